@@ -1,0 +1,30 @@
+# Language level, warnings and build speed-ups shared by every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_definitions(THRONG_VERSION="${PROJECT_VERSION}")
+if(NOT MSVC)
+  # Designated initialisers leave fields to their defaults on purpose.
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 reports overlaps inside std::string's own operators (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # With paths relative to the checkout, a second checkout reuses the first one's objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  CCACHE_NOHASHDIR=1 ${CCACHE})
+endif()
+
+find_program(MOLD mold)
+if(MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_link_options(-fuse-ld=mold -Wl,--as-needed)
+endif()
