@@ -1,0 +1,45 @@
+#include "client/viewer/text.h"
+
+#include <QLabel>
+#include <QLocale>
+#include <cmath>
+
+namespace throng::viewer {
+
+QString Humanise(const std::string& name) {
+  const QString words = QString::fromStdString(name).replace('_', ' ');
+  return words.left(1).toUpper() + words.mid(1);
+}
+
+QString FormatNumber(double value, int digits) {
+  if (!std::isfinite(value)) return "–";
+  const double size = std::abs(value);
+  const bool whole = value == std::round(value) || size >= std::pow(10, digits - 1);
+  if (!whole || size >= 1e15) return QString::number(value, 'g', digits);
+  const qlonglong rounded = std::llround(value);
+  return size < 10'000 ? QString::number(rounded) : QLocale(QLocale::English).toString(rounded);
+}
+
+std::optional<double> ParseNumber(const QString& text) {
+  bool parsed = false;
+  const double number = QString(text).remove(',').toDouble(&parsed);
+  // "0,125" and "1,500" may well mean fractions, so they must not pass for 125 and 1500.
+  const bool ambiguous = text.contains(',') && text != FormatNumber(number);
+  if (!parsed || ambiguous || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+QString PlainTooltip(const QString& text) {
+  if (text.isEmpty()) return {};
+  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+}
+
+QLabel* PlainLabel(const QString& text, const char* role) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  return label;
+}
+
+}  // namespace throng::viewer

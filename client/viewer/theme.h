@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QColor>
+#include <QComboBox>
+#include <QIcon>
+#include <functional>
+#include <string>
+
+class QToolButton;
+
+// The viewer's look: quiet greys, so that the colour on the screen is the simulation's.
+namespace throng::viewer::theme {
+
+inline constexpr QColor kVoid(0x08, 0x09, 0x0c);
+inline constexpr QColor kPanel(0x15, 0x17, 0x1c);
+inline constexpr QColor kField(0x21, 0x24, 0x2c);
+inline constexpr QColor kRaised(0x2f, 0x34, 0x3f);
+inline constexpr QColor kFaint(0x56, 0x5d, 0x6b);
+inline constexpr QColor kDim(0x8f, 0x97, 0xa6);
+inline constexpr QColor kText(0xdd, 0xe1, 0xe8);
+inline constexpr QColor kAccent(0x6c, 0xb2, 0xf0);
+inline constexpr QColor kWarning(0xe8, 0xb8, 0x66);
+
+inline constexpr int kRowHeight = 24;
+inline constexpr int kCornerRadius = 4;
+
+// Styles the whole application.
+void Apply();
+
+// `from` at share 0, and `to` at share 1.
+QColor Mix(QColor from, QColor to, double share);
+
+enum class Symbol { kPlay, kPause, kStep, kReset, kFit, kRevert };
+QIcon Icon(Symbol symbol);
+// `name` is for screen readers and tests. `tooltip` is plain text.
+QToolButton* IconButton(Symbol symbol, const QString& name, const QString& tooltip);
+
+// A drop-down list whose items are known by name.
+class Picker : public QComboBox {
+ public:
+  explicit Picker(const QString& name);
+
+  // `help` is plain text.
+  void Add(const std::string& name, const QString& title, const std::string& help = {});
+  // Shows the placeholder if there is no such item.
+  void Select(const std::string& name);
+  std::string selected() const { return currentData().toString().toStdString(); }
+  // Only the user's picks count, and picking the present item again counts too.
+  void OnPick(std::function<void(const std::string& name)> handler);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+};
+
+}  // namespace throng::viewer::theme
