@@ -1,0 +1,27 @@
+find_package(nlohmann_json REQUIRED)
+
+add_executable(
+  throng_cli
+  arguments.cpp
+  bench_command.cpp
+  catalogue_commands.cpp
+  command_line.cpp
+  data_commands.cpp
+  json.cpp
+  labels.cpp
+  main.cpp
+  model_manual.cpp
+  picture_file.cpp
+  progress.cpp
+  run_command.cpp
+  scene.cpp
+  simulation_commands.cpp
+  simulation_report.cpp
+  text.cpp)
+set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
+target_link_libraries(throng_cli PRIVATE throng_batch CLI11::CLI11 fmt::fmt
+                                         nlohmann_json::nlohmann_json)
+if(NOT MSVC)
+  # The work is in the libraries and the server. Optimising this glue would only slow the build.
+  target_compile_options(throng_cli PRIVATE $<$<CONFIG:Release>:-O0>)
+endif()

@@ -1,0 +1,109 @@
+#include "client/cli/arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "client/lib/csv_scanner.h"
+#include "client/lib/input_error.h"
+
+namespace throng::cli {
+namespace {
+
+// The limit of the API's View. Checking it here spares a long run that ends without its picture.
+constexpr std::uint32_t kLongestSide = 8192;
+
+[[noreturn]] void Refuse(std::string_view text, std::string_view expected) {
+  throw client::InputError(fmt::format("'{}' is not {}", text, expected));
+}
+
+template <typename Number>
+std::optional<Number> Read(std::string_view text) {
+  text = client::Trim(text);
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number);
+  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+template <typename Whole>
+Whole ParseWholeFrom(Whole least, std::string_view text) {
+  const auto number = Read<Whole>(text);
+  if (number && *number >= least) return *number;
+  Refuse(text,
+         fmt::format("a whole number from {} to {}", least, std::numeric_limits<Whole>::max()));
+}
+
+std::vector<std::string_view> Split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::uint64_t ParseWhole(const std::string& text) { return ParseWholeFrom<std::uint64_t>(0, text); }
+
+std::uint32_t ParseCount(const std::string& text) { return ParseWholeFrom<std::uint32_t>(1, text); }
+
+double ParseFinite(const std::string& text) {
+  if (const auto number = Read<double>(text)) return *number;
+  Refuse(text, "a finite number");
+}
+
+double ParsePositive(const std::string& text) {
+  if (const auto number = Read<double>(text); number > 0.0) return *number;
+  Refuse(text, "a number above 0");
+}
+
+Size ParseSize(const std::string& text) {
+  const auto side = [](std::string_view part) { return Read<std::uint32_t>(part).value_or(0); };
+  if (const auto parts = Split(text, "xX"); parts.size() == 2) {
+    const Size size = {.width = side(parts[0]), .height = side(parts[1])};
+    if (std::min(size.width, size.height) >= 1 &&
+        std::max(size.width, size.height) <= kLongestSide) {
+      return size;
+    }
+  }
+  Refuse(text, fmt::format("WIDTHxHEIGHT with sides from 1 to {}, such as 1280x720", kLongestSide));
+}
+
+std::vector<double> ParsePoint(const std::string& text) {
+  const auto parts = Split(text, ",");
+  std::vector<double> point;
+  for (const std::string_view part : parts) {
+    if (const auto coordinate = Read<double>(part)) point.push_back(*coordinate);
+  }
+  if (point.size() == parts.size() && (point.size() == 2 || point.size() == 3)) return point;
+  Refuse(text, "X,Y or X,Y,Z");
+}
+
+std::pair<std::string, std::string> ParseAssignment(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) Refuse(text, "KEY=VALUE");
+  const std::string_view view = text;
+  return {std::string(client::Trim(view.substr(0, equals))),
+          std::string(client::Trim(view.substr(equals + 1)))};
+}
+
+std::string ParseAddress(const std::string& text) {
+  const std::size_t colon = text.rfind(':');
+  const bool has_host = colon != 0 && colon != std::string::npos;
+  if (!has_host || text.find_first_of("/ ") != std::string::npos ||
+      Read<std::uint16_t>(text.substr(colon + 1)).value_or(0) == 0) {
+    Refuse(text, "HOST:PORT, such as 127.0.0.1:7464");
+  }
+  return text;
+}
+
+}  // namespace throng::cli

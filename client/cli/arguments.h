@@ -1,0 +1,29 @@
+#pragma once
+
+// Strict parsers for single arguments. CLI11's own would take -1 for a huge count, 010 for eight
+// and "nan" for a number. Each throws client::InputError, saying what would be valid.
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/cli/options.h"
+
+namespace throng::cli {
+
+std::uint64_t ParseWhole(const std::string& text);
+// A whole number from 1 that fits 32 bits.
+std::uint32_t ParseCount(const std::string& text);
+double ParseFinite(const std::string& text);
+double ParsePositive(const std::string& text);
+// WIDTHxHEIGHT.
+Size ParseSize(const std::string& text);
+// X,Y or X,Y,Z.
+std::vector<double> ParsePoint(const std::string& text);
+// KEY=VALUE.
+std::pair<std::string, std::string> ParseAssignment(const std::string& text);
+// HOST:PORT.
+std::string ParseAddress(const std::string& text);
+
+}  // namespace throng::cli

@@ -1,0 +1,51 @@
+#pragma once
+
+// One function for each command. They print their result, and throw what goes wrong.
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "client/cli/options.h"
+
+namespace throng::cli {
+
+// What every command is given.
+struct Context {
+  // The address that the user named, if any.
+  std::optional<std::string> server;
+  bool json = false;
+  // Requested by Ctrl-C.
+  std::stop_token stop;
+};
+
+// catalogue_commands.cpp: what a server has to offer.
+void Info(const Context& context);
+void Models(const Context& context);
+void Describe(const Context& context, const DescribeOptions& options);
+
+// simulation_commands.cpp: making and steering named simulations.
+void List(const Context& context);
+void Create(const Context& context, const CreateOptions& options);
+void Get(const Context& context, const NameOptions& options);
+void Set(const Context& context, const SetOptions& options);
+void Mutate(const Context& context, const SeedOptions& options);
+void Tool(const Context& context, const ToolOptions& options);
+void Step(const Context& context, const StepOptions& options);
+void Play(const Context& context, const PlayOptions& options);
+void Pause(const Context& context, const NameOptions& options);
+void Reset(const Context& context, const SeedOptions& options);
+void Delete(const Context& context, const NameOptions& options);
+
+// data_commands.cpp: reading from a named simulation.
+void Stats(const Context& context, const StatsOptions& options);
+void Image(const Context& context, const ImageOptions& options);
+void Agents(const Context& context, const AgentsOptions& options);
+
+// run_command.cpp
+void Run(const Context& context, const RunOptions& options);
+
+// bench_command.cpp
+void Bench(const Context& context, const BenchOptions& options);
+
+}  // namespace throng::cli

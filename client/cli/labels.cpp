@@ -1,0 +1,40 @@
+#include "client/cli/labels.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "client/cli/text.h"
+
+namespace throng::cli {
+
+std::string StateLabel(const v1::Simulation& simulation) {
+  switch (simulation.state()) {
+    case v1::Simulation::STATE_PAUSED:
+      return "paused";
+    case v1::Simulation::STATE_PLAYING:
+      return "playing";
+    case v1::Simulation::STATE_STEPPING:
+      return "stepping";
+    case v1::Simulation::STATE_FAILED:
+      return "failed";
+    default:
+      return "unknown";
+  }
+}
+
+std::string DeviceLabel(const v1::Device& device) {
+  if (!device.software()) return device.name();
+  return device.name() + ", a software device: it runs on the CPU, far slower than a GPU";
+}
+
+std::string ValueLabel(const google::protobuf::Value& value) {
+  if (value.has_number_value()) return FormatNumber(value.number_value());
+  if (value.has_bool_value()) return value.bool_value() ? "true" : "false";
+  if (!value.has_list_value()) return value.string_value();
+  std::vector<std::string> items;
+  for (const auto& item : value.list_value().values()) items.push_back(ValueLabel(item));
+  return fmt::format("{}", fmt::join(items, ","));
+}
+
+}  // namespace throng::cli

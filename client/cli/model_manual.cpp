@@ -1,0 +1,167 @@
+#include "client/cli/model_manual.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "client/cli/labels.h"
+#include "client/cli/text.h"
+
+namespace throng::cli {
+namespace {
+
+// The first row is the header, and the first column holds names that users type.
+struct Section {
+  std::string title;
+  std::vector<Row> rows;
+};
+
+std::string KeyPattern(const std::string& name, v1::Per per) {
+  if (per == v1::PER_SPECIES) return name + ".S";
+  return per == v1::PER_PAIR ? name + ".S.T" : name;
+}
+
+// Species that agree share one value. Otherwise "/" parts the species, and ";" the rows of pairs.
+std::string FormatDefault(const google::protobuf::Value& value, int species_indices) {
+  if (species_indices == 0) return ValueLabel(value);
+  std::vector<std::string> items;
+  for (const auto& item : value.list_value().values()) {
+    items.push_back(FormatDefault(item, species_indices - 1));
+  }
+  const bool one_value = !items.empty() &&
+                         std::ranges::count(items, items[0]) == std::ssize(items) &&
+                         items[0].find('/') == std::string::npos;
+  if (one_value) return items[0];
+  return fmt::format("{}", fmt::join(items, species_indices == 1 ? " / " : "; "));
+}
+
+std::string FormatDefault(const v1::Parameter& parameter) {
+  if (!parameter.follows().empty()) return parameter.follows();
+  const int indices = parameter.per() == v1::PER_PAIR ? 2 : parameter.per() == v1::PER_SPECIES;
+  return FormatDefault(parameter.initial(), indices);
+}
+
+std::string FormatBound(const google::protobuf::RepeatedField<double>& components) {
+  std::vector<std::string> items;
+  for (const double component : components) items.push_back(FormatNumber(component));
+  return fmt::format("{}", fmt::join(items, ","));
+}
+
+std::string FormatValid(const v1::Parameter& parameter) {
+  switch (parameter.type()) {
+    case v1::Parameter::TYPE_BOOL:
+      return "true, false";
+    case v1::Parameter::TYPE_CHOICE:
+      return fmt::format("{}", fmt::join(parameter.choices(), ", "));
+    case v1::Parameter::TYPE_COLOUR:
+      return "#rrggbb";
+    default:
+      return fmt::format("{} to {}{}{}", FormatBound(parameter.min()), FormatBound(parameter.max()),
+                         parameter.unit().empty() ? "" : " ", parameter.unit());
+  }
+}
+
+std::string FormatMeaning(const v1::Parameter& parameter) {
+  std::string meaning = parameter.help();
+  if (parameter.kind() == v1::Parameter::KIND_LOOK) meaning += " (picture only)";
+  if (parameter.needs_reset()) meaning += " (needs a reset)";
+  return meaning;
+}
+
+// One section for each group, in the order of first appearance.
+std::vector<Section> ParameterSections(const v1::Model& model) {
+  std::vector<Section> sections;
+  for (const v1::Parameter& parameter : model.parameters()) {
+    const std::string title =
+        parameter.group().empty() ? "Parameters" : "Parameters: " + parameter.group();
+    auto section = std::ranges::find(sections, title, &Section::title);
+    if (section == sections.end()) {
+      section = sections.insert(section, {title, {{"Key", "Default", "Valid", "Meaning"}}});
+    }
+    section->rows.push_back({KeyPattern(parameter.name(), parameter.per()),
+                             FormatDefault(parameter), FormatValid(parameter),
+                             FormatMeaning(parameter)});
+  }
+  return sections;
+}
+
+Section StatSection(const v1::Model& model) {
+  Section section = {"Stats", {{"Key", "Meaning"}}};
+  for (const v1::Stat& stat : model.stats()) {
+    section.rows.push_back({KeyPattern(stat.name(), stat.per()), stat.help()});
+  }
+  return section;
+}
+
+Section PresetSection(const v1::Model& model) {
+  Section section = {"Presets", {{"Name", "Description"}}};
+  for (const v1::Preset& preset : model.presets()) {
+    section.rows.push_back({preset.name(), preset.help()});
+  }
+  return section;
+}
+
+Section ToolSection(const v1::Model& model) {
+  Section section = {"Tools", {{"Name", "Button", "Effect"}}};
+  for (const v1::Tool& tool : model.tools()) {
+    const char* button = "";
+    if (tool.button() == v1::Tool::BUTTON_LEFT) button = "left";
+    if (tool.button() == v1::Tool::BUTTON_RIGHT) button = "right";
+    section.rows.push_back({tool.name(), button, tool.help()});
+  }
+  return section;
+}
+
+Section ColumnSection(const v1::Model& model) {
+  Section section = {"Agent columns", {{"Name", "Meaning"}}};
+  for (const v1::Field& field : model.fields()) {
+    if (field.role() != v1::ROLE_UNSPECIFIED) continue;
+    section.rows.push_back({fmt::format("{}", fmt::join(field.columns(), ", ")), field.help()});
+  }
+  return section;
+}
+
+std::vector<Section> Sections(const v1::Model& model) {
+  std::vector<Section> sections = ParameterSections(model);
+  sections.insert(sections.end(), {StatSection(model), PresetSection(model), ToolSection(model),
+                                   ColumnSection(model)});
+  std::erase_if(sections, [](const Section& section) { return section.rows.size() == 1; });
+  return sections;
+}
+
+// A paragraph that explains the S and T of keys. Empty for a model without species.
+std::string SpeciesLegend(const v1::Model& model) {
+  if (model.species().empty()) return "";
+  std::vector<std::string> species;
+  for (const std::string& label : model.species()) {
+    species.push_back(fmt::format("{} ({})", species.size(), label));
+  }
+  return fmt::format("\nS and T stand for a species: {}.\nA key without them sets every species.\n",
+                     fmt::join(species, ", "));
+}
+
+}  // namespace
+
+std::string FormatManual(const v1::Model& model) {
+  std::string text = fmt::format("{} ({})\n{}\n", model.title(), model.name(), model.summary());
+  if (!model.credit().empty()) text += model.credit() + '\n';
+  text += SpeciesLegend(model);
+  for (const Section& section : Sections(model)) {
+    text += fmt::format("\n{}\n{}", section.title, FormatColumns(section.rows, "  "));
+  }
+  return text;
+}
+
+std::string FormatMarkdownManual(const v1::Model& model) {
+  std::string text = SpeciesLegend(model);
+  for (Section& section : Sections(model)) {
+    for (auto row = section.rows.begin() + 1; row != section.rows.end(); ++row) {
+      row->front() = fmt::format("`{}`", row->front());
+    }
+    text += fmt::format("\n### {}\n\n{}", section.title, FormatMarkdownTable(section.rows));
+  }
+  return text.erase(0, text.find_first_not_of('\n'));
+}
+
+}  // namespace throng::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "throng/v1/model.pb.h"
+
+namespace throng::cli {
+
+// All that a model says about itself, for a terminal.
+std::string FormatManual(const v1::Model& model);
+// The tables alone, for the model's page in docs/.
+std::string FormatMarkdownManual(const v1::Model& model);
+
+}  // namespace throng::cli

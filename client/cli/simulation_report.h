@@ -1,0 +1,19 @@
+#pragma once
+
+// Prints simulations, as text or JSON according to the context.
+
+#include "client/cli/commands.h"
+#include "throng/v1/model.pb.h"
+#include "throng/v1/simulation.pb.h"
+
+namespace throng::cli {
+
+enum class Detail { kResults, kResultsAndParameters };
+
+// One line, and a notice if parameters await a reset.
+void ReportStatus(const Context& context, const v1::Simulation& simulation);
+// For a simulation whose stats and hash were measured. JSON always has the parameters.
+void ReportMeasured(const Context& context, const v1::Simulation& simulation,
+                    const v1::Model& model, Detail detail);
+
+}  // namespace throng::cli

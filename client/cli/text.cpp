@@ -1,0 +1,80 @@
+#include "client/cli/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <system_error>
+
+namespace throng::cli {
+namespace {
+
+// Counts UTF-8 characters rather than bytes.
+std::size_t Width(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
+}
+
+std::string FormatMarkdownRow(const Row& row) {
+  std::string line = "|";
+  for (const std::string& cell : row) {
+    line += ' ';
+    for (const char c : cell) {
+      if (c == '|') line += '\\';
+      line += c;
+    }
+    line += " |";
+  }
+  return line + '\n';
+}
+
+}  // namespace
+
+std::string FormatColumns(const std::vector<Row>& rows, std::string_view indent) {
+  constexpr std::size_t kGap = 2;
+  std::vector<std::size_t> widths;
+  for (const Row& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], Width(row[i]));
+  }
+  std::string text;
+  for (const Row& row : rows) {
+    std::string line(indent);
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      line.append(row[i]).append(widths[i] - Width(row[i]) + kGap, ' ');
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += line + '\n';
+  }
+  return text;
+}
+
+std::string FormatMarkdownTable(const std::vector<Row>& rows) {
+  const Row& header = rows.front();
+  std::string text = FormatMarkdownRow(header) + FormatMarkdownRow(Row(header.size(), "---"));
+  for (std::size_t i = 1; i < rows.size(); ++i) text += FormatMarkdownRow(rows[i]);
+  return text;
+}
+
+std::string FormatNumber(double number) {
+  if (std::isnan(number)) return "nan";
+  return number == std::floor(number) ? fmt::format("{}", number) : fmt::format("{:.7g}", number);
+}
+
+std::string FormatBytes(std::uint64_t bytes) {
+  const auto amount = static_cast<double>(bytes);
+  if (amount >= 1e9) return fmt::format("{:.1f} GB", amount / 1e9);
+  if (amount >= 1e6) return fmt::format("{:.1f} MB", amount / 1e6);
+  return fmt::format("{:.1f} kB", amount / 1e3);
+}
+
+void Print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void Notify(std::string_view line) { fmt::print(stderr, "throng: {}\n", line); }
+
+}  // namespace throng::cli
