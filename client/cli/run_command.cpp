@@ -43,7 +43,8 @@ struct Outputs {
  private:
   using Layout = AgentsCsvWriter::Layout;
 
-  const std::string& Claim(const std::string& path) {
+  // Returns the path, unless another output has it.
+  std::string Claim(const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
     const fs::path identity = client::IsStandardOutput(path)

@@ -164,8 +164,11 @@ class TableReader {
     return false;
   }
 
-  // A spreadsheet's "#N/A" or "#REF!" is a bad value, not a comment.
-  static bool IsComment(std::string_view cell) { return cell == "#" || cell.starts_with("# "); }
+  // A spreadsheet's "#N/A" or "#REF!" is a bad value, not a comment. Backticks are the fence
+  // of a table that was copied from Markdown.
+  static bool IsComment(std::string_view cell) {
+    return cell == "#" || cell.starts_with("# ") || cell.starts_with("```");
+  }
 
   static std::string_view CellOf(const CsvScanner& row, const CsvTable::Column& column) {
     return column.index < row.cells().size() ? row.cells()[column.index] : std::string_view();

@@ -1,0 +1,126 @@
+"""Runs the real programs. THRONG_PROGRAM is the command, and the server lies beside it."""
+
+import contextlib
+import csv
+import json
+import os
+import signal
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+THRONG = Path(os.environ.get("THRONG_PROGRAM", ROOT / "build/release/bin/throng"))
+SERVER = Path(os.environ.get("THRONG_SERVER_PROGRAM", THRONG.with_name("throng-server")))
+
+# Only ends a test that hangs; nothing is expected to come near it.
+PATIENCE_SECONDS = 120
+SMALL = ("physarum", "--set", "agents=1000", "--set", "width=64", "--set", "height=48")
+ENDLESS = ("--steps", 10**12)
+
+
+def environment(**changes):
+    """With Vulkan validation on, any message from it makes a server fail when it ends."""
+    inherited = {key: value for key, value in os.environ.items() if key != "THRONG_SERVER"}
+    return inherited | {"THRONG_VALIDATE": "1"} | {key: str(it) for key, it in changes.items()}
+
+
+def wait_until(condition):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return value
+
+
+def read_csv(path):
+    with Path(path).open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def only_line(result, status):
+    """Returns the message of a program that must have failed with this status and one line."""
+    assert (result.returncode, result.stdout) == (status, ""), result.stderr
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    return result.stderr
+
+
+class Program:
+    """A program, and the environment variables to run it with."""
+
+    def __init__(self, path, **variables):
+        self._path = path
+        self._options = {
+            "env": environment(**variables),
+            "text": True,
+            "stdin": subprocess.DEVNULL,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE,
+        }
+
+    def attempt(self, *arguments, **options):
+        command = [self._path, *map(str, arguments)]
+        return subprocess.run(command, timeout=PATIENCE_SECONDS, **self._options | options)
+
+    def __call__(self, *arguments):
+        """Returns the output of a run that must succeed without a word on standard error."""
+        result = self.attempt(*arguments)
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json"))
+
+    def refusal(self, *arguments):
+        """Returns the message of a run that must be refused as bad input."""
+        return only_line(self.attempt(*arguments), status=2)
+
+    def failure(self, *arguments):
+        return only_line(self.attempt(*arguments), status=1)
+
+    @contextlib.contextmanager
+    def background(self, *arguments, **options):
+        command = [self._path, *map(str, arguments)]
+        with subprocess.Popen(command, **self._options | options) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+
+def finish(process):
+    """Waits for a background process, and returns its result."""
+    stdout, stderr = process.communicate(timeout=PATIENCE_SECONDS)
+    return subprocess.CompletedProcess(process.args, process.returncode, stdout, stderr)
+
+
+class Server:
+    """A running server, and the command pointed at it."""
+
+    def __init__(self, process, log):
+        self._process = process
+        self._log = log
+        ready = process.stdout.readline()
+        assert ready.startswith("listening on "), self.log()
+        self.address = ready.split()[-1]
+        self.throng = Program(THRONG, THRONG_SERVER=self.address)
+
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    def terminate(self):
+        self._process.send_signal(signal.SIGTERM)
+        assert self._process.wait(PATIENCE_SECONDS) == 0, self.log()
+
+
+@contextlib.contextmanager
+def running_server():
+    with (
+        tempfile.NamedTemporaryFile() as log,
+        Program(SERVER).background("--listen", "127.0.0.1:0", stderr=log) as process,
+    ):
+        server = Server(process, log)
+        yield server
+        server.terminate()

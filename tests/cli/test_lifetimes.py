@@ -1,0 +1,94 @@
+"""Nothing outlives its owner, however that ends."""
+
+import signal
+from pathlib import Path
+
+import pytest
+from programs import ENDLESS, SMALL, THRONG, Program, finish, only_line, running_server, wait_until
+
+
+def stepping(throng):
+    return [each for each in throng.json("list") if each["state"] == "stepping"]
+
+
+def children(process):
+    return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+
+
+def has_ended(pid):
+    """An orphan stays a zombie where nobody reaps it, as in some containers."""
+    try:
+        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def is_recording():
+    return any(path.stat().st_size > 0 for path in Path().glob(".throng-*"))
+
+
+def test_a_private_server_gives_the_same_result_as_a_shared_one(throng):
+    private = Program(THRONG).json("run", *SMALL, "--steps", 5)
+    assert private["hash"] == throng.json("run", *SMALL, "--steps", 5)["hash"]
+
+
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL])
+def test_a_private_server_ends_with_its_client(end):
+    with Program(THRONG).background("run", *SMALL, *ENDLESS, "--trajectory-out=a.csv") as run:
+        wait_until(is_recording)
+        (server,) = children(run)
+        assert not has_ended(server)
+        run.send_signal(end)
+        assert finish(run).stderr == ("throng: interrupted\n" if end == signal.SIGINT else "")
+    wait_until(lambda: has_ended(server))
+
+
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_cleans_up_and_spares_earlier_files(throng, end):
+    Path("stats.csv").write_text("earlier")
+    with throng.background("run", *SMALL, *ENDLESS, "--stats-out=stats.csv") as run:
+        wait_until(lambda: stepping(throng))
+        run.send_signal(end)
+        assert only_line(finish(run), status=1) == "throng: interrupted\n"
+    assert throng.json("list") == []
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"stats.csv": "earlier"}
+
+
+def test_an_interrupted_step_stops_the_simulation(throng, demo):
+    with throng.background("step", demo, 10**12) as step:
+        wait_until(lambda: stepping(throng))
+        step.send_signal(signal.SIGINT)
+        assert finish(step).returncode == 1
+    wait_until(lambda: throng.json("get", demo)["state"] == "paused")
+
+
+def test_a_lease_lasts_as_long_as_its_client(throng):
+    def names():
+        return {each["name"] for each in throng.json("list")}
+
+    run = ("run", *SMALL, *ENDLESS, "--lease", 3)
+    with throng.background(*run) as survivor:
+        older = wait_until(names)
+        with throng.background(*run):
+            wait_until(lambda: len(names()) == 2)
+        # The killed client's lease began later, so the survivor's must have been renewed.
+        wait_until(lambda: len(names()) < 2)
+        assert names() == older
+        assert survivor.poll() is None
+    wait_until(lambda: not names())
+
+
+def test_sigterm_ends_a_busy_server_cleanly_and_its_clients_are_told():
+    with running_server() as server:
+        throng = server.throng
+        throng("create", *SMALL, "--name", "demo")
+        throng("play", "demo")
+        with (
+            throng.background("stats", "demo", "--follow", "--json") as follower,
+            throng.background("run", *SMALL, *ENDLESS) as run,
+        ):
+            assert follower.stdout.readline()
+            wait_until(lambda: stepping(throng))
+            server.terminate()
+            assert only_line(finish(run), status=1).startswith("throng: ")
+            assert finish(follower).returncode == 1
