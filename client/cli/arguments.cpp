@@ -26,9 +26,9 @@ template <typename Number>
 std::optional<Number> Read(std::string_view text) {
   text = client::Trim(text);
   Number number{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(number)) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool read_all = error == std::errc() && end == text.data() + text.size();
+  if (!read_all || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 

@@ -30,9 +30,9 @@ constexpr std::string_view kDigits = "0123456789";
 template <typename Number>
 std::optional<Number> ReadPlain(std::string_view text) {
   Number number{};
-  const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(number) : std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool read_all = error == std::errc() && end == text.data() + text.size();
+  return read_all ? std::optional(number) : std::nullopt;
 }
 
 // Replaces typographic minus signs and group separators, and drops a plus sign.
