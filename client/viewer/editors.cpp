@@ -101,6 +101,7 @@ class ColourEditor : public Editor {
       : on_edit_(setup.on_edit), entry_(new Entry(setup.key, "", [this](const QString& text) {
           on_edit_(TextValue(text.toStdString()));
         })) {
+    swatch_->setObjectName(setup.key);
     swatch_->setAccessibleName(setup.key);
     swatch_->setFixedSize(40, theme::kRowHeight);
     connect(swatch_, &QToolButton::clicked, this, [this] { OpenDialog(); });

@@ -51,11 +51,10 @@ class NumberEditor::Bar : public QSlider {
     if (!isEnabled()) colour = theme::kFaint;
     const int handle = PixelOf(sliderPosition());
     const int origin = origin_ == 0 ? 0 : PixelOf(origin_);
-    painter.fillRect(std::min(origin, handle), 0, std::abs(handle - origin), height(),
-                     theme::Mix(theme::kField, colour, active ? 0.34 : 0.22));
-    // Behind a caption the handle is only a tick, so that it never strikes through a letter.
-    const int handle_height = caption_.isEmpty() ? height() : 4;
-    painter.fillRect(handle - 1, height() - handle_height, 2, handle_height, colour);
+    const QRect filled(std::min(origin, handle), 0, std::abs(handle - origin) + 1, height());
+    painter.fillRect(filled, theme::Mix(theme::kField, colour, active ? 0.32 : 0.18));
+    painter.fillRect(filled.adjusted(0, height() - 2, 0, 0),
+                     theme::Mix(theme::kField, colour, active ? 1 : 0.7));
 
     const QRect text = rect().adjusted(8, 0, -4, 0);
     painter.setPen(isEnabled() ? theme::kText : theme::kFaint);
@@ -94,7 +93,7 @@ class NumberEditor::Bar : public QSlider {
 
 NumberEditor::NumberEditor(const Setup& setup, int component)
     : scale_(setup.parameter, component),
-      digits_(setup.cell ? 3 : 5),
+      digits_(setup.cell ? 3 : 4),
       on_edit_(setup.on_edit),
       bar_(new Bar(setup.cell ? "" : setup.caption, scale_)),
       entry_(new Entry(setup.key, setup.cell ? "" : QString::fromStdString(setup.parameter.unit()),

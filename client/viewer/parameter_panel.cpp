@@ -169,7 +169,8 @@ QWidget* ParameterPanel::MakeControl(const v1::Parameter& parameter) {
 
 QLayout* ParameterPanel::MakeMatrix(Control& control) {
   auto* grid = new QGridLayout;
-  grid->setSpacing(4);
+  grid->setHorizontalSpacing(4);
+  grid->setVerticalSpacing(7);
   for (int row = 0; row < model_.species_size(); ++row) {
     const QString name = Humanise(model_.species(row));
     QLabel* column_heading = PlainLabel(name, "dim");

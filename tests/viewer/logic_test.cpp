@@ -1,0 +1,195 @@
+// The parts of the viewer that need neither a window nor a server.
+#include <gtest/gtest.h>
+#include <webp/encode.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <vector>
+
+#include "client/lib/frame_decoder.h"
+#include "client/viewer/pending_edits.h"
+#include "client/viewer/slider_scale.h"
+#include "client/viewer/text.h"
+#include "client/viewer/viewport.h"
+
+namespace throng::viewer {
+namespace {
+
+// A 400 by 200 world in an 800 by 600 window, shown by a picture of half the window's size.
+Viewport FittedViewport() {
+  v1::Frame frame;
+  frame.set_width(400);
+  frame.set_height(300);
+  frame.set_units_per_pixel(1);
+  frame.mutable_camera()->set_zoom(1);
+  frame.mutable_camera()->add_centre(200);
+  frame.mutable_camera()->add_centre(100);
+  Viewport viewport;
+  viewport.SetWorld({400, 200});
+  viewport.SetWindow({800, 600});
+  viewport.SetFrame(frame);
+  return viewport;
+}
+
+TEST(ViewportTest, MapsTheWindowToTheWorld) {
+  const Viewport viewport = FittedViewport();
+  EXPECT_EQ(viewport.WorldAt({0, 100}), QPointF(0, 0));
+  EXPECT_EQ(viewport.WorldAt({800, 500}), QPointF(400, 200));
+  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+}
+
+TEST(ViewportTest, ZoomHoldsThePointUnderTheCursorAndStretchesTheOldFrame) {
+  Viewport viewport = FittedViewport();
+  viewport.Zoom(2, {200, 200});
+  EXPECT_EQ(viewport.WorldAt({200, 200}), QPointF(100, 50));
+  EXPECT_EQ(viewport.FrameRect(), QRectF(-200, -200, 1600, 1200));
+
+  viewport.Zoom(1e9, {200, 200});
+  EXPECT_EQ(viewport.zoom(), 10'000);
+  EXPECT_EQ(viewport.WorldAt({200, 200}), QPointF(100, 50));
+}
+
+TEST(ViewportTest, TheWorldFollowsAPanUntilFitted) {
+  Viewport viewport = FittedViewport();
+  viewport.Drag({40, -20});
+  EXPECT_EQ(viewport.WorldAt({440, 280}), QPointF(200, 100));
+  EXPECT_EQ(viewport.FrameRect(), QRectF(40, -20, 800, 600));
+  viewport.Fit();
+  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+}
+
+TEST(ViewportTest, DraggingOrbitsIn3dAndStopsShortOfThePole) {
+  Viewport viewport = FittedViewport();
+  viewport.SetWorld({10, 10, 10});
+  viewport.Drag({100, 5000});
+  const v1::Camera camera = viewport.View(1, false).camera();
+  EXPECT_DOUBLE_EQ(camera.yaw(), -30);
+  EXPECT_DOUBLE_EQ(camera.pitch(), 89);
+  EXPECT_TRUE(camera.centre().empty());
+}
+
+TEST(ViewportTest, AsksForDevicePixelsWithinLimits) {
+  Viewport viewport;
+  viewport.SetWindow({1920, 1080});
+  EXPECT_EQ(viewport.View(2, false).width(), 3840);
+  EXPECT_EQ(viewport.View(8, false).width(), 8192);
+  const v1::View software = viewport.View(2, true);
+  EXPECT_EQ(QSize(software.width(), software.height()), QSize(1280, 720));
+  EXPECT_EQ(software.frame_rate(), 30);
+}
+
+v1::Parameter Ranged(v1::Parameter::Type type, double min, double max, bool logarithmic) {
+  v1::Parameter parameter;
+  parameter.set_type(type);
+  parameter.add_min(min);
+  parameter.add_max(max);
+  parameter.set_logarithmic(logarithmic);
+  return parameter;
+}
+
+TEST(SliderScaleTest, GivesRoundValuesFromEndToEnd) {
+  const SliderScale wide(Ranged(v1::Parameter::TYPE_FLOAT, 1e-6, 1e6, true));
+  EXPECT_EQ(wide.ValueAt(0), 1e-6);
+  EXPECT_EQ(wide.ValueAt(500), 1);
+  EXPECT_EQ(wide.ValueAt(525), 2);
+  EXPECT_EQ(wide.ValueAt(1000), 1e6);
+  EXPECT_EQ(wide.PositionOf(1000), 750);
+
+  const SliderScale count(Ranged(v1::Parameter::TYPE_INT, 1, 250'000'000, true));
+  EXPECT_EQ(count.ValueAt(50), 3);
+  EXPECT_EQ(count.ValueAt(500), 15'800);
+  EXPECT_EQ(SliderScale(Ranged(v1::Parameter::TYPE_INT, 1, 10, false)).steps(), 9);
+}
+
+TEST(SliderScaleTest, PinsValuesBeyondTheSliderToItsEnds) {
+  v1::Parameter parameter = Ranged(v1::Parameter::TYPE_FLOAT, -100, 100, false);
+  parameter.add_slider(-1);
+  parameter.add_slider(1);
+  const SliderScale scale(parameter);
+  EXPECT_EQ(scale.PositionOf(-50), 0);
+  EXPECT_EQ(scale.PositionOf(0), 500);
+  EXPECT_EQ(scale.PositionOf(50), 1000);
+}
+
+TEST(TextTest, NumbersReadBackAsShown) {
+  for (const double number : {0.0, -0.25, 1e-6, 1024.0, 250'000'000.0}) {
+    EXPECT_EQ(ParseNumber(FormatNumber(number)), number);
+  }
+  for (const char* text : {"", "fast", "nan", "inf", "0,125", "1,500"}) {
+    EXPECT_EQ(ParseNumber(text), std::nullopt) << text;
+  }
+}
+
+TEST(PendingEditsTest, AnEditOutlastsTheEchoOfAnEarlierOne) {
+  v1::Simulation server;
+  (*server.mutable_params())["speed"].set_number_value(1);
+  PendingEdits edits;
+  const auto edit = [&](uint64_t command_id, double speed) {
+    v1::ParameterChange change;
+    (*change.mutable_params())["speed"].set_number_value(speed);
+    edits.Add(command_id, change);
+  };
+  const auto shown = [&] { return edits.LaidOver(server).params().at("speed").number_value(); };
+
+  edit(1, 2);
+  edit(2, 3);
+  edits.SettleThrough(1);
+  EXPECT_EQ(shown(), 3);
+  edits.SettleThrough(2);
+  EXPECT_EQ(shown(), 1);
+  edit(3, 99);
+  edits.Withdraw(3);
+  EXPECT_EQ(shown(), 1);
+}
+
+constexpr uint32_t kMarginPixel = 0xffff00ff;
+
+// A message of a frame 1 pixel wide and 4 high: a lossless strip between two rows of margin.
+v1::Frame Part(uint32_t top, std::vector<uint32_t> column) {
+  v1::Frame frame;
+  frame.set_sequence(1);
+  frame.set_width(1);
+  frame.set_height(4);
+  frame.set_complete(top + column.size() == frame.height());
+  v1::Strip& strip = *frame.add_strips();
+  strip.set_top(top);
+  strip.set_rows(column.size());
+  strip.set_margin(1);
+  column.insert(column.begin(), kMarginPixel);
+  column.push_back(kMarginPixel);
+  uint8_t* file = nullptr;
+  const size_t size = WebPEncodeLosslessBGRA(reinterpret_cast<const uint8_t*>(column.data()), 1,
+                                             column.size(), sizeof(uint32_t), &file);
+  strip.set_webp(file, size);
+  WebPFree(file);
+  return frame;
+}
+
+TEST(FrameDecoderTest, JoinsStripsWithoutTheirMargins) {
+  client::FrameDecoder decoder;
+  EXPECT_FALSE(decoder.Add(Part(0, {0xff102030})));
+  v1::Frame rest = Part(1, {0xff405060, 0xff708090});
+  rest.MergeFrom(Part(3, {0xffa0b0c0}));
+  const std::optional<client::Picture> picture = decoder.Add(rest);
+  ASSERT_TRUE(picture);
+  EXPECT_EQ(picture->pixels, (std::vector{0xff102030, 0xff405060, 0xff708090, 0xffa0b0c0}));
+}
+
+TEST(FrameDecoderTest, RefusesFramesThatContradictThemselves) {
+  using Damage = void (*)(v1::Frame&);
+  for (const Damage damage : std::initializer_list<Damage>{
+           [](v1::Frame& frame) { frame.set_width(2); },
+           [](v1::Frame& frame) { frame.set_height(3); },
+           [](v1::Frame& frame) { frame.set_height(5); },
+           [](v1::Frame& frame) { frame.set_height(1'000'000); },
+           [](v1::Frame& frame) { frame.mutable_strips(0)->set_top(1); },
+           [](v1::Frame& frame) { frame.mutable_strips(0)->set_margin(UINT32_MAX); },
+           [](v1::Frame& frame) { frame.mutable_strips(0)->set_webp("not a picture"); }}) {
+    v1::Frame frame = Part(0, std::vector<uint32_t>(4, 0xff000000));
+    damage(frame);
+    EXPECT_THROW(client::FrameDecoder().Add(frame), std::runtime_error);
+  }
+}
+
+}  // namespace
+}  // namespace throng::viewer
