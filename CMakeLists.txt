@@ -10,6 +10,8 @@ include(cmake/Toolchain.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(WebP REQUIRED IMPORTED_TARGET libwebp)

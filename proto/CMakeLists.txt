@@ -1,6 +1,3 @@
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
-
 # Makes a library from files in throng/v1. With GRPC, it holds their services as well.
 function(throng_proto_library target)
   cmake_parse_arguments(PARSE_ARGV 1 arg GRPC "" "")
@@ -32,3 +29,8 @@ target_link_libraries(throng_messages PUBLIC protobuf::libprotobuf)
 
 throng_proto_library(throng_service service GRPC)
 target_link_libraries(throng_service PUBLIC throng_messages gRPC::grpc++)
+
+if(THRONG_BUILD_SERVER)
+  throng_proto_library(throng_manifest manifest)
+  target_link_libraries(throng_manifest PUBLIC throng_messages)
+endif()

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/base/error.h"
+#include "server/engine/program.h"
+#include "throng/v1/simulation.pb.h"
+
+// Agents as columns, on their way out of a simulation or into it.
+namespace throng::engine {
+
+using Columns = google::protobuf::RepeatedPtrField<v1::Column>;
+
+// Where one column lives in the state.
+struct ColumnPlace {
+  const std::string& name() const { return column; }
+
+  std::string column;
+  std::string field;
+  bool integer = false;
+  std::uint32_t stride = 1;
+  std::uint32_t component = 0;
+};
+
+// "id", then each column of the model's simulation state.
+std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest);
+
+// A copy of every agent. Read it once its command list has run.
+class AgentSnapshot {
+ public:
+  // Storage must be in id order.
+  AgentSnapshot(const v1::Manifest& manifest, const Recording& recording);
+
+  std::size_t size() const { return size_; }
+  std::size_t column_count() const { return places_.size(); }
+  Columns Slice(std::size_t first, std::size_t count) const;
+
+ private:
+  std::size_t size_;
+  std::vector<ColumnPlace> places_;
+  std::map<std::string, gpu::Buffer> fields_;
+};
+
+// A value of an upload that is not valid.
+class CellError : public Error {
+ public:
+  CellError(std::size_t row, std::string column, std::string_view problem)
+      : Error(Code::kInvalid, "{}", problem), row_(row), column_(std::move(column)) {}
+
+  std::size_t row() const { return row_; }
+  const std::string& column() const { return column_; }
+
+ private:
+  std::size_t row_;
+  std::string column_;
+};
+
+// Agents as a client sends them, piece by piece.
+class AgentUpload {
+ public:
+  // Throws Error unless the columns are equally long and the same as before.
+  void Append(const Columns& piece);
+
+  std::size_t size() const { return columns_.empty() ? 0 : columns_[0].values().size() / 4; }
+  const Columns& columns() const { return columns_; }
+
+ private:
+  Columns columns_;
+};
+
+// An upload that has been checked, put in id order, and copied where the device can reach it.
+class StagedAgents {
+ public:
+  // Throws Error, which is a CellError when one value is at fault.
+  StagedAgents(const Program& program, const AgentUpload& upload, const World& world);
+
+  void WriteIds(const Recording& recording) const;
+  void WriteFields(const Recording& recording) const;
+
+ private:
+  struct Staged {
+    ColumnPlace place;
+    gpu::Buffer values;
+  };
+
+  void Write(const Staged& column, const Recording& recording) const;
+
+  const Program& program_;
+  std::vector<Staged> columns_;
+  gpu::Buffer on_device_;
+};
+
+}  // namespace throng::engine

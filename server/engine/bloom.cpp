@@ -1,0 +1,63 @@
+// The bloom primitive: gathers a grid's light into a small image, and spreads it there with a
+// Gaussian. The image shrinks as the radius grows, so a wide glow costs no more than a narrow one.
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/engine/pass.h"
+
+namespace throng::engine {
+namespace {
+
+class Bloom : public Pass {
+ public:
+  explicit Bloom(const PassSource& source)
+      : declared_(source.declared),
+        grid_(source.grid()),
+        gather_(source.Compile("bloom_gather.comp")),
+        spread_(source.Compile("bloom_spread.comp")) {}
+
+  void Declare(const Setting& setting, Layout& layout) const override {
+    Need need = NeedOfGrid(grid_, setting.parameters, 1);
+    auto& shape = std::get<gpu::ImageShape>(need.shape);
+    shape.format = gpu::Format::kHalf4;
+    shape.width = gpu::DivideUp(shape.width, Shrink(setting));
+    shape.height = gpu::DivideUp(shape.height, Shrink(setting));
+    layout["halo"] = layout["halo_across"] = need;
+  }
+
+  void Record(const Recording& recording) const override {
+    const gpu::Image& halo = recording.picture.image("halo");
+    const gpu::Image& across = recording.picture.image("halo_across");
+    const gpu::Groups groups = gather_.Cover(halo.shape().width, halo.shape().height);
+    const auto sigma = static_cast<float>(Radius(recording.setting) / Shrink(recording.setting));
+
+    recording.commands.Label("bloom");
+    recording.Dispatch(gather_, groups);
+    recording.Dispatch(spread_, groups, {1, 0, sigma}, {{"from", halo}, {"to", across}});
+    recording.Dispatch(spread_, groups, {0, 1, sigma}, {{"from", across}, {"to", halo}});
+  }
+
+ private:
+  // The Gaussian's standard deviation, in texels of the grid.
+  double Radius(const Setting& setting) const {
+    return std::clamp(setting.parameters.Reach(declared_.radius()), 0.5, 256.0);
+  }
+
+  std::uint32_t Shrink(const Setting& setting) const {
+    return std::max(1, static_cast<int>(Radius(setting) / 2));
+  }
+
+  const v1::Pass& declared_;
+  const v1::Grid& grid_;
+  gpu::Kernel gather_;
+  gpu::Kernel spread_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeBloom(const PassSource& source) {
+  return std::make_unique<Bloom>(source);
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,183 @@
+#include "server/engine/gauges.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace throng::engine {
+namespace {
+
+constexpr std::uint32_t kGroupSize = 64;
+constexpr std::uint32_t kItemsPerGroup = 64 * kGroupSize;
+
+// As shaders/engine/reduce.comp writes it.
+struct Total {
+  double Sum() const {
+    if (!finite()) return std::numeric_limits<double>::quiet_NaN();
+    const auto whole = static_cast<std::int64_t>(std::uint64_t{sum[2]} << 32 | sum[1]);
+    return static_cast<double>(whole) + std::ldexp(sum[0], -32);
+  }
+
+  double Greatest() const {
+    if (!finite()) return std::numeric_limits<double>::quiet_NaN();
+    return std::bit_cast<float>(greatest ^ (greatest >> 31 ? 1U << 31 : ~0U));
+  }
+
+  bool finite() const { return greatest != ~0U; }
+
+  std::array<std::uint32_t, 3> sum;
+  std::uint32_t greatest;
+};
+
+// `over` is "agents", "once", or the resource name of a grid or table.
+gpu::Kernel CompileReduction(const model::Compiler& compiler, const std::string& over,
+                             std::uint32_t totals, const std::string& body) {
+  const std::string name = over.substr(over.find('_') + 1);
+  std::string count = "1u";
+  std::string load;
+  if (over == "agents") {
+    count = "agent_count";
+    load = "Agent agent = load_agent(item);";
+  } else if (over.starts_with("grid_")) {
+    count = fmt::format("uint({0}_size().x * {0}_size().y)", name);
+    load = fmt::format("ivec2 texel = texel_of(item, {}_size());", name);
+  } else if (over.starts_with("table_")) {
+    count = fmt::format("uint({}.length())", name);
+  }
+  const std::string items =
+      fmt::format("uint item_count() {{ return {}; }}\nvoid measure(uint item) {{\n{}\n{}}}\n",
+                  count, load, body);
+  return compiler.Compile({.file = "engine/reduce.comp",
+                           .name = "measure " + name,
+                           .macros = {{"TOTALS", fmt::format("{}u", totals)},
+                                      {"GROUP_SIZE", fmt::format("{}u", kGroupSize)},
+                                      {"ITEMS_PER_GROUP", fmt::format("{}u", kItemsPerGroup)}},
+                           .extra_files = {{"items.glsl", items}}});
+}
+
+// For a table it is an upper bound, which is all that a dispatch needs.
+std::uint64_t ItemCount(const Recording& recording, const std::string& over) {
+  if (over == "agents") return recording.setting.agents();
+  if (over == "once") return 1;
+  if (over.starts_with("table_")) return recording.state.buffer(over).size() / 4;
+  const gpu::ImageShape& shape = recording.state.image(over).shape();
+  return std::uint64_t{shape.width} * shape.height;
+}
+
+}  // namespace
+
+Gauges::Gauges(const model::Compiler& compiler) {
+  const v1::Manifest& manifest = compiler.definition().manifest;
+  const v1::Model& model = manifest.model();
+  std::set<std::string> domains;
+  for (const v1::Stat& stat : model.stats()) domains.insert(stat.over());
+  for (const std::string& over : domains) AddStats(compiler, over);
+
+  std::vector<std::string> fields = {"agent.id"};
+  for (const v1::Field& field : model.fields()) {
+    if (!field.role()) fields.push_back("agent." + field.name());
+  }
+  AddHash(compiler, "agents", fields);
+  for (const v1::Grid& grid : model.grids()) {
+    if (grid.role()) continue;
+    std::vector<std::string> values = {"item"};
+    for (int layer = 0; layer < (grid.per() ? model.species_size() : 1); ++layer) {
+      values.push_back(grid.type() == v1::DATA_TYPE_UINT
+                           ? fmt::format("{}_at(texel, {}u)", grid.name(), layer)
+                           : fmt::format("{}_at(texel)", grid.name()));
+    }
+    AddHash(compiler, "grid_" + grid.name(), values);
+  }
+  for (const v1::Table& table : manifest.tables()) {
+    if (!table.role())
+      AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"});
+  }
+}
+
+void Gauges::AddStats(const model::Compiler& compiler, const std::string& over) {
+  const v1::Model& model = compiler.definition().description();
+  const bool grid = over != "agents" && over != "once";
+  const std::string item = grid ? over + "_at(texel)" : over == "agents" ? "agent" : "";
+  const std::uint32_t first = total_count_;
+  std::string body;
+  for (const v1::Stat& stat : model.stats()) {
+    if (stat.over() != over) continue;
+    const bool vector = stat.reduce() == v1::Stat::REDUCE_LENGTH_OF_MEAN;
+    int species = 0;
+    for (const std::string& key : model::KeysOf(model, stat.name(), stat.per())) {
+      const std::string index =
+          stat.per() ? fmt::format("{}{}u", item.empty() ? "" : ", ", species++) : "";
+      body += fmt::format("add_{}({}u, stat_{}({}{}));\n", vector ? "vector" : "value",
+                          total_count_ - first, stat.name(), item, index);
+      figures_.push_back({key, stat.reduce(), stat_domains_.size(), total_count_});
+      total_count_ += vector ? 3 : 1;
+    }
+  }
+  const std::string resource = grid ? "grid_" + over : over;
+  stat_domains_.push_back(
+      {resource, CompileReduction(compiler, resource, total_count_ - first, body), first});
+}
+
+void Gauges::AddHash(const model::Compiler& compiler, const std::string& over,
+                     const std::vector<std::string>& values) {
+  std::string body = fmt::format("uvec4 hash = uvec4({}u);\n", hash_domains_.size());
+  for (const std::string& value : values) {
+    body += fmt::format("hash = mix_in(hash, bits_of({}));\n", value);
+  }
+  hash_domains_.push_back({over, CompileReduction(compiler, over, 1, body + "add_hash(hash);\n")});
+}
+
+void Gauges::Declare(Layout& layout) const {
+  layout["totals"] = {BufferShape{std::max(total_count_, 1U) * sizeof(Total)}};
+}
+
+Reading Gauges::MeasureStats(const Recording& recording) const {
+  return Measure(recording, stat_domains_);
+}
+
+Reading Gauges::MeasureHash(const Recording& recording) const {
+  return Measure(recording, hash_domains_);
+}
+
+Reading Gauges::Measure(const Recording& recording, const std::vector<Domain>& domains) {
+  const gpu::Buffer& totals = recording.state.buffer("totals");
+  recording.commands.Clear(totals);
+  Reading reading;
+  for (const Domain& domain : domains) {
+    const std::uint64_t items = reading.item_counts.emplace_back(ItemCount(recording, domain.over));
+    recording.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
+                       {domain.first_total});
+  }
+  reading.totals = recording.commands.Read(totals);
+  return reading;
+}
+
+Stats Gauges::StatsFrom(const Reading& reading) const {
+  Stats stats;
+  for (const Figure& figure : figures_) {
+    const auto totals = reading.totals.contents<Total>().subspan(figure.total);
+    const auto items = static_cast<double>(reading.item_counts[figure.domain]);
+    double& value = stats[figure.key];
+    // A lone value is read as the greatest, which keeps every bit of it however small it is.
+    if (figure.reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {
+      value = std::hypot(totals[0].Sum(), totals[1].Sum(), totals[2].Sum()) / items;
+    } else if (figure.reduce == v1::Stat::REDUCE_MAX || items == 1) {
+      value = totals[0].Greatest();
+    } else {
+      value = totals[0].Sum() / (figure.reduce == v1::Stat::REDUCE_MEAN ? items : 1);
+    }
+  }
+  return stats;
+}
+
+std::string Gauges::HashFrom(const Reading& reading) {
+  const Total& total = reading.totals.contents<Total>()[0];
+  return fmt::format("{:08x}{:08x}", total.sum[1], total.sum[0]);
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/engine/recording.h"
+#include "server/model/compiler.h"
+
+namespace throng::engine {
+
+using Stats = google::protobuf::Map<std::string, double>;
+
+// A measurement on its way back from the device. Read it once its command list has run.
+struct Reading {
+  gpu::Buffer totals;
+  // How many items each domain had.
+  std::vector<std::uint64_t> item_counts;
+};
+
+// Measures a model's stats and its state hash, by reductions that ignore storage order.
+class Gauges {
+ public:
+  explicit Gauges(const model::Compiler& compiler);
+
+  void Declare(Layout& layout) const;
+
+  Reading MeasureStats(const Recording& recording) const;
+  Reading MeasureHash(const Recording& recording) const;
+
+  Stats StatsFrom(const Reading& reading) const;
+  static std::string HashFrom(const Reading& reading);
+
+ private:
+  // One kernel, over the agents or one grid or table.
+  struct Domain {
+    std::string over;
+    gpu::Kernel kernel;
+    std::uint32_t first_total = 0;
+  };
+
+  struct Figure {
+    std::string key;
+    v1::Stat::Reduce reduce;
+    std::size_t domain;
+    std::uint32_t total;
+  };
+
+  void AddStats(const model::Compiler& compiler, const std::string& over);
+  void AddHash(const model::Compiler& compiler, const std::string& over,
+               const std::vector<std::string>& values);
+  static Reading Measure(const Recording& recording, const std::vector<Domain>& domains);
+
+  std::vector<Domain> stat_domains_;
+  std::vector<Domain> hash_domains_;
+  std::vector<Figure> figures_;
+  std::uint32_t total_count_ = 0;
+};
+
+}  // namespace throng::engine

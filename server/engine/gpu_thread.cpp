@@ -1,0 +1,45 @@
+#include "server/engine/gpu_thread.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <latch>
+#include <utility>
+
+#include "server/base/log.h"
+
+namespace throng::engine {
+
+void GpuThread::Submit(const std::function<void(Batch&)>& record, bool timed) {
+  auto batch = std::make_shared<Batch>(device_, timed);
+  record(*batch);
+  batch->commands().Submit();
+  waiter_.Post([this, batch = std::move(batch), submitted = Clock::now()]() mutable {
+    Await(*batch, submitted);
+    thread_.Post([batch = std::move(batch)] {
+      for (const auto& sequel : batch->sequels_) sequel();
+    });
+  });
+}
+
+void GpuThread::Await(Batch& batch, Clock::time_point submitted) {
+  try {
+    batch.commands().Wait();
+  } catch (const std::exception& error) {
+    // Every simulation's state went with it, so there is nothing left to serve.
+    log::Error("the device was lost: {}", error.what());
+    std::_Exit(EXIT_FAILURE);
+  }
+  const Clock::time_point now = Clock::now();
+  batch.busy_ = now - std::max(submitted, std::exchange(last_finish_, now));
+}
+
+void GpuThread::Stop() {
+  if (std::exchange(stopped_, true)) return;
+  thread_.Stop();
+  std::latch idle(1);
+  waiter_.Post([&] { idle.count_down(); });
+  idle.wait();
+  waiter_.Stop();
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "server/base/workers.h"
+#include "server/gpu/commands.h"
+
+namespace throng::engine {
+
+// One submission to the device, and what to do when it has run.
+class Batch {
+ public:
+  explicit Batch(const gpu::Device& device, bool timed = false) : commands_(device, timed) {}
+
+  gpu::CommandList& commands() { return commands_; }
+
+  // Runs on the GPU thread once the device has finished, in the order added.
+  void Then(std::function<void()> sequel) { sequels_.push_back(std::move(sequel)); }
+
+  // For sequels: how long the device worked on it.
+  Seconds busy() const { return busy_; }
+
+ private:
+  friend class GpuThread;
+
+  gpu::CommandList commands_;
+  std::vector<std::function<void()>> sequels_;
+  Seconds busy_{};
+};
+
+// The one thread that touches simulations and the Vulkan queue. It never waits for the device: a
+// second thread does that, and hands finished batches back.
+class GpuThread {
+ public:
+  explicit GpuThread(const gpu::Device& device) : device_(device) {}
+  ~GpuThread() { Stop(); }
+
+  const gpu::Device& device() const { return device_; }
+
+  // From any thread.
+  void Post(std::function<void()> task) { thread_.Post(std::move(task)); }
+  void PostAt(Clock::time_point time, std::function<void()> task) {
+    thread_.PostAt(time, std::move(task));
+  }
+
+  // From the GPU thread. Lets `record` fill a batch, and submits it unless that throws.
+  void Submit(const std::function<void(Batch&)>& record, bool timed = false);
+
+  // From another thread. Stops running tasks, and waits until the device is idle.
+  void Stop();
+
+ private:
+  void Await(Batch& batch, Clock::time_point submitted);
+
+  const gpu::Device& device_;
+  // Only the waiting thread uses it.
+  Clock::time_point last_finish_;
+  bool stopped_ = false;
+  Workers thread_{1};
+  Workers waiter_{1};
+};
+
+}  // namespace throng::engine

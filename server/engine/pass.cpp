@@ -1,0 +1,100 @@
+#include "server/engine/pass.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+class AgentPass : public Pass {
+ public:
+  explicit AgentPass(const PassSource& source)
+      : name_(source.declared.function()), kernel_(source.Compile("agents.comp")) {}
+
+  void Record(const Recording& recording) const override {
+    recording.commands.Label(name_);
+    recording.DispatchOverAgents(kernel_, {recording.first_slot});
+  }
+
+ private:
+  std::string name_;
+  gpu::Kernel kernel_;
+};
+
+class PixelPass : public Pass {
+ public:
+  explicit PixelPass(const PassSource& source)
+      : name_(source.declared.function()), kernel_(source.Compile("pixels.comp")) {}
+
+  void Record(const Recording& recording) const override {
+    const auto [width, height] = recording.setting.picture_size;
+    recording.commands.Label(name_);
+    recording.Dispatch(kernel_, kernel_.Cover(width, height));
+  }
+
+ private:
+  std::string name_;
+  gpu::Kernel kernel_;
+};
+
+model::KernelSource EngineSource(const std::string& file,
+                                 std::map<std::string, std::string> macros) {
+  macros["AGENT_GROUP_SIZE"] = std::to_string(kAgentGroupSize);
+  return {.file = "engine/" + file, .name = file, .macros = std::move(macros)};
+}
+
+}  // namespace
+
+gpu::Kernel PassSource::Compile(const std::string& file,
+                                std::map<std::string, std::string> macros) const {
+  macros["FUNCTION"] = declared.function();
+  if (const auto* over = FindNamed(compiler.definition().description().grids(), declared.over())) {
+    macros["GRID"] = "grid_" + over->name();
+    macros["TYPE"] = model::GlslType(over->type());
+    macros["FORMAT"] = over->type() == v1::DATA_TYPE_FLOAT ? "r32f" : "rgba32f";
+  }
+  model::KernelSource source = EngineSource(file, std::move(macros));
+  source.name = declared.function();
+  source.stage = stage;
+  return compiler.Compile(source);
+}
+
+const v1::Grid& PassSource::grid() const {
+  return GetNamed(compiler.definition().description().grids(), declared.over(), "grid");
+}
+
+std::unique_ptr<Pass> MakePass(const PassSource& source) {
+  switch (source.declared.primitive()) {
+    case v1::Pass::PRIMITIVE_BLUR:
+      return MakeBlur(source);
+    case v1::Pass::PRIMITIVE_BLOOM:
+      return MakeBloom(source);
+    default:
+      break;
+  }
+  if (source.declared.over() == "pixels") return std::make_unique<PixelPass>(source);
+  return std::make_unique<AgentPass>(source);
+}
+
+gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
+                                std::map<std::string, std::string> macros) {
+  return compiler.Compile(EngineSource(file, std::move(macros)));
+}
+
+Need NeedOfGrid(const v1::Grid& grid, const model::Parameters& parameters, std::uint32_t species) {
+  const auto side = [&](int axis) {
+    return static_cast<std::uint32_t>(
+        std::clamp(std::ceil(parameters.Size(grid.size(axis))), 1.0, double{1 << 24}));
+  };
+  gpu::ImageShape shape{gpu::Format::kFloat4, side(0), side(1)};
+  if (grid.type() == v1::DATA_TYPE_FLOAT) shape.format = gpu::Format::kFloat;
+  if (grid.type() == v1::DATA_TYPE_UINT) {
+    shape.format = gpu::Format::kUint;
+    shape.layers = grid.per() ? species : 1;
+  }
+  return {shape, parameters.Explain(grid.size(0) + "*" + grid.size(1))};
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "server/engine/recording.h"
+#include "server/engine/storage.h"
+#include "server/model/compiler.h"
+
+namespace throng::engine {
+
+// The kernels of one entry in a manifest's start, step or draw list. It holds no state, so all
+// simulations of a model share it.
+class Pass {
+ public:
+  virtual ~Pass() = default;
+
+  // Adds the working storage that it needs.
+  virtual void Declare(const Setting&, Layout&) const {}
+  virtual void Record(const Recording& recording) const = 0;
+};
+
+// What a pass is made from.
+struct PassSource {
+  // Compiles a file of shaders/engine/ with FUNCTION defined. If the pass is over a grid, so are
+  // GRID, its TYPE and its FORMAT.
+  gpu::Kernel Compile(const std::string& file,
+                      std::map<std::string, std::string> macros = {}) const;
+  const v1::Grid& grid() const;
+
+  const model::Compiler& compiler;
+  const v1::Pass& declared;
+  model::Stage stage;
+};
+
+std::unique_ptr<Pass> MakePass(const PassSource& source);
+
+// The primitives, each in a file of its own.
+std::unique_ptr<Pass> MakeBlur(const PassSource& source);
+std::unique_ptr<Pass> MakeBloom(const PassSource& source);
+
+// Compiles a file of shaders/engine/ that calls no function of the model's.
+gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
+                                std::map<std::string, std::string> macros = {});
+
+Need NeedOfGrid(const v1::Grid& grid, const model::Parameters& parameters, std::uint32_t species);
+
+}  // namespace throng::engine

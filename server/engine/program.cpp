@@ -1,0 +1,100 @@
+#include "server/engine/program.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace throng::engine {
+namespace {
+
+// By Guy Steele, Doug Lea and Christine Flood (2014).
+std::uint64_t SplitMix64(std::uint64_t x) {
+  x += 0x9e3779b97f4a7c15;
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+const auto& PassesOf(const v1::Manifest& manifest, Phase phase) {
+  if (phase == Phase::kStart) return manifest.start();
+  return phase == Phase::kStep ? manifest.step() : manifest.draw();
+}
+
+std::uint32_t Runs(const v1::Pass& pass, const model::Parameters& parameters) {
+  if (!pass.when().empty() && parameters.Size(pass.when()) == 0) return 0;
+  if (pass.repeat().empty()) return 1;
+  return static_cast<std::uint32_t>(std::max(0.0, parameters.Size(pass.repeat())));
+}
+
+Need NeedOfArray(v1::DataType type, const std::string& length,
+                 const model::Parameters& parameters) {
+  const auto entries =
+      static_cast<std::uint64_t>(std::clamp(std::ceil(parameters.Size(length)), 1.0, 1e15));
+  return {BufferShape{entries * 4 * model::StoredComponentCount(type)}, parameters.Explain(length)};
+}
+
+}  // namespace
+
+std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
+                        std::uint64_t repetition) {
+  const std::uint64_t purpose = static_cast<std::uint64_t>(phase) << 48 | pass << 32 | repetition;
+  return SplitMix64(SplitMix64(SplitMix64(seed) ^ step) ^ purpose);
+}
+
+Sequence::Sequence(const model::Compiler& compiler, Phase phase)
+    : phase_(phase), declared_(PassesOf(compiler.definition().manifest, phase)) {
+  const auto stage = phase == Phase::kDraw ? model::Stage::kDraw : model::Stage::kRules;
+  for (const v1::Pass& pass : declared_) passes_.push_back(MakePass({compiler, pass, stage}));
+}
+
+void Sequence::Declare(const Setting& setting, Layout& layout) const {
+  for (const auto& pass : passes_) pass->Declare(setting, layout);
+}
+
+void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t step) const {
+  for (int i = 0; i < declared_.size(); ++i) {
+    const std::uint32_t runs = Runs(declared_[i], recording.setting.parameters);
+    for (std::uint32_t run = 0; run < runs; ++run) {
+      recording.constants.random_key = RandomKey(seed, step, phase_, i, run);
+      recording.constants.repetition = run;
+      passes_[i]->Record(recording);
+    }
+  }
+}
+
+Program::Program(const gpu::Device& gpu, model::Definition loaded)
+    : device(gpu),
+      definition(std::move(loaded)),
+      compiler(device, definition),
+      start(compiler, Phase::kStart),
+      step(compiler, Phase::kStep),
+      draw(compiler, Phase::kDraw),
+      gauges(compiler),
+      number_agents(CompileEngineKernel(compiler, "number_agents.comp")),
+      write_column(CompileEngineKernel(compiler, "write_column.comp")),
+      to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
+      to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
+
+Setting Program::SettingFor(const model::Parameters& parameters) const {
+  return {parameters, World(manifest().world(), parameters)};
+}
+
+Layout Program::StateLayout(const model::Parameters& parameters) const {
+  Layout layout = {{"population", {BufferShape{16}}},
+                   {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
+                   {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
+  for (const v1::Field& field : model::StoredFields(manifest())) {
+    layout["field_" + field.name()] = NeedOfArray(field.type(), "agents", parameters);
+  }
+  for (const v1::Grid& grid : description().grids()) {
+    layout["grid_" + grid.name()] = NeedOfGrid(grid, parameters, description().species_size());
+  }
+  for (const v1::Table& table : manifest().tables()) {
+    layout["table_" + table.name()] = NeedOfArray(table.type(), table.size(), parameters);
+  }
+  start.Declare(SettingFor(parameters), layout);
+  step.Declare(SettingFor(parameters), layout);
+  gauges.Declare(layout);
+  return layout;
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "server/engine/gauges.h"
+#include "server/engine/pass.h"
+#include "server/model/manifest.h"
+
+namespace throng::engine {
+
+enum class Phase : std::uint64_t { kStart, kStep, kDraw };
+
+// The key of one run of a pass for lib/random.glsl: a chain of SplitMix64 over the other arguments.
+std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
+                        std::uint64_t repetition);
+
+// The passes of one phase, in order.
+class Sequence {
+ public:
+  Sequence(const model::Compiler& compiler, Phase phase);
+
+  void Declare(const Setting& setting, Layout& layout) const;
+  void Record(Recording recording, std::uint64_t seed, std::uint64_t step) const;
+
+ private:
+  Phase phase_;
+  const google::protobuf::RepeatedPtrField<v1::Pass>& declared_;
+  std::vector<std::unique_ptr<Pass>> passes_;
+};
+
+// A model compiled for a device. It never changes, so all of the model's simulations share it.
+struct Program {
+  // Takes a while, and may run on any thread. Throws Error if a kernel does not compile.
+  Program(const gpu::Device& gpu, model::Definition loaded);
+
+  const v1::Manifest& manifest() const { return definition.manifest; }
+  const v1::Model& description() const { return definition.description(); }
+
+  Setting SettingFor(const model::Parameters& parameters) const;
+  // Everything that a simulation holds on the device.
+  Layout StateLayout(const model::Parameters& parameters) const;
+
+  const gpu::Device& device;
+  const model::Definition definition;
+  const model::Compiler compiler;
+  const Sequence start;
+  const Sequence step;
+  const Sequence draw;
+  const Gauges gauges;
+  const gpu::Kernel number_agents;
+  const gpu::Kernel write_column;
+  const gpu::Kernel to_rgba;
+  const gpu::Kernel to_yuv;
+};
+
+}  // namespace throng::engine

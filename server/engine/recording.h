@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+
+#include "server/engine/storage.h"
+#include "server/engine/world.h"
+#include "server/gpu/commands.h"
+#include "server/model/parameters.h"
+
+namespace throng::engine {
+
+inline constexpr std::uint32_t kAgentGroupSize = 128;
+
+// One member of an engine kernel's ARGUMENTS.
+struct Argument {
+  template <typename T>
+    requires(std::integral<T> || std::floating_point<T>) && (sizeof(T) == 4)
+  Argument(T value)  // NOLINT(google-explicit-constructor): arguments are written as a plain list.
+      : bits(std::bit_cast<std::uint32_t>(value)) {}
+
+  std::uint32_t bits;
+};
+
+struct PointerState {
+  std::array<float, 2> position{};
+  // 0 for none, or else one more than the tool's index.
+  std::uint32_t tool = 0;
+  std::uint32_t steps_held = 0;
+};
+
+// The push constants of lib/core.glsl.
+struct Constants {
+  std::uint64_t random_key = 0;
+  std::uint32_t step_number = 0;
+  std::uint32_t repetition = 0;
+  PointerState pointer;
+  std::array<float, 3> world_origin{};
+  Boundary world_boundary = Boundary::kWrap;
+  std::array<float, 3> world_size{};
+  alignas(16) std::array<std::uint32_t, 16> arguments{};
+};
+static_assert(sizeof(Constants) == gpu::kConstantBytes);
+
+// What sizes depend on.
+struct Setting {
+  const model::Parameters& parameters;
+  World world;
+  // 0 unless a picture is being drawn.
+  std::array<std::uint32_t, 2> picture_size{};
+
+  std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
+  std::string ExplainPicture() const;
+};
+
+// Everything that a pass needs to add its work to a command list.
+struct Recording {
+  using Arguments = std::initializer_list<Argument>;
+
+  // `extra` adds resources under other names, for kernels that are used in several ways.
+  void Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, Arguments arguments = {},
+                const gpu::Resources& extra = {}) const;
+  // One invocation for each live agent.
+  void DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments = {},
+                          const gpu::Resources& extra = {}) const;
+
+  gpu::CommandList& commands;
+  Setting setting;
+  const Storage& state;
+  // The view's storage while drawing, and otherwise the state again.
+  const Storage& picture;
+  Constants constants;
+  // Passes over agents skip the slots before this one.
+  std::uint32_t first_slot = 0;
+};
+
+}  // namespace throng::engine

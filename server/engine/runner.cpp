@@ -1,0 +1,195 @@
+#include "server/engine/runner.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/base/log.h"
+
+namespace throng::engine {
+namespace {
+
+using News = Observer::News;
+
+// Bounds the time spent recording, during which no call is answered.
+constexpr std::uint64_t kMostStepsPerBatch = 256;
+
+}  // namespace
+
+Runner::Runner(std::string name, Simulation simulation, GpuThread& thread)
+    : name_(std::move(name)),
+      simulation_(std::move(simulation)),
+      thread_(thread),
+      playback_(simulation_.program()->description().rate()) {}
+
+v1::Simulation Runner::Describe() const {
+  v1::Simulation description;
+  simulation_.Describe(description);
+  description.set_name(name_);
+  description.set_rate(playback_.rate());
+  description.set_failure(failure_);
+  description.set_state(!failure_.empty()     ? v1::Simulation::STATE_FAILED
+                        : playback_.playing() ? v1::Simulation::STATE_PLAYING
+                        : !jobs_.empty()      ? v1::Simulation::STATE_STEPPING
+                                              : v1::Simulation::STATE_PAUSED);
+  return description;
+}
+
+void Runner::Inspect(Detail detail, std::function<void(v1::Simulation)> on_described) {
+  if (!detail.stats && !detail.hash) {
+    on_described(Describe());
+    return;
+  }
+  thread_.Submit([&](Batch& batch) { RecordDescription(detail, batch, std::move(on_described)); });
+}
+
+void Runner::RecordDescription(Detail detail, Batch& batch,
+                               std::function<void(v1::Simulation)> on_described) const {
+  const Recording recording = simulation_.Record(batch.commands());
+  const Gauges& gauges = simulation_.program()->gauges;
+  const Reading stats = detail.stats ? gauges.MeasureStats(recording) : Reading{};
+  const Reading hash = detail.hash ? gauges.MeasureHash(recording) : Reading{};
+  batch.Then([detail, stats, hash, program = simulation_.program(), description = Describe(),
+              on_described = std::move(on_described)]() mutable {
+    if (detail.stats) *description.mutable_stats() = program->gauges.StatsFrom(stats);
+    if (detail.hash) description.set_hash(Gauges::HashFrom(hash));
+    on_described(std::move(description));
+  });
+}
+
+void Runner::Apply(const v1::Command& command) {
+  thread_.Submit([&](Batch& batch) { simulation_.Apply(command, batch.commands()); });
+  if (command.has_pointer()) return;
+  if (command.has_restart() || command.parameters().reset()) {
+    failure_.clear();
+    AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
+  }
+  last_batch_steps_ = 1;
+  Announce(News::kEdited);
+}
+
+void Runner::Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
+  thread_.Submit([&](Batch& batch) { edit(simulation_, batch.commands()); });
+  last_batch_steps_ = 1;
+  Announce(News::kEdited);
+}
+
+void Runner::Play(std::optional<double> rate) {
+  RequireSound();
+  playback_.Play(rate.value_or(playback_.rate()), Clock::now());
+  Announce(News::kStatus);
+}
+
+void Runner::Pause() {
+  playback_.Pause();
+  AbortJobs({Error::Code::kAborted, "the simulation '{}' was paused at step {}", name_,
+             simulation_.step()});
+  Announce(News::kStatus);
+}
+
+void Runner::Step(StepJob job) {
+  RequireSound();
+  playback_.Pause();
+  jobs_.push_back(std::move(job));
+  Announce(News::kStatus);
+}
+
+void Runner::End(const Error& reason) {
+  playback_.Pause();
+  AbortJobs(reason);
+  for (const auto& observer : LiveObservers()) observer->OnEnd(reason);
+  observers_.clear();
+}
+
+std::optional<Clock::time_point> Runner::NextStepTime() {
+  const auto dropped = std::erase_if(jobs_, [](const StepJob& job) {
+    if (!job.cancelled()) return false;
+    job.reply.fail(Error(Error::Code::kAborted, "the call was cancelled"));
+    return true;
+  });
+  if (dropped > 0) Announce(News::kStatus);
+
+  if (!std::ranges::all_of(LiveObservers(), &Observer::keeps_up)) return std::nullopt;
+  if (!jobs_.empty()) return Clock::time_point::min();
+  if (playback_.playing()) return playback_.next();
+  return std::nullopt;
+}
+
+Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& on_done) {
+  const auto affordable = static_cast<std::uint64_t>(std::clamp(budget / step_cost_, 1.0, 1e6));
+  const std::uint64_t most = std::min({affordable, 2 * last_batch_steps_, kMostStepsPerBatch});
+  const bool for_job = !jobs_.empty();
+  const std::uint64_t steps =
+      for_job ? std::min(most, jobs_.front().steps) : playback_.Take(Clock::now(), most);
+  const auto on_timings = for_job ? jobs_.front().on_timings : nullptr;
+  const bool ends_job = for_job && steps == jobs_.front().steps;
+
+  const auto record = [&](Batch& batch) {
+    RecordSteps(steps, batch);
+    batch.Then([self = shared_from_this(), &batch, steps, on_timings] {
+      if (steps > 0) self->step_cost_ = batch.busy() / steps;
+      if (on_timings) on_timings(batch.commands().timings());
+    });
+    if (ends_job) FinishJob(batch);
+    batch.Then([&batch, on_done] { on_done(batch.busy()); });
+  };
+  try {
+    thread_.Submit(record, on_timings != nullptr);
+  } catch (const std::exception& error) {
+    Fail(error.what());
+    thread_.Post([on_done] { on_done({}); });
+    return {};
+  }
+  if (for_job && !ends_job) jobs_.front().steps -= steps;
+  last_batch_steps_ = std::max(steps, last_batch_steps_);
+  if (steps > 0) Announce(News::kStepped);
+  if (ends_job) Announce(News::kStatus);
+  return steps * step_cost_;
+}
+
+void Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
+  const auto observers = LiveObservers();
+  for (std::uint64_t i = 0; i < steps; ++i) {
+    simulation_.Step(batch.commands());
+    batch.commands().EndLabel();
+    for (const auto& observer : observers) observer->OnStep(simulation_, batch);
+  }
+}
+
+void Runner::FinishJob(Batch& batch) {
+  StepJob job = std::move(jobs_.front());
+  jobs_.pop_front();
+  Attempt(job.reply.fail, [&] { RecordDescription(job.detail, batch, job.reply.succeed); });
+}
+
+void Runner::AbortJobs(const Error& reason) {
+  for (const StepJob& job : std::exchange(jobs_, {})) job.reply.fail(reason);
+}
+
+void Runner::Fail(const std::string& reason) {
+  log::Warning("the simulation '{}' failed: {}", name_, reason);
+  failure_ = reason;
+  playback_.Pause();
+  AbortJobs({Error::Code::kPrecondition, "{}", reason});
+  Announce(News::kStatus);
+}
+
+void Runner::RequireSound() const {
+  if (failure_.empty()) return;
+  throw Error(Error::Code::kPrecondition, "the simulation '{}' needs a reset, because {}", name_,
+              failure_);
+}
+
+void Runner::Announce(News news) {
+  for (const auto& observer : LiveObservers()) observer->OnNews(news);
+}
+
+std::vector<std::shared_ptr<Observer>> Runner::LiveObservers() {
+  std::vector<std::shared_ptr<Observer>> live;
+  for (const auto& observer : observers_) {
+    if (auto locked = observer.lock()) live.push_back(std::move(locked));
+  }
+  observers_.assign(live.begin(), live.end());
+  return live;
+}
+
+}  // namespace throng::engine

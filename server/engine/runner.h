@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/base/reply.h"
+#include "server/engine/gpu_thread.h"
+#include "server/engine/playback.h"
+#include "server/engine/simulation.h"
+
+namespace throng::engine {
+
+// Follows a simulation without changing it. It is called on the GPU thread.
+class Observer {
+ public:
+  enum class News {
+    kStepped,
+    // Parameters or state were changed, or it was reset.
+    kEdited,
+    // It began or ceased to play, or failed.
+    kStatus
+  };
+
+  virtual ~Observer() = default;
+
+  virtual void OnNews(News news) = 0;
+  // The simulation is gone, and nothing more follows.
+  virtual void OnEnd(const Error& reason) = 0;
+  // Called after each step is recorded, to add measurements to the same batch.
+  virtual void OnStep(const Simulation&, Batch&) {}
+  // While it is false, the simulation does not step.
+  virtual bool keeps_up() const { return true; }
+};
+
+// What to measure when describing a simulation.
+struct Detail {
+  bool stats = false;
+  bool hash = false;
+};
+
+struct StepJob {
+  std::uint64_t steps = 0;
+  Detail detail;
+  Reply<v1::Simulation> reply;
+  // Asked between batches.
+  std::function<bool()> cancelled;
+  // If set, the steps are timed, and it is given the timings of each batch.
+  std::function<void(const std::vector<gpu::Timing>&)> on_timings;
+};
+
+// A named simulation on a server: whether it plays, who waits for steps, and who watches. Use it
+// on the GPU thread only. A method that throws Error has changed nothing.
+class Runner : public std::enable_shared_from_this<Runner> {
+ public:
+  Runner(std::string name, Simulation simulation, GpuThread& thread);
+
+  const std::string& name() const { return name_; }
+  const Simulation& simulation() const { return simulation_; }
+  GpuThread& thread() const { return thread_; }
+  v1::Simulation Describe() const;
+  void Inspect(Detail detail, std::function<void(v1::Simulation)> on_described);
+
+  void Apply(const v1::Command& command);
+  void Mutate(std::optional<std::uint64_t> seed) { Apply(simulation_.Mutation(seed)); }
+  // For changes that are too large to be a command.
+  void Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit);
+
+  void Play(std::optional<double> rate);
+  void Pause();
+  void Step(StepJob job);
+
+  // The observer is dropped when its owner lets go of it.
+  void Attach(const std::shared_ptr<Observer>& observer) { observers_.push_back(observer); }
+  // Fails every waiting call and ends every observer.
+  void End(const Error& reason);
+
+  // For the scheduler: when it next wants the device, if at all.
+  std::optional<Clock::time_point> NextStepTime();
+  // Submits the steps that are due, or as many as should fit in `budget`, and at least one. Returns
+  // how long they should take, and later tells `on_done` how long they did.
+  Seconds SubmitSteps(Seconds budget, const std::function<void(Seconds)>& on_done);
+
+ private:
+  void RecordSteps(std::uint64_t steps, Batch& batch);
+  void RecordDescription(Detail detail, Batch& batch,
+                         std::function<void(v1::Simulation)> on_described) const;
+  void FinishJob(Batch& batch);
+  void AbortJobs(const Error& reason);
+  void Fail(const std::string& reason);
+  void RequireSound() const;
+  void Announce(Observer::News news);
+  std::vector<std::shared_ptr<Observer>> LiveObservers();
+
+  std::string name_;
+  Simulation simulation_;
+  GpuThread& thread_;
+  Playback playback_;
+  std::deque<StepJob> jobs_;
+  std::vector<std::weak_ptr<Observer>> observers_;
+  // Empty unless it has failed.
+  std::string failure_;
+  // From the latest batch. The first batch has one step, and each may double the last.
+  Seconds step_cost_{1};
+  std::uint64_t last_batch_steps_ = 1;
+};
+
+}  // namespace throng::engine

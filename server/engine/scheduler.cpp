@@ -1,0 +1,179 @@
+#include "server/engine/scheduler.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "server/base/log.h"
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+// Short enough that frames and commands slip in at 60 a second.
+constexpr Seconds kBatchTime{0.004};
+constexpr double kLongestLease = 1e7;
+
+void CheckName(const std::string& name) {
+  const auto allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
+  };
+  if (name.size() > 64 || !std::ranges::all_of(name, allowed)) {
+    throw Invalid("a simulation's name must be up to 64 letters, digits, '.', '_' and '-', not {}",
+                  Quoted(name));
+  }
+}
+
+Error ShuttingDown() { return {Error::Code::kShutdown, "the server is shutting down"}; }
+
+}  // namespace
+
+void Scheduler::Create(std::string name, std::shared_ptr<const Program> program, v1::Scene scene,
+                       Seconds lease, Reply<v1::Simulation> reply) {
+  Post(reply.fail, [=, this]() mutable {
+    if (name.empty()) name = FreeName(scene.model());
+    CheckName(name);
+    if (entries_.contains(name)) {
+      throw Error(Error::Code::kExists, "there already is a simulation named '{}'", name);
+    }
+    if (!(lease.count() >= 0 && lease.count() <= kLongestLease)) {
+      throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, lease.count());
+    }
+    std::shared_ptr<Runner> runner;
+    thread_.Submit([&](Batch& batch) {
+      runner =
+          std::make_shared<Runner>(name, Simulation(program, scene, batch.commands()), thread_);
+    });
+    entries_[name] = std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease)});
+    if (lease.count() > 0) WatchLease(name);
+    log::Info("created the simulation '{}' of {}", name, scene.model());
+    reply.succeed(runner->Describe());
+  });
+}
+
+void Scheduler::Delete(std::string name, Reply<std::monostate> reply) {
+  Post(reply.fail, [=, this] {
+    Remove(name, {Error::Code::kNotFound, "the simulation {} was deleted", Quoted(name)});
+    reply.succeed({});
+  });
+}
+
+void Scheduler::RenewLease(std::string name, Reply<std::monostate> reply) {
+  Post(reply.fail, [=, this] {
+    Entry& entry = Find(name);
+    entry.lease_end = After(Clock::now(), entry.lease);
+    reply.succeed({});
+  });
+}
+
+void Scheduler::List(Reply<std::vector<v1::Simulation>> reply) {
+  Post(reply.fail, [=, this] {
+    std::vector<v1::Simulation> simulations;
+    simulations.reserve(entries_.size());
+    for (const auto& [name, entry] : entries_) simulations.push_back(entry->runner->Describe());
+    reply.succeed(std::move(simulations));
+  });
+}
+
+void Scheduler::With(std::string name, OnFailure fail, std::function<void(Runner&)> work) {
+  Post(std::move(fail),
+       [this, name = std::move(name), work = std::move(work)] { work(*Find(name).runner); });
+}
+
+void Scheduler::Post(OnFailure fail, std::function<void()> work) {
+  thread_.Post([this, fail = std::move(fail), work = std::move(work)] {
+    Attempt(fail, [&] {
+      if (closed_) throw ShuttingDown();
+      work();
+    });
+    FillQueue();
+  });
+}
+
+void Scheduler::Wake() {
+  thread_.Post([this] { FillQueue(); });
+}
+
+void Scheduler::Close() {
+  thread_.Post([this] {
+    closed_ = true;
+    for (const auto& [name, entry] : entries_) entry->runner->End(ShuttingDown());
+    entries_.clear();
+  });
+}
+
+Scheduler::Entry& Scheduler::Find(const std::string& name) {
+  if (const auto found = entries_.find(name); found != entries_.end()) return *found->second;
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const auto& [known, entry] : entries_) names.push_back(known);
+  throw Error(Error::Code::kNotFound, "{}", UnknownName("simulation", name, names));
+}
+
+std::string Scheduler::FreeName(const std::string& model) const {
+  std::string name = model;
+  for (int number = 2; entries_.contains(name); ++number)
+    name = fmt::format("{}-{}", model, number);
+  return name;
+}
+
+void Scheduler::Remove(const std::string& name, const Error& reason) {
+  Find(name).runner->End(reason);
+  log::Info("{}", reason.what());
+  entries_.erase(name);
+}
+
+void Scheduler::WatchLease(const std::string& name) {
+  const std::shared_ptr<Entry>& entry = entries_.at(name);
+  thread_.PostAt(entry->lease_end, [this, name, watched = std::weak_ptr(entry)] {
+    if (watched.expired()) return;
+    if (Clock::now() < Find(name).lease_end) {
+      WatchLease(name);
+    } else {
+      Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
+    }
+  });
+}
+
+// A second batch is queued behind a short one, so that the device never idles. Behind a long one it
+// would gain little, and double the wait for every frame and reply.
+void Scheduler::FillQueue() {
+  while (batches_queued_ == 0 || (batches_queued_ == 1 && newest_batch_time_ < 2 * kBatchTime)) {
+    Entry* const entry = NextInTurn();
+    if (!entry) return;
+    floor_ = entry->used = std::max(entry->used, floor_);
+    const auto on_done = [this, name = entry->runner->name()](Seconds busy) {
+      if (const auto found = entries_.find(name); found != entries_.end())
+        found->second->used += busy;
+      --batches_queued_;
+      FillQueue();
+    };
+    ++batches_queued_;
+    newest_batch_time_ = entry->runner->SubmitSteps(kBatchTime, on_done);
+  }
+}
+
+Scheduler::Entry* Scheduler::NextInTurn() {
+  const Clock::time_point now = Clock::now();
+  Entry* next = nullptr;
+  for (const auto& [name, entry] : entries_) {
+    const std::optional<Clock::time_point> time = entry->runner->NextStepTime();
+    if (!time) continue;
+    if (*time > now) {
+      WakeAt(*time);
+    } else if (!next || entry->used < next->used) {
+      next = entry.get();
+    }
+  }
+  return next;
+}
+
+void Scheduler::WakeAt(Clock::time_point time) {
+  if (time >= alarm_) return;
+  alarm_ = time;
+  thread_.PostAt(time, [this, time] {
+    if (alarm_ == time) alarm_ = Clock::time_point::max();
+    FillQueue();
+  });
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/base/reply.h"
+#include "server/engine/gpu_thread.h"
+#include "server/engine/runner.h"
+
+namespace throng::engine {
+
+// Holds a server's simulations, and shares the device among them in short batches: whichever has
+// had the least time goes next. Any thread may call it, and no call blocks.
+class Scheduler {
+ public:
+  explicit Scheduler(const gpu::Device& device) : thread_(device) {}
+  ~Scheduler() { thread_.Stop(); }
+
+  // With an empty name it picks one. A lease of 0 never runs out.
+  void Create(std::string name, std::shared_ptr<const Program> program, v1::Scene scene,
+              Seconds lease, Reply<v1::Simulation> reply);
+  void Delete(std::string name, Reply<std::monostate> reply);
+  void RenewLease(std::string name, Reply<std::monostate> reply);
+  void List(Reply<std::vector<v1::Simulation>> reply);
+
+  // Runs `work` on the GPU thread. `fail` gets what it throws, or that there is no such simulation.
+  void With(std::string name, OnFailure fail, std::function<void(Runner&)> work);
+  // Runs `work` on the GPU thread, and then looks for steps to do.
+  void Post(OnFailure fail, std::function<void()> work);
+  // Looks for steps to do, since something that held a simulation up has changed.
+  void Wake();
+
+  // Ends every simulation, and refuses all later requests.
+  void Close();
+
+ private:
+  struct Entry {
+    std::shared_ptr<Runner> runner;
+    Seconds lease{};
+    Clock::time_point lease_end;
+    // Device time, on a scale shared by all entries.
+    Seconds used{};
+  };
+
+  Entry& Find(const std::string& name);
+  std::string FreeName(const std::string& model) const;
+  void Remove(const std::string& name, const Error& reason);
+  void WatchLease(const std::string& name);
+  void FillQueue();
+  Entry* NextInTurn();
+  void WakeAt(Clock::time_point time);
+
+  std::map<std::string, std::shared_ptr<Entry>> entries_;
+  bool closed_ = false;
+  int batches_queued_ = 0;
+  Seconds newest_batch_time_{};
+  // The `used` of the entry that went last. One that has been idle rejoins from here.
+  Seconds floor_{};
+  Clock::time_point alarm_ = Clock::time_point::max();
+  GpuThread thread_;
+};
+
+}  // namespace throng::engine

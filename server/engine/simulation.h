@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/engine/agent_table.h"
+#include "server/engine/pointer_queue.h"
+#include "server/engine/program.h"
+#include "throng/v1/simulation.pb.h"
+
+namespace throng::engine {
+
+// The state of one simulation, and everything that changes it. It knows nothing of time, threads or
+// clients: each method records its work into a command list, and the caller submits the lists in
+// the order recorded. A method that throws Error has changed nothing; drop its list.
+class Simulation {
+ public:
+  Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
+             gpu::CommandList& commands);
+
+  void Apply(const v1::Command& command, gpu::CommandList& commands);
+  void Step(gpu::CommandList& commands);
+
+  // The command that mutates the parameters. Without a seed, each call gives another.
+  v1::Command Mutation(std::optional<std::uint64_t> seed);
+
+  AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
+  void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
+
+  // For work that only reads the state, or that changes no size.
+  Recording Record(gpu::CommandList& commands) const;
+
+  // Fills in all that it knows, short of stats and hash.
+  void Describe(v1::Simulation& description) const;
+
+  const std::shared_ptr<const Program>& program() const { return program_; }
+  Setting setting() const { return program_->SettingFor(running_); }
+  std::uint64_t seed() const { return seed_; }
+  std::uint64_t step() const { return step_; }
+
+ private:
+  void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
+  void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
+  // Sizes the storage for these parameters, and hands them to the kernels.
+  void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
+  void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
+  void StartAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
+
+  std::shared_ptr<const Program> program_;
+  std::string preset_;
+  // The values as last set, and those in force. They differ in parameters that await a reset.
+  model::Parameters chosen_;
+  model::Parameters running_;
+  std::uint64_t seed_;
+  std::uint64_t start_step_;
+  std::uint64_t step_;
+  std::uint64_t mutations_ = 0;
+  PointerQueue pointer_;
+  Storage storage_;
+};
+
+}  // namespace throng::engine

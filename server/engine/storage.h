@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "server/gpu/commands.h"
+#include "server/gpu/resources.h"
+
+namespace throng::engine {
+
+struct BufferShape {
+  std::uint64_t bytes = 0;
+  gpu::Format format = gpu::Format::kNone;
+
+  bool operator==(const BufferShape&) const = default;
+};
+
+// A buffer or image that is needed.
+struct Need {
+  std::variant<BufferShape, gpu::ImageShape> shape;
+  // The values that gave it its size, such as "agents = 1000", for the error if it is too large.
+  std::string cause;
+
+  std::uint64_t bytes() const;
+};
+
+// By the names that GLSL gives them.
+using Layout = std::map<std::string, Need, std::less<>>;
+
+// The device memory of one simulation, or of one view.
+class Storage {
+ public:
+  // Throws Error, with the figures, unless the device could hold the layout in place of this one.
+  void CheckFits(const gpu::Device& device, const Layout& layout) const;
+
+  // Makes the resources match the layout. What stays the same is kept, a resized buffer keeps its
+  // start, and the rest is zero. If it throws, nothing has changed.
+  void Fit(const gpu::Device& device, Layout layout, gpu::CommandList& commands);
+
+  void Clear(gpu::CommandList& commands) const;
+  void Clear(std::string_view name, gpu::CommandList& commands) const;
+
+  const gpu::Resources& resources() const { return resources_; }
+  const gpu::Buffer& buffer(std::string_view name) const;
+  const gpu::Image& image(std::string_view name) const;
+  std::uint64_t bytes() const;
+
+ private:
+  bool Has(std::string_view name, const Need& need) const;
+  const gpu::Resource& Get(std::string_view name) const;
+
+  Layout layout_;
+  gpu::Resources resources_;
+};
+
+}  // namespace throng::engine

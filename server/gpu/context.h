@@ -1,0 +1,88 @@
+#pragma once
+
+// The Vulkan objects behind this folder's classes. Only its .cpp files include this.
+
+#define VULKAN_HPP_NO_STRUCT_CONSTRUCTORS
+#define VULKAN_HPP_NO_SETTERS
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
+#define VULKAN_HPP_NO_SMART_HANDLE
+#include <vulkan/vulkan_raii.hpp>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/gpu/device.h"
+#include "server/gpu/reflection.h"
+#include "server/gpu/resources.h"
+
+namespace throng::gpu {
+
+// One block of memory, counted in Context::used_bytes while it lives.
+class Allocation {
+ public:
+  Allocation(Context& context, const vk::MemoryRequirements& needs, Memory kind);
+  ~Allocation();
+  const vk::raii::DeviceMemory& memory() const { return memory_; }
+
+ private:
+  vk::raii::DeviceMemory memory_ = nullptr;
+  std::atomic<std::uint64_t>& used_bytes_;
+  std::uint64_t counted_bytes_;
+};
+
+struct BufferState {
+  std::unique_ptr<Allocation> allocation;
+  vk::raii::Buffer buffer = nullptr;
+  vk::raii::BufferView view = nullptr;
+  Memory kind = Memory::kDevice;
+  std::uint64_t capacity = 0;
+  std::byte* mapped = nullptr;
+};
+
+struct ImageState {
+  std::unique_ptr<Allocation> allocation;
+  vk::raii::Image image = nullptr;
+  vk::raii::ImageView view = nullptr;
+};
+
+struct KernelState {
+  std::string name;
+  std::vector<Binding> bindings;
+  vk::raii::DescriptorSetLayout set_layout = nullptr;
+  vk::raii::PipelineLayout layout = nullptr;
+  vk::raii::Pipeline pipeline = nullptr;
+};
+
+// What one command list records into. These are slow to make, so they are reused.
+struct Recorder {
+  vk::raii::CommandPool command_pool = nullptr;
+  vk::raii::CommandBuffer commands = nullptr;
+  vk::raii::Fence fence = nullptr;
+  std::vector<vk::raii::DescriptorPool> descriptor_pools;
+  std::vector<vk::raii::QueryPool> query_pools;
+};
+
+struct Context {
+  vk::raii::Context loader;
+  vk::raii::Instance instance = nullptr;
+  vk::raii::DebugUtilsMessengerEXT messenger = nullptr;
+  vk::raii::Device device = nullptr;
+  vk::raii::Queue queue = nullptr;
+  std::uint32_t queue_family = 0;
+  vk::PhysicalDeviceMemoryProperties memory;
+  // 0 when the queue has no clock.
+  double milliseconds_per_tick = 0;
+  DeviceInfo info;
+  std::atomic<std::uint64_t> used_bytes = 0;
+
+  std::mutex spares_mutex;
+  std::vector<std::unique_ptr<BufferState>> spare_staging;
+  std::vector<std::unique_ptr<Recorder>> spare_recorders;
+};
+
+vk::DescriptorType DescriptorTypeOf(Binding::Kind kind);
+
+}  // namespace throng::gpu

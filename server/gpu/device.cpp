@@ -1,0 +1,163 @@
+#include "server/gpu/device.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "server/base/error.h"
+#include "server/base/log.h"
+#include "server/gpu/context.h"
+#include "server/gpu/device_choice.h"
+
+namespace throng::gpu {
+namespace {
+
+std::atomic<int> validation_messages = 0;
+
+VKAPI_ATTR VkBool32 VKAPI_CALL OnValidationMessage(VkDebugUtilsMessageSeverityFlagBitsEXT,
+                                                   VkDebugUtilsMessageTypeFlagsEXT,
+                                                   const VkDebugUtilsMessengerCallbackDataEXT* data,
+                                                   void*) {
+  ++validation_messages;
+  log::Error("Vulkan validation: {}", data->pMessage);
+  return VK_FALSE;
+}
+
+Error NoDriver() {
+  return {Error::Code::kPrecondition,
+          "no Vulkan driver found; install your GPU's, or mesa-vulkan-drivers to run on the CPU"};
+}
+
+void CreateInstance(Context& context, bool validate) {
+  const vk::ApplicationInfo application{.pApplicationName = "Throng",
+                                        .apiVersion = VK_API_VERSION_1_2};
+  vk::InstanceCreateInfo create{.pApplicationInfo = &application};
+
+  const char* const layer = "VK_LAYER_KHRONOS_validation";
+  const std::array extensions = {VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
+                                 VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
+  const auto synchronization = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
+  const vk::ValidationFeaturesEXT features{.enabledValidationFeatureCount = 1,
+                                           .pEnabledValidationFeatures = &synchronization};
+  if (validate) {
+    create.pNext = &features;
+    create.enabledLayerCount = 1;
+    create.ppEnabledLayerNames = &layer;
+    create.enabledExtensionCount = extensions.size();
+    create.ppEnabledExtensionNames = extensions.data();
+  }
+  try {
+    context.instance = vk::raii::Instance(context.loader, create);
+  } catch (const vk::IncompatibleDriverError&) {
+    throw NoDriver();
+  } catch (const vk::LayerNotPresentError&) {
+    throw Error(Error::Code::kPrecondition, "validation needs vulkan-validationlayers installed");
+  }
+  if (!validate) return;
+  using Severity = vk::DebugUtilsMessageSeverityFlagBitsEXT;
+  using Type = vk::DebugUtilsMessageTypeFlagBitsEXT;
+  context.messenger = context.instance.createDebugUtilsMessengerEXT(
+      {.messageSeverity = Severity::eWarning | Severity::eError,
+       .messageType = Type::eValidation | Type::ePerformance,
+       .pfnUserCallback = OnValidationMessage});
+}
+
+std::optional<std::uint32_t> ComputeFamily(const vk::raii::PhysicalDevice& device) {
+  const auto families = device.getQueueFamilyProperties();
+  for (std::uint32_t i = 0; i < families.size(); ++i) {
+    if (families[i].queueFlags & vk::QueueFlagBits::eCompute) return i;
+  }
+  return std::nullopt;
+}
+
+std::uint64_t LargestLocalHeap(const vk::PhysicalDeviceMemoryProperties& memory) {
+  std::uint64_t largest = 0;
+  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
+    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) largest = std::max(largest, heap.size);
+  }
+  return largest;
+}
+
+Candidate Describe(const vk::raii::PhysicalDevice& device) {
+  const vk::PhysicalDeviceProperties basics = device.getProperties();
+  Candidate candidate{.discrete = basics.deviceType == vk::PhysicalDeviceType::eDiscreteGpu,
+                      .usable = basics.apiVersion >= VK_API_VERSION_1_2 && ComputeFamily(device)};
+  DeviceInfo& info = candidate.info;
+  info.name = basics.deviceName.data();
+  info.software = basics.deviceType == vk::PhysicalDeviceType::eCpu;
+  if (!candidate.usable) return candidate;
+
+  const auto chain =
+      device.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                            vk::PhysicalDeviceVulkan12Properties>();
+  const auto& v11 = chain.get<vk::PhysicalDeviceVulkan11Properties>();
+  const auto& v12 = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+  info.driver = fmt::format("{} {}", v12.driverName.data(), v12.driverInfo.data());
+  for (std::size_t i = 0; i < VK_UUID_SIZE; ++i) {
+    const bool dash = i == 4 || i == 6 || i == 8 || i == 10;
+    info.uuid += fmt::format("{}{:02x}", dash ? "-" : "", v11.deviceUUID[i]);
+  }
+  // A software device reports a made-up heap, and really draws on main memory.
+  info.memory_bytes = info.software ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)
+                                    : LargestLocalHeap(device.getMemoryProperties());
+  info.max_allocation_bytes = v11.maxMemoryAllocationSize;
+  info.max_buffer_bytes =
+      std::min<std::uint64_t>(basics.limits.maxStorageBufferRange, info.max_allocation_bytes);
+  info.max_image_side = basics.limits.maxImageDimension2D;
+  return candidate;
+}
+
+void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
+  context.queue_family = *ComputeFamily(physical);
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = context.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  // A model's stray index must not reach another simulation's memory.
+  const vk::PhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
+  context.device = physical.createDevice(
+      {.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features});
+  context.queue = context.device.getQueue(context.queue_family, 0);
+  context.memory = physical.getMemoryProperties();
+  if (physical.getQueueFamilyProperties()[context.queue_family].timestampValidBits > 0) {
+    context.milliseconds_per_tick = physical.getProperties().limits.timestampPeriod * 1e-6;
+  }
+}
+
+}  // namespace
+
+Device::Device(const DeviceOptions& options) {
+  try {
+    context_ = std::make_unique<Context>();
+  } catch (const std::runtime_error&) {
+    throw Error(Error::Code::kPrecondition, "no Vulkan loader found; install libvulkan1");
+  }
+  CreateInstance(*context_, options.validate);
+
+  std::vector<vk::raii::PhysicalDevice> devices;
+  try {
+    devices = context_->instance.enumeratePhysicalDevices();
+  } catch (const vk::InitializationFailedError&) {
+    throw NoDriver();
+  }
+  if (devices.empty()) throw NoDriver();
+  std::vector<Candidate> candidates(devices.size());
+  std::ranges::transform(devices, candidates.begin(), Describe);
+
+  const std::size_t chosen = ChooseDevice(candidates, options.choice);
+  context_->info = candidates[chosen].info;
+  OpenDevice(*context_, devices[chosen]);
+}
+
+Device::~Device() = default;
+
+const DeviceInfo& Device::info() const { return context_->info; }
+
+std::uint64_t Device::free_bytes() const {
+  return info().memory_bytes - std::min(info().memory_bytes, context_->used_bytes.load());
+}
+
+int ValidationMessageCount() { return validation_messages; }
+
+}  // namespace throng::gpu

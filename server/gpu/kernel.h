@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "server/gpu/device.h"
+
+namespace throng::gpu {
+
+struct KernelState;
+
+// Every device offers this many bytes of push constants.
+inline constexpr std::uint32_t kConstantBytes = 128;
+
+// How many workgroups to run along each axis.
+using Groups = std::array<std::uint32_t, 3>;
+
+// At least this many groups, folded into two axes when one cannot hold them. The kernel finds its
+// place with group_index() and skips the surplus.
+Groups Folded(std::uint64_t groups);
+
+// A compute pipeline: a shared handle that any thread may make.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Device& device, std::string name, std::span<const std::uint32_t> spirv);
+
+  // Enough groups for one invocation per item, or per texel.
+  Groups Cover(std::uint64_t items) const;
+  Groups Cover(std::uint32_t width, std::uint32_t height) const;
+
+  const std::shared_ptr<KernelState>& state() const { return state_; }
+
+ private:
+  std::shared_ptr<KernelState> state_;
+  std::array<std::uint32_t, 3> group_size_ = {1, 1, 1};
+};
+
+constexpr std::uint64_t DivideUp(std::uint64_t count, std::uint64_t size) {
+  return (count + size - 1) / size;
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,160 @@
+#include "server/gpu/resources.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "server/base/error.h"
+#include "server/gpu/context.h"
+
+namespace throng::gpu {
+namespace {
+
+constexpr std::size_t kMostSpares = 8;
+constexpr std::uint64_t kLargestSpare = 16 << 20;
+
+vk::Format ToVulkan(Format format) {
+  switch (format) {
+    case Format::kUint:
+      return vk::Format::eR32Uint;
+    case Format::kFloat:
+      return vk::Format::eR32Sfloat;
+    case Format::kFloat2:
+      return vk::Format::eR32G32Sfloat;
+    case Format::kFloat4:
+      return vk::Format::eR32G32B32A32Sfloat;
+    case Format::kHalf4:
+      return vk::Format::eR16G16B16A16Sfloat;
+    case Format::kNone:
+      break;
+  }
+  return vk::Format::eUndefined;
+}
+
+// Vulkan lists memory types best first, and guarantees a device-local and a coherent one.
+std::uint32_t MemoryTypeFor(const vk::PhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
+                            Memory kind) {
+  using Flag = vk::MemoryPropertyFlagBits;
+  const vk::MemoryPropertyFlags needed =
+      kind == Memory::kDevice ? Flag::eDeviceLocal : Flag::eHostVisible | Flag::eHostCoherent;
+  // Reading uncached memory is many times slower.
+  const auto wanted = kind == Memory::kReadback ? needed | Flag::eHostCached : needed;
+  for (const vk::MemoryPropertyFlags flags : {wanted, needed}) {
+    for (std::uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
+      if ((allowed >> i & 1) && (memory.memoryTypes[i].propertyFlags & flags) == flags) return i;
+    }
+  }
+  throw Error(Error::Code::kPrecondition, "the device has no suitable type of memory");
+}
+
+std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Memory kind,
+                                       Format format) {
+  using Usage = vk::BufferUsageFlagBits;
+  vk::BufferUsageFlags usage = Usage::eTransferSrc | Usage::eTransferDst;
+  if (kind == Memory::kDevice) {
+    usage |= Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eIndirectBuffer |
+             Usage::eUniformTexelBuffer;
+  }
+  auto state = std::make_unique<BufferState>();
+  state->kind = kind;
+  state->capacity = bytes;
+  state->buffer = context.device.createBuffer({.size = bytes, .usage = usage});
+  state->allocation =
+      std::make_unique<Allocation>(context, state->buffer.getMemoryRequirements(), kind);
+  const vk::raii::DeviceMemory& memory = state->allocation->memory();
+  state->buffer.bindMemory(*memory, 0);
+  if (kind != Memory::kDevice) state->mapped = static_cast<std::byte*>(memory.mapMemory(0, bytes));
+  if (format != Format::kNone) {
+    state->view = context.device.createBufferView(
+        {.buffer = *state->buffer, .format = ToVulkan(format), .range = VK_WHOLE_SIZE});
+  }
+  return state;
+}
+
+// A staging buffer that returns to the spares when its last handle goes.
+std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes, Memory kind) {
+  const std::uint64_t capacity = std::bit_ceil(std::max<std::uint64_t>(bytes, 4096));
+  if (capacity > kLargestSpare) return NewBuffer(context, bytes, kind, Format::kNone);
+
+  auto& spares = context.spare_staging;
+  std::unique_ptr<BufferState> state;
+  {
+    const std::scoped_lock lock(context.spares_mutex);
+    const auto spare = std::ranges::find_if(spares, [&](const auto& candidate) {
+      return candidate->kind == kind && candidate->capacity == capacity;
+    });
+    if (spare != spares.end()) {
+      state = std::move(*spare);
+      spares.erase(spare);
+    }
+  }
+  if (!state) state = NewBuffer(context, capacity, kind, Format::kNone);
+  return {state.release(), [&context, &spares](BufferState* returned) {
+            const std::scoped_lock lock(context.spares_mutex);
+            spares.emplace_back(returned);
+            if (spares.size() > kMostSpares) spares.erase(spares.begin());
+          }};
+}
+
+}  // namespace
+
+Allocation::Allocation(Context& context, const vk::MemoryRequirements& needs, Memory kind)
+    : used_bytes_(context.used_bytes), counted_bytes_(kind == Memory::kDevice ? needs.size : 0) {
+  const std::uint32_t type = MemoryTypeFor(context.memory, needs.memoryTypeBits, kind);
+  try {
+    memory_ =
+        context.device.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
+  } catch (const vk::SystemError& error) {
+    throw Error(Error::Code::kTooLarge, "the device cannot allocate {} MiB more ({})",
+                needs.size >> 20, error.what());
+  }
+  used_bytes_ += counted_bytes_;
+}
+
+Allocation::~Allocation() { used_bytes_ -= counted_bytes_; }
+
+std::uint32_t BytesPerTexel(Format format) {
+  if (format == Format::kFloat4) return 16;
+  return format == Format::kFloat2 || format == Format::kHalf4 ? 8 : 4;
+}
+
+Buffer::Buffer(const Device& device, std::uint64_t bytes, Memory kind, Format format)
+    : state_(kind == Memory::kDevice ? NewBuffer(device.context(), bytes, kind, format)
+                                     : BorrowStaging(device.context(), bytes, kind)),
+      size_(bytes) {}
+
+Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
+  Buffer part = *this;
+  part.offset_ += offset;
+  part.size_ = bytes;
+  return part;
+}
+
+std::byte* Buffer::mapped() const { return state_->mapped + offset_; }
+
+std::uint64_t ImageShape::bytes() const {
+  return std::uint64_t{BytesPerTexel(format)} * width * height * std::max(layers, 1U);
+}
+
+Image::Image(const Device& device, const ImageShape& shape)
+    : state_(std::make_shared<ImageState>()), shape_(shape) {
+  Context& context = device.context();
+  using Usage = vk::ImageUsageFlagBits;
+  const std::uint32_t layers = std::max(shape.layers, 1U);
+  state_->image = context.device.createImage(
+      {.imageType = vk::ImageType::e2D,
+       .format = ToVulkan(shape.format),
+       .extent = {shape.width, shape.height, 1},
+       .mipLevels = 1,
+       .arrayLayers = layers,
+       .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});
+  state_->allocation =
+      std::make_unique<Allocation>(context, state_->image.getMemoryRequirements(), Memory::kDevice);
+  state_->image.bindMemory(*state_->allocation->memory(), 0);
+  state_->view = context.device.createImageView(
+      {.image = *state_->image,
+       .viewType = shape.layers == 0 ? vk::ImageViewType::e2D : vk::ImageViewType::e2DArray,
+       .format = ToVulkan(shape.format),
+       .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, 1, 0, layers}});
+}
+
+}  // namespace throng::gpu

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "server/gpu/device.h"
+
+// Buffers and images are shared handles. A command list keeps those it uses alive until it has run,
+// so they can be dropped or replaced at any time. Making one throws Error when memory runs out.
+namespace throng::gpu {
+
+struct BufferState;
+struct ImageState;
+
+enum class Memory { kDevice, kUpload, kReadback };
+
+enum class Format { kNone, kUint, kFloat, kFloat2, kFloat4, kHalf4 };
+
+std::uint32_t BytesPerTexel(Format format);
+
+class Buffer {
+ public:
+  Buffer() = default;
+  // Device memory is for kernels. The other kinds are for staging, and come from a ring of spares.
+  // With a format, kernels can also read it through the texture unit, as a textureBuffer.
+  Buffer(const Device& device, std::uint64_t bytes, Memory kind = Memory::kDevice,
+         Format format = Format::kNone);
+
+  std::uint64_t size() const { return size_; }
+
+  // Some of a staging buffer's bytes, as a buffer that can be copied to and from.
+  Buffer Part(std::uint64_t offset, std::uint64_t bytes) const;
+  std::uint64_t offset() const { return offset_; }
+
+  // The contents of a staging buffer.
+  template <typename T = std::byte>
+  std::span<T> contents() const {
+    return {reinterpret_cast<T*>(mapped()), size_ / sizeof(T)};
+  }
+
+  const std::shared_ptr<BufferState>& state() const { return state_; }
+
+ private:
+  std::byte* mapped() const;
+
+  std::shared_ptr<BufferState> state_;
+  std::uint64_t offset_ = 0;
+  std::uint64_t size_ = 0;
+};
+
+struct ImageShape {
+  Format format = Format::kNone;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  // 0 for a plain image, otherwise the length of an image array.
+  std::uint32_t layers = 0;
+
+  std::uint64_t bytes() const;
+  bool operator==(const ImageShape&) const = default;
+};
+
+class Image {
+ public:
+  Image() = default;
+  // Its first use must be CommandList::Initialise.
+  Image(const Device& device, const ImageShape& shape);
+
+  const ImageShape& shape() const { return shape_; }
+  const std::shared_ptr<ImageState>& state() const { return state_; }
+
+ private:
+  std::shared_ptr<ImageState> state_;
+  ImageShape shape_;
+};
+
+using Resource = std::variant<Buffer, Image>;
+
+// By the names that GLSL gives them.
+using Resources = std::map<std::string, Resource, std::less<>>;
+
+}  // namespace throng::gpu

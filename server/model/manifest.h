@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "server/model/files.h"
+#include "throng/v1/manifest.pb.h"
+
+namespace throng::model {
+
+// A model as its folder defines it.
+struct Definition {
+  v1::Manifest manifest;
+  Files files;
+
+  const v1::Model& description() const { return manifest.model(); }
+};
+
+// Reads model.toml, fills in what it leaves to defaults, and checks it. Throws Error with the line.
+Definition LoadModel(const std::string& name, Files files);
+
+// The number of 32-bit components in a value, and how many it takes up in a buffer.
+int ComponentCount(v1::DataType type);
+int StoredComponentCount(v1::DataType type);
+
+}  // namespace throng::model

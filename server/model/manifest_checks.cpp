@@ -1,0 +1,236 @@
+#include "server/model/manifest_checks.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "server/base/error.h"
+#include "server/base/names.h"
+#include "server/model/manifest.h"
+#include "server/model/parameters.h"
+
+namespace throng::model {
+namespace {
+
+using Parameter = v1::Parameter;
+
+void Require(bool condition, std::string_view problem) {
+  if (!condition) throw Invalid("{}", problem);
+}
+
+// Names are pasted into GLSL, so this is also what keeps them from being code.
+void CheckName(const std::string& name) {
+  const bool valid = !name.empty() && name[0] >= 'a' && name[0] <= 'z' && !name.ends_with('_') &&
+                     name.find("__") == std::string::npos &&
+                     name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
+  if (!valid) throw Invalid("the name {} must be lower snake case", Quoted(name));
+}
+
+class Checker {
+ public:
+  Checker(const v1::Manifest& manifest, const Origins& origins)
+      : manifest_(manifest), model_(manifest.model()), origins_(origins) {}
+
+  void CheckAll() {
+    CheckNamed(model_.parameters());
+    Locate(manifest_, [&] { CheckModel(); });
+    Locate(manifest_.world(), [&] { Check(manifest_.world()); });
+    CheckNamed(model_.fields());
+    CheckNamed(model_.grids());
+    CheckNamed(manifest_.tables());
+    CheckNamed(model_.stats());
+    CheckNamed(model_.tools());
+    CheckNamed(model_.presets());
+    CheckNamed(model_.benchmarks());
+    for (const auto* passes : {&manifest_.start(), &manifest_.step(), &manifest_.draw()}) {
+      for (const v1::Pass& pass : *passes) {
+        Locate(pass, [&] { Check(pass, passes == &manifest_.draw()); });
+      }
+    }
+  }
+
+ private:
+  template <typename Action>
+  void Locate(const google::protobuf::Message& entry, Action action) const {
+    try {
+      action();
+    } catch (const Error& error) {
+      const auto origin = origins_.find(&entry);
+      throw Invalid("{}: {}", origin == origins_.end() ? "model.toml" : origin->second,
+                    error.what());
+    }
+  }
+
+  template <typename Entries>
+  void CheckNamed(const Entries& entries) const {
+    std::set<std::string> seen;
+    for (const auto& entry : entries) {
+      Locate(entry, [&] {
+        CheckName(entry.name());
+        if (!seen.insert(entry.name()).second)
+          throw Invalid("'{}' is declared twice", entry.name());
+        Check(entry);
+      });
+    }
+  }
+
+  const Parameter& Visible(std::string_view name, bool drawing) const {
+    const Parameter& parameter = GetNamed(model_.parameters(), name, "parameter");
+    if (!drawing && parameter.kind() == Parameter::KIND_LOOK) {
+      throw Invalid("only draw passes can use the look parameter '{}'", name);
+    }
+    return parameter;
+  }
+
+  void CheckSize(const std::string& expression, bool drawing = false) const {
+    for (const std::string_view name : NamesIn(expression)) {
+      const auto type = Visible(name, drawing).type();
+      if (type != Parameter::TYPE_INT && type != Parameter::TYPE_FLOAT) {
+        throw Invalid("'{}' is not a number, so it cannot be part of a size", name);
+      }
+    }
+  }
+
+  void CheckPer(v1::Per per) const {
+    Require(!per || !model_.species().empty(), "'per' needs a list of 'species'");
+  }
+
+  void CheckModel() const {
+    const Parameter& agents = GetNamed(model_.parameters(), "agents", "parameter");
+    Require(agents.type() == Parameter::TYPE_INT && agents.min(0) >= 1 && agents.max(0) <= 1 << 28,
+            "'agents' must be an int between 1 and 268435456");
+    Require(model_.rate() > 0, "'rate' must be positive");
+    Require(!manifest_.draw().empty(), "a model needs a draw pass");
+    if (!model_.software_preset().empty()) {
+      GetNamed(model_.presets(), model_.software_preset(), "preset");
+    }
+  }
+
+  void Check(const Parameter& parameter) const {
+    const auto type = parameter.type();
+    Require(type != Parameter::TYPE_UNSPECIFIED, "a parameter needs a 'type'");
+    CheckPer(parameter.per());
+    const bool number = type == Parameter::TYPE_FLOAT || type == Parameter::TYPE_INT;
+    const int bounds = parameter.min_size();
+    Require(bounds == parameter.max_size(), "'min' and 'max' go together");
+    Require(!number || bounds == 1, "a number needs 'min' and 'max'");
+    Require(type != Parameter::TYPE_VECTOR || (bounds >= 2 && bounds <= 4),
+            "a vector needs 'min' and 'max' with 2 to 4 components");
+    Require((type == Parameter::TYPE_CHOICE) != parameter.choices().empty(),
+            "a choice needs 'choices', and nothing else takes them");
+    std::ranges::for_each(parameter.choices(), CheckName);
+    for (const auto* range : {&parameter.slider(), &parameter.mutate()}) {
+      Require(
+          range->empty() || (number && range->size() == 2 && (*range)[0] < (*range)[1] &&
+                             (*range)[0] >= parameter.min(0) && (*range)[1] <= parameter.max(0)),
+          "'slider' and 'mutate' take two rising numbers within 'min' and 'max'");
+    }
+    if (!parameter.follows().empty()) {
+      Require(number && !parameter.per(), "only a single number can follow others");
+      CheckSize(parameter.follows());
+    }
+    v1::Model alone;
+    *alone.mutable_species() = model_.species();
+    *alone.add_parameters() = parameter;
+    std::ignore = Parameters(alone);
+  }
+
+  void Check(const v1::World& world) const {
+    Require(world.size_size() == 2 || world.size_size() == 3, "the world needs 2 or 3 sizes");
+    for (const std::string& size : world.size()) CheckSize(size);
+    const std::vector<std::string> kinds = {"wrap", "reflect", "open"};
+    std::vector<std::string> used = {world.boundary()};
+    if (FindNamed(model_.parameters(), world.boundary())) {
+      const Parameter& choice = Visible(world.boundary(), false);
+      Require(choice.type() == Parameter::TYPE_CHOICE, "the boundary must be a choice");
+      used.assign(choice.choices().begin(), choice.choices().end());
+    }
+    for (const std::string& kind : used) {
+      Require(std::ranges::count(kinds, kind) == 1, UnknownName("boundary", kind, kinds));
+      Require(!world.centred() || kind == "open", "only an open world can be centred");
+    }
+  }
+
+  void Check(const v1::Field& field) const {
+    Require(field.type() != v1::DATA_TYPE_UNSPECIFIED, "a field needs a 'type'");
+    Require(field.name() != "id" && field.name() != "row",
+            "every agent has 'id' and 'row' already");
+    Require(field.role() || field.columns_size() == ComponentCount(field.type()),
+            "a field needs one of 'columns' for each component");
+    std::ranges::for_each(field.columns(), CheckName);
+    Require(field.name() != "position" || field.columns_size() == manifest_.world().size_size(),
+            "'position' needs a component for each axis of the world");
+  }
+
+  void Check(const v1::Grid& grid) const {
+    const bool counters = grid.type() == v1::DATA_TYPE_UINT;
+    Require(counters || grid.type() == v1::DATA_TYPE_FLOAT || grid.type() == v1::DATA_TYPE_VEC4,
+            "a grid's 'type' must be float, vec4 or uint");
+    Require(!grid.per() || (counters && grid.per() == v1::PER_SPECIES),
+            "only a grid of uint can have a layer per species");
+    CheckPer(grid.per());
+    Require(grid.size_size() == 2, "a grid needs 2 sizes");
+    for (const std::string& size : grid.size()) CheckSize(size);
+  }
+
+  void Check(const v1::Table& table) const {
+    Require(table.type() != v1::DATA_TYPE_UNSPECIFIED, "a table needs a 'type'");
+    CheckSize(table.size());
+  }
+
+  void Check(const v1::Stat& stat) const {
+    CheckPer(stat.per());
+    Require(stat.per() != v1::PER_PAIR, "a stat cannot be per pair");
+    CheckDomain(stat.over(), {"agents", "once"});
+  }
+
+  static void Check(const v1::Tool& tool) { Require(!tool.help().empty(), "a tool needs 'help'"); }
+
+  void Check(const v1::Preset& preset) const { std::ignore = Parameters(model_, preset.name()); }
+
+  void Check(const v1::Benchmark& benchmark) const {
+    Require(benchmark.steps() > 0, "a benchmark needs 'steps'");
+    Parameters(model_, benchmark.preset()).With(benchmark.params());
+  }
+
+  void Check(const v1::Pass& pass, bool drawing) const {
+    CheckName(pass.function());
+    for (const std::string& radius : pass.radius()) CheckSize(radius, drawing);
+    Require(pass.repeat().empty() || Visible(pass.repeat(), drawing).type() == Parameter::TYPE_INT,
+            "'repeat' must name an int parameter");
+    Require(pass.when().empty() || Visible(pass.when(), drawing).type() == Parameter::TYPE_BOOL,
+            "'when' must name a bool parameter");
+    switch (pass.primitive()) {
+      case v1::Pass::PRIMITIVE_BLUR:
+      case v1::Pass::PRIMITIVE_BLOOM:
+        Require(drawing == (pass.primitive() == v1::Pass::PRIMITIVE_BLOOM),
+                "bloom is for draw passes, and blur for the others");
+        Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+        CheckDomain(pass.over(), {});
+        break;
+      default:
+        Require(pass.over() == (drawing ? "pixels" : "agents"),
+                "without a primitive, a draw pass is over 'pixels' and any other over 'agents'");
+    }
+  }
+
+  // Any grid of floats is a domain too.
+  void CheckDomain(const std::string& over, std::vector<std::string> valid) const {
+    for (const v1::Grid& grid : model_.grids()) {
+      if (grid.type() != v1::DATA_TYPE_UINT) valid.push_back(grid.name());
+    }
+    Require(std::ranges::count(valid, over) > 0, UnknownName("value of 'over'", over, valid));
+  }
+
+  const v1::Manifest& manifest_;
+  const v1::Model& model_;
+  const Origins& origins_;
+};
+
+}  // namespace
+
+void CheckManifest(const v1::Manifest& manifest, const Origins& origins) {
+  Checker(manifest, origins).CheckAll();
+}
+
+}  // namespace throng::model

@@ -1,0 +1,157 @@
+#include "server/model/prelude.h"
+
+#include <fmt/format.h>
+
+#include "server/model/parameters.h"
+#include "server/model/text.h"
+
+namespace throng::model {
+namespace {
+
+using namespace fmt::literals;
+
+std::string GlslType(const v1::Parameter& parameter) {
+  switch (parameter.type()) {
+    case v1::Parameter::TYPE_FLOAT:
+      return "float";
+    case v1::Parameter::TYPE_INT:
+      return "int";
+    case v1::Parameter::TYPE_BOOL:
+      return "bool";
+    case v1::Parameter::TYPE_CHOICE:
+      return "uint";
+    default:
+      return fmt::format("vec{}", ComponentCount(parameter));
+  }
+}
+
+std::string Constants(const v1::Model& model) {
+  std::string glsl =
+      fmt::format("#define DIMENSIONS {0}\n#define Point vec{0}\n", model.dimensions());
+  glsl += fmt::format("const uint SPECIES = {}u;\n", std::max(1, model.species_size()));
+  for (int i = 0; i < model.tools_size(); ++i) {
+    glsl += fmt::format("const uint TOOL_{} = {}u;\n", Uppered(model.tools(i).name()), i + 1);
+  }
+  for (const v1::Parameter& parameter : model.parameters()) {
+    for (int i = 0; i < parameter.choices_size(); ++i) {
+      glsl += fmt::format("const uint {}_{} = {}u;\n", Uppered(parameter.name()),
+                          Uppered(parameter.choices(i)), i);
+    }
+  }
+  return glsl;
+}
+
+// Laid out as Parameters::Pack fills it.
+std::string UniformBlock(const v1::Model& model, bool look) {
+  std::string members;
+  std::size_t offset = 0;
+  for (const v1::Parameter& parameter : model.parameters()) {
+    if ((parameter.kind() == v1::Parameter::KIND_LOOK) != look) continue;
+    const char* extent = parameter.per() == v1::PER_PAIR      ? "[SPECIES][SPECIES]"
+                         : parameter.per() == v1::PER_SPECIES ? "[SPECIES]"
+                                                              : "";
+    members += fmt::format("  layout(offset = {}) {} {}{};\n", offset, GlslType(parameter),
+                           parameter.name(), extent);
+    offset += 16 * KeysOf(model, parameter.name(), parameter.per()).size();
+  }
+  if (members.empty()) return {};
+  return fmt::format("layout(std140) uniform {0}_block {{\n{1}}} {0};\n", look ? "look" : "params",
+                     members);
+}
+
+std::string Agents(const v1::Manifest& manifest) {
+  std::string members;
+  std::string buffers;
+  std::string loads;
+  std::string stores;
+  std::string updates;
+  for (const v1::Field& field : StoredFields(manifest)) {
+    const auto line = [&](std::string_view pattern) {
+      return fmt::format(fmt::runtime(pattern), "name"_a = field.name(),
+                         "type"_a = model::GlslType(field.type()));
+    };
+    members += line("  {type} {name};\n");
+    buffers += line("STATE buffer field_{name}_block {{ {type} at[]; }} field_{name};\n");
+    loads += line("  agent.{name} = field_{name}.at[slot];\n");
+    stores += line("  field_{name}.at[slot] = agent.{name};\n");
+    updates += line(
+        "  if (bits_of(agent.{name}) != bits_of(old.{name})) field_{name}.at[slot] = "
+        "agent.{name};\n");
+  }
+  // The comparison of an untouched field folds away, and its store with it.
+  return fmt::format(R"(struct Agent {{
+  uint row;
+{members}}};
+{buffers}
+Agent load_agent(uint slot) {{
+  Agent agent;
+  agent.row = slot;
+{loads}  return agent;
+}}
+#ifndef DRAWING
+void store_agent(uint slot, Agent agent) {{
+{stores}}}
+void update_agent(uint slot, Agent old, Agent agent) {{
+{updates}}}
+#endif
+)",
+                     "members"_a = members, "buffers"_a = buffers, "loads"_a = loads,
+                     "stores"_a = stores, "updates"_a = updates);
+}
+
+std::string Grid(const v1::Grid& grid) {
+  if (grid.type() == v1::DATA_TYPE_UINT) {
+    return fmt::format(R"(layout(r32ui) STATE uniform uimage2DArray grid_{0};
+ivec2 {0}_size() {{ return imageSize(grid_{0}).xy; }}
+uint {0}_at(ivec2 texel, uint layer) {{ return imageLoad(grid_{0}, ivec3(texel, layer)).x; }}
+#ifndef DRAWING
+void add_{0}(ivec2 texel, uint layer, uint amount) {{
+  imageAtomicAdd(grid_{0}, ivec3(texel, layer), amount);
+}}
+#endif
+)",
+                       grid.name());
+  }
+  const bool single = grid.type() == v1::DATA_TYPE_FLOAT;
+  return fmt::format(R"(layout({format}) STATE uniform image2D grid_{name};
+ivec2 {name}_size() {{ return imageSize(grid_{name}); }}
+{type} {name}_at(ivec2 texel) {{ return {type}(imageLoad(grid_{name}, texel)); }}
+)",
+                     "name"_a = grid.name(), "type"_a = model::GlslType(grid.type()),
+                     "format"_a = single ? "r32f" : "rgba32f");
+}
+
+}  // namespace
+
+std::string GlslType(v1::DataType type) {
+  return Lowered(std::string_view(v1::DataType_Name(type)).substr(sizeof "DATA_TYPE"));
+}
+
+std::vector<v1::Field> StoredFields(const v1::Manifest& manifest) {
+  std::vector<v1::Field> fields(1);
+  fields[0].set_name("id");
+  fields[0].set_type(v1::DATA_TYPE_UINT);
+  fields[0].add_columns("id");
+  fields.insert(fields.end(), manifest.model().fields().begin(), manifest.model().fields().end());
+  return fields;
+}
+
+std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage) {
+  const v1::Model& model = manifest.model();
+  const bool drawing = stage == Stage::kDraw;
+  std::string glsl = drawing ? "#define DRAWING\n#define STATE readonly\n" : "#define STATE\n";
+  glsl += Constants(model);
+  glsl += "#include \"lib/core.glsl\"\n";
+  glsl += UniformBlock(model, false);
+  if (drawing) glsl += UniformBlock(model, true);
+  glsl += Agents(manifest);
+  for (const v1::Grid& grid : model.grids()) glsl += Grid(grid);
+  for (const v1::Table& table : manifest.tables()) {
+    glsl += fmt::format("STATE buffer table_{0} {{ {1} {0}[]; }};\n", table.name(),
+                        GlslType(table.type()));
+  }
+  if (drawing) glsl += "#include \"lib/picture.glsl\"\n";
+  return glsl;
+}
+
+}  // namespace throng::model

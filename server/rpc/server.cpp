@@ -1,0 +1,89 @@
+#include "server/rpc/server.h"
+
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include <algorithm>
+#include <charconv>
+#include <thread>
+
+#include "server/base/error.h"
+#include "server/base/log.h"
+#include "server/base/names.h"
+#include "server/rpc/service.h"
+
+namespace throng::rpc {
+namespace {
+
+// Time for the last replies to leave before the connections are cut.
+constexpr auto kShutdownGrace = std::chrono::milliseconds(500);
+
+std::string HostOf(const std::string& address) {
+  const std::size_t colon = address.rfind(':');
+  const char* const end = address.data() + address.size();
+  if (colon != std::string::npos && colon > 0) {
+    std::uint16_t port = 0;
+    const auto [stop, error] = std::from_chars(&address[colon + 1], end, port);
+    if (error == std::errc() && stop == end) return address.substr(0, colon);
+  }
+  throw Invalid("--listen must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(address));
+}
+
+void Configure(grpc::ServerBuilder& builder) {
+  // Otherwise a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Let clients ping an idle stream, and notice clients that have vanished.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 1'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 120'000);
+}
+
+}  // namespace
+
+struct Server::Parts {
+  explicit Parts(const gpu::Device& device)
+      : backend(device, std::max(2U, std::thread::hardware_concurrency())),
+        service(MakeService(backend)) {}
+
+  Backend backend;
+  std::unique_ptr<grpc::Service> service;
+  std::unique_ptr<grpc::Server> server;
+};
+
+Server::Server(const gpu::Device& device, const std::string& address)
+    : parts_(std::make_unique<Parts>(device)) {
+  const std::string host = HostOf(address);
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::ServerBuilder builder;
+  Configure(builder);
+  builder.RegisterService(parts_->service.get());
+  int port = 0;
+  builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+
+  // gRPC reports a busy port in a screenful of text, where one line will do.
+  gpr_set_log_function([](gpr_log_func_args*) {});
+  parts_->server = builder.BuildAndStart();
+  gpr_set_log_function([](gpr_log_func_args* entry) { log::Warning("gRPC: {}", entry->message); });
+  if (!parts_->server || port == 0) {
+    throw Error(Error::Code::kPrecondition,
+                "cannot listen on {}: the port is in use, or the address is not this machine's",
+                address);
+  }
+  parts_->server->GetHealthCheckService()->SetServingStatus("throng.v1.ThrongService", true);
+  address_ = fmt::format("{}:{}", host, port);
+}
+
+Server::~Server() {
+  parts_->server->GetHealthCheckService()->Shutdown();
+  parts_->backend.scheduler.Close();
+  parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+}
+
+}  // namespace throng::rpc

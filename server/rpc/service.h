@@ -1,0 +1,14 @@
+#pragma once
+
+#include <grpcpp/impl/codegen/service_type.h>
+
+#include <memory>
+
+#include "server/rpc/backend.h"
+
+namespace throng::rpc {
+
+// throng.v1.ThrongService. No handler blocks: each hands its work to the GPU thread or the pool.
+std::unique_ptr<grpc::Service> MakeService(Backend& backend);
+
+}  // namespace throng::rpc

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/server_callback.h>
+
+#include "server/rpc/backend.h"
+#include "throng/v1/service.pb.h"
+
+// The streaming calls. Each returns a reactor that looks after its own lifetime.
+namespace throng::rpc {
+
+// transfers.cpp: bulk data, in chunks that stock clients accept.
+grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
+    Backend& backend, const v1::RenderImageRequest& request);
+grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
+                                                              const v1::ReadAgentsRequest& request);
+grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
+                                                          const v1::ReadGridRequest& request);
+grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend,
+                                                               grpc::CallbackServerContext& context,
+                                                               v1::WriteAgentsResponse& response);
+grpc::ServerReadReactor<v1::WriteGridRequest>* ReceiveGrid(Backend& backend,
+                                                           grpc::CallbackServerContext& context,
+                                                           v1::WriteGridResponse& response);
+
+// live.cpp: calls that follow a simulation as it runs.
+grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(
+    Backend& backend, const v1::StreamStatsRequest& request);
+grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend);
+
+}  // namespace throng::rpc

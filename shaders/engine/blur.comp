@@ -1,0 +1,45 @@
+#version 450
+// The box blur, as a pass along x and then one along y:
+//   across(x, y) = sum of grid(x + i, y),  |i| <= r
+//   mean(x, y)   = sum of across(x, y + j) / (2r + 1)^2,  |j| <= r
+//   grid(x, y)  <- FUNCTION((x, y), grid(x, y), mean(x, y))
+// Each invocation slides the window along RUN texels, adding one and dropping one, so the cost
+// hardly depends on r. Starting afresh on each run keeps rounding errors small and local.
+
+#define ARGUMENTS int radius;
+#include "model.glsl"
+
+layout(local_size_x = 64) in;
+
+layout(FORMAT) uniform image2D blur_across;
+
+#if ALONG_Y
+#define SOURCE blur_across
+const ivec2 ALONG = ivec2(0, 1);
+#else
+#define SOURCE GRID
+const ivec2 ALONG = ivec2(1, 0);
+#endif
+
+void main() {
+  ivec2 size = imageSize(GRID);
+  ivec2 texel = int(gl_GlobalInvocationID.x) * ALONG.yx + int(gl_WorkGroupID.y) * RUN * ALONG;
+  if (any(greaterThanEqual(texel, size))) return;
+  int r = arguments.radius;
+  int run = min(RUN, (size - texel)[ALONG_Y]);
+
+  vec4 sum = vec4(0);
+  for (int i = -r; i < r; ++i) sum += imageLoad(SOURCE, confine_texel(texel + i * ALONG, size));
+  for (int i = 0; i < run; ++i, texel += ALONG) {
+    sum += imageLoad(SOURCE, confine_texel(texel + r * ALONG, size));
+#if ALONG_Y
+    random_stream = uint(texel.y * size.x + texel.x);
+    random_draws = 0u;
+    TYPE mean = TYPE(sum) / float((2 * r + 1) * (2 * r + 1));
+    imageStore(GRID, texel, vec4(FUNCTION(texel, TYPE(imageLoad(GRID, texel)), mean)));
+#else
+    imageStore(blur_across, texel, sum);
+#endif
+    sum -= imageLoad(SOURCE, confine_texel(texel - r * ALONG, size));
+  }
+}

@@ -1,0 +1,62 @@
+// What every kernel of a model can use. The generated prelude includes it.
+
+const float PI = 3.14159265359;
+const float TAU = 6.28318530718;
+
+const uint TOOL_NONE = 0u;
+
+struct Pointer {
+  vec2 position;
+  uint tool;        // TOOL_NONE, or TOOL_ and the name of one of the model's tools
+  uint steps_held;  // 0 in the first step of a press
+};
+
+#ifndef ARGUMENTS
+#define ARGUMENTS uint none;
+#endif
+struct Arguments { ARGUMENTS };
+
+// Filled from engine::Constants.
+layout(push_constant) uniform constants_block {
+  uvec2 random_key;
+  uint step_number;  // its low 32 bits
+  uint repetition;   // counts the runs of a pass that has `repeat`
+  Pointer pointer;
+  layout(offset = 32) Point world_origin;
+  layout(offset = 44) uint world_boundary;
+  layout(offset = 48) Point world_size;
+  layout(offset = 64) Arguments arguments;  // the engine kernel's own
+};
+
+// It lives on the device, because kernels are dispatched from it.
+readonly buffer population {
+  uvec3 agent_groups;
+  uint agent_count;
+};
+
+#include "lib/groups.glsl"
+#include "lib/random.glsl"
+#include "lib/world.glsl"
+
+uint bits_of(uint value) { return value; }
+uint bits_of(float value) { return floatBitsToUint(value); }
+uvec2 bits_of(vec2 value) { return floatBitsToUint(value); }
+uvec3 bits_of(vec3 value) { return floatBitsToUint(value); }
+uvec4 bits_of(vec4 value) { return floatBitsToUint(value); }
+
+// The unit vector at an angle from +x towards +y.
+vec2 direction(float angle) { return vec2(cos(angle), sin(angle)); }
+
+// The same angle, from -PI to PI.
+float wrap_angle(float angle) { return angle - TAU * round(angle / TAU); }
+
+// The inverse of direction(). Unlike atan(), it is defined for the zero vector.
+float angle_of(vec2 v) { return v == vec2(0) ? 0.0 : atan(v.y, v.x); }
+
+// Like normalize(), but zero stays zero.
+vec2 unit(vec2 v) { return dot(v, v) > 1e-36 ? v * inversesqrt(dot(v, v)) : vec2(0); }
+vec3 unit(vec3 v) { return dot(v, v) > 1e-36 ? v * inversesqrt(dot(v, v)) : vec3(0); }
+
+// v, shortened if it is longer than `most`.
+vec2 limit(vec2 v, float most) { return dot(v, v) > most * most ? most * unit(v) : v; }
+vec3 limit(vec3 v, float most) { return dot(v, v) > most * most ? most * unit(v) : v; }

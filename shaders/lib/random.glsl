@@ -1,0 +1,25 @@
+// Random numbers without generator state: each is a hash of (key, stream, draw). The key stands for
+// the seed, the step and the pass, and the stream is the agent's id or the texel.
+
+// PCG4D, by Mark Jarzynski and Marc Olano (2020).
+uvec4 pcg4d(uvec4 v) {
+  v = v * 1664525u + 1013904223u;
+  v.x += v.y * v.w; v.y += v.z * v.x; v.z += v.x * v.y; v.w += v.y * v.z;
+  v ^= v >> 16;
+  v.x += v.y * v.w; v.y += v.z * v.x; v.z += v.x * v.y; v.w += v.y * v.z;
+  return v;
+}
+
+// Four numbers in [0, 1) from the top 24 bits of each word.
+vec4 unit_interval(uvec4 bits) { return vec4(ivec4(bits >> 8)) / 16777216.0; }
+
+uint random_stream = 0u;
+uint random_draws = 0u;
+
+// Four numbers in [0, 1) for a draw index below 2^31 of the caller's choosing.
+vec4 random4_at(uint draw) { return unit_interval(pcg4d(uvec4(random_key, random_stream, draw))); }
+
+// Four fresh numbers in [0, 1) from each call.
+vec4 random4() { return random4_at(0x80000000u + random_draws++); }
+
+float random() { return random4().x; }

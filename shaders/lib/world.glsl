@@ -1,0 +1,48 @@
+// The edges of the world.
+
+// The values of engine::Boundary.
+bool world_wraps() { return world_boundary == 0u; }
+bool world_is_open() { return world_boundary == 2u; }
+
+// The last position before the far edges.
+Point world_last() { return uintBitsToFloat(floatBitsToUint(world_size) - 1u); }
+
+// The clamp catches rounding: -1e-9 + size is size.
+Point wrapped(Point position) {
+  return clamp(position - world_size * floor(position / world_size), Point(0), world_last());
+}
+
+// Brings a position back into the world. A wall mirrors it, and its velocity too.
+void confine(inout Point position, inout Point velocity) {
+  if (world_wraps()) {
+    position = wrapped(position);
+  } else if (!world_is_open()) {
+    Point crossings = floor(position / world_size);
+    Point mirrored = mod(crossings, 2.0);
+    Point rest = position - world_size * crossings;
+    position = clamp(mirrored * world_size + (1.0 - 2.0 * mirrored) * rest, Point(0), world_last());
+    velocity *= 1.0 - 2.0 * mirrored;
+  }
+}
+
+void confine(inout Point position) {
+  Point velocity = Point(0);
+  confine(position, velocity);
+}
+
+// to - from, the short way round a wrapping world.
+Point offset_between(Point from, Point to) {
+  Point offset = to - from;
+  return world_wraps() ? offset - world_size * round(offset / world_size) : offset;
+}
+
+Point random_position() {
+  return world_origin + min(Point(random4()) * world_size, world_last());
+}
+
+// The texel that stands for one beyond the edge of a grid: wrapped, or else mirrored.
+ivec2 confine_texel(ivec2 texel, ivec2 size) {
+  ivec2 period = world_wraps() ? size : 2 * size;
+  texel -= period * ivec2(floor((vec2(texel) + 0.5) / vec2(period)));
+  return min(texel, 2 * size - 1 - texel);
+}

@@ -1,0 +1,60 @@
+// The trail map as a wet, lit gel. With T the trail, l the light and z towards the viewer:
+//   C = sum of T_s colour_s,  D = mean of T_s
+//   N = n(-bump dD/dx, -bump dD/dy, 1),  h = n(l + z)
+//   c = background + C (0.3 + 0.7 max(N.l, 0)) + bloom halo
+//       + specular max(N.h, 0)^shininess smoothstep(0.02, 0.15, D)
+
+vec3 pigment(vec3 trail) { return mat3(look.colour[0], look.colour[1], look.colour[2]) * trail; }
+
+// Only bright trail glows, and its glow levels off, so that the dark between the veins stays dark.
+vec3 glow(vec4 trail) {
+  vec3 colour = pigment(trail.rgb);
+  return 0.3 * tone_map(colour, 0.4) * smoothstep(0.2, 1.5, max(colour.r, max(colour.g, colour.b)));
+}
+
+// T and the gradient of D from a quadratic B-spline, which stays smooth at any zoom.
+vec3 surface(vec2 position, out vec2 gradient) {
+  vec2 f = fract(position);
+  vec2 weights[3] = {0.5 * (1.0 - f) * (1.0 - f), 0.5 + f * (1.0 - f), 0.5 * f * f};
+  vec2 slopes[3] = {f - 1.0, 1.0 - 2.0 * f, f};
+  ivec2 texels[3];
+  for (int i = 0; i < 3; ++i) texels[i] = confine_texel(ivec2(floor(position)) + i - 1, trail_size());
+
+  vec3 trail = vec3(0);
+  gradient = vec2(0);
+  for (int y = 0; y < 3; ++y) {
+    for (int x = 0; x < 3; ++x) {
+      vec3 value = trail_at(ivec2(texels[x].x, texels[y].y)).rgb;
+      trail += weights[x].x * weights[y].y * value;
+      gradient += vec2(slopes[x].x * weights[y].y, weights[x].x * slopes[y].y) * dot(value, vec3(1.0 / 3.0));
+    }
+  }
+  return trail;
+}
+
+vec3 lit_gel(vec2 position) {
+  vec2 gradient;
+  vec3 trail = surface(position, gradient);
+  vec3 normal = normalize(vec3(-look.bump * gradient, 1));
+  vec3 light = normalize(look.light * vec3(1, -1, 1));  // its y points up, the world's down
+  float glint = pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 1e-6), look.shininess);
+  return pigment(trail) * (0.3 + 0.7 * max(dot(normal, light), 0.0)) +
+         look.specular * glint * smoothstep(0.02, 0.15, dot(trail, vec3(1.0 / 3.0)));
+}
+
+// A pixel that covers several texels averages several samples, so a small picture looks like a
+// large one scaled down.
+vec3 shade(vec2 pixel) {
+  vec2 centre = world_at(pixel);
+  float coverage = world_coverage(centre);
+  int side = coverage > 0.0 ? clamp(int(camera.units_per_pixel + 0.5), 1, 8) : 0;
+  vec3 ambient = look.background + look.bloom * halo_at(centre / world_size);
+  vec3 sum = vec3(0);
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      vec2 position = world_at(pixel - 0.5 + (vec2(x, y) + 0.5) / float(side));
+      sum += tone_map(ambient + lit_gel(position), look.exposure);
+    }
+  }
+  return mix(0.5 * look.background, sum / float(max(side * side, 1)), coverage);
+}
