@@ -16,7 +16,8 @@
 namespace throng::viewer {
 namespace {
 
-constexpr QSize kPreferredSize(1440, 900);
+// Leaves about 1280 by 720 for the picture.
+constexpr QSize kPreferredSize(1620, 832);
 constexpr int kSidebarWidth = 340;
 
 QBoxLayout* TightColumn(QWidget* parent) {
@@ -192,7 +193,12 @@ void MainWindow::OnListing(const std::vector<v1::Simulation>& simulations) {
 
 void MainWindow::OnRefused(const std::string& reason) {
   scene_bar_->Show(simulation_);
-  notice_->Flash(QString::fromStdString(reason));
+  // With nothing to show, the reason must stay to explain why.
+  if (simulation_.name().empty()) {
+    notice_->SetStanding(QString::fromStdString(reason));
+  } else {
+    notice_->Flash(QString::fromStdString(reason));
+  }
 }
 
 void MainWindow::OnLost(bool deleted, const std::string& reason) {

@@ -200,7 +200,6 @@ void Remote::Open(const v1::Simulation& simulation, const v1::Model& model) {
   simulation_ = simulation;
   listener_.OnJoined(model);
   listener_.OnSimulation(simulation);
-  ShowStats(simulation);
   feed_ = std::make_unique<Feed>(*this);
   Poll();
 }
@@ -227,13 +226,6 @@ void Remote::Send(const v1::Command& command) {
   *request.mutable_command() = command;
   feed_->edits().Add(request.command_id(), command.parameters());
   feed_->Send(std::move(request));
-}
-
-void Remote::ShowStats(const v1::Simulation& simulation) {
-  v1::StatsRow row;
-  row.set_step(simulation.step());
-  *row.mutable_stats() = simulation.stats();
-  listener_.OnStats(row);
 }
 
 }  // namespace throng::viewer

@@ -75,7 +75,6 @@ class Remote {
   void Open(const v1::Simulation& simulation, const v1::Model& model);
   void Receive(const v1::WatchResponse& response);
   void Send(const v1::Command& command);
-  void ShowStats(const v1::Simulation& simulation);
 
   Listener& listener_;
   QObject inbox_;

@@ -70,24 +70,15 @@ std::vector<v1::Simulation> ServerCalls::ListSimulations() {
 }
 
 v1::Simulation ServerCalls::GetSimulation(const std::string& name) {
-  auto request = About<v1::GetSimulationRequest>(name);
-  request.set_include_stats(true);
+  const auto request = About<v1::GetSimulationRequest>(name);
   return Call<v1::GetSimulationResponse>(&Stub::GetSimulation, request).simulation();
 }
 
 std::string ServerCalls::Create(const std::string& model, const std::string& preset) {
-  const auto create = [&](const std::string& name) {
-    auto request = About<v1::CreateSimulationRequest>(name);
-    request.mutable_scene()->set_model(model);
-    request.mutable_scene()->set_preset(preset);
-    return Call<v1::CreateSimulationResponse>(&Stub::CreateSimulation, request).simulation().name();
-  };
-  try {
-    return create(model);
-  } catch (const client::CallError& error) {
-    if (error.code() != grpc::StatusCode::ALREADY_EXISTS) throw;
-    return create("");
-  }
+  v1::CreateSimulationRequest request;
+  request.mutable_scene()->set_model(model);
+  request.mutable_scene()->set_preset(preset);
+  return Call<v1::CreateSimulationResponse>(&Stub::CreateSimulation, request).simulation().name();
 }
 
 void ServerCalls::Play(const std::string& name, std::optional<double> rate) {

@@ -40,9 +40,8 @@ class ServerCalls {
 
   v1::Model GetModel(const std::string& name);
   std::vector<v1::Simulation> ListSimulations();
-  // With stats.
   v1::Simulation GetSimulation(const std::string& name);
-  // Returns the new simulation's name, which is the model's if that is free.
+  // Returns the name that the server chose.
   std::string Create(const std::string& model, const std::string& preset);
   void Play(const std::string& name, std::optional<double> rate = std::nullopt);
   void Pause(const std::string& name);

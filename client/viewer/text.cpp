@@ -31,7 +31,7 @@ std::optional<double> ParseNumber(const QString& text) {
 
 QString PlainTooltip(const QString& text) {
   if (text.isEmpty()) return {};
-  return "<qt>" + text.toHtmlEscaped().replace('\n', "<br>") + "</qt>";
+  return "<p style='white-space: pre'>" + text.toHtmlEscaped() + "</p>";
 }
 
 QLabel* PlainLabel(const QString& text, const char* role) {

@@ -97,6 +97,16 @@ void Draw(Symbol symbol, QColor colour, QPainter& painter) {
   }
 }
 
+QPixmap Render(Symbol symbol, QColor colour, int scale) {
+  QPixmap pixmap(16 * scale, 16 * scale);
+  pixmap.fill(Qt::transparent);
+  QPainter painter(&pixmap);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.scale(scale, scale);
+  Draw(symbol, colour, painter);
+  return pixmap;
+}
+
 }  // namespace
 
 void Apply() {
@@ -125,14 +135,8 @@ QColor Mix(QColor from, QColor to, double share) {
 QIcon Icon(Symbol symbol) {
   QIcon icon;
   for (const int scale : {1, 2, 3}) {
-    QPixmap pixmap(16 * scale, 16 * scale);
-    pixmap.fill(Qt::transparent);
-    QPainter painter(&pixmap);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.scale(scale, scale);
-    Draw(symbol, symbol == Symbol::kRevert ? kDim : kText, painter);
-    painter.end();
-    icon.addPixmap(pixmap);
+    icon.addPixmap(Render(symbol, symbol == Symbol::kRevert ? kDim : kText, scale));
+    icon.addPixmap(Render(symbol, kFaint, scale), QIcon::Disabled);
   }
   return icon;
 }

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPainter>
+#include <QShortcut>
 #include <QToolButton>
 #include <algorithm>
 #include <set>
@@ -33,7 +34,9 @@ QToolButton* AddButton(QBoxLayout& row, theme::Symbol symbol, const QString& nam
                        const QString& help, Qt::Key key, std::function<void()> action) {
   const QKeySequence shortcut(key);
   QToolButton* button = theme::IconButton(symbol, name, help + " (" + shortcut.toString() + ")");
-  button->setShortcut(shortcut);
+  // The button's own shortcut would wait for an animation, and drop presses that come during it.
+  QObject::connect(new QShortcut(shortcut, button), &QShortcut::activated, button,
+                   &QToolButton::click);
   QObject::connect(button, &QToolButton::clicked, button, std::move(action));
   row.addWidget(button);
   return button;
@@ -101,7 +104,8 @@ void SceneBar::Show(const v1::Simulation& simulation) {
   shown_ = simulation.name();
   simulation_->Select(shown_);
   model_->Select(simulation.model());
-  preset_->Select(simulation.preset().empty() ? "default" : simulation.preset());
+  const bool by_default = !shown_.empty() && simulation.preset().empty();
+  preset_->Select(by_default ? "default" : simulation.preset());
   preset_->setEnabled(!shown_.empty());
 }
 

@@ -16,7 +16,7 @@ constexpr double kSoftwarePixels = 1280 * 720;
 constexpr double kSoftwareFrameRate = 30;
 
 constexpr double kDegreesPerPixel = 0.3;
-constexpr double kMaxPitch = 89;
+constexpr double kMaxPitch = 90;
 
 }  // namespace
 

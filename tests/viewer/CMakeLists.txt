@@ -13,4 +13,5 @@ if(TARGET throng-server)
 endif()
 
 add_test(NAME viewer COMMAND viewer_test)
-set_tests_properties(viewer PROPERTIES ENVIRONMENT "${environment}")
+set_tests_properties(viewer PROPERTIES ENVIRONMENT "${environment}"
+                                       FAIL_REGULAR_EXPRESSION "Vulkan validation:")

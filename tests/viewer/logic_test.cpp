@@ -58,13 +58,13 @@ TEST(ViewportTest, TheWorldFollowsAPanUntilFitted) {
   EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
 }
 
-TEST(ViewportTest, DraggingOrbitsIn3dAndStopsShortOfThePole) {
+TEST(ViewportTest, DraggingOrbitsIn3dAndTiltsAQuarterTurnAtMost) {
   Viewport viewport = FittedViewport();
   viewport.SetWorld({10, 10, 10});
   viewport.Drag({100, 5000});
   const v1::Camera camera = viewport.View(1, false).camera();
   EXPECT_DOUBLE_EQ(camera.yaw(), -30);
-  EXPECT_DOUBLE_EQ(camera.pitch(), 89);
+  EXPECT_DOUBLE_EQ(camera.pitch(), 90);
   EXPECT_TRUE(camera.centre().empty());
 }
 

@@ -159,7 +159,10 @@ TEST_F(WindowTest, ARefusedValueIsExplainedAndSnapsBack) {
 
 TEST_F(WindowTest, TheButtonsStepResetPlayPauseAndMutate) {
   const auto window = CreateAndOpen("shown");
+  ASSERT_TRUE(Eventually([&] { return Says(*window, "trail_total", "0"); }));
   user::Click(*window, "Step");
+  ASSERT_TRUE(
+      Eventually([&] { return user::Find<QLabel>(*window, "trail_total")->text() != "0"; }));
   ASSERT_TRUE(Eventually([&] { return Says(*window, "step", "Step 1"); }));
   user::Click(*window, "Reset");
   ASSERT_TRUE(Eventually([&] { return Says(*window, "step", "Step 0"); }));
