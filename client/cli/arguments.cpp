@@ -52,6 +52,17 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
 
 }  // namespace
 
+// The API has no use for other characters, and protobuf could not even send invalid UTF-8.
+std::string ParseText(const std::string& text) {
+  if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; })) return text;
+  Refuse(text, "plain ASCII text");
+}
+
+std::string ParsePath(const std::string& text) {
+  if (text.empty()) Refuse(text, "a file name");
+  return text;
+}
+
 std::uint64_t ParseWhole(const std::string& text) { return ParseWholeFrom<std::uint64_t>(0, text); }
 
 std::uint32_t ParseCount(const std::string& text) { return ParseWholeFrom<std::uint32_t>(1, text); }
@@ -92,8 +103,8 @@ std::pair<std::string, std::string> ParseAssignment(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos) Refuse(text, "KEY=VALUE");
   const std::string_view view = text;
-  return {std::string(client::Trim(view.substr(0, equals))),
-          std::string(client::Trim(view.substr(equals + 1)))};
+  return {ParseText(std::string(client::Trim(view.substr(0, equals)))),
+          ParseText(std::string(client::Trim(view.substr(equals + 1))))};
 }
 
 std::string ParseAddress(const std::string& text) {

@@ -19,8 +19,6 @@ namespace {
 
 using client::InputError;
 
-std::string Verbatim(const std::string& text) { return text; }
-
 template <typename Parser>
 auto ParseNamed(const std::string& name, Parser parse, const std::string& text) {
   try {
@@ -55,15 +53,15 @@ void AddSetOption(CLI::App& app, Assignments& target) {
 }
 
 void AddName(CLI::App& app, std::string& name) {
-  Add(app, "NAME", "", name, Verbatim, "The simulation")->required();
+  Add(app, "NAME", "", name, ParseText, "The simulation")->required();
 }
 
 void AddScene(CLI::App& app, SceneOptions& scene) {
-  Add(app, "SOURCE", "", scene.source, Verbatim, "A model's name")->required();
-  Add(app, "--preset", "NAME", scene.preset, Verbatim, "Start from this preset");
+  Add(app, "SOURCE", "", scene.source, ParseText, "A model's name")->required();
+  Add(app, "--preset", "NAME", scene.preset, ParseText, "Start from this preset");
   Add(app, "--seed", "N", scene.seed, ParseWhole, "Seeds every random number (default 0)");
   AddSetOption(app, scene.assignments);
-  Add(app, "--agents-in", "FILE", scene.agents_in, Verbatim, "Take the agents from this CSV");
+  Add(app, "--agents-in", "FILE", scene.agents_in, ParsePath, "Take the agents from this CSV");
   Add(app, "--start-step", "N", scene.start_step, ParseWhole, "The number of the first step");
 }
 
@@ -80,12 +78,12 @@ std::vector<CLI::Option*> AddView(CLI::App& app, PictureOptions& picture) {
 // Each Declare gives the arguments that fill one kind of options.
 
 void Declare(CLI::App& app, DescribeOptions& options) {
-  Add(app, "MODEL", "", options.model, Verbatim, "One of `throng models`")->required();
+  Add(app, "MODEL", "", options.model, ParseText, "One of `throng models`")->required();
   app.add_flag("--markdown", options.markdown, "Print only the tables, as Markdown");
 }
 
 void Declare(CLI::App& app, CreateOptions& options) {
-  Add(app, "--name", "NAME", options.name, Verbatim, "What to call it")->required();
+  Add(app, "--name", "NAME", options.name, ParseText, "What to call it")->required();
   AddScene(app, options.scene);
 }
 
@@ -94,7 +92,8 @@ void Declare(CLI::App& app, NameOptions& options) { AddName(app, options.name); 
 void Declare(CLI::App& app, SetOptions& options) {
   AddName(app, options.name);
   AddAssignments(app, "VALUES", options.assignments)->type_name("KEY=VALUE");
-  Add(app, "--preset", "NAME", options.preset, Verbatim, "First take every value from this preset");
+  Add(app, "--preset", "NAME", options.preset, ParseText,
+      "First take every value from this preset");
   app.add_flag("--reset", options.reset, "Reset afterwards");
 }
 
@@ -115,7 +114,7 @@ void Declare(CLI::App& app, SeedOptions& options) {
 
 void Declare(CLI::App& app, ToolOptions& options) {
   AddName(app, options.name);
-  auto* tool = Add(app, "TOOL", "", options.tool, Verbatim, "One of the model's tools");
+  auto* tool = Add(app, "TOOL", "", options.tool, ParseText, "One of the model's tools");
   tool->needs(Add(app, "X", "", options.x, ParseFinite, "World coordinate, to the right"));
   tool->needs(Add(app, "Y", "", options.y, ParseFinite, "World coordinate, downwards"));
   Add(app, "--steps", "N", options.steps, ParseCount, "Release it after N steps")->needs(tool);
@@ -129,24 +128,24 @@ void Declare(CLI::App& app, StatsOptions& options) {
 
 void Declare(CLI::App& app, ImageOptions& options) {
   AddName(app, options.name);
-  Add(app, "FILE", "", options.picture.path, Verbatim, "A .png or .webp file")->required();
+  Add(app, "FILE", "", options.picture.path, ParsePath, "A .png or .webp file")->required();
   AddView(app, options.picture);
 }
 
 void Declare(CLI::App& app, AgentsOptions& options) {
   AddName(app, options.name);
-  Add(app, "FILE", "", options.path, Verbatim, "A CSV file, or - for standard output")->required();
+  Add(app, "FILE", "", options.path, ParsePath, "A CSV file, or - for standard output")->required();
 }
 
 void Declare(CLI::App& app, RunOptions& options) {
   Add(app, "--steps", "N", options.steps, ParseWhole, "How many steps to do; may be 0")->required();
   AddScene(app, options.scene);
-  Add(app, "--agents-out", "FILE", options.agents_out, Verbatim, "Write the final agents as CSV");
-  Add(app, "--stats-out", "FILE", options.stats_out, Verbatim, "Record the stats as CSV");
-  Add(app, "--trajectory-out", "FILE", options.trajectory_out, Verbatim, "Record agents as CSV");
+  Add(app, "--agents-out", "FILE", options.agents_out, ParsePath, "Write the final agents as CSV");
+  Add(app, "--stats-out", "FILE", options.stats_out, ParsePath, "Record the stats as CSV");
+  Add(app, "--trajectory-out", "FILE", options.trajectory_out, ParsePath, "Record agents as CSV");
   Add(app, "--every", "K", options.every, ParseCount,
       "Record the first step, every Kth and the last (default 1)");
-  auto* image = Add(app, "--image", "FILE", options.picture.path, Verbatim,
+  auto* image = Add(app, "--image", "FILE", options.picture.path, ParsePath,
                     "Write the final picture as .png or .webp");
   for (CLI::Option* option : AddView(app, options.picture)) option->needs(image);
   Add(app, "--lease", "SECONDS", options.lease_seconds, ParsePositive,

@@ -104,7 +104,7 @@ void Run(const Context& context, const RunOptions& options) {
   const std::string& name = scene.start().name();
   if (outputs.picture) outputs.picture->CheckCamera(remote, name);
 
-  const v1::Simulation last = Advance(remote, scene, options, outputs);
+  v1::Simulation last = Advance(remote, scene, options, outputs);
 
   if (outputs.stats) outputs.stats->Commit();
   if (outputs.trajectory) outputs.trajectory->Commit();
@@ -113,8 +113,11 @@ void Run(const Context& context, const RunOptions& options) {
     outputs.agents->Commit();
   }
   if (outputs.picture) outputs.picture->Save(remote, name);
-  if (!outputs.uses_standard_output())
-    ReportMeasured(context, last, scene.model(), Detail::kResults);
+
+  if (outputs.uses_standard_output()) return;
+  // The name is random, and equal runs should print equal results.
+  last.clear_name();
+  ReportMeasured(context, last, scene.model(), Detail::kResults);
 }
 
 }  // namespace throng::cli

@@ -1,5 +1,9 @@
 #include "client/cli/scene.h"
 
+#include <fmt/core.h>
+
+#include <random>
+
 #include "client/cli/text.h"
 #include "client/lib/agents_csv.h"
 
@@ -11,7 +15,10 @@ void Assign(const Assignments& assignments,
 }
 
 v1::CreateSimulationRequest TemporaryRequest(const Remote& remote, double lease_seconds) {
-  v1::CreateSimulationRequest request;
+  // The server reuses the names that it chooses. A client that wakes after its lease has run out
+  // would then step and delete someone else's simulation.
+  auto request =
+      Named<v1::CreateSimulationRequest>(fmt::format("run-{:08x}", std::random_device()()));
   // A private server ends with this process anyway, and without a lease a run survives Ctrl-Z.
   if (!remote.is_private()) request.set_lease_seconds(lease_seconds);
   return request;

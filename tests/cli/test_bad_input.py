@@ -37,6 +37,8 @@ ANY_PORT = ("--listen", "127.0.0.1:0")
         (("create", "physarium", "--name", "a"), ["physarium", "physarum"]),
         (("create", *SMALL, "--name", "a", "--preset", "clasic"), ["clasic", "classic"]),
         (("create", *SMALL, "--name", "a b"), ["a b"]),
+        (("get", "möld"), ["möld", "ASCII"]),
+        (("agents", "demo", ""), ["FILE", "file name"]),
         (("get", "nobody"), ["nobody"]),
         (("stats", "nobody", "--follow"), ["nobody"]),
         (("bench", "physarum/nothing"), ["'physarum/nothing'", "the benchmarks are physarum/"]),

@@ -29,7 +29,7 @@ def is_recording():
 
 def test_a_private_server_gives_the_same_result_as_a_shared_one(throng):
     private = Program(THRONG).json("run", *SMALL, "--steps", 5)
-    assert private["hash"] == throng.json("run", *SMALL, "--steps", 5)["hash"]
+    assert private == throng.json("run", *SMALL, "--steps", 5)
 
 
 @pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL])
