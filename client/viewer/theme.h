@@ -11,7 +11,7 @@ class QToolButton;
 // The viewer's look: quiet greys, so that the colour on the screen is the simulation's.
 namespace throng::viewer::theme {
 
-inline constexpr QColor kVoid(0x08, 0x09, 0x0c);
+inline constexpr QColor kVoid(0x02, 0x02, 0x05);
 inline constexpr QColor kPanel(0x15, 0x17, 0x1c);
 inline constexpr QColor kField(0x21, 0x24, 0x2c);
 inline constexpr QColor kRaised(0x2f, 0x34, 0x3f);
