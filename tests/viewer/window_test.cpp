@@ -179,6 +179,20 @@ TEST_F(WindowTest, TheButtonsStepResetPlayPauseAndMutate) {
   EXPECT_TRUE(Eventually([&] { return user::Read(*window, "sensor_angle.0") != before; }));
 }
 
+TEST_F(WindowTest, APresetOrANewSizeTakesEffectThroughAReset) {
+  const auto window = CreateAndOpen("shown");
+  HashAfterStep("shown");
+  user::Type(*window, "width", "64");
+  ASSERT_TRUE(Eventually([&] { return Get("shown").world_size(0) == 64; }));
+  EXPECT_EQ(Get("shown").step(), 0);
+
+  HashAfterStep("shown");
+  user::Pick(*window, "Preset", "light");
+  ASSERT_TRUE(Eventually([&] { return Get("shown").preset() == "light"; }));
+  EXPECT_EQ(Get("shown").step(), 0);
+  EXPECT_TRUE(Eventually([&] { return user::Read(*window, "width") != "64"; }));
+}
+
 TEST_F(WindowTest, ItsOwnSimulationPlaysOnlyWhileShown) {
   auto window = Open("");
   const std::string own = ServerCalls(connection_).ListSimulations().at(0).name();
