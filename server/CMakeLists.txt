@@ -41,6 +41,7 @@ add_library(
   engine/grid_transfer.cpp engine/lens.cpp engine/library.cpp engine/painter.cpp engine/pass.cpp
   engine/playback.cpp engine/pointer_queue.cpp engine/profile.cpp engine/program.cpp
   engine/recording.cpp engine/runner.cpp engine/scheduler.cpp engine/simulation.cpp
+  engine/cells.cpp engine/prefix_sum.cpp engine/sorting.cpp engine/splat.cpp
   engine/storage.cpp engine/world.cpp)
 target_link_libraries(throng_engine PUBLIC throng_model)
 

@@ -13,19 +13,27 @@ class Blur : public Pass {
   explicit Blur(const PassSource& source)
       : declared_(source.declared),
         grid_(source.grid()),
-        across_name_("blur_across_" + grid_.name()),
+        spare_name_("spare_" + grid_.name()),
+        fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kRun)}})),
         along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    layout[across_name_] = NeedOfGrid(grid_, setting.parameters, 1);
+    layout[spare_name_] = NeedOfGrid(grid_, setting.parameters, 1);
   }
 
   void Record(const Recording& recording) const override {
     const auto radius = static_cast<int>(recording.setting.parameters.Reach(declared_.radius()));
-    const gpu::Image& across = recording.state.image(across_name_);
-    const gpu::ImageShape& shape = across.shape();
-    const gpu::Resources extra = {{"blur_across", across}};
+    const gpu::Image& spare = recording.state.image(spare_name_);
+    const gpu::ImageShape& shape = spare.shape();
+    if (radius == 1) {
+      recording.commands.Label("blur, " + declared_.function());
+      recording.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kRun)), {},
+                         {{"blur_next", spare}});
+      recording.swappable->Swap("grid_" + grid_.name(), spare_name_);
+      return;
+    }
+    const gpu::Resources extra = {{"blur_across", spare}};
 
     recording.commands.Label("blur x");
     recording.Dispatch(along_x_, along_x_.Cover(shape.height, gpu::DivideUp(shape.width, kRun)),
@@ -38,7 +46,8 @@ class Blur : public Pass {
  private:
   const v1::Pass& declared_;
   const v1::Grid& grid_;
-  std::string across_name_;
+  std::string spare_name_;
+  gpu::Kernel fused_;
   gpu::Kernel along_x_;
   gpu::Kernel along_y_;
 };

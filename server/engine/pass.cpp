@@ -71,6 +71,12 @@ std::unique_ptr<Pass> MakePass(const PassSource& source) {
       return MakeBlur(source);
     case v1::Pass::PRIMITIVE_BLOOM:
       return MakeBloom(source);
+    case v1::Pass::PRIMITIVE_SORT:
+      return MakeSort(source);
+    case v1::Pass::PRIMITIVE_NEIGHBOURS:
+      return MakeNeighbours(source);
+    case v1::Pass::PRIMITIVE_SPLAT:
+      return MakeSplat(source);
     default:
       break;
   }

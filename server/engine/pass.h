@@ -36,9 +36,12 @@ struct PassSource {
 
 std::unique_ptr<Pass> MakePass(const PassSource& source);
 
-// The primitives, each in a file of its own.
+// The primitives.
 std::unique_ptr<Pass> MakeBlur(const PassSource& source);
 std::unique_ptr<Pass> MakeBloom(const PassSource& source);
+std::unique_ptr<Pass> MakeSort(const PassSource& source);
+std::unique_ptr<Pass> MakeNeighbours(const PassSource& source);
+std::unique_ptr<Pass> MakeSplat(const PassSource& source);
 
 // Compiles a file of shaders/engine/ that calls no function of the model's.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,

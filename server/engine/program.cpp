@@ -1,7 +1,6 @@
 #include "server/engine/program.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace throng::engine {
 namespace {
@@ -25,13 +24,6 @@ std::uint32_t Runs(const v1::Pass& pass, const model::Parameters& parameters) {
   return static_cast<std::uint32_t>(std::max(0.0, parameters.Size(pass.repeat())));
 }
 
-Need NeedOfArray(v1::DataType type, const std::string& length,
-                 const model::Parameters& parameters) {
-  const auto entries =
-      static_cast<std::uint64_t>(std::clamp(std::ceil(parameters.Size(length)), 1.0, 1e15));
-  return {BufferShape{entries * 4 * model::StoredComponentCount(type)}, parameters.Explain(length)};
-}
-
 }  // namespace
 
 std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
@@ -51,13 +43,16 @@ void Sequence::Declare(const Setting& setting, Layout& layout) const {
 }
 
 void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t step) const {
+  // A sort draws no numbers and takes no place in the count, so adding one changes no result.
+  std::uint64_t purpose = 0;
   for (int i = 0; i < declared_.size(); ++i) {
     const std::uint32_t runs = Runs(declared_[i], recording.setting.parameters);
     for (std::uint32_t run = 0; run < runs; ++run) {
-      recording.constants.random_key = RandomKey(seed, step, phase_, i, run);
+      recording.constants.random_key = RandomKey(seed, step, phase_, purpose, run);
       recording.constants.repetition = run;
       passes_[i]->Record(recording);
     }
+    if (!declared_[i].function().empty()) ++purpose;
   }
 }
 
@@ -70,26 +65,32 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded)
       draw(compiler, Phase::kDraw),
       gauges(compiler),
       number_agents(CompileEngineKernel(compiler, "number_agents.comp")),
+      order_by_id(model::ReordersAgents(manifest())
+                      ? CompileEngineKernel(compiler, "order_by_id.comp")
+                      : gpu::Kernel()),
       write_column(CompileEngineKernel(compiler, "write_column.comp")),
       to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
       to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
 
 Setting Program::SettingFor(const model::Parameters& parameters) const {
-  return {parameters, World(manifest().world(), parameters)};
+  return {device.info(), parameters, World(manifest().world(), parameters)};
 }
 
 Layout Program::StateLayout(const model::Parameters& parameters) const {
   Layout layout = {{"population", {BufferShape{16}}},
+                   {"fault", {BufferShape{4}}},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
   for (const v1::Field& field : model::StoredFields(manifest())) {
-    layout["field_" + field.name()] = NeedOfArray(field.type(), "agents", parameters);
+    layout["field_" + field.name()] = SettingFor(parameters).Array(field.type(), "agents");
+    if (model::ReordersAgents(manifest()))
+      layout["sorted_" + field.name()] = layout["field_" + field.name()];
   }
   for (const v1::Grid& grid : description().grids()) {
     layout["grid_" + grid.name()] = NeedOfGrid(grid, parameters, description().species_size());
   }
   for (const v1::Table& table : manifest().tables()) {
-    layout["table_" + table.name()] = NeedOfArray(table.type(), table.size(), parameters);
+    layout["table_" + table.name()] = SettingFor(parameters).Array(table.type(), table.size());
   }
   start.Declare(SettingFor(parameters), layout);
   step.Declare(SettingFor(parameters), layout);

@@ -50,6 +50,8 @@ struct Program {
   const Sequence draw;
   const Gauges gauges;
   const gpu::Kernel number_agents;
+  // Only for a model that reorders its agents.
+  const gpu::Kernel order_by_id;
   const gpu::Kernel write_column;
   const gpu::Kernel to_rgba;
   const gpu::Kernel to_yuv;

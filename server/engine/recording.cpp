@@ -3,9 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace throng::engine {
 namespace {
+
+gpu::Format FormatOf(v1::DataType type) {
+  if (type == v1::DATA_TYPE_UINT) return gpu::Format::kUint;
+  if (type == v1::DATA_TYPE_FLOAT) return gpu::Format::kFloat;
+  return type == v1::DATA_TYPE_VEC2 ? gpu::Format::kFloat2 : gpu::Format::kFloat4;
+}
 
 Constants Completed(const Recording& recording, Recording::Arguments arguments) {
   Constants constants = recording.constants;
@@ -23,7 +30,25 @@ std::string Setting::ExplainPicture() const {
   return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
 }
 
+Need Setting::Array(v1::DataType type, std::string_view length) const {
+  const double entries = std::clamp(std::ceil(parameters.Size(length)), 1.0, 1e15);
+  return Array(type, static_cast<std::uint64_t>(entries), parameters.Explain(length));
+}
+
+Need Setting::Array(v1::DataType type, std::uint64_t length, std::string cause) const {
+  const gpu::Format format = FormatOf(type);
+  return {BufferShape{length * gpu::BytesPerTexel(format),
+                      device.prefers_texel_buffers ? format : gpu::Format::kNone},
+          std::move(cause)};
+}
+
 void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, Arguments arguments,
+                         const gpu::Resources& extra) const {
+  commands.Dispatch(kernel, groups, gpu::BytesOf(Completed(*this, arguments)),
+                    {&extra, &picture.resources(), &state.resources()});
+}
+
+void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Buffer& groups, Arguments arguments,
                          const gpu::Resources& extra) const {
   commands.Dispatch(kernel, groups, gpu::BytesOf(Completed(*this, arguments)),
                     {&extra, &picture.resources(), &state.resources()});
@@ -31,8 +56,7 @@ void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, A
 
 void Recording::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                    const gpu::Resources& extra) const {
-  commands.Dispatch(kernel, state.buffer("population"), gpu::BytesOf(Completed(*this, arguments)),
-                    {&extra, &picture.resources(), &state.resources()});
+  Dispatch(kernel, state.buffer("population"), arguments, extra);
 }
 
 }  // namespace throng::engine

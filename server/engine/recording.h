@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "server/engine/cells.h"
 #include "server/engine/storage.h"
 #include "server/engine/world.h"
 #include "server/gpu/commands.h"
@@ -41,12 +42,14 @@ struct Constants {
   std::array<float, 3> world_origin{};
   Boundary world_boundary = Boundary::kWrap;
   std::array<float, 3> world_size{};
-  alignas(16) std::array<std::uint32_t, 16> arguments{};
+  alignas(16) Cells cells;
+  std::array<std::uint32_t, 8> arguments{};
 };
 static_assert(sizeof(Constants) == gpu::kConstantBytes);
 
 // What sizes depend on.
 struct Setting {
+  const gpu::DeviceInfo& device;
   const model::Parameters& parameters;
   World world;
   // 0 unless a picture is being drawn.
@@ -54,6 +57,10 @@ struct Setting {
 
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
   std::string ExplainPicture() const;
+
+  // Storage for an array of lib/arrays.glsl. Its length is a size expression or a number.
+  Need Array(v1::DataType type, std::string_view length) const;
+  Need Array(v1::DataType type, std::uint64_t length, std::string cause) const;
 };
 
 // Everything that a pass needs to add its work to a command list.
@@ -62,6 +69,9 @@ struct Recording {
 
   // `extra` adds resources under other names, for kernels that are used in several ways.
   void Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, Arguments arguments = {},
+                const gpu::Resources& extra = {}) const;
+  // Takes the groups from the start of a buffer.
+  void Dispatch(const gpu::Kernel& kernel, const gpu::Buffer& groups, Arguments arguments = {},
                 const gpu::Resources& extra = {}) const;
   // One invocation for each live agent.
   void DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments = {},
@@ -75,6 +85,9 @@ struct Recording {
   Constants constants;
   // Passes over agents skip the slots before this one.
   std::uint32_t first_slot = 0;
+  // The state once more, for passes that swap its resources. Null unless the state is being
+  // changed.
+  Storage* swappable = nullptr;
 };
 
 }  // namespace throng::engine

@@ -61,6 +61,7 @@ void Runner::Apply(const v1::Command& command) {
   if (command.has_pointer()) return;
   if (command.has_restart() || command.parameters().reset()) {
     failure_.clear();
+    ++resets_;
     AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
   }
   last_batch_steps_ = 1;
@@ -153,12 +154,26 @@ void Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
     batch.commands().EndLabel();
     for (const auto& observer : observers) observer->OnStep(simulation_, batch);
   }
+  batch.Then([self = shared_from_this(), resets = resets_,
+              fault = simulation_.ReadFault(batch.commands())] {
+    if (self->resets_ == resets && self->failure_.empty() && !fault.reason().empty()) {
+      self->Fail(fault.reason());
+    }
+  });
 }
 
 void Runner::FinishJob(Batch& batch) {
   StepJob job = std::move(jobs_.front());
   jobs_.pop_front();
-  Attempt(job.reply.fail, [&] { RecordDescription(job.detail, batch, job.reply.succeed); });
+  // These very steps may turn out to have failed.
+  const auto answer = [self = shared_from_this(), reply = job.reply](v1::Simulation description) {
+    if (self->failure_.empty()) {
+      reply.succeed(std::move(description));
+    } else {
+      reply.fail(Error(Error::Code::kPrecondition, "{}", self->failure_));
+    }
+  };
+  Attempt(job.reply.fail, [&] { RecordDescription(job.detail, batch, answer); });
 }
 
 void Runner::AbortJobs(const Error& reason) {

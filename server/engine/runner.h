@@ -104,6 +104,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::vector<std::weak_ptr<Observer>> observers_;
   // Empty unless it has failed.
   std::string failure_;
+  std::uint64_t resets_ = 0;
   // From the latest batch. The first batch has one step, and each may double the last.
   Seconds step_cost_{1};
   std::uint64_t last_batch_steps_ = 1;

@@ -60,7 +60,10 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     Restart(chosen, commands);
   } else {
     const std::uint32_t old_count = setting().agents();
-    Adopt(chosen.UntilReset(running_), commands);
+    const model::Parameters running = chosen.UntilReset(running_);
+    // Agents come and go at the end of the id order.
+    if (running.Size("agents") != old_count) OrderById(commands);
+    Adopt(running, commands);
     if (setting().agents() > old_count) {
       NumberAgents(old_count, commands);
       StartAgents(old_count, commands);
@@ -92,19 +95,30 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
   commands.Update(storage_.buffer("population"), gpu::BytesOf(population));
 }
 
+void Simulation::OrderById(gpu::CommandList& commands) const {
+  if (!model::ReordersAgents(program_->manifest())) return;
+  Record(commands).DispatchOverAgents(program_->order_by_id);
+  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+    commands.Copy(storage_.buffer("sorted_" + field.name()),
+                  storage_.buffer("field_" + field.name()));
+  }
+}
+
 void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
   Record(commands).DispatchOverAgents(program_->number_agents, {first_slot});
 }
 
 // Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
-void Simulation::StartAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
+void Simulation::StartAgents(std::uint32_t first_slot, gpu::CommandList& commands) {
   Recording recording = Record(commands);
   recording.first_slot = first_slot;
+  recording.swappable = &storage_;
   program_->start.Record(recording, seed_, 0);
 }
 
 void Simulation::Step(gpu::CommandList& commands) {
   Recording recording = Record(commands);
+  recording.swappable = &storage_;
   recording.constants.pointer = pointer_.TakeStep();
   for (const v1::Grid& grid : program_->description().grids()) {
     if (grid.role() != v1::ROLE_SCRATCH) continue;
@@ -115,6 +129,16 @@ void Simulation::Step(gpu::CommandList& commands) {
   ++step_;
 }
 
+Fault Simulation::ReadFault(gpu::CommandList& commands) const {
+  return {commands.Read(storage_.buffer("fault"))};
+}
+
+std::string Fault::reason() const {
+  if (flag.contents<std::uint32_t>()[0] == 0) return {};
+  return "an agent has too many neighbours for this driver, which cuts loops off after 65,535 "
+         "iterations; set crowd_limit between 1 and 16384, or use a GPU";
+}
+
 v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
   v1::Command command;
   *command.mutable_parameters()->mutable_params() =
@@ -123,6 +147,7 @@ v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
 }
 
 AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
+  OrderById(commands);
   return {program_->manifest(), Record(commands)};
 }
 

@@ -12,6 +12,14 @@
 
 namespace throng::engine {
 
+// Whether any step since the last reset went wrong. Ask once its command list has run.
+struct Fault {
+  // Empty if none did.
+  std::string reason() const;
+
+  gpu::Buffer flag;
+};
+
 // The state of one simulation, and everything that changes it. It knows nothing of time, threads or
 // clients: each method records its work into a command list, and the caller submits the lists in
 // the order recorded. A method that throws Error has changed nothing; drop its list.
@@ -22,6 +30,7 @@ class Simulation {
 
   void Apply(const v1::Command& command, gpu::CommandList& commands);
   void Step(gpu::CommandList& commands);
+  Fault ReadFault(gpu::CommandList& commands) const;
 
   // The command that mutates the parameters. Without a seed, each call gives another.
   v1::Command Mutation(std::optional<std::uint64_t> seed);
@@ -46,7 +55,9 @@ class Simulation {
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
   void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
-  void StartAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
+  void StartAgents(std::uint32_t first_slot, gpu::CommandList& commands);
+  // Const, because storage order is not part of the state.
+  void OrderById(gpu::CommandList& commands) const;
 
   std::shared_ptr<const Program> program_;
   std::string preset_;

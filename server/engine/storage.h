@@ -40,6 +40,9 @@ class Storage {
   // start, and the rest is zero. If it throws, nothing has changed.
   void Fit(const gpu::Device& device, Layout layout, gpu::CommandList& commands);
 
+  // Exchanges two resources of one shape, for a pass that reads one and writes the other.
+  void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
+
   void Clear(gpu::CommandList& commands) const;
   void Clear(std::string_view name, gpu::CommandList& commands) const;
 

@@ -46,7 +46,7 @@ vk::raii::DescriptorPool NewDescriptorPool(const Context& context) {
   constexpr std::uint32_t kCount = kSetsPerPool * kMostBindings;
   const std::array<vk::DescriptorPoolSize, 5> sizes = {{{Type::eUniformBuffer, kCount},
                                                         {Type::eStorageBuffer, kCount},
-                                                        {Type::eUniformTexelBuffer, kCount},
+                                                        {Type::eStorageTexelBuffer, kCount},
                                                         {Type::eStorageImage, kCount},
                                                         {Type::eSampledImage, kCount}}};
   return context.device.createDescriptorPool(

@@ -13,6 +13,8 @@ struct DeviceOptions {
   std::string choice = "auto";
   // Turns on the validation layer, with synchronization validation.
   bool validate = false;
+  // Uses the kernels meant for a real GPU on any device, so that they can be tested without one.
+  bool gpu_kernels = false;
 };
 
 struct DeviceInfo {
@@ -24,6 +26,9 @@ struct DeviceInfo {
   std::uint64_t max_buffer_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
   std::uint32_t max_image_side = 0;
+  bool lavapipe = false;
+  // lavapipe reads storage buffers one lane at a time, but texel buffers a vector at a time.
+  bool prefers_texel_buffers = false;
 };
 
 // One Vulkan device and its compute queue. It must outlive everything made from it.

@@ -11,7 +11,7 @@ vk::DescriptorType DescriptorTypeOf(Binding::Kind kind) {
     case Binding::Kind::kUniformBuffer:
       return vk::DescriptorType::eUniformBuffer;
     case Binding::Kind::kTexelBuffer:
-      return vk::DescriptorType::eUniformTexelBuffer;
+      return vk::DescriptorType::eStorageTexelBuffer;
     case Binding::Kind::kStorageImage:
       return vk::DescriptorType::eStorageImage;
     case Binding::Kind::kSampledImage:

@@ -52,7 +52,7 @@ std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Me
   vk::BufferUsageFlags usage = Usage::eTransferSrc | Usage::eTransferDst;
   if (kind == Memory::kDevice) {
     usage |= Usage::eStorageBuffer | Usage::eUniformBuffer | Usage::eIndirectBuffer |
-             Usage::eUniformTexelBuffer;
+             Usage::eStorageTexelBuffer;
   }
   auto state = std::make_unique<BufferState>();
   state->kind = kind;

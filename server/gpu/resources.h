@@ -27,7 +27,7 @@ class Buffer {
  public:
   Buffer() = default;
   // Device memory is for kernels. The other kinds are for staging, and come from a ring of spares.
-  // With a format, kernels can also read it through the texture unit, as a textureBuffer.
+  // With a format, kernels can also use it as an imageBuffer.
   Buffer(const Device& device, std::uint64_t bytes, Memory kind = Memory::kDevice,
          Format format = Format::kNone);
 

@@ -59,6 +59,8 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   options.SetAutoBindUniforms(true);
   options.SetIncluder(std::make_unique<Includer>(std::vector{
       &source.extra_files, &generated_.at(source.stage), &EmbeddedFiles(), &definition_.files}));
+  if (device().lavapipe) options.AddMacroDefinition("LAVAPIPE");
+  if (device().prefers_texel_buffers) options.AddMacroDefinition("TEXEL_BUFFERS");
   for (const auto& [name, value] : source.macros) options.AddMacroDefinition(name, value);
 
   const shaderc::SpvCompilationResult result = Shaderc().CompileGlslToSpv(

@@ -1,6 +1,7 @@
 #include "server/model/manifest.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "server/base/error.h"
@@ -74,11 +75,26 @@ Definition LoadModel(const std::string& name, Files files) {
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
   MergeToml(text->second, text->first, manifest, "model", origins);
+  if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
+    const std::string addition = "engine/neighbours.toml";
+    MergeToml(EmbeddedFiles().at(addition), addition, manifest, "model", origins);
+  }
   manifest.mutable_model()->set_name(name);
   FillInDefaults(manifest);
   CheckManifest(manifest, origins);
   SpellOutDefaults(*manifest.mutable_model());
   return definition;
+}
+
+bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive) {
+  return std::ranges::any_of(
+      std::array{&manifest.start(), &manifest.step(), &manifest.draw()}, [&](const auto* passes) {
+        return std::ranges::find(*passes, primitive, &v1::Pass::primitive) != passes->end();
+      });
+}
+
+bool ReordersAgents(const v1::Manifest& manifest) {
+  return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS);
 }
 
 int ComponentCount(v1::DataType type) {

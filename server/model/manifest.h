@@ -18,6 +18,12 @@ struct Definition {
 // Reads model.toml, fills in what it leaves to defaults, and checks it. Throws Error with the line.
 Definition LoadModel(const std::string& name, Files files);
 
+// Whether any start, step or draw pass uses the primitive.
+bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive);
+
+// Whether agents move about in storage. If not, they are always in id order.
+bool ReordersAgents(const v1::Manifest& manifest);
+
 // The number of 32-bit components in a value, and how many it takes up in a buffer.
 int ComponentCount(v1::DataType type);
 int StoredComponentCount(v1::DataType type);

@@ -194,7 +194,7 @@ class Checker {
   }
 
   void Check(const v1::Pass& pass, bool drawing) const {
-    CheckName(pass.function());
+    if (pass.primitive() != v1::Pass::PRIMITIVE_SORT) CheckName(pass.function());
     for (const std::string& radius : pass.radius()) CheckSize(radius, drawing);
     Require(pass.repeat().empty() || Visible(pass.repeat(), drawing).type() == Parameter::TYPE_INT,
             "'repeat' must name an int parameter");
@@ -207,6 +207,15 @@ class Checker {
                 "bloom is for draw passes, and blur for the others");
         Require(!pass.radius().empty(), "this primitive needs a 'radius'");
         CheckDomain(pass.over(), {});
+        break;
+      case v1::Pass::PRIMITIVE_SORT:
+      case v1::Pass::PRIMITIVE_NEIGHBOURS:
+        Require(!drawing, "a draw pass cannot sort agents or search for neighbours");
+        Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+        GetNamed(model_.fields(), "position", "field");
+        break;
+      case v1::Pass::PRIMITIVE_SPLAT:
+        Require(drawing, "splat is for draw passes");
         break;
       default:
         Require(pass.over() == (drawing ? "pixels" : "agents"),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "server/model/manifest.h"
 #include "server/model/parameters.h"
 #include "server/model/text.h"
 
@@ -59,44 +60,48 @@ std::string UniformBlock(const v1::Model& model, bool look) {
                      members);
 }
 
-std::string Agents(const v1::Manifest& manifest) {
-  std::string members;
-  std::string buffers;
-  std::string loads;
-  std::string stores;
-  std::string updates;
+// The pattern once for each field, with {name} and {type} filled in.
+std::string ForEachField(const v1::Manifest& manifest, std::string_view pattern) {
+  std::string glsl;
   for (const v1::Field& field : StoredFields(manifest)) {
-    const auto line = [&](std::string_view pattern) {
-      return fmt::format(fmt::runtime(pattern), "name"_a = field.name(),
-                         "type"_a = model::GlslType(field.type()));
-    };
-    members += line("  {type} {name};\n");
-    buffers += line("STATE buffer field_{name}_block {{ {type} at[]; }} field_{name};\n");
-    loads += line("  agent.{name} = field_{name}.at[slot];\n");
-    stores += line("  field_{name}.at[slot] = agent.{name};\n");
-    updates += line(
-        "  if (bits_of(agent.{name}) != bits_of(old.{name})) field_{name}.at[slot] = "
-        "agent.{name};\n");
+    glsl += fmt::format(fmt::runtime(pattern), "name"_a = field.name(),
+                        "type"_a = model::GlslType(field.type()));
   }
-  // The comparison of an untouched field folds away, and its store with it.
-  return fmt::format(R"(struct Agent {{
-  uint row;
-{members}}};
-{buffers}
-Agent load_agent(uint slot) {{
+  return glsl;
+}
+
+std::string AgentStruct(const v1::Manifest& manifest) {
+  return fmt::format("#define AGENT_MEMBERS {}{}\nstruct Agent {{ AGENT_MEMBERS }};\n",
+                     ReordersAgents(manifest) ? "" : "uint row; ",
+                     ForEachField(manifest, "{type} {name}; "));
+}
+
+// A set of arrays named ARRAYS_FIELD, with load_NOUN() and store_NOUN().
+std::string AgentArrays(const v1::Manifest& manifest, const std::string& arrays,
+                        const std::string& noun) {
+  const auto each = [&](const std::string& before, const std::string& after) {
+    return ForEachField(manifest, before + arrays + "_{name}" + after + "\n");
+  };
+  return fmt::format(
+      R"({declarations}
+Agent load_{noun}(uint slot) {{
   Agent agent;
   agent.row = slot;
 {loads}  return agent;
 }}
 #ifndef DRAWING
-void store_agent(uint slot, Agent agent) {{
+void store_{noun}(uint slot, Agent agent) {{
 {stores}}}
-void update_agent(uint slot, Agent old, Agent agent) {{
+// The comparison of a field that is never assigned folds away, and its store with it.
+void update_{noun}(uint slot, Agent old, Agent agent) {{
 {updates}}}
 #endif
 )",
-                     "members"_a = members, "buffers"_a = buffers, "loads"_a = loads,
-                     "stores"_a = stores, "updates"_a = updates);
+      "noun"_a = noun, "declarations"_a = each("ARRAY_{type}(STATE, ", ");"),
+      "loads"_a = each("  agent.{name} = LOAD({type}, ", ", slot);"),
+      "stores"_a = each("  STORE(", ", slot, agent.{name});"),
+      "updates"_a = each("  if (bits_of(agent.{name}) != bits_of(old.{name})) STORE(",
+                         ", slot, agent.{name});"));
 }
 
 std::string Grid(const v1::Grid& grid) {
@@ -132,6 +137,12 @@ std::vector<v1::Field> StoredFields(const v1::Manifest& manifest) {
   fields[0].set_name("id");
   fields[0].set_type(v1::DATA_TYPE_UINT);
   fields[0].add_columns("id");
+  if (ReordersAgents(manifest)) {
+    v1::Field& row = fields.emplace_back();
+    row.set_name("row");
+    row.set_type(v1::DATA_TYPE_UINT);
+    row.set_role(v1::ROLE_DISPLAY);
+  }
   fields.insert(fields.end(), manifest.model().fields().begin(), manifest.model().fields().end());
   return fields;
 }
@@ -144,13 +155,20 @@ std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage) {
   glsl += "#include \"lib/core.glsl\"\n";
   glsl += UniformBlock(model, false);
   if (drawing) glsl += UniformBlock(model, true);
-  glsl += Agents(manifest);
+  glsl += AgentStruct(manifest) + AgentArrays(manifest, "field", "agent");
+  if (!drawing && ReordersAgents(manifest)) glsl += AgentArrays(manifest, "sorted", "sorted");
   for (const v1::Grid& grid : model.grids()) glsl += Grid(grid);
   for (const v1::Table& table : manifest.tables()) {
     glsl += fmt::format("STATE buffer table_{0} {{ {1} {0}[]; }};\n", table.name(),
                         GlslType(table.type()));
   }
   if (drawing) glsl += "#include \"lib/picture.glsl\"\n";
+  if (drawing && Uses(manifest, v1::Pass::PRIMITIVE_SPLAT))
+    glsl += "#include \"lib/shapes.glsl\"\n";
+  if (!drawing && Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
+    glsl += fmt::format("#define COPY_AGENT(to, from) {}\n#include \"lib/neighbours.glsl\"\n",
+                        ForEachField(manifest, "to.{name} = from.{name}; "));
+  }
   return glsl;
 }
 

@@ -14,7 +14,8 @@ enum class Stage { kRules, kDraw };
 // The GLSL that declares a model's constants, parameters and state.
 std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage);
 
-// The fields that have a buffer: the model's own, and those that the engine adds.
+// The fields that have a buffer: `id`, the model's own, and `row` if storage gets reordered. An
+// agent's row is its place in id order.
 std::vector<v1::Field> StoredFields(const v1::Manifest& manifest);
 
 std::string GlslType(v1::DataType type);

@@ -73,11 +73,13 @@ void DescribeServer(const gpu::DeviceInfo& device, v1::ServerInfo& info) {
 
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  info.set_peak_resident_bytes(static_cast<std::uint64_t>(usage.ru_maxrss) * 1024);
   std::uint64_t total_pages = 0;
   std::uint64_t resident_pages = 0;
   std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
   info.set_resident_bytes(resident_pages * sysconf(_SC_PAGESIZE));
+  // The kernel updates the peak lazily.
+  info.set_peak_resident_bytes(
+      std::max<std::uint64_t>(usage.ru_maxrss * 1024, info.resident_bytes()));
 }
 
 template <typename T>

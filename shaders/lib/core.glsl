@@ -11,6 +11,14 @@ struct Pointer {
   uint steps_held;  // 0 in the first step of a press
 };
 
+// The grid that agents are sorted into; see lib/cells.glsl.
+struct Cells {
+  vec3 per_unit;
+  float reach;  // the longest search that the grid was made for
+  ivec3 count;
+  uint crowded_at;  // while every cell holds fewer agents, no search can pass crowd_limit
+};
+
 #ifndef ARGUMENTS
 #define ARGUMENTS uint none;
 #endif
@@ -19,24 +27,47 @@ struct Arguments { ARGUMENTS };
 // Filled from engine::Constants.
 layout(push_constant) uniform constants_block {
   uvec2 random_key;
-  uint step_number;  // its low 32 bits
-  uint repetition;   // counts the runs of a pass that has `repeat`
+  uint step_number;
+  uint repetition;
   Pointer pointer;
   layout(offset = 32) Point world_origin;
   layout(offset = 44) uint world_boundary;
   layout(offset = 48) Point world_size;
-  layout(offset = 64) Arguments arguments;  // the engine kernel's own
-};
+  layout(offset = 64) Cells cells;
+  layout(offset = 96) Arguments arguments;
+} constants;
 
-// It lives on the device, because kernels are dispatched from it.
+// lavapipe 22.3 crashes when it tries to specialise a kernel on a push constant that decides a
+// branch. It leaves a value alone once a zero that it cannot see through has been added.
+#ifdef LAVAPIPE
+#define OPAQUE(value) ((value) + int(gl_WorkGroupID.z))
+#else
+#define OPAQUE(value) (value)
+#endif
+
+uvec2 random_key = OPAQUE(constants.random_key);
+uint step_number = OPAQUE(constants.step_number);  // its low 32 bits
+uint repetition = OPAQUE(constants.repetition);    // counts the runs of a pass that has `repeat`
+Pointer pointer = Pointer(OPAQUE(constants.pointer.position), OPAQUE(constants.pointer.tool),
+                          OPAQUE(constants.pointer.steps_held));
+Point world_origin = OPAQUE(constants.world_origin);
+Point world_size = OPAQUE(constants.world_size);
+uint world_boundary = OPAQUE(constants.world_boundary);
+Cells cells = Cells(OPAQUE(constants.cells.per_unit), OPAQUE(constants.cells.reach),
+                    OPAQUE(constants.cells.count), OPAQUE(constants.cells.crowded_at));
+Arguments arguments = constants.arguments;  // the engine kernel's own
+
+// It lives on the device, because kernels are dispatched from it. It is not a uniform block, because
+// lavapipe 22.3 corrupts its own memory when a kernel has more than three of those.
 readonly buffer population {
   uvec3 agent_groups;
-  uint agent_count;
+  uint live_agents;
 };
+uint agent_count = live_agents;
 
+#include "lib/arrays.glsl"
 #include "lib/groups.glsl"
 #include "lib/random.glsl"
-#include "lib/world.glsl"
 
 uint bits_of(uint value) { return value; }
 uint bits_of(float value) { return floatBitsToUint(value); }
@@ -60,3 +91,5 @@ vec3 unit(vec3 v) { return dot(v, v) > 1e-36 ? v * inversesqrt(dot(v, v)) : vec3
 // v, shortened if it is longer than `most`.
 vec2 limit(vec2 v, float most) { return dot(v, v) > most * most ? most * unit(v) : v; }
 vec3 limit(vec3 v, float most) { return dot(v, v) > most * most ? most * unit(v) : v; }
+
+#include "lib/world.glsl"

@@ -44,4 +44,30 @@ float world_coverage(vec2 position) {
   vec2 depth = min(position - world_origin, world_origin + world_size - position);
   return clamp(min(depth.x, depth.y) / camera.units_per_pixel + 0.5, 0.0, 1.0);
 }
+
+float depth_of(vec2 position) { return 0.0; }
+float units_per_pixel_at(vec2 position) { return camera.units_per_pixel; }
+#else
+// The distance in front of the eye.
+float depth_of(vec3 position) { return camera.distance + dot(position - camera.centre, camera.forward); }
+
+float units_per_pixel_at(vec3 position) {
+  return camera.units_per_pixel * max(depth_of(position) / camera.distance, 1e-6);
+}
+
+vec2 pixel_at(vec3 position) {
+  vec3 offset = position - camera.centre;
+  return vec2(dot(offset, camera.right), dot(offset, camera.down)) / units_per_pixel_at(position) +
+         0.5 * vec2(camera.size);
+}
 #endif
+
+// A plain ground for agents: the colour, darker towards the corners and outside a 2D world.
+vec3 backdrop(vec2 pixel, vec3 colour) {
+  vec2 off_centre = pixel / vec2(camera.size) - 0.5;
+  colour *= 1.15 - 0.9 * dot(off_centre, off_centre);
+#if DIMENSIONS == 2
+  if (!world_is_open()) colour *= mix(0.35, 1.0, world_coverage(world_at(pixel)));
+#endif
+  return colour;
+}

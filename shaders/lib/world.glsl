@@ -30,6 +30,21 @@ void confine(inout Point position) {
   confine(position, velocity);
 }
 
+#if DIMENSIONS == 2
+// The same for a heading, which it also brings into -PI to PI.
+void confine(inout vec2 position, inout float heading) {
+  vec2 mirror = vec2(1);
+  confine(position, mirror);
+  heading = wrap_angle(mirror.y * (mirror.x < 0.0 ? PI - heading : heading));
+}
+#endif
+
+// The short way round, for the difference of two positions that are inside the world.
+Point short_way(Point offset) {
+  Point period = world_wraps() ? world_size : Point(0);
+  return mix(offset, offset - sign(offset) * period, greaterThan(abs(offset), 0.5 * period));
+}
+
 // to - from, the short way round a wrapping world.
 Point offset_between(Point from, Point to) {
   Point offset = to - from;

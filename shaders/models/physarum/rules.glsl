@@ -48,10 +48,8 @@ void move(inout Agent agent) {
   agent.heading += params.turn[agent.species] * steering(agent, u.x);
   if (pointer.tool != TOOL_NONE) agent.heading += pointer_turn(agent);
 
-  vec2 mirror = vec2(1);
   agent.position += params.speed[agent.species] * direction(agent.heading);
-  confine(agent.position, mirror);
-  agent.heading = wrap_angle(mirror.y * (mirror.x < 0.0 ? PI - agent.heading : agent.heading));
+  confine(agent.position, agent.heading);
 
   if (u.y < params.respawn) agent.position = min(u.zw * world_size, world_last());
   add_visits(ivec2(agent.position), agent.species, 1u);

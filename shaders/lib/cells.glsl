@@ -1,0 +1,19 @@
+// The grid that agents are sorted into. It is a torus of cells.count cells, numbered along x first.
+
+// Once scanned, cell c holds the slots from cell_starts[c] up to cell_starts[c + 1].
+ARRAY_uint(, cell_starts);
+
+vec3 as_vec3(vec2 v) { return vec3(v, 0); }
+vec3 as_vec3(vec3 v) { return v; }
+
+// A position in units of cells, wound into the grid.
+vec3 cell_space(Point position) {
+  vec3 unwound = as_vec3(position) * cells.per_unit, count = vec3(cells.count);
+  return clamp(unwound - count * floor(unwound / count), vec3(0), count);
+}
+
+uint cell_number(ivec3 cell) { return uint((cell.z * cells.count.y + cell.y) * cells.count.x + cell.x); }
+
+uint cell_of(Point position) {
+  return cell_number(clamp(ivec3(cell_space(position)), ivec3(0), cells.count - 1));
+}

@@ -1,0 +1,80 @@
+// What the function of a `splat` pass draws with. Positions and sizes are in world units, so shapes
+// stay crisp at any zoom. One that shrinks below a pixel becomes a dot, and where there are more
+// agents than pixels the dots grow faint, so that together they show density.
+
+#include "lib/ink.glsl"
+
+// The opacity at which one dot for each agent would leave the world about a third lit.
+float dot_opacity() {
+  vec2 world_pixels = world_size.xy / camera.units_per_pixel;
+  return min(1.0, 0.35 * world_pixels.x * world_pixels.y / float(agent_count));
+}
+
+// A shape that crosses the edge of a wrapping world is drawn on the other side too.
+void draw_shape(Shape shape) {
+#if DIMENSIONS == 2
+  vec2 period = world_wraps() ? world_size / camera.units_per_pixel : vec2(0);
+  vec2 corner = pixel_at(world_origin);
+  float reach = distance(shape.a, shape.b) + (shape.kind == SHAPE_TRIANGLE ? distance(shape.a, shape.c) : shape.c.x);
+  vec2 shift = period * (step(shape.a - reach, corner) - step(corner + period, shape.a + reach));
+  int copies = (shift.x != 0.0 ? 2 : 1) * (shift.y != 0.0 ? 2 : 1);
+  for (int i = 0; i < copies; ++i) {
+    vec2 move = shift * vec2(i & 1, copies == 4 ? i >> 1 : i);
+    vec2 c = shape.c + (shape.kind == SHAPE_TRIANGLE ? move : vec2(0));
+    rasterise(Shape(shape.colour, shape.a + move, shape.b + move, c, shape.kind, 0.0));
+  }
+#else
+  if (shape.depth > 0.01 * camera.distance) rasterise(shape);
+#endif
+}
+
+void draw_stroke(uint kind, Point from, Point to, float width, vec3 colour, vec2 opacity) {
+  float radius = 0.5 * width / units_per_pixel_at(to);
+  float faintness = mix(dot_opacity(), 1.0, smoothstep(0.2, 0.6, radius));
+  vec2 style = vec2(max(radius, 0.5), opacity.x / max(opacity.y, 1e-6));
+  draw_shape(Shape(vec4(colour, faintness * opacity.y), pixel_at(from), pixel_at(to), style, kind, depth_of(to)));
+}
+
+// A stroke with round ends. Its opacity goes from opacity.x at `from` to opacity.y at `to`.
+void draw_streak(Point from, Point to, float width, vec3 colour, vec2 opacity) {
+  draw_stroke(SHAPE_STREAK, from, to, width, colour, opacity);
+}
+
+// The same with square ends, for the pieces of a longer line.
+void draw_line(Point from, Point to, float width, vec3 colour, vec2 opacity) {
+  draw_stroke(SHAPE_LINE, from, to, width, colour, opacity);
+}
+
+// A shaded ball.
+void draw_ball(Point centre, float radius, vec3 colour) {
+  float pixels = radius / units_per_pixel_at(centre);
+  float opacity = mix(dot_opacity(), 1.0, smoothstep(0.2, 0.9, pixels));
+  vec2 at = pixel_at(centre);
+  draw_shape(Shape(vec4(colour, opacity), at, at, vec2(max(pixels, 0.6), 0), SHAPE_BALL, depth_of(centre)));
+}
+
+// A circle one pixel wide that faces the camera.
+void draw_ring(Point centre, float radius, vec4 colour) {
+  vec2 at = pixel_at(centre);
+  float pixels = radius / units_per_pixel_at(centre);
+  colour.a *= smoothstep(1.0, 6.0, pixels);
+  if (colour.a > 0.0) draw_shape(Shape(colour, at, at, vec2(pixels, 0.5), SHAPE_RING, depth_of(centre)));
+}
+
+void draw_triangle(Point a, Point b, Point c, vec4 colour) {
+  float nearest = min(depth_of(a), min(depth_of(b), depth_of(c)));
+  draw_shape(Shape(colour, pixel_at(a), pixel_at(b), pixel_at(c), SHAPE_TRIANGLE, nearest));
+}
+
+#if DIMENSIONS == 2
+// A triangle of the given length that points along `heading`.
+void draw_arrow(vec2 position, vec2 heading, float size, vec3 colour) {
+  if (size < 4.0 * camera.units_per_pixel) {
+    draw_ball(position, 0.24 * size, colour);
+    return;
+  }
+  vec2 ahead = size * (heading == vec2(0) ? vec2(1, 0) : unit(heading));
+  vec2 tail = position - 0.4 * ahead, aside = 0.26 * vec2(-ahead.y, ahead.x);
+  draw_triangle(position + 0.6 * ahead, tail + aside, tail - aside, vec4(colour, 1));
+}
+#endif

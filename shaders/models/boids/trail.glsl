@@ -1,0 +1,10 @@
+// A boid's trail is a ring of its latest displacements, each over a few steps and packed as two
+// half floats. Displacements stay precise in a large world, and need no care at a wrapping edge.
+
+const uint TRAIL_SEGMENTS = 8u;
+const uint STEPS_PER_SEGMENT = 4u;
+
+// The entry of the table `trail` for the segment that is this many older than the one being flown.
+uint trail_entry(Agent boid, uint age) {
+  return boid.row * TRAIL_SEGMENTS + (step_number / STEPS_PER_SEGMENT - age) % TRAIL_SEGMENTS;
+}
