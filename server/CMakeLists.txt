@@ -37,12 +37,30 @@ target_link_libraries(
 
 add_library(
   throng_engine STATIC
-  engine/agent_table.cpp engine/bloom.cpp engine/blur.cpp engine/gauges.cpp engine/gpu_thread.cpp
-  engine/grid_transfer.cpp engine/lens.cpp engine/library.cpp engine/painter.cpp engine/pass.cpp
-  engine/playback.cpp engine/pointer_queue.cpp engine/profile.cpp engine/program.cpp
-  engine/recording.cpp engine/runner.cpp engine/scheduler.cpp engine/simulation.cpp
-  engine/cells.cpp engine/prefix_sum.cpp engine/sorting.cpp engine/splat.cpp
-  engine/storage.cpp engine/world.cpp)
+  engine/agent_table.cpp
+  engine/bloom.cpp
+  engine/blur.cpp
+  engine/cells.cpp
+  engine/gauges.cpp
+  engine/gpu_thread.cpp
+  engine/grid_transfer.cpp
+  engine/lens.cpp
+  engine/library.cpp
+  engine/painter.cpp
+  engine/pass.cpp
+  engine/playback.cpp
+  engine/pointer_queue.cpp
+  engine/prefix_sum.cpp
+  engine/profile.cpp
+  engine/program.cpp
+  engine/recording.cpp
+  engine/runner.cpp
+  engine/scheduler.cpp
+  engine/simulation.cpp
+  engine/sorting.cpp
+  engine/splat.cpp
+  engine/storage.cpp
+  engine/world.cpp)
 target_link_libraries(throng_engine PUBLIC throng_model)
 
 add_library(throng_stream STATIC stream/encoders.cpp stream/frame_feed.cpp stream/pacer.cpp

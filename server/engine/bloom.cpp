@@ -18,8 +18,9 @@ class Bloom : public Pass {
         spread_(source.Compile("bloom_spread.comp")) {}
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    Need need = NeedOfGrid(grid_, setting.parameters, 1);
+    Need need = setting.Grid(grid_);
     auto& shape = std::get<gpu::ImageShape>(need.shape);
+    shape.padding = 0;
     shape.format = gpu::Format::kHalf4;
     shape.width = gpu::DivideUp(shape.width, Shrink(setting));
     shape.height = gpu::DivideUp(shape.height, Shrink(setting));

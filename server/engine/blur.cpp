@@ -19,7 +19,7 @@ class Blur : public Pass {
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    layout[spare_name_] = NeedOfGrid(grid_, setting.parameters, 1);
+    layout[spare_name_] = setting.Grid(grid_);
   }
 
   void Record(const Recording& recording) const override {

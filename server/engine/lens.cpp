@@ -52,6 +52,9 @@ v1::View Resolved(v1::View view, const World& world) {
   CheckRange("zoom", camera.zoom(), 0.01, 10'000);
   CheckRange("yaw", camera.yaw(), -1e6, 1e6);
   CheckRange("pitch", camera.pitch(), -1e6, 1e6);
+  if (world.dimensions == 2 && (camera.yaw() != 0 || camera.pitch() != 0)) {
+    throw Invalid("yaw and pitch are for 3D models, and this one is 2D");
+  }
   if (camera.centre().empty()) {
     for (int i = 0; i < world.dimensions; ++i)
       camera.add_centre(world.origin[i] + world.size[i] / 2);

@@ -1,8 +1,5 @@
 #include "server/engine/pass.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "server/base/names.h"
 
 namespace throng::engine {
@@ -15,7 +12,7 @@ class AgentPass : public Pass {
 
   void Record(const Recording& recording) const override {
     recording.commands.Label(name_);
-    recording.DispatchOverAgents(kernel_, {recording.first_slot});
+    recording.DispatchOverAgents(kernel_, {recording.first_new_slot.value_or(0)});
   }
 
  private:
@@ -36,6 +33,30 @@ class PixelPass : public Pass {
 
  private:
   std::string name_;
+  gpu::Kernel kernel_;
+};
+
+// Over the entries of a table, or just once.
+class EntryPass : public Pass {
+ public:
+  explicit EntryPass(const PassSource& source)
+      : name_(source.declared.function()),
+        table_(FindNamed(source.compiler.definition().manifest.tables(), source.declared.over())),
+        kernel_(table_ ? source.Compile("entries.comp", {{"TABLE", table_->name()}})
+                       : source.Compile("entries.comp")) {}
+
+  void Record(const Recording& recording) const override {
+    const std::uint64_t entries = table_
+                                      ? recording.state.buffer("table_" + table_->name()).size() /
+                                            4 / model::StoredComponentCount(table_->type())
+                                      : 1;
+    recording.commands.Label(name_);
+    recording.Dispatch(kernel_, kernel_.Cover(entries));
+  }
+
+ private:
+  std::string name_;
+  const v1::Table* table_;
   gpu::Kernel kernel_;
 };
 
@@ -81,26 +102,13 @@ std::unique_ptr<Pass> MakePass(const PassSource& source) {
       break;
   }
   if (source.declared.over() == "pixels") return std::make_unique<PixelPass>(source);
-  return std::make_unique<AgentPass>(source);
+  if (source.declared.over() == "agents") return std::make_unique<AgentPass>(source);
+  return std::make_unique<EntryPass>(source);
 }
 
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
                                 std::map<std::string, std::string> macros) {
   return compiler.Compile(EngineSource(file, std::move(macros)));
-}
-
-Need NeedOfGrid(const v1::Grid& grid, const model::Parameters& parameters, std::uint32_t species) {
-  const auto side = [&](int axis) {
-    return static_cast<std::uint32_t>(
-        std::clamp(std::ceil(parameters.Size(grid.size(axis))), 1.0, double{1 << 24}));
-  };
-  gpu::ImageShape shape{gpu::Format::kFloat4, side(0), side(1)};
-  if (grid.type() == v1::DATA_TYPE_FLOAT) shape.format = gpu::Format::kFloat;
-  if (grid.type() == v1::DATA_TYPE_UINT) {
-    shape.format = gpu::Format::kUint;
-    shape.layers = grid.per() ? species : 1;
-  }
-  return {shape, parameters.Explain(grid.size(0) + "*" + grid.size(1))};
 }
 
 }  // namespace throng::engine

@@ -47,6 +47,4 @@ std::unique_ptr<Pass> MakeSplat(const PassSource& source);
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
                                 std::map<std::string, std::string> macros = {});
 
-Need NeedOfGrid(const v1::Grid& grid, const model::Parameters& parameters, std::uint32_t species);
-
 }  // namespace throng::engine

@@ -46,7 +46,8 @@ void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t ste
   // A sort draws no numbers and takes no place in the count, so adding one changes no result.
   std::uint64_t purpose = 0;
   for (int i = 0; i < declared_.size(); ++i) {
-    const std::uint32_t runs = Runs(declared_[i], recording.setting.parameters);
+    const bool skipped = recording.first_new_slot && declared_[i].over() != "agents";
+    const std::uint32_t runs = skipped ? 0 : Runs(declared_[i], recording.setting.parameters);
     for (std::uint32_t run = 0; run < runs; ++run) {
       recording.constants.random_key = RandomKey(seed, step, phase_, purpose, run);
       recording.constants.repetition = run;
@@ -77,23 +78,24 @@ Setting Program::SettingFor(const model::Parameters& parameters) const {
 }
 
 Layout Program::StateLayout(const model::Parameters& parameters) const {
+  const Setting setting = SettingFor(parameters);
   Layout layout = {{"population", {BufferShape{16}}},
                    {"fault", {BufferShape{4}}},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
   for (const v1::Field& field : model::StoredFields(manifest())) {
-    layout["field_" + field.name()] = SettingFor(parameters).Array(field.type(), "agents");
+    layout["field_" + field.name()] = setting.Array(field.type(), "agents");
     if (model::ReordersAgents(manifest()))
       layout["sorted_" + field.name()] = layout["field_" + field.name()];
   }
   for (const v1::Grid& grid : description().grids()) {
-    layout["grid_" + grid.name()] = NeedOfGrid(grid, parameters, description().species_size());
+    layout["grid_" + grid.name()] = setting.Grid(grid, description().species_size());
   }
   for (const v1::Table& table : manifest().tables()) {
-    layout["table_" + table.name()] = SettingFor(parameters).Array(table.type(), table.size());
+    layout["table_" + table.name()] = setting.Array(table.type(), table.size());
   }
-  start.Declare(SettingFor(parameters), layout);
-  step.Declare(SettingFor(parameters), layout);
+  start.Declare(setting, layout);
+  step.Declare(setting, layout);
   gauges.Declare(layout);
   return layout;
 }

@@ -30,6 +30,17 @@ std::string Setting::ExplainPicture() const {
   return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
 }
 
+Need Setting::Grid(const v1::Grid& grid, std::uint32_t species) const {
+  const auto side = [&](int axis) {
+    return static_cast<std::uint32_t>(
+        std::clamp(std::ceil(parameters.Size(grid.size(axis))), 1.0, double{1 << 24}));
+  };
+  gpu::ImageShape shape{FormatOf(grid.type()), side(0), side(1)};
+  if (grid.type() == v1::DATA_TYPE_UINT) shape.layers = grid.per() ? species : 1;
+  shape.padding = device.grid_padding;
+  return {shape, parameters.Explain(grid.size(0) + "*" + grid.size(1))};
+}
+
 Need Setting::Array(v1::DataType type, std::string_view length) const {
   const double entries = std::clamp(std::ceil(parameters.Size(length)), 1.0, 1e15);
   return Array(type, static_cast<std::uint64_t>(entries), parameters.Explain(length));

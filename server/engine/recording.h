@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 #include "server/engine/cells.h"
 #include "server/engine/storage.h"
@@ -58,6 +59,7 @@ struct Setting {
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
   std::string ExplainPicture() const;
 
+  Need Grid(const v1::Grid& grid, std::uint32_t species = 1) const;
   // Storage for an array of lib/arrays.glsl. Its length is a size expression or a number.
   Need Array(v1::DataType type, std::string_view length) const;
   Need Array(v1::DataType type, std::uint64_t length, std::string cause) const;
@@ -83,8 +85,8 @@ struct Recording {
   // The view's storage while drawing, and otherwise the state again.
   const Storage& picture;
   Constants constants;
-  // Passes over agents skip the slots before this one.
-  std::uint32_t first_slot = 0;
+  // Set when agents join a running simulation: then only passes over agents run, from this slot on.
+  std::optional<std::uint32_t> first_new_slot;
   // The state once more, for passes that swap its resources. Null unless the state is being
   // changed.
   Storage* swappable = nullptr;

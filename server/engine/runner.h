@@ -79,6 +79,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   // Fails every waiting call and ends every observer.
   void End(const Error& reason);
 
+  // Whether steps are waiting for the device.
+  bool behind() const {
+    return !jobs_.empty() || (playback_.playing() && playback_.next() <= Clock::now());
+  }
+
   // For the scheduler: when it next wants the device, if at all.
   std::optional<Clock::time_point> NextStepTime();
   // Submits the steps that are due, or as many as should fit in `budget`, and at least one. Returns

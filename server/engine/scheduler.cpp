@@ -109,10 +109,10 @@ Scheduler::Entry& Scheduler::Find(const std::string& name) {
   throw Error(Error::Code::kNotFound, "{}", UnknownName("simulation", name, names));
 }
 
-std::string Scheduler::FreeName(const std::string& model) const {
-  std::string name = model;
-  for (int number = 2; entries_.contains(name); ++number)
-    name = fmt::format("{}-{}", model, number);
+// Never the same twice, so a client whose lease ran out cannot reach someone else's simulation.
+std::string Scheduler::FreeName(const std::string& model) {
+  std::string name;
+  while (name.empty() || entries_.contains(name)) name = fmt::format("{}-{}", model, ++names_made_);
   return name;
 }
 

@@ -47,7 +47,7 @@ class Scheduler {
   };
 
   Entry& Find(const std::string& name);
-  std::string FreeName(const std::string& model) const;
+  std::string FreeName(const std::string& model);
   void Remove(const std::string& name, const Error& reason);
   void WatchLease(const std::string& name);
   void FillQueue();
@@ -55,6 +55,7 @@ class Scheduler {
   void WakeAt(Clock::time_point time);
 
   std::map<std::string, std::shared_ptr<Entry>> entries_;
+  std::uint64_t names_made_ = 0;
   bool closed_ = false;
   int batches_queued_ = 0;
   Seconds newest_batch_time_{};

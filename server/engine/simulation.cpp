@@ -66,7 +66,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     Adopt(running, commands);
     if (setting().agents() > old_count) {
       NumberAgents(old_count, commands);
-      StartAgents(old_count, commands);
+      Start(old_count, commands);
     }
   }
   chosen_ = chosen;
@@ -79,7 +79,7 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
   step_ = start_step_;
   pointer_.DropReleased();
   NumberAgents(0, commands);
-  StartAgents(0, commands);
+  Start(std::nullopt, commands);
 }
 
 void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
@@ -109,9 +109,9 @@ void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& comman
 }
 
 // Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
-void Simulation::StartAgents(std::uint32_t first_slot, gpu::CommandList& commands) {
+void Simulation::Start(std::optional<std::uint32_t> first_new_slot, gpu::CommandList& commands) {
   Recording recording = Record(commands);
-  recording.first_slot = first_slot;
+  recording.first_new_slot = first_new_slot;
   recording.swappable = &storage_;
   program_->start.Record(recording, seed_, 0);
 }
@@ -163,7 +163,7 @@ void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& comman
   }
   NumberAgents(0, commands);
   staged.WriteIds(Record(commands));
-  StartAgents(0, commands);
+  Start(0, commands);
   staged.WriteFields(Record(commands));
 }
 

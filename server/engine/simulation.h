@@ -55,7 +55,8 @@ class Simulation {
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
   void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
-  void StartAgents(std::uint32_t first_slot, gpu::CommandList& commands);
+  // Runs the start passes: all of them, or those over agents for the new ones alone.
+  void Start(std::optional<std::uint32_t> first_new_slot, gpu::CommandList& commands);
   // Const, because storage order is not part of the state.
   void OrderById(gpu::CommandList& commands) const;
 

@@ -13,9 +13,9 @@ std::uint64_t MebibytesUp(std::uint64_t bytes) { return gpu::DivideUp(bytes, 1 <
 
 void CheckLimits(const gpu::DeviceInfo& device, const Need& need) {
   const auto* image = std::get_if<gpu::ImageShape>(&need.shape);
-  if (image && std::max(image->width, image->height) > device.max_image_side) {
+  if (image && std::max(image->width + image->padding, image->height) > device.max_image_side) {
     throw Error(kTooLarge, "{} needs an image of {}x{}, but this device allows at most {} a side",
-                need.cause, image->width, image->height, device.max_image_side);
+                need.cause, image->width, image->height, device.max_image_side - image->padding);
   }
   const std::uint64_t limit = image ? device.max_allocation_bytes : device.max_buffer_bytes;
   // Drivers pad images, and some fail badly on one that fills a whole allocation.

@@ -107,7 +107,6 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
       std::min<std::uint64_t>(basics.limits.maxStorageBufferRange, info.max_allocation_bytes);
   info.max_image_side = basics.limits.maxImageDimension2D;
   info.lavapipe = v12.driverID == vk::DriverId::eMesaLlvmpipe;
-  info.prefers_texel_buffers = info.lavapipe;
   return candidate;
 }
 
@@ -149,7 +148,10 @@ Device::Device(const DeviceOptions& options) {
 
   const std::size_t chosen = ChooseDevice(candidates, options.choice);
   context_->info = candidates[chosen].info;
-  if (options.gpu_kernels) context_->info.prefers_texel_buffers = false;
+  if (context_->info.lavapipe && !options.gpu_kernels) {
+    context_->info.prefers_texel_buffers = true;
+    context_->info.grid_padding = 20;
+  }
   OpenDevice(*context_, devices[chosen]);
 }
 

@@ -29,6 +29,9 @@ struct DeviceInfo {
   bool lavapipe = false;
   // lavapipe reads storage buffers one lane at a time, but texel buffers a vector at a time.
   bool prefers_texel_buffers = false;
+  // Texels to add to each row of a grid. lavapipe stores images row by row, so when the width is a
+  // power of two a whole column competes for a few cache sets.
+  std::uint32_t grid_padding = 0;
 };
 
 // One Vulkan device and its compute queue. It must outlive everything made from it.

@@ -143,7 +143,7 @@ Image::Image(const Device& device, const ImageShape& shape)
   state_->image = context.device.createImage(
       {.imageType = vk::ImageType::e2D,
        .format = ToVulkan(shape.format),
-       .extent = {shape.width, shape.height, 1},
+       .extent = {shape.width + shape.padding, shape.height, 1},
        .mipLevels = 1,
        .arrayLayers = layers,
        .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});

@@ -59,6 +59,8 @@ struct ImageShape {
   std::uint32_t height = 0;
   // 0 for a plain image, otherwise the length of an image array.
   std::uint32_t layers = 0;
+  // Unused texels at the end of each row. Copies skip them, but imageSize() counts them.
+  std::uint32_t padding = 0;
 
   std::uint64_t bytes() const;
   bool operator==(const ImageShape&) const = default;

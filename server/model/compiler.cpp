@@ -59,6 +59,7 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   options.SetAutoBindUniforms(true);
   options.SetIncluder(std::make_unique<Includer>(std::vector{
       &source.extra_files, &generated_.at(source.stage), &EmbeddedFiles(), &definition_.files}));
+  options.AddMacroDefinition("GRID_PADDING", std::to_string(device().grid_padding));
   if (device().lavapipe) options.AddMacroDefinition("LAVAPIPE");
   if (device().prefers_texel_buffers) options.AddMacroDefinition("TEXEL_BUFFERS");
   for (const auto& [name, value] : source.macros) options.AddMacroDefinition(name, value);

@@ -218,9 +218,18 @@ class Checker {
         Require(drawing, "splat is for draw passes");
         break;
       default:
-        Require(pass.over() == (drawing ? "pixels" : "agents"),
-                "without a primitive, a draw pass is over 'pixels' and any other over 'agents'");
+        CheckPlain(pass, drawing);
     }
+  }
+
+  void CheckPlain(const v1::Pass& pass, bool drawing) const {
+    std::vector<std::string> valid = {"pixels"};
+    if (!drawing) {
+      valid = NamesOf(manifest_.tables());
+      valid.insert(valid.begin(), {"agents", "once"});
+    }
+    Require(std::ranges::count(valid, pass.over()) > 0,
+            UnknownName("value of 'over'", pass.over(), valid));
   }
 
   // Any grid of floats is a domain too.

@@ -17,6 +17,17 @@ using google::protobuf::Value;
 
 std::string_view NameIn(std::string_view key) { return key.substr(0, key.find('.')); }
 
+// "1, 2, 3" or "[1, 2, 3]", as a shell passes a list of single values.
+Value WithListParsed(const v1::Parameter& parameter, const Value& value) {
+  if (ComponentCount(parameter) > 1 || value.string_value().find(',') == std::string::npos)
+    return value;
+  Value list;
+  for (const std::string_view item : SplitList(value.string_value())) {
+    list.mutable_list_value()->add_values()->set_string_value(std::string(item));
+  }
+  return list;
+}
+
 // Whether it is a list with an entry for each species, rather than one value for them all.
 bool IsListOfValues(const v1::Parameter& parameter, const Value& value) {
   if (!value.has_list_value()) return false;
@@ -89,8 +100,9 @@ void Parameters::Set(std::string_view key, const Value& value) {
   };
   const auto first = std::ranges::find_if(keys, is_below);
   if (first == keys.end()) throw Invalid("{}", UnknownName("parameter", key, keys));
-  SetNested(index, std::string(key), first - keys.begin(), std::ranges::count_if(keys, is_below),
-            value);
+  const auto count = std::ranges::count_if(keys, is_below);
+  SetNested(index, std::string(key), first - keys.begin(), count,
+            count > 1 ? WithListParsed(parameter, value) : value);
 }
 
 void Parameters::SetNested(int index, const std::string& key, std::size_t first, std::size_t count,

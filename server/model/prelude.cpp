@@ -107,7 +107,7 @@ void update_{noun}(uint slot, Agent old, Agent agent) {{
 std::string Grid(const v1::Grid& grid) {
   if (grid.type() == v1::DATA_TYPE_UINT) {
     return fmt::format(R"(layout(r32ui) STATE uniform uimage2DArray grid_{0};
-ivec2 {0}_size() {{ return imageSize(grid_{0}).xy; }}
+ivec2 {0}_size() {{ return grid_size(grid_{0}); }}
 uint {0}_at(ivec2 texel, uint layer) {{ return imageLoad(grid_{0}, ivec3(texel, layer)).x; }}
 #ifndef DRAWING
 void add_{0}(ivec2 texel, uint layer, uint amount) {{
@@ -119,7 +119,7 @@ void add_{0}(ivec2 texel, uint layer, uint amount) {{
   }
   const bool single = grid.type() == v1::DATA_TYPE_FLOAT;
   return fmt::format(R"(layout({format}) STATE uniform image2D grid_{name};
-ivec2 {name}_size() {{ return imageSize(grid_{name}); }}
+ivec2 {name}_size() {{ return grid_size(grid_{name}); }}
 {type} {name}_at(ivec2 texel) {{ return {type}(imageLoad(grid_{name}, texel)); }}
 )",
                      "name"_a = grid.name(), "type"_a = model::GlslType(grid.type()),

@@ -14,6 +14,9 @@ std::string Uppered(std::string_view text);
 // The parts between separators, trimmed.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 
+// The items of "a, b" or "[a, b]".
+std::vector<std::string_view> SplitList(std::string_view text);
+
 // The whole text as a number, whatever the locale.
 std::optional<double> ParseNumber(std::string_view text);
 

@@ -62,9 +62,7 @@ std::vector<double> NumbersIn(const Value& value) {
     }
     return numbers;
   }
-  std::string_view text = Trimmed(value.string_value());
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  for (const std::string_view part : Split(text, ',')) {
+  for (const std::string_view part : SplitList(value.string_value())) {
     const std::optional<double> number = ParseNumber(part);
     if (!number) return {};
     numbers.push_back(*number);

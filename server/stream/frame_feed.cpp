@@ -46,8 +46,9 @@ void FrameFeed::Refresh() {
 void FrameFeed::DrawIfReady() {
   const auto runner = runner_.lock();
   if (!runner || !stale_ || drawing_ || encodings_.size() >= kMostEncodings) return;
-  const std::optional<Clock::time_point> start = pacer_.NextStart();
+  std::optional<Clock::time_point> start = pacer_.NextStart();
   if (!start) return;
+  if (runner->behind()) start = std::max(*start, steps_turn_end_);
   if (*start <= Clock::now()) {
     Attempt(fail_, [&] { Draw(*runner); });
   } else if (!std::exchange(alarm_set_, true)) {
@@ -67,11 +68,11 @@ void FrameFeed::Draw(engine::Runner& runner) {
     encoding->picture =
         painter_.Draw(runner.simulation(), view_, engine::PixelFormat::kYuv420, batch.commands());
     encoding->sequence = pacer_.Start(Clock::now());
-    batch.Then([self = shared_from_this(), encoding] {
+    batch.Then([self = shared_from_this(), encoding, &batch] {
       self->drawing_ = false;
+      self->steps_turn_end_ = After(Clock::now(), batch.busy());
       self->Encode(encoding);
-      // Posted, so that steps which were waiting for the device get their turn first.
-      self->thread_.Post([self] { self->DrawIfReady(); });
+      self->DrawIfReady();
     });
   });
   drawing_ = true;

@@ -48,6 +48,8 @@ class FrameFeed : public std::enable_shared_from_this<FrameFeed> {
   engine::Painter painter_;
   Pacer pacer_;
   v1::View view_;
+  // On a busy device, steps get as long after each picture as the picture took.
+  Clock::time_point steps_turn_end_;
   bool stale_ = false;
   bool drawing_ = false;
   bool alarm_set_ = false;

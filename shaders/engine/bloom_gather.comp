@@ -8,7 +8,7 @@ layout(local_size_x = 16, local_size_y = 8) in;
 void main() {
   ivec2 target = ivec2(gl_GlobalInvocationID.xy), size = imageSize(halo);
   if (any(greaterThanEqual(target, size))) return;
-  ivec2 first = target * imageSize(GRID) / size, end = (target + 1) * imageSize(GRID) / size;
+  ivec2 first = target * grid_size(GRID) / size, end = (target + 1) * grid_size(GRID) / size;
   vec3 sum = vec3(0);
   for (int y = first.y; y < end.y; ++y) {
     for (int x = first.x; x < end.x; ++x) sum += FUNCTION(TYPE(imageLoad(GRID, ivec2(x, y))));

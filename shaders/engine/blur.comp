@@ -22,7 +22,7 @@ const ivec2 ALONG = ivec2(1, 0);
 #endif
 
 void main() {
-  ivec2 size = imageSize(GRID);
+  ivec2 size = grid_size(GRID);
   ivec2 texel = int(gl_GlobalInvocationID.x) * ALONG.yx + int(gl_WorkGroupID.y) * RUN * ALONG;
   if (any(greaterThanEqual(texel, size))) return;
   int r = arguments.radius;

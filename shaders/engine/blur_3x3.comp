@@ -12,7 +12,7 @@ layout(local_size_x = 64) in;
 layout(FORMAT) writeonly uniform image2D blur_next;
 
 void main() {
-  ivec2 size = imageSize(GRID);
+  ivec2 size = grid_size(GRID);
   ivec2 texel = ivec2(gl_GlobalInvocationID.x, gl_WorkGroupID.y * RUN);
   if (texel.x >= size.x) return;
   int left = confine_texel(texel - 1, size).x, right = confine_texel(texel + 1, size).x;

@@ -1,6 +1,8 @@
 // Arrays in device memory, declared and used in the way that is fastest on the device. A vec3 takes
 // the room of a vec4.
 
+#define grid_size(image) (imageSize(image).xy - ivec2(GRID_PADDING, 0))
+
 #ifdef TEXEL_BUFFERS
 
 uvec4 as_texel(uint value) { return uvec4(value); }

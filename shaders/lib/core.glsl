@@ -58,8 +58,9 @@ Cells cells = Cells(OPAQUE(constants.cells.per_unit), OPAQUE(constants.cells.rea
 Arguments arguments = constants.arguments;  // the engine kernel's own
 
 // It lives on the device, because kernels are dispatched from it. It is not a uniform block, because
-// lavapipe 22.3 corrupts its own memory when a kernel has more than three of those.
-readonly buffer population {
+// lavapipe 22.3 corrupts its own memory when a kernel has more than three of those. Its binding
+// is explicit, because glslang gives none to what only an initialiser uses.
+layout(binding = 0) readonly buffer population {
   uvec3 agent_groups;
   uint live_agents;
 };

@@ -1,0 +1,15 @@
+find_package(rapidcheck REQUIRED)
+
+add_library(server_test_harness OBJECT harness.cpp)
+target_link_libraries(server_test_harness PUBLIC throng_stream GTest::gmock)
+
+# One program per folder, so that its tests share compiled kernels.
+function(throng_server_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE server_test_harness ${ARGN})
+  add_test(NAME ${folder} COMMAND ${folder}_tests)
+endfunction()
+
+throng_server_tests(engine rapidcheck)
+throng_server_tests(models rapidcheck)

@@ -1,0 +1,233 @@
+#include "tests/server/harness.h"
+
+#include <bit>
+#include <cstdlib>
+#include <sstream>
+#include <utility>
+
+#include "server/base/log.h"
+#include "server/engine/grid_transfer.h"
+#include "server/engine/painter.h"
+
+namespace throng::test {
+namespace {
+
+std::map<std::string, std::unique_ptr<Machine>> machines;
+
+Machine& Cached(const std::string& key, const gpu::DeviceOptions& options) {
+  auto& machine = machines[key];
+  if (!machine) machine = std::make_unique<Machine>(options);
+  return *machine;
+}
+
+class ValidationListener : public testing::EmptyTestEventListener {
+  void OnTestEnd(const testing::TestInfo&) override {
+    const int count = gpu::ValidationMessageCount();
+    EXPECT_EQ(count - std::exchange(seen_, count), 0) << "Vulkan validation messages; see the log";
+  }
+
+  int seen_ = 0;
+};
+
+}  // namespace
+
+Machine& DefaultMachine() { return Cached("default", {.validate = true}); }
+
+Machine& FastMachine() { return Cached("fast", {}); }
+
+Machine& MachineWith(int driver_threads, bool gpu_kernels) {
+  // lavapipe reads this whenever an instance is made.
+  setenv("LP_NUM_THREADS", std::to_string(driver_threads).c_str(), 1);
+  Machine& machine = Cached(fmt::format("{} {}", driver_threads, gpu_kernels),
+                            {.choice = "cpu", .validate = true, .gpu_kernels = gpu_kernels});
+  unsetenv("LP_NUM_THREADS");
+  return machine;
+}
+
+model::Values ParseValues(const std::string& assignments) {
+  model::Values values;
+  std::istringstream words(assignments);
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    values[word.substr(0, equals)].set_string_value(word.substr(equals + 1));
+  }
+  return values;
+}
+
+std::shared_ptr<const engine::Program> CompileModel(const model::Files& files) {
+  return std::make_shared<engine::Program>(DefaultMachine().device,
+                                           model::LoadModel("sample", files));
+}
+
+std::string ErrorOf(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+std::array<int, 3> Pixels::at(int x, int y) const {
+  const std::size_t first = 4 * (static_cast<std::size_t>(y) * width + x);
+  return {rgba.at(first), rgba.at(first + 1), rgba.at(first + 2)};
+}
+
+Sim::Sim(const std::string& model, const std::string& params, const SimOptions& options)
+    : Sim((options.machine ? *options.machine : DefaultMachine()).library.Compile(model), params,
+          options) {}
+
+Sim::Sim(const std::shared_ptr<const engine::Program>& program, const std::string& params,
+         const SimOptions& options)
+    : device_(program->device) {
+  v1::Scene scene;
+  scene.set_preset(options.preset);
+  scene.set_seed(options.seed);
+  scene.set_start_step(options.start_step);
+  *scene.mutable_params() = ParseValues(params);
+  Run([&](auto& commands) {
+    simulation_ = std::make_unique<engine::Simulation>(program, scene, commands);
+  });
+}
+
+void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
+  gpu::CommandList commands(device_);
+  record(commands);
+  commands.Submit();
+  commands.Wait();
+}
+
+Sim& Sim::Step(int steps) {
+  constexpr int kStepsPerList = 64;
+  for (; steps > 0; steps -= kStepsPerList) {
+    engine::Fault fault;
+    Run([&](auto& commands) {
+      for (int i = 0; i < std::min(steps, kStepsPerList); ++i) simulation_->Step(commands);
+      fault = simulation_->ReadFault(commands);
+    });
+    if (!fault.reason().empty()) throw Error(Error::Code::kPrecondition, "{}", fault.reason());
+  }
+  return *this;
+}
+
+Sim& Sim::Apply(const v1::Command& command) {
+  Run([&](auto& commands) { simulation_->Apply(command, commands); });
+  return *this;
+}
+
+Sim& Sim::Set(const std::string& params, bool reset) {
+  v1::Command command;
+  *command.mutable_parameters()->mutable_params() = ParseValues(params);
+  command.mutable_parameters()->set_reset(reset);
+  return Apply(command);
+}
+
+Sim& Sim::Point(const std::string& tool, double x, double y) {
+  v1::Command command;
+  command.mutable_pointer()->set_tool(tool);
+  command.mutable_pointer()->set_x(x);
+  command.mutable_pointer()->set_y(y);
+  return Apply(command);
+}
+
+Sim& Sim::WriteAgents(const Table& agents) {
+  engine::Columns columns;
+  for (const auto& [name, values] : agents) {
+    v1::Column& column = *columns.Add();
+    column.set_name(name);
+    column.set_integer(name == "id");
+    std::vector<std::uint32_t> words;
+    words.reserve(values.size());
+    for (const double value : values) {
+      words.push_back(column.integer() ? static_cast<std::uint32_t>(value)
+                                       : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+    }
+    column.set_values(words.data(), 4 * words.size());
+  }
+  engine::AgentUpload upload;
+  upload.Append(columns);
+  Run([&](auto& commands) { simulation_->WriteAgents(upload, commands); });
+  return *this;
+}
+
+Sim& Sim::WriteGrid(const std::string& grid, const std::vector<float>& values) {
+  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), 4 * values.size());
+  Run([&](auto& commands) { engine::WriteGrid(*simulation_, grid, bytes, commands); });
+  return *this;
+}
+
+std::string Sim::Hash() const {
+  engine::Reading reading;
+  Run([&](auto& commands) {
+    reading = simulation_->program()->gauges.MeasureHash(simulation_->Record(commands));
+  });
+  return engine::Gauges::HashFrom(reading);
+}
+
+std::map<std::string, double> Sim::Stats() const {
+  const engine::Gauges& gauges = simulation_->program()->gauges;
+  engine::Reading reading;
+  Run([&](auto& commands) { reading = gauges.MeasureStats(simulation_->Record(commands)); });
+  const engine::Stats stats = gauges.StatsFrom(reading);
+  return {stats.begin(), stats.end()};
+}
+
+Table Sim::Agents() const {
+  std::optional<engine::AgentSnapshot> snapshot;
+  Run([&](auto& commands) { snapshot = simulation_->ReadAgents(commands); });
+  Table table;
+  for (const v1::Column& column : snapshot->Slice(0, snapshot->size())) {
+    std::vector<double>& values = table[column.name()];
+    for (const auto word : ValuesIn<std::uint32_t>(column.values())) {
+      values.push_back(column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word));
+    }
+  }
+  return table;
+}
+
+std::string Sim::GridBytes(const std::string& grid) const {
+  std::optional<engine::GridSnapshot> snapshot;
+  Run([&](auto& commands) { snapshot.emplace(*simulation_, grid, commands); });
+  return snapshot->Slice(0, snapshot->value_count());
+}
+
+std::string Sim::TableBytes(const std::string& table) const {
+  gpu::Buffer copy;
+  Run([&](auto& commands) {
+    copy = commands.Read(simulation_->Record(commands).state.buffer("table_" + table));
+  });
+  return {copy.contents<char>().data(), copy.size()};
+}
+
+Pixels Sim::Draw(int width, int height, const v1::Camera& camera) const {
+  v1::View view;
+  view.set_width(width);
+  view.set_height(height);
+  *view.mutable_camera() = camera;
+  engine::Picture picture;
+  Run([&](auto& commands) {
+    picture = engine::Painter().Draw(*simulation_, view, engine::PixelFormat::kRgba, commands);
+  });
+  const auto bytes = picture.pixels.contents<std::uint8_t>();
+  return {width, {bytes.begin(), bytes.end()}};
+}
+
+v1::Simulation Sim::Describe() const {
+  v1::Simulation description;
+  simulation_->Describe(description);
+  return description;
+}
+
+}  // namespace throng::test
+
+int main(int argc, char** argv) {
+  // Property tests are seeded and quick, unless the environment asks otherwise.
+  setenv("RC_PARAMS", "seed=1 max_success=60", 0);
+  throng::log::SetLeastLevel(throng::log::Level::kError);
+  testing::InitGoogleMock(&argc, argv);
+  testing::UnitTest::GetInstance()->listeners().Append(new throng::test::ValidationListener);
+  const int status = RUN_ALL_TESTS();
+  // Objects that are never destroyed get reported as their device goes.
+  throng::test::machines.clear();
+  return throng::gpu::ValidationMessageCount() == 0 ? status : EXIT_FAILURE;
+}

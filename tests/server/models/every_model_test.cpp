@@ -1,0 +1,220 @@
+// What every built-in model must do. A new model joins this suite by existing.
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "server/base/names.h"
+#include "tests/server/harness.h"
+
+namespace throng::test {
+namespace {
+
+using Parameter = v1::Parameter;
+
+std::vector<std::string> ModelNames() {
+  std::vector<std::string> names;
+  for (const auto& [name, files] : model::BuiltInModelFolders()) names.push_back(name);
+  return names;
+}
+
+std::string Text(const google::protobuf::Value& value) {
+  if (value.has_list_value()) return Text(value.list_value().values(0));
+  if (value.has_bool_value()) return value.bool_value() ? "true" : "false";
+  return value.has_string_value() ? value.string_value() : fmt::format("{}", value.number_value());
+}
+
+std::string Joined(const google::protobuf::RepeatedField<double>& numbers) {
+  std::string text;
+  for (const double number : numbers) text += fmt::format("{}{}", text.empty() ? "" : ",", number);
+  return text;
+}
+
+// Both ends of a number's range, or every value of anything else that has few.
+std::vector<std::string> Extremes(const Parameter& parameter) {
+  if (parameter.type() == Parameter::TYPE_BOOL) return {"false", "true"};
+  if (parameter.type() == Parameter::TYPE_COLOUR) return {"#000000", "#ffffff"};
+  if (!parameter.choices().empty()) return {parameter.choices().begin(), parameter.choices().end()};
+  return {Joined(parameter.min()), Joined(parameter.max())};
+}
+
+class EveryModel : public testing::TestWithParam<std::string> {
+ protected:
+  const v1::Model& Model() const { return DefaultMachine().library.model(GetParam()); }
+
+  // The model's scene, shrunk to about a thousand agents at most, at the same density.
+  std::string Small() const {
+    const model::Parameters preset(Model(), Model().software_preset());
+    const double share = std::min(1.0, 1111 / preset.Size("agents"));
+    if (share == 1) return "";
+    std::string params = fmt::format("agents={} ", std::ceil(share * preset.Size("agents")));
+    for (const std::string name : {"width", "height"}) {
+      if (!FindNamed(Model().parameters(), name)) continue;
+      const double side = preset.Size(name) * std::pow(share, 1.0 / Model().dimensions());
+      params += fmt::format("{}={} ", name, std::ceil(side));
+    }
+    return params;
+  }
+
+  Sim Make(const std::string& params = "", Machine* machine = nullptr,
+           std::uint64_t seed = 7) const {
+    return Sim(GetParam(), Small() + params,
+               {.preset = Model().software_preset(), .seed = seed, .machine = machine});
+  }
+
+  // Steps with each tool held in turn, so that the tools' parameters count too.
+  std::string Exercise(Sim& sim, int steps) const {
+    const v1::Simulation description = sim.Describe();
+    for (const v1::Tool& tool : Model().tools()) {
+      sim.Point(tool.name(), 0.4 * description.world_size(0), 0.4 * description.world_size(1));
+      sim.Step(4).Point("");
+    }
+    return sim.Step(steps).Hash();
+  }
+
+  // The largest sizes are past what a test can run; other tests see them refused.
+  std::vector<std::string> Trials(const Parameter& parameter) const {
+    std::vector<std::string> values = Extremes(parameter);
+    const auto too_large = [&](const std::string& value) {
+      const std::string change = fmt::format("{}={}", parameter.name(), value);
+      const auto program = DefaultMachine().library.Compile(GetParam());
+      try {
+        const auto parameters = model::Parameters(Model(), Model().software_preset())
+                                    .With(ParseValues(Small() + change));
+        std::uint64_t bytes = 0;
+        for (const auto& [name, need] : program->StateLayout(parameters)) bytes += need.bytes();
+        return bytes > std::uint64_t{1} << 27;
+      } catch (const Error&) {
+        return true;  // It takes a count that follows it out of range.
+      }
+    };
+    if (parameter.type() == Parameter::TYPE_INT || parameter.type() == Parameter::TYPE_FLOAT) {
+      values.push_back(fmt::format("{}", std::min(parameter.max(0), parameter.min(0) + 7)));
+    }
+    std::erase_if(values, too_large);
+    return values;
+  }
+};
+
+int DriverThreads() {
+  const std::filesystem::directory_iterator threads("/proc/self/task");
+  return static_cast<int>(std::distance(begin(threads), end(threads)));
+}
+
+TEST(Machines, ReallyDifferInTheirThreads) {
+  const int before = DriverThreads();
+  MachineWith(2);
+  const int few = DriverThreads() - before;
+  MachineWith(9);
+  EXPECT_GE(DriverThreads() - before - few, few + 7);
+}
+
+TEST_P(EveryModel, HashIgnoresThreadsAndKernelVariants) {
+  Sim one = Make("", &MachineWith(1));
+  Sim eight = Make("", &MachineWith(8));
+  Sim gpu_kernels = Make("", &MachineWith(8, true));
+  const std::string expected = Exercise(one, 40);
+  EXPECT_EQ(Exercise(eight, 40), expected);
+  EXPECT_EQ(Exercise(gpu_kernels, 40), expected);
+  EXPECT_EQ(eight.Stats(), one.Stats());
+  EXPECT_TRUE(eight.Draw(96, 64) == one.Draw(96, 64));
+  EXPECT_TRUE(gpu_kernels.Draw(96, 64) == one.Draw(96, 64));
+}
+
+TEST_P(EveryModel, HashIgnoresBatchingAndWatching) {
+  Sim watched = Make();
+  for (int step = 0; step < 40; ++step) {
+    watched.Step();
+    if (step % 7 != 0) continue;
+    watched.Draw(40, 30);
+    watched.Stats();
+    watched.Agents();
+  }
+  EXPECT_EQ(watched.Hash(), Make().Step(40).Hash());
+}
+
+TEST_P(EveryModel, SeedsDifferAndResetReturnsToTheStart) {
+  Sim sim = Make();
+  const std::string start = sim.Hash();
+  const std::string later = Exercise(sim, 5);
+  EXPECT_NE(later, start);
+  EXPECT_EQ(sim.Set("", true).Hash(), start);
+  EXPECT_EQ(Exercise(sim, 5), later);
+  EXPECT_NE(Make("", nullptr, 8).Hash(), start);
+  EXPECT_NE(Make("", nullptr, 7 + (std::uint64_t{1} << 32)).Hash(), start);
+}
+
+TEST_P(EveryModel, StaysFiniteAtTheEndsOfEveryRange) {
+  for (const Parameter& parameter : Model().parameters()) {
+    if (parameter.kind() == Parameter::KIND_LOOK) continue;
+    for (const std::string& value : Trials(parameter)) {
+      SCOPED_TRACE(parameter.name() + "=" + value);
+      Sim sim = Make(parameter.name() + "=" + value);
+      Exercise(sim, 4);
+      for (const auto& [column, values] : sim.Agents()) {
+        EXPECT_TRUE(std::ranges::all_of(values, [](double v) { return std::isfinite(v); }))
+            << column;
+      }
+      for (const auto& [stat, figure] : sim.Stats()) EXPECT_TRUE(std::isfinite(figure)) << stat;
+    }
+  }
+}
+
+TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
+  // Some rules need time to come into play.
+  for (const Parameter& parameter : Model().parameters()) {
+    if (parameter.kind() == Parameter::KIND_LOOK) continue;
+    const auto matters_within = [&](int steps) {
+      Sim plain = Make();
+      const std::string unchanged = Exercise(plain, steps);
+      return std::ranges::any_of(Trials(parameter), [&](const std::string& value) {
+        Sim changed = Make(parameter.name() + "=" + value);
+        return value != Text(parameter.initial()) && Exercise(changed, steps) != unchanged;
+      });
+    };
+    EXPECT_TRUE(matters_within(4) || matters_within(300)) << parameter.name() << " is dead";
+  }
+}
+
+TEST_P(EveryModel, EveryLookParameterChangesThePictureAlone) {
+  Sim sim = Make();
+  const std::string hash = Exercise(sim, 40);
+  const model::Values chosen = sim.Describe().params();
+  const Pixels plain = sim.Draw(320, 180);
+  for (const Parameter& parameter : Model().parameters()) {
+    if (parameter.kind() != Parameter::KIND_LOOK) continue;
+    EXPECT_TRUE(std::ranges::any_of(
+        Extremes(parameter),
+        [&](const std::string& value) {
+          return sim.Set(parameter.name() + "=" + value).Draw(320, 180) != plain;
+        }))
+        << parameter.name() << " is dead";
+    EXPECT_EQ(sim.Hash(), hash) << parameter.name();
+    v1::Command restore;
+    *restore.mutable_parameters()->mutable_params() = chosen;
+    sim.Apply(restore);
+  }
+}
+
+TEST_P(EveryModel, AgentsSurviveARoundTrip) {
+  const Table agents = Make().Step(10).Agents();
+  EXPECT_EQ(Make("", nullptr, 99).WriteAgents(agents).Agents(), agents);
+}
+
+TEST_P(EveryModel, ExplainsItself) {
+  EXPECT_FALSE(Model().summary().empty());
+  EXPECT_FALSE(Model().credit().empty());
+  EXPECT_FALSE(Model().benchmarks().empty());
+  for (const Parameter& parameter : Model().parameters()) {
+    EXPECT_FALSE(parameter.help().empty() || parameter.group().empty()) << parameter.name();
+  }
+  for (const v1::Stat& stat : Model().stats()) EXPECT_FALSE(stat.help().empty()) << stat.name();
+  for (const v1::Preset& preset : Model().presets())
+    EXPECT_FALSE(preset.help().empty()) << preset.name();
+}
+
+INSTANTIATE_TEST_SUITE_P(BuiltIn, EveryModel, testing::ValuesIn(ModelNames()),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace
+}  // namespace throng::test
