@@ -19,6 +19,8 @@ constexpr auto kLayout = vk::ImageLayout::eGeneral;
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
+constexpr auto kWrites = Access::eShaderWrite | Access::eTransferWrite;
+
 std::unique_ptr<Recorder> TakeRecorder(Context& context) {
   std::unique_ptr<Recorder> recorder;
   if (const std::scoped_lock lock(context.spares_mutex); !context.spare_recorders.empty()) {
@@ -63,6 +65,21 @@ const Resource& Find(const KernelState& kernel, std::string_view name, CommandLi
 
 vk::ImageSubresourceRange AllOf(const Image& image) {
   return {vk::ImageAspectFlagBits::eColor, 0, 1, 0, std::max(image.shape().layers, 1U)};
+}
+
+void Transition(const Recorder& recorder, const Image& image, vk::ImageLayout from,
+                vk::ImageLayout to) {
+  const vk::ImageMemoryBarrier barrier{
+      .srcAccessMask = kWrites,
+      .dstAccessMask = kWrites | Access::eShaderRead | Access::eTransferRead,
+      .oldLayout = from,
+      .newLayout = to,
+      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+      .image = *image.state()->image,
+      .subresourceRange = AllOf(image)};
+  const auto stages = Stage::eComputeShader | Stage::eTransfer;
+  recorder.commands.pipelineBarrier(stages, stages, {}, {}, {}, barrier);
 }
 
 vk::BufferImageCopy TightCopyOf(const Image& image) {
@@ -152,23 +169,16 @@ void CommandList::Bind(const Kernel& kernel, std::span<const std::byte> constant
 
 // Passes form a chain, so finer barriers would buy no overlap.
 void CommandList::Barrier() {
-  const vk::MemoryBarrier barrier{.srcAccessMask = Access::eShaderWrite | Access::eTransferWrite,
-                                  .dstAccessMask = Access::eShaderRead | Access::eShaderWrite |
+  const vk::MemoryBarrier barrier{.srcAccessMask = kWrites,
+                                  .dstAccessMask = kWrites | Access::eShaderRead |
                                                    Access::eUniformRead | Access::eTransferRead |
-                                                   Access::eTransferWrite |
                                                    Access::eIndirectCommandRead};
   const auto stages = Stage::eComputeShader | Stage::eTransfer | Stage::eDrawIndirect;
   recorder_->commands.pipelineBarrier(stages, stages, {}, barrier, {}, {});
 }
 
 void CommandList::Initialise(const Image& image) {
-  const vk::ImageMemoryBarrier transition{.dstAccessMask = Access::eTransferWrite,
-                                          .newLayout = kLayout,
-                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = *image.state()->image,
-                                          .subresourceRange = AllOf(image)};
-  recorder_->commands.pipelineBarrier(Stage::eTopOfPipe, Stage::eTransfer, {}, {}, {}, transition);
+  Transition(*recorder_, image, vk::ImageLayout::eUndefined, kLayout);
   Clear(image);
 }
 
@@ -200,9 +210,11 @@ void CommandList::Copy(const Buffer& from, const Buffer& to) {
 
 void CommandList::Copy(const Buffer& from, const Image& to) {
   in_use_.insert(in_use_.end(), {from.state(), to.state()});
-  recorder_->commands.copyBufferToImage(*from.state()->buffer, *to.state()->image, kLayout,
+  constexpr auto kReceiving = vk::ImageLayout::eTransferDstOptimal;
+  Transition(*recorder_, to, kLayout, kReceiving);
+  recorder_->commands.copyBufferToImage(*from.state()->buffer, *to.state()->image, kReceiving,
                                         TightCopyOf(to));
-  Barrier();
+  Transition(*recorder_, to, kReceiving, kLayout);
 }
 
 Buffer CommandList::Read(const Buffer& buffer) {
@@ -219,8 +231,11 @@ Buffer CommandList::Read(const Buffer& buffer) {
 Buffer CommandList::Read(const Image& image) {
   Buffer staging(device_, image.shape().bytes(), Memory::kReadback);
   in_use_.insert(in_use_.end(), {image.state(), staging.state()});
-  recorder_->commands.copyImageToBuffer(*image.state()->image, kLayout, *staging.state()->buffer,
+  constexpr auto kSending = vk::ImageLayout::eTransferSrcOptimal;
+  Transition(*recorder_, image, kLayout, kSending);
+  recorder_->commands.copyImageToBuffer(*image.state()->image, kSending, *staging.state()->buffer,
                                         TightCopyOf(image));
+  Transition(*recorder_, image, kSending, kLayout);
   Barrier();
   return staging;
 }

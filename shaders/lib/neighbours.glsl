@@ -47,7 +47,7 @@ Search begin_walk(float radius) {
   search.centre = cell_space(searcher_position);
   search.slack = 1e-6 * (abs(as_vec3(searcher_position)) + as_vec3(world_size)) * cells.per_unit +
                  1e-6 * vec3(cells.count);
-  search.reach = min(1.0001 * radius * cells.per_unit, vec3(cells.count));
+  search.reach = 1.0001 * radius * cells.per_unit;
   vec3 span = min(search.reach + search.slack, vec3(cells.count));
   search.first = ivec3(floor(search.centre - span));
   search.last = min(ivec3(floor(search.centre + span)), search.first + cells.count - 1);

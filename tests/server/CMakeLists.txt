@@ -11,5 +11,7 @@ function(throng_server_tests folder)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-throng_server_tests(engine rapidcheck)
+throng_server_tests(api throng_rpc throng_service)
+throng_server_tests(engine rapidcheck PkgConfig::WebP)
 throng_server_tests(models rapidcheck)
+throng_server_tests(validation)
