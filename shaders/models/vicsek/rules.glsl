@@ -1,5 +1,7 @@
-// heading <- angle of (sum of unit headings of self and neighbours) + U(-noise / 2, noise / 2)
 // x       <- x + speed (cos heading, sin heading)
+// heading <- angle of (sum of unit headings of self and neighbours) + U(-noise / 2, noise / 2)
+// As in the paper, the move uses the old heading. The new one would lower the order near the
+// transition by a fifth.
 
 void start(inout Agent particle) {
   particle.position = random_position();
@@ -9,8 +11,8 @@ void start(inout Agent particle) {
 void move(inout Agent particle) {
   vec2 sum = direction(particle.heading);
   for_each_neighbour(other, params.radius) sum += float(neighbour_weight) * direction(other.heading);
-  particle.heading = angle_of(sum) + params.noise * (random() - 0.5);
   particle.position += params.speed * direction(particle.heading);
+  particle.heading = angle_of(sum) + params.noise * (random() - 0.5);
   confine(particle.position, particle.heading);
 }
 

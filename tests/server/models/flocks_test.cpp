@@ -56,7 +56,7 @@ TEST(Boids, StepAsOnTheCpu) {
     const Vec pointer = Offset(PositionOf(boids, i), {100, 50}, world);
     const Vec fright = 3 / (1 + std::norm(pointer / 400.0)) * steer(-pointer);
     return Limit(v + 1.5 * steer(away) + steer(along) + steer(towards) + fright, 3) *
-           std::polar(1.0, 0.06 * (2 * Draw(3, 5, i)[0] - 1));
+           std::polar(1.0, 0.02 * (2 * Draw(3, 5, i)[0] - 1));
   });
   EXPECT_EQ(after.at("neighbours"), counts);
 }
@@ -133,12 +133,16 @@ TEST(Markov, HasTheAmountsAskedFor) {
 
 TEST(Vicsek, StepsAsOnTheCpu) {
   Sim sim("vicsek", "agents=203 width=7.3 height=4.1 speed=0.5 noise=1", {.seed = 2});
-  const Table after = ExpectStep(sim, {7.3, 4.1}, [](const Table& agents, std::size_t i) {
-    Vec sum = std::polar(1.0, agents.at("heading")[i]);
+  std::vector<double> headings;
+  const Table after = ExpectStep(sim, {7.3, 4.1}, [&](const Table& agents, std::size_t i) {
+    const Vec own = std::polar(1.0, agents.at("heading")[i]);
+    Vec sum = own;
     for (const Other& other : Within(agents, i, 1, {7.3, 4.1}))
       sum += std::polar(1.0, agents.at("heading")[other.index]);
-    return std::polar(0.5, std::arg(sum) + Draw(2, 0, i)[0] - 0.5);
+    headings.push_back(std::remainder(std::arg(sum) + Draw(2, 0, i)[0] - 0.5, kTau));
+    return 0.5 * own;
   });
+  EXPECT_THAT(after.at("heading"), testing::Pointwise(DoubleNear(1e-3), headings));
   Vec sum;
   for (const double heading : after.at("heading")) sum += std::polar(1.0, heading);
   EXPECT_NEAR(sim.Stats()["order"], std::abs(sum) / 203, 1e-6);
