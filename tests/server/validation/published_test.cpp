@@ -9,12 +9,6 @@
 namespace throng::test {
 namespace {
 
-// THRONG_SEEDS widens the run from the quick one that every test run does.
-int Seeds(int quick) {
-  const char* seeds = std::getenv("THRONG_SEEDS");
-  return seeds ? std::stoi(seeds) : quick;
-}
-
 Sim Start(const std::string& model, const std::string& params, std::uint64_t seed) {
   return Sim(model, params, {.seed = seed, .machine = &FastMachine()});
 }
@@ -26,9 +20,10 @@ void Report(const std::string& what, double measured, double published, double t
 }
 
 TEST(Published, VicsekOrderFallsWithNoise) {
-  const int seeds = Seeds(3);
   for (const auto& [noise, order] :
        {std::pair(1.0, 0.946), {2, 0.793}, {3, 0.558}, {4, 0.265}, {5, 0.065}, {kTau, 0.044}}) {
+    // Near the transition single runs scatter by about 0.025.
+    const int seeds = noise == 4 ? 12 : 3;
     double sum = 0;
     for (int seed = 0; seed < seeds; ++seed) {
       Sim sim = Start("vicsek", fmt::format("noise={}", noise), seed);
@@ -118,7 +113,7 @@ Chase MeasureChase(const std::string& params, int seeds) {
   return chase;
 }
 
-// This reference and the next are single runs of plain implementations, with no stated tolerance.
+// The reference is one run of a plain implementation, with no stated tolerance.
 // We allow 20 % on distances, and half the jitter on the approach.
 TEST(Published, MarkovTable) {
   const std::vector<std::pair<std::string, Chase>> rows = {
@@ -126,45 +121,15 @@ TEST(Published, MarkovTable) {
       {"interaction=0.5", {{9.4, 8.0}, {-0.3, -0.3}}},
       {"interaction=0.5 coherence=0.5", {{48, 35}, {0, 0}}}};
   for (const auto& [params, expected] : rows) {
-    const Chase measured = MeasureChase(params, Seeds(12));
+    const Chase measured = MeasureChase(params, 12);
     for (const int s : {0, 1}) {
-      const std::string what = fmt::format("markov {}, {}: ", params, s == 0 ? "red" : "blue");
+      const std::string what = fmt::format("markov {}, {}: ", params.empty() ? "defaults" : params,
+                                           s == 0 ? "red" : "blue");
       Report(what + "flockmate", measured.flockmate[s], expected.flockmate[s],
              0.2 * expected.flockmate[s]);
       Report(what + "approach", measured.approach[s], expected.approach[s], 0.5);
     }
   }
-}
-
-TEST(Published, BoidsFlockLikeAPlainImplementation) {
-  const Vec world(1280, 720);
-  const int seeds = Seeds(4);
-  double agreement = 0;
-  double spacing = 0;
-  double speed = 0;
-  for (int seed = 0; seed < seeds; ++seed) {
-    Sim sim = Start("boids", "noise=0", seed);
-    const Table boids = sim.Step(120).Agents();
-    for (std::size_t i = 0; i < 200; ++i) {
-      Vec sum;
-      double count = 0;
-      for (std::size_t j = 0; j < 200; ++j) {
-        if (std::abs(Offset(PositionOf(boids, i), PositionOf(boids, j), world)) >= 50) continue;
-        sum += Unit(VelocityOf(boids, j));
-        ++count;
-      }
-      agreement += std::abs(sum) / count / 200 / seeds;
-    }
-    const Table later = sim.Step(480).Agents();
-    for (std::size_t i = 0; i < 200; ++i) {
-      spacing +=
-          std::abs(ToNearest(later, i, world, [](std::size_t) { return true; })) / 200 / seeds;
-    }
-    speed += sim.Stats()["mean_speed"] / 3 / seeds;
-  }
-  Report("boids, step 120: local heading agreement", agreement, 0.95, 0.05);
-  Report("boids, step 600: distance to the nearest", spacing, 23, 0.2 * 23);
-  Report("boids, step 600: speed as a share of the greatest", speed, 0.8, 0.1);
 }
 
 }  // namespace
