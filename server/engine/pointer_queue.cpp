@@ -28,14 +28,14 @@ void PointerQueue::Apply(const v1::Model& model, const v1::Pointer& pointer) {
     throw Invalid("the pointer's x and y must be numbers within {} of 0, not {} and {}", kFarthest,
                   pointer.x(), pointer.y());
   }
-  const bool held = !presses_.empty() && presses_.back().ends_after == 0;
-  const bool dragged = held && presses_.back().state.tool == tool;
-  if (tool == 0) {
-    if (!presses_.empty()) presses_.back().ends_after = 1;
-    return;
-  }
+  const bool dragged =
+      !presses_.empty() && presses_.back().ends_after == 0 && presses_.back().state.tool == tool;
   if (!dragged) {
-    if (held) presses_.back().ends_after = 1;
+    // Presses of a fixed length queue up. Anything else ends all that came before.
+    for (Press& earlier : presses_) {
+      if (earlier.ends_after == 0 || tool == 0 || pointer.steps() == 0) earlier.ends_after = 1;
+    }
+    if (tool == 0) return;
     if (presses_.size() == kMostWaiting) presses_.pop_front();
     presses_.push_back({.state = {.tool = tool}});
   }

@@ -27,11 +27,14 @@ v1::Simulation Runner::Describe() const {
   description.set_name(name_);
   description.set_rate(playback_.rate());
   description.set_failure(failure_);
-  description.set_state(!failure_.empty()     ? v1::Simulation::STATE_FAILED
-                        : playback_.playing() ? v1::Simulation::STATE_PLAYING
-                        : !jobs_.empty()      ? v1::Simulation::STATE_STEPPING
-                                              : v1::Simulation::STATE_PAUSED);
+  description.set_state(State(jobs_.size()));
   return description;
+}
+
+v1::Simulation::State Runner::State(std::size_t jobs) const {
+  if (!failure_.empty()) return v1::Simulation::STATE_FAILED;
+  if (playback_.playing()) return v1::Simulation::STATE_PLAYING;
+  return jobs > 0 ? v1::Simulation::STATE_STEPPING : v1::Simulation::STATE_PAUSED;
 }
 
 void Runner::Inspect(Detail detail, std::function<void(v1::Simulation)> on_described) {
@@ -56,16 +59,37 @@ void Runner::RecordDescription(Detail detail, Batch& batch,
   });
 }
 
-void Runner::Apply(const v1::Command& command) {
-  thread_.Submit([&](Batch& batch) { simulation_.Apply(command, batch.commands()); });
-  if (command.has_pointer()) return;
-  if (command.has_restart() || command.parameters().reset()) {
+void Runner::Apply(const v1::Command& command,
+                   const std::function<void(v1::Simulation)>& on_applied, const Observer* sender) {
+  const bool resets = command.has_restart() || command.parameters().reset();
+  const std::uint32_t agents = simulation_.setting().agents();
+  const auto applied = std::make_shared<v1::Simulation>();
+  bool heavy = false;
+  thread_.Submit([&](Batch& batch) {
+    simulation_.Apply(command, batch.commands());
+    heavy = resets || simulation_.setting().agents() != agents;
+    if (heavy) batch.Then([applied, on_applied] { on_applied(*applied); });
+  });
+  if (resets) {
     failure_.clear();
     ++resets_;
     AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
   }
-  last_batch_steps_ = 1;
-  Announce(News::kEdited);
+  if (command.has_pointer()) {
+    pointer_sender_ = sender;
+  } else {
+    last_batch_steps_ = 1;
+    Announce(News::kEdited);
+  }
+  *applied = Describe();
+  if (!heavy) on_applied(*applied);
+}
+
+void Runner::ReleasePointerOf(const Observer* sender) {
+  if (pointer_sender_ != sender) return;
+  v1::Command release;
+  release.mutable_pointer();
+  Apply(release, [](const auto&) {});
 }
 
 void Runner::Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
@@ -130,7 +154,7 @@ Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& 
       if (steps > 0) self->step_cost_ = batch.busy() / steps;
       if (on_timings) on_timings(batch.commands().timings());
     });
-    if (ends_job) FinishJob(batch);
+    if (ends_job) RecordAnswer(jobs_.front(), batch);
     batch.Then([&batch, on_done] { on_done(batch.busy()); });
   };
   try {
@@ -140,7 +164,8 @@ Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& 
     thread_.Post([on_done] { on_done({}); });
     return {};
   }
-  if (for_job && !ends_job) jobs_.front().steps -= steps;
+  if (for_job) jobs_.front().steps -= steps;
+  if (ends_job) jobs_.pop_front();
   last_batch_steps_ = std::max(steps, last_batch_steps_);
   if (steps > 0) Announce(News::kStepped);
   if (ends_job) Announce(News::kStatus);
@@ -162,9 +187,7 @@ void Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
   });
 }
 
-void Runner::FinishJob(Batch& batch) {
-  StepJob job = std::move(jobs_.front());
-  jobs_.pop_front();
+void Runner::RecordAnswer(const StepJob& job, Batch& batch) {
   // These very steps may turn out to have failed.
   const auto answer = [self = shared_from_this(), reply = job.reply](v1::Simulation description) {
     if (self->failure_.empty()) {
@@ -173,7 +196,12 @@ void Runner::FinishJob(Batch& batch) {
       reply.fail(Error(Error::Code::kPrecondition, "{}", self->failure_));
     }
   };
-  Attempt(job.reply.fail, [&] { RecordDescription(job.detail, batch, answer); });
+  // The answer says what state it is in once this job is gone.
+  RecordDescription(job.detail, batch,
+                    [answer, state = State(jobs_.size() - 1)](v1::Simulation description) {
+                      description.set_state(state);
+                      answer(std::move(description));
+                    });
 }
 
 void Runner::AbortJobs(const Error& reason) {

@@ -65,8 +65,13 @@ class Runner : public std::enable_shared_from_this<Runner> {
   v1::Simulation Describe() const;
   void Inspect(Detail detail, std::function<void(v1::Simulation)> on_described);
 
-  void Apply(const v1::Command& command);
-  void Mutate(std::optional<std::uint64_t> seed) { Apply(simulation_.Mutation(seed)); }
+  // `on_applied` gets the simulation as the command left it. If the command gave the device real
+  // work, that is only once the work is done, so that a client cannot queue more without end.
+  void Apply(const v1::Command& command, const std::function<void(v1::Simulation)>& on_applied,
+             const Observer* sender = nullptr);
+  v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
+  // Releases the pointer, unless someone else has used it since.
+  void ReleasePointerOf(const Observer* sender);
   // For changes that are too large to be a command.
   void Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit);
 
@@ -91,10 +96,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   Seconds SubmitSteps(Seconds budget, const std::function<void(Seconds)>& on_done);
 
  private:
+  v1::Simulation::State State(std::size_t jobs) const;
   void RecordSteps(std::uint64_t steps, Batch& batch);
   void RecordDescription(Detail detail, Batch& batch,
                          std::function<void(v1::Simulation)> on_described) const;
-  void FinishJob(Batch& batch);
+  void RecordAnswer(const StepJob& job, Batch& batch);
   void AbortJobs(const Error& reason);
   void Fail(const std::string& reason);
   void RequireSound() const;
@@ -110,6 +116,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   // Empty unless it has failed.
   std::string failure_;
   std::uint64_t resets_ = 0;
+  const Observer* pointer_sender_ = nullptr;
   // From the latest batch. The first batch has one step, and each may double the last.
   Seconds step_cost_{1};
   std::uint64_t last_batch_steps_ = 1;

@@ -89,6 +89,7 @@ class Neighbours : public CellPass {
     DeclareWords(setting, "sort_buckets", setting.agents(), layout);
     DeclareWords(setting, "sort_keys", setting.agents(), layout);
     layout["crowding"] = {BufferShape{8}};
+    layout["crowding_history"] = {BufferShape{4}};
   }
 
   void Record(const Recording& unsorted) const override {

@@ -114,35 +114,41 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
     if (backlog() > kLongestBacklog) {
       throw Error(Error::Code::kTooLarge, "{} receipts are unread; read the stream", backlog());
     }
-    if (request_.has_command()) Obey(*runner);
     if (request_.has_view()) {
-      Attempt([&](const std::exception& failure) { SendReceipt(0, *runner, failure.what()); },
-              [&] { frames_->SetView(request_.view()); });
+      Attempt(
+          [&](const std::exception& failure) {
+            SendReceipt(0, runner->simulation().step(), failure.what());
+          },
+          [&] { frames_->SetView(request_.view()); });
     }
     if (request_.ack() > 0) frames_->Ack(request_.ack());
-    ReadNext();
+    if (request_.has_command()) {
+      Obey(*runner);
+    } else {
+      ReadNext();
+    }
   }
 
   void Obey(Runner& runner) {
-    const v1::Command& command = request_.command();
     last_command_id_ = request_.command_id();
     const auto refuse = [&](const std::exception& failure) {
-      SendReceipt(last_command_id_, runner, failure.what());
+      SendReceipt(last_command_id_, runner.simulation().step(), failure.what());
       // The values as they really are, for a client that has shown its edit already.
       SendSimulation();
+      ReadNext();
     };
-    Attempt(refuse, [&] {
-      runner.Apply(command);
-      if (command.has_pointer()) holds_tool_ = !command.pointer().tool().empty();
-      SendReceipt(last_command_id_, runner, "");
-    });
+    const auto confirm = [self = Self<WatchCall>()](const v1::Simulation& applied) {
+      self->SendReceipt(self->last_command_id_, applied.step(), "");
+      self->ReadNext();
+    };
+    Attempt(refuse, [&] { runner.Apply(request_.command(), confirm, this); });
   }
 
-  void SendReceipt(std::uint64_t command_id, const Runner& runner, const char* error) {
+  void SendReceipt(std::uint64_t command_id, std::uint64_t step, const char* error) {
     v1::WatchResponse message;
     v1::Receipt& receipt = *message.mutable_receipt();
     receipt.set_command_id(command_id);
-    receipt.set_step(runner.simulation().step());
+    receipt.set_step(step);
     receipt.set_error(error);
     Send(std::move(message));
   }
@@ -174,11 +180,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 
   void OnClosed() override {
     backend_.scheduler.Post(EndOnFailure(), [self = Self<WatchCall>()] {
-      const auto runner = self->runner_.lock();
-      if (!runner || !self->holds_tool_) return;
-      v1::Command release;
-      release.mutable_pointer();
-      runner->Apply(release);
+      if (const auto runner = self->runner_.lock()) runner->ReleasePointerOf(self.get());
     });
   }
 
@@ -188,7 +190,6 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
   std::shared_ptr<stream::FrameFeed> frames_;
   std::shared_ptr<stream::StatsFeed> stats_;
   std::uint64_t last_command_id_ = 0;
-  bool holds_tool_ = false;
 };
 
 }  // namespace

@@ -161,8 +161,10 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* Mutate(Context*, const v1::MutateRequest* request,
                   v1::MutateResponse* response) override {
-    return Change(request->name(), response,
-                  [=](Runner& runner) { runner.Mutate(If(request->has_seed(), request->seed())); });
+    return With(request->name(), [=](Runner& runner, Call& call) {
+      runner.Apply(runner.Mutation(If(request->has_seed(), request->seed())),
+                   call.AnswerWithSimulation(response).succeed);
+    });
   }
 
   Reactor* UseTool(Context*, const v1::UseToolRequest* request,
@@ -275,7 +277,9 @@ class Service final : public v1::ThrongService::CallbackService {
 
   template <typename Response>
   Reactor* Apply(const std::string& name, const v1::Command& command, Response* response) {
-    return Change(name, response, [command](Runner& runner) { runner.Apply(command); });
+    return With(name, [command, response](Runner& runner, Call& call) {
+      runner.Apply(command, call.AnswerWithSimulation(response).succeed);
+    });
   }
 
   Backend& backend_;

@@ -51,10 +51,11 @@ void FrameFeed::DrawIfReady() {
   if (runner->behind()) start = std::max(*start, steps_turn_end_);
   if (*start <= Clock::now()) {
     Attempt(fail_, [&] { Draw(*runner); });
-  } else if (!std::exchange(alarm_set_, true)) {
-    thread_.PostAt(*start, [feed = weak_from_this()] {
+  } else if (*start < alarm_) {
+    alarm_ = *start;
+    thread_.PostAt(alarm_, [feed = weak_from_this(), time = alarm_] {
       if (const auto self = feed.lock()) {
-        self->alarm_set_ = false;
+        if (self->alarm_ == time) self->alarm_ = Clock::time_point::max();
         self->DrawIfReady();
       }
     });

@@ -52,7 +52,7 @@ class FrameFeed : public std::enable_shared_from_this<FrameFeed> {
   Clock::time_point steps_turn_end_;
   bool stale_ = false;
   bool drawing_ = false;
-  bool alarm_set_ = false;
+  Clock::time_point alarm_ = Clock::time_point::max();
   std::deque<std::shared_ptr<Encoding>> encodings_;
 };
 

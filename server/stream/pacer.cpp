@@ -10,6 +10,13 @@ constexpr std::size_t kMostBytesInFlight = 4 << 20;
 
 }  // namespace
 
+void Pacer::SetFrameRate(double frames_per_second) {
+  const Seconds interval(1 / frames_per_second);
+  // A faster rate does not wait out the old interval.
+  if (interval < interval_) next_start_ = After(next_start_, interval - interval_);
+  interval_ = interval;
+}
+
 std::optional<Clock::time_point> Pacer::NextStart() const {
   std::size_t bytes = 0;
   for (const Flight& flight : flights_) bytes += flight.bytes;

@@ -15,7 +15,7 @@ namespace throng::stream {
 //   window = 1 + round(least time from start to ack / recent time between acks), from 2 to 8
 class Pacer {
  public:
-  void SetFrameRate(double frames_per_second) { interval_ = Seconds(1 / frames_per_second); }
+  void SetFrameRate(double frames_per_second);
 
   // When the next frame may start. Nothing if an ack must come first.
   std::optional<Clock::time_point> NextStart() const;

@@ -27,6 +27,6 @@ void main() {
   searcher_crowded = any_cell_crowded != 0u;
   FUNCTION(agent);
   store_agent(slot, agent);
-  if (searcher_sampled) atomicAdd(sampled_count, 1u);
+  if (searcher_sampled && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
   if (!loops_still_run()) atomicMax(loops_were_cut, 1u);
 }

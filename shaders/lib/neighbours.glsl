@@ -19,7 +19,11 @@ buffer crowding {
   uint sampled_count;
 };
 
+// Unlike `crowding`, it is kept from step to step.
+buffer crowding_history { uint sampled_passes; };
+
 float stat_sampled_agents() { return float(sampled_count); }
+float stat_sampled_steps() { return float(sampled_passes); }
 
 // The engine sets these before it calls the function.
 uint searcher_slot;

@@ -213,6 +213,21 @@ TEST_F(Api, ADisconnectReleasesThePointer) {
   }));
 }
 
+TEST_F(Api, ADisconnectLeavesSomeoneElsesPointerAlone) {
+  Create("a");
+  v1::UseToolRequest press;
+  press.mutable_pointer()->set_tool("attract");
+  {
+    Watcher watcher(stub_, "a");
+    v1::WatchRequest request;
+    *request.mutable_command()->mutable_pointer() = press.pointer();
+    watcher.Send(request);
+    watcher.Next(v1::WatchResponse::kReceipt);
+    Call(&Stub::UseTool, "a", press);
+  }
+  EXPECT_EQ(Step("a", 100).hash(), Sim("physarum", kSmall).Point("attract").Step(100).Hash());
+}
+
 TEST_F(Api, ALargeFrameComesInPiecesThatAStockClientAccepts) {
   Create("a", "agents=1000000 width=2048 height=2048 deposit=5");
   Step("a", 1);

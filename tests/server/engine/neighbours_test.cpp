@@ -166,6 +166,8 @@ TEST(Crowding, IsExactUpToTheLimit) {
   EXPECT_EQ(std::ranges::count(sim.WriteAgents(crowd).Step().Agents().at("count"), 499), 500);
   EXPECT_EQ(sim.Stats()["sampled_agents"], 0);
   EXPECT_EQ(sim.Set("crowd_limit=499").Step().Stats()["sampled_agents"], 500);
+  EXPECT_EQ(sim.Set("crowd_limit=0").Step().Stats()["sampled_agents"], 0);
+  EXPECT_EQ(sim.Stats()["sampled_steps"], 1);
 }
 
 TEST(Crowding, SamplesEvenlyAndSaysSo) {

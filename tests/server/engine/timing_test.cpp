@@ -88,7 +88,9 @@ TEST(Pointer, EachClickActsOnAStepOfItsOwn) {
   EXPECT_THAT(tools(), ElementsAre(1, 2, 0, 0));
   point("repel", 3);
   EXPECT_THAT(tools(), ElementsAre(2, 2, 2, 0));
+  point("repel", 1000);
   point("attract");
+  EXPECT_THAT(tools(), ElementsAre(2, 1, 1, 1));
   EXPECT_THAT(tools(), ElementsAre(1, 1, 1, 1));
   point("");
   EXPECT_THAT(tools(), ElementsAre(0, 0, 0, 0));
