@@ -7,6 +7,8 @@ namespace {
 
 // Texels that one invocation slides over.
 constexpr std::uint32_t kRun = 32;
+// At radius 1 a run is cheap to start, and a short one keeps its rows in the cache.
+constexpr std::uint32_t kFusedRun = 8;
 
 class Blur : public Pass {
  public:
@@ -14,7 +16,7 @@ class Blur : public Pass {
       : declared_(source.declared),
         grid_(source.grid()),
         spare_name_("spare_" + grid_.name()),
-        fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kRun)}})),
+        fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kFusedRun)}})),
         along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 
@@ -28,8 +30,8 @@ class Blur : public Pass {
     const gpu::ImageShape& shape = spare.shape();
     if (radius == 1) {
       recording.commands.Label("blur, " + declared_.function());
-      recording.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kRun)), {},
-                         {{"blur_next", spare}});
+      recording.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kFusedRun)),
+                         {}, {{"blur_next", spare}});
       recording.swappable->Swap("grid_" + grid_.name(), spare_name_);
       return;
     }

@@ -7,7 +7,7 @@
 
 #include "model.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = 128) in;
 
 layout(FORMAT) writeonly uniform image2D blur_next;
 
