@@ -41,6 +41,7 @@ add_library(
   engine/bloom.cpp
   engine/blur.cpp
   engine/cells.cpp
+  engine/components.cpp
   engine/gauges.cpp
   engine/gpu_thread.cpp
   engine/grid_transfer.cpp
@@ -50,6 +51,7 @@ add_library(
   engine/pass.cpp
   engine/playback.cpp
   engine/pointer_queue.cpp
+  engine/poisson.cpp
   engine/prefix_sum.cpp
   engine/profile.cpp
   engine/program.cpp
@@ -60,6 +62,7 @@ add_library(
   engine/sorting.cpp
   engine/splat.cpp
   engine/storage.cpp
+  engine/texel_pass.cpp
   engine/world.cpp)
 target_link_libraries(throng_engine PUBLIC throng_model)
 

@@ -98,8 +98,15 @@ std::unique_ptr<Pass> MakePass(const PassSource& source) {
       return MakeNeighbours(source);
     case v1::Pass::PRIMITIVE_SPLAT:
       return MakeSplat(source);
+    case v1::Pass::PRIMITIVE_POISSON:
+      return MakePoisson(source);
+    case v1::Pass::PRIMITIVE_COMPONENTS:
+      return MakeComponents(source);
     default:
       break;
+  }
+  if (FindNamed(source.compiler.definition().description().grids(), source.declared.over())) {
+    return MakeTexelPass(source);
   }
   if (source.declared.over() == "pixels") return std::make_unique<PixelPass>(source);
   if (source.declared.over() == "agents") return std::make_unique<AgentPass>(source);

@@ -42,6 +42,10 @@ std::unique_ptr<Pass> MakeBloom(const PassSource& source);
 std::unique_ptr<Pass> MakeSort(const PassSource& source);
 std::unique_ptr<Pass> MakeNeighbours(const PassSource& source);
 std::unique_ptr<Pass> MakeSplat(const PassSource& source);
+std::unique_ptr<Pass> MakePoisson(const PassSource& source);
+std::unique_ptr<Pass> MakeComponents(const PassSource& source);
+
+std::unique_ptr<Pass> MakeTexelPass(const PassSource& source);
 
 // Compiles a file of shaders/engine/ that calls no function of the model's.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,

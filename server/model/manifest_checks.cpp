@@ -217,9 +217,43 @@ class Checker {
       case v1::Pass::PRIMITIVE_SPLAT:
         Require(drawing, "splat is for draw passes");
         break;
+      case v1::Pass::PRIMITIVE_POISSON:
+        Require(!drawing, "a draw pass cannot solve for a potential");
+        CheckPoisson(pass);
+        break;
+      case v1::Pass::PRIMITIVE_COMPONENTS:
+        Require(!drawing, "a draw pass cannot label components");
+        CheckComponents(pass);
+        break;
       default:
         CheckPlain(pass, drawing);
     }
+  }
+
+  void CheckPoisson(const v1::Pass& pass) const {
+    Require(!pass.walls().empty() && !pass.inflow().empty() && !pass.cycles().empty() &&
+                !pass.residual().empty(),
+            "poisson needs 'walls', 'inflow', 'cycles' and 'residual'");
+    Require(GetNamed(model_.grids(), pass.over(), "grid").type() == v1::DATA_TYPE_FLOAT,
+            "poisson must be over a grid of float");
+    Require(GetNamed(model_.grids(), pass.walls(), "grid").type() == v1::DATA_TYPE_UINT,
+            "'walls' must name a grid of uint");
+    Require(GetNamed(manifest_.tables(), pass.residual(), "table").type() == v1::DATA_TYPE_FLOAT,
+            "'residual' must name a table of float");
+    CheckName(pass.inflow());
+    CheckSize(pass.cycles());
+  }
+
+  void CheckComponents(const v1::Pass& pass) const {
+    Require(!pass.joined().empty() && !pass.sizes().empty(),
+            "components needs 'joined' and 'sizes'");
+    const v1::Grid& labels = GetNamed(model_.grids(), pass.over(), "grid");
+    const v1::Grid& sizes = GetNamed(model_.grids(), pass.sizes(), "grid");
+    Require(labels.type() == v1::DATA_TYPE_UINT, "components must be over a grid of uint");
+    Require(&sizes != &labels && sizes.type() == labels.type() && sizes.per() == labels.per() &&
+                std::ranges::equal(sizes.size(), labels.size()),
+            "'sizes' must name another grid with the same 'type', 'size' and 'per'");
+    CheckName(pass.joined());
   }
 
   void CheckPlain(const v1::Pass& pass, bool drawing) const {
@@ -227,6 +261,7 @@ class Checker {
     if (!drawing) {
       valid = NamesOf(manifest_.tables());
       valid.insert(valid.begin(), {"agents", "once"});
+      for (const v1::Grid& grid : model_.grids()) valid.push_back(grid.name());
     }
     Require(std::ranges::count(valid, pass.over()) > 0,
             UnknownName("value of 'over'", pass.over(), valid));

@@ -1,0 +1,25 @@
+#version 450
+// The right side of laplacian(u) = S. Across a wall with inflow q the neighbour counts as u - h q, so
+//   b = h^2 S + h q (the number of the cell's walls),   S = FUNCTION(cell),   q = INFLOW(tile)
+//   strip_sums = the mean of b over the strip
+
+#include "engine/poisson/level.glsl"
+#include "engine/poisson/strip.glsl"
+
+void main() {
+  Strip strip;
+  if (!find_strip(level_cells_per_tile, strip)) return;
+  float h = world_size.x / float(level_size.x), sum = 0.0;
+  random_stream = uint(strip.tile.y * level_tiles.x + strip.tile.x);
+  vec4 inflows = h * INFLOW(strip.tile) * shape_of_tile(strip.tile).walls;
+
+  ivec2 cell = strip.top;
+  do {
+    random_stream = uint(cell.y * level_size.x + cell.x);
+    random_draws = 0u;
+    float b = h * h * FUNCTION(cell) + dot(inflows, sides_on_tile_edge(cell, level_cells_per_tile));
+    imageStore(level_right_side, cell, vec4(b));
+    sum += b;
+  } while (++cell.y < strip.end);
+  imageStore(strip_sums, strip.number, vec4(sum / float(level_cells_per_tile)));
+}

@@ -1,0 +1,210 @@
+// The poisson primitive, in a model that does nothing else, against the equations solved on the
+// CPU.
+
+#include <fmt/core.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "tests/server/engine/poisson_problem.h"
+#include "tests/server/harness.h"
+
+namespace throng::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::string_view kPass =
+    R"(function = "source", primitive = "poisson", over = "potential", walls = "walls", )"
+    R"(inflow = "inflow", cycles = "cycles", residual = "residuals")";
+
+model::Files Files(std::string_view pass = kPass) {
+  return {{"model.toml", "step = [{ " + std::string(pass) + R"( }]
+draw = [{ function = "ground", over = "pixels" }]
+world = { size = ["width", "height"], boundary = "reflect" }
+tables.residuals = { type = "float", size = "1" }
+[grids]
+potential = { type = "float", size = ["fineness * width", "fineness * height"] }
+density = { type = "float", size = ["fineness * width", "fineness * height"] }
+walls = { type = "uint", size = ["width", "height"] }
+speeds = { type = "float", size = ["width", "height"] }
+[parameters]
+agents = { type = "int", default = 1, min = 1, max = 1 }
+width = { type = "int", default = 1, min = 1, max = 1000 }
+height = { type = "int", default = 1, min = 1, max = 1000 }
+fineness = { type = "int", default = 16, min = 1, max = 64 }
+cycles = { type = "int", default = 1, min = 0, max = 100 }
+)"},
+          {"rules.glsl", R"(float source(ivec2 cell) { return density_at(cell); }
+float inflow(ivec2 tile) { return speeds_at(tile); })"},
+          {"draw.glsl", "vec3 ground(vec2 pixel) { return vec3(0); }"}};
+}
+
+double GreatestDifference(const std::vector<double>& a, const std::vector<double>& b) {
+  double greatest = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const double difference = std::abs(a[i] - b[i]);
+    greatest = std::isnan(difference) ? HUGE_VAL : std::max(greatest, difference);
+  }
+  return greatest;
+}
+
+double Greatest(const std::vector<double>& values) {
+  return GreatestDifference(values, std::vector<double>(values.size()));
+}
+
+std::vector<double> Potential(const Sim& sim) {
+  const std::vector<float> values = sim.Grid("potential");
+  return {values.begin(), values.end()};
+}
+
+double Residual(const Sim& sim) { return sim.TableValues("residuals")[0]; }
+
+class Poisson : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { program = CompileModel(Files()); }
+  static void TearDownTestSuite() { program.reset(); }
+
+  // Each step does this many cycles.
+  static Sim Pose(const Problem& problem, int cycles = 1) {
+    Sim sim(program, fmt::format("width={} height={} fineness={} cycles={}", problem.width,
+                                 problem.height, problem.fineness, cycles));
+    std::vector<float> walls(problem.walls.size());
+    std::ranges::transform(problem.walls, walls.begin(),
+                           [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
+    sim.WriteGrid("walls", walls).WriteGrid("speeds", problem.speeds);
+    sim.WriteGrid("density", problem.density);
+    return sim;
+  }
+
+  static void ExpectFivefoldGains(Sim sim, int cycles) {
+    double before = Residual(sim.Set("cycles=0").Step());
+    sim.Set("cycles=1");
+    std::string gains;
+    for (int cycle = 1; cycle <= cycles; ++cycle) {
+      const double after = Residual(sim.Step());
+      EXPECT_GE(before / after, 5) << "in cycle " << cycle;
+      gains += fmt::format("{:.1f} ", before / after);
+      before = after;
+    }
+    RecordProperty(fmt::format("gains_{}_{}", sim.Describe().world_size(0), cycles), gains);
+  }
+
+  static inline std::shared_ptr<const engine::Program> program;
+};
+
+TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
+  EXPECT_TRUE(rc::check([] {
+    const int fineness = *rc::gen::element(2, 4, 8, 16);
+    const auto side = rc::gen::resize(100, rc::gen::inRange(1, 1 + 48 / std::max(fineness, 8)));
+    const int width = *side;
+    const int height = *side;
+    const auto percent = *rc::gen::element(0U, 20U, 40U, 60U, 100U);
+    const Problem problem =
+        RandomWalls({width, height, fineness}, percent, *rc::gen::arbitrary<unsigned>());
+    const std::vector<double> expected = problem.SolveDirectly();
+    const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8).Step()));
+    RC_ASSERT(GreatestDifference(found, expected) < 1e-4 * Greatest(expected) + 1e-7);
+  }));
+}
+
+// cos(kx) cos(ly) has no slope at the rim, and its Laplacian is -(k^2 + l^2) times itself.
+TEST_F(Poisson, ConvergesOnACosineAtSecondOrder) {
+  const double k = 2 * std::numbers::pi / 3;
+  const double l = std::numbers::pi / 2;
+  std::vector<double> errors;
+  for (const int fineness : {4, 8, 16, 32}) {
+    Problem problem(3, 2, fineness);
+    std::vector<double> exact(problem.cells);
+    for (int cell = 0; cell < problem.cells; ++cell) {
+      const auto [row, column] = std::div(cell, problem.columns);
+      exact[cell] = std::cos(k * (column + 0.5) / fineness) * std::cos(l * (row + 0.5) / fineness);
+      problem.density[cell] = static_cast<float>(-(k * k + l * l) * exact[cell]);
+    }
+    const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8).Step()));
+    errors.push_back(GreatestDifference(found, exact));
+  }
+  for (std::size_t i = 1; i < errors.size(); ++i) {
+    EXPECT_NEAR(std::log2(errors[i - 1] / errors[i]), 2, 0.1);
+  }
+}
+
+// In a square room the flow is v = -2q (position - centre): speed q at each wall, pointing in.
+TEST_F(Poisson, FluidEntersThroughTheWallsAtTheGivenSpeed) {
+  Problem room(1, 1, 16);
+  room.speeds = {0.2F};
+  const std::vector<double> potential = Potential(Pose(room, 8).Step());
+  for (int x = 1; x < 16; ++x) {
+    EXPECT_NEAR(16 * (potential[x] - potential[x - 1]), -2 * 0.2 * (x / 16.0 - 0.5), 1e-5);
+  }
+}
+
+TEST_F(Poisson, ReportsTheTrueResidual) {
+  const Problem problem = RandomWalls({7, 5, 16}, 45, 1);
+  Sim sim = Pose(problem);
+  for (int cycle = 0; cycle < 2; ++cycle) {
+    const double expected = problem.RelativeResidual(Potential(sim.Step()));
+    EXPECT_NEAR(Residual(sim), expected, 0.01 * expected);
+  }
+}
+
+TEST_F(Poisson, EachCycleCutsTheResidualFivefoldInMazesOfAnySize) {
+  for (const auto [width, height] : {std::array{12, 8}, std::array{96, 64}}) {
+    SCOPED_TRACE(width);
+    Problem problem = Maze(width, height, 1);
+    ExpectFivefoldGains(Pose(problem), 3);
+
+    // Further on, the rounding of a large potential would set a floor. With no sources there is
+    // none, so the slowest errors get time to show.
+    const std::vector<float> error = Pose(problem).Step().Grid("potential");
+    std::ranges::fill(problem.density, 0);
+    std::ranges::fill(problem.speeds, 0);
+    Sim unforced = Pose(problem);
+    unforced.WriteGrid("potential", error).Step();
+    ExpectFivefoldGains(std::move(unforced), 8);
+  }
+}
+
+TEST_F(Poisson, SealedRoomsWithUnbalancedSourcesNeitherDivergeNorDrift) {
+  Problem problem = RandomWalls({12, 8, 16}, 55, 2);
+  problem.walls[0] = kRight | kBelow;
+  problem.density[0] = 1000;
+  ASSERT_GT(problem.Regions().size(), 5);
+  Sim sim = Pose(problem);
+  const std::vector<double> settled = Potential(sim.Step(10));
+  const std::vector<double> later = Potential(sim.Step(200));
+  EXPECT_LT(problem.RelativeResidual(later), 1e-4);
+  EXPECT_LT(GreatestDifference(later, settled), 1e-4 * Greatest(settled));
+}
+
+TEST_F(Poisson, NoSourcesGiveNoPotential) {
+  Sim sim = Pose({3, 2, 16}, 3);
+  EXPECT_EQ(Greatest(Potential(sim.Step())), 0);
+  EXPECT_EQ(Residual(sim), 0);
+}
+
+TEST_F(Poisson, RefusesSizesThatItCannotSolve) {
+  for (const char* fineness : {"fineness=1", "fineness=12", "fineness=64"}) {
+    EXPECT_THAT(ErrorOf([&] { Sim(program, fineness); }), HasSubstr("2, 4, 8, 16 or 32 times"));
+  }
+  EXPECT_THAT(ErrorOf([&] { Sim(program, "width=600 height=600 fineness=2"); }),
+              HasSubstr("at most 262144"));
+}
+
+TEST_F(Poisson, SaysWhatItsDeclarationLacks) {
+  const auto error_with = [](std::string_view from, std::string_view to) {
+    std::string pass(kPass);
+    pass.replace(pass.find(from), from.size(), to);
+    return ErrorOf([&] { CompileModel(Files(pass)); });
+  };
+  EXPECT_THAT(error_with(R"(cycles = "cycles", )", ""), HasSubstr("poisson needs"));
+  EXPECT_THAT(error_with(R"("potential")", R"("walls")"), HasSubstr("over a grid of float"));
+  EXPECT_THAT(error_with(R"("walls")", R"("speeds")"), HasSubstr("a grid of uint"));
+  EXPECT_THAT(error_with(R"("residuals")", R"("residual")"), HasSubstr("residuals"));
+}
+
+}  // namespace
+}  // namespace throng::test
