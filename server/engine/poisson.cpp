@@ -12,11 +12,13 @@
 namespace throng::engine {
 namespace {
 
-constexpr int kSweepsBefore = 1;
-constexpr int kSweepsAfter = 3;
+constexpr int kSweepsBefore = 2;
+constexpr int kSweepsAfter = 2;
 
 // Invocations of a kernel that runs as one workgroup.
 constexpr std::uint32_t kLanes = 256;
+// A CPU runs a workgroup on one core, so there more lanes only make each barrier slower.
+constexpr std::uint32_t kIteratingLanesOnCpu = 32;
 // The headroom of region_means.comp.
 constexpr std::uint64_t kMostTiles = 1 << 18;
 // With these bounds no kernel passes kLoopBudget.
@@ -25,6 +27,10 @@ constexpr std::uint32_t kMostCellsPerTile = 32;
 constexpr std::uint64_t kLoopBudget = 60'000;
 // Conjugate gradients need about 3 iterations per tile of a maze's width plus height.
 constexpr std::uint32_t kMostIterationsPerTileOfSpan = 8;
+
+std::uint32_t IteratingLanes(const gpu::DeviceInfo& device) {
+  return device.software ? kIteratingLanesOnCpu : kLanes;
+}
 
 struct Kernels {
   explicit Kernels(const PassSource& source)
@@ -39,14 +45,16 @@ struct Kernels {
         restriction(Compile(source, "restrict.comp")),
         prolongation(Compile(source, "prolong.comp")),
         begin_tiles(Compile(source, "solve_tiles.comp", {{"BEGIN", "1"}})),
-        solve_tiles(Compile(source, "solve_tiles.comp", {{"BEGIN", "0"}})),
+        solve_tiles(Compile(
+            source, "solve_tiles.comp",
+            {{"BEGIN", "0"}, {"LANES", std::to_string(IteratingLanes(source.compiler.device()))}})),
         measure(Compile(source, "measure.comp")),
         report(Compile(source, "report.comp", {{"RESIDUAL", source.declared.residual()}})) {}
 
   static gpu::Kernel Compile(const PassSource& source, const std::string& file,
                              std::map<std::string, std::string> macros = {}) {
     macros["WALLS"] = "grid_" + source.declared.walls();
-    macros["LANES"] = std::to_string(kLanes);
+    macros.try_emplace("LANES", std::to_string(kLanes));
     return CompileEngineKernel(source.compiler, "poisson/" + file, std::move(macros));
   }
 
@@ -133,10 +141,11 @@ class Solve {
                                       {"tile_goal", recording_.state.buffer("poisson goal")}};
     Run(kernels_.begin_tiles, kOneGroup, 1, resources);
 
-    // An iteration has three loops over the tiles, and two sums over the lanes.
+    // An iteration has three loops over the tiles and two sums, and a dispatch begins with less.
     const std::uint64_t tiles = std::uint64_t{sizes_.width} * sizes_.height;
-    const std::uint64_t loops = 3 * (gpu::DivideUp(tiles, kLanes) + 1) + 80;
-    const auto per_dispatch = static_cast<std::uint32_t>(kLoopBudget / loops);
+    const std::uint64_t loops =
+        3 * (gpu::DivideUp(tiles, IteratingLanes(recording_.setting.device)) + 1) + 80;
+    const auto per_dispatch = static_cast<std::uint32_t>(kLoopBudget / loops - 1);
     const std::uint32_t most = kMostIterationsPerTileOfSpan * (sizes_.width + sizes_.height);
     for (std::uint32_t done = 0; done < most; done += per_dispatch) {
       Run(kernels_.solve_tiles, kOneGroup, 1, resources, std::min(per_dispatch, most - done));

@@ -18,8 +18,8 @@
 #include "prelude.glsl"
 #endif
 
-const float TIP_GAIN = 0.45;
-const float BEND_GAIN = 0.22;
+const float TIP_GAIN = 0.4;
+const float BEND_GAIN = 0.18;
 
 ivec2 level_tiles = OPAQUE(arguments.tiles);
 int level_cells_per_tile = OPAQUE(arguments.cells_per_tile);

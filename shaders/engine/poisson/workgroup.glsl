@@ -20,7 +20,7 @@ void synchronise() {
   barrier();
 }
 
-const int BRANCHES = 16;
+const int BRANCHES = LANES >= 256 ? 16 : 4;
 shared float lane_values[LANES];
 shared float branch_sums[BRANCHES];
 

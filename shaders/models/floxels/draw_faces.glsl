@@ -4,9 +4,6 @@ const vec3 INK = vec3(0.04, 0.04, 0.08);
 
 bool faces_are_drawn() { return look.size > 4.0 * camera.units_per_pixel; }
 
-// Four numbers from 0 to 1 that stay with a floxel.
-vec4 traits_of(Agent floxel) { return unit_interval(pcg4d(uvec4(floxel.id))); }
-
 // Brighter with its score, and flashing white while dazed.
 vec3 body_colour(Agent floxel) {
   float standing = sqrt(min(float(floxel.score) / float(TOP_SCORE), 1.0));
@@ -22,8 +19,7 @@ float distance_to_body(vec2 offset) {
 
 // From 1 for open eyes down to a slit, for a few steps every few seconds.
 float eye_opening(Agent floxel) {
-  vec4 traits = traits_of(floxel);
-  uint period = 70u + uint(90.0 * traits.z), phase = (step_number + uint(1000.0 * traits.w)) % period;
+  uint phase = step_number + (floxel.row * 0x9e3779b9u >> 25) & 127u;
   return clamp(abs(float(phase) - 3.0) / 2.0 - 0.4, 0.12, 1.0);
 }
 
@@ -66,7 +62,7 @@ vec3 with_faces(vec3 colour, vec2 position) {
     vec2 centre = load_agent(min(entry - 1u, agent_count - 1u)).position;
     bool covers = entry <= agent_count && coverage(distance_to_body(position - centre)) > 0.0;
     if (covers && entry != front.x) front = uvec2(max(entry, front.x), max(min(entry, front.x), front.y));
-    place = entry == 0u ? 0 : (place + 1) % PORTRAITS_PER_CELL;
+    place = entry == 0u ? 0 : place + 1 & PORTRAITS_PER_CELL - 1;
     corner += int(place == 0);
   } while (corner < 4);
 

@@ -22,11 +22,20 @@ bool rebels_at(vec2 position) {
   return all(lessThan(fract(place + corner), vec2(sqrt(params.rebels))));
 }
 
+// For the picture: winners keep their colour as the next majority, and the next one on the wheel
+// takes them on.
+void hand_out_colours() {
+  const vec3 WHEEL[6] = vec3[](vec3(1.0, 0.82, 0.18), vec3(0.24, 0.62, 1.0), vec3(1.0, 0.36, 0.32),
+                               vec3(0.3, 0.88, 0.5), vec3(0.76, 0.46, 1.0), vec3(0.2, 0.88, 0.9));
+  for (uint team = 0u; team < SPECIES; ++team) palette[team] = WHEEL[(wins + team) % 6u];
+}
+
 void begin_round(bool won) {
   ++rounds_done;
   wins += uint(won);
   round_age = contested = summoned = ring_open = 0u;
   morph_left = MORPH_STEPS;
+  hand_out_colours();
   // Any winners who are still in the ring burst out.
   burst_size = mode_tally(STORED) + mode_tally(FLYING);
 }

@@ -22,6 +22,7 @@ void set_up() {
   starting = morph_left = 1u;
   noise_key = random_key.x;
   hunt_target = 0.5 * world_size;
+  hand_out_colours();
 }
 
 // Floxels that are added to a running simulation, or written to it, never wait.
