@@ -6,7 +6,7 @@
 // How much of a pixel lies inside an edge, from its signed distance in tiles.
 float coverage(float distance) { return clamp(0.5 - distance / camera.units_per_pixel, 0.0, 1.0); }
 
-vec3 team_colour(uint team) { return team == 0u ? palette[0] : palette[1]; }
+vec3 team_colour(uint team) { return team_notice(team).rgb; }
 
 #include "draw_maze.glsl"
 #include "draw_faces.glsl"
@@ -18,15 +18,15 @@ float ring_radius() { return RING_SHARE_OF_REACH * params.ring_reach; }
 // An open ring, which fills with light as a top-up nears, or the wave that a burst leaves.
 vec3 with_ring(vec3 colour, vec2 position) {
   vec3 tint = mix(team_colour(PLAYER), vec3(1), 0.45);
-  float fresh = float(burst_left) / float(BURST_STEPS), open = float(ring_open);
-  float radius = ring_radius() * mix(2.6 - 1.8 * fresh, 1.0, open), from_centre = distance(position, ring_centre);
-  float waited = fract(1.0 - float(top_up_left) / max(float(steps_in(params.top_up)), 1.0));
-  vec3 inside = tint * mix(0.14, 0.32, coverage(from_centre - waited * radius));
-  colour = mix(colour, inside, 0.85 * open * coverage(from_centre - radius));
+  Ring ring = posted_ring();
+  float radius = ring_radius() * mix(2.6 - 1.8 * ring.burst, 1.0, ring.open);
+  float from_centre = distance(position, ring.centre);
+  vec3 inside = tint * mix(0.14, 0.32, coverage(from_centre - notices_at(TOP_UP_NOTICE).x * radius));
+  colour = mix(colour, inside, 0.85 * ring.open * coverage(from_centre - radius));
 
   float from_rim = abs(from_centre - radius), glow = max(1.0 - 5.0 * from_rim, 0.0);
   float rim = coverage(from_rim - max(0.022, 0.8 * camera.units_per_pixel));
-  return mix(colour, tint, max(open, fresh) * max(rim, 0.35 * glow * glow));
+  return mix(colour, tint, max(ring.open, ring.burst) * max(rim, 0.35 * glow * glow));
 }
 
 vec3 crowd(vec2 pixel) {
@@ -38,7 +38,7 @@ vec3 crowd(vec2 pixel) {
 vec2 place_in_ring(Agent floxel) {
   vec4 traits = unit_interval(pcg4d(uvec4(floxel.id)));
   float depth = sqrt(traits.x), turns = float(step_number & 0xffffu) * mix(0.02, 0.007, depth);
-  return ring_centre + 0.84 * ring_radius() * depth * direction(TAU * fract(traits.y + turns));
+  return posted_ring().centre + 0.84 * ring_radius() * depth * direction(TAU * fract(traits.y + turns));
 }
 
 void dots(Agent floxel) {

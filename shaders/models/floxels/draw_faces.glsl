@@ -35,7 +35,7 @@ vec3 with_features(vec3 colour, Agent floxel, vec2 p) {
   float in_pupil = max(coverage(scale * (length(eye - 0.11 * gaze) - 0.17)), float(opening < 0.3));
   colour = mix(colour, mix(vec3(1), INK, in_pupil), in_eye);
 
-  float cheer = floxel.species == hunters ? 1.2 : mix(-1.0, 1.0, smoothstep(0.0, 30.0, float(floxel.score)));
+  float cheer = team_notice(floxel.species).a == 1.0 ? 1.2 : mix(-1.0, 1.0, smoothstep(0.0, 30.0, float(floxel.score)));
   vec2 mouth = p - vec2(0, 0.46);
   float along = clamp(mouth.x, -0.3, 0.3);
   float lips = length(mouth - vec2(along, cheer * (0.05 - 1.3 * along * along))) - 0.065;
@@ -54,13 +54,14 @@ vec3 with_face(vec3 under, Agent floxel, vec2 position) {
 // A floxel is at most one cell of `portraits` wide, so only the nearest four cells matter.
 vec3 with_faces(vec3 colour, vec2 position) {
   ivec2 first = ivec2(floor(position * float(PORTRAIT_CELLS_PER_TILE) - 0.5)), last = portraits_size() / 2 - 1;
+  uint rows = uint(params.agents);
   uvec2 front = uvec2(0);
   int corner = faces_are_drawn() ? 0 : 3, place = 0;
   do {
     ivec2 cell = clamp(first + ivec2(corner & 1, corner >> 1), ivec2(0), last);
     uint entry = portraits_at(portrait_texel(cell, place), 0u);
-    vec2 centre = load_agent(min(entry - 1u, agent_count - 1u)).position;
-    bool covers = entry <= agent_count && coverage(distance_to_body(position - centre)) > 0.0;
+    vec2 centre = load_agent(min(entry - 1u, rows - 1u)).position;
+    bool covers = entry <= rows && coverage(distance_to_body(position - centre)) > 0.0;
     if (covers && entry != front.x) front = uvec2(max(entry, front.x), max(min(entry, front.x), front.y));
     place = entry == 0u ? 0 : place + 1 & PORTRAITS_PER_CELL - 1;
     corner += int(place == 0);

@@ -86,15 +86,17 @@ void steer(ivec2 tile) {
   }
 }
 
-float source_at(ivec2 cell, uint team, float at_ring) {
+float source_at(ivec2 cell, uint team) {
   bool occupied = occupants_at(cell / (CELLS_PER_TILE / BLOCKS_PER_TILE), team) > 0u;
-  ivec2 from_ring = abs(cell - cell_at(ring_centre));
+  Ring ring = posted_ring();
+  ivec2 from_ring = abs(cell - cell_at(ring.centre));
+  float at_ring = team == PLAYER ? -params.ring_pull * ring.open : params.burst_push * ring.burst;
   return float(int(charges_at(cell, team))) / CHARGE_SCALE - (occupied ? params.attraction : 0.0) +
          (max(from_ring.x, from_ring.y) <= RING_REACH ? at_ring : 0.0);
 }
 
-float source_0(ivec2 cell) { return source_at(cell, 0u, params.burst_push * float(burst_left) / float(BURST_STEPS)); }
-float source_1(ivec2 cell) { return source_at(cell, 1u, -params.ring_pull * float(ring_open)); }
+float source_0(ivec2 cell) { return source_at(cell, 0u); }
+float source_1(ivec2 cell) { return source_at(cell, 1u); }
 float inflow_0(ivec2 tile) { return inflows_at(tile).x; }
 float inflow_1(ivec2 tile) { return inflows_at(tile).y; }
 

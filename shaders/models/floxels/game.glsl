@@ -20,7 +20,6 @@ const uint STORED = 2u;   // in the ring
 const uint WAITING = 3u;  // for a later level
 
 const uint TOP_SCORE = 100u;
-const uint BURST_STEPS = 8u;
 
 // The entries of the table `game`.
 #define starting game[0]     // 1 until the start passes are done
@@ -50,6 +49,25 @@ const uint BURST_STEPS = 8u;
 #define hunt_target marks[1]
 #define fight_shift marks[2]
 #define cross_charges marks[3]  // what a floxel of each team puts in the other team's field
+
+// The referee copies what every cell or pixel needs into the grid `notices`, since lavapipe reads a
+// grid many times faster than a table. Its first texels are the teams'.
+const ivec2 RING_NOTICE = ivec2(2, 0);
+const ivec2 TOP_UP_NOTICE = ivec2(3, 0);
+
+// A team's colour, and 1 if it is hunting.
+vec4 team_notice(uint team) { return notices_at(ivec2(team, 0)); }
+
+struct Ring {
+  vec2 centre;
+  float open;   // 1 or 0
+  float burst;  // 1 at a release, and fading to 0
+};
+
+Ring posted_ring() {
+  vec4 notice = notices_at(RING_NOTICE);
+  return Ring(notice.xy, notice.z, notice.w);
+}
 
 uint steps_in(float seconds) { return uint(seconds * STEPS_PER_SECOND + 0.5); }
 

@@ -5,6 +5,7 @@
 const float LEAST_BURST_RADIUS = 0.03;
 const float BURST_GROWTH = 0.27;
 const float FULL_BURST = 200.0;
+const uint BURST_STEPS = 8u;
 
 // A summoned floxel covers this share of its way in a step, or this many tiles if that is more.
 const float FLIGHT_SHARE = 0.15;
@@ -53,6 +54,12 @@ void work_the_ring(inout uvec2 teams) {
     burst_left = BURST_STEPS;
     burst_size = mode_tally(STORED);
   }
+}
+
+void post_ring() {
+  imageStore(grid_notices, RING_NOTICE, vec4(ring_centre, ring_open, float(burst_left) / float(BURST_STEPS)));
+  float waited = 1.0 - float(top_up_left) / max(float(steps_in(params.top_up)), 1.0);
+  imageStore(grid_notices, TOP_UP_NOTICE, vec4(fract(waited)));
 }
 
 void burst_out(inout Agent floxel) {

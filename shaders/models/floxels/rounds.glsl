@@ -24,10 +24,12 @@ bool rebels_at(vec2 position) {
 
 // For the picture: winners keep their colour as the next majority, and the next one on the wheel
 // takes them on.
-void hand_out_colours() {
+void post_teams() {
   const vec3 WHEEL[6] = vec3[](vec3(1.0, 0.82, 0.18), vec3(0.24, 0.62, 1.0), vec3(1.0, 0.36, 0.32),
                                vec3(0.3, 0.88, 0.5), vec3(0.76, 0.46, 1.0), vec3(0.2, 0.88, 0.9));
-  for (uint team = 0u; team < SPECIES; ++team) palette[team] = WHEEL[(wins + team) % 6u];
+  for (uint team = 0u; team < SPECIES; ++team) {
+    imageStore(grid_notices, ivec2(team, 0), vec4(WHEEL[(wins + team) % 6u], team == hunters));
+  }
 }
 
 void begin_round(bool won) {
@@ -35,7 +37,6 @@ void begin_round(bool won) {
   wins += uint(won);
   round_age = contested = summoned = ring_open = 0u;
   morph_left = MORPH_STEPS;
-  hand_out_colours();
   // Any winners who are still in the ring burst out.
   burst_size = mode_tally(STORED) + mode_tally(FLYING);
 }

@@ -22,7 +22,7 @@ void set_up() {
   starting = morph_left = 1u;
   noise_key = random_key.x;
   hunt_target = 0.5 * world_size;
-  hand_out_colours();
+  post_teams();
 }
 
 // Floxels that are added to a running simulation, or written to it, never wait.
@@ -54,6 +54,8 @@ void referee() {
   weigh_power(teams, params.difficulty * (1.0 + progress()));
   lead_the_hunt();
   fight_shift = random4().xy;
+  post_teams();
+  post_ring();
 
   team_tally(0u) = team_tally(1u) = mode_tally(FLYING) = mode_tally(STORED) = 0u;
   gang_count(0u) = gang_count(1u) = occupied_blocks = ganged_floxels = 0u;
