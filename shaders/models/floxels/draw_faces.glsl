@@ -73,13 +73,15 @@ vec3 with_faces(vec3 colour, vec2 position) {
   return colour;
 }
 
-// It is, or else a full list hides it, unless a client has moved it since the last step.
+// Whether its cell lists it, or is full of others that hide it. One of them is true, unless a client
+// has moved the floxels since the last step.
 bool is_in_portraits(Agent floxel) {
-  bool listed = false;
-  uint entry;
+  ivec2 cell = portrait_cell_at(floxel.position);
+  bool listed = false, full = true;
   for (int place = 0; place < PORTRAITS_PER_CELL; ++place) {
-    entry = portraits_at(portrait_texel(portrait_cell_at(floxel.position), place), 0u);
-    listed = listed || entry == floxel.row + 1u;
+    uint row = portraits_at(portrait_texel(cell, place), 0u) - 1u;
+    listed = listed || row == floxel.row;
+    full = full && row < agent_count && portrait_cell_at(load_agent(min(row, agent_count - 1u)).position) == cell;
   }
-  return listed || entry != 0u;
+  return listed || full;
 }

@@ -50,12 +50,14 @@ TEST(FloxelsRing, AClickWaitsForTheWholeSquadAndThenBursts) {
 TEST(FloxelsRing, StoresTheTeamWithinReachAndDrawsInTheRest) {
   Sim sim = Room({{.x = 2.45, .y = 2, .team = 1},
                   {.x = 2, .y = 2.55, .team = 1},
-                  {.x = 6, .y = 2, .team = 1},
-                  {.x = 2.1, .y = 2, .team = 0}},
+                  {.x = 4, .y = 2, .team = 1},
+                  {.x = 7.5, .y = 2, .team = 0},
+                  {.x = 1.6, .y = 2, .team = 0, .score = 0}},
                  "squad=0 threat=0");
   sim.Point("gather", 2, 2);
-  EXPECT_THAT(sim.Step().Agents()["mode"], ElementsAre(kStored, kFree, kFree, kFree));
-  EXPECT_THAT(sim.Step(50).Agents()["mode"], ElementsAre(kStored, kStored, kStored, kFree));
+  EXPECT_THAT(sim.Step().Agents()["mode"], ElementsAre(kStored, kFree, kFree, kFree, kFree));
+  EXPECT_THAT(sim.Step(20).Agents()["mode"],
+              ElementsAre(kStored, kStored, kStored, kFree, testing::_));
 }
 
 TEST(FloxelsRing, ReleasesIntoADiscWithRandomScoresAndPushesEnemiesAway) {

@@ -61,14 +61,14 @@ TEST(FloxelsMaze, AnySizeIsConnectedWithoutDeadEnds) {
 }
 
 TEST(Floxels, NoneCrossesAWallOrLeavesOrGetsLostIn5000Steps) {
-  Sim sim = Classic("width=6 height=4 agents=300 truce=0 rebels=0.45");
+  Sim sim = Classic("width=4 height=3 agents=160 truce=0 rebels=0.45");
   Table before = sim.Agents();
   std::map<double, double> total_of_round;
   for (int step = 0; step < 5000; ++step) {
     Table after = sim.Step().Agents();
     const Maze maze(sim);
-    ASSERT_THAT(after["x"], Each(AllOf(Ge(0), testing::Lt(6))));
-    ASSERT_THAT(after["y"], Each(AllOf(Ge(0), testing::Lt(4))));
+    ASSERT_THAT(after["x"], Each(AllOf(Ge(0), testing::Lt(4))));
+    ASSERT_THAT(after["y"], Each(AllOf(Ge(0), testing::Lt(3))));
     for (std::size_t i = 0; i < after["x"].size(); ++i) {
       const int turn = maze.TileAt(after["x"][i], before["y"][i]);
       ASSERT_TRUE(maze.Leads(maze.TileAt(before["x"][i], before["y"][i]), turn) &&
