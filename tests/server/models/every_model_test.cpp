@@ -161,15 +161,20 @@ TEST_P(EveryModel, StaysFiniteAtTheEndsOfEveryRange) {
 }
 
 TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
+  // The test above has validated the same trials.
+  const auto hash_after = [&](int steps, const std::string& change) {
+    Sim sim = Make(change, &FastMachine());
+    return Exercise(sim, steps);
+  };
+  std::map<int, std::string> unchanged;
   // Some rules need time to come into play.
   for (const Parameter& parameter : Model().parameters()) {
     if (parameter.kind() == Parameter::KIND_LOOK) continue;
     const auto matters_within = [&](int steps) {
-      Sim plain = Make();
-      const std::string unchanged = Exercise(plain, steps);
+      if (!unchanged.contains(steps)) unchanged[steps] = hash_after(steps, "");
       return std::ranges::any_of(Trials(parameter), [&](const std::string& value) {
-        Sim changed = Make(parameter.name() + "=" + value);
-        return value != Text(parameter.initial()) && Exercise(changed, steps) != unchanged;
+        return value != Text(parameter.initial()) &&
+               hash_after(steps, parameter.name() + "=" + value) != unchanged[steps];
       });
     };
     EXPECT_TRUE(matters_within(4) || matters_within(300)) << parameter.name() << " is dead";
