@@ -38,14 +38,17 @@ target_link_libraries(
 add_library(
   throng_engine STATIC
   engine/agent_table.cpp
+  engine/bake.cpp
   engine/bloom.cpp
   engine/blur.cpp
   engine/cells.cpp
+  engine/follower.cpp
   engine/gauges.cpp
   engine/gpu_thread.cpp
   engine/grid_transfer.cpp
   engine/lens.cpp
   engine/library.cpp
+  engine/nearest.cpp
   engine/painter.cpp
   engine/pass.cpp
   engine/playback.cpp
@@ -54,6 +57,7 @@ add_library(
   engine/profile.cpp
   engine/program.cpp
   engine/recording.cpp
+  engine/region.cpp
   engine/runner.cpp
   engine/scheduler.cpp
   engine/simulation.cpp

@@ -72,6 +72,7 @@ std::vector<CLI::Option*> AddView(CLI::App& app, PictureOptions& picture) {
       Add(app, "--centre", "X,Y[,Z]", picture.centre, ParsePoint, "The world point in the middle"),
       Add(app, "--yaw", "DEGREES", picture.yaw, ParseFinite, "3D: turn round the vertical axis"),
       Add(app, "--pitch", "DEGREES", picture.pitch, ParseFinite, "3D: turn upwards"),
+      Add(app, "--follow", "TARGET", picture.follow, ParseText, "3D: frame this, such as planet.2"),
   };
 }
 

@@ -36,6 +36,7 @@ struct PictureOptions {
   double zoom = 0;
   double yaw = 0;
   double pitch = 0;
+  std::string follow;
 };
 
 struct DescribeOptions {

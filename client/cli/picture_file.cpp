@@ -28,6 +28,7 @@ v1::RenderImageRequest MakeRequest(const std::string& path, const PictureOptions
   camera.set_zoom(options.zoom);
   camera.set_yaw(options.yaw);
   camera.set_pitch(options.pitch);
+  camera.set_follow(options.follow);
   return request;
 }
 

@@ -59,6 +59,11 @@ void Canvas::Fit() {
   RequestView();
 }
 
+void Canvas::Follow(const std::string& target) {
+  viewport_.Follow(target);
+  RequestView();
+}
+
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme::kVoid);
@@ -87,6 +92,7 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
       event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
   drag_ = {.button = event->button(),
            .tool = wants_camera ? "" : tools_[event->button()],
+           .pans = wants_camera || event->button() != Qt::LeftButton,
            .position = event->position()};
   if (!drag_.tool.empty()) SendPointer(drag_.tool);
   UpdateCursor();
@@ -95,12 +101,16 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 void Canvas::mouseMoveEvent(QMouseEvent* event) {
   if (drag_.button == Qt::NoButton) return;
   const QPointF previous = std::exchange(drag_.position, event->position());
-  if (drag_.tool.empty()) {
-    viewport_.Drag(drag_.position - previous);
-    RequestView();
-  } else {
+  if (!drag_.tool.empty()) {
     SendPointer(drag_.tool);
+    return;
   }
+  if (drag_.pans) {
+    viewport_.Pan(drag_.position - previous);
+  } else {
+    viewport_.Drag(drag_.position - previous);
+  }
+  RequestView();
 }
 
 void Canvas::mouseReleaseEvent(QMouseEvent* event) {

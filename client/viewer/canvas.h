@@ -34,6 +34,7 @@ class Canvas : public QWidget {
   // With an empty name, dragging with that button moves the camera.
   void SetTool(Qt::MouseButton button, const std::string& tool);
   void Fit();
+  void Follow(const std::string& target);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -46,7 +47,8 @@ class Canvas : public QWidget {
  private:
   struct Drag {
     Qt::MouseButton button = Qt::NoButton;
-    std::string tool;  // Empty while it moves the camera.
+    std::string tool;   // Empty while it moves the camera.
+    bool pans = false;  // Instead of orbiting, in 3D.
     QPointF position;
   };
 

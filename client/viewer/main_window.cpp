@@ -95,7 +95,8 @@ QWidget* MainWindow::MakeStage() {
                         .set_pointer = std::bind_front(&Remote::SetPointer, &remote_),
                         .acknowledge = acknowledge});
   pointer_bar_ = new PointerBar({.set_tool = std::bind_front(&Canvas::SetTool, canvas_),
-                                 .fit = std::bind_front(&Canvas::Fit, canvas_)});
+                                 .fit = std::bind_front(&Canvas::Fit, canvas_),
+                                 .follow = std::bind_front(&Canvas::Follow, canvas_)});
 
   notice_ = new Notice;
   auto* overlay = new QGridLayout(canvas_);
@@ -171,6 +172,7 @@ void MainWindow::OnSimulation(const v1::Simulation& simulation) {
   setWindowTitle(QString::fromStdString(simulation.name()) + " – Throng");
   scene_bar_->Show(simulation);
   transport_bar_->Show(simulation);
+  pointer_bar_->Show(simulation);
   canvas_->SetWorld(simulation);
   parameters_->Show(simulation);
   notice_->SetStanding(simulation.state() == v1::Simulation::STATE_FAILED

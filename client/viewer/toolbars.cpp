@@ -15,6 +15,8 @@ namespace throng::viewer {
 namespace {
 
 constexpr double kFlatOut = 0;
+// Of each kind of target. A list of every agent would be no use.
+constexpr double kMostOffered = 8;
 
 QBoxLayout* Row(QWidget* parent) {
   auto* row = new QHBoxLayout(parent);
@@ -162,6 +164,9 @@ PointerBar::PointerBar(Actions actions)
     AddLabelled(*row, picker, 104);
   }
   row->addWidget(help_, 1);
+  follow_->setFixedWidth(150);
+  follow_->OnPick(actions_.follow);
+  row->addWidget(follow_);
   AddButton(*row, theme::Symbol::kFit, "Fit", "Show the whole world", Qt::Key_F, actions_.fit);
 }
 
@@ -169,7 +174,7 @@ void PointerBar::SetModel(const v1::Model& model) {
   // A point of a 3D picture names no point of the world, so tools have nothing to act on there.
   const bool flat = model.dimensions() != 3;
   const std::string camera_help = flat ? "Drag to pan, and scroll to zoom. Shift-drag always pans."
-                                       : "Drag to orbit, and scroll to zoom.";
+                                       : "Drag to orbit, right-drag to pan, and scroll to zoom.";
   help_by_tool_ = {{"", QString::fromStdString(camera_help)}};
 
   // Left comes last, so that its help is the one left showing.
@@ -177,7 +182,7 @@ void PointerBar::SetModel(const v1::Model& model) {
                                       std::pair(Qt::LeftButton, v1::Tool::BUTTON_LEFT)}) {
     theme::Picker* picker = pickers_[button];
     picker->clear();
-    picker->Add("", flat ? "Pan" : "Orbit", camera_help);
+    picker->Add("", flat || button == Qt::RightButton ? "Pan" : "Orbit", camera_help);
     std::string assigned;
     for (const v1::Tool& tool : model.tools()) {
       if (!flat) break;
@@ -186,6 +191,39 @@ void PointerBar::SetModel(const v1::Model& model) {
       if (assigned.empty() && tool.button() == start) assigned = tool.name();
     }
     Assign(button, assigned);
+  }
+
+  targets_.assign(model.targets().begin(), model.targets().end());
+  offered_counts_.clear();
+  follow_->clear();
+  follow_->setVisible(!targets_.empty());
+}
+
+void PointerBar::Show(const v1::Simulation& simulation) {
+  std::vector<int> counts;
+  for (const v1::Target& target : targets_) {
+    const auto count = simulation.params().find(target.count());
+    const bool single = count == simulation.params().end();
+    counts.push_back(
+        single ? 1 : static_cast<int>(std::min(count->second.number_value(), kMostOffered)));
+  }
+  if (std::exchange(offered_counts_, counts) == counts) return;
+
+  const std::string followed = follow_->selected();
+  follow_->clear();
+  follow_->Add("", "Follow nothing");
+  for (std::size_t kind = 0; kind < targets_.size(); ++kind) {
+    const v1::Target& target = targets_[kind];
+    for (int index = 0; index < counts[kind]; ++index) {
+      const std::string name =
+          target.name() + (target.count().empty() ? "" : "." + std::to_string(index));
+      follow_->Add(name, "Follow " + QString::fromStdString(name).replace('.', ' '), target.help());
+    }
+  }
+  follow_->Select(followed);
+  if (follow_->currentIndex() < 0) {
+    follow_->Select("");
+    actions_.follow("");
   }
 }
 

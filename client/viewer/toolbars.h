@@ -66,19 +66,22 @@ class TransportBar : public QWidget {
   std::optional<double> server_rate_;
 };
 
-// Says, and picks, what the mouse buttons do in the picture.
+// Says, and picks, what the mouse buttons do in the picture, and what the camera follows.
 class PointerBar : public QWidget {
  public:
   struct Actions {
     // An empty tool leaves the button to the camera.
     std::function<void(Qt::MouseButton, const std::string& tool)> set_tool;
     std::function<void()> fit;
+    std::function<void(const std::string& target)> follow;
   };
 
   explicit PointerBar(Actions actions);
 
   // Puts each tool on the button that it starts on.
   void SetModel(const v1::Model& model);
+  // Offers the targets that the simulation has.
+  void Show(const v1::Simulation& simulation);
 
  private:
   void Assign(Qt::MouseButton button, const std::string& tool);
@@ -87,6 +90,9 @@ class PointerBar : public QWidget {
   std::map<Qt::MouseButton, theme::Picker*> pickers_;
   std::map<std::string, QString> help_by_tool_;
   QLabel* help_;
+  theme::Picker* follow_ = new theme::Picker("Follow");
+  std::vector<v1::Target> targets_;
+  std::vector<int> offered_counts_;
 };
 
 }  // namespace throng::viewer

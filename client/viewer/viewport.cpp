@@ -10,13 +10,14 @@ namespace {
 constexpr double kMinZoom = 0.01;
 constexpr double kMaxZoom = 10'000;
 constexpr double kMaxSide = 8192;
+constexpr double kMinPitch = -112;
+constexpr double kMaxPitch = 68;
 
 // A software device draws on the same cores that simulate and encode.
 constexpr double kSoftwarePixels = 1280 * 720;
 constexpr double kSoftwareFrameRate = 30;
 
 constexpr double kDegreesPerPixel = 0.3;
-constexpr double kMaxPitch = 90;
 
 }  // namespace
 
@@ -63,17 +64,39 @@ void Viewport::Zoom(double factor, QPointF anchor) {
 
 void Viewport::Drag(QPointF movement) {
   if (!is_3d()) {
-    MoveCentre(-movement * UnitsPerWindowPixel());
+    Pan(movement);
     return;
   }
   const QPointF turn = movement * kDegreesPerPixel;
   camera_.set_yaw(std::remainder(camera_.yaw() - turn.x(), 360));
-  camera_.set_pitch(std::clamp(camera_.pitch() + turn.y(), -kMaxPitch, kMaxPitch));
+  camera_.set_pitch(std::clamp(camera_.pitch() + turn.y(), kMinPitch, kMaxPitch));
+}
+
+void Viewport::Pan(QPointF movement) {
+  const QPointF shift = -movement * UnitsPerWindowPixel();
+  if (!is_3d()) {
+    MoveCentre(shift);
+    return;
+  }
+  if (!FrameIsComparable() || frame_.right_size() != 3 || frame_.down_size() != 3) return;
+  // Only the server knows where the middle of the world is.
+  if (camera_.centre().empty()) *camera_.mutable_centre() = frame_.camera().centre();
+  for (int axis = 0; axis < std::min(3, camera_.centre_size()); ++axis) {
+    camera_.set_centre(axis, camera_.centre(axis) + shift.x() * frame_.right(axis) +
+                                 shift.y() * frame_.down(axis));
+  }
+}
+
+void Viewport::Fit() { Follow(std::string(camera_.follow())); }
+
+void Viewport::Follow(const std::string& target) {
+  camera_.Clear();
+  camera_.set_follow(target);
 }
 
 double Viewport::Magnification() const {
   const double fit = std::min(window_.width() / frame_.width(), window_.height() / frame_.height());
-  return fit * zoom() / frame_.camera().zoom();
+  return FrameIsComparable() ? fit * zoom() / frame_.camera().zoom() : fit;
 }
 
 QPointF Viewport::CentreOf(const v1::Camera& camera) const {

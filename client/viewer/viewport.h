@@ -3,6 +3,7 @@
 #include <QPointF>
 #include <QRectF>
 #include <QSize>
+#include <string>
 #include <vector>
 
 #include "throng/v1/view.pb.h"
@@ -31,11 +32,16 @@ class Viewport {
   // 2D only.
   QPointF WorldAt(QPointF window_point) const;
 
-  void Fit() { camera_.Clear(); }
+  // Shows the whole world, or the whole of what is being followed.
+  void Fit();
+  // One of the model's targets, or nothing if empty. It starts out fitted.
+  void Follow(const std::string& target);
   // In 2D the world point at `anchor` stays there. In 3D the middle of the picture does.
   void Zoom(double factor, QPointF anchor);
   // Pans in 2D and orbits in 3D, so that the world follows the pointer.
   void Drag(QPointF movement);
+  // Slides the camera sideways, so that what is at the centre's depth follows the pointer.
+  void Pan(QPointF movement);
 
  private:
   // Window pixels for each pixel of the frame.
@@ -44,6 +50,8 @@ class Viewport {
   QPointF Middle() const { return {window_.width() / 2, window_.height() / 2}; }
   QPointF CentreOf(const v1::Camera& camera) const;
   void MoveCentre(QPointF offset);
+  // Whether the frame's centre and scale are relative to the same thing as the camera's.
+  bool FrameIsComparable() const { return frame_.camera().follow() == camera_.follow(); }
 
   std::vector<double> world_size_ = {0, 0};
   QSizeF window_;

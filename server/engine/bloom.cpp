@@ -1,5 +1,6 @@
-// The bloom primitive: gathers a grid's light into a small image, and spreads it there with a
-// Gaussian. The image shrinks as the radius grows, so a wide glow costs no more than a narrow one.
+// The bloom primitive: gathers the light of a grid or of the canvas into a small image, and spreads
+// it there with a Gaussian. The image shrinks as the radius grows, so a wide glow costs no more
+// than a narrow one.
 
 #include <algorithm>
 #include <cmath>
@@ -13,12 +14,15 @@ class Bloom : public Pass {
  public:
   explicit Bloom(const PassSource& source)
       : declared_(source.declared),
-        grid_(source.grid()),
+        grid_(declared_.over() == "pixels" ? nullptr : &source.grid()),
         gather_(source.Compile("bloom_gather.comp")),
         spread_(source.Compile("bloom_spread.comp")) {}
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    Need need = setting.Grid(grid_);
+    const auto [width, height] = setting.picture_size;
+    Need need =
+        grid_ ? setting.Grid(*grid_)
+              : Need{gpu::ImageShape{.width = width, .height = height}, setting.ExplainPicture()};
     auto& shape = std::get<gpu::ImageShape>(need.shape);
     shape.padding = 0;
     shape.format = gpu::Format::kHalf4;
@@ -40,9 +44,10 @@ class Bloom : public Pass {
   }
 
  private:
-  // The Gaussian's standard deviation, in texels of the grid.
+  // The Gaussian's standard deviation, in texels of the source.
   double Radius(const Setting& setting) const {
-    return std::clamp(setting.parameters.Reach(declared_.radius()), 0.5, 256.0);
+    const double unit = grid_ ? 1 : std::ranges::min(setting.picture_size) / 100.0;
+    return std::clamp(unit * setting.parameters.Reach(declared_.radius()), 0.5, 256.0);
   }
 
   std::uint32_t Shrink(const Setting& setting) const {
@@ -50,7 +55,8 @@ class Bloom : public Pass {
   }
 
   const v1::Pass& declared_;
-  const v1::Grid& grid_;
+  // Null over pixels.
+  const v1::Grid* grid_;
   gpu::Kernel gather_;
   gpu::Kernel spread_;
 };

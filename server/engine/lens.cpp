@@ -55,9 +55,11 @@ v1::View Resolved(v1::View view, const World& world) {
   if (world.dimensions == 2 && (camera.yaw() != 0 || camera.pitch() != 0)) {
     throw Invalid("yaw and pitch are for 3D models, and this one is 2D");
   }
+  camera.set_pitch(std::clamp(camera.pitch(), -90 - kDefaultPitch, 90 - kDefaultPitch));
   if (camera.centre().empty()) {
-    for (int i = 0; i < world.dimensions; ++i)
-      camera.add_centre(world.origin[i] + world.size[i] / 2);
+    for (int i = 0; i < world.dimensions; ++i) {
+      camera.add_centre(camera.follow().empty() ? world.origin[i] + world.size[i] / 2 : 0);
+    }
   }
   if (camera.centre_size() != world.dimensions) {
     throw Invalid("centre must have {} coordinates for this model, not {}", world.dimensions,

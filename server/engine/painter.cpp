@@ -1,7 +1,5 @@
 #include "server/engine/painter.h"
 
-#include "server/engine/lens.h"
-
 namespace throng::engine {
 namespace {
 
@@ -24,13 +22,26 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
       {"camera", {BufferShape{sizeof(Lens)}}},
       {"canvas", {gpu::ImageShape{gpu::Format::kHalf4, width, height}, setting.ExplainPicture()}},
       {"pixels", {BufferShape{bytes}, setting.ExplainPicture()}}};
+  if (setting.world.dimensions == 3) {
+    layout["depths"] = {gpu::ImageShape{gpu::Format::kUint, width, height},
+                        setting.ExplainPicture()};
+  }
   simulation.program()->draw.Declare(setting, layout);
   return layout;
 }
 
 }  // namespace
 
+// A view outlives its target: somebody else may remove that at any time.
+Follower::Choice Painter::TargetOf(const Simulation& simulation, const v1::View& view) const {
+  const std::string& follow = view.camera().follow();
+  return simulation.program()->follower.Choose(follow, simulation.setting().parameters,
+                                               /*may_be_gone=*/follow == followed_);
+}
+
 void Painter::Check(const Simulation& simulation, const v1::View& view, PixelFormat format) const {
+  TargetOf(simulation, view);
+  simulation.CheckTextures(simulation.setting().parameters);
   storage_.CheckFits(simulation.program()->device,
                      LayoutOf(simulation, Blank(simulation, view), format));
 }
@@ -38,15 +49,19 @@ void Painter::Check(const Simulation& simulation, const v1::View& view, PixelFor
 Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelFormat format,
                       gpu::CommandList& commands) {
   const Program& program = *simulation.program();
+  Check(simulation, view, format);
   Picture picture = Blank(simulation, view);
   storage_.Fit(program.device, LayoutOf(simulation, picture, format), commands);
+  storage_.Borrow(simulation.Textures(commands));
 
   const Recording reading = simulation.Record(commands);
   const Recording recording{commands, SettingOf(simulation, picture), reading.state, storage_,
                             reading.constants};
   const Lens lens = LensFor(picture.view, recording.setting.world);
-  picture.units_per_pixel = lens.units_per_pixel;
   commands.Update(storage_.buffer("camera"), gpu::BytesOf(lens));
+  TargetOf(simulation, view).Aim(recording);
+  followed_ = view.camera().follow();
+  if (recording.setting.world.dimensions == 3) storage_.Clear("depths", commands);
   program.draw.Record(recording, simulation.seed(), simulation.step());
 
   const auto [width, height] = lens.size;
@@ -59,6 +74,7 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   }
   commands.Label("readback");
   picture.pixels = commands.Read(storage_.buffer("pixels"));
+  picture.lens_bytes = commands.Read(storage_.buffer("camera"));
   return picture;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
+#include "server/engine/lens.h"
 #include "server/engine/simulation.h"
 #include "throng/v1/view.pb.h"
 
@@ -15,10 +17,13 @@ struct Picture {
   std::uint32_t luma_stride() const { return 8 * gpu::DivideUp(view.width(), 8); }
   std::size_t luma_bytes() const { return luma_stride() * 2 * gpu::DivideUp(view.height(), 2); }
 
+  const Lens& lens() const { return lens_bytes.contents<Lens>()[0]; }
+
   gpu::Buffer pixels;
+  // Read back too, because only the device knows where a followed target is.
+  gpu::Buffer lens_bytes;
   // As asked for, with the defaults filled in.
   v1::View view;
-  double units_per_pixel = 0;
   std::uint64_t step = 0;
 };
 
@@ -32,7 +37,11 @@ class Painter {
   void Check(const Simulation& simulation, const v1::View& view, PixelFormat format) const;
 
  private:
+  Follower::Choice TargetOf(const Simulation& simulation, const v1::View& view) const;
+
   Storage storage_;
+  // What the latest picture followed.
+  std::string followed_;
 };
 
 }  // namespace throng::engine

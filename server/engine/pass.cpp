@@ -98,9 +98,12 @@ std::unique_ptr<Pass> MakePass(const PassSource& source) {
       return MakeNeighbours(source);
     case v1::Pass::PRIMITIVE_SPLAT:
       return MakeSplat(source);
+    case v1::Pass::PRIMITIVE_NEAREST:
+      return MakeNearest(source);
     default:
       break;
   }
+  if (!source.declared.within().empty()) return MakeRegion(source);
   if (source.declared.over() == "pixels") return std::make_unique<PixelPass>(source);
   if (source.declared.over() == "agents") return std::make_unique<AgentPass>(source);
   return std::make_unique<EntryPass>(source);

@@ -42,6 +42,9 @@ std::unique_ptr<Pass> MakeBloom(const PassSource& source);
 std::unique_ptr<Pass> MakeSort(const PassSource& source);
 std::unique_ptr<Pass> MakeNeighbours(const PassSource& source);
 std::unique_ptr<Pass> MakeSplat(const PassSource& source);
+std::unique_ptr<Pass> MakeNearest(const PassSource& source);
+std::unique_ptr<Pass> MakeRegion(const PassSource& source);
+std::unique_ptr<Pass> MakeBake(const PassSource& source);
 
 // Compiles a file of shaders/engine/ that calls no function of the model's.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,

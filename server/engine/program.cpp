@@ -15,6 +15,7 @@ std::uint64_t SplitMix64(std::uint64_t x) {
 
 const auto& PassesOf(const v1::Manifest& manifest, Phase phase) {
   if (phase == Phase::kStart) return manifest.start();
+  if (phase == Phase::kBake) return manifest.bake();
   return phase == Phase::kStep ? manifest.step() : manifest.draw();
 }
 
@@ -34,8 +35,12 @@ std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std
 
 Sequence::Sequence(const model::Compiler& compiler, Phase phase)
     : phase_(phase), declared_(PassesOf(compiler.definition().manifest, phase)) {
-  const auto stage = phase == Phase::kDraw ? model::Stage::kDraw : model::Stage::kRules;
-  for (const v1::Pass& pass : declared_) passes_.push_back(MakePass({compiler, pass, stage}));
+  const bool baking = phase == Phase::kBake;
+  const auto stage = baking || phase == Phase::kDraw ? model::Stage::kDraw : model::Stage::kRules;
+  for (const v1::Pass& pass : declared_) {
+    const PassSource source{compiler, pass, stage};
+    passes_.push_back(baking ? MakeBake(source) : MakePass(source));
+  }
 }
 
 void Sequence::Declare(const Setting& setting, Layout& layout) const {
@@ -64,6 +69,8 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded)
       start(compiler, Phase::kStart),
       step(compiler, Phase::kStep),
       draw(compiler, Phase::kDraw),
+      bake(compiler, Phase::kBake),
+      follower(compiler),
       gauges(compiler),
       number_agents(CompileEngineKernel(compiler, "number_agents.comp")),
       order_by_id(model::ReordersAgents(manifest())
@@ -97,6 +104,12 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
   start.Declare(setting, layout);
   step.Declare(setting, layout);
   gauges.Declare(layout);
+  return layout;
+}
+
+Layout Program::TextureLayout(const model::Parameters& parameters) const {
+  Layout layout;
+  bake.Declare(SettingFor(parameters), layout);
   return layout;
 }
 

@@ -4,13 +4,14 @@
 #include <memory>
 #include <vector>
 
+#include "server/engine/follower.h"
 #include "server/engine/gauges.h"
 #include "server/engine/pass.h"
 #include "server/model/manifest.h"
 
 namespace throng::engine {
 
-enum class Phase : std::uint64_t { kStart, kStep, kDraw };
+enum class Phase : std::uint64_t { kStart, kStep, kDraw, kBake };
 
 // The key of one run of a pass for lib/random.glsl: a chain of SplitMix64 over the other arguments.
 std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
@@ -41,6 +42,8 @@ struct Program {
   Setting SettingFor(const model::Parameters& parameters) const;
   // Everything that a simulation holds on the device.
   Layout StateLayout(const model::Parameters& parameters) const;
+  // What it holds besides, once it has been drawn.
+  Layout TextureLayout(const model::Parameters& parameters) const;
 
   const gpu::Device& device;
   const model::Definition definition;
@@ -48,6 +51,8 @@ struct Program {
   const Sequence start;
   const Sequence step;
   const Sequence draw;
+  const Sequence bake;
+  const Follower follower;
   const Gauges gauges;
   const gpu::Kernel number_agents;
   // Only for a model that reorders its agents.

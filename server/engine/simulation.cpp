@@ -55,6 +55,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
           .With(change.params());
   // A size that the device cannot hold is refused now, not at some later reset.
   storage_.CheckFits(program_->device, program_->StateLayout(chosen));
+  CheckTextures(chosen);
 
   if (change.reset()) {
     Restart(chosen, commands);
@@ -76,6 +77,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
   storage_.Clear(commands);
   Adopt(parameters, commands);
+  textures_ = {};
   step_ = start_step_;
   pointer_.DropReleased();
   NumberAgents(0, commands);
@@ -84,6 +86,7 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
 
 void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
   storage_.Fit(program_->device, program_->StateLayout(parameters), commands);
+  if (program_->TextureLayout(parameters) != program_->TextureLayout(running_)) textures_ = {};
   running_ = parameters;
   for (const bool look : {false, true}) {
     const std::vector<std::uint32_t> words = running_.Pack(look);
@@ -175,6 +178,18 @@ Recording Simulation::Record(gpu::CommandList& commands) const {
           .constants = {.step_number = static_cast<std::uint32_t>(step_)}};
 }
 
+const Storage& Simulation::Textures(gpu::CommandList& commands) const {
+  if (textures_.resources().empty()) {
+    textures_.Fit(program_->device, program_->TextureLayout(running_), commands);
+    program_->bake.Record({commands, setting(), storage_, textures_}, seed_, 0);
+  }
+  return textures_;
+}
+
+void Simulation::CheckTextures(const model::Parameters& parameters) const {
+  textures_.CheckFits(program_->device, program_->TextureLayout(parameters));
+}
+
 void Simulation::Describe(v1::Simulation& description) const {
   description.set_model(program_->description().name());
   description.set_preset(preset_);
@@ -187,7 +202,7 @@ void Simulation::Describe(v1::Simulation& description) const {
   description.set_device(program_->device.info().name);
   const World space = setting().world;
   for (int axis = 0; axis < space.dimensions; ++axis) description.add_world_size(space.size[axis]);
-  description.set_memory_bytes(storage_.bytes());
+  description.set_memory_bytes(storage_.bytes() + textures_.bytes());
 }
 
 }  // namespace throng::engine

@@ -41,6 +41,11 @@ class Simulation {
   // For work that only reads the state, or that changes no size.
   Recording Record(gpu::CommandList& commands) const;
 
+  // The model's textures, which it first bakes if they are not up to date.
+  const Storage& Textures(gpu::CommandList& commands) const;
+  // Throws what Textures would with these parameters.
+  void CheckTextures(const model::Parameters& parameters) const;
+
   // Fills in all that it knows, short of stats and hash.
   void Describe(v1::Simulation& description) const;
 
@@ -71,6 +76,8 @@ class Simulation {
   std::uint64_t mutations_ = 0;
   PointerQueue pointer_;
   Storage storage_;
+  // A cache, so that a simulation that nobody watches never pays for it.
+  mutable Storage textures_;
 };
 
 }  // namespace throng::engine

@@ -25,6 +25,7 @@ struct Need {
   std::string cause;
 
   std::uint64_t bytes() const;
+  bool operator==(const Need&) const = default;
 };
 
 // By the names that GLSL gives them.
@@ -42,6 +43,11 @@ class Storage {
 
   // Exchanges two resources of one shape, for a pass that reads one and writes the other.
   void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
+
+  // Lets kernels reach another's resources through this one, until the next Fit.
+  void Borrow(const Storage& other) {
+    resources_.insert(other.resources_.begin(), other.resources_.end());
+  }
 
   void Clear(gpu::CommandList& commands) const;
   void Clear(std::string_view name, gpu::CommandList& commands) const;

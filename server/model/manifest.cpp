@@ -94,7 +94,8 @@ bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive) {
 }
 
 bool ReordersAgents(const v1::Manifest& manifest) {
-  return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS);
+  return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEAREST) ||
+         Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS);
 }
 
 int ComponentCount(v1::DataType type) {

@@ -38,6 +38,8 @@ class Checker {
     CheckNamed(model_.fields());
     CheckNamed(model_.grids());
     CheckNamed(manifest_.tables());
+    CheckNamed(manifest_.textures());
+    CheckNamed(model_.targets());
     CheckNamed(model_.stats());
     CheckNamed(model_.tools());
     CheckNamed(model_.presets());
@@ -47,6 +49,7 @@ class Checker {
         Locate(pass, [&] { Check(pass, passes == &manifest_.draw()); });
       }
     }
+    for (const v1::Pass& pass : manifest_.bake()) Locate(pass, [&] { CheckBake(pass); });
   }
 
  private:
@@ -178,6 +181,17 @@ class Checker {
     CheckSize(table.size());
   }
 
+  void Check(const v1::Texture& texture) const {
+    Require(texture.size_size() == 2, "a texture needs 2 sizes");
+    for (const std::string& size : texture.size()) CheckSize(size, true);
+  }
+
+  void Check(const v1::Target& target) const {
+    Require(model_.dimensions() == 3, "only a 3D camera can follow a target");
+    Require(target.count().empty() || Visible(target.count(), true).type() == Parameter::TYPE_INT,
+            "'count' must name an int parameter");
+  }
+
   void Check(const v1::Stat& stat) const {
     CheckPer(stat.per());
     Require(stat.per() != v1::PER_PAIR, "a stat cannot be per pair");
@@ -200,13 +214,14 @@ class Checker {
             "'repeat' must name an int parameter");
     Require(pass.when().empty() || Visible(pass.when(), drawing).type() == Parameter::TYPE_BOOL,
             "'when' must name a bool parameter");
+    CheckHelpers(pass);
     switch (pass.primitive()) {
       case v1::Pass::PRIMITIVE_BLUR:
       case v1::Pass::PRIMITIVE_BLOOM:
         Require(drawing == (pass.primitive() == v1::Pass::PRIMITIVE_BLOOM),
                 "bloom is for draw passes, and blur for the others");
         Require(!pass.radius().empty(), "this primitive needs a 'radius'");
-        CheckDomain(pass.over(), {});
+        if (!drawing || pass.over() != "pixels") CheckDomain(pass.over(), {});
         break;
       case v1::Pass::PRIMITIVE_SORT:
       case v1::Pass::PRIMITIVE_NEIGHBOURS:
@@ -217,9 +232,40 @@ class Checker {
       case v1::Pass::PRIMITIVE_SPLAT:
         Require(drawing, "splat is for draw passes");
         break;
+      case v1::Pass::PRIMITIVE_NEAREST:
+        Require(!drawing, "a draw pass cannot search for the nearest agents");
+        CheckNearest(Visible(pass.count(), false));
+        break;
       default:
         CheckPlain(pass, drawing);
     }
+  }
+
+  // The functions that a pass names besides its own.
+  void CheckHelpers(const v1::Pass& pass) const {
+    if (!pass.within().empty()) {
+      CheckName(pass.within());
+      Require(pass.over() == "pixels" && !pass.primitive(), "'within' is for passes over pixels");
+    }
+    if (!pass.trace().empty()) {
+      CheckName(pass.trace());
+      Require(pass.primitive() == v1::Pass::PRIMITIVE_SPLAT && model_.dimensions() == 3,
+              "'trace' is for splat passes in 3D");
+    }
+  }
+
+  void CheckNearest(const Parameter& count) const {
+    Require(count.type() == Parameter::TYPE_INT && !count.per() && count.min(0) >= 0 &&
+                count.max(0) <= 32,
+            "'count' must name an int parameter between 0 and 32");
+    GetNamed(model_.fields(), "position", "field");
+  }
+
+  void CheckBake(const v1::Pass& pass) const {
+    CheckName(pass.function());
+    GetNamed(manifest_.textures(), pass.over(), "texture");
+    Require(!pass.primitive() && pass.repeat().empty() && pass.when().empty(),
+            "a bake pass takes only 'function' and 'over'");
   }
 
   void CheckPlain(const v1::Pass& pass, bool drawing) const {

@@ -126,6 +126,15 @@ ivec2 {name}_size() {{ return grid_size(grid_{name}); }}
                      "format"_a = single ? "r32f" : "rgba32f");
 }
 
+std::string Texture(const v1::Texture& texture) {
+  return fmt::format(R"(layout(rgba16f) uniform image2D texture_{0};
+ivec2 {0}_size() {{ return imageSize(texture_{0}); }}
+vec4 {0}_at(ivec2 texel) {{ return imageLoad(texture_{0}, texel); }}
+vec4 {0}_at(vec2 at) {{ RETURN_BILINEAR(texture_{0}, at) }}
+)",
+                     texture.name());
+}
+
 }  // namespace
 
 std::string GlslType(v1::DataType type) {
@@ -163,11 +172,16 @@ std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage) {
                         GlslType(table.type()));
   }
   if (drawing) glsl += "#include \"lib/picture.glsl\"\n";
+  for (const v1::Texture& texture : manifest.textures()) glsl += drawing ? Texture(texture) : "";
   if (drawing && Uses(manifest, v1::Pass::PRIMITIVE_SPLAT))
     glsl += "#include \"lib/shapes.glsl\"\n";
+  glsl += fmt::format("#define COPY_AGENT(to, from) {}\n",
+                      ForEachField(manifest, "to.{name} = from.{name}; "));
   if (!drawing && Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
-    glsl += fmt::format("#define COPY_AGENT(to, from) {}\n#include \"lib/neighbours.glsl\"\n",
-                        ForEachField(manifest, "to.{name} = from.{name}; "));
+    glsl += "#include \"lib/neighbours.glsl\"\n";
+  }
+  if (!drawing && Uses(manifest, v1::Pass::PRIMITIVE_NEAREST)) {
+    glsl += "#include \"lib/nearest.glsl\"\n";
   }
   return glsl;
 }

@@ -111,7 +111,9 @@ void FrameFeed::Send(Encoding& encoding) {
   header.set_width(picture.view.width());
   header.set_height(picture.view.height());
   *header.mutable_camera() = picture.view.camera();
-  header.set_units_per_pixel(picture.units_per_pixel);
+  header.set_units_per_pixel(picture.lens().units_per_pixel);
+  header.mutable_right()->Assign(picture.lens().right.begin(), picture.lens().right.end());
+  header.mutable_down()->Assign(picture.lens().down.begin(), picture.lens().down.end());
 
   v1::Frame message = header;
   std::size_t bytes = 0;

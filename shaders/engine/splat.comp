@@ -10,5 +10,6 @@ void main() {
   if (slot >= agent_count) return;
   Agent agent = load_agent(slot);
   random_stream = agent.id;
+  drawn_slot = slot;
   FUNCTION(agent);
 }

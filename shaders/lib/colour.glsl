@@ -12,3 +12,23 @@ vec3 heading_colour(vec2 heading) {
   vec2 h = unit(heading);
   return vec3(0.64, 0.66, 0.70) + h.x * vec3(0.36, -0.16, -0.12) + h.y * vec3(0.02, 0.20, -0.30);
 }
+
+// Inigo Quilez's palette: a + b cos 2 pi (c t + d)
+vec3 palette(float t, vec3 a, vec3 b, vec3 c, vec3 d) { return a + b * cos(TAU * (c * t + d)); }
+
+// From a colour as the screen shows it to an amount of light, which can be added and scaled, and back.
+vec3 to_light(vec3 colour) { return colour * abs(colour); }
+vec3 to_screen(vec3 light) { return sqrt(max(light, 0.0)); }
+
+// The light of a black body relative to one at 6500 K, by Planck's law at 610, 550 and 465 nm.
+vec3 black_body(float kelvin) {
+  const vec3 HC_OVER_K_LAMBDA = 1.4388e7 / vec3(610, 550, 465);
+  return (exp(HC_OVER_K_LAMBDA / 6500.0) - 1.0) / (exp(HC_OVER_K_LAMBDA / kelvin) - 1.0);
+}
+
+// From light of any strength to the screen, like film: each channel saturates on its own, so the
+// brightest things turn white. The curve is Krzysztof Narkowicz's fit to ACES.
+vec3 film(vec3 light) {
+  light = clamp(light, 0.0, 100.0);
+  return to_screen(min(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14), 1.0));
+}

@@ -20,7 +20,7 @@ struct Shape {
   float depth;
 };
 
-// Red, green, blue, weight, and in 3D the complement of the nearest depth's bits.
+// Red, green, blue and weight.
 layout(r32ui) uniform uimage2DArray ink;
 
 // Large shapes wait here, and then get workgroups of their own.
@@ -83,22 +83,30 @@ ivec4 shape_bounds(Shape shape) {
   return ivec4(clamp(bounds, vec4(0), vec4(camera.size, camera.size)));
 }
 
-void add_ink(Shape shape, ivec2 pixel) {
-  vec4 colour = shape_at(shape, vec2(pixel) + 0.5);
-  float weight = colour.a * shape.colour.a;
+// `dither`, from 0 to 1, is added before rounding down.
+void deposit(ivec2 pixel, vec3 colour, float weight, float depth, float dither) {
   if (!(weight > 0.0)) return;
 #if DEPTH_ONLY
-  if (weight > 0.9) imageAtomicMax(ink, ivec3(pixel, 4), ~bits_of(shape.depth));
+  if (weight > 0.9) occlude(pixel, depth);
 #else
-  if (DIMENSIONS == 3 && ~bits_of(shape.depth) < imageLoad(ink, ivec3(pixel, 4)).x) return;
-  // Rounding at random keeps the faint ink of millions of agents from vanishing.
-  float dither = fract(dot(shape.a, vec2(37.13, 91.71)));
-  uvec4 counts = uvec4(vec4(clamp(colour.rgb, 0.0, 1.0), 1) * weight * ink_scale() + dither);
+#if DIMENSIONS == 3
+  if (is_hidden(pixel, depth)) return;
+#endif
+  uvec4 counts = uvec4(vec4(clamp(colour, 0.0, 1.0), 1) * weight * ink_scale() + dither);
   for (int i = 0; i < 4; ++i) imageAtomicAdd(ink, ivec3(pixel, i), counts[i]);
 #endif
 }
 
+void add_ink(Shape shape, ivec2 pixel) {
+  vec4 colour = shape_at(shape, vec2(pixel) + 0.5);
+  // Rounding at random keeps the faint ink of millions of agents from vanishing.
+  float dither = fract(dot(shape.a, vec2(37.13, 91.71)));
+  deposit(pixel, colour.rgb, colour.a * shape.colour.a, shape.depth, dither);
+}
+
 void rasterise(Shape shape) {
+  // What cannot be solid has no part in the sweep for depth.
+  if (DEPTH_ONLY == 1 && shape.colour.a <= 0.9) return;
   ivec4 bounds = shape_bounds(shape);
   ivec2 size = max(bounds.zw - bounds.xy, 0);
   int pixels = size.x * size.y;

@@ -4,6 +4,9 @@
 
 #include "lib/ink.glsl"
 
+// The engine sets it before it calls the function.
+uint drawn_slot;
+
 // The opacity at which one dot for each agent would leave the world about a third lit.
 float dot_opacity() {
   vec2 world_pixels = world_size.xy / camera.units_per_pixel;
@@ -76,5 +79,30 @@ void draw_arrow(vec2 position, vec2 heading, float size, vec3 colour) {
   vec2 ahead = size * (heading == vec2(0) ? vec2(1, 0) : unit(heading));
   vec2 tail = position - 0.4 * ahead, aside = 0.26 * vec2(-ahead.y, ahead.x);
   draw_triangle(position + 0.6 * ahead, tail + aside, tail - aside, vec4(colour, 1));
+}
+#else
+// Shapes for the pass's `trace` function wait here, in tiles that each get a workgroup.
+const int TILE_SIDE = 64;
+struct Tile { uint slot, first, end; };
+buffer tile_queue {
+  uvec3 tile_groups;
+  uint tile_arrivals;
+  Tile queued_tiles[];
+};
+
+uint pack_pixel(ivec2 pixel) { return uint(pixel.x | pixel.y << 16); }
+ivec2 unpack_pixel(uint bits) { return ivec2(bits & 0xffffu, bits >> 16); }
+
+// Draws the agent with the pass's `trace` function, which may give any shape that fits in this ball.
+void draw_traced(vec3 centre, float radius) {
+  ivec4 bounds = ball_bounds(centre, radius);
+  for (ivec2 first = bounds.xy; all(lessThan(first, bounds.zw));) {
+    uint place = atomicAdd(tile_arrivals, 1u);
+    if (place >= uint(queued_tiles.length())) break;
+    queued_tiles[place] = Tile(drawn_slot, pack_pixel(first), pack_pixel(min(first + TILE_SIDE, bounds.zw)));
+    atomicMax(tile_groups.x, min(place + 1u, QUEUE_LENGTH));
+    first.x += TILE_SIDE;
+    if (first.x >= bounds.z) first = ivec2(bounds.x, first.y + TILE_SIDE);
+  }
 }
 #endif

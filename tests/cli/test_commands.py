@@ -176,6 +176,14 @@ def test_the_camera_changes_the_picture(throng, demo):
     assert len({picture(), picture("--zoom", 3), picture("--zoom", 3, "--centre", "-1,9.5")}) == 3
 
 
+def test_the_camera_follows_a_target(throng):
+    scene = ("space", "--preset", "classic", "--set", "detail=16", "--steps", 0)
+    throng("run", *scene, "--image", "sun.png", "--size", "64x48", "--follow", "sun")
+    with Image.open("sun.png") as image:
+        # The disc spans about two thirds of the height.
+        assert min(image.getpixel((32, y))[0] for y in (12, 36)) > 150
+
+
 def test_bench_times_every_pass_from_step_zero(throng):
     name = throng.json("describe", "physarum")["benchmarks"][0]["name"]
     arguments = ("bench", f"physarum/{name}", *SMALL[1:], "--steps", 3)

@@ -58,14 +58,41 @@ TEST(ViewportTest, TheWorldFollowsAPanUntilFitted) {
   EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
 }
 
-TEST(ViewportTest, DraggingOrbitsIn3dAndTiltsAQuarterTurnAtMost) {
+TEST(ViewportTest, DraggingOrbitsIn3dAndStopsAtThePoles) {
   Viewport viewport = FittedViewport();
   viewport.SetWorld({10, 10, 10});
   viewport.Drag({100, 5000});
   const v1::Camera camera = viewport.View(1, false).camera();
   EXPECT_DOUBLE_EQ(camera.yaw(), -30);
-  EXPECT_DOUBLE_EQ(camera.pitch(), 90);
+  EXPECT_DOUBLE_EQ(camera.pitch(), 90 - 22);
   EXPECT_TRUE(camera.centre().empty());
+  viewport.Drag({0, -5000});
+  EXPECT_DOUBLE_EQ(viewport.View(1, false).camera().pitch(), -90 - 22);
+}
+
+TEST(ViewportTest, PansIn3dAlongTheFramesAxesAndFitKeepsFollowing) {
+  v1::Frame frame;
+  frame.set_width(400);
+  frame.set_height(300);
+  frame.set_units_per_pixel(0.5);
+  frame.mutable_camera()->set_zoom(1);
+  frame.mutable_camera()->set_follow("sun");
+  for (const double value : {1, 2, 3}) frame.mutable_camera()->add_centre(value);
+  for (const double value : {0, 0, -1}) frame.add_right(value);
+  for (const double value : {0, -1, 0}) frame.add_down(value);
+  Viewport viewport;
+  viewport.SetWorld({10, 10, 10});
+  viewport.SetWindow({800, 600});
+  viewport.SetFrame(frame);
+  viewport.Follow("sun");
+
+  viewport.Pan({40, 8});
+  const v1::Camera panned = viewport.View(1, false).camera();
+  EXPECT_EQ(std::vector(panned.centre().begin(), panned.centre().end()),
+            (std::vector<double>{1, 4, 13}));
+  viewport.Fit();
+  EXPECT_TRUE(viewport.View(1, false).camera().centre().empty());
+  EXPECT_EQ(viewport.View(1, false).camera().follow(), "sun");
 }
 
 TEST(ViewportTest, AsksForDevicePixelsWithinLimits) {

@@ -96,6 +96,28 @@ class WindowTest : public testing::Test {
   const client::Connection connection_{server_->address()};
 };
 
+TEST_F(WindowTest, FollowsATargetAndPansAroundIt) {
+  v1::CreateSimulationRequest request;
+  request.set_name("ships");
+  request.mutable_scene()->set_model("space");
+  request.mutable_scene()->set_preset("classic");
+  (*request.mutable_scene()->mutable_params())["detail"].set_number_value(16);
+  connection_.Call(&Stub::CreateSimulation, request);
+  const auto window = Open("ships");
+  Canvas* canvas = CanvasOf(*window);
+  const auto camera = [&] { return canvas->viewport().View(1, true).camera(); };
+
+  user::Pick(*window, "Follow", "planet.2");
+  EXPECT_EQ(camera().follow(), "planet.2");
+  // A pan takes hold only once a frame of the target has come.
+  EXPECT_TRUE(Eventually([&] {
+    user::Grab(canvas, 0.5, 0.6, Qt::RightButton);
+    user::Release(canvas, 0.6, Qt::RightButton);
+    return camera().centre_size() == 3;
+  }));
+  EXPECT_EQ(camera().yaw(), 0);
+}
+
 TEST_F(WindowTest, ASliderChangesTheSimulation) {
   Create("twin");
   const auto window = CreateAndOpen("shown");
