@@ -113,6 +113,14 @@ Section ToolSection(const v1::Model& model) {
   return section;
 }
 
+Section TargetSection(const v1::Model& model) {
+  Section section = {"Targets to follow", {{"Name", "Meaning"}}};
+  for (const v1::Target& target : model.targets()) {
+    section.rows.push_back({target.name() + (target.count().empty() ? "" : ".N"), target.help()});
+  }
+  return section;
+}
+
 Section ColumnSection(const v1::Model& model) {
   Section section = {"Agent columns", {{"Name", "Meaning"}}};
   for (const v1::Field& field : model.fields()) {
@@ -125,7 +133,7 @@ Section ColumnSection(const v1::Model& model) {
 std::vector<Section> Sections(const v1::Model& model) {
   std::vector<Section> sections = ParameterSections(model);
   sections.insert(sections.end(), {StatSection(model), PresetSection(model), ToolSection(model),
-                                   ColumnSection(model)});
+                                   TargetSection(model), ColumnSection(model)});
   std::erase_if(sections, [](const Section& section) { return section.rows.size() == 1; });
   return sections;
 }

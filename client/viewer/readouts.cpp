@@ -47,7 +47,9 @@ StatsPanel::StatsPanel(const v1::Model& model) {
     QLabel* figures = PlainLabel();
     figures->setObjectName(QString::fromStdString(stat.name()));
     figures->setAlignment(Qt::AlignRight);
-    figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // About four figures fit on a line.
+    figures->setWordWrap(stat.per() && model.species_size() > 4);
     for (QLabel* label : {name, figures}) {
       label->setToolTip(PlainTooltip(QString::fromStdString(stat.help())));
     }

@@ -18,11 +18,14 @@ constexpr std::uint64_t kMostTiles = 1 << 22;
 constexpr std::uint64_t kTileBytes = 12;
 // Bounds the work of one workgroup on a shape that fills the picture.
 constexpr std::uint64_t kPixelsPerSlice = 1 << 18;
+// Pixels that one invocation resolves.
+constexpr std::uint32_t kColumn = 16;
 
 class Splat : public Pass {
  public:
   explicit Splat(const PassSource& source)
-      : name_(source.declared.function()), resolve_(source.Compile("splat_resolve.comp")) {
+      : name_(source.declared.function()),
+        resolve_(source.Compile("splat_resolve.comp", {{"COLUMN", std::to_string(kColumn)}})) {
     if (source.compiler.definition().description().dimensions() == 3) AddSweep(source, "1");
     AddSweep(source, "0");
   }
@@ -57,7 +60,7 @@ class Splat : public Pass {
       if (sweep.traced) recording.Dispatch(*sweep.traced, tiles());
     }
     recording.commands.Label("resolve");
-    recording.Dispatch(resolve_, resolve_.Cover(width, height));
+    recording.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(height, kColumn)));
   }
 
  private:

@@ -5,18 +5,18 @@
 #define ARGUMENTS uint index;
 #include "model.glsl"
 
-buffer camera__moved { CAMERA_MEMBERS } moved;
+buffer moved_block { CAMERA_MEMBERS } camera__moved;
 
 void aim_at(Target target) {
   float scale = target.radius / (0.5 * length(world_size));
   vec2 turn = direction(target.yaw);
   mat3 yaw = mat3(turn.x, 0, -turn.y, 0, 1, 0, turn.y, 0, turn.x);
-  moved.centre += target.centre;
-  moved.distance *= scale;
-  moved.units_per_pixel *= scale;
-  moved.right = yaw * moved.right;
-  moved.down = yaw * moved.down;
-  moved.forward = yaw * moved.forward;
+  camera__moved.centre += target.centre;
+  camera__moved.distance *= scale;
+  camera__moved.units_per_pixel *= scale;
+  camera__moved.right = yaw * camera__moved.right;
+  camera__moved.down = yaw * camera__moved.down;
+  camera__moved.forward = yaw * camera__moved.forward;
 }
 
 #if defined(AN_AGENT)

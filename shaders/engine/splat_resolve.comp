@@ -7,12 +7,9 @@
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-void main() {
-  ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-  if (any(greaterThanEqual(pixel, camera.size))) return;
+void resolve(ivec2 pixel) {
   vec4 sums;
   for (int i = 0; i < 4; ++i) sums[i] = float(imageLoad(ink, ivec3(pixel, i)).x);
-  if (sums.a == 0.0) return;
 
   float weight = sums.a / ink_scale(), cover = min(weight, 1.0);
   float excess = log2(max(weight / 1.5, 1.0));
@@ -21,4 +18,15 @@ void main() {
   if (world_wraps()) cover *= world_coverage(world_at(vec2(pixel) + 0.5));
 #endif
   imageStore(canvas, pixel, vec4(mix(canvas_at(vec2(pixel)), colour, cover), 1));
+}
+
+// Most pixels have no ink, so each invocation first finds those in a short column that do.
+void main() {
+  ivec2 top = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, COLUMN);
+  uint inked = 0u;
+  for (int i = 0; i < COLUMN; ++i) {
+    ivec2 pixel = top + ivec2(0, i);
+    if (all(lessThan(pixel, camera.size)) && imageLoad(ink, ivec3(pixel, 3)).x != 0u) inked |= 1u << i;
+  }
+  for (; inked != 0u; inked &= inked - 1u) resolve(top + ivec2(0, findLSB(inked)));
 }

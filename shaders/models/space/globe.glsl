@@ -93,7 +93,7 @@ vec3 halo_light(Globe globe, Sight sight) {
   float ripple = pow(0.5 + 0.499 * sin(16.0 * out_by - phase(70u)), 6.0);
   float fade = max(1.0 - out_by, 0.0);
   vec3 colour = mix(vec3(0.30, 0.16, 1.0), vec3(1.0, 0.10, 0.22), longing);
-  return look.halos * longing * colour * fade * fade * (0.55 * fade * fade + 0.3 * ripple);
+  return look.halos * longing * towards_body(sight) * colour * fade * fade * (0.55 * fade * fade + 0.3 * ripple);
 }
 
 vec3 globe(vec2 pixel, uint planet) {

@@ -18,7 +18,7 @@ mat3 axes_of(Agent ship) {
 
 // From a calm blue to the red of a lonely planet.
 vec3 flame_colour(Agent ship) {
-  float zeal = smoothstep(0.15, 0.6, ship.zeal);
+  float zeal = smoothstep(0.3, 0.68, ship.zeal);
   return mix(mix(vec3(0.25, 0.72, 1.0), vec3(0.78, 0.5, 1.0), min(2.0 * zeal, 1.0)), vec3(1.0, 0.5, 0.3),
              max(2.0 * zeal - 1.0, 0.0));
 }
@@ -125,7 +125,7 @@ void paint(Agent ship) {
   // Never shorter than a pixel, so that the farthest ship is still a point of light.
   vec3 stern = ship.position - 0.4 * look.ship_size * axes[2];
   vec2 head = pixel_at(stern), tail = pixel_at(stern - look.wakes * look.ship_size * axes[2]);
-  float glow = 0.85 * clamp(0.2 * pixels, 0.12, 1.0) * (1.0 - smoothstep(TRACED_FROM.y, 2.5 * TRACED_FROM.y, pixels));
+  float glow = 0.85 * clamp(0.3 * pixels, 0.12, 1.0) * (1.0 - smoothstep(TRACED_FROM.y, 2.5 * TRACED_FROM.y, pixels));
   if (glow > 0.0) {
     draw_shape(Shape(vec4(flame_colour(ship), glow), distance(head, tail) < 0.1 ? head - 0.1 : tail, head,
                      vec2(0.55, 0), SHAPE_STREAK, depth_of(stern)));

@@ -29,6 +29,10 @@ Sight sight_of(vec4 body, vec2 pixel) {
   return sight;
 }
 
+// From 1 when looking at the body to 0 at 60 degrees from it. A glow fades by this, or it would fill
+// the whole sky of an eye that is inside it.
+float towards_body(Sight sight) { return smoothstep(0.5, 1.0, -dot(unit(sight.eye), sight.ray)); }
+
 void hide_what_is_behind(Sight sight, float radius, vec2 pixel) {
   if (sight.cover > 0.5) occlude(ivec2(pixel), radius * sight.range * dot(sight.ray, camera.forward));
 }

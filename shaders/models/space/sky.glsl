@@ -19,15 +19,15 @@ vec4 bake_nebulae(ivec2 texel) {
   vec3 light = hue * density * density * (0.5 + 2.5 * max(gas.y + 0.12, 0.0));
   light += band * vec3(0.16, 0.13, 0.17) * density;
   light *= 1.0 - 0.9 * smoothstep(-0.05, 0.25, dust) * (0.4 + 0.6 * band);
-  return vec4(0.2 * light + vec3(0.0035, 0.0045, 0.011), 0);
+  return vec4(0.16 * light + vec3(0.0035, 0.0045, 0.011), 0);
 }
 
 // One star to a cell: its place in the cell, its brightness, and its warmth.
 vec4 bake_stars(ivec2 texel) {
   vec4 u = unit_interval(pcg4d(uvec4(random_key, texel)));
   float off = off_galaxy(cube_direction(texel, STAR_CELLS));
-  float rarity = u.z / (0.22 + 0.5 * exp(-22.0 * off * off));
-  float brightness = rarity < 1.0 ? min(0.035 * pow(rarity + 1e-5, -0.85), 9.0) : 0.0;
+  float rarity = u.z / (0.06 + 0.14 * exp(-22.0 * off * off));
+  float brightness = rarity < 1.0 ? min(0.03 * pow(rarity + 1e-5, -0.95), 9.0) : 0.0;
   return vec4(mix(vec2(0.3), vec2(0.7), u.xy), brightness, u.w);
 }
 
@@ -69,7 +69,8 @@ vec3 sky(vec2 pixel) {
   vec3 ray = ray_at(pixel);
   CubePoint point = cube_point(ray);
   vec3 light = look.nebulae * nebulae_at(cube_texel(point, nebulae_size().y)).rgb + look.stars * starlight(point);
-  float miss = max(sight_of(vec4(0, 0, 0, SUN_RADIUS), pixel).miss, 1.0);
-  light += vec3(0.50, 0.19, 0.06) / (miss * miss * sqrt(miss));
+  Sight sight = sight_of(vec4(0, 0, 0, SUN_RADIUS), pixel);
+  float miss = max(sight.miss, 1.0);
+  light += vec3(0.42, 0.17, 0.06) * smoothstep(2.0, 20.0, length(sight.eye)) / (miss * miss * sqrt(miss));
   return light + float(look.show_orbits) * vec3(0.020, 0.028, 0.045) * orbit_lines(eye_position(), ray);
 }

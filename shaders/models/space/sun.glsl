@@ -7,12 +7,12 @@ vec3 photosphere(Sight sight, vec3 p, vec4 drift) {
   vec4 own = fields_at(0u, about_y(phase(9000u)) * p + 0.05 * drift.xzw, sight.footprint, vec4(0.08, 0.3, 0.05, 0.03));
   float facing = max(-dot(sight.normal, sight.ray), 0.0);
   float granules = own.y * (1.0 - smoothstep(0.01, 0.04, sight.footprint));
-  float spot = 0.5 * smoothstep(0.30, 0.35, own.w) + 0.5 * smoothstep(0.36, 0.40, own.w);
-  float kelvin = 3350.0 + 520.0 * (own.x + 0.5 * drift.x) + 900.0 * own.z + 230.0 * granules +
-                 380.0 * sqrt(facing) - 1300.0 * spot;
+  float spot = 0.5 * smoothstep(0.36, 0.41, own.w) + 0.5 * smoothstep(0.42, 0.46, own.w);
+  float kelvin = 3170.0 + 750.0 * (own.x + 0.5 * drift.x) + 1300.0 * own.z + 330.0 * granules +
+                 620.0 * sqrt(facing) - 1100.0 * spot;
   // From afar the detail is lost anyway, and the sun should dazzle.
-  float dazzle = 1.0 + 4.0 * smoothstep(0.004, 0.016, sight.footprint);
-  return 17.0 * dazzle * black_body(kelvin) * vec3(1.0, 0.72, 0.42);
+  float dazzle = 1.0 + 5.0 * smoothstep(5.0, 24.0, length(sight.eye));
+  return 17.0 * dazzle * black_body(kelvin) * vec3(1.0, 0.42, 0.17);
 }
 
 // Streamers depend on the direction round the limb alone; flames on the height as well.
@@ -22,7 +22,7 @@ vec3 corona(Sight sight, vec4 drift) {
   vec4 flames = fields_at(0u, cube_point(rising));
   float streamers = exp(-height / (0.2 + 0.2 * drift.w + 0.08 * drift.x));
   float tongues = exp(-height / (0.012 + 0.2 * max(flames.z + 0.5 * flames.x + 0.06, 0.0)));
-  return (vec3(0.85, 0.30, 0.07) * streamers + vec3(2.6, 0.55, 0.10) * tongues) *
+  return (vec3(0.42, 0.11, 0.025) * streamers + vec3(1.3, 0.2, 0.03) * tongues) * towards_body(sight) *
          (1.0 - smoothstep(1.4, CORONA_REACH, sight.miss));
 }
 
