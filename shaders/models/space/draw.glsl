@@ -31,7 +31,7 @@ Region planet_in_turn(bool beyond_sun) {
       farther += uint(other != planet && (theirs > own || (theirs == own && other < planet)));
     }
     if (farther == repetition && own > sun == beyond_sun) {
-      region = Region(bodies[planet].xyz, GLOBE_REACH * bodies[planet].w, planet);
+      region = Region(bodies[planet].xyz, reach_of(planet) * bodies[planet].w, planet);
     }
   }
   return region;

@@ -2,7 +2,6 @@
 
 #include "materials.glsl"
 
-const float GLOBE_REACH = 2.6;
 const vec2 RING_SPAN = vec2(1.3, 2.15);
 
 // Four numbers that the seed fixes for each planet.
@@ -11,9 +10,19 @@ vec4 traits_of(uint planet) { return unit_interval(pcg4d(uvec4(bits_of(spins[pla
 // The innermost giant has rings.
 bool has_rings(uint planet) { return type_of(planet) == GAS && planet < 4u; }
 
+// Need, squeezed into 0..1.
+float longing_of(uint planet) { return need_of(planet) / (need_of(planet) + 6.0); }
+float halo_height(float longing) { return mix(0.25, 1.6, longing); }
+
+// How far from its centre there is anything to draw.
+float reach_of(uint planet) {
+  return max(1.0 + halo_height(longing_of(planet)), has_rings(planet) ? RING_SPAN.y : 0.0);
+}
+
 struct Globe {
   uint planet, type;
   bool ringed;
+  float longing;
   vec4 traits;
   vec3 to_sun, axis;
   mat3 to_own;  // from the world's axes to those that spin with it
@@ -22,8 +31,8 @@ struct Globe {
 Globe globe_of(uint planet) {
   vec4 spin = spins[planet];
   mat3 to_world = about_z(spin.z) * about_y(spin.x);
-  return Globe(planet, type_of(planet), has_rings(planet), traits_of(planet), -unit(bodies[planet].xyz),
-               to_world[1], transpose(to_world));
+  return Globe(planet, type_of(planet), has_rings(planet), longing_of(planet), traits_of(planet),
+               -unit(bodies[planet].xyz), to_world[1], transpose(to_world));
 }
 
 // The rings' colour and opacity at a distance from the centre. `blur` is a pixel's width.
@@ -88,8 +97,8 @@ vec3 air_light(Globe globe, Sight sight) {
 
 // It grows, brightens and goes from violet to red with need, and ripples run out through it.
 vec3 halo_light(Globe globe, Sight sight) {
-  float need = need_of(globe.planet), longing = need / (need + 6.0);
-  float out_by = max(sight.miss - 1.0, 0.0) / mix(0.25, GLOBE_REACH - 1.0, longing);
+  float longing = globe.longing;
+  float out_by = max(sight.miss - 1.0, 0.0) / halo_height(longing);
   float ripple = pow(0.5 + 0.499 * sin(16.0 * out_by - phase(70u)), 6.0);
   float fade = max(1.0 - out_by, 0.0);
   vec3 colour = mix(vec3(0.30, 0.16, 1.0), vec3(1.0, 0.10, 0.22), longing);
@@ -110,5 +119,6 @@ vec3 globe(vec2 pixel, uint planet) {
   float sunwards = min(dot(on_ring, globe.to_sun), 0.0);
   float lit = smoothstep(0.96, 1.04, length(on_ring - sunwards * globe.to_sun));
   float seen = range == 0.0 ? 0.0 : range < sight.range ? 1.0 : 1.0 - sight.cover;
+  if (seen * ring.a > 0.5) occlude(ivec2(pixel), body.w * range * dot(sight.ray, camera.forward));
   return mix(light, ring.rgb * (AMBIENT + 0.42 * lit * SUNLIGHT), seen * ring.a);
 }

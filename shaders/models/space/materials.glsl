@@ -34,8 +34,8 @@ Material gas(vec4 fields, float polar, vec4 own) {
 }
 
 Material desert(vec4 fields, float polar, vec4 own) {
-  vec3 sand = vec3(0.86, 0.62, 0.35) + vec3(0.12, 0.2, 0.2) * fields.y + 0.07 * fields.z;
-  vec3 stone = palette(1.6 * fields.x + 0.3 * fields.y, vec3(0.60, 0.33, 0.19), vec3(-0.072, 0.04, 0.04),
+  vec3 sand = vec3(0.84, 0.66, 0.45) + vec3(0.12, 0.2, 0.2) * fields.y + 0.16 * fields.z;
+  vec3 stone = palette(1.6 * fields.x + 0.3 * fields.y, vec3(0.58, 0.37, 0.26), vec3(-0.072, 0.04, 0.04),
                        vec3(2.128, 1.338, 1.608), vec3(0));
   vec3 colour = mix(sand, stone * (1.0 + 0.6 * fields.y), smoothstep(-0.03, 0.05, fields.x));
   colour = mix(colour, vec3(0.93, 0.86, 0.78), smoothstep(0.96, 0.98, polar + 0.12 * fields.y));

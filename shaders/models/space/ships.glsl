@@ -127,7 +127,8 @@ void paint(Agent ship) {
   vec2 head = pixel_at(stern), tail = pixel_at(stern - look.wakes * look.ship_size * axes[2]);
   float glow = 0.85 * clamp(0.3 * pixels, 0.12, 1.0) * (1.0 - smoothstep(TRACED_FROM.y, 2.5 * TRACED_FROM.y, pixels));
   if (glow > 0.0) {
-    draw_shape(Shape(vec4(flame_colour(ship), glow), distance(head, tail) < 0.1 ? head - 0.1 : tail, head,
+    vec3 colour = look.shape == SHAPE_CRAFT ? flame_colour(ship) : mix(livery_of(ship), vec3(1), 0.3);
+    draw_shape(Shape(vec4(colour, glow), distance(head, tail) < 0.1 ? head - 0.1 : tail, head,
                      vec2(0.55, 0), SHAPE_STREAK, depth_of(stern)));
   }
 }

@@ -59,7 +59,7 @@ vec4 bake_terrain(ivec2 texel) {
   if (type == DESERT) {
     float basin = 1.0 - smoothstep(-0.08, 0.03, major.x), dunes = 0.3 - abs(streaks);
     float mesas = 0.07 * smoothstep(0.08, 0.12, major.x) + 0.25 * max(major.y, 0.0) * (1.0 - basin);
-    return vec4(mix(0.6 * major.x + mesas, -0.04 + 0.016 * dunes, basin), minor.x, basin * dunes, 0);
+    return vec4(mix(0.6 * major.x + mesas, -0.04 + 0.03 * dunes, basin), minor.x, basin * dunes, 0);
   }
   if (type == ROCK) {
     float cracks = 1.0 - smoothstep(0.0, 0.05, edge);

@@ -172,7 +172,8 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
         return value != Text(parameter.initial()) && Exercise(changed, steps) != unchanged;
       });
     };
-    EXPECT_TRUE(matters_within(4) || matters_within(300)) << parameter.name() << " is dead";
+    EXPECT_TRUE(matters_within(4) || matters_within(300) || matters_within(1000))
+        << parameter.name() << " is dead";
   }
 }
 

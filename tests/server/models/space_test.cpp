@@ -217,7 +217,7 @@ v1::Camera Overhead(const std::string& follow = "", double zoom = 1) {
 TEST(SpacePicture, AShipIsHiddenBehindAPlanetAndVisibleBeforeIt) {
   // Once traced, and once too small for that.
   for (const std::string size : {"0.65", "0.1"}) {
-    Sim sim = Still("ship_size=" + size);
+    Sim sim = Still("wakes=1 ship_size=" + size);
     const auto with_ship_at = [&](double height) {
       return Place(sim, {{Along(PlanetAt(sim, 0), height, kUp)}})
           .Draw(96, 96, Overhead("planet.0"));
