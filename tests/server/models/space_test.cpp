@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "server/engine/painter.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -257,6 +258,26 @@ TEST(SpacePicture, ANewSeedIsBakedAfresh) {
   restart.mutable_restart()->set_seed(3);
   EXPECT_TRUE(sim.Apply(restart).Draw(64, 36) ==
               Sim("space", "agents=1 detail=16", {.seed = 3}).Draw(64, 36));
+}
+
+TEST(SpacePicture, AViewStaysOnItsShipAndOutlivesIt) {
+  Sim sim = Still("");
+  Place(sim, {{{30, 0, 0}}, {{-20, 1, 2}}, {{0, 40, 0}}}).Step();
+  engine::Painter painter;
+  v1::View view;
+  view.set_width(8);
+  view.set_height(8);
+  *view.mutable_camera() = Overhead("ship.2");
+  const auto centre = [&] {
+    engine::Picture picture;
+    sim.Run([&](auto& commands) {
+      picture = painter.Draw(sim.simulation(), view, engine::PixelFormat::kRgba, commands);
+    });
+    return picture.lens().centre;
+  };
+  EXPECT_THAT(centre(), testing::ElementsAre(0, 40, 0));
+  sim.Set("agents=2");
+  EXPECT_THAT(centre(), testing::ElementsAre(-20, 1, 2));
 }
 
 TEST(SpacePicture, ATargetMustExist) {
