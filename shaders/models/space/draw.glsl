@@ -30,7 +30,7 @@ Region planet_in_turn(bool beyond_sun) {
       float theirs = squared_tangent(bodies[other]);
       farther += uint(other != planet && (theirs > own || (theirs == own && other < planet)));
     }
-    if (farther == repetition && own > sun == beyond_sun) {
+    if (farther == repetition && (own > sun) == beyond_sun) {
       region = Region(bodies[planet].xyz, reach_of(planet) * bodies[planet].w, planet);
     }
   }

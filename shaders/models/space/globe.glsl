@@ -92,7 +92,8 @@ vec3 air_light(Globe globe, Sight sight) {
   float facing = max(-dot(sight.normal, sight.ray), 0.0), scale = 0.018 + 0.5 * sight.footprint;
   float thickness = sight.miss < 1.0 ? 0.03 + pow(1.0 - min(facing, 0.999), 3.5) : exp((1.0 - sight.miss) / scale);
   float backlit = pow(max(dot(sight.ray, globe.to_sun), 0.0), 6.0);
-  return air_of(globe.type) * thickness * (0.03 + 0.8 * smoothstep(-0.25, 0.5, dot(sight.normal, globe.to_sun)) + backlit);
+  float day = smoothstep(-0.25, 0.5, dot(sight.normal, globe.to_sun));
+  return air_of(globe.type) * thickness * (0.03 + 0.8 * day + backlit);
 }
 
 // It grows, brightens and goes from violet to red with need, and ripples run out through it.

@@ -12,25 +12,41 @@ struct Design {
 
 const uint PART_BODY = 0u, PART_HEAD = 1u, PART_POD = 2u, PART_WING = 3u, PART_WING_TIP = 4u, PART_FIN = 5u;
 
+Design craft() {
+  return Design(Ellipsoid(vec3(0, 0, 0.04), vec3(0.1, 0.058, 0.46)),
+                Ellipsoid(vec3(0, 0.038, 0.17), vec3(0.048, 0.048, 0.15)),
+                Ellipsoid(vec3(0.15, 0, -0.2), vec3(0.056, 0.052, 0.26)),
+                mat3(vec3(0.03, 0, 0.3), vec3(0.58, -0.04, -0.36), vec3(0.03, 0, -0.27)),
+                mat3(vec3(0.445, -0.03, -0.2), vec3(0.63, 0.09, -0.48), vec3(0.58, -0.04, -0.36)),
+                mat3(vec3(0.14, 0.03, -0.1), vec3(0.23, 0.23, -0.46), vec3(0.15, 0.02, -0.38)));
+}
+
+// An animal's pods are its eyes, and its fins its tail.
+Design bird(float beat) {
+  vec3 wrist = vec3(0.34, 0.04 + 0.1 * beat, 0.24), heel = vec3(0.03, 0.02, -0.14);
+  return Design(Ellipsoid(vec3(0, 0, 0.04), vec3(0.085, 0.08, 0.33)),
+                Ellipsoid(vec3(0, 0.03, 0.36), vec3(0.055, 0.055, 0.11)),
+                Ellipsoid(vec3(0.04, 0.05, 0.4), vec3(0.014)),
+                mat3(vec3(0.03, 0.02, 0.2), wrist, heel),
+                mat3(wrist, vec3(0.66, 0.3 * beat, -0.12), mix(wrist, heel, 0.7)),
+                mat3(vec3(0, 0.01, -0.15), vec3(0.15, 0, -0.55), vec3(0, 0.01, -0.38)));
+}
+
+// Its head is part of its body, so that ellipsoid makes the root of the tail.
+Design fish(float beat) {
+  return Design(Ellipsoid(vec3(0, 0, 0.08), vec3(0.075, 0.16, 0.42)),
+                Ellipsoid(vec3(0, 0, -0.22), vec3(0.03, 0.06, 0.2)),
+                Ellipsoid(vec3(0.04, 0.035, 0.37), vec3(0.024)),
+                mat3(vec3(0.06, -0.04, 0.24), vec3(0.24 + 0.05 * beat, -0.12, 0), vec3(0.06, -0.04, 0.1)),
+                mat3(vec3(0.001, 0.12, 0.24), vec3(0.001, 0.29, -0.08), vec3(0.001, 0.08, -0.2)),
+                mat3(vec3(0.001, 0, -0.32), vec3(0.001, 0.2, -0.58), vec3(0.001, -0.2, -0.58)));
+}
+
 // `beat` goes from -1 to 1 and back.
 Design design(float beat) {
-  if (look.shape == SHAPE_BIRD) {
-    vec3 wrist = vec3(0.34, 0.04 + 0.1 * beat, 0.24), heel = vec3(0.03, 0.02, -0.14);
-    return Design(Ellipsoid(vec3(0, 0, 0.04), vec3(0.085, 0.08, 0.33)), Ellipsoid(vec3(0, 0.03, 0.36), vec3(0.055, 0.055, 0.11)),
-                  Ellipsoid(vec3(0.04, 0.05, 0.4), vec3(0.014)), mat3(vec3(0.03, 0.02, 0.2), wrist, heel),
-                  mat3(wrist, vec3(0.66, 0.3 * beat, -0.12), mix(wrist, heel, 0.7)),
-                  mat3(0, 0.01, -0.15, 0.15, 0, -0.55, 0, 0.01, -0.38));
-  }
-  if (look.shape == SHAPE_FISH) {
-    return Design(Ellipsoid(vec3(0, 0, 0.08), vec3(0.075, 0.16, 0.42)), Ellipsoid(vec3(0, 0, -0.22), vec3(0.03, 0.06, 0.2)),
-                  Ellipsoid(vec3(0.04, 0.035, 0.37), vec3(0.024)), mat3(0.06, -0.04, 0.24, 0.24 + 0.05 * beat, -0.12, 0, 0.06, -0.04, 0.1),
-                  mat3(0.001, 0.12, 0.24, 0.001, 0.29, -0.08, 0.001, 0.08, -0.2),
-                  mat3(0.001, 0, -0.32, 0.001, 0.2, -0.58, 0.001, -0.2, -0.58));
-  }
-  return Design(Ellipsoid(vec3(0, 0, 0.04), vec3(0.1, 0.058, 0.46)), Ellipsoid(vec3(0, 0.038, 0.17), vec3(0.048, 0.048, 0.15)),
-                Ellipsoid(vec3(0.15, 0, -0.2), vec3(0.056, 0.052, 0.26)), mat3(0.03, 0, 0.3, 0.58, -0.04, -0.36, 0.03, 0, -0.27),
-                mat3(0.445, -0.03, -0.2, 0.63, 0.09, -0.48, 0.58, -0.04, -0.36),
-                mat3(0.14, 0.03, -0.1, 0.23, 0.23, -0.46, 0.15, 0.02, -0.38));
+  if (look.shape == SHAPE_BIRD) return bird(beat);
+  if (look.shape == SHAPE_FISH) return fish(beat);
+  return craft();
 }
 
 struct Hit {

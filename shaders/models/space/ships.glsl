@@ -55,7 +55,9 @@ vec3 craft_paint(Hit hit, vec3 p, vec3 livery) {
 // Coloured above and pale below, with bars for feathers or scales.
 vec3 animal_paint(Hit hit, vec3 p, vec3 livery) {
   if (hit.part == PART_POD) return vec3(0.05);
-  if (hit.part >= PART_WING) return mix(livery, vec3(0.9), 0.7 * hit.margin) * (1.0 - 0.25 * stripes(26.0 * (p.x + p.y), 0.12));
+  if (hit.part >= PART_WING) {
+    return mix(livery, vec3(0.9), 0.7 * hit.margin) * (1.0 - 0.25 * stripes(26.0 * (p.x + p.y), 0.12));
+  }
   return mix(vec3(0.9), livery, smoothstep(-0.04, 0.02, p.y)) * (1.0 - 0.2 * stripes(14.0 * p.z, 0.15));
 }
 
@@ -86,7 +88,8 @@ vec4 trace_ship(Agent ship, vec2 pixel, out float depth) {
   // The ray starts level with the ship, which keeps the numbers small however far off the eye is.
   float level = depth_of(ship.position);
   vec3 sight = ray_at(pixel), ray = sight * axes / look.ship_size;
-  vec3 from = (camera.centre - ship.position + level * sight - camera.distance * camera.forward) * axes / look.ship_size;
+  vec3 from_centre = level * sight - camera.distance * camera.forward;
+  vec3 from = (camera.centre - ship.position + from_centre) * axes / look.ship_size;
   float beat = sin(phase(28u) + float(ship.id % 64u));
   Hit hit = meet_ship(design(beat), from, ray);
   bool solid = hit.depth < MISSED;

@@ -50,8 +50,8 @@ vec3 starlight(CubePoint point) {
   return 3.0 * star.z * falloff * mix(vec3(0.62, 0.76, 1.0), vec3(1.0, 0.78, 0.55), star.w);
 }
 
-// A line one pixel wide. The ray meets the plane y = 0 at a distance rho from the sun, and rho changes
-// across a pixel by depth pixel_angle |outwards - ray.outwards / ray.y (0, 1, 0)|, seen from the eye.
+// The ray meets the plane y = 0 at a distance rho from the sun. Dividing the gap to the nearest orbit
+// by the change of rho across a pixel keeps each line one pixel wide.
 float orbit_lines(vec3 eye, vec3 ray) {
   float depth = -eye.y / ray.y;
   vec3 hit = eye + depth * ray;
