@@ -102,12 +102,15 @@ std::unique_ptr<Pass> MakePass(const PassSource& source) {
       return MakePoisson(source);
     case v1::Pass::PRIMITIVE_COMPONENTS:
       return MakeComponents(source);
+    case v1::Pass::PRIMITIVE_NEAREST:
+      return MakeNearest(source);
     default:
       break;
   }
   if (FindNamed(source.compiler.definition().description().grids(), source.declared.over())) {
     return MakeTexelPass(source);
   }
+  if (!source.declared.within().empty()) return MakeRegion(source);
   if (source.declared.over() == "pixels") return std::make_unique<PixelPass>(source);
   if (source.declared.over() == "agents") return std::make_unique<AgentPass>(source);
   return std::make_unique<EntryPass>(source);

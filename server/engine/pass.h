@@ -44,8 +44,12 @@ std::unique_ptr<Pass> MakeNeighbours(const PassSource& source);
 std::unique_ptr<Pass> MakeSplat(const PassSource& source);
 std::unique_ptr<Pass> MakePoisson(const PassSource& source);
 std::unique_ptr<Pass> MakeComponents(const PassSource& source);
+std::unique_ptr<Pass> MakeNearest(const PassSource& source);
 
+// Passes without a primitive that have files of their own.
 std::unique_ptr<Pass> MakeTexelPass(const PassSource& source);
+std::unique_ptr<Pass> MakeRegion(const PassSource& source);
+std::unique_ptr<Pass> MakeBake(const PassSource& source);
 
 // Compiles a file of shaders/engine/ that calls no function of the model's.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,

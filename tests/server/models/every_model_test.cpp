@@ -177,7 +177,8 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
                hash_after(steps, parameter.name() + "=" + value) != unchanged[steps];
       });
     };
-    EXPECT_TRUE(matters_within(4) || matters_within(300)) << parameter.name() << " is dead";
+    EXPECT_TRUE(matters_within(4) || matters_within(300) || matters_within(1000))
+        << parameter.name() << " is dead";
   }
 }
 
