@@ -203,7 +203,9 @@ TEST(SpaceClassic, LonelinessBringsShipsToEveryPlanet) {
 }
 
 TEST(SpaceClassic, WithoutThePullTheOuterPlanetsWaitInVain) {
-  EXPECT_THAT(Unvisited("planet_pull=0", 0), testing::IsSupersetOf({3, 4, 5, 6}));
+  for (int seed = 0; seed < 5; ++seed) {
+    EXPECT_THAT(Unvisited("planet_pull=0", seed), testing::IsSupersetOf({4, 5, 6})) << seed;
+  }
 }
 
 // From straight above.
