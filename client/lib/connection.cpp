@@ -36,9 +36,9 @@ Connection::Connection(std::string address)
 void Connection::Check(const grpc::Status& status) const {
   if (status.ok()) return;
   if (status.error_code() == grpc::StatusCode::UNAVAILABLE) {
-    throw CallError(status.error_code(),
-                    fmt::format("cannot reach a server at {}; is throng-server running there?",
-                                address_));
+    throw CallError(
+        status.error_code(),
+        fmt::format("cannot reach a server at {}; is throng-server running there?", address_));
   }
   throw CallError(status.error_code(), status.error_message());
 }
