@@ -7,28 +7,33 @@
 
 #include "model.glsl"
 
-layout(local_size_x = 128) in;
+layout(local_size_x = 256) in;
 
 layout(FORMAT) writeonly uniform image2D blur_next;
+
+// The sum of three texels in a row, and the middle one.
+vec4 across(ivec3 columns, int row, out vec4 middle) {
+  middle = imageLoad(GRID, ivec2(columns.y, row));
+  return imageLoad(GRID, ivec2(columns.x, row)) + middle + imageLoad(GRID, ivec2(columns.z, row));
+}
 
 void main() {
   ivec2 size = grid_size(GRID);
   ivec2 texel = ivec2(gl_GlobalInvocationID.x, gl_WorkGroupID.y * RUN);
   if (texel.x >= size.x) return;
-  int left = confine_texel(texel - 1, size).x, right = confine_texel(texel + 1, size).x;
-  int first = texel.y, end = min(first + RUN, size.y);
+  ivec2 before = confine_texel(texel - 1, size);
+  ivec3 columns = ivec3(before.x, texel.x, confine_texel(texel + 1, size).x);
+  int past_last_row = confine_texel(size, size).y;
 
-  vec4 above = vec4(0), level = vec4(0), value = vec4(0);
-  for (int y = first - 1; y <= end; ++y) {
-    int row = confine_texel(ivec2(y), size).y;
-    vec4 value_below = imageLoad(GRID, ivec2(texel.x, row));
-    vec4 below = imageLoad(GRID, ivec2(left, row)) + value_below + imageLoad(GRID, ivec2(right, row));
-    if (y > first) {
-      texel.y = y - 1;
-      random_stream = uint(texel.y * size.x + texel.x);
-      random_draws = 0u;
-      imageStore(blur_next, texel, vec4(FUNCTION(texel, TYPE(value), TYPE(above + level + below) / 9.0)));
-    }
+  vec4 value, value_below;
+  vec4 above = across(columns, before.y, value), level = across(columns, texel.y, value);
+  // A fixed count lets the driver unroll it. Vulkan drops the stores below the last row, so the
+  // function must have no effect but its result.
+  for (int i = 0; i < RUN; ++i, ++texel.y) {
+    vec4 below = across(columns, texel.y + 1 < size.y ? texel.y + 1 : past_last_row, value_below);
+    random_stream = uint(texel.y * size.x + texel.x);
+    random_draws = 0u;
+    imageStore(blur_next, texel, vec4(FUNCTION(texel, TYPE(value), TYPE(above + level + below) / 9.0)));
     above = level;
     level = below;
     value = value_below;
