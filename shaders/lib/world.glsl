@@ -57,7 +57,8 @@ Point random_position() {
 
 // The texel that stands for one beyond the edge of a grid: wrapped, or else mirrored.
 ivec2 confine_texel(ivec2 texel, ivec2 size) {
-  ivec2 period = world_wraps() ? size : 2 * size;
-  texel -= period * ivec2(floor((vec2(texel) + 0.5) / vec2(period)));
-  return min(texel, 2 * size - 1 - texel);
+  vec2 centre = vec2(texel) + 0.5, twice = 2.0 * vec2(size);
+  vec2 period = world_wraps() ? vec2(size) : twice;
+  centre -= period * floor(centre * (1.0 / period));
+  return ivec2(min(centre, twice - centre));
 }

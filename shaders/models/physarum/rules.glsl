@@ -1,5 +1,8 @@
 // Slime mould, after Jeff Jones (2010). Agents follow a trail that they themselves lay.
 
+// A species' value. Three fixed loads and a choice are cheaper than a load that differs by lane.
+#define OF_SPECIES(s, values) (s == 0u ? values[0] : s == 1u ? values[1] : values[2])
+
 void start(inout Agent agent) {
   vec4 u = random4();
   agent.species = min(uint(u.x * float(SPECIES)), SPECIES - 1u);
@@ -21,9 +24,13 @@ float sense(vec2 position, vec3 attraction) {
 //   0 if F >= both,  2u - 1 if F <= both,  otherwise u towards the larger side.
 float steering(Agent agent, float u) {
   uint s = agent.species;
-  vec3 attraction = vec3(params.attraction[s][0], params.attraction[s][1], params.attraction[s][2]);
-  vec2 reach = params.sensor_distance[s] * direction(agent.heading);
-  vec2 spread = direction(radians(params.sensor_angle[s]));
+  vec3 rows[SPECIES];
+  for (uint i = 0u; i < SPECIES; ++i) {
+    rows[i] = vec3(params.attraction[i][0], params.attraction[i][1], params.attraction[i][2]);
+  }
+  vec3 attraction = OF_SPECIES(s, rows);
+  vec2 reach = OF_SPECIES(s, params.sensor_distance) * direction(agent.heading);
+  vec2 spread = direction(radians(OF_SPECIES(s, params.sensor_angle)));
   vec2 along = agent.position + spread.x * reach, aside = spread.y * vec2(-reach.y, reach.x);
 
   float ahead = sense(agent.position + reach, attraction);
@@ -45,10 +52,10 @@ float pointer_turn(Agent agent) {
 
 void move(inout Agent agent) {
   vec4 u = random4();
-  agent.heading += params.turn[agent.species] * steering(agent, u.x);
+  agent.heading += OF_SPECIES(agent.species, params.turn) * steering(agent, u.x);
   if (pointer.tool != TOOL_NONE) agent.heading += pointer_turn(agent);
 
-  agent.position += params.speed[agent.species] * direction(agent.heading);
+  agent.position += OF_SPECIES(agent.species, params.speed) * direction(agent.heading);
   confine(agent.position, agent.heading);
 
   if (u.y < params.respawn) agent.position = min(u.zw * world_size, world_last());
