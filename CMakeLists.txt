@@ -7,6 +7,7 @@ option(THRONG_BUILD_VIEWER "Build throng-viewer, which needs Qt" ON)
 option(THRONG_BUILD_TESTS "Build the tests" ON)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Folder.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -7,11 +7,33 @@ if(NOT MSVC)
   add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 
+# The distribution's Python comes first, because another one on PATH may not see its pytest.
+find_program(THRONG_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+# Makes a test named FOLDER.SUITE from each test_SUITE.py of the current folder. They run the real
+# programs, which they find through the environment.
+function(throng_pytest_suites)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(environment THRONG_PROGRAM=$<TARGET_FILE:throng_cli>
+                  THRONG_SERVER_PROGRAM=$<TARGET_FILE:throng-server>)
+  file(GLOB suites CONFIGURE_DEPENDS test_*.py)
+  foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    string(REGEX REPLACE "^test_" "${folder}." name ${name})
+    add_test(NAME ${name} COMMAND ${THRONG_PYTHON} -B -m pytest -q -p no:cacheprovider ${suite})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
 if(THRONG_BUILD_SERVER)
   add_subdirectory(server)
 endif()
-if(THRONG_BUILD_CLI)
-  add_subdirectory(cli)
+if(THRONG_BUILD_SERVER AND THRONG_BUILD_CLI)
+  foreach(folder cli ops python stream)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
 endif()
 if(THRONG_BUILD_VIEWER)
   add_subdirectory(viewer)

@@ -9,6 +9,7 @@
 
 #include "client/lib/frame_decoder.h"
 #include "client/viewer/viewport.h"
+#include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
 namespace throng::viewer {

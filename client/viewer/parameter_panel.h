@@ -7,6 +7,7 @@
 
 #include "client/viewer/editors.h"
 #include "throng/v1/model.pb.h"
+#include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
 class QBoxLayout;

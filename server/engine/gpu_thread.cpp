@@ -5,6 +5,7 @@
 #include <latch>
 #include <utility>
 
+#include "server/base/counters.h"
 #include "server/base/log.h"
 
 namespace throng::engine {
@@ -22,6 +23,7 @@ void GpuThread::Submit(const std::function<void(Batch&)>& record, bool timed) {
 }
 
 void GpuThread::Await(Batch& batch, Clock::time_point submitted) {
+  waiting_since_ = Clock::now();
   try {
     batch.commands().Wait();
   } catch (const std::exception& error) {
@@ -31,6 +33,19 @@ void GpuThread::Await(Batch& batch, Clock::time_point submitted) {
   }
   const Clock::time_point now = Clock::now();
   batch.busy_ = now - std::max(submitted, std::exchange(last_finish_, now));
+  waiting_since_ = Clock::time_point::max();
+  ++counters.batches;
+  counters.device_microseconds += static_cast<std::uint64_t>(batch.busy_.count() * 1e6);
+}
+
+void GpuThread::Beat() {
+  next_beat_ = Clock::now() + std::chrono::seconds(1);
+  thread_.PostAt(next_beat_, [this] { Beat(); });
+}
+
+Seconds GpuThread::stall() const {
+  const Clock::time_point now = Clock::now();
+  return now - std::min({now, next_beat_.load(), waiting_since_.load()});
 }
 
 void GpuThread::Stop() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -34,7 +35,7 @@ class Batch {
 // second thread does that, and hands finished batches back.
 class GpuThread {
  public:
-  explicit GpuThread(const gpu::Device& device) : device_(device) {}
+  explicit GpuThread(const gpu::Device& device) : device_(device) { Beat(); }
   ~GpuThread() { Stop(); }
 
   const gpu::Device& device() const { return device_; }
@@ -48,15 +49,22 @@ class GpuThread {
   // From the GPU thread. Lets `record` fill a batch, and submits it unless that throws.
   void Submit(const std::function<void(Batch&)>& record, bool timed = false);
 
+  // From any thread. How long the thread has been deaf, or the device has worked on one batch.
+  Seconds stall() const;
+
   // From another thread. Stops running tasks, and waits until the device is idle.
   void Stop();
 
  private:
   void Await(Batch& batch, Clock::time_point submitted);
+  void Beat();
 
   const gpu::Device& device_;
   // Only the waiting thread uses it.
   Clock::time_point last_finish_;
+  std::atomic<Clock::time_point> next_beat_;
+  // In the far future while the device is idle.
+  std::atomic<Clock::time_point> waiting_since_ = Clock::time_point::max();
   bool stopped_ = false;
   Workers thread_{1};
   Workers waiter_{1};

@@ -5,7 +5,7 @@
 
 #include "server/engine/recording.h"
 #include "throng/v1/model.pb.h"
-#include "throng/v1/simulation.pb.h"
+#include "throng/v1/scene.pb.h"
 
 namespace throng::engine {
 

@@ -34,6 +34,8 @@ class Scheduler {
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
 
+  Seconds stall() const { return thread_.stall(); }
+
   // Ends every simulation, and refuses all later requests.
   void Close();
 

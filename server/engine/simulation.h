@@ -8,6 +8,7 @@
 #include "server/engine/agent_table.h"
 #include "server/engine/pointer_queue.h"
 #include "server/engine/program.h"
+#include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
 namespace throng::engine {

@@ -33,6 +33,13 @@ std::string HostOf(const std::string& address) {
   throw Invalid("--listen must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(address));
 }
 
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const ServerOptions& options) {
+  if (options.tls_certificate.empty()) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions tls;
+  tls.pem_key_cert_pairs.push_back({options.tls_key, options.tls_certificate});
+  return grpc::SslServerCredentials(tls);
+}
+
 void Configure(grpc::ServerBuilder& builder) {
   // Otherwise a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -56,8 +63,9 @@ struct Server::Parts {
   std::unique_ptr<grpc::Server> server;
 };
 
-Server::Server(const gpu::Device& device, const std::string& address)
+Server::Server(const gpu::Device& device, const ServerOptions& options)
     : parts_(std::make_unique<Parts>(device)) {
+  const std::string& address = options.address;
   const std::string host = HostOf(address);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -65,7 +73,7 @@ Server::Server(const gpu::Device& device, const std::string& address)
   Configure(builder);
   builder.RegisterService(parts_->service.get());
   int port = 0;
-  builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+  builder.AddListeningPort(address, CredentialsFor(options), &port);
 
   // gRPC reports a busy port in a screenful of text, where one line will do.
   gpr_set_log_function([](gpr_log_func_args*) {});
@@ -76,8 +84,16 @@ Server::Server(const gpu::Device& device, const std::string& address)
                 "cannot listen on {}: the port is in use, or the address is not this machine's",
                 address);
   }
-  parts_->server->GetHealthCheckService()->SetServingStatus("throng.v1.ThrongService", true);
+  SetHealthy(true);
   address_ = fmt::format("{}:{}", host, port);
+}
+
+Seconds Server::stall() const { return parts_->backend.scheduler.stall(); }
+
+void Server::SetHealthy(bool healthy) {
+  for (const char* service : {"", "throng.v1.ThrongService"}) {
+    parts_->server->GetHealthCheckService()->SetServingStatus(service, healthy);
+  }
 }
 
 Server::~Server() {

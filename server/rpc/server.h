@@ -1,22 +1,51 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "server/base/limits.h"
+#include "server/base/workers.h"
 #include "server/gpu/device.h"
 
 namespace throng::rpc {
 
+struct Token {
+  std::string secret;
+  bool watch_only = false;
+};
+
+struct ServerOptions {
+  // HOST:PORT, where port 0 picks a free one.
+  std::string address = "127.0.0.1:7464";
+  // PEM text. Both are empty for plaintext.
+  std::string tls_certificate;
+  std::string tls_key;
+  // With none, anyone who reaches the port may do anything.
+  std::vector<Token> tokens;
+  Limits limits;
+  // If not empty, simulations are kept here and come back on start.
+  std::filesystem::path data_dir;
+  Seconds checkpoint_interval{300};
+};
+
 // Serves the API on one address, with health checking and reflection, for as long as it lives.
 class Server {
  public:
-  // `address` is HOST:PORT, where port 0 picks a free one. Throws Error if it cannot listen there.
-  Server(const gpu::Device& device, const std::string& address);
-  // Ends every call and simulation.
+  // Throws Error if it cannot listen there, or cannot use the data directory.
+  Server(const gpu::Device& device, const ServerOptions& options);
+  // Saves the simulations if there is a data directory, and ends every call.
   ~Server();
 
   // With the real port.
   const std::string& address() const { return address_; }
+
+  // How long the engine has had work without finishing any. It is near 0 while the engine is idle
+  // or advancing, and grows when its thread or the device is stuck. Any thread may ask.
+  Seconds stall() const;
+  // What the gRPC health service answers.
+  void SetHealthy(bool healthy);
 
  private:
   struct Parts;

@@ -128,7 +128,8 @@ class Api : public testing::Test {
     return call;
   }
 
-  std::optional<rpc::Server> server_{std::in_place, DefaultMachine().device, "127.0.0.1:0"};
+  std::optional<rpc::Server> server_{std::in_place, DefaultMachine().device,
+                                     rpc::ServerOptions{.address = "127.0.0.1:0"}};
   std::shared_ptr<grpc::Channel> channel_ =
       grpc::CreateCustomChannel(server_->address(), grpc::InsecureChannelCredentials(), Direct());
   Stub stub_{channel_};

@@ -47,7 +47,7 @@ void Serve(const Options& options) {
   }
 
   const gpu::Device device(options.device);
-  const rpc::Server server(device, options.listen);
+  const rpc::Server server(device, {.address = options.listen});
   log::Info("Throng {} on {}, driver {}", THRONG_VERSION, device.info().name, device.info().driver);
   if (device.info().software) {
     log::Warning("this is a software device, not a GPU, so simulations will be slow");

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace throng::formats {
+
+// Splits CSV text into rows of cells, skipping blank rows. Lines may end in LF, CRLF or CR. A copy
+// goes on from the same place, so it can look ahead.
+class CsvScanner {
+ public:
+  // With a space as the delimiter, any run of blanks separates two cells.
+  CsvScanner(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {}
+
+  // Moves to the next row. Returns false at the end.
+  bool Next();
+
+  // The row's cells, without their quotes and the blanks around them, and without empty ones at
+  // the end. There is always at least one.
+  const std::vector<std::string_view>& cells() const { return cells_; }
+  // The line on which the row starts, counted from 1.
+  std::size_t line() const { return line_; }
+  char delimiter() const { return delimiter_; }
+
+ private:
+  std::string_view TakeCell();
+  std::optional<std::string_view> TakeQuotedCell();
+  std::size_t SkipPadding(std::size_t position) const;
+  bool EndsCell(std::size_t position) const;
+  bool EndsLine(std::size_t position) const;
+
+  std::string_view text_;
+  char delimiter_;
+  std::size_t position_ = 0;
+  std::size_t next_line_ = 1;
+  std::size_t line_ = 0;
+  std::vector<std::string_view> cells_;
+};
+
+// Removes blanks from both ends, the invisible ones that come with pasted text too.
+std::string_view Trim(std::string_view text);
+
+}  // namespace throng::formats
