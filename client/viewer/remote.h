@@ -11,6 +11,7 @@
 
 #include "client/lib/frame_decoder.h"
 #include "client/viewer/server_calls.h"
+#include "throng/v1/scene.pb.h"
 
 namespace throng::v1 {
 class WatchResponse;
