@@ -1,16 +1,22 @@
-add_library(throng_client STATIC connection.cpp private_server.cpp)
-target_link_libraries(throng_client PUBLIC throng_service PRIVATE fmt::fmt Threads::Threads)
+# Every call that only a POSIX system has.
+add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp)
+target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC csv_number.cpp csv_scanner.cpp csv_table.cpp output_file.cpp
-                                text_file.cpp)
-target_link_libraries(throng_files PRIVATE fmt::fmt)
+add_library(throng_files STATIC csv_number.cpp csv_scanner.cpp csv_table.cpp text_file.cpp
+                                input_file.cpp output_file.cpp paths.cpp)
+target_link_libraries(throng_files PUBLIC throng_os PRIVATE fmt::fmt)
+
+# Reaching a server.
+add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp
+                                 private_server.cpp ssh_tunnel.cpp)
+target_link_libraries(throng_client PUBLIC throng_service throng_files
+                      PRIVATE fmt::fmt Threads::Threads)
 
 # Blocking calls that move data between those files and a server.
-add_library(throng_batch STATIC agents_csv.cpp scoped_simulation.cpp stats_recorder.cpp)
-target_link_libraries(throng_batch PUBLIC throng_client throng_files Threads::Threads
-                      PRIVATE fmt::fmt)
+add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp saving.cpp scoped_simulation.cpp
+                                source.cpp stats_recorder.cpp upload.cpp)
+target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
 
 # Watching a simulation live.
-target_sources(throng_client PRIVATE frame_decoder.cpp watch_stream.cpp)
-target_link_libraries(throng_client PRIVATE PkgConfig::WebP)
+add_subdirectory(stream)

@@ -4,13 +4,15 @@
 
 #include <memory>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 
+#include "client/lib/endpoint.h"
 #include "throng/v1/service.grpc.pb.h"
 
 namespace throng::client {
 
-inline constexpr const char* kDefaultAddress = "127.0.0.1:7464";
+class SshTunnel;
 
 // A call that failed. what() is one line, fit to show to a user.
 class CallError : public std::runtime_error {
@@ -28,9 +30,18 @@ class Connection {
  public:
   using Stub = v1::ThrongService::Stub;
 
+  // For ssh:// it waits until ssh has logged in, or a stop is requested. Throws InputError for a
+  // bad address or file of certificates, and std::runtime_error with ssh's reason.
+  explicit Connection(Endpoint endpoint, const std::stop_token& stop = {});
+  // Without a token or certificates.
   explicit Connection(std::string address);
+  ~Connection();
 
-  const std::string& address() const { return address_; }
+  const Endpoint& endpoint() const { return endpoint_; }
+  const std::string& address() const { return endpoint_.address; }
+  // Whether its ssh has ended, so that only a new Connection can reach the server. In every other
+  // case it reconnects by itself.
+  bool is_lost() const;
   Stub& stub() const { return *stub_; }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
@@ -47,7 +58,11 @@ class Connection {
   void Check(const grpc::Status& status) const;
 
  private:
-  std::string address_;
+  std::string Explain(const grpc::Status& status) const;
+  std::string ExplainUnavailable(const std::string& detail) const;
+
+  Endpoint endpoint_;
+  std::unique_ptr<SshTunnel> tunnel_;
   std::unique_ptr<Stub> stub_;
 };
 

@@ -1,9 +1,9 @@
 #include "client/lib/output_file.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
 #include <random>
 #include <stdexcept>
@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "client/lib/input_error.h"
+#include "client/lib/paths.h"
 
 namespace throng::client {
 
@@ -21,23 +22,29 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   if (IsStandardOutput(path_)) {
-    file_.reset(fdopen(dup(STDOUT_FILENO), "wb"));
+    file_ = os::Duplicate(stdout, "wb");
   } else if (status.type() == fs::file_type::not_found) {
     target_ = path_;
-    file_.reset(OpenDraft());
+    file_ = OpenDraft();
   } else if (!fs::is_regular_file(status)) {
-    file_.reset(std::fopen(path_.c_str(), "wb"));
-  } else if (access(path_.c_str(), W_OK) == 0) {
+    file_ = os::Open(path_, "wb");
+  } else if (os::IsWritable(path_)) {
     // A symbolic link stays, and the file behind it keeps its permissions.
     target_ = fs::canonical(path_);
-    file_.reset(OpenDraft());
+    file_ = OpenDraft();
     if (file_) fs::permissions(draft_, status.permissions(), ignored);
   }
   if (!file_) throw InputError(DescribeFailure());
 }
 
 OutputFile::~OutputFile() {
-  if (!draft_.empty()) std::remove(draft_.c_str());
+  file_.reset();
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+std::string OutputFile::Folder() const {
+  return AbsolutePath(target_.empty() ? "" : fs::path(path_).parent_path());
 }
 
 void OutputFile::Write(std::string_view bytes) {
@@ -46,19 +53,31 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
-void OutputFile::Commit() {
-  if (std::fflush(file_.get()) != 0) throw std::runtime_error(DescribeFailure());
-  if (draft_.empty()) return;
-  if (fsync(fileno(file_.get())) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) {
+void OutputFile::Rewind() {
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) throw std::runtime_error(DescribeFailure());
+}
+
+void OutputFile::Seal() {
+  if (!file_) return;
+  if (std::fflush(file_.get()) != 0 || (!draft_.empty() && !os::Sync(file_.get()))) {
     throw std::runtime_error(DescribeFailure());
   }
+  file_.reset();
+}
+
+void OutputFile::Commit() {
+  Seal();
+  if (draft_.empty()) return;
+  std::error_code error;
+  fs::rename(draft_, target_, error);
+  if (error) throw std::runtime_error(fmt::format("cannot write {}: {}", path_, error.message()));
   draft_.clear();
 }
 
 // The draft lies beside the target because a rename is atomic only within one file system.
-std::FILE* OutputFile::OpenDraft() {
+os::File OutputFile::OpenDraft() {
   draft_ = target_.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device()());
-  return std::fopen(draft_.c_str(), "wbx");
+  return os::Open(draft_, "wbx");
 }
 
 std::string OutputFile::DescribeFailure() const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
+
+#include "client/lib/os/files.h"
 
 namespace throng::client {
 
@@ -20,23 +20,30 @@ class OutputFile {
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  // Both throw std::runtime_error, as when the disk is full.
+  const std::string& path() const { return path_; }
+  // The absolute path of the folder that it will lie in.
+  std::string Folder() const;
+  // Where the bytes wait for Commit, for another program to write them. Empty if they do not wait.
+  const std::filesystem::path& draft() const { return draft_; }
+
+  // These throw std::runtime_error, as when the disk is full.
   void Write(std::string_view bytes);
+  // Makes the next Write replace the first bytes. Needs a draft.
+  void Rewind();
+  // Puts everything on the disk and closes the file, after which only Commit may follow. Sealing
+  // several files first lets them all appear, or none.
+  void Seal();
   void Commit();
 
  private:
-  struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
-  std::FILE* OpenDraft();
+  os::File OpenDraft();
   std::string DescribeFailure() const;
 
   std::string path_;
   // What Commit renames, and to what. Empty when writing directly.
   std::filesystem::path draft_;
   std::filesystem::path target_;
-  std::unique_ptr<std::FILE, Closer> file_;
+  os::File file_;
 };
 
 }  // namespace throng::client

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <memory>
+#include <stdexcept>
 #include <string>
 
+#include "client/lib/os/process.h"
+
 namespace throng::client {
+
+// There is no throng-server to run on this machine.
+class NoServerProgram : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 // A throng-server on a free loopback port that ends with this object, or with this process
 // however it dies.
 class PrivateServer {
  public:
   // Runs $THRONG_SERVER_PROGRAM, or else the throng-server beside this program or on PATH, and
-  // waits until it listens. Throws std::runtime_error with the server's own one-line reason.
+  // waits until it listens. Throws NoServerProgram, or std::runtime_error with the server's own
+  // one-line reason.
   PrivateServer();
   ~PrivateServer();
   PrivateServer(const PrivateServer&) = delete;
@@ -19,9 +30,8 @@ class PrivateServer {
 
  private:
   std::string address_;
-  int process_ = -1;
-  // The server's standard input. The server exits when it closes.
-  int lifeline_ = -1;
+  // Shared with the thread that passes its log on.
+  std::shared_ptr<os::Process> process_;
 };
 
 }  // namespace throng::client

@@ -34,11 +34,16 @@ class CallContext : public grpc::ClientContext {
 // A server for blocking code to call. Requesting a stop ends its calls with CANCELLED.
 class Remote {
  public:
-  // Without an address, starts a private server that ends with this object.
-  Remote(const std::optional<std::string>& address, std::stop_token stop)
-      : private_server_(address ? nullptr : std::make_unique<PrivateServer>()),
-        connection_(address ? *address : private_server_->address()),
+  // Without an endpoint, starts a private server that ends with this object.
+  Remote(const std::optional<Endpoint>& endpoint, std::stop_token stop)
+      : private_server_(endpoint ? nullptr : std::make_unique<PrivateServer>()),
+        own_connection_(endpoint ? std::make_unique<Connection>(*endpoint, stop)
+                                 : std::make_unique<Connection>(private_server_->address())),
+        connection_(*own_connection_),
         stop_(std::move(stop)) {}
+  // Borrows a connection, which must outlive this object.
+  Remote(const Connection& connection, std::stop_token stop)
+      : connection_(connection), stop_(std::move(stop)) {}
 
   bool is_private() const { return private_server_ != nullptr; }
   const Connection& connection() const { return connection_; }
@@ -58,9 +63,17 @@ class Remote {
     return Call(&Stub::GetModel, Named<v1::GetModelRequest>(name)).model();
   }
 
+  // Also describes a model that was uploaded with the simulation.
+  v1::Model GetModelOf(const std::string& simulation) const {
+    v1::GetModelRequest request;
+    request.set_simulation(simulation);
+    return Call(&Stub::GetModel, request).model();
+  }
+
  private:
   std::unique_ptr<PrivateServer> private_server_;
-  Connection connection_;
+  std::unique_ptr<Connection> own_connection_;
+  const Connection& connection_;
   std::stop_token stop_;
 };
 
@@ -84,6 +97,9 @@ class ResponseStream {
     connection_.Check(reader_->Finish());
     return std::nullopt;
   }
+
+  // Waits until the server has begun its answer. Call it before Next, if at all.
+  void AwaitStart() { reader_->WaitForInitialMetadata(); }
 
   // Makes Next throw. Any thread may call it.
   void Cancel() { context_.TryCancel(); }

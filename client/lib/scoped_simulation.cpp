@@ -1,6 +1,7 @@
 #include "client/lib/scoped_simulation.h"
 
 #include <chrono>
+#include <utility>
 
 #include "client/lib/periodic_task.h"
 
@@ -16,10 +17,15 @@ constexpr std::chrono::seconds kDeleteTimeout(10);
 // Creation ignores stop requests: a cancelled call might still create a simulation, and nobody
 // would know to delete it.
 ScopedSimulation::ScopedSimulation(const Remote& remote, const v1::CreateSimulationRequest& request)
-    : connection_(remote.connection()),
-      initial_(connection_.Call(&Stub::CreateSimulation, request).simulation()) {
-  if (request.lease_seconds() == 0) return;
-  const std::chrono::duration<double> pause(request.lease_seconds() / kRenewalsPerLease);
+    : ScopedSimulation(remote,
+                       remote.connection().Call(&Stub::CreateSimulation, request).simulation(),
+                       request.lease_seconds()) {}
+
+ScopedSimulation::ScopedSimulation(const Remote& remote, v1::Simulation created,
+                                   double lease_seconds)
+    : connection_(remote.connection()), initial_(std::move(created)) {
+  if (lease_seconds == 0) return;
+  const std::chrono::duration<double> pause(lease_seconds / kRenewalsPerLease);
   renewer_ = RepeatEvery(pause, [this](const std::stop_token& stop) {
     // A failure that matters shows in the owner's next call.
     CallContext context(stop);

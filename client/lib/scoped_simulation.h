@@ -13,6 +13,8 @@ class ScopedSimulation {
  public:
   // Throws CallError.
   ScopedSimulation(const Remote& remote, const v1::CreateSimulationRequest& request);
+  // Takes over one that has just been created with this lease.
+  ScopedSimulation(const Remote& remote, v1::Simulation created, double lease_seconds);
   ~ScopedSimulation();
   ScopedSimulation(const ScopedSimulation&) = delete;
   ScopedSimulation& operator=(const ScopedSimulation&) = delete;

@@ -1,0 +1,69 @@
+#include "client/lib/endpoint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <sstream>
+#include <string_view>
+
+#include "client/lib/input_error.h"
+#include "client/lib/input_file.h"
+
+namespace throng::client {
+namespace {
+
+constexpr std::size_t kLargestTokenFile = 1 << 20;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+std::string GetVariable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+// The first word of the first line that is no comment, so that the server's own file will do. No
+// message may quote the text.
+std::string FindToken(std::string text, const std::string& origin) {
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  std::istringstream lines(text);
+  for (std::string line, word; std::getline(lines, line);) {
+    if (!(std::istringstream(line) >> word) || word.starts_with('#')) continue;
+    if (std::ranges::all_of(word, [](char c) { return c > ' ' && c <= '~'; })) return word;
+    throw InputError(fmt::format("the token in {} is not plain ASCII text", origin));
+  }
+  throw InputError(fmt::format("{} holds no token", origin));
+}
+
+std::string ChooseToken(const std::optional<std::string>& file) {
+  if (file) return FindToken(InputFile(*file).ReadAll(kLargestTokenFile), *file);
+  const std::string variable = GetVariable("THRONG_TOKEN");
+  return variable.empty() ? "" : FindToken(variable, "THRONG_TOKEN");
+}
+
+}  // namespace
+
+std::optional<std::string> AddressFromEnvironment() {
+  std::string address = GetVariable("THRONG_SERVER");
+  if (address.empty()) return std::nullopt;
+  try {
+    Address::Parse(address);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("THRONG_SERVER: {}", error.what()));
+  }
+  return address;
+}
+
+Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options, const Warn& warn) {
+  const Address parts = Address::Parse(address);
+  Endpoint endpoint = {.address = address,
+                       .token = ChooseToken(options.token_file),
+                       .ca_file = options.ca_file.value_or(GetVariable("THRONG_CA"))};
+  const bool encrypted = parts.scheme != Address::Scheme::kPlain || !endpoint.ca_file.empty();
+  if (!endpoint.token.empty() && !encrypted && !parts.IsLoopback()) {
+    warn(fmt::format("the token travels to {} unencrypted; use tls:// or ssh://", address));
+  }
+  return endpoint;
+}
+
+}  // namespace throng::client

@@ -1,0 +1,57 @@
+#include "client/lib/model_folder.h"
+
+#include <fmt/core.h>
+
+#include <cstddef>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "client/lib/input_error.h"
+#include "client/lib/input_file.h"
+#include "client/lib/paths.h"
+
+namespace throng::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The files travel in one message, which may have 4 MiB.
+constexpr std::size_t kLargestModel = 3 << 20;
+
+void AddFile(const fs::path& folder, const fs::path& file, v1::ModelSource& source) {
+  std::string text = InputFile(file.string()).ReadAll(kLargestModel);
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(fmt::format("{} is not UTF-8 text", file.string()));
+  }
+  const std::string name = ValidUtf8(file.lexically_relative(folder).generic_string());
+  (*source.mutable_files())[name] = ValidUtf8(std::move(text));
+  if (source.ByteSizeLong() > kLargestModel) {
+    throw InputError(fmt::format("the model in {} is longer than the limit of {} bytes",
+                                 folder.string(), kLargestModel));
+  }
+}
+
+}  // namespace
+
+v1::ModelSource ReadModelFolder(const fs::path& folder) {
+  v1::ModelSource source;
+  AddFile(folder, folder / kManifestName, source);
+  source.set_folder(AbsolutePath(folder));
+  source.set_name(fs::path(source.folder()).filename().string());
+
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    // Editors keep their locks and backups in hidden files.
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry->path().extension() == ".glsl") {
+      AddFile(folder, entry->path(), source);
+    }
+  }
+  if (error) throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  return source;
+}
+
+}  // namespace throng::client

@@ -1,0 +1,23 @@
+#include "client/lib/os/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <string>
+
+namespace throng::client::os {
+
+File Open(const std::filesystem::path& path, const char* mode) {
+  return File(std::fopen(path.c_str(), (std::string(mode) + 'e').c_str()));
+}
+
+File Duplicate(std::FILE* standard, const char* mode) {
+  const int copy = fcntl(fileno(standard), F_DUPFD_CLOEXEC, 0);
+  return File(copy < 0 ? nullptr : fdopen(copy, mode));
+}
+
+bool IsWritable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+bool Sync(std::FILE* file) { return fsync(fileno(file)) == 0; }
+
+}  // namespace throng::client::os

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace throng::client::os {
+
+// The folder that holds the running program, or an empty path if that is unknown.
+std::filesystem::path ProgramFolder();
+// Whether a program of this name is on PATH.
+bool IsInstalled(const std::string& program);
+
+// Another program, with its input and output led to this one. It ends with this object, or with
+// this process however that dies. It misses a terminal's Ctrl-C, so that it can still be used while
+// cleaning up.
+class Process {
+ public:
+  enum class Kind {
+    // It ends by itself when its input does.
+    kFilter,
+    // It reads no input and must be told to end. It may ask questions on the terminal.
+    kInteractive,
+  };
+
+  // The first word is a path, or a name on PATH. No word is interpreted by a shell. Throws
+  // std::system_error.
+  Process(std::vector<std::string> command, Kind kind);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  // Returns false if it no longer reads its input.
+  bool Write(std::string_view bytes) const;
+  void CloseInput();
+  // Waits for a line of its standard output or error, and returns nothing at their end. One thread
+  // may do this while another calls the other methods.
+  std::optional<std::string> ReadLine() const;
+
+  // Ends it at once. Any thread may call it, but not during Wait.
+  void Kill() const;
+  // Closes its input, asks it to end, and kills it if it lingers. Returns how it failed, such as
+  // "exit status 1", or nothing if it succeeded.
+  std::optional<std::string> Wait();
+
+ private:
+  Kind kind_;
+  int id_ = -1;
+  int input_ = -1;
+  int output_ = -1;
+  std::optional<int> status_;
+};
+
+}  // namespace throng::client::os

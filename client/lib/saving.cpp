@@ -1,0 +1,66 @@
+#include "client/lib/saving.h"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <utility>
+
+#include "client/lib/input_error.h"
+#include "client/lib/paths.h"
+
+namespace throng::client {
+namespace {
+
+// Writes the data of every piece of an answer, and returns the last piece.
+template <typename Request, typename Response>
+Response Download(const Remote& remote,
+                  std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+                      grpc::ClientContext*, const Request&),
+                  const Request& request, OutputFile& file) {
+  Response last;
+  ResponseStream<Response> stream(remote, method, request);
+  while (auto piece = stream.Next()) {
+    file.Write(piece->data());
+    last = *std::move(piece);
+  }
+  return last;
+}
+
+}  // namespace
+
+std::uint64_t WriteCheckpoint(const Remote& remote, const std::string& simulation,
+                              OutputFile& file) {
+  const auto request = Named<v1::SaveSimulationRequest>(simulation);
+  return Download(remote, &Stub::SaveSimulation, request, file).step();
+}
+
+std::uint64_t WriteRecording(const Remote& remote, const std::string& simulation,
+                             OutputFile& file) {
+  auto request = Named<v1::SaveSimulationRequest>(simulation);
+  request.set_recording(true);
+  return Download(remote, &Stub::SaveSimulation, request, file).step();
+}
+
+void WriteScene(const Remote& remote, v1::SaveSceneRequest request, OutputFile& file) {
+  request.set_folder(file.Folder());
+  Download(remote, &Stub::SaveScene, request, file);
+}
+
+v1::ImageFormat PictureFormatOf(const std::string& path) {
+  const std::string extension = ExtensionOf(path);
+  if (extension == ".png") return v1::IMAGE_FORMAT_PNG;
+  if (extension == ".webp") return v1::IMAGE_FORMAT_WEBP;
+  throw InputError(fmt::format("'{}' does not end in .png or .webp", path));
+}
+
+PictureFacts WritePicture(const Remote& remote, const std::string& simulation, const v1::View& view,
+                          OutputFile& file) {
+  auto request = Named<v1::RenderImageRequest>(simulation);
+  *request.mutable_view() = view;
+  request.set_format(PictureFormatOf(file.path()));
+  request.set_folder(file.Folder());
+  const v1::RenderImageResponse last = Download(remote, &Stub::RenderImage, request, file);
+  return {.step = last.step(), .width = last.width(), .height = last.height()};
+}
+
+}  // namespace throng::client

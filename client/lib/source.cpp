@@ -1,0 +1,221 @@
+#include "client/lib/source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iterator>
+#include <string_view>
+#include <system_error>
+
+#include "client/lib/input_error.h"
+#include "client/lib/input_file.h"
+#include "client/lib/model_folder.h"
+#include "client/lib/paths.h"
+#include "client/lib/upload.h"
+
+namespace throng::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+// By input, in the order in which they are sent.
+using InputFiles = std::map<std::string, InputFile>;
+
+enum class Kind { kModelName, kModelFolder, kScene, kSaved };
+
+bool LooksLikePath(const std::string& location) {
+  return location.find_first_of("./\\") != std::string::npos;
+}
+
+bool HasModel(const Remote& remote, const std::string& name) {
+  const v1::ListModelsResponse listing = remote.Call(&Stub::ListModels, {});
+  return std::ranges::any_of(listing.models(), [&](const auto& it) { return it.name() == name; });
+}
+
+Kind Classify(const Remote& remote, const std::string& location) {
+  if (IsModelName(location)) return Kind::kModelName;
+  // What happens to lie in the present folder must not hide one of the server's models.
+  if (!LooksLikePath(location) && HasModel(remote, location)) return Kind::kModelName;
+  std::error_code ignored;
+  if (fs::is_directory(location, ignored) || fs::path(location).filename() == kManifestName) {
+    return Kind::kModelFolder;
+  }
+  const std::string extension = ExtensionOf(location);
+  return extension == ".toml" || extension == ".png" ? Kind::kScene : Kind::kSaved;
+}
+
+// Runs `action`, and puts the scene's file and line for `key` in front of its refusal.
+template <typename Action>
+void AtOrigin(const v1::Scene& scene, const std::string& key, Action action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    if (!scene.origins().contains(key)) throw;
+    throw InputError(fmt::format("{}: {}", scene.origins().at(key), error.what()));
+  }
+}
+
+fs::path Resolve(const fs::path& scene_file, std::string path) {
+  const fs::path folder = scene_file.parent_path();
+  // A scene that was written on Windows.
+  std::error_code ignored;
+  if (!fs::exists(folder / path, ignored)) std::ranges::replace(path, '\\', '/');
+  // A scene cannot ask for standard input.
+  return folder / (path == "-" ? "./-" : path);
+}
+
+void UseModelFolder(const fs::path& folder, v1::Scene& scene) {
+  *scene.mutable_source() = ReadModelFolder(folder);
+  scene.set_model(scene.source().name());
+}
+
+v1::Scene LoadScene(const Remote& remote, Kind kind, const std::string& location) {
+  v1::Scene scene;
+  if (kind == Kind::kModelName) {
+    scene.set_model(ValidUtf8(location));
+  } else if (kind == Kind::kModelFolder) {
+    const fs::path path = location;
+    UseModelFolder(
+        path.filename() == kManifestName ? (path.parent_path() / ".").lexically_normal() : path,
+        scene);
+  } else {
+    InputFile file(location);
+    scene = ParseScene(remote, file);
+    if (scene.model().find_first_of("/\\") != std::string::npos) {
+      AtOrigin(scene, "model", [&] { UseModelFolder(Resolve(location, scene.model()), scene); });
+    }
+  }
+  return scene;
+}
+
+// Erases the key, and those below it such as "speed.0" below "speed".
+template <typename Map>
+void EraseFamily(Map& map, const std::string& key) {
+  for (auto entry = map.begin(); entry != map.end();) {
+    const bool covered = entry->first == key || entry->first.starts_with(key + '.');
+    entry = covered ? map.erase(entry) : std::next(entry);
+  }
+}
+
+// An error in a value of the user's must not be blamed on a line of the scene.
+void LayOver(const Source& source, v1::Scene& scene) {
+  auto& origins = *scene.mutable_origins();
+  if (source.preset) {
+    scene.set_preset(*source.preset);
+    origins.erase("preset");
+  }
+  if (source.seed) scene.set_seed(*source.seed);
+  if (source.start_step) {
+    scene.set_start_step(*source.start_step);
+    origins.erase("start_step");
+  }
+  Assign(source.assignments, *scene.mutable_params());
+  for (const auto& [key, text] : source.assignments) EraseFamily(origins, "params." + key);
+  for (const auto& [input, path] : source.inputs) {
+    scene.mutable_inputs()->erase(input);
+    origins.erase("inputs." + input);
+  }
+}
+
+InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
+  InputFiles files;
+  for (const auto& [input, path] : source.inputs) files.emplace(input, path);
+  for (const auto& entry : scene.inputs()) {
+    if (!entry.second.has_string_value()) continue;
+    AtOrigin(scene, "inputs." + entry.first, [&] {
+      files.emplace(entry.first, Resolve(source.location, entry.second.string_value()).string());
+    });
+  }
+  return files;
+}
+
+void RefuseWhatOnlyStartsAScene(const Source& source) {
+  const char* option = source.preset       ? "--preset"
+                       : source.seed       ? "--seed"
+                       : source.start_step ? "--start-step"
+                                           : nullptr;
+  if (option == nullptr) return;
+  throw InputError(
+      fmt::format("{} cannot apply to {}, which has already started", option, source.location));
+}
+
+v1::Simulation AssignAfterLoading(const Remote& remote, const Source& source,
+                                  const v1::Simulation& loaded) {
+  auto request = Named<v1::SetParametersRequest>(loaded.name());
+  Assign(source.assignments, *request.mutable_change()->mutable_params());
+  v1::Simulation changed = remote.Call(&Stub::SetParameters, request).simulation();
+  for (const std::string& key : changed.awaiting_reset()) {
+    if (std::ranges::count(loaded.awaiting_reset(), key) != 0) continue;
+    throw InputError(
+        fmt::format("--set {} cannot apply to {}: it needs a reset, which would "
+                    "discard the saved state",
+                    key, source.location));
+  }
+  return changed;
+}
+
+void WarnOfOverriddenCount(const Source& source, const v1::Simulation& before,
+                           const v1::Simulation& after, const InputFile& agents, const Warn& warn) {
+  const auto count = [](const v1::Simulation& simulation) {
+    const auto found = simulation.params().find("agents");
+    return found == simulation.params().end() ? 0 : found->second.number_value();
+  };
+  const bool assigned = std::ranges::any_of(
+      source.assignments, [](const auto& assignment) { return assignment.first == "agents"; });
+  if (!assigned || count(before) == count(after)) return;
+  warn(fmt::format("{} has {} agents, which overrides --set agents={}", agents.path(), count(after),
+                   count(before)));
+}
+
+}  // namespace
+
+void Assign(const Assignments& assignments,
+            google::protobuf::Map<std::string, google::protobuf::Value>& params) {
+  for (const auto& [key, text] : assignments) {
+    EraseFamily(params, key);
+    params[key].set_string_value(text);
+  }
+}
+
+bool IsModelName(const std::string& location) {
+  std::error_code ignored;
+  return !LooksLikePath(location) && !fs::is_regular_file(location, ignored) &&
+         (location.empty() || !fs::exists(fs::path(location) / kManifestName, ignored));
+}
+
+OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Placement& placement,
+                           const Warn& warn) {
+  InputFiles inputs;
+  if (const Kind kind = Classify(remote, source.location); kind == Kind::kSaved) {
+    InputFile file(source.location);
+    RefuseWhatOnlyStartsAScene(source);
+    inputs = OpenInputs(source, {});
+    auto request = Named<v1::LoadSimulationRequest>(placement.name);
+    request.set_lease_seconds(placement.lease_seconds);
+    start_ = LoadSimulation(remote, request, file);
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease_seconds);
+    if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
+  } else {
+    auto request = Named<v1::CreateSimulationRequest>(placement.name);
+    request.set_lease_seconds(placement.lease_seconds);
+    v1::Scene& scene = *request.mutable_scene();
+    scene = LoadScene(remote, kind, source.location);
+    LayOver(source, scene);
+    inputs = OpenInputs(source, scene);
+    simulation_ = std::make_unique<ScopedSimulation>(remote, request);
+    start_ = simulation_->initial();
+    if (!scene.incomplete().empty()) {
+      warn(fmt::format("{} cannot give the state that it was taken from: {}", source.location,
+                       scene.incomplete()));
+    }
+  }
+
+  for (auto& [input, file] : inputs) {
+    const v1::Simulation before = start_;
+    start_ = WriteInput(remote, before.name(), input, file, warn);
+    if (input == "agents") WarnOfOverriddenCount(source, before, start_, file, warn);
+  }
+}
+
+}  // namespace throng::client
