@@ -1,0 +1,53 @@
+#include "server/ops/address.h"
+
+#include <arpa/inet.h>
+#include <netinet/in.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+#include "server/base/error.h"
+#include "server/base/names.h"
+
+namespace throng::ops {
+namespace {
+
+bool Bracketed(std::string_view host) { return host.starts_with('[') && host.ends_with(']'); }
+
+bool IsHost(std::string_view host) {
+  const bool ipv6 = Bracketed(host);
+  if (ipv6) host = host.substr(1, host.size() - 2);
+  const std::string_view marks = ipv6 ? ":.%-_" : ".-_";
+  return !host.empty() && std::ranges::all_of(host, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
+  });
+}
+
+}  // namespace
+
+std::string Address::text() const { return fmt::format("{}:{}", host, port); }
+
+bool Address::loopback() const {
+  if (Bracketed(host)) {
+    in6_addr ipv6{};
+    return inet_pton(AF_INET6, host.substr(1, host.size() - 2).c_str(), &ipv6) == 1 &&
+           IN6_IS_ADDR_LOOPBACK(&ipv6);
+  }
+  in_addr ipv4{};
+  if (inet_pton(AF_INET, host.c_str(), &ipv4) != 1) return host == "localhost";
+  return ntohl(ipv4.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+}
+
+Address ParseAddress(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  if (colon != std::string_view::npos && IsHost(text.substr(0, colon))) {
+    Address address{.host = std::string(text.substr(0, colon))};
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
+    if (error == std::errc() && stop == end) return address;
+  }
+  throw Invalid("must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(text));
+}
+
+}  // namespace throng::ops

@@ -1,0 +1,35 @@
+#include "server/ops/text_file.h"
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <utility>
+
+#include "server/base/error.h"
+#include "server/formats/text.h"
+
+namespace throng::ops {
+
+std::string ReadSmallFile(const std::filesystem::path& path, std::string_view what) {
+  constexpr std::streamsize kMostBytes = 1 << 20;
+  std::string bytes(kMostBytes + 1, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file || file.read(bytes.data(), kMostBytes + 1).bad()) {
+    throw Invalid("cannot read the {} {}: {}", what, path.string(), std::strerror(errno));
+  }
+  if (file.gcount() > kMostBytes) throw Invalid("the {} {} is over 1 MiB", what, path.string());
+  bytes.resize(file.gcount());
+  return bytes;
+}
+
+std::string AsPlainText(std::string bytes, const std::filesystem::path& path) {
+  std::string text;
+  char previous = 0;
+  for (const char c : formats::DecodeText(std::move(bytes), path.string())) {
+    if (c != '\n' || previous != '\r') text += c == '\r' ? '\n' : c;
+    previous = c;
+  }
+  return text;
+}
+
+}  // namespace throng::ops
