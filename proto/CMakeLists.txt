@@ -31,6 +31,6 @@ throng_proto_library(throng_service service GRPC)
 target_link_libraries(throng_service PUBLIC throng_messages gRPC::grpc++)
 
 if(THRONG_BUILD_SERVER)
-  throng_proto_library(throng_manifest manifest)
+  throng_proto_library(throng_manifest checkpoint manifest)
   target_link_libraries(throng_manifest PUBLIC throng_messages)
 endif()

@@ -25,11 +25,6 @@ std::uint32_t WordAt(const v1::Column& column, std::size_t row) {
   return word;
 }
 
-double NumberAt(const v1::Column& column, std::size_t row) {
-  const std::uint32_t word = WordAt(column, row);
-  return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
-}
-
 // Turns the values of one column into the words that the state holds.
 class ColumnReader {
  public:
@@ -97,6 +92,11 @@ std::vector<std::uint32_t> Ranks(const ColumnReader& reader, std::size_t rows) {
 }
 
 }  // namespace
+
+double NumberAt(const v1::Column& column, std::size_t row) {
+  const std::uint32_t word = WordAt(column, row);
+  return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
+}
 
 std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest) {
   std::vector<ColumnPlace> places;

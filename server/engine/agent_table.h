@@ -13,6 +13,8 @@ namespace throng::engine {
 
 using Columns = google::protobuf::RepeatedPtrField<v1::Column>;
 
+double NumberAt(const v1::Column& column, std::size_t row);
+
 // Where one column lives in the state.
 struct ColumnPlace {
   const std::string& name() const { return column; }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "server/engine/program.h"
+#include "throng/v1/scene.pb.h"
 
 namespace throng::engine {
 
@@ -15,7 +16,7 @@ namespace throng::engine {
 class Library {
  public:
   // Loads the built-in models.
-  explicit Library(const gpu::Device& device);
+  explicit Library(const gpu::Device& device, const Limits& limits = {});
 
   // The featured one first, then by name.
   std::vector<const v1::Model*> models() const;
@@ -24,6 +25,7 @@ class Library {
   const v1::Model& model(std::string_view name) const;
   // The first call for a model takes a while, and later ones share its result.
   std::shared_ptr<const Program> Compile(std::string_view name) const;
+  std::shared_ptr<const Program> Compile(const v1::Scene& scene) const;
 
  private:
   struct Entry {
@@ -37,6 +39,7 @@ class Library {
   const Entry& Find(std::string_view name) const;
 
   const gpu::Device& device_;
+  Limits limits_;
   std::deque<Entry> entries_;
 };
 

@@ -1,10 +1,28 @@
 #include "server/engine/painter.h"
 
+#include <algorithm>
+
+#include "server/base/error.h"
+
 namespace throng::engine {
 namespace {
 
 Picture Blank(const Simulation& simulation, const v1::View& view) {
-  return {.view = Resolved(view, simulation.setting().world), .step = simulation.step()};
+  Picture picture{.view = Resolved(view, simulation.setting().world), .step = simulation.step()};
+  if (const auto camera = view.has_camera() ? std::nullopt : simulation.Camera()) {
+    *picture.view.mutable_camera() = *camera;
+  }
+  const std::uint64_t limit = simulation.program()->limits.picture_side;
+  const std::uint64_t longest = std::max(picture.view.width(), picture.view.height());
+  if (longest > limit && view.width() == 0) {
+    picture.view.set_width(gpu::DivideUp(picture.view.width() * limit, longest));
+    picture.view.set_height(gpu::DivideUp(picture.view.height() * limit, longest));
+  } else if (longest > limit) {
+    throw Error(Error::Code::kTooLarge,
+                "a picture of {}x{} is past this server's limit of {} a side", picture.view.width(),
+                picture.view.height(), limit);
+  }
+  return picture;
 }
 
 Setting SettingOf(const Simulation& simulation, const Picture& picture) {
@@ -40,10 +58,11 @@ Follower::Choice Painter::TargetOf(const Simulation& simulation, const v1::View&
 }
 
 void Painter::Check(const Simulation& simulation, const v1::View& view, PixelFormat format) const {
-  TargetOf(simulation, view);
+  const Picture picture = Blank(simulation, view);
+  TargetOf(simulation, picture.view);
   simulation.CheckTextures(simulation.setting().parameters);
-  storage_.CheckFits(simulation.program()->device,
-                     LayoutOf(simulation, Blank(simulation, view), format));
+  storage_.CheckFits(simulation.program()->device, simulation.program()->limits,
+                     LayoutOf(simulation, picture, format));
 }
 
 Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelFormat format,
@@ -51,7 +70,7 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   const Program& program = *simulation.program();
   Check(simulation, view, format);
   Picture picture = Blank(simulation, view);
-  storage_.Fit(program.device, LayoutOf(simulation, picture, format), commands);
+  storage_.Fit(program.device, program.limits, LayoutOf(simulation, picture, format), commands);
   storage_.Borrow(simulation.Textures(commands));
 
   const Recording reading = simulation.Record(commands);
@@ -59,8 +78,8 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
                             reading.constants};
   const Lens lens = LensFor(picture.view, recording.setting.world);
   commands.Update(storage_.buffer("camera"), gpu::BytesOf(lens));
-  TargetOf(simulation, view).Aim(recording);
-  followed_ = view.camera().follow();
+  TargetOf(simulation, picture.view).Aim(recording);
+  followed_ = picture.view.camera().follow();
   if (recording.setting.world.dimensions == 3) storage_.Clear("depths", commands);
   program.draw.Record(recording, simulation.seed(), simulation.step());
 

@@ -55,8 +55,32 @@ PointerState PointerQueue::TakeStep() {
   return state;
 }
 
-void PointerQueue::DropReleased() {
+void PointerQueue::Restart() {
   std::erase_if(presses_, [](const Press& press) { return press.ends_after > 0; });
+  for (Press& press : presses_) press.state.steps_held = 0;
+}
+
+void PointerQueue::Save(const v1::Model& model, v1::State& state) const {
+  for (const Press& press : presses_) {
+    v1::Press& saved = *state.add_presses();
+    saved.set_steps_held(press.state.steps_held);
+    v1::Pointer& pointer = *saved.mutable_pointer();
+    pointer.set_tool(model.tools(static_cast<int>(press.state.tool) - 1).name());
+    pointer.set_x(press.state.position[0]);
+    pointer.set_y(press.state.position[1]);
+    pointer.set_steps(press.ends_after);
+  }
+}
+
+void PointerQueue::Restore(const v1::Model& model, const v1::State& state) {
+  presses_.clear();
+  for (const v1::Press& saved : state.presses()) {
+    PointerQueue alone;
+    alone.Apply(model, saved.pointer());
+    if (alone.presses_.empty() || presses_.size() == kMostWaiting) continue;
+    presses_.push_back(alone.presses_.front());
+    presses_.back().state.steps_held = saved.steps_held();
+  }
 }
 
 }  // namespace throng::engine

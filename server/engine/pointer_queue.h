@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "server/engine/recording.h"
+#include "throng/v1/checkpoint.pb.h"
 #include "throng/v1/model.pb.h"
 #include "throng/v1/scene.pb.h"
 
@@ -18,8 +19,12 @@ class PointerQueue {
   // The pointer for the next step, which it counts as done.
   PointerState TakeStep();
 
-  // Forgets every press but one that is still held.
-  void DropReleased();
+  // Forgets every press but one that is still held, which counts as new.
+  void Restart();
+
+  void Save(const v1::Model& model, v1::State& state) const;
+  // Throws what Apply would.
+  void Restore(const v1::Model& model, const v1::State& state);
 
  private:
   struct Press {

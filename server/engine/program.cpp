@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/base/error.h"
+
 namespace throng::engine {
 namespace {
 
@@ -62,8 +64,9 @@ void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t ste
   }
 }
 
-Program::Program(const gpu::Device& gpu, model::Definition loaded)
+Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds)
     : device(gpu),
+      limits(bounds),
       definition(std::move(loaded)),
       compiler(device, definition),
       start(compiler, Phase::kStart),
@@ -90,16 +93,28 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
                    {"fault", {BufferShape{4}}},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
+  if (setting.agents() > limits.agents) {
+    throw Error(Error::Code::kTooLarge, "agents = {} is past this server's limit of {}",
+                setting.agents(), limits.agents);
+  }
   for (const v1::Field& field : model::StoredFields(manifest())) {
-    layout["field_" + field.name()] = setting.Array(field.type(), "agents");
-    if (model::ReordersAgents(manifest()))
-      layout["sorted_" + field.name()] = layout["field_" + field.name()];
+    const Need values = setting.Array(field.type(), "agents");
+    // In id order, `row` is just the index.
+    layout["field_" + field.name()] = field.name() == "row" ? values : Saved(values);
+    if (model::ReordersAgents(manifest())) layout["sorted_" + field.name()] = values;
   }
   for (const v1::Grid& grid : description().grids()) {
-    layout["grid_" + grid.name()] = setting.Grid(grid, description().species_size());
+    const Need texels = setting.Grid(grid, description().species_size());
+    const auto& shape = std::get<gpu::ImageShape>(texels.shape);
+    if (std::max(shape.width, shape.height) > limits.grid_side) {
+      throw Error(Error::Code::kTooLarge,
+                  "{} needs a grid of {}x{}, but this server's limit is {} a side", texels.cause,
+                  shape.width, shape.height, limits.grid_side);
+    }
+    layout["grid_" + grid.name()] = Saved(texels);
   }
   for (const v1::Table& table : manifest().tables()) {
-    layout["table_" + table.name()] = setting.Array(table.type(), table.size());
+    layout["table_" + table.name()] = Saved(setting.Array(table.type(), table.size()));
   }
   start.Declare(setting, layout);
   step.Declare(setting, layout);

@@ -34,18 +34,19 @@ class Sequence {
 // A model compiled for a device. It never changes, so all of the model's simulations share it.
 struct Program {
   // Takes a while, and may run on any thread. Throws Error if a kernel does not compile.
-  Program(const gpu::Device& gpu, model::Definition loaded);
+  Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds = {});
 
   const v1::Manifest& manifest() const { return definition.manifest; }
   const v1::Model& description() const { return definition.description(); }
 
   Setting SettingFor(const model::Parameters& parameters) const;
-  // Everything that a simulation holds on the device.
+  // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
   Layout StateLayout(const model::Parameters& parameters) const;
   // What it holds besides, once it has been drawn.
   Layout TextureLayout(const model::Parameters& parameters) const;
 
   const gpu::Device& device;
+  const Limits limits;
   const model::Definition definition;
   const model::Compiler compiler;
   const Sequence start;

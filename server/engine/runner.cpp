@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/base/counters.h"
 #include "server/base/log.h"
 
 namespace throng::engine {
@@ -15,15 +16,24 @@ constexpr std::uint64_t kMostStepsPerBatch = 256;
 
 }  // namespace
 
-Runner::Runner(std::string name, Simulation simulation, GpuThread& thread)
+Runner::Runner(std::string name, const Archive& start, GpuThread& thread,
+               gpu::CommandList& commands)
     : name_(std::move(name)),
-      simulation_(std::move(simulation)),
+      simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
       thread_(thread),
-      playback_(simulation_.program()->description().rate()) {}
+      script_(start.header, start.program->description()),
+      history_(start.header.history()),
+      playback_(start.program->description().rate()) {
+  if (!start.snapshot) history_.Begin(simulation_);
+  journal_.emplace().Begin(simulation_, start.snapshot);
+  if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
+  playback_.Pause();
+}
 
 v1::Simulation Runner::Describe() const {
   v1::Simulation description;
   simulation_.Describe(description);
+  script_.Describe(description);
   description.set_name(name_);
   description.set_rate(playback_.rate());
   description.set_failure(failure_);
@@ -61,18 +71,19 @@ void Runner::RecordDescription(Detail detail, Batch& batch,
 
 void Runner::Apply(const v1::Command& command,
                    const std::function<void(v1::Simulation)>& on_applied, const Observer* sender) {
-  const bool resets = command.has_restart() || command.parameters().reset();
+  const bool resets = Resets(command);
   const std::uint32_t agents = simulation_.setting().agents();
   const auto applied = std::make_shared<v1::Simulation>();
   bool heavy = false;
   thread_.Submit([&](Batch& batch) {
-    simulation_.Apply(command, batch.commands());
+    Obey(command, batch);
     heavy = resets || simulation_.setting().agents() != agents;
     if (heavy) batch.Then([applied, on_applied] { on_applied(*applied); });
   });
+  if (journal_ && journal_->full()) BeginRecordingHere();
   if (resets) {
     failure_.clear();
-    ++resets_;
+    script_.Rewind();
     AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
   }
   if (command.has_pointer()) {
@@ -92,10 +103,77 @@ void Runner::ReleasePointerOf(const Observer* sender) {
   Apply(release, [](const auto&) {});
 }
 
-void Runner::Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
+void Runner::Obey(v1::Command command, Batch& batch) {
+  command.set_step(simulation_.step());
+  simulation_.Apply(command, batch.commands());
+  ++revision_;
+  if (journal_) journal_->Add(command);
+  if (Resets(command)) {
+    ++resets_;
+    history_.Begin(simulation_);
+  } else {
+    history_.Add(command);
+  }
+}
+
+bool Runner::ObeyScript(Batch& batch) {
+  bool any = false;
+  while (const v1::Command* command = script_.TakeDue(simulation_, batch)) {
+    Obey(*command, batch);
+    any = true;
+  }
+  return any;
+}
+
+void Runner::Edit(const EditSource& source,
+                  const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
   thread_.Submit([&](Batch& batch) { edit(simulation_, batch.commands()); });
+  history_.AddInput(source.input, source.path, simulation_.step());
+  BeginRecordingHere();
   last_batch_steps_ = 1;
   Announce(News::kEdited);
+}
+
+void Runner::BeginRecordingHere() {
+  try {
+    thread_.Submit([&](Batch& batch) {
+      journal_.emplace().Begin(simulation_, simulation_.TakeSnapshot(batch.commands()));
+    });
+  } catch (const Error& error) {
+    log::Warning("the simulation '{}' is no longer recorded: {}", name_, error.what());
+    journal_.reset();
+  }
+}
+
+void Runner::Save(bool recording, const Reply<Archive>& reply) {
+  RequireSound();
+  if (recording && !journal_) {
+    throw Error(Error::Code::kTooLarge, "there was no memory to record the simulation '{}'", name_);
+  }
+  // Steps that are still on the device may turn out to have failed.
+  const auto deliver = [self = shared_from_this(), reply](Archive archive) {
+    Attempt(reply.fail, [&] {
+      self->RequireSound();
+      reply.succeed(std::move(archive));
+    });
+  };
+  thread_.Submit([&](Batch& batch) {
+    if (recording) return journal_->Export(simulation_, batch, deliver);
+    Archive archive{simulation_.program(), {}, simulation_.TakeSnapshot(batch.commands())};
+    *archive.header.mutable_scene() = simulation_.Scene();
+    *archive.header.mutable_history() = History();
+    script_.Save(archive.header);
+    archive.header.set_playing(playback_.playing());
+    archive.header.set_rate(playback_.rate());
+    batch.Then([deliver, archive = std::move(archive)] { deliver(archive); });
+  });
+}
+
+v1::Scene Runner::PresentScene() const {
+  v1::Scene scene = simulation_.Scene();
+  *scene.mutable_inputs() = History().inputs();
+  if (const auto steps = script_.steps()) scene.set_steps(*steps);
+  return scene;
 }
 
 void Runner::Play(std::optional<double> rate) {
@@ -119,7 +197,6 @@ void Runner::Step(StepJob job) {
 }
 
 void Runner::End(const Error& reason) {
-  playback_.Pause();
   AbortJobs(reason);
   for (const auto& observer : LiveObservers()) observer->OnEnd(reason);
   observers_.clear();
@@ -148,13 +225,14 @@ Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& 
   const auto on_timings = for_job ? jobs_.front().on_timings : nullptr;
   const bool ends_job = for_job && steps == jobs_.front().steps;
 
+  bool edited = false;
   const auto record = [&](Batch& batch) {
-    RecordSteps(steps, batch);
+    edited = RecordSteps(steps, batch);
     batch.Then([self = shared_from_this(), &batch, steps, on_timings] {
       if (steps > 0) self->step_cost_ = batch.busy() / steps;
       if (on_timings) on_timings(batch.commands().timings());
     });
-    if (ends_job) RecordAnswer(jobs_.front(), batch);
+    if (ends_job && failure_.empty()) RecordAnswer(jobs_.front(), batch);
     batch.Then([&batch, on_done] { on_done(batch.busy()); });
   };
   try {
@@ -164,20 +242,35 @@ Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& 
     thread_.Post([on_done] { on_done({}); });
     return {};
   }
+  if (!failure_.empty()) return {};
   if (for_job) jobs_.front().steps -= steps;
   if (ends_job) jobs_.pop_front();
   last_batch_steps_ = std::max(steps, last_batch_steps_);
+  if (edited) Announce(News::kEdited);
   if (steps > 0) Announce(News::kStepped);
   if (ends_job) Announce(News::kStatus);
   return steps * step_cost_;
 }
 
-void Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
+// A scene's first commands wait for the first steps, so that its input files come before them.
+bool Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
   const auto observers = LiveObservers();
-  for (std::uint64_t i = 0; i < steps; ++i) {
-    simulation_.Step(batch.commands());
-    batch.commands().EndLabel();
-    for (const auto& observer : observers) observer->OnStep(simulation_, batch);
+  bool edited = false;
+  try {
+    edited = ObeyScript(batch);
+    for (std::uint64_t i = 0; i < steps; ++i) {
+      simulation_.Step(batch.commands());
+      batch.commands().EndLabel();
+      ++counters.steps;
+      script_.CountStep();
+      history_.CountStep();
+      if (journal_) journal_->CountStep(simulation_, batch);
+      for (const auto& observer : observers) observer->OnStep(simulation_, batch);
+      edited = ObeyScript(batch) || edited || simulation_.animated();
+    }
+  } catch (const Error& error) {
+    // The batch still runs, for it may ready images that the simulation now holds.
+    Fail(fmt::format("at step {}, {}", simulation_.step(), error.what()));
   }
   batch.Then([self = shared_from_this(), resets = resets_,
               fault = simulation_.ReadFault(batch.commands())] {
@@ -185,12 +278,14 @@ void Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
       self->Fail(fault.reason());
     }
   });
+  return edited;
 }
 
 void Runner::RecordAnswer(const StepJob& job, Batch& batch) {
   // These very steps may turn out to have failed.
   const auto answer = [self = shared_from_this(), reply = job.reply](v1::Simulation description) {
     if (self->failure_.empty()) {
+      self->script_.DescribeReplay(description);
       reply.succeed(std::move(description));
     } else {
       reply.fail(Error(Error::Code::kPrecondition, "{}", self->failure_));
@@ -223,6 +318,7 @@ void Runner::RequireSound() const {
 }
 
 void Runner::Announce(News news) {
+  ++revision_;
   for (const auto& observer : LiveObservers()) observer->OnNews(news);
 }
 

@@ -10,7 +10,10 @@
 
 #include "server/base/reply.h"
 #include "server/engine/gpu_thread.h"
+#include "server/engine/history.h"
+#include "server/engine/journal.h"
 #include "server/engine/playback.h"
+#include "server/engine/script.h"
 #include "server/engine/simulation.h"
 
 namespace throng::engine {
@@ -53,11 +56,18 @@ struct StepJob {
   std::function<void(const std::vector<gpu::Timing>&)> on_timings;
 };
 
+// What an edit replaces: an input or a grid, and the client's file if the data is from one.
+struct EditSource {
+  std::string input;
+  std::string path;
+};
+
 // A named simulation on a server: whether it plays, who waits for steps, and who watches. Use it
 // on the GPU thread only. A method that throws Error has changed nothing.
 class Runner : public std::enable_shared_from_this<Runner> {
  public:
-  Runner(std::string name, Simulation simulation, GpuThread& thread);
+  // Records the making of its first state into `commands`. It is paused.
+  Runner(std::string name, const Archive& start, GpuThread& thread, gpu::CommandList& commands);
 
   const std::string& name() const { return name_; }
   const Simulation& simulation() const { return simulation_; }
@@ -72,8 +82,18 @@ class Runner : public std::enable_shared_from_this<Runner> {
   v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
   // Releases the pointer, unless someone else has used it since.
   void ReleasePointerOf(const Observer* sender);
-  // For changes that are too large to be a command.
-  void Edit(const std::function<void(Simulation&, gpu::CommandList&)>& edit);
+  // For changes that are too large to be a command. A new recording starts after one.
+  void Edit(const EditSource& source,
+            const std::function<void(Simulation&, gpu::CommandList&)>& edit);
+
+  // A checkpoint of the present state, or the recording that leads to it.
+  void Save(bool recording, const Reply<Archive>& reply);
+  // The scene that leads to the present state.
+  v1::Scene History() const { return history_.Tell(simulation_); }
+  // The scene that starts as a reset would, with the files that it was started with.
+  v1::Scene PresentScene() const;
+  // Grows whenever a checkpoint would differ.
+  std::uint64_t revision() const { return revision_; }
 
   void Play(std::optional<double> rate);
   void Pause();
@@ -97,7 +117,12 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
  private:
   v1::Simulation::State State(std::size_t jobs) const;
-  void RecordSteps(std::uint64_t steps, Batch& batch);
+  void Obey(v1::Command command, Batch& batch);
+  // Returns whether there were any.
+  bool ObeyScript(Batch& batch);
+  void BeginRecordingHere();
+  // Returns whether the scene changed anything on the way.
+  bool RecordSteps(std::uint64_t steps, Batch& batch);
   void RecordDescription(Detail detail, Batch& batch,
                          std::function<void(v1::Simulation)> on_described) const;
   void RecordAnswer(const StepJob& job, Batch& batch);
@@ -110,6 +135,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::string name_;
   Simulation simulation_;
   GpuThread& thread_;
+  Script script_;
+  engine::History history_;
+  // Nothing if there was no memory for the state that it would start from.
+  std::optional<Journal> journal_;
+  std::uint64_t revision_ = 0;
   Playback playback_;
   std::deque<StepJob> jobs_;
   std::vector<std::weak_ptr<Observer>> observers_;

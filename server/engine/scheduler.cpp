@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "server/base/counters.h"
 #include "server/base/log.h"
 #include "server/base/names.h"
 
@@ -27,10 +28,16 @@ Error ShuttingDown() { return {Error::Code::kShutdown, "the server is shutting d
 
 }  // namespace
 
-void Scheduler::Create(std::string name, std::shared_ptr<const Program> program, v1::Scene scene,
-                       Seconds lease, Reply<v1::Simulation> reply) {
-  Post(reply.fail, [=, this]() mutable {
-    if (name.empty()) name = FreeName(scene.model());
+Scheduler::~Scheduler() {
+  thread_.Stop();
+  counters.simulations -= entries_.size();
+}
+
+void Scheduler::Create(std::string name, Archive start, Seconds lease,
+                       Reply<v1::Simulation> reply) {
+  Post(reply.fail, [this, name, lease, reply, start = std::move(start)]() mutable {
+    const std::string& model = start.program->description().name();
+    if (name.empty()) name = FreeName(model);
     CheckName(name);
     if (entries_.contains(name)) {
       throw Error(Error::Code::kExists, "there already is a simulation named '{}'", name);
@@ -38,14 +45,20 @@ void Scheduler::Create(std::string name, std::shared_ptr<const Program> program,
     if (!(lease.count() >= 0 && lease.count() <= kLongestLease)) {
       throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, lease.count());
     }
+    if (entries_.size() >= limits_.simulations) {
+      throw Error(Error::Code::kTooLarge,
+                  "this server holds {} simulations, and its limit is {}; delete one first",
+                  entries_.size(), limits_.simulations);
+    }
     std::shared_ptr<Runner> runner;
     thread_.Submit([&](Batch& batch) {
-      runner =
-          std::make_shared<Runner>(name, Simulation(program, scene, batch.commands()), thread_);
+      runner = std::make_shared<Runner>(name, start, thread_, batch.commands());
     });
-    entries_[name] = std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease)});
+    entries_[name] =
+        std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease), ++serials_});
+    ++counters.simulations;
     if (lease.count() > 0) WatchLease(name);
-    log::Info("created the simulation '{}' of {}", name, scene.model());
+    log::Info("created the simulation '{}' of {}", name, model);
     reply.succeed(runner->Describe());
   });
 }
@@ -97,8 +110,32 @@ void Scheduler::Close() {
   thread_.Post([this] {
     closed_ = true;
     for (const auto& [name, entry] : entries_) entry->runner->End(ShuttingDown());
-    entries_.clear();
   });
+}
+
+void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
+  thread_.Post([=, this] {
+    std::vector<Lasting> lasting;
+    for (const auto& [name, entry] : entries_) {
+      if (entry->lease.count() == 0)
+        lasting.push_back({name, entry->serial, entry->runner->revision()});
+    }
+    reply.succeed(std::move(lasting));
+  });
+}
+
+void Scheduler::Checkpoint(Lasting simulation, Reply<Archive> reply) {
+  thread_.Post([=, this] {
+    Attempt(reply.fail, [&] {
+      const Entry& entry = Find(simulation.name);
+      if (entry.serial != simulation.serial) throw Error(Error::Code::kNotFound, "it was deleted");
+      entry.runner->Save(/*recording=*/false, reply);
+    });
+  });
+}
+
+void Scheduler::OnDeleted(std::function<void()> on_deleted) {
+  thread_.Post([this, on_deleted = std::move(on_deleted)] { on_deleted_ = on_deleted; });
 }
 
 Scheduler::Entry& Scheduler::Find(const std::string& name) {
@@ -120,6 +157,8 @@ void Scheduler::Remove(const std::string& name, const Error& reason) {
   Find(name).runner->End(reason);
   log::Info("{}", reason.what());
   entries_.erase(name);
+  --counters.simulations;
+  if (on_deleted_) on_deleted_();
 }
 
 void Scheduler::WatchLease(const std::string& name) {
@@ -137,6 +176,7 @@ void Scheduler::WatchLease(const std::string& name) {
 // A second batch is queued behind a short one, so that the device never idles. Behind a long one it
 // would gain little, and double the wait for every frame and reply.
 void Scheduler::FillQueue() {
+  if (closed_) return;
   while (batches_queued_ == 0 || (batches_queued_ == 1 && newest_batch_time_ < 2 * kBatchTime)) {
     Entry* const entry = NextInTurn();
     if (!entry) return;

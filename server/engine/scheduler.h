@@ -17,12 +17,19 @@ namespace throng::engine {
 // had the least time goes next. Any thread may call it, and no call blocks.
 class Scheduler {
  public:
-  explicit Scheduler(const gpu::Device& device) : thread_(device) {}
-  ~Scheduler() { thread_.Stop(); }
+  // A simulation that is meant to outlive the server: one without a lease.
+  struct Lasting {
+    std::string name;
+    // Tells it from others that have had its name.
+    std::uint64_t serial = 0;
+    std::uint64_t revision = 0;
+  };
+
+  Scheduler(const gpu::Device& device, const Limits& limits) : limits_(limits), thread_(device) {}
+  ~Scheduler();
 
   // With an empty name it picks one. A lease of 0 never runs out.
-  void Create(std::string name, std::shared_ptr<const Program> program, v1::Scene scene,
-              Seconds lease, Reply<v1::Simulation> reply);
+  void Create(std::string name, Archive start, Seconds lease, Reply<v1::Simulation> reply);
   void Delete(std::string name, Reply<std::monostate> reply);
   void RenewLease(std::string name, Reply<std::monostate> reply);
   void List(Reply<std::vector<v1::Simulation>> reply);
@@ -36,14 +43,20 @@ class Scheduler {
 
   Seconds stall() const { return thread_.stall(); }
 
-  // Ends every simulation, and refuses all later requests.
+  // Stops every simulation, ends its calls, and refuses all later requests but those below.
   void Close();
+
+  void ListLasting(Reply<std::vector<Lasting>> reply);
+  void Checkpoint(Lasting simulation, Reply<Archive> reply);
+  // `on_deleted` runs on the GPU thread.
+  void OnDeleted(std::function<void()> on_deleted);
 
  private:
   struct Entry {
     std::shared_ptr<Runner> runner;
     Seconds lease{};
     Clock::time_point lease_end;
+    std::uint64_t serial = 0;
     // Device time, on a scale shared by all entries.
     Seconds used{};
   };
@@ -56,7 +69,10 @@ class Scheduler {
   Entry* NextInTurn();
   void WakeAt(Clock::time_point time);
 
+  Limits limits_;
   std::map<std::string, std::shared_ptr<Entry>> entries_;
+  std::function<void()> on_deleted_;
+  std::uint64_t serials_ = 0;
   std::uint64_t names_made_ = 0;
   bool closed_ = false;
   int batches_queued_ = 0;

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "server/base/error.h"
+#include "server/base/names.h"
+#include "server/engine/origins.h"
 
 namespace throng::engine {
 namespace {
@@ -16,21 +18,43 @@ model::Values AgentCount(std::uint64_t count) {
   return values;
 }
 
+model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
+  const auto preset =
+      Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
+  return WithBlame(preset, scene.params(), scene, "params");
+}
+
 }  // namespace
 
 Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
-                       gpu::CommandList& commands)
+                       gpu::CommandList& commands, const Snapshot* snapshot)
     : program_(std::move(program)),
       preset_(scene.preset().empty() ? "default" : scene.preset()),
-      chosen_(model::Parameters(program_->description(), preset_).With(scene.params())),
+      chosen_(ParametersOf(scene, program_->description())),
       running_(chosen_),
+      timeline_(*program_, scene, chosen_),
       seed_(scene.seed()),
-      start_step_(scene.start_step()),
-      step_(start_step_) {
-  if (start_step_ > kLastStartStep) {
-    throw Invalid("start_step must be from 0 to {}, not {}", kLastStartStep, start_step_);
+      step_(scene.start_step()) {
+  if (step_ > kLastStartStep) {
+    throw Invalid("start_step must be from 0 to {}, not {}", kLastStartStep, step_);
   }
-  Restart(chosen_, commands);
+  for (const auto& [name, input] : scene.inputs()) {
+    Blaming(scene, "inputs." + name, [&, &name = name, &input = input] {
+      if (name != "agents") throw Invalid("{}", UnknownName("input", name, {"agents"}));
+      if (!input.has_string_value()) throw Invalid("agents must be the path of a CSV file");
+    });
+  }
+  scene_.set_model(program_->description().name());
+  scene_.set_start_step(step_);
+  if (scene.has_source()) *scene_.mutable_source() = scene.source();
+  if (scene.has_camera()) *scene_.mutable_camera() = scene.camera();
+  if (!timeline_.implied().params().empty()) *scene_.add_keyframes() = timeline_.implied();
+  scene_.mutable_keyframes()->MergeFrom(scene.keyframes());
+  if (snapshot) {
+    Restore(*snapshot, commands);
+  } else {
+    Restart(chosen_, commands);
+  }
 }
 
 void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
@@ -54,7 +78,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
       (from_preset ? model::Parameters(program_->description(), change.preset()) : chosen_)
           .With(change.params());
   // A size that the device cannot hold is refused now, not at some later reset.
-  storage_.CheckFits(program_->device, program_->StateLayout(chosen));
+  storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
   CheckTextures(chosen);
 
   if (change.reset()) {
@@ -69,23 +93,39 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
       NumberAgents(old_count, commands);
       Start(old_count, commands);
     }
+    chosen_ = chosen;
   }
-  chosen_ = chosen;
   if (from_preset) preset_ = change.preset();
 }
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
+  const model::Parameters first = parameters.With(timeline_.ValuesAt(scene_.start_step()));
+  Populate(first, commands);
+  chosen_ = first;
+  pointer_.Restart();
+}
+
+// State that the snapshot lacks, because the model has gained it since, keeps its starting value.
+void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
+  Populate(model::Parameters(program_->description()).With(snapshot.state.params()), commands);
+  OrderById(commands);
+  snapshot.Restore(storage_, commands);
+  step_ = snapshot.state.step();
+  mutations_ = snapshot.state.mutations();
+  pointer_.Restore(program_->description(), snapshot.state);
+}
+
+void Simulation::Populate(const model::Parameters& parameters, gpu::CommandList& commands) {
   storage_.Clear(commands);
   Adopt(parameters, commands);
   textures_ = {};
-  step_ = start_step_;
-  pointer_.DropReleased();
+  step_ = scene_.start_step();
   NumberAgents(0, commands);
   Start(std::nullopt, commands);
 }
 
 void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
-  storage_.Fit(program_->device, program_->StateLayout(parameters), commands);
+  storage_.Fit(program_->device, program_->limits, program_->StateLayout(parameters), commands);
   if (program_->TextureLayout(parameters) != program_->TextureLayout(running_)) textures_ = {};
   running_ = parameters;
   for (const bool look : {false, true}) {
@@ -130,6 +170,41 @@ void Simulation::Step(gpu::CommandList& commands) {
   }
   program_->step.Record(recording, seed_, step_);
   ++step_;
+  if (!animated()) return;
+  v1::ParameterChange change;
+  *change.mutable_params() = timeline_.ValuesAt(step_);
+  if (!change.params().empty()) SetParameters(change, commands);
+}
+
+Reading Simulation::MeasureHash(gpu::CommandList& commands) const {
+  return program_->gauges.MeasureHash(Record(commands));
+}
+
+std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& commands) const {
+  const auto snapshot = std::make_shared<Snapshot>();
+  snapshot->state.set_step(step_);
+  snapshot->state.set_mutations(mutations_);
+  *snapshot->state.mutable_params() = running_.values();
+  pointer_.Save(program_->description(), snapshot->state);
+  OrderById(commands);
+  snapshot->Take(storage_, commands);
+  return snapshot;
+}
+
+v1::Scene Simulation::Scene() const {
+  v1::Scene scene = scene_;
+  scene.set_preset(preset_);
+  scene.set_seed(seed_);
+  *scene.mutable_params() = chosen_.values();
+  return scene;
+}
+
+std::optional<v1::Pointer> Simulation::HeldPointer() const {
+  v1::State state;
+  pointer_.Save(program_->description(), state);
+  if (state.presses().empty() || state.presses().rbegin()->pointer().steps() > 0)
+    return std::nullopt;
+  return state.presses().rbegin()->pointer();
 }
 
 Fault Simulation::ReadFault(gpu::CommandList& commands) const {
@@ -180,14 +255,14 @@ Recording Simulation::Record(gpu::CommandList& commands) const {
 
 const Storage& Simulation::Textures(gpu::CommandList& commands) const {
   if (textures_.resources().empty()) {
-    textures_.Fit(program_->device, program_->TextureLayout(running_), commands);
+    textures_.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
     program_->bake.Record({commands, setting(), storage_, textures_}, seed_, 0);
   }
   return textures_;
 }
 
 void Simulation::CheckTextures(const model::Parameters& parameters) const {
-  textures_.CheckFits(program_->device, program_->TextureLayout(parameters));
+  textures_.CheckFits(program_->device, program_->limits, program_->TextureLayout(parameters));
 }
 
 void Simulation::Describe(v1::Simulation& description) const {
@@ -202,6 +277,7 @@ void Simulation::Describe(v1::Simulation& description) const {
   description.set_device(program_->device.info().name);
   const World space = setting().world;
   for (int axis = 0; axis < space.dimensions; ++axis) description.add_world_size(space.size[axis]);
+  if (const auto camera = Camera()) *description.mutable_camera() = *camera;
   description.set_memory_bytes(storage_.bytes() + textures_.bytes());
 }
 

@@ -8,6 +8,8 @@
 #include "server/engine/agent_table.h"
 #include "server/engine/pointer_queue.h"
 #include "server/engine/program.h"
+#include "server/engine/snapshot.h"
+#include "server/engine/timeline.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
@@ -26,15 +28,28 @@ struct Fault {
 // the order recorded. A method that throws Error has changed nothing; drop its list.
 class Simulation {
  public:
+  // Starts from the scene, or goes on from a snapshot of it. The scene's commands are not its job.
   Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
-             gpu::CommandList& commands);
+             gpu::CommandList& commands, const Snapshot* snapshot = nullptr);
 
   void Apply(const v1::Command& command, gpu::CommandList& commands);
+  // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   void Step(gpu::CommandList& commands);
   Fault ReadFault(gpu::CommandList& commands) const;
 
   // The command that mutates the parameters. Without a seed, each call gives another.
   v1::Command Mutation(std::optional<std::uint64_t> seed);
+
+  Reading MeasureHash(gpu::CommandList& commands) const;
+  std::shared_ptr<const Snapshot> TakeSnapshot(gpu::CommandList& commands) const;
+  // The scene that a reset would start: the present parameters, without commands.
+  v1::Scene Scene() const;
+  // A press that nothing has released yet.
+  std::optional<v1::Pointer> HeldPointer() const;
+  // The scene's camera at this step, if it has one.
+  std::optional<v1::Camera> Camera() const { return timeline_.CameraAt(step_, setting().world); }
+  // Whether keyframes have changed anything in the latest step.
+  bool animated() const { return timeline_.Moves(step_); }
 
   AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
   void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
@@ -58,6 +73,9 @@ class Simulation {
  private:
   void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
+  void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
+  // Makes the state of the first step.
+  void Populate(const model::Parameters& parameters, gpu::CommandList& commands);
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
   void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
@@ -67,12 +85,14 @@ class Simulation {
   void OrderById(gpu::CommandList& commands) const;
 
   std::shared_ptr<const Program> program_;
+  // The parts of its scene that never change.
+  v1::Scene scene_;
   std::string preset_;
   // The values as last set, and those in force. They differ in parameters that await a reset.
   model::Parameters chosen_;
   model::Parameters running_;
+  Timeline timeline_;
   std::uint64_t seed_;
-  std::uint64_t start_step_;
   std::uint64_t step_;
   std::uint64_t mutations_ = 0;
   PointerQueue pointer_;

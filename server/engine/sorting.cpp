@@ -88,8 +88,8 @@ class Neighbours : public CellPass {
     DeclareWords(setting, "bucket_starts", setting.agents() + 1, layout);
     DeclareWords(setting, "sort_buckets", setting.agents(), layout);
     DeclareWords(setting, "sort_keys", setting.agents(), layout);
-    layout["crowding"] = {BufferShape{8}};
-    layout["crowding_history"] = {BufferShape{4}};
+    layout["crowding"] = Saved({BufferShape{8}});
+    layout["crowding_history"] = Saved({BufferShape{4}});
   }
 
   void Record(const Recording& unsorted) const override {

@@ -35,7 +35,8 @@ std::uint64_t Need::bytes() const {
   return std::get<BufferShape>(shape).bytes;
 }
 
-void Storage::CheckFits(const gpu::Device& device, const Layout& layout) const {
+void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
+                        const Layout& layout) const {
   const Need* largest = nullptr;
   std::uint64_t new_bytes = 0;
   for (const auto& [name, need] : layout) {
@@ -51,10 +52,18 @@ void Storage::CheckFits(const gpu::Device& device, const Layout& layout) const {
     throw Error(kTooLarge, "{} needs {} MiB more device memory, but only {} MiB are free",
                 largest->cause, MebibytesUp(new_bytes), device.free_bytes() >> 20);
   }
+  const std::uint64_t used = device.info().memory_bytes - device.free_bytes();
+  if (limits.gpu_memory_mib > 0 && MebibytesUp(used + new_bytes) > limits.gpu_memory_mib) {
+    throw Error(kTooLarge,
+                "{} needs {} MiB more device memory, but {} MiB of this server's limit of {} MiB "
+                "are in use",
+                largest->cause, MebibytesUp(new_bytes), MebibytesUp(used), limits.gpu_memory_mib);
+  }
 }
 
-void Storage::Fit(const gpu::Device& device, Layout layout, gpu::CommandList& commands) {
-  CheckFits(device, layout);
+void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout,
+                  gpu::CommandList& commands) {
+  CheckFits(device, limits, layout);
   gpu::Resources fitted;
   for (const auto& [name, need] : layout) {
     if (Has(name, need)) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <variant>
 
+#include "server/base/limits.h"
 #include "server/gpu/commands.h"
 #include "server/gpu/resources.h"
 
@@ -23,10 +24,17 @@ struct Need {
   std::variant<BufferShape, gpu::ImageShape> shape;
   // The values that gave it its size, such as "agents = 1000", for the error if it is too large.
   std::string cause;
+  // Whether a checkpoint holds it.
+  bool saved = false;
 
   std::uint64_t bytes() const;
   bool operator==(const Need&) const = default;
 };
+
+inline Need Saved(Need need) {
+  need.saved = true;
+  return need;
+}
 
 // By the names that GLSL gives them.
 using Layout = std::map<std::string, Need, std::less<>>;
@@ -35,11 +43,12 @@ using Layout = std::map<std::string, Need, std::less<>>;
 class Storage {
  public:
   // Throws Error, with the figures, unless the device could hold the layout in place of this one.
-  void CheckFits(const gpu::Device& device, const Layout& layout) const;
+  void CheckFits(const gpu::Device& device, const Limits& limits, const Layout& layout) const;
 
   // Makes the resources match the layout. What stays the same is kept, a resized buffer keeps its
   // start, and the rest is zero. If it throws, nothing has changed.
-  void Fit(const gpu::Device& device, Layout layout, gpu::CommandList& commands);
+  void Fit(const gpu::Device& device, const Limits& limits, Layout layout,
+           gpu::CommandList& commands);
 
   // Exchanges two resources of one shape, for a pass that reads one and writes the other.
   void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
@@ -52,6 +61,7 @@ class Storage {
   void Clear(gpu::CommandList& commands) const;
   void Clear(std::string_view name, gpu::CommandList& commands) const;
 
+  const Layout& layout() const { return layout_; }
   const gpu::Resources& resources() const { return resources_; }
   const gpu::Buffer& buffer(std::string_view name) const;
   const gpu::Image& image(std::string_view name) const;

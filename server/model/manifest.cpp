@@ -74,10 +74,10 @@ Definition LoadModel(const std::string& name, Files files) {
 
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
-  MergeToml(text->second, text->first, manifest, "model", origins);
+  MergeToml(text->second, text->first, manifest, origins, {.inlined = "model"});
   if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
     const std::string addition = "engine/neighbours.toml";
-    MergeToml(EmbeddedFiles().at(addition), addition, manifest, "model", origins);
+    MergeToml(EmbeddedFiles().at(addition), addition, manifest, origins, {.inlined = "model"});
   }
   manifest.mutable_model()->set_name(name);
   FillInDefaults(manifest);

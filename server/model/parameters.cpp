@@ -75,7 +75,13 @@ Parameters Parameters::With(const Values& changes) const {
     given.insert(NameIn(key));
   }
   Parameters changed = *this;
-  for (const std::string_view key : keys) changed.Set(key, changes.at(std::string(key)));
+  for (const std::string_view key : keys) {
+    try {
+      changed.Set(key, changes.at(std::string(key)));
+    } catch (const Error& error) {
+      throw KeyError(key, error);
+    }
+  }
 
   const auto is_given = [&](std::string_view name) { return given.contains(name); };
   for (const v1::Parameter& parameter : model_->parameters()) {

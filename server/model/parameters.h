@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/base/error.h"
 #include "server/model/value.h"
 #include "throng/v1/model.pb.h"
 
@@ -17,6 +18,17 @@ std::vector<std::string> KeysOf(const v1::Model& model, const std::string& name,
 
 // The parameters that a size expression mentions.
 std::vector<std::string_view> NamesIn(std::string_view expression);
+
+// A change that is refused for its key or its value.
+class KeyError : public Error {
+ public:
+  KeyError(std::string_view key, const Error& cause) : Error(cause), key_(key) {}
+
+  const std::string& key() const { return key_; }
+
+ private:
+  std::string key_;
+};
 
 // A valid value for every parameter of a model, which must outlive it.
 class Parameters {

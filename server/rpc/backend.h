@@ -1,23 +1,61 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+
+#include "server/base/limits.h"
 #include "server/base/workers.h"
 #include "server/engine/library.h"
 #include "server/engine/scheduler.h"
 #include "server/gpu/device.h"
+#include "server/stream/studio.h"
 
 namespace throng::rpc {
 
 // What calls are served from.
 struct Backend {
-  Backend(const gpu::Device& gpu, unsigned threads)
-      : device(gpu), library(gpu), pool(threads), scheduler(gpu) {}
-  // The pool and the GPU thread post to each other, so both stop before either goes.
-  ~Backend() { pool.Stop(); }
+  Backend(const gpu::Device& gpu, const Limits& bounds, unsigned threads)
+      : device(gpu),
+        limits(bounds),
+        library(gpu, limits),
+        pool(threads),
+        bulk(2 * threads),
+        studio(threads),
+        scheduler(gpu, limits) {}
+  // The pools and the GPU thread post to each other, so all stop before any goes.
+  ~Backend() {
+    pool.Stop();
+    bulk.Stop();
+    studio.Stop();
+  }
+
+  void InBulk(OnFailure fail, std::function<void()> work) {
+    bulk.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
+  }
+
+  // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
+  // `use(snapshot, step)` runs in bulk.
+  template <typename Take, typename Use>
+  void Snapshot(const std::string& name, const OnFailure& fail, Take take, Use use) {
+    scheduler.With(name, fail, [=, this](engine::Runner& runner) {
+      runner.thread().Submit([&](engine::Batch& batch) {
+        const auto deliver = [use, snapshot = take(runner, batch.commands()),
+                              step = runner.simulation().step()] { use(snapshot, step); };
+        batch.Then([=, this] { InBulk(fail, deliver); });
+      });
+    });
+  }
 
   const gpu::Device& device;
+  const Limits limits;
   const engine::Library library;
-  // For compiling and encoding.
+  // Of the uploads that are under way.
+  std::atomic<std::uint64_t> upload_bytes = 0;
+  // For encoding frames.
   Workers pool;
+  // For long jobs, which must not delay frames: compiling, parsing, packing, and single pictures.
+  Workers bulk;
+  stream::Studio studio;
   engine::Scheduler scheduler;
 };
 

@@ -9,11 +9,13 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 #include <thread>
 
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/base/names.h"
+#include "server/engine/keeper.h"
 #include "server/rpc/service.h"
 
 namespace throng::rpc {
@@ -54,17 +56,22 @@ void Configure(grpc::ServerBuilder& builder) {
 }  // namespace
 
 struct Server::Parts {
-  explicit Parts(const gpu::Device& device)
-      : backend(device, std::max(2U, std::thread::hardware_concurrency())),
-        service(MakeService(backend)) {}
+  Parts(const gpu::Device& device, const ServerOptions& options)
+      : backend(device, options.limits, std::max(2U, std::thread::hardware_concurrency())),
+        service(MakeService(backend, Gate(options.tokens))) {
+    if (options.data_dir.empty()) return;
+    keeper.emplace(options.data_dir, options.checkpoint_interval, backend.library,
+                   backend.scheduler);
+  }
 
   Backend backend;
+  std::optional<engine::Keeper> keeper;
   std::unique_ptr<grpc::Service> service;
   std::unique_ptr<grpc::Server> server;
 };
 
 Server::Server(const gpu::Device& device, const ServerOptions& options)
-    : parts_(std::make_unique<Parts>(device)) {
+    : parts_(std::make_unique<Parts>(device, options)) {
   const std::string& address = options.address;
   const std::string host = HostOf(address);
   grpc::EnableDefaultHealthCheckService(true);
@@ -99,6 +106,8 @@ void Server::SetHealthy(bool healthy) {
 Server::~Server() {
   parts_->server->GetHealthCheckService()->Shutdown();
   parts_->backend.scheduler.Close();
+  // First, for a pre-empted machine gives little notice.
+  parts_->keeper.reset();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
 }
 

@@ -3,11 +3,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <fstream>
+#include <type_traits>
 
+#include "server/engine/agent_picker.h"
 #include "server/engine/profile.h"
-#include "server/rpc/status.h"
+#include "server/rpc/call.h"
 #include "server/rpc/streams.h"
 #include "throng/v1/service.grpc.pb.h"
 
@@ -16,51 +17,12 @@ namespace {
 
 using Context = grpc::CallbackServerContext;
 using Reactor = grpc::ServerUnaryReactor;
+template <typename Request>
+using Reader = grpc::ServerReadReactor<Request>;
+template <typename Response>
+using Writer = grpc::ServerWriteReactor<Response>;
 using engine::Runner;
-
-// A unary call in progress. Its request and response live until it is finished.
-class Call : public Reactor {
- public:
-  explicit Call(engine::Scheduler& scheduler) : scheduler_(scheduler) {}
-
-  OnFailure Refuse() {
-    return [this](const std::exception& failure) { Finish(StatusOf(failure)); };
-  }
-
-  // A reply that passes its result to `fill`, and finishes the call.
-  template <typename Result, typename Fill>
-  Reply<Result> Answer(Fill fill) {
-    const auto succeed = [this, fill](Result result) {
-      fill(std::move(result));
-      Finish(grpc::Status::OK);
-    };
-    return {succeed, Refuse()};
-  }
-
-  template <typename Response>
-  Reply<v1::Simulation> AnswerWithSimulation(Response* response) {
-    return Answer<v1::Simulation>(
-        [response](v1::Simulation result) { *response->mutable_simulation() = std::move(result); });
-  }
-
-  Reply<std::monostate> AnswerWithNothing() {
-    return Answer<std::monostate>([](std::monostate) {});
-  }
-
-  std::function<bool()> Cancelled() const {
-    return [this] { return cancelled_.load(); };
-  }
-
- private:
-  void OnCancel() override {
-    cancelled_ = true;
-    scheduler_.Wake();
-  }
-  void OnDone() override { delete this; }
-
-  engine::Scheduler& scheduler_;
-  std::atomic<bool> cancelled_ = false;
-};
+using enum Rights;
 
 void DescribeServer(const gpu::DeviceInfo& device, v1::ServerInfo& info) {
   info.set_version(THRONG_VERSION);
@@ -87,102 +49,128 @@ std::optional<T> If(bool present, const T& value) {
   return present ? std::optional(value) : std::nullopt;
 }
 
+void DescribeAgent(const engine::AgentPicker::Picked& agent, v1::GetAgentResponse& response) {
+  response.set_id(static_cast<std::uint32_t>(engine::NumberAt(agent.columns[0], 0)));
+  for (int i = 1; i < agent.columns.size(); ++i) {
+    (*response.mutable_values())[agent.columns[i].name()] = engine::NumberAt(agent.columns[i], 0);
+  }
+  response.set_x(agent.x);
+  response.set_y(agent.y);
+}
+
+// Every method goes through Admit, with the rights that it needs.
 class Service final : public v1::ThrongService::CallbackService {
  public:
-  explicit Service(Backend& backend) : backend_(backend), scheduler_(backend.scheduler) {}
+  Service(Backend& backend, Gate gate)
+      : backend_(backend), scheduler_(backend.scheduler), gate_(std::move(gate)) {}
 
-  Reactor* GetServerInfo(Context*, const v1::GetServerInfoRequest*,
+  Reactor* GetServerInfo(Context* context, const v1::GetServerInfoRequest*,
                          v1::GetServerInfoResponse* response) override {
-    return AtOnce([&] { DescribeServer(backend_.device.info(), *response->mutable_info()); });
-  }
-
-  Reactor* ListModels(Context*, const v1::ListModelsRequest*,
-                      v1::ListModelsResponse* response) override {
-    return AtOnce([&] {
-      for (const v1::Model* model : backend_.library.models()) *response->add_models() = *model;
+    return Unary(context, kWatch, [&](Call& call) {
+      DescribeServer(backend_.device.info(), *response->mutable_info());
+      response->set_watch_only(gate_.RightsOf(*context) == kWatch);
+      call.Finish(grpc::Status::OK);
     });
   }
 
-  Reactor* GetModel(Context*, const v1::GetModelRequest* request,
-                    v1::GetModelResponse* response) override {
-    return AtOnce([&] { *response->mutable_model() = backend_.library.model(request->name()); });
+  Reactor* ListModels(Context* context, const v1::ListModelsRequest*,
+                      v1::ListModelsResponse* response) override {
+    return Unary(context, kWatch, [&](Call& call) {
+      for (const v1::Model* model : backend_.library.models()) *response->add_models() = *model;
+      call.Finish(grpc::Status::OK);
+    });
   }
 
-  Reactor* CreateSimulation(Context*, const v1::CreateSimulationRequest* request,
+  Reactor* GetModel(Context* context, const v1::GetModelRequest* request,
+                    v1::GetModelResponse* response) override {
+    const auto answer = [response](const v1::Model& model, Call& call) {
+      *response->mutable_model() = model;
+      call.Finish(grpc::Status::OK);
+    };
+    if (request->simulation().empty()) {
+      return Unary(context, kWatch,
+                   [&](Call& call) { answer(backend_.library.model(request->name()), call); });
+    }
+    return With(context, kWatch, request->simulation(), [=](Runner& runner, Call& call) {
+      answer(runner.simulation().program()->description(), call);
+    });
+  }
+
+  Reactor* CreateSimulation(Context* context, const v1::CreateSimulationRequest* request,
                             v1::CreateSimulationResponse* response) override {
-    auto* call = new Call(scheduler_);
-    backend_.pool.Post([=, this] {
-      Attempt(call->Refuse(), [&] {
-        scheduler_.Create(request->name(), backend_.library.Compile(request->scene().model()),
-                          request->scene(), Seconds(request->lease_seconds()),
-                          call->AnswerWithSimulation(response));
+    return Unary(context, kChange, [&](Call& call) {
+      backend_.InBulk(call.Refuse(), [=, this, &call] {
+        engine::Archive start{backend_.library.Compile(request->scene())};
+        *start.header.mutable_scene() = request->scene();
+        scheduler_.Create(request->name(), std::move(start), Seconds(request->lease_seconds()),
+                          call.AnswerWithSimulation(response));
       });
     });
-    return call;
   }
 
-  Reactor* GetSimulation(Context*, const v1::GetSimulationRequest* request,
+  Reactor* GetSimulation(Context* context, const v1::GetSimulationRequest* request,
                          v1::GetSimulationResponse* response) override {
-    return With(request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kWatch, request->name(), [=](Runner& runner, Call& call) {
       runner.Inspect({request->include_stats(), request->include_hash()},
                      call.AnswerWithSimulation(response).succeed);
     });
   }
 
-  Reactor* ListSimulations(Context*, const v1::ListSimulationsRequest*,
+  Reactor* ListSimulations(Context* context, const v1::ListSimulationsRequest*,
                            v1::ListSimulationsResponse* response) override {
-    auto* call = new Call(scheduler_);
-    scheduler_.List(call->Answer<std::vector<v1::Simulation>>([=](const auto& simulations) {
-      response->mutable_simulations()->Add(simulations.begin(), simulations.end());
-    }));
-    return call;
+    return Unary(context, kWatch, [&](Call& call) {
+      scheduler_.List(call.Answer<std::vector<v1::Simulation>>([=](const auto& simulations) {
+        response->mutable_simulations()->Add(simulations.begin(), simulations.end());
+      }));
+    });
   }
 
-  Reactor* DeleteSimulation(Context*, const v1::DeleteSimulationRequest* request,
+  Reactor* DeleteSimulation(Context* context, const v1::DeleteSimulationRequest* request,
                             v1::DeleteSimulationResponse*) override {
-    auto* call = new Call(scheduler_);
-    scheduler_.Delete(request->name(), call->AnswerWithNothing());
-    return call;
+    return Unary(context, kChange,
+                 [&](Call& call) { scheduler_.Delete(request->name(), call.AnswerWithNothing()); });
   }
 
-  Reactor* RenewLease(Context*, const v1::RenewLeaseRequest* request,
+  Reactor* RenewLease(Context* context, const v1::RenewLeaseRequest* request,
                       v1::RenewLeaseResponse*) override {
-    auto* call = new Call(scheduler_);
-    scheduler_.RenewLease(request->name(), call->AnswerWithNothing());
-    return call;
+    return Unary(context, kChange, [&](Call& call) {
+      scheduler_.RenewLease(request->name(), call.AnswerWithNothing());
+    });
   }
 
-  Reactor* SetParameters(Context*, const v1::SetParametersRequest* request,
+  Reactor* SetParameters(Context* context, const v1::SetParametersRequest* request,
                          v1::SetParametersResponse* response) override {
     v1::Command command;
     *command.mutable_parameters() = request->change();
-    return Apply(request->name(), command, response);
+    return Apply(context, request->name(), command, response);
   }
 
-  Reactor* Mutate(Context*, const v1::MutateRequest* request,
+  Reactor* Mutate(Context* context, const v1::MutateRequest* request,
                   v1::MutateResponse* response) override {
-    return With(request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
       runner.Apply(runner.Mutation(If(request->has_seed(), request->seed())),
                    call.AnswerWithSimulation(response).succeed);
     });
   }
 
-  Reactor* UseTool(Context*, const v1::UseToolRequest* request,
+  Reactor* UseTool(Context* context, const v1::UseToolRequest* request,
                    v1::UseToolResponse* response) override {
     v1::Command command;
     *command.mutable_pointer() = request->pointer();
-    return Apply(request->name(), command, response);
+    return Apply(context, request->name(), command, response);
   }
 
-  Reactor* Reset(Context*, const v1::ResetRequest* request, v1::ResetResponse* response) override {
+  Reactor* Reset(Context* context, const v1::ResetRequest* request,
+                 v1::ResetResponse* response) override {
     v1::Command command;
     v1::Restart& restart = *command.mutable_restart();
     if (request->has_seed()) restart.set_seed(request->seed());
-    return Apply(request->name(), command, response);
+    return Apply(context, request->name(), command, response);
   }
 
-  Reactor* Step(Context*, const v1::StepRequest* request, v1::StepResponse* response) override {
-    return With(request->name(), [=](Runner& runner, Call& call) {
+  Reactor* Step(Context* context, const v1::StepRequest* request,
+                v1::StepResponse* response) override {
+    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
       runner.Step({.steps = request->steps(),
                    .detail = {request->include_stats(), request->include_hash()},
                    .reply = call.AnswerWithSimulation(response),
@@ -190,16 +178,18 @@ class Service final : public v1::ThrongService::CallbackService {
     });
   }
 
-  Reactor* Play(Context*, const v1::PlayRequest* request, v1::PlayResponse* response) override {
-    return Change(request->name(), response,
+  Reactor* Play(Context* context, const v1::PlayRequest* request,
+                v1::PlayResponse* response) override {
+    return Change(context, request->name(), response,
                   [=](Runner& runner) { runner.Play(If(request->has_rate(), request->rate())); });
   }
 
-  Reactor* Pause(Context*, const v1::PauseRequest* request, v1::PauseResponse* response) override {
-    return Change(request->name(), response, [](Runner& runner) { runner.Pause(); });
+  Reactor* Pause(Context* context, const v1::PauseRequest* request,
+                 v1::PauseResponse* response) override {
+    return Change(context, request->name(), response, [](Runner& runner) { runner.Pause(); });
   }
 
-  Reactor* Profile(Context*, const v1::ProfileRequest* request,
+  Reactor* Profile(Context* context, const v1::ProfileRequest* request,
                    v1::ProfileResponse* response) override {
     const auto fill = [response](const engine::Profile& profile) {
       *response->mutable_simulation() = profile.simulation;
@@ -207,89 +197,142 @@ class Service final : public v1::ThrongService::CallbackService {
       response->mutable_step_passes()->Add(profile.step_passes.begin(), profile.step_passes.end());
       response->mutable_draw_passes()->Add(profile.draw_passes.begin(), profile.draw_passes.end());
     };
-    return With(request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
       engine::RunProfile(runner, request->steps(), If(request->has_view(), request->view()),
                          call.Cancelled(), call.Answer<engine::Profile>(fill));
     });
   }
 
-  grpc::ServerWriteReactor<v1::RenderImageResponse>* RenderImage(
-      Context*, const v1::RenderImageRequest* request) override {
-    return ServeImage(backend_, *request);
+  Reactor* GetAgent(Context* context, const v1::GetAgentRequest* request,
+                    v1::GetAgentResponse* response) override {
+    return Unary(context, kWatch, [&](Call& call) {
+      const auto take = [request](const Runner& runner, gpu::CommandList& commands) {
+        return engine::AgentPicker(runner.simulation(), request->view(), commands);
+      };
+      const auto pick = [=, &call](const engine::AgentPicker& picker, std::uint64_t step) {
+        response->set_step(step);
+        DescribeAgent(picker.Pick(If(request->has_id(), request->id()), request->x(), request->y()),
+                      *response);
+        call.Finish(grpc::Status::OK);
+      };
+      backend_.Snapshot(request->name(), call.Refuse(), take, pick);
+    });
   }
 
-  grpc::ServerWriteReactor<v1::StreamStatsResponse>* StreamStats(
-      Context*, const v1::StreamStatsRequest* request) override {
-    return ServeStats(backend_, *request);
+  // Recorded stats can hold a simulation up, which a watcher must not.
+  Writer<v1::StreamStatsResponse>* StreamStats(Context* context,
+                                               const v1::StreamStatsRequest* request) override {
+    return Admit(context, request->every() == 0 ? kWatch : kChange,
+                 [&] { return ServeStats(backend_, *request); });
   }
 
-  grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ReadAgents(
-      Context*, const v1::ReadAgentsRequest* request) override {
-    return ServeAgents(backend_, *request);
+  Writer<v1::RenderImageResponse>* RenderImage(Context* context,
+                                               const v1::RenderImageRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeImage(backend_, *request); });
   }
 
-  grpc::ServerReadReactor<v1::WriteAgentsRequest>* WriteAgents(
-      Context* context, v1::WriteAgentsResponse* response) override {
-    return ReceiveAgents(backend_, *context, *response);
+  Writer<v1::ReadAgentsResponse>* ReadAgents(Context* context,
+                                             const v1::ReadAgentsRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeAgents(backend_, *request); });
   }
 
-  grpc::ServerWriteReactor<v1::ReadGridResponse>* ReadGrid(
-      Context*, const v1::ReadGridRequest* request) override {
-    return ServeGrid(backend_, *request);
+  Writer<v1::ReadGridResponse>* ReadGrid(Context* context,
+                                         const v1::ReadGridRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeGrid(backend_, *request); });
   }
 
-  grpc::ServerReadReactor<v1::WriteGridRequest>* WriteGrid(
-      Context* context, v1::WriteGridResponse* response) override {
-    return ReceiveGrid(backend_, *context, *response);
+  Writer<v1::SaveSceneResponse>* SaveScene(Context* context,
+                                           const v1::SaveSceneRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeScene(backend_, *request); });
   }
 
-  grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* Watch(Context*) override {
-    return ServeWatch(backend_);
+  Writer<v1::SaveSimulationResponse>* SaveSimulation(
+      Context* context, const v1::SaveSimulationRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeArchive(backend_, *request); });
+  }
+
+  Reader<v1::WriteAgentsRequest>* WriteAgents(Context* context,
+                                              v1::WriteAgentsResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveAgents(backend_, *context, *response); });
+  }
+
+  Reader<v1::WriteGridRequest>* WriteGrid(Context* context,
+                                          v1::WriteGridResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveGrid(backend_, *context, *response); });
+  }
+
+  Reader<v1::WriteInputRequest>* WriteInput(Context* context,
+                                            v1::WriteInputResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveInput(backend_, *context, *response); });
+  }
+
+  Reader<v1::ParseSceneRequest>* ParseScene(Context* context,
+                                            v1::ParseSceneResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveScene(backend_, *context, *response); });
+  }
+
+  Reader<v1::LoadSimulationRequest>* LoadSimulation(Context* context,
+                                                    v1::LoadSimulationResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveArchive(backend_, *context, *response); });
+  }
+
+  grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* Watch(Context* context) override {
+    return Admit(context, kChange, [&] { return ServeWatch(backend_); });
   }
 
  private:
-  Reactor* AtOnce(const std::function<void()>& work) {
-    auto* call = new Call(scheduler_);
-    Attempt(call->Refuse(), [&] {
-      work();
-      call->Finish(grpc::Status::OK);
+  template <typename Serve>
+  std::invoke_result_t<Serve> Admit(Context* context, Rights needed, const Serve& serve) {
+    const grpc::Status status = Gate::Check(gate_.RightsOf(*context), needed);
+    if (status.ok()) return serve();
+    return new Refusal<std::remove_pointer_t<std::invoke_result_t<Serve>>>(status);
+  }
+
+  // `begin` must see to it that the call is answered, or throw.
+  Reactor* Unary(Context* context, Rights needed, const std::function<void(Call&)>& begin) {
+    return Admit(context, needed, [&]() -> Reactor* {
+      auto* call = new Call(scheduler_);
+      Attempt(call->Refuse(), [&] { begin(*call); });
+      return call;
     });
-    return call;
   }
 
   // `work` runs on the GPU thread, and must answer the call unless it throws.
-  Reactor* With(const std::string& name, std::function<void(Runner&, Call&)> work) {
-    auto* call = new Call(scheduler_);
-    scheduler_.With(name, call->Refuse(),
-                    [call, work = std::move(work)](Runner& runner) { work(runner, *call); });
-    return call;
+  Reactor* With(Context* context, Rights needed, const std::string& name,
+                const std::function<void(Runner&, Call&)>& work) {
+    return Unary(context, needed, [&](Call& call) {
+      scheduler_.With(name, call.Refuse(), [&call, work](Runner& runner) { work(runner, call); });
+    });
   }
 
   // Makes a change, and answers with the simulation as it then is.
   template <typename Response>
-  Reactor* Change(const std::string& name, Response* response,
+  Reactor* Change(Context* context, const std::string& name, Response* response,
                   std::function<void(Runner&)> change) {
-    return With(name, [response, change = std::move(change)](Runner& runner, Call& call) {
-      change(runner);
-      call.AnswerWithSimulation(response).succeed(runner.Describe());
-    });
+    return With(context, kChange, name,
+                [response, change = std::move(change)](Runner& runner, Call& call) {
+                  change(runner);
+                  call.AnswerWithSimulation(response).succeed(runner.Describe());
+                });
   }
 
   template <typename Response>
-  Reactor* Apply(const std::string& name, const v1::Command& command, Response* response) {
-    return With(name, [command, response](Runner& runner, Call& call) {
+  Reactor* Apply(Context* context, const std::string& name, const v1::Command& command,
+                 Response* response) {
+    return With(context, kChange, name, [command, response](Runner& runner, Call& call) {
       runner.Apply(command, call.AnswerWithSimulation(response).succeed);
     });
   }
 
   Backend& backend_;
   engine::Scheduler& scheduler_;
+  Gate gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeService(Backend& backend) {
-  return std::make_unique<Service>(backend);
+std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate gate) {
+  return std::make_unique<Service>(backend, std::move(gate));
 }
 
 }  // namespace throng::rpc

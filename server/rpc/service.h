@@ -5,10 +5,11 @@
 #include <memory>
 
 #include "server/rpc/backend.h"
+#include "server/rpc/gate.h"
 
 namespace throng::rpc {
 
 // throng.v1.ThrongService. No handler blocks: each hands its work to the GPU thread or the pool.
-std::unique_ptr<grpc::Service> MakeService(Backend& backend);
+std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate gate);
 
 }  // namespace throng::rpc

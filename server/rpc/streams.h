@@ -4,24 +4,39 @@
 #include <grpcpp/support/server_callback.h>
 
 #include "server/rpc/backend.h"
+#include "server/rpc/gate.h"
 #include "throng/v1/service.pb.h"
 
 // The streaming calls. Each returns a reactor that looks after its own lifetime.
 namespace throng::rpc {
 
-// transfers.cpp: bulk data, in chunks that stock clients accept.
+// downloads.cpp
 grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
     Backend& backend, const v1::RenderImageRequest& request);
 grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
                                                               const v1::ReadAgentsRequest& request);
 grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
                                                           const v1::ReadGridRequest& request);
+grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
+                                                            const v1::SaveSceneRequest& request);
+grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
+    Backend& backend, const v1::SaveSimulationRequest& request);
+
+// uploads.cpp
 grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend,
                                                                grpc::CallbackServerContext& context,
                                                                v1::WriteAgentsResponse& response);
 grpc::ServerReadReactor<v1::WriteGridRequest>* ReceiveGrid(Backend& backend,
                                                            grpc::CallbackServerContext& context,
                                                            v1::WriteGridResponse& response);
+grpc::ServerReadReactor<v1::WriteInputRequest>* ReceiveInput(Backend& backend,
+                                                             grpc::CallbackServerContext& context,
+                                                             v1::WriteInputResponse& response);
+grpc::ServerReadReactor<v1::ParseSceneRequest>* ReceiveScene(Backend& backend,
+                                                             grpc::CallbackServerContext& context,
+                                                             v1::ParseSceneResponse& response);
+grpc::ServerReadReactor<v1::LoadSimulationRequest>* ReceiveArchive(
+    Backend& backend, grpc::CallbackServerContext& context, v1::LoadSimulationResponse& response);
 
 // live.cpp: calls that follow a simulation as it runs.
 grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(

@@ -156,6 +156,21 @@ Sim& Sim::WriteGrid(const std::string& grid, const std::vector<float>& values) {
   return *this;
 }
 
+Sim::Sim(const std::string& file, const Machine& machine) : device_(machine.device) {
+  const engine::Archive archive = engine::Unpack(file, "the checkpoint", machine.library);
+  Run([&](gpu::CommandList& commands) {
+    simulation_ = std::make_unique<engine::Simulation>(archive.program, archive.header.scene(),
+                                                       commands, archive.snapshot.get());
+  });
+}
+
+std::string Sim::Save() const {
+  engine::Archive archive;
+  *archive.header.mutable_scene() = simulation_->Scene();
+  Run([&](gpu::CommandList& commands) { archive.snapshot = simulation_->TakeSnapshot(commands); });
+  return archive.Pack();
+}
+
 std::string Sim::Hash() const {
   engine::Reading reading;
   Run([&](auto& commands) {

@@ -69,6 +69,9 @@ class Sim {
   Sim(const std::shared_ptr<const engine::Program>& program, const std::string& params,
       const SimOptions& options = {});
 
+  // Opens a .throng file.
+  Sim(const std::string& file, const Machine& machine);
+
   // Throws if the device reports a fault.
   Sim& Step(int steps = 1);
   Sim& Set(const std::string& params, bool reset = false);
@@ -78,6 +81,8 @@ class Sim {
   Sim& WriteAgents(const Table& agents);
   Sim& WriteGrid(const std::string& grid, const std::vector<float>& values);
 
+  // The bytes of a .throng file.
+  std::string Save() const;
   std::string Hash() const;
   std::map<std::string, double> Stats() const;
   Table Agents() const;

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <numeric>
 
 #include "server/base/names.h"
+#include "server/engine/data_directory.h"
+#include "server/formats/checkpoint_file.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -200,6 +203,41 @@ TEST_P(EveryModel, EveryLookParameterChangesThePictureAlone) {
     *restore.mutable_parameters()->mutable_params() = chosen;
     sim.Apply(restore);
   }
+}
+
+TEST_P(EveryModel, GoesOnFromACheckpointAsIfUnbroken) {
+  Sim unbroken = Make();
+  Exercise(unbroken, 37);
+  Sim resumed(unbroken.Save(), MachineWith(8, true));
+  EXPECT_EQ(resumed.Hash(), unbroken.Hash());
+  EXPECT_EQ(resumed.Stats(), unbroken.Stats());
+  EXPECT_TRUE(resumed.Draw(96, 64) == unbroken.Draw(96, 64));
+  EXPECT_EQ(Exercise(resumed, 30), Exercise(unbroken, 30));
+  EXPECT_TRUE(resumed.Draw(96, 64) == unbroken.Draw(96, 64));
+}
+
+// The fixtures stand for what users have stored. Never replace one: add a migration.
+TEST_P(EveryModel, OpensItsPermanentCheckpointWhole) {
+  const std::string file = engine::DataDirectory::Read(
+      fmt::format("{}/checkpoints/{}-v1.throng", FIXTURES_FOLDER, GetParam()));
+  const auto contents = [](const std::string& bytes) {
+    formats::CheckpointReader reader(bytes, "the fixture");
+    std::map<std::string, std::string> named = {
+        {"step", std::to_string(reader.header().state().step())}};
+    for (const auto& [key, value] : reader.header().state().params())
+      named[key] = value.DebugString();
+    for (const v1::Array& array : reader.header().state().arrays()) {
+      std::string& values = named[array.name()];
+      values.resize(std::reduce(array.shape().begin(), array.shape().end(), std::uint64_t{4},
+                                std::multiplies()));
+      reader.Read(std::as_writable_bytes(std::span(values)));
+    }
+    return named;
+  };
+  Sim sim(file, DefaultMachine());
+  auto opened = contents(sim.Save());
+  for (const auto& [name, stored] : contents(file)) EXPECT_TRUE(opened[name] == stored) << name;
+  EXPECT_EQ(sim.Step(3).Describe().step(), 140);
 }
 
 TEST_P(EveryModel, AgentsSurviveARoundTrip) {

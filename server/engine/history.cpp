@@ -1,0 +1,61 @@
+#include "server/engine/history.h"
+
+#include <utility>
+
+namespace throng::engine {
+namespace {
+
+// As TOML this stays under the 1 MiB of text that common PNG readers accept.
+constexpr std::size_t kMostCommandBytes = 200 << 10;
+
+}  // namespace
+
+History::History(v1::Scene saved) : scene_(std::move(saved)) {
+  for (const v1::Command& command : scene_.commands()) command_bytes_ += command.ByteSizeLong();
+  if (scene_.model().empty()) Break("it goes on from a checkpoint");
+}
+
+void History::Begin(const Simulation& simulation) {
+  scene_ = simulation.Scene();
+  scene_.set_steps(0);
+  command_bytes_ = 0;
+  if (const auto held = simulation.HeldPointer()) {
+    v1::Command press;
+    press.set_step(simulation.step());
+    *press.mutable_pointer() = *held;
+    Add(press);
+  }
+}
+
+void History::Add(const v1::Command& stamped) {
+  if (!scene_.incomplete().empty()) return;
+  *scene_.add_commands() = stamped;
+  command_bytes_ += stamped.ByteSizeLong();
+  if (command_bytes_ > kMostCommandBytes) {
+    Break("there were too many commands for a scene; a recording holds more");
+  }
+}
+
+void History::AddInput(const std::string& input, const std::string& path, std::uint64_t step) {
+  if (path.empty() || scene_.steps() > 0 || !scene_.commands().empty() ||
+      scene_.inputs().contains(input)) {
+    Break(fmt::format("the input '{}' was replaced at step {}", input, step));
+  } else {
+    (*scene_.mutable_inputs())[input].set_string_value(path);
+  }
+}
+
+void History::Break(const std::string& reason) {
+  if (scene_.incomplete().empty()) scene_.set_incomplete(reason);
+  scene_.clear_commands();
+}
+
+v1::Scene History::Tell(const Simulation& simulation) const {
+  if (scene_.incomplete().empty()) return scene_;
+  v1::Scene present = simulation.Scene();
+  present.set_steps(simulation.step() - present.start_step());
+  present.set_incomplete(scene_.incomplete());
+  return present;
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,129 @@
+#include "server/engine/keeper.h"
+
+#include <algorithm>
+#include <future>
+#include <memory>
+#include <utility>
+#include <variant>
+
+#include "server/base/counters.h"
+#include "server/base/log.h"
+#include "server/formats/checkpoint_file.h"
+
+namespace throng::engine {
+namespace {
+
+using Lasting = Scheduler::Lasting;
+
+// Makes a request of the scheduler, and returns or throws its outcome.
+template <typename T>
+T Await(const std::function<void(Reply<T>)>& request) {
+  using Outcome = std::variant<T, std::string>;
+  const auto promise = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> future = promise->get_future();
+  request({[promise](T value) { promise->set_value(std::move(value)); },
+           [promise](const std::exception& failure) {
+             promise->set_value(std::string(failure.what()));
+           }});
+  Outcome outcome = future.get();
+  if (const auto* reason = std::get_if<std::string>(&outcome)) {
+    throw Error(Error::Code::kPrecondition, "{}", *reason);
+  }
+  return std::get<T>(std::move(outcome));
+}
+
+std::vector<Lasting> ListLasting(Scheduler& scheduler) {
+  return Await<std::vector<Lasting>>([&](auto reply) { scheduler.ListLasting(reply); });
+}
+
+// The server goes on, and tries again at the next interval.
+OnFailure Logging(std::string action) {
+  return [action = std::move(action)](const std::exception& failure) {
+    log::Error("cannot {}: {}", action, failure.what());
+  };
+}
+
+}  // namespace
+
+Keeper::Keeper(const std::filesystem::path& path, Seconds interval, const Library& library,
+               Scheduler& scheduler)
+    : directory_(path), interval_(interval), scheduler_(scheduler) {
+  for (const std::string& name : directory_.Names()) {
+    Attempt(Logging(fmt::format("restore the simulation '{}', whose files stay as they are", name)),
+            [&] { Restore(name, library); });
+  }
+  for (const Lasting& restored : ListLasting(scheduler_)) kept_[restored.name] = restored;
+  scheduler_.OnDeleted([this] { thread_.Post([this] { ForgetDeleted(); }); });
+  SaveLater();
+}
+
+Keeper::~Keeper() {
+  scheduler_.OnDeleted(nullptr);
+  thread_.Stop();
+  SaveChanged();
+}
+
+void Keeper::Restore(const std::string& name, const Library& library) {
+  for (const std::filesystem::path& file : directory_.FilesOf(name)) {
+    try {
+      const Archive archive = Unpack(DataDirectory::Read(file), file, library);
+      const auto restored =
+          Await<v1::Simulation>([&](auto reply) { scheduler_.Create(name, archive, {}, reply); });
+      log::Info("restored the simulation '{}' at step {}", name, restored.step());
+      if (archive.header.playing()) {
+        scheduler_.With(name, Logging("resume " + name), [](Runner& runner) { runner.Play({}); });
+      }
+      return;
+    } catch (const formats::DamagedFile& damage) {
+      log::Error("{}; it is set aside as {}", damage.what(),
+                 DataDirectory::SetAside(file, "damaged").string());
+    }
+  }
+}
+
+void Keeper::SaveLater() {
+  thread_.PostAt(After(Clock::now(), interval_), [this] {
+    SaveChanged();
+    SaveLater();
+  });
+}
+
+// One at a time, so that main memory holds only one simulation's state.
+void Keeper::SaveChanged() {
+  for (const Lasting& simulation : ForgetDeleted()) {
+    const auto kept = kept_.find(simulation.name);
+    if (kept != kept_.end() && kept->second.revision == simulation.revision) continue;
+    try {
+      Save(simulation);
+      ++counters.checkpoints_saved;
+    } catch (const std::exception& failure) {
+      log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
+      ++counters.checkpoints_failed;
+    }
+  }
+}
+
+void Keeper::Save(const Lasting& simulation) {
+  const std::string bytes =
+      Await<Archive>([&](auto reply) { scheduler_.Checkpoint(simulation, reply); }).Pack();
+  if (!kept_.contains(simulation.name)) {
+    for (const std::filesystem::path& file : directory_.FilesOf(simulation.name)) {
+      log::Warning("a new simulation has the name of {}, which was not restored and is now {}",
+                   file.string(), DataDirectory::SetAside(file, "replaced").string());
+    }
+  }
+  directory_.Write(simulation.name, bytes);
+  kept_[simulation.name] = simulation;
+}
+
+std::vector<Lasting> Keeper::ForgetDeleted() {
+  std::vector<Lasting> present = ListLasting(scheduler_);
+  std::erase_if(kept_, [&](const auto& kept) {
+    if (std::ranges::count(present, kept.second.serial, &Lasting::serial) > 0) return false;
+    Attempt(Logging("remove the files of " + kept.first), [&] { directory_.Remove(kept.first); });
+    return true;
+  });
+  return present;
+}
+
+}  // namespace throng::engine

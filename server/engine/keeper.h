@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "server/base/workers.h"
+#include "server/engine/data_directory.h"
+#include "server/engine/library.h"
+#include "server/engine/scheduler.h"
+
+namespace throng::engine {
+
+// Keeps a scheduler's lasting simulations in a data directory. It has a thread of its own, so a
+// slow disk holds up nothing else.
+class Keeper {
+ public:
+  // Returns once the directory's simulations are back. Throws Error if it cannot use the directory.
+  Keeper(const std::filesystem::path& path, Seconds interval, const Library& library,
+         Scheduler& scheduler);
+  // Saves whatever has changed, so close the scheduler first.
+  ~Keeper();
+
+ private:
+  void Restore(const std::string& name, const Library& library);
+  void SaveLater();
+  void SaveChanged();
+  void Save(const Scheduler::Lasting& simulation);
+  // Returns the simulations that there are.
+  std::vector<Scheduler::Lasting> ForgetDeleted();
+
+  DataDirectory directory_;
+  Seconds interval_;
+  Scheduler& scheduler_;
+  // As they were when saved or restored. Files under other names are not ours to overwrite.
+  std::map<std::string, Scheduler::Lasting> kept_;
+  Workers thread_{1};
+};
+
+}  // namespace throng::engine

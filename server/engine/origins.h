@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "server/base/error.h"
+#include "server/model/parameters.h"
+#include "throng/v1/scene.pb.h"
+
+// Errors about a scene that name the line of its file, if it came from one.
+namespace throng::engine {
+
+// Returns what `work` does. An Error from it is blamed on the part of the scene at `path`.
+template <typename Work>
+auto Blaming(const v1::Scene& scene, const std::string& path, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    const auto origin = scene.origins().find(path);
+    if (origin == scene.origins().end()) throw;
+    throw Error(error.code(), "{}: {}", origin->second, error.what());
+  }
+}
+
+// `base.With(changes)`, for the changes at `path`.
+inline model::Parameters WithBlame(const model::Parameters& base, const model::Values& changes,
+                                   const v1::Scene& scene, const std::string& path) {
+  try {
+    return base.With(changes);
+  } catch (const model::KeyError& error) {
+    return Blaming(scene, path + "." + error.key(), [&]() -> model::Parameters { throw error; });
+  }
+}
+
+}  // namespace throng::engine

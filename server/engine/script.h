@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/engine/gpu_thread.h"
+#include "server/engine/simulation.h"
+#include "throng/v1/checkpoint.pb.h"
+
+namespace throng::engine {
+
+inline bool Resets(const v1::Command& command) {
+  return command.has_restart() || command.parameters().reset();
+}
+
+// The commands of a scene or a recording, and how far a simulation has got through them.
+class Script {
+ public:
+  // Throws Error for a command that is out of order or not valid.
+  Script(const v1::Checkpoint& start, const v1::Model& model);
+
+  // Takes the next command if it is due, or returns null. Hashes that are due before it are checked
+  // in this batch.
+  const v1::Command* TakeDue(const Simulation& simulation, Batch& batch);
+  void CountStep() { ++steps_done_; }
+  // Starts again, for a reset that is not the script's own. Its hashes then no longer apply.
+  void Rewind();
+
+  std::optional<std::uint64_t> steps() const { return steps_; }
+  void Describe(v1::Simulation& description) const;
+  // Adds what it has learnt from the batches that have run so far.
+  void DescribeReplay(v1::Simulation& description) const;
+  void Save(v1::Checkpoint& checkpoint) const;
+
+ private:
+  google::protobuf::RepeatedPtrField<v1::Command> commands_;
+  int next_ = 0;
+  std::optional<std::uint64_t> steps_;
+  std::uint64_t steps_done_;
+  // Null unless there are hashes. Batches fill it in as they finish.
+  std::shared_ptr<v1::Replay> replay_;
+};
+
+}  // namespace throng::engine

@@ -1,0 +1,86 @@
+#include "server/formats/scene_file.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include "server/base/error.h"
+#include "server/formats/png_text.h"
+#include "server/formats/text.h"
+#include "server/formats/toml_writer.h"
+#include "server/model/toml_binding.h"
+
+namespace throng::formats {
+namespace {
+
+constexpr const char* kSceneKeyword = "throng:scene";
+// Beyond these, errors name a keyframe or command by its step alone.
+constexpr std::size_t kMostOrigins = 2000;
+
+std::string SceneText(std::string bytes, const std::string& file_name) {
+  if (IsPng(bytes)) {
+    auto text = FindPngText(bytes, kSceneKeyword, kLargestSceneText, file_name);
+    if (!text) {
+      throw Invalid("{} carries no scene: Throng did not make it, or an editor removed the scene",
+                    file_name);
+    }
+    bytes = std::move(*text);
+  }
+  if (bytes.size() > kLargestSceneText) {
+    throw Error(Error::Code::kTooLarge, "{} has {} bytes, and a scene may have at most {}",
+                file_name, bytes.size(), kLargestSceneText);
+  }
+  return DecodeText(std::move(bytes), file_name);
+}
+
+// Works on the text alone, for the paths are the client's and may be those of Windows.
+std::string Relative(std::string path, std::string folder) {
+  for (std::string* text : {&path, &folder}) {
+    if (!text->starts_with('/')) std::ranges::replace(*text, '\\', '/');
+  }
+  const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();
+  if (folder.empty()) return whole.filename();
+  const std::filesystem::path base = std::filesystem::path(folder).lexically_normal();
+  if (whole.empty() || *whole.begin() != *base.begin()) return path;
+  const std::string relative = whole.lexically_relative(base);
+  return relative.empty() ? path : relative;
+}
+
+}  // namespace
+
+v1::Scene ParseScene(std::string bytes, const std::string& file_name) {
+  v1::Scene scene;
+  auto& origins = *scene.mutable_origins();
+  model::Origins tables;
+  model::MergeToml(SceneText(std::move(bytes), file_name), file_name, scene, tables,
+                   {.hidden = {"source", "origins"},
+                    .on_key = [&](const std::string& path, const std::string& position) {
+                      if (origins.size() < kMostOrigins) origins[path] = position;
+                    }});
+  if (scene.model().empty()) {
+    throw Invalid("{} names no model; it needs a line such as model = \"physarum\"", file_name);
+  }
+  return scene;
+}
+
+std::string FormatScene(v1::Scene scene, const std::string& folder) {
+  if (scene.has_source()) {
+    const std::string& origin = scene.source().folder();
+    const std::string path = origin.empty() ? scene.source().name() : Relative(origin, folder);
+    scene.set_model(path.find('/') == std::string::npos ? "./" + path : path);
+  }
+  scene.clear_source();
+  scene.clear_origins();
+  for (auto& [name, input] : *scene.mutable_inputs()) {
+    if (input.has_string_value()) input.set_string_value(Relative(input.string_value(), folder));
+  }
+  return ToToml(scene);
+}
+
+void EmbedScene(std::string& png, const std::string& scene_text, std::uint64_t step) {
+  AddPngText(png, kSceneKeyword, scene_text);
+  AddPngText(png, "throng:step", std::to_string(step));
+}
+
+}  // namespace throng::formats

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "throng/v1/scene.pb.h"
+
+// Scenes as TOML, in a file of their own or inside a PNG.
+namespace throng::formats {
+
+// With the scene's origins, it must fit into one gRPC message.
+inline constexpr std::size_t kLargestSceneText = 3 << 20;
+
+// Throws Error with the file and line.
+v1::Scene ParseScene(std::string bytes, const std::string& file_name);
+
+// The scene's paths are absolute. They are written relative to `folder`, or as bare names if that
+// is empty.
+std::string FormatScene(v1::Scene scene, const std::string& folder);
+
+void EmbedScene(std::string& png, const std::string& scene_text, std::uint64_t step);
+
+}  // namespace throng::formats

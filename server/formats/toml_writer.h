@@ -1,0 +1,12 @@
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <string>
+
+namespace throng::formats {
+
+// Writes what model::MergeToml reads. Numbers read back exactly, and maps are sorted by key.
+std::string ToToml(const google::protobuf::Message& message);
+
+}  // namespace throng::formats

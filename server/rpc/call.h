@@ -1,0 +1,69 @@
+#pragma once
+
+#include <grpcpp/support/server_callback.h>
+
+#include <atomic>
+#include <functional>
+#include <utility>
+#include <variant>
+
+#include "server/engine/scheduler.h"
+#include "server/rpc/status.h"
+
+namespace throng::rpc {
+
+// A unary call in progress. Its request and response live until it is finished.
+class Call : public grpc::ServerUnaryReactor {
+ public:
+  explicit Call(engine::Scheduler& scheduler) : scheduler_(scheduler) {}
+
+  OnFailure Refuse() {
+    return [this](const std::exception& failure) { Finish(StatusOf(failure)); };
+  }
+
+  // A reply that passes its result to `fill`, and finishes the call.
+  template <typename Result, typename Fill>
+  Reply<Result> Answer(Fill fill) {
+    const auto succeed = [this, fill](Result result) {
+      fill(std::move(result));
+      Finish(grpc::Status::OK);
+    };
+    return {succeed, Refuse()};
+  }
+
+  template <typename Response>
+  Reply<v1::Simulation> AnswerWithSimulation(Response* response) {
+    return Answer<v1::Simulation>(
+        [response](v1::Simulation result) { *response->mutable_simulation() = std::move(result); });
+  }
+
+  Reply<std::monostate> AnswerWithNothing() {
+    return Answer<std::monostate>([](std::monostate) {});
+  }
+
+  std::function<bool()> Cancelled() const {
+    return [this] { return cancelled_.load(); };
+  }
+
+ private:
+  void OnCancel() override {
+    cancelled_ = true;
+    scheduler_.Wake();
+  }
+  void OnDone() override { delete this; }
+
+  engine::Scheduler& scheduler_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+// A call of any kind that ends before it has begun.
+template <typename Reactor>
+class Refusal : public Reactor {
+ public:
+  explicit Refusal(const grpc::Status& status) { this->Finish(status); }
+
+ private:
+  void OnDone() override { delete this; }
+};
+
+}  // namespace throng::rpc

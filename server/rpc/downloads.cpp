@@ -1,0 +1,227 @@
+// Calls that send bulk data, in chunks that stock clients accept.
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "server/engine/grid_transfer.h"
+#include "server/engine/painter.h"
+#include "server/formats/scene_file.h"
+#include "server/rpc/outbox.h"
+#include "server/rpc/streams.h"
+#include "server/stream/encoders.h"
+
+namespace throng::rpc {
+namespace {
+
+constexpr std::size_t kChunkBytes = 1 << 20;
+
+// Sends a run of items, making each chunk only when the one before has gone.
+template <typename Response>
+class Download : public WriteOutbox<Response> {
+ public:
+  using MakeChunk = std::function<Response(std::size_t first, std::size_t count)>;
+
+  static std::shared_ptr<Download> Open() {
+    return WriteOutbox<Response>::template Open<Download>();
+  }
+
+  // Tells the client that it may step on, since what it asked for has been taken.
+  void Acknowledge() {
+    this->UnlessEnding([&] { this->StartSendInitialMetadata(); });
+  }
+
+  void Begin(std::size_t items, std::size_t item_bytes, MakeChunk make_chunk) {
+    items_ = items;
+    items_per_chunk_ = kChunkBytes / item_bytes;
+    make_chunk_ = std::move(make_chunk);
+    OnDrained();
+  }
+
+ private:
+  void OnDrained() override {
+    const std::size_t count = std::min(items_per_chunk_, items_ - sent_);
+    if (count == 0) {
+      this->End(grpc::Status::OK);
+    } else {
+      this->Send(make_chunk_(std::exchange(sent_, sent_ + count), count));
+    }
+  }
+
+  std::size_t items_ = 0;
+  std::size_t items_per_chunk_ = 0;
+  std::size_t sent_ = 0;
+  MakeChunk make_chunk_;
+};
+
+// Every chunk is the header with the next piece of the file.
+template <typename Response>
+void SendFile(Download<Response>& download, const Response& header, std::string file) {
+  const std::size_t size = file.size();
+  download.Begin(size, 1, [header, file = std::move(file)](std::size_t first, std::size_t count) {
+    Response chunk = header;
+    chunk.set_data(file.substr(first, count));
+    return chunk;
+  });
+}
+
+void SendAgents(Download<v1::ReadAgentsResponse>& download, const engine::AgentSnapshot& agents,
+                std::uint64_t step) {
+  download.Begin(agents.size(), 4 * agents.column_count(),
+                 [=](std::size_t first, std::size_t count) {
+                   v1::ReadAgentsResponse chunk;
+                   chunk.set_step(step);
+                   chunk.set_total(agents.size());
+                   *chunk.mutable_columns() = agents.Slice(first, count);
+                   return chunk;
+                 });
+}
+
+void SendGrid(Download<v1::ReadGridResponse>& download, const engine::GridSnapshot& grid,
+              std::uint64_t step) {
+  download.Begin(grid.value_count(), 4, [=](std::size_t first, std::size_t count) {
+    v1::ReadGridResponse chunk;
+    chunk.set_step(step);
+    chunk.set_width(grid.width());
+    chunk.set_height(grid.height());
+    chunk.set_channels(grid.channels());
+    chunk.set_data(grid.Slice(first, count));
+    return chunk;
+  });
+}
+
+// A scene on its way to a file. Format it once its command list has run.
+class TakenScene {
+ public:
+  TakenScene(const engine::Runner& runner, bool history, const v1::Camera* camera,
+             gpu::CommandList& commands)
+      : scene_(history ? runner.History() : runner.PresentScene()),
+        step_(runner.simulation().step()) {
+    if (camera) {
+      *scene_.mutable_camera() = *camera;
+      for (v1::Keyframe& keyframe : *scene_.mutable_keyframes()) keyframe.clear_camera();
+    }
+    if (history && scene_.incomplete().empty()) {
+      scene_.set_recorded_on(engine::RecordedOn(runner.simulation().program()->device.info()));
+      hash_ = runner.simulation().MeasureHash(commands);
+    }
+  }
+
+  std::string Format(const std::string& folder) const {
+    v1::Scene scene = scene_;
+    if (hash_) {
+      v1::Command& check = *scene.add_commands();
+      check.set_step(step_);
+      check.set_hash(engine::Gauges::HashFrom(*hash_));
+    }
+    return formats::FormatScene(std::move(scene), folder);
+  }
+
+ private:
+  v1::Scene scene_;
+  std::uint64_t step_;
+  std::optional<engine::Reading> hash_;
+};
+
+struct Photograph {
+  engine::Picture picture;
+  // Only for a PNG.
+  std::optional<TakenScene> scene;
+};
+
+// `send(download, snapshot, step)` gets what `take` returns; see Backend::Snapshot.
+template <typename Response, typename Take, typename Send>
+Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Take take, Send send) {
+  const auto download = Download<Response>::Open();
+  backend.Snapshot(name, download->EndOnFailure(), take,
+                   [=](const auto& snapshot, std::uint64_t step) {
+                     download->Acknowledge();
+                     send(*download, snapshot, step);
+                   });
+  return download.get();
+}
+
+}  // namespace
+
+grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
+    Backend& backend, const v1::RenderImageRequest& request) {
+  const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
+    if (!v1::ImageFormat_IsValid(request.format())) {
+      throw Invalid("format must be PNG, WEBP or RGBA, not {}", static_cast<int>(request.format()));
+    }
+    const v1::View& view = request.view();
+    Photograph photograph{
+        engine::Painter().Draw(runner.simulation(), view, engine::PixelFormat::kRgba, commands)};
+    if (request.format() == v1::IMAGE_FORMAT_UNSPECIFIED ||
+        request.format() == v1::IMAGE_FORMAT_PNG) {
+      photograph.scene.emplace(runner, /*history=*/true,
+                               view.has_camera() ? &view.camera() : nullptr, commands);
+    }
+    return photograph;
+  };
+  const auto send = [request](auto& download, const Photograph& photograph, std::uint64_t step) {
+    v1::RenderImageResponse header;
+    header.set_step(step);
+    header.set_width(photograph.picture.view.width());
+    header.set_height(photograph.picture.view.height());
+    std::string file = stream::EncodeImage(photograph.picture, request.format());
+    if (photograph.scene)
+      formats::EmbedScene(file, photograph.scene->Format(request.folder()), step);
+    SendFile(download, header, std::move(file));
+  };
+  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send);
+}
+
+grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(
+    Backend& backend, const v1::ReadAgentsRequest& request) {
+  return ServeSnapshot<v1::ReadAgentsResponse>(
+      backend, request.name(),
+      [](const engine::Runner& runner, gpu::CommandList& commands) {
+        return runner.simulation().ReadAgents(commands);
+      },
+      SendAgents);
+}
+
+grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
+                                                          const v1::ReadGridRequest& request) {
+  return ServeSnapshot<v1::ReadGridResponse>(
+      backend, request.name(),
+      [grid = request.grid()](const engine::Runner& runner, gpu::CommandList& commands) {
+        return engine::GridSnapshot(runner.simulation(), grid, commands);
+      },
+      SendGrid);
+}
+
+grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
+                                                            const v1::SaveSceneRequest& request) {
+  const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
+    v1::View view;
+    *view.mutable_camera() = request.camera();
+    engine::Resolved(view, runner.simulation().setting().world);
+    return TakenScene(runner, request.history(), request.has_camera() ? &request.camera() : nullptr,
+                      commands);
+  };
+  const auto send = [folder = request.folder()](auto& download, const TakenScene& scene,
+                                                std::uint64_t) {
+    SendFile(download, v1::SaveSceneResponse(), scene.Format(folder));
+  };
+  return ServeSnapshot<v1::SaveSceneResponse>(backend, request.name(), take, send);
+}
+
+grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
+    Backend& backend, const v1::SaveSimulationRequest& request) {
+  const auto download = Download<v1::SaveSimulationResponse>::Open();
+  const OnFailure fail = download->EndOnFailure();
+  backend.scheduler.With(request.name(), fail, [=, &backend](engine::Runner& runner) {
+    v1::SaveSimulationResponse header;
+    header.set_step(runner.simulation().step());
+    const auto send = [=, &backend](engine::Archive archive) {
+      backend.InBulk(
+          fail, [=, archive = std::move(archive)] { SendFile(*download, header, archive.Pack()); });
+    };
+    runner.Save(request.recording(), {send, fail});
+  });
+  return download.get();
+}
+
+}  // namespace throng::rpc

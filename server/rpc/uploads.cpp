@@ -1,0 +1,229 @@
+// Calls that receive bulk data. Each gathers all of it first, so a broken upload changes nothing.
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "server/base/names.h"
+#include "server/engine/grid_transfer.h"
+#include "server/engine/input_file.h"
+#include "server/formats/scene_file.h"
+#include "server/rpc/claim.h"
+#include "server/rpc/status.h"
+#include "server/rpc/streams.h"
+
+namespace throng::rpc {
+namespace {
+
+using Context = grpc::CallbackServerContext;
+
+template <typename Request, typename Response>
+class Upload : public grpc::ServerReadReactor<Request> {
+ public:
+  Upload(Backend& backend, Context& context, Response& response)
+      : backend_(backend), response_(response), context_(context), bytes_(backend.upload_bytes) {
+    this->StartRead(&piece_);
+  }
+
+ protected:
+  virtual void Gather(Request& piece) = 0;
+  // Runs in bulk after the last piece. It must see to it that the call is finished, or throw.
+  virtual void Complete() = 0;
+
+  OnFailure Refuse() {
+    return [this](const std::exception& failure) {
+      if (const auto* cell = dynamic_cast<const engine::CellError*>(&failure)) {
+        context_.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
+        context_.AddTrailingMetadata("throng-column", cell->column());
+      }
+      this->Finish(StatusOf(failure));
+    };
+  }
+
+  void Edit(const std::string& name, const engine::EditSource& source,
+            std::function<void(engine::Simulation&, gpu::CommandList&)> edit,
+            v1::Simulation& edited) {
+    backend_.scheduler.With(name, Refuse(), [=, this, &edited](engine::Runner& runner) {
+      runner.Edit(source, edit);
+      edited = runner.Describe();
+      this->Finish(grpc::Status::OK);
+    });
+  }
+
+  Backend& backend_;
+  Response& response_;
+
+ private:
+  void OnReadDone(bool ok) override {
+    if (ok) {
+      Attempt(Refuse(), [&] { Take(); });
+    } else if (context_.IsCancelled()) {
+      this->Finish(grpc::Status::CANCELLED);
+    } else {
+      backend_.InBulk(Refuse(), [this] { Complete(); });
+    }
+  }
+
+  void Take() {
+    const std::uint64_t limit_mib =
+        std::min(backend_.limits.upload_mib, backend_.device.info().memory_bytes >> 20);
+    if (const std::size_t size = piece_.ByteSizeLong(); !bytes_.Grow(size, limit_mib << 20)) {
+      throw Error(Error::Code::kTooLarge,
+                  "the upload has reached {} bytes, and this server takes {} MiB at once from all "
+                  "its clients",
+                  bytes_.held() + size, limit_mib);
+    }
+    Gather(piece_);
+    this->StartRead(&piece_);
+  }
+
+  void OnDone() override { delete this; }
+
+  Context& context_;
+  Claim bytes_;
+  Request piece_;
+};
+
+// Joins the pieces' `data`, and takes the other fields from the first.
+template <typename Request, typename Response>
+class FileUpload : public Upload<Request, Response> {
+ public:
+  using Upload<Request, Response>::Upload;
+
+ protected:
+  void Gather(Request& piece) override {
+    if (std::exchange(begun_, true)) {
+      whole_.mutable_data()->append(piece.data());
+    } else {
+      whole_.Swap(&piece);
+    }
+  }
+
+  std::string TakeData() { return std::move(*whole_.mutable_data()); }
+
+  // Short and on one line, for it goes into messages.
+  std::string FileName() const {
+    constexpr std::size_t kLongest = 200;
+    const std::string& name = whole_.file_name();
+    if (name.empty()) return "the file";
+    return name.size() > kLongest || name.find('\n') != std::string::npos ? Quoted(name) : name;
+  }
+
+  Request whole_;
+
+ private:
+  bool begun_ = false;
+};
+
+class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsResponse> {
+ public:
+  using Upload::Upload;
+
+ private:
+  void Gather(v1::WriteAgentsRequest& piece) override {
+    if (name_.empty()) name_ = piece.name();
+    agents_.Append(piece.columns());
+  }
+
+  void Complete() override {
+    Edit(
+        name_, {"agents"},
+        [this](auto& simulation, auto& commands) { simulation.WriteAgents(agents_, commands); },
+        *response_.mutable_simulation());
+  }
+
+  std::string name_;
+  engine::AgentUpload agents_;
+};
+
+class GridUpload : public FileUpload<v1::WriteGridRequest, v1::WriteGridResponse> {
+ public:
+  using FileUpload::FileUpload;
+
+ private:
+  void Complete() override {
+    const auto write = [this](engine::Simulation& simulation, gpu::CommandList& commands) {
+      engine::WriteGrid(simulation, whole_.grid(), whole_.data(), commands);
+    };
+    Edit(whole_.name(), {whole_.grid()}, write, *response_.mutable_simulation());
+  }
+};
+
+class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputResponse> {
+ public:
+  using FileUpload::FileUpload;
+
+ private:
+  // Only the GPU thread knows the simulation's model, and it must not do the parsing.
+  void Complete() override {
+    backend_.scheduler.With(whole_.name(), Refuse(), [this](engine::Runner& runner) {
+      backend_.InBulk(Refuse(),
+                      [this, program = runner.simulation().program()] { Parse(*program); });
+    });
+  }
+
+  void Parse(const engine::Program& program) {
+    const engine::InputFile file =
+        engine::ParseInput(program, whole_.input(), TakeData(), FileName());
+    response_.mutable_warnings()->Add(file.warnings.begin(), file.warnings.end());
+    Edit(whole_.name(), {whole_.input(), whole_.path()}, file.apply,
+         *response_.mutable_simulation());
+  }
+};
+
+class SceneUpload : public FileUpload<v1::ParseSceneRequest, v1::ParseSceneResponse> {
+ public:
+  using FileUpload::FileUpload;
+
+ private:
+  void Complete() override {
+    *response_.mutable_scene() = formats::ParseScene(TakeData(), FileName());
+    Finish(grpc::Status::OK);
+  }
+};
+
+class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimulationResponse> {
+ public:
+  using FileUpload::FileUpload;
+
+ private:
+  void Complete() override {
+    const auto answer = [this](v1::Simulation simulation) {
+      *response_.mutable_simulation() = std::move(simulation);
+      Finish(grpc::Status::OK);
+    };
+    engine::Archive archive = engine::Unpack(TakeData(), FileName(), backend_.library);
+    backend_.scheduler.Create(whole_.name(), std::move(archive), Seconds(whole_.lease_seconds()),
+                              {answer, Refuse()});
+  }
+};
+
+}  // namespace
+
+grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
+                                                               v1::WriteAgentsResponse& response) {
+  return new AgentsUpload(backend, context, response);
+}
+
+grpc::ServerReadReactor<v1::WriteGridRequest>* ReceiveGrid(Backend& backend, Context& context,
+                                                           v1::WriteGridResponse& response) {
+  return new GridUpload(backend, context, response);
+}
+
+grpc::ServerReadReactor<v1::WriteInputRequest>* ReceiveInput(Backend& backend, Context& context,
+                                                             v1::WriteInputResponse& response) {
+  return new InputUpload(backend, context, response);
+}
+
+grpc::ServerReadReactor<v1::ParseSceneRequest>* ReceiveScene(Backend& backend, Context& context,
+                                                             v1::ParseSceneResponse& response) {
+  return new SceneUpload(backend, context, response);
+}
+
+grpc::ServerReadReactor<v1::LoadSimulationRequest>* ReceiveArchive(
+    Backend& backend, Context& context, v1::LoadSimulationResponse& response) {
+  return new ArchiveUpload(backend, context, response);
+}
+
+}  // namespace throng::rpc
