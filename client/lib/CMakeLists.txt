@@ -20,3 +20,9 @@ target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE
 
 # Watching a simulation live.
 add_subdirectory(stream)
+
+# Writing videos.
+add_library(throng_video STATIC video/mp4_video.cpp video/png_sequence.cpp video/video_recorder.cpp
+                                video/video_writer.cpp video/webp_video.cpp)
+target_link_libraries(throng_video PUBLIC throng_client Threads::Threads
+                      PRIVATE PkgConfig::WebP fmt::fmt)

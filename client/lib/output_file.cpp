@@ -47,6 +47,11 @@ std::string OutputFile::Folder() const {
   return AbsolutePath(target_.empty() ? "" : fs::path(path_).parent_path());
 }
 
+void OutputFile::RequireDraft() const {
+  if (!draft_.empty()) return;
+  throw InputError(fmt::format("cannot write {}: this format needs a regular file", path_));
+}
+
 void OutputFile::Write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
     throw std::runtime_error(DescribeFailure());

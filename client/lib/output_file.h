@@ -25,6 +25,8 @@ class OutputFile {
   std::string Folder() const;
   // Where the bytes wait for Commit, for another program to write them. Empty if they do not wait.
   const std::filesystem::path& draft() const { return draft_; }
+  // Throws InputError if there is no draft. For formats that are not written from front to back.
+  void RequireDraft() const;
 
   // These throw std::runtime_error, as when the disk is full.
   void Write(std::string_view bytes);

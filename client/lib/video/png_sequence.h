@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "client/lib/video/video_writer.h"
+
+namespace throng::client {
+
+// One PNG file for each frame, numbered from 0 where the file's name has %d or such as %05d. Each
+// appears as soon as it is whole.
+std::unique_ptr<VideoWriter> OpenPngSequence(const std::string& pattern, const Warn& warn);
+
+}  // namespace throng::client

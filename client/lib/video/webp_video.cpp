@@ -1,0 +1,161 @@
+// libwebp's own muxer holds a whole animation in memory, so the container is written here as the
+// frames come. It is a RIFF file of little-endian numbers:
+//
+//   RIFF size WEBP
+//   VP8X  flags, width - 1, height - 1
+//   ANIM  background, loop count
+//   ANMF  x, y, width - 1, height - 1, milliseconds, flags, and a still picture's chunk   (each
+//   frame)
+#include "client/lib/video/webp_video.h"
+
+#include <fmt/core.h>
+#include <webp/encode.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string_view>
+#include <utility>
+
+#include "client/lib/input_error.h"
+#include "client/lib/output_file.h"
+
+namespace throng::client {
+namespace {
+
+constexpr float kQuality = 90;
+// Higher methods take about twice as long, for a file that is a few percent smaller.
+constexpr int kMethod = 2;
+// Browsers show a frame of 10 ms or less for 100 ms.
+constexpr double kHighestRate = 90;
+// "RIFF", the size of what follows, and "WEBP".
+constexpr std::size_t kFileHeaderBytes = 12;
+constexpr std::uint64_t kLargestFile = 0xFFFF'FFF6;
+constexpr std::uint64_t kLongestFrameMilliseconds = 0xFF'FFFF;
+constexpr std::uint32_t kAnimated = 0x02;
+constexpr std::uint32_t kNoBlending = 0x02;
+constexpr std::uint32_t kOpaqueBlack = 0xFF00'0000;
+
+std::string Number(std::uint64_t value, int bytes) {
+  std::string text;
+  for (int i = 0; i < bytes; ++i) text += static_cast<char>(value >> (8 * i));
+  return text;
+}
+
+std::string Dimensions(const VideoFrame& frame) {
+  return Number(frame.width - 1, 3) + Number(frame.height - 1, 3);
+}
+
+// Every payload here has an even length, and so needs no padding.
+std::string Chunk(const char* tag, const std::string& payload) {
+  return tag + Number(payload.size(), 4) + payload;
+}
+
+int Collect(const std::uint8_t* bytes, std::size_t count, const WebPPicture* picture) {
+  static_cast<std::string*>(picture->custom_ptr)
+      ->append(reinterpret_cast<const char*>(bytes), count);
+  return 1;
+}
+
+// Returns a whole WebP file.
+std::string EncodeStill(const VideoFrame& frame) {
+  WebPConfig config;
+  WebPPicture picture;
+  if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) {
+    throw std::runtime_error("libwebp is of another version than Throng was built with");
+  }
+  config.quality = kQuality;
+  config.method = kMethod;
+  // The blocks' headers must fit into 512 kB, which a detailed picture beyond 4K can overrun.
+  if (std::uint64_t{frame.width} * frame.height > std::uint64_t{4096} * 2304) {
+    config.partition_limit = 100;
+  }
+  std::string file;
+  picture.width = static_cast<int>(frame.width);
+  picture.height = static_cast<int>(frame.height);
+  picture.writer = Collect;
+  picture.custom_ptr = &file;
+  const auto* pixels = reinterpret_cast<const std::uint8_t*>(frame.data.data());
+  const bool encoded = WebPPictureImportRGBX(&picture, pixels, picture.width * 4) != 0 &&
+                       WebPEncode(&config, &picture) != 0;
+  const int error = picture.error_code;
+  WebPPictureFree(&picture);
+  if (!encoded) throw std::runtime_error(fmt::format("libwebp failed with error {}", error));
+  return file;
+}
+
+class WebpVideo : public VideoWriter {
+ public:
+  WebpVideo(const std::string& path, double frames_per_second)
+      : file_(path), period_milliseconds_(1000 / frames_per_second) {
+    file_.RequireDraft();
+  }
+
+  void Encode(VideoFrame& frame) const override {
+    frame.data = EncodeStill(frame).substr(kFileHeaderBytes);
+  }
+
+  void Append(const VideoFrame& encoded) override {
+    if (bytes_ == 0) {
+      Write(FileHeader(0));
+      Write(Chunk("VP8X", Number(kAnimated, 4) + Dimensions(encoded)));
+      Write(Chunk("ANIM", Number(kOpaqueBlack, 4) + Number(0, 2)));
+    }
+    // Rounding the times rather than the durations keeps a long film from drifting.
+    const std::uint64_t start = Milliseconds();
+    periods_ += encoded.periods;
+    const std::uint64_t duration = std::min(Milliseconds() - start, kLongestFrameMilliseconds);
+    Write(Chunk("ANMF", Number(0, 6) + Dimensions(encoded) + Number(duration, 3) +
+                            Number(kNoBlending, 1) + encoded.data));
+  }
+
+  void Seal() override {
+    if (std::exchange(sealed_, true)) return;
+    if (bytes_ == 0) throw std::runtime_error(file_.path() + " would have no frames");
+    file_.Rewind();
+    file_.Write(FileHeader(bytes_ - 8));
+    file_.Seal();
+  }
+
+  void Commit() override {
+    Seal();
+    file_.Commit();
+  }
+
+ private:
+  static std::string FileHeader(std::uint64_t size) { return "RIFF" + Number(size, 4) + "WEBP"; }
+
+  std::uint64_t Milliseconds() const {
+    return std::llround(static_cast<double>(periods_) * period_milliseconds_);
+  }
+
+  void Write(std::string_view bytes) {
+    bytes_ += bytes.size();
+    if (bytes_ > kLargestFile) {
+      throw std::runtime_error(fmt::format(
+          "{} has reached the 4 GB that WebP can hold, after {} frames; use .mp4 or numbered PNGs",
+          file_.path(), periods_));
+    }
+    file_.Write(bytes);
+  }
+
+  OutputFile file_;
+  double period_milliseconds_;
+  std::uint64_t periods_ = 0;
+  std::uint64_t bytes_ = 0;
+  bool sealed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<VideoWriter> OpenWebpVideo(const std::string& path, double frames_per_second) {
+  if (frames_per_second > kHighestRate) {
+    throw InputError(fmt::format("browsers play WebP at up to {} frames a second; use .mp4 for {}",
+                                 kHighestRate, frames_per_second));
+  }
+  return std::make_unique<WebpVideo>(path, frames_per_second);
+}
+
+}  // namespace throng::client
