@@ -11,7 +11,16 @@ namespace throng {
 // A request that cannot be met. what() is one line that names the cause, fit to show to a user.
 class Error : public std::runtime_error {
  public:
-  enum class Code { kInvalid, kNotFound, kExists, kTooLarge, kPrecondition, kAborted, kShutdown };
+  enum class Code {
+    kInvalid,
+    kNotFound,
+    kExists,
+    kTooLarge,
+    kPrecondition,
+    kAborted,
+    kDenied,
+    kShutdown
+  };
 
   template <typename... Args>
   Error(Code code, fmt::format_string<Args...> format, Args&&... args)

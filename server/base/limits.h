@@ -17,6 +17,8 @@ struct Limits {
   std::uint64_t upload_mib = 16'384;
   // For all simulations and views together. 0 is all that the device has.
   std::uint64_t gpu_memory_mib = 0;
+  // For all the shaders of one model that is not built in.
+  std::uint64_t compile_seconds = 30;
 };
 
 }  // namespace throng

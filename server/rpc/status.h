@@ -30,6 +30,8 @@ inline grpc::Status StatusOf(const std::exception& failure) {
         return grpc::FAILED_PRECONDITION;
       case Error::Code::kAborted:
         return grpc::ABORTED;
+      case Error::Code::kDenied:
+        return grpc::PERMISSION_DENIED;
       case Error::Code::kShutdown:
         break;
     }
