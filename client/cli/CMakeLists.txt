@@ -6,20 +6,24 @@ add_executable(
   bench_command.cpp
   catalogue_commands.cpp
   command_line.cpp
-  data_commands.cpp
+  connect.cpp
+  declarations.cpp
+  file_commands.cpp
   json.cpp
   labels.cpp
   main.cpp
   model_manual.cpp
-  picture_file.cpp
   progress.cpp
-  run_command.cpp
-  scene.cpp
+  recorded_run.cpp
+  run_commands.cpp
+  run_outputs.cpp
   simulation_commands.cpp
   simulation_report.cpp
-  text.cpp)
+  stats_command.cpp
+  text.cpp
+  views.cpp)
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
-target_link_libraries(throng_cli PRIVATE throng_batch CLI11::CLI11 fmt::fmt
+target_link_libraries(throng_cli PRIVATE throng_batch throng_video CLI11::CLI11 fmt::fmt
                                          nlohmann_json::nlohmann_json)
 if(NOT MSVC)
   # The work is in the libraries and the server. Optimising this glue would only slow the build.

@@ -9,14 +9,17 @@
 #include <optional>
 #include <string_view>
 
-#include "client/lib/csv_scanner.h"
+#include "client/lib/address.h"
 #include "client/lib/input_error.h"
 
 namespace throng::cli {
 namespace {
 
-// The limit of the API's View. Checking it here spares a long run that ends without its picture.
-constexpr std::uint32_t kLongestSide = 8192;
+std::string_view Trim(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
 
 [[noreturn]] void Refuse(std::string_view text, std::string_view expected) {
   throw client::InputError(fmt::format("'{}' is not {}", text, expected));
@@ -24,7 +27,7 @@ constexpr std::uint32_t kLongestSide = 8192;
 
 template <typename Number>
 std::optional<Number> Read(std::string_view text) {
-  text = client::Trim(text);
+  text = Trim(text);
   Number number{};
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
   const bool read_all = error == std::errc() && end == text.data() + text.size();
@@ -81,12 +84,10 @@ Size ParseSize(const std::string& text) {
   const auto side = [](std::string_view part) { return Read<std::uint32_t>(part).value_or(0); };
   if (const auto parts = Split(text, "xX"); parts.size() == 2) {
     const Size size = {.width = side(parts[0]), .height = side(parts[1])};
-    if (std::min(size.width, size.height) >= 1 &&
-        std::max(size.width, size.height) <= kLongestSide) {
-      return size;
-    }
+    if (size.IsValid()) return size;
   }
-  Refuse(text, fmt::format("WIDTHxHEIGHT with sides from 1 to {}, such as 1280x720", kLongestSide));
+  Refuse(text,
+         fmt::format("WIDTHxHEIGHT with sides from 1 to {}, such as 1280x720", Size::kLongestSide));
 }
 
 std::vector<double> ParsePoint(const std::string& text) {
@@ -103,17 +104,20 @@ std::pair<std::string, std::string> ParseAssignment(const std::string& text) {
   const std::size_t equals = text.find('=');
   if (equals == 0 || equals == std::string::npos) Refuse(text, "KEY=VALUE");
   const std::string_view view = text;
-  return {ParseText(std::string(client::Trim(view.substr(0, equals)))),
-          ParseText(std::string(client::Trim(view.substr(equals + 1))))};
+  return {ParseText(std::string(Trim(view.substr(0, equals)))),
+          ParseText(std::string(Trim(view.substr(equals + 1))))};
+}
+
+std::pair<std::string, std::string> ParseInput(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos || equals + 1 == text.size()) {
+    Refuse(text, "INPUT=FILE, such as agents=flock.csv");
+  }
+  return {ParseText(text.substr(0, equals)), text.substr(equals + 1)};
 }
 
 std::string ParseAddress(const std::string& text) {
-  const std::size_t colon = text.rfind(':');
-  const bool has_host = colon != 0 && colon != std::string::npos;
-  if (!has_host || text.find_first_of("/ ") != std::string::npos ||
-      Read<std::uint16_t>(text.substr(colon + 1)).value_or(0) == 0) {
-    Refuse(text, "HOST:PORT, such as 127.0.0.1:7464");
-  }
+  client::Address::Parse(text);
   return text;
 }
 

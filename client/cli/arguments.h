@@ -26,7 +26,9 @@ Size ParseSize(const std::string& text);
 std::vector<double> ParsePoint(const std::string& text);
 // KEY=VALUE.
 std::pair<std::string, std::string> ParseAssignment(const std::string& text);
-// HOST:PORT.
+// INPUT=FILE.
+std::pair<std::string, std::string> ParseInput(const std::string& text);
+// One of the forms of client::Address.
 std::string ParseAddress(const std::string& text);
 
 }  // namespace throng::cli

@@ -8,7 +8,6 @@
 #include "client/cli/json.h"
 #include "client/cli/labels.h"
 #include "client/cli/progress.h"
-#include "client/cli/scene.h"
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
 
@@ -68,12 +67,14 @@ std::vector<Case> SelectCases(const v1::ListModelsResponse& catalogue,
 // Without a named server each case gets a fresh one, so that the peak memory is that case's own.
 Result Measure(const Context& context, const Case& subject, const BenchOptions& options) {
   const Remote remote = ConnectOrStart(context);
-  v1::CreateSimulationRequest create = TemporaryRequest(remote, kDefaultLeaseSeconds);
+  const client::Placement placement = TemporaryPlacement(remote);
+  auto create = Named<v1::CreateSimulationRequest>(placement.name);
+  create.set_lease_seconds(placement.lease_seconds);
   v1::Scene& scene = *create.mutable_scene();
   scene.set_model(subject.model);
   scene.set_preset(subject.benchmark.preset());
   *scene.mutable_params() = subject.benchmark.params();
-  Assign(options.assignments, *scene.mutable_params());
+  client::Assign(options.assignments, *scene.mutable_params());
   const client::ScopedSimulation simulation(remote, create);
 
   // Drivers compile a kernel when it first runs, which must not be timed.

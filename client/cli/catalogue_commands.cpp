@@ -1,3 +1,4 @@
+#include <string>
 #include <vector>
 
 #include "client/cli/commands.h"
@@ -7,14 +8,27 @@
 #include "client/cli/model_manual.h"
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
+#include "client/lib/paths.h"
 
 namespace throng::cli {
+namespace {
+
+v1::Model FindModel(const Remote& remote, const std::string& location) {
+  if (client::NamesModel(remote, location)) return remote.GetModel(client::ValidUtf8(location));
+  const client::OpenedSource opened(remote, {.location = location}, TemporaryPlacement(remote),
+                                    Warn);
+  return remote.GetModelOf(opened.name());
+}
+
+}  // namespace
 
 void Info(const Context& context) {
   const Remote remote = Connect(context);
-  const v1::ServerInfo info = remote.Call(&Stub::GetServerInfo, {}).info();
+  const v1::GetServerInfoResponse response = remote.Call(&Stub::GetServerInfo, {});
+  const v1::ServerInfo& info = response.info();
   if (context.json) {
     PrintJson({{"address", remote.connection().address()},
+               {"watch_only", response.watch_only()},
                {"version", info.version()},
                {"device", ToJson(info.device())},
                {"resident_bytes", info.resident_bytes()},
@@ -22,6 +36,7 @@ void Info(const Context& context) {
     return;
   }
   Print(FormatColumns({{"server", remote.connection().address()},
+                       {"access", response.watch_only() ? "watch only" : "full"},
                        {"version", info.version()},
                        {"device", DeviceLabel(info.device())},
                        {"driver", info.device().driver()},
@@ -49,7 +64,7 @@ void Models(const Context& context) {
 
 void Describe(const Context& context, const DescribeOptions& options) {
   if (context.json && options.markdown) throw client::InputError("--markdown excludes --json");
-  const v1::Model model = ConnectOrStart(context).GetModel(options.model);
+  const v1::Model model = FindModel(ConnectOrStart(context), options.location);
   if (context.json) {
     PrintJson(ToJson(model));
   } else {

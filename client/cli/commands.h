@@ -7,6 +7,7 @@
 #include <string>
 
 #include "client/cli/options.h"
+#include "client/lib/endpoint.h"
 
 namespace throng::cli {
 
@@ -14,6 +15,7 @@ namespace throng::cli {
 struct Context {
   // The address that the user named, if any.
   std::optional<std::string> server;
+  client::AccessOptions access;
   bool json = false;
   // Requested by Ctrl-C.
   std::stop_token stop;
@@ -37,13 +39,19 @@ void Pause(const Context& context, const NameOptions& options);
 void Reset(const Context& context, const SeedOptions& options);
 void Delete(const Context& context, const NameOptions& options);
 
-// data_commands.cpp: reading from a named simulation.
+// stats_command.cpp
 void Stats(const Context& context, const StatsOptions& options);
+
+// file_commands.cpp: between a named simulation and a file.
 void Image(const Context& context, const ImageOptions& options);
 void Agents(const Context& context, const AgentsOptions& options);
+void Save(const Context& context, const SaveOptions& options);
+void Record(const Context& context, const SaveOptions& options);
+void Input(const Context& context, const InputOptions& options);
 
-// run_command.cpp
+// run_commands.cpp: a simulation from start to end.
 void Run(const Context& context, const RunOptions& options);
+void Replay(const Context& context, const ReplayOptions& options);
 
 // bench_command.cpp
 void Bench(const Context& context, const BenchOptions& options);

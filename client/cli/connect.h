@@ -2,6 +2,7 @@
 
 #include "client/cli/commands.h"
 #include "client/lib/remote.h"
+#include "client/lib/source.h"
 
 namespace throng::cli {
 
@@ -10,15 +11,12 @@ using client::Remote;
 using client::Stub;
 
 // The server that the user named, or else the one at the default address.
-inline Remote Connect(const Context& context) {
-  return {client::Endpoint{.address = context.server.value_or(client::kDefaultAddress)},
-          context.stop};
-}
-
+Remote Connect(const Context& context);
 // The server that the user named, or else a private one. For commands that leave nothing behind.
-inline Remote ConnectOrStart(const Context& context) {
-  if (context.server) return Connect(context);
-  return {std::nullopt, context.stop};
-}
+Remote ConnectOrStart(const Context& context);
+
+// For a simulation that is not to outlive this process by more than the lease.
+client::Placement TemporaryPlacement(const Remote& remote,
+                                     double lease_seconds = kDefaultLeaseSeconds);
 
 }  // namespace throng::cli

@@ -47,6 +47,13 @@ Json MapToJson(const google::protobuf::Map<std::string, Item>& map) {
   return object;
 }
 
+Json ReplayToJson(const v1::Replay& replay) {
+  return {{"recorded_on", replay.recorded_on()},
+          {"hashes_matched", replay.hashes_matched()},
+          {"matched_step", replay.has_matched_step() ? Json(replay.matched_step()) : Json()},
+          {"diverged_step", replay.has_diverged_step() ? Json(replay.diverged_step()) : Json()}};
+}
+
 }  // namespace
 
 Json ToJson(double number) {
@@ -94,6 +101,8 @@ Json ToJson(const v1::Simulation& simulation) {
     object["hash"] = simulation.hash();
     object["stats"] = MapToJson(simulation.stats());
   }
+  if (simulation.has_steps_left()) object["steps_left"] = simulation.steps_left();
+  if (simulation.has_replay()) object["replay"] = ReplayToJson(simulation.replay());
   if (!simulation.failure().empty()) object["failure"] = simulation.failure();
   return object;
 }

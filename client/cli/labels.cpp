@@ -28,6 +28,18 @@ std::string DeviceLabel(const v1::Device& device) {
   return device.name() + ", a software device: it runs on the CPU, far slower than a GPU";
 }
 
+std::string DivergenceLabel(const v1::Replay& replay) {
+  if (!replay.has_matched_step()) return fmt::format("diverged by step {}", replay.diverged_step());
+  return fmt::format("diverged between steps {} and {}", replay.matched_step(),
+                     replay.diverged_step());
+}
+
+std::string ReplayLabel(const v1::Replay& replay) {
+  const std::string matched = fmt::format("{} {} matched", replay.hashes_matched(),
+                                          replay.hashes_matched() == 1 ? "hash" : "hashes");
+  return replay.has_diverged_step() ? matched + "; " + DivergenceLabel(replay) : matched;
+}
+
 std::string ValueLabel(const google::protobuf::Value& value) {
   if (value.has_number_value()) return FormatNumber(value.number_value());
   if (value.has_bool_value()) return value.bool_value() ? "true" : "false";

@@ -61,6 +61,8 @@ int ExitStatusFor(grpc::StatusCode code) {
 
 int Main(int argc, const char* const* argv) {
   const std::stop_token stop = StopOnSignal();
+  // A file that reaches its size limit is then reported like a full disk, and its draft removed.
+  std::signal(SIGXFSZ, SIG_IGN);
   // Every failure is reported in one line of ours, unless the user asks for gRPC's own log.
   if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
   try {

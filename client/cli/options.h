@@ -8,45 +8,44 @@
 #include <utility>
 #include <vector>
 
+#include "client/lib/source.h"
+
 namespace throng::cli {
 
-// Parameter keys with their values as typed. The server knows the types, so it does the parsing.
-using Assignments = std::vector<std::pair<std::string, std::string>>;
+inline constexpr double kDefaultLeaseSeconds = 30;
+inline constexpr double kDefaultFramesPerSecond = 30;
 
 struct Size {
+  // The limit of the API's View. Checking it here spares a long run that ends without its picture.
+  static constexpr std::uint32_t kLongestSide = 8192;
+
+  bool IsValid() const {
+    return width >= 1 && width <= kLongestSide && height >= 1 && height <= kLongestSide;
+  }
+
   std::uint32_t width = 0;
   std::uint32_t height = 0;
 };
 
-// How a simulation starts.
-struct SceneOptions {
-  std::string source;
-  std::string preset;
-  std::uint64_t seed = 0;
-  Assignments assignments;
-  std::uint64_t start_step = 0;
-  std::optional<std::string> agents_in;
-};
+struct ViewOptions {
+  bool IsGiven() const { return size || !centre.empty() || zoom || yaw || pitch || follow; }
 
-// Zeros and the empty centre leave the choice to the server.
-struct PictureOptions {
-  std::optional<std::string> path;
-  Size size;
+  std::optional<Size> size;
   std::vector<double> centre;
-  double zoom = 0;
-  double yaw = 0;
-  double pitch = 0;
-  std::string follow;
+  std::optional<double> zoom;
+  std::optional<double> yaw;
+  std::optional<double> pitch;
+  std::optional<std::string> follow;
 };
 
 struct DescribeOptions {
-  std::string model;
+  std::string location;
   bool markdown = false;
 };
 
 struct CreateOptions {
   std::string name;
-  SceneOptions scene;
+  client::Source source;
 };
 
 // For the commands that need only a simulation's name.
@@ -56,7 +55,7 @@ struct NameOptions {
 
 struct SetOptions {
   std::string name;
-  Assignments assignments;
+  client::Assignments assignments;
   std::string preset;
   bool reset = false;
 };
@@ -90,34 +89,56 @@ struct StatsOptions {
   bool follow = false;
 };
 
-struct ImageOptions {
-  std::string name;
-  PictureOptions picture;
-};
-
-struct AgentsOptions {
+// A simulation, and a file to write.
+struct FileOptions {
   std::string name;
   std::string path;
 };
 
-inline constexpr double kDefaultLeaseSeconds = 30;
+struct AgentsOptions : FileOptions {};
+struct SaveOptions : FileOptions {};
 
-struct RunOptions {
-  SceneOptions scene;
-  std::uint64_t steps = 0;
+struct ImageOptions {
+  FileOptions file;
+  ViewOptions view;
+};
+
+struct InputOptions {
+  std::string name;
+  // The input's name, and the file's path.
+  std::pair<std::string, std::string> input;
+};
+
+// What `run` and `replay` share.
+struct OutputOptions {
   std::optional<std::string> agents_out;
   std::optional<std::string> stats_out;
   std::optional<std::string> trajectory_out;
+  std::optional<std::string> video;
+  double frames_per_second = kDefaultFramesPerSecond;
   std::optional<std::uint64_t> every;
-  PictureOptions picture;
+  std::optional<std::string> image;
+  ViewOptions view;
+  std::optional<std::string> save;
   double lease_seconds = kDefaultLeaseSeconds;
+};
+
+struct RunOptions {
+  client::Source source;
+  std::optional<std::uint64_t> steps;
+  OutputOptions outputs;
+};
+
+struct ReplayOptions {
+  std::string path;
+  OutputOptions outputs;
 };
 
 struct BenchOptions {
   // Each is MODEL or MODEL/NAME. None selects all.
   std::vector<std::string> selectors;
   std::optional<std::uint64_t> steps;
-  Assignments assignments;
+  client::Assignments assignments;
 };
 
 }  // namespace throng::cli

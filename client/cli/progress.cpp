@@ -1,10 +1,12 @@
 #include "client/cli/progress.h"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <cstdio>
 
 #include "client/lib/periodic_task.h"
@@ -15,16 +17,39 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kRefreshPause(250);
+constexpr int kBarWidth = 16;
 constexpr const char* kEraseLine = "\r\033[K";
 
+std::size_t TerminalWidth() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+std::string FormatDuration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
 void Show(const std::string& label, std::uint64_t done, std::uint64_t steps, Clock::duration took) {
-  std::string line = fmt::format("{}{}: {} of {} steps", kEraseLine, label, done, steps);
+  const double share = steps == 0 ? 1 : static_cast<double>(done) / static_cast<double>(steps);
+  const std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
+  std::string line = fmt::format("{} [{:-<{}}] {} of {} steps", label, bar, kBarWidth, done, steps);
   if (done > 0) {
     const double rate = static_cast<double>(done) / std::chrono::duration<double>(took).count();
-    line += fmt::format(", {:.1f} steps/s, {:.0f} s left", rate,
-                        static_cast<double>(steps - done) / rate);
+    line += fmt::format(", {:.1f} steps/s, {} left", rate,
+                        FormatDuration(static_cast<double>(steps - done) / rate));
   }
-  std::fputs(line.c_str(), stderr);
+  // A line that wrapped could not be erased.
+  std::fputs((kEraseLine + line.substr(0, TerminalWidth() - 1)).c_str(), stderr);
+}
+
+// A replayed reset takes the step number back, so the scene's own countdown comes first.
+std::uint64_t StepsBetween(const v1::Simulation& first, const v1::Simulation& now) {
+  if (now.steps_left() > 0 && now.steps_left() <= first.steps_left()) {
+    return first.steps_left() - now.steps_left();
+  }
+  return std::max(std::max(now.step(), first.step()) - first.step(), first.steps_left());
 }
 
 }  // namespace
@@ -33,14 +58,14 @@ Progress::Progress(const Remote& remote, const std::string& simulation, std::uin
                    const std::string& label) {
   if (isatty(STDERR_FILENO) == 0) return;
   const auto request = Named<v1::GetSimulationRequest>(simulation);
-  const std::uint64_t first = remote.Call(&Stub::GetSimulation, request).simulation().step();
+  const v1::Simulation first = remote.Call(&Stub::GetSimulation, request).simulation();
   const Clock::time_point start = Clock::now();
   poller_ = client::RepeatEvery(kRefreshPause, [=, &remote](const std::stop_token& stop) {
     client::CallContext context(stop);
     v1::GetSimulationResponse response;
     if (!remote.connection().stub().GetSimulation(&context, request, &response).ok()) return;
-    const std::uint64_t step = std::max(response.simulation().step(), first);
-    Show(label, std::min(step - first, steps), steps, Clock::now() - start);
+    Show(label, std::min(StepsBetween(first, response.simulation()), steps), steps,
+         Clock::now() - start);
   });
 }
 

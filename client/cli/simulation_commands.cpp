@@ -6,7 +6,6 @@
 #include "client/cli/json.h"
 #include "client/cli/labels.h"
 #include "client/cli/progress.h"
-#include "client/cli/scene.h"
 #include "client/cli/simulation_report.h"
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
@@ -42,9 +41,9 @@ void List(const Context& context) {
 void Create(const Context& context, const CreateOptions& options) {
   if (options.name.empty()) throw InputError("--name is empty");
   const Remote remote = Connect(context);
-  StagedScene scene(remote, options.scene, Named<v1::CreateSimulationRequest>(options.name));
-  scene.Keep();
-  ReportStatus(context, scene.start());
+  client::OpenedSource opened(remote, options.source, {.name = options.name}, Warn);
+  opened.Keep();
+  ReportStatus(context, opened.start());
 }
 
 void Get(const Context& context, const NameOptions& options) {
@@ -53,7 +52,7 @@ void Get(const Context& context, const NameOptions& options) {
   request.set_include_hash(true);
   const Remote remote = Connect(context);
   const v1::Simulation simulation = remote.Call(&Stub::GetSimulation, request).simulation();
-  ReportMeasured(context, simulation, remote.GetModel(simulation.model()),
+  ReportMeasured(context, simulation, remote.GetModelOf(options.name),
                  Detail::kResultsAndParameters);
 }
 
@@ -65,7 +64,7 @@ void Set(const Context& context, const SetOptions& options) {
   v1::ParameterChange& change = *request.mutable_change();
   change.set_preset(options.preset);
   change.set_reset(options.reset);
-  Assign(options.assignments, *change.mutable_params());
+  client::Assign(options.assignments, *change.mutable_params());
   Change(context, &Stub::SetParameters, request);
 }
 
@@ -96,7 +95,7 @@ void Step(const Context& context, const StepOptions& options) {
     const Progress progress(remote, options.name, options.steps, options.name);
     return remote.Call(&Stub::Step, request).simulation();
   }();
-  ReportMeasured(context, simulation, remote.GetModel(simulation.model()), Detail::kResults);
+  ReportMeasured(context, simulation, remote.GetModelOf(options.name), Detail::kResults);
 }
 
 void Play(const Context& context, const PlayOptions& options) {

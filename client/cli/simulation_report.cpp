@@ -59,6 +59,7 @@ void ReportMeasured(const Context& context, const v1::Simulation& simulation,
                             {"step", std::to_string(simulation.step())},
                             {"hash", simulation.hash()},
                             {"device", simulation.device()}};
+  if (simulation.has_replay()) facts.push_back({"replay", ReplayLabel(simulation.replay())});
   std::string parameters;
   if (detail == Detail::kResultsAndParameters) {
     facts.push_back({"memory", FormatBytes(simulation.memory_bytes())});

@@ -77,4 +77,6 @@ void Print(std::string_view text) {
 
 void Notify(std::string_view line) { fmt::print(stderr, "throng: {}\n", line); }
 
+void Warn(const std::string& line) { Notify("warning: " + line); }
+
 }  // namespace throng::cli

@@ -23,5 +23,6 @@ std::string FormatBytes(std::uint64_t bytes);
 void Print(std::string_view text);
 // Writes one line to standard error, where it cannot spoil a result.
 void Notify(std::string_view line);
+void Warn(const std::string& line);
 
 }  // namespace throng::cli

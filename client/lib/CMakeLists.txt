@@ -3,8 +3,7 @@ add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp)
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC csv_number.cpp csv_scanner.cpp csv_table.cpp text_file.cpp
-                                input_file.cpp output_file.cpp paths.cpp)
+add_library(throng_files STATIC input_file.cpp output_file.cpp paths.cpp)
 target_link_libraries(throng_files PUBLIC throng_os PRIVATE fmt::fmt)
 
 # Reaching a server.
@@ -15,7 +14,7 @@ target_link_libraries(throng_client PUBLIC throng_service throng_files
 
 # Blocking calls that move data between those files and a server.
 add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp saving.cpp scoped_simulation.cpp
-                                source.cpp stats_recorder.cpp upload.cpp)
+                                source.cpp stats_csv.cpp stats_recorder.cpp upload.cpp)
 target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
 
 # Watching a simulation live.

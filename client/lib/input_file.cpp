@@ -13,17 +13,17 @@
 
 namespace throng::client {
 
+bool IsLasting(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && path != "/dev/stdin" && std::filesystem::is_regular_file(path, ignored);
+}
+
 InputFile::InputFile(std::string path)
     : path_(std::move(path)),
       file_(path_ == "-" ? os::Duplicate(stdin, "rb") : os::Open(path_, "rb")) {
   if (!file_) Refuse(errno);
   std::error_code ignored;
   if (path_ != "-" && std::filesystem::is_directory(path_, ignored)) Refuse(EISDIR);
-}
-
-bool InputFile::is_lasting() const {
-  std::error_code ignored;
-  return path_ != "-" && path_ != "/dev/stdin" && std::filesystem::is_regular_file(path_, ignored);
 }
 
 std::string InputFile::Read(std::size_t count) {

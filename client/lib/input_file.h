@@ -7,6 +7,9 @@
 
 namespace throng::client {
 
+// Whether a file can be read again by its path, as a pipe cannot.
+bool IsLasting(const std::string& path);
+
 // A file of the user's that is read once, in order. "-" is standard input. Every method throws
 // InputError, naming the file.
 class InputFile {
@@ -14,8 +17,6 @@ class InputFile {
   explicit InputFile(std::string path);
 
   const std::string& path() const { return path_; }
-  // Whether it can be read again by its path, as a pipe cannot.
-  bool is_lasting() const;
 
   // Returns the next bytes: fewer than `count` only at the end.
   std::string Read(std::size_t count);

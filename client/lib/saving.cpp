@@ -41,6 +41,8 @@ std::uint64_t WriteRecording(const Remote& remote, const std::string& simulation
   return Download(remote, &Stub::SaveSimulation, request, file).step();
 }
 
+bool NamesScene(const std::string& path) { return ExtensionOf(path) == ".toml"; }
+
 void WriteScene(const Remote& remote, v1::SaveSceneRequest request, OutputFile& file) {
   request.set_folder(file.Folder());
   Download(remote, &Stub::SaveScene, request, file);

@@ -17,6 +17,8 @@ std::uint64_t WriteCheckpoint(const Remote& remote, const std::string& simulatio
                               OutputFile& file);
 std::uint64_t WriteRecording(const Remote& remote, const std::string& simulation, OutputFile& file);
 
+// Whether a path to save to asks for a scene, by ending in .toml.
+bool NamesScene(const std::string& path);
 // The request's folder is taken from the file.
 void WriteScene(const Remote& remote, v1::SaveSceneRequest request, OutputFile& file);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
-#include <string_view>
 #include <system_error>
 
 #include "client/lib/input_error.h"
@@ -24,19 +23,13 @@ using InputFiles = std::map<std::string, InputFile>;
 
 enum class Kind { kModelName, kModelFolder, kScene, kSaved };
 
-bool LooksLikePath(const std::string& location) {
-  return location.find_first_of("./\\") != std::string::npos;
-}
-
 bool HasModel(const Remote& remote, const std::string& name) {
   const v1::ListModelsResponse listing = remote.Call(&Stub::ListModels, {});
   return std::ranges::any_of(listing.models(), [&](const auto& it) { return it.name() == name; });
 }
 
 Kind Classify(const Remote& remote, const std::string& location) {
-  if (IsModelName(location)) return Kind::kModelName;
-  // What happens to lie in the present folder must not hide one of the server's models.
-  if (!LooksLikePath(location) && HasModel(remote, location)) return Kind::kModelName;
+  if (NamesModel(remote, location)) return Kind::kModelName;
   std::error_code ignored;
   if (fs::is_directory(location, ignored) || fs::path(location).filename() == kManifestName) {
     return Kind::kModelFolder;
@@ -178,10 +171,13 @@ void Assign(const Assignments& assignments,
   }
 }
 
-bool IsModelName(const std::string& location) {
+bool NamesModel(const Remote& remote, const std::string& location) {
+  if (location == "-" || location.find_first_of("./\\") != std::string::npos) return false;
   std::error_code ignored;
-  return !LooksLikePath(location) && !fs::is_regular_file(location, ignored) &&
-         (location.empty() || !fs::exists(fs::path(location) / kManifestName, ignored));
+  const bool also_a_path = fs::is_regular_file(location, ignored) ||
+                           fs::exists(fs::path(location) / kManifestName, ignored);
+  // What happens to lie in the present folder must not hide one of the server's models.
+  return !also_a_path || HasModel(remote, location);
 }
 
 OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Placement& placement,
@@ -195,6 +191,7 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     request.set_lease_seconds(placement.lease_seconds);
     start_ = LoadSimulation(remote, request, file);
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease_seconds);
+    may_reset_ = start_.has_replay() || start_.has_steps_left();
     if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
@@ -205,6 +202,9 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     inputs = OpenInputs(source, scene);
     simulation_ = std::make_unique<ScopedSimulation>(remote, request);
     start_ = simulation_->initial();
+    may_reset_ = std::ranges::any_of(scene.commands(), [](const v1::Command& command) {
+      return command.has_restart() || command.parameters().reset();
+    });
     if (!scene.incomplete().empty()) {
       warn(fmt::format("{} cannot give the state that it was taken from: {}", source.location,
                        scene.incomplete()));

@@ -25,6 +25,10 @@ void Assign(const Assignments& assignments,
 
 // A start, and what the user lays over it.
 struct Source {
+  bool IsChanged() const {
+    return preset || seed || start_step || !assignments.empty() || !inputs.empty();
+  }
+
   // A model's name, or the path of a scene (.toml or .png), a .throng file or a model's folder.
   std::string location;
   std::optional<std::string> preset;
@@ -52,14 +56,17 @@ class OpenedSource {
   // The simulation before any step.
   const v1::Simulation& start() const { return start_; }
   const std::string& name() const { return start_.name(); }
+  // Whether its own commands may reset it, which takes the step number back.
+  bool may_reset() const { return may_reset_; }
   void Keep() { simulation_->Keep(); }
 
  private:
   std::unique_ptr<ScopedSimulation> simulation_;
   v1::Simulation start_;
+  bool may_reset_ = false;
 };
 
-// Whether the location can only be a model's name, and not a path.
-bool IsModelName(const std::string& location);
+// Whether the location stands for one of the server's models, and not for a path.
+bool NamesModel(const Remote& remote, const std::string& location);
 
 }  // namespace throng::client

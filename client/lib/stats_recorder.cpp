@@ -1,13 +1,7 @@
 #include "client/lib/stats_recorder.h"
 
-#include <fmt/format.h>
-
-#include <cmath>
-#include <iterator>
 #include <stdexcept>
 #include <utility>
-
-#include "client/lib/key_order.h"
 
 namespace throng::client {
 namespace {
@@ -21,12 +15,9 @@ v1::StreamStatsRequest MakeRequest(const std::string& simulation, std::uint64_t 
 }  // namespace
 
 StatsRecorder::StatsRecorder(const Remote& remote, const std::string& simulation,
-                             const v1::Model& model, std::uint64_t steps, std::uint64_t every,
-                             OutputFile& file)
-    : file_(file), stream_(remote, &Stub::StreamStats, MakeRequest(simulation, every)) {
+                             std::uint64_t steps, std::uint64_t every, StatsCsvWriter& writer)
+    : writer_(writer), stream_(remote, &Stub::StreamStats, MakeRequest(simulation, every)) {
   const v1::StatsRow first = Receive().rows(0);
-  keys_ = KeysInModelOrder(first.stats(), model.stats());
-  file_.Write(fmt::format("step{}{}\n", keys_.empty() ? "" : ",", fmt::join(keys_, ",")));
   WriteRow(first.step(), first.stats());
   last_step_ = first.step() + steps;
   recording_ =
@@ -66,16 +57,7 @@ void StatsRecorder::RecordUntil(std::uint64_t step) {
 
 void StatsRecorder::WriteRow(std::uint64_t step,
                              const google::protobuf::Map<std::string, double>& stats) {
-  std::string line = std::to_string(step);
-  for (const std::string& key : keys_) {
-    const auto found = stats.find(key);
-    if (found == stats.end() || std::isnan(found->second)) {
-      line += ",nan";
-    } else {
-      fmt::format_to(std::back_inserter(line), ",{}", found->second);
-    }
-  }
-  file_.Write(line + '\n');
+  writer_.Append(step, stats);
   written_step_ = step;
 }
 

@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <future>
 #include <string>
-#include <vector>
 
-#include "client/lib/output_file.h"
 #include "client/lib/remote.h"
+#include "client/lib/stats_csv.h"
 
 namespace throng::client {
 
@@ -16,8 +15,8 @@ namespace throng::client {
 class StatsRecorder {
  public:
   // Returns once recording has begun. The caller is to do exactly `steps` steps, then call Finish.
-  StatsRecorder(const Remote& remote, const std::string& simulation, const v1::Model& model,
-                std::uint64_t steps, std::uint64_t every, OutputFile& file);
+  StatsRecorder(const Remote& remote, const std::string& simulation, std::uint64_t steps,
+                std::uint64_t every, StatsCsvWriter& writer);
   ~StatsRecorder();
   StatsRecorder(const StatsRecorder&) = delete;
   StatsRecorder& operator=(const StatsRecorder&) = delete;
@@ -30,9 +29,8 @@ class StatsRecorder {
   void RecordUntil(std::uint64_t step);
   void WriteRow(std::uint64_t step, const google::protobuf::Map<std::string, double>& stats);
 
-  OutputFile& file_;
+  StatsCsvWriter& writer_;
   ResponseStream<v1::StreamStatsResponse> stream_;
-  std::vector<std::string> keys_;
   std::uint64_t last_step_ = 0;
   std::uint64_t written_step_ = 0;
   std::future<void> recording_;

@@ -54,7 +54,7 @@ v1::Simulation WriteInput(const Remote& remote, const std::string& simulation,
                           const std::string& input, InputFile& file, const Warn& warn) {
   auto request = Named<v1::WriteInputRequest>(simulation);
   request.set_input(input);
-  if (file.is_lasting()) request.set_path(AbsolutePath(file.path()));
+  if (IsLasting(file.path())) request.set_path(AbsolutePath(file.path()));
   const v1::WriteInputResponse response = Upload(remote, &Stub::WriteInput, request, file);
   for (const std::string& warning : response.warnings()) warn(warning);
   return response.simulation();

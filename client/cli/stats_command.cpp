@@ -8,10 +8,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
 #include "client/cli/json.h"
-#include "client/cli/picture_file.h"
 #include "client/cli/text.h"
-#include "client/lib/agents_csv.h"
-#include "client/lib/input_error.h"
 #include "client/lib/key_order.h"
 
 namespace throng::cli {
@@ -56,9 +53,7 @@ class StatsTable {
 
 void Stats(const Context& context, const StatsOptions& options) {
   const Remote remote = Connect(context);
-  const auto found =
-      remote.Call(&Stub::GetSimulation, Named<v1::GetSimulationRequest>(options.name));
-  StatsTable table(remote.GetModel(found.simulation().model()));
+  StatsTable table(remote.GetModelOf(options.name));
   client::ResponseStream stream(remote, &Stub::StreamStats,
                                 Named<v1::StreamStatsRequest>(options.name));
   try {
@@ -76,31 +71,6 @@ void Stats(const Context& context, const StatsOptions& options) {
     // Ctrl-C is how following is meant to end.
     if (!options.follow || !context.stop.stop_requested()) throw;
   }
-}
-
-void Image(const Context& context, const ImageOptions& options) {
-  const std::string& path = *options.picture.path;
-  const auto taken = PictureFile(path, options.picture).Save(Connect(context), options.name);
-  if (!context.json) return;
-  PrintJson({{"name", options.name},
-             {"step", taken.step},
-             {"file", path},
-             {"width", taken.size.width},
-             {"height", taken.size.height}});
-}
-
-void Agents(const Context& context, const AgentsOptions& options) {
-  if (context.json && client::IsStandardOutput(options.path)) {
-    throw client::InputError("--json and the CSV cannot share standard output");
-  }
-  client::AgentsCsvWriter writer(options.path, client::AgentsCsvWriter::Layout::kAgents);
-  const auto snapshot = writer.Append(Connect(context), options.name);
-  writer.Commit();
-  if (!context.json) return;
-  PrintJson({{"name", options.name},
-             {"step", snapshot.step},
-             {"file", options.path},
-             {"agents", snapshot.agents}});
 }
 
 }  // namespace throng::cli

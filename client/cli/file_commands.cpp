@@ -1,0 +1,76 @@
+#include <string>
+
+#include "client/cli/commands.h"
+#include "client/cli/connect.h"
+#include "client/cli/json.h"
+#include "client/cli/simulation_report.h"
+#include "client/cli/text.h"
+#include "client/cli/views.h"
+#include "client/lib/agents_csv.h"
+#include "client/lib/input_error.h"
+#include "client/lib/saving.h"
+#include "client/lib/upload.h"
+
+namespace throng::cli {
+namespace {
+
+using client::OutputFile;
+
+// `fill` writes the file, and returns what --json is to say about it.
+template <typename Fill>
+void WriteFile(const Context& context, const FileOptions& options, Fill fill) {
+  if (context.json && client::IsStandardOutput(options.path)) {
+    throw client::InputError("--json and the file cannot share standard output");
+  }
+  OutputFile file(options.path);
+  Json report = {{"name", options.name}, {"file", options.path}};
+  report.update(fill(Connect(context), file));
+  file.Commit();
+  if (context.json) PrintJson(report);
+}
+
+// Saves the present, or with `history` the way there.
+void SaveAs(const Context& context, const FileOptions& options, bool history) {
+  WriteFile(context, options, [&](const Remote& remote, OutputFile& file) -> Json {
+    if (!client::NamesScene(options.path)) {
+      const auto write = history ? client::WriteRecording : client::WriteCheckpoint;
+      return {{"kind", history ? "recording" : "checkpoint"},
+              {"step", write(remote, options.name, file)}};
+    }
+    auto request = Named<v1::SaveSceneRequest>(options.name);
+    request.set_history(history);
+    client::WriteScene(remote, request, file);
+    return {{"kind", "scene"}};
+  });
+}
+
+}  // namespace
+
+void Image(const Context& context, const ImageOptions& options) {
+  client::PictureFormatOf(options.file.path);
+  WriteFile(context, options.file, [&](const Remote& remote, OutputFile& file) -> Json {
+    const auto taken =
+        client::WritePicture(remote, options.file.name, MakeView(options.view), file);
+    return {{"step", taken.step}, {"width", taken.width}, {"height", taken.height}};
+  });
+}
+
+void Agents(const Context& context, const AgentsOptions& options) {
+  WriteFile(context, options, [&](const Remote& remote, OutputFile& file) -> Json {
+    client::AgentsCsvWriter writer(file, client::AgentsCsvWriter::Layout::kAgents);
+    const auto snapshot = writer.Append(remote, options.name);
+    return {{"step", snapshot.step}, {"agents", snapshot.agents}};
+  });
+}
+
+void Save(const Context& context, const SaveOptions& options) { SaveAs(context, options, false); }
+
+void Record(const Context& context, const SaveOptions& options) { SaveAs(context, options, true); }
+
+void Input(const Context& context, const InputOptions& options) {
+  const auto& [input, path] = options.input;
+  client::InputFile file(path);
+  ReportStatus(context, client::WriteInput(Connect(context), options.name, input, file, Warn));
+}
+
+}  // namespace throng::cli

@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+#include "client/cli/commands.h"
+#include "client/cli/connect.h"
+#include "client/cli/labels.h"
+#include "client/cli/recorded_run.h"
+#include "client/cli/run_outputs.h"
+#include "client/cli/simulation_report.h"
+#include "client/cli/text.h"
+#include "client/cli/views.h"
+#include "client/lib/input_error.h"
+
+namespace throng::cli {
+namespace {
+
+using client::InputError;
+
+// Given the simulation at its start, says how many steps to do.
+using StepChooser = std::function<std::uint64_t(const v1::Simulation&)>;
+
+// Runs a source, writes its outputs and reports the result. Returns one line if the run has left
+// the course that its source recorded.
+std::optional<std::string> Perform(const Context& context, const client::Source& source,
+                                   OutputOptions options, const StepChooser& choose_steps) {
+  RunOutputs outputs(options);
+  if (context.json && outputs.uses_standard_output()) {
+    throw InputError("--json and a file cannot share standard output");
+  }
+  if (!options.view.size) options.view.size = SizeOfPng(source.location);
+
+  const Remote remote = ConnectOrStart(context);
+  const client::OpenedSource opened(remote, source,
+                                    TemporaryPlacement(remote, options.lease_seconds), Warn);
+  const std::uint64_t steps = choose_steps(opened.start());
+  const v1::Model model = remote.GetModelOf(opened.name());
+  v1::Simulation last = RecordedRun(remote, opened, model, options, outputs).Perform(steps);
+  outputs.Commit();
+
+  // The name is random, and equal runs should print equal results.
+  last.clear_name();
+  if (!outputs.uses_standard_output()) ReportMeasured(context, last, model, Detail::kResults);
+  if (!last.replay().has_diverged_step()) return std::nullopt;
+  const v1::Device device = remote.Call(&Stub::GetServerInfo, {}).info().device();
+  return fmt::format(
+      "{} {}; it was recorded on {}, and replayed on {} ({})", source.location,
+      DivergenceLabel(last.replay()),
+      last.replay().recorded_on().empty() ? "an unknown device" : last.replay().recorded_on(),
+      device.name(), device.driver());
+}
+
+}  // namespace
+
+void Run(const Context& context, const RunOptions& options) {
+  const client::Source& source = options.source;
+  const auto divergence =
+      Perform(context, source, options.outputs, [&](const v1::Simulation& start) {
+        if (options.steps) return *options.steps;
+        if (start.has_steps_left()) return start.steps_left();
+        throw InputError(
+            fmt::format("--steps is required, because {} does not give them", source.location));
+      });
+  // Whoever changes a recorded run means it to go another way.
+  if (divergence && !source.IsChanged()) Warn(*divergence);
+}
+
+void Replay(const Context& context, const ReplayOptions& options) {
+  const auto divergence = Perform(
+      context, {.location = options.path}, options.outputs, [&](const v1::Simulation& start) {
+        if (!start.has_steps_left()) {
+          throw InputError(fmt::format(
+              "{} has no run to replay; make one with `throng record`, or use `throng run --steps`",
+              options.path));
+        }
+        if (!start.has_replay()) Warn(options.path + " has no hashes to compare the replay with");
+        return start.steps_left();
+      });
+  if (divergence) throw std::runtime_error(*divergence);
+}
+
+}  // namespace throng::cli
