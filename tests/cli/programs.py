@@ -4,11 +4,14 @@ import contextlib
 import csv
 import json
 import os
+import resource
 import signal
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 THRONG = Path(os.environ.get("THRONG_PROGRAM", ROOT / "build/release/bin/throng"))
@@ -16,13 +19,15 @@ SERVER = Path(os.environ.get("THRONG_SERVER_PROGRAM", THRONG.with_name("throng-s
 
 # Only ends a test that hangs; nothing is expected to come near it.
 PATIENCE_SECONDS = 120
-SMALL = ("physarum", "--set", "agents=1000", "--set", "width=64", "--set", "height=48")
+SMALL_WORLD = ("physarum", "--set", "width=64", "--set", "height=48")
+SMALL = (*SMALL_WORLD, "--set", "agents=1000")
+USER_SETTINGS = ("THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA")
 ENDLESS = ("--steps", 10**12)
 
 
 def environment(**changes):
     """With Vulkan validation on, any message from it makes a server fail when it ends."""
-    inherited = {key: value for key, value in os.environ.items() if key != "THRONG_SERVER"}
+    inherited = {key: value for key, value in os.environ.items() if key not in USER_SETTINGS}
     return inherited | {"THRONG_VALIDATE": "1"} | {key: str(it) for key, it in changes.items()}
 
 
@@ -38,6 +43,40 @@ def wait_until(condition):
 def read_csv(path):
     with Path(path).open(newline="") as file:
         return list(csv.DictReader(file))
+
+
+def names_in(folder="."):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def pixels(path):
+    """Returns a picture's size and its RGB bytes."""
+    with Image.open(path) as picture:
+        return picture.size, picture.convert("RGB").tobytes()
+
+
+def has_draft():
+    """Whether an output that is yet to be committed has begun to fill."""
+    with contextlib.suppress(FileNotFoundError):
+        return any(path.stat().st_size > 0 for path in Path().glob(".throng-*"))
+    return False
+
+
+def has_ended(pid):
+    """An orphan stays a zombie where nobody reaps it, as in some containers."""
+    try:
+        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def file_size_limit(size):
+    """Options for Program.attempt under which the disk seems full at this many bytes a file."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def assert_mentions(message, *words):
+    assert [word for word in words if word not in message] == [], message
 
 
 def only_line(result, status):
@@ -116,10 +155,10 @@ class Server:
 
 
 @contextlib.contextmanager
-def running_server():
+def running_server(*options):
     with (
         tempfile.NamedTemporaryFile() as log,
-        Program(SERVER).background("--listen", "127.0.0.1:0", stderr=log) as process,
+        Program(SERVER).background("--listen", "127.0.0.1:0", *options, stderr=log) as process,
     ):
         server = Server(process, log)
         yield server

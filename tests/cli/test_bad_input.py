@@ -4,7 +4,7 @@ import socket
 from pathlib import Path
 
 import pytest
-from programs import SERVER, SMALL, THRONG, Program
+from programs import SERVER, SMALL, THRONG, Program, assert_mentions
 
 NO_DRIVER = {"VK_ICD_FILENAMES": "/nonexistent.json", "VK_DRIVER_FILES": "/nonexistent.json"}
 ANY_PORT = ("--listen", "127.0.0.1:0")
@@ -33,6 +33,16 @@ ANY_PORT = ("--listen", "127.0.0.1:0")
         (("run", "physarum", "--steps", 1, "--every", 2), ["--every", "--stats-out"]),
         (("run", "physarum", "--steps", 1, "--zoom", 2), ["--zoom", "--image"]),
         (("--server", "localhost", "list"), ["--server", "HOST:PORT"]),
+        (("--server", "tls://localhost:0", "list"), ["--server", "tls://HOST:PORT"]),
+        (("--server", "http://localhost:80", "list"), ["--server", "ssh://"]),
+        (("run", "physarum", "--steps", 1, "--fps", 9), ["--fps", "--video"]),
+        (("run", "physarum", "--input", "a.csv"), ["--input", "INPUT=FILE"]),
+        (("run", "physarum", "--input=agents=a", "--agents-in=b"), ["'agents'", "twice"]),
+        (("run", "none.toml"), ["cannot read none.toml: No such file"]),
+        (("run", "none.throng"), ["cannot read none.throng: No such file"]),
+        (("run", "."), ["cannot read", "model.toml"]),
+        (("replay", "physarum"), ["no run to replay"]),
+        (("save", "nobody", "a.throng"), ["nobody"]),
         (("describe", "physarium"), ["physarium", "physarum"]),
         (("create", "physarium", "--name", "a"), ["physarium", "physarum"]),
         (("create", *SMALL, "--name", "a", "--preset", "clasic"), ["clasic", "classic"]),
@@ -46,7 +56,7 @@ ANY_PORT = ("--listen", "127.0.0.1:0")
 )
 def test_bad_usage(throng, arguments, words):
     message = throng.refusal(*arguments)
-    assert [word for word in words if word not in message] == [], message
+    assert_mentions(message, *words)
     assert throng.json("list") == []
 
 
@@ -65,7 +75,7 @@ def test_a_refused_change_changes_nothing(throng, demo):
         (("create", *SMALL, "--name", demo), [demo]),
     ]:
         message = throng.refusal(*arguments)
-        assert [word for word in words if word not in message] == [], message
+        assert_mentions(message, *words)
         assert throng.json("get", demo) == before
 
 

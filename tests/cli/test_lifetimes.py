@@ -4,7 +4,18 @@ import signal
 from pathlib import Path
 
 import pytest
-from programs import ENDLESS, SMALL, THRONG, Program, finish, only_line, running_server, wait_until
+from programs import (
+    ENDLESS,
+    SMALL,
+    THRONG,
+    Program,
+    finish,
+    has_draft,
+    has_ended,
+    only_line,
+    running_server,
+    wait_until,
+)
 
 
 def stepping(throng):
@@ -15,18 +26,6 @@ def children(process):
     return Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
 
 
-def has_ended(pid):
-    """An orphan stays a zombie where nobody reaps it, as in some containers."""
-    try:
-        return "State:\tZ" in Path(f"/proc/{pid}/status").read_text()
-    except (FileNotFoundError, ProcessLookupError):
-        return True
-
-
-def is_recording():
-    return any(path.stat().st_size > 0 for path in Path().glob(".throng-*"))
-
-
 def test_a_private_server_gives_the_same_result_as_a_shared_one(throng):
     private = Program(THRONG).json("run", *SMALL, "--steps", 5)
     assert private == throng.json("run", *SMALL, "--steps", 5)
@@ -35,7 +34,7 @@ def test_a_private_server_gives_the_same_result_as_a_shared_one(throng):
 @pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL])
 def test_a_private_server_ends_with_its_client(end):
     with Program(THRONG).background("run", *SMALL, *ENDLESS, "--trajectory-out=a.csv") as run:
-        wait_until(is_recording)
+        wait_until(has_draft)
         (server,) = children(run)
         assert not has_ended(server)
         run.send_signal(end)

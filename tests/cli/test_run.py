@@ -2,13 +2,14 @@
 
 import os
 import pty
+import re
 import signal
 import stat
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from programs import ENDLESS, SMALL, finish, read_csv
+from programs import ENDLESS, SMALL, SMALL_WORLD, assert_mentions, finish, read_csv
 
 
 def test_a_run_equals_the_same_steps_by_hand_and_leaves_nothing(throng):
@@ -68,16 +69,31 @@ def test_written_agents_read_back_exactly(throng):
 def test_agents_past_the_size_of_one_message_go_in_and_out(throng):
     # 20 bytes each make 5 MB, and a message may have 4 MiB.
     throng("run", *SMALL, "--set", "agents=250000", "--steps", 1, "--agents-out", "out.csv")
-    created = throng.json("create", *SMALL, "--name", "copy", "--agents-in", "out.csv")
+    created = throng.json("create", *SMALL_WORLD, "--name", "copy", "--agents-in", "out.csv")
     assert created["params"]["agents"] == 250000
     assert throng.json("agents", "copy", "again.csv")["agents"] == 250000
     assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()
 
 
+def test_a_file_of_agents_overrides_their_number_with_a_warning(throng):
+    Path("in.csv").write_text("x,y\n1,2\n3,4\n")
+    result = throng.attempt("run", *SMALL, "--steps=0", "--input=agents=in.csv", "--agents-out=-")
+    assert len(result.stdout.splitlines()) == 3
+    assert_mentions(result.stderr, "warning", "in.csv has 2 agents", "--set agents=1000")
+
+
+def test_agents_go_into_a_running_simulation_from_a_pipe(throng, demo):
+    throng("step", demo, 4)
+    result = throng.attempt("input", demo, "agents=-", stdin=None, input="x,y\n1,2\n")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert throng.json("agents", demo, "out.csv")["step"] == 4
+    assert [(row["x"], row["y"]) for row in read_csv("out.csv")] == [("1", "2")]
+
+
 def test_a_spreadsheet_export_is_read_and_its_unknown_column_named(throng):
     text = "My agents\r\n\r\n;Y;ID;x;Nickname\r\n0;2,5;9;10;Åsa\r\n1;4;3;0,25;Bo\r\n"
     Path("in.csv").write_bytes(text.encode("utf-16"))
-    result = throng.attempt("create", *SMALL, "--name", "demo", "--agents-in", "in.csv")
+    result = throng.attempt("create", *SMALL_WORLD, "--name", "demo", "--agents-in", "in.csv")
     assert result.returncode == 0
     assert result.stderr.startswith("throng: warning: in.csv: ignoring column 5 ('Nickname')")
     Path("out.csv").write_text(throng("agents", "demo", "-"))
@@ -111,6 +127,16 @@ def test_a_bad_value_is_refused_by_line_and_column_and_nothing_is_left(throng, t
         (("--agents-out", "-", "--json"), "standard output"),
         (("--image", "a.jpg"), ".png or .webp"),
         (("--image", "a.png", "--zoom", 1e9), "zoom"),
+        (("--save", "no/a.throng"), "cannot write no/a.throng: No such file"),
+        (("--video", "no/a.webp"), "cannot write no/a.webp: No such file"),
+        (("--video", "no/a.mp4"), "cannot write no/a.mp4: No such file"),
+        (("--video", "no/%03d.png"), "cannot write no/000.png: No such file"),
+        (("--video", "a.png"), "%05d"),
+        (("--video", "%s%d.png"), "%05d"),
+        (("--video", "a.avi"), ".webp or .mp4"),
+        (("--video", "a.webp", "--fps", 120), "up to 90"),
+        (("--video", "a.webp", "--image", "a.webp"), "two outputs"),
+        (("--video", "a.webp", "--zoom", 1e9), "zoom"),
         (("--agents-in", "no.csv"), "cannot read no.csv: No such file"),
     ],
 )
@@ -142,4 +168,4 @@ def test_progress_shows_on_a_terminal(throng):
         run.send_signal(signal.SIGINT)
         assert finish(run).stdout == ""
     os.close(screen)
-    assert b"of 1000000000000 steps" in shown
+    assert re.search(rb"physarum \[-+\] \d+ of 1000000000000 steps", shown)

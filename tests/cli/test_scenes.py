@@ -1,0 +1,132 @@
+"""Scene files, PNGs and model folders as sources."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from programs import ROOT, SMALL, assert_mentions, pixels, read_csv
+
+HEAD = 'model = "physarum"\nseed = 4\n'
+PARAMS = "[params]\nagents = 1000\nwidth = 64\nheight = 48\n"
+
+
+def write(path, text):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(text)
+    return path
+
+
+def test_a_scene_equals_the_same_options_and_gives_the_steps(throng):
+    expected = throng.json("run", *SMALL, "--seed=4", "--steps=7")
+    text = "\ufeff" + f"{HEAD}steps = 7\n{PARAMS}".replace("\n", "\r\n")
+    result = throng.json("run", write("My scène.TOML", text))
+    assert (result["step"], result["hash"]) == (7, expected["hash"])
+    assert throng.json("run", "My scène.TOML", "--steps=2")["step"] == 2
+
+
+def test_options_are_laid_over_a_scene(throng):
+    write("a.toml", f'{HEAD}{PARAMS}"speed.0" = 2\n"speed.1" = 3\n')
+
+    def run(*options):
+        result = throng.json("run", "a.toml", "--steps=0", *options)
+        return result["seed"], result["params"]["speed.0"], result["params"]["speed.1"]
+
+    assert run() == (4, 2, 3)
+    assert run("--seed=0", "--set=speed.1=4") == (0, 2, 4)
+    assert run("--set=speed=5") == (4, 5, 5)
+    assert run("--set=speed=5", "--set=speed.0=1") == (4, 1, 5)
+
+
+def test_an_error_names_a_line_of_the_scene_only_if_it_lies_there(throng):
+    write("a.toml", f"{HEAD}{PARAMS}sped = 1\n")
+    assert_mentions(throng.refusal("run", "a.toml", "--steps=0"), "a.toml:7", "sped", "speed")
+    write("b.toml", f"{HEAD}{PARAMS}")
+    assert "b.toml" not in throng.refusal("run", "b.toml", "--steps=0", "--set=width=wide")
+
+
+@pytest.mark.parametrize("path", ["data/in.csv", "data\\in.csv"])
+def test_input_files_are_found_beside_the_scene(throng, path):
+    write("work/data/in.csv", "x,y\n1,2\n")
+    write("work/a.toml", f"{HEAD}{PARAMS}[inputs]\nagents = '{path}'\n")
+    throng("run", "work/a.toml", "--steps=0", "--agents-out=out.csv")
+    assert [(row["x"], row["y"]) for row in read_csv("out.csv")] == [("1", "2")]
+
+
+def test_a_missing_input_is_refused_by_line_unless_an_option_replaces_it(throng):
+    write("a.toml", f"{HEAD}{PARAMS}[inputs]\nagents = 'gone.csv'\n")
+    assert "a.toml:8: cannot read gone.csv" in throng.refusal("create", "a.toml", "--name=demo")
+    assert throng.json("list") == []
+    write("other.csv", "x\n1\n2\n3\n")
+    created = throng.json("create", "a.toml", "--name=demo", "--agents-in=other.csv")
+    assert created["params"]["agents"] == 3
+
+
+def test_a_saved_scene_starts_with_the_present_parameters(throng, demo):
+    throng("step", demo, 3)
+    throng("set", demo, "speed.1=2.5")
+    assert throng.json("save", demo, "a.toml")["kind"] == "scene"
+    throng("reset", demo)
+    assert throng.json("run", "a.toml", "--steps=4")["hash"] == throng.json("step", demo, 4)["hash"]
+
+
+@pytest.mark.parametrize("output", ["--save=out/a.toml", "--image=out/a.png"])
+def test_a_run_is_made_again_from_its_output_after_the_whole_folder_has_moved(throng, output):
+    write("work/in.csv", "x,y\n1,2\n30,40\n")
+    Path("work/out").mkdir()
+    options = ("run", *SMALL, "--agents-in=in.csv", "--steps=6", output)
+    original = throng.attempt(*options, cwd="work").stdout
+    Path("work").rename("moved")
+    again = throng.json("run", "moved/" + output.split("=")[1])
+    assert again["step"] == 6
+    assert again["hash"] in original
+
+
+def test_a_png_is_made_again_from_itself(throng, demo):
+    throng("step", demo, 9)
+    throng("set", demo, "speed=2")
+    throng("tool", demo, "attract", 20, 20, "--steps=3")
+    throng("step", demo, 11)
+    throng("image", demo, "a.png", "--size=90x50", "--zoom=2", "--centre=20,20")
+    assert throng.json("run", "a.png", "--image=b.png")["step"] == 20
+    assert pixels("b.png") == pixels("a.png")
+    assert len(set(pixels("a.png")[1])) > 50
+    throng("run", "a.png", "--image=c.png", "--size=180x100")
+    assert pixels("c.png")[0] == (180, 100)
+
+
+def test_a_png_that_cannot_be_made_again_says_so(throng, demo):
+    throng("step", demo, 2)
+    throng.attempt("input", demo, "agents=-", stdin=None, input="x\n1\n")
+    throng("image", demo, "a.png", "--size=8x8")
+    result = throng.attempt("run", "a.png", "--steps=0")
+    assert result.returncode == 0
+    assert "warning: a.png cannot give the state" in result.stderr
+
+
+def test_the_keyframed_camera_applies_unless_options_give_one(throng):
+    write("a.toml", f"{HEAD}{PARAMS}[[keyframes]]\nstep = 4\ncamera = {{ zoom = 3 }}\n")
+
+    def picture(*source):
+        throng("run", *source, "--steps=4", "--image=a.png", "--size=40x30")
+        return pixels("a.png")
+
+    plain = (*SMALL, "--seed=4")
+    assert picture("a.toml") == picture(*plain, "--zoom=3")
+    assert picture("a.toml", "--zoom=1") == picture(*plain) != picture("a.toml")
+
+
+def test_a_model_folder_runs_like_the_model_built_in(throng):
+    shutil.copytree(ROOT / "shaders/models/vicsek", "mine")
+    Path("mine/.#step.glsl").symlink_to("an editor's lock")
+    write("scenes/a.toml", 'model = "../mine"\n')
+    expected = throng.json("run", "vicsek", "--steps=3")["hash"]
+    for source in ("mine", "./mine/", "mine/model.toml", "scenes/a.toml"):
+        result = throng.json("run", source, "--steps=3")
+        assert (result["model"], result["hash"]) == ("mine", expected)
+    assert throng.json("describe", "mine")["stats"] == throng.json("describe", "vicsek")["stats"]
+    assert throng.json("list") == []
+
+
+def test_a_folder_does_not_hide_the_model_of_its_name(throng):
+    write("vicsek/model.toml", "not a manifest")
+    assert throng.json("run", "vicsek", "--steps=0")["model"] == "vicsek"
