@@ -165,10 +165,8 @@ void WarnOfOverriddenCount(const Source& source, const v1::Simulation& before,
 
 void Assign(const Assignments& assignments,
             google::protobuf::Map<std::string, google::protobuf::Value>& params) {
-  for (const auto& [key, text] : assignments) {
-    EraseFamily(params, key);
-    params[key].set_string_value(text);
-  }
+  for (const auto& [key, text] : assignments) EraseFamily(params, key);
+  for (const auto& [key, text] : assignments) params[key].set_string_value(text);
 }
 
 bool NamesModel(const Remote& remote, const std::string& location) {

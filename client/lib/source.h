@@ -19,7 +19,7 @@ namespace throng::client {
 // Parameter keys with their values as typed. The server knows the types, so it does the parsing.
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
-// Lays assignments over `params`, in order. A bare key also replaces its per-species keys.
+// Lays assignments over `params`. A bare key also replaces the per-species keys that were there.
 void Assign(const Assignments& assignments,
             google::protobuf::Map<std::string, google::protobuf::Value>& params);
 

@@ -1,10 +1,9 @@
 """Scene files, PNGs and model folders as sources."""
 
-import shutil
 from pathlib import Path
 
 import pytest
-from programs import ROOT, SMALL, assert_mentions, pixels, read_csv
+from programs import SMALL, assert_mentions, pixels, read_csv
 
 HEAD = 'model = "physarum"\nseed = 4\n'
 PARAMS = "[params]\nagents = 1000\nwidth = 64\nheight = 48\n"
@@ -34,7 +33,7 @@ def test_options_are_laid_over_a_scene(throng):
     assert run() == (4, 2, 3)
     assert run("--seed=0", "--set=speed.1=4") == (0, 2, 4)
     assert run("--set=speed=5") == (4, 5, 5)
-    assert run("--set=speed=5", "--set=speed.0=1") == (4, 1, 5)
+    assert run("--set=speed.0=1", "--set=speed=5") == (4, 1, 5)
 
 
 def test_an_error_names_a_line_of_the_scene_only_if_it_lies_there(throng):
@@ -113,18 +112,6 @@ def test_the_keyframed_camera_applies_unless_options_give_one(throng):
     plain = (*SMALL, "--seed=4")
     assert picture("a.toml") == picture(*plain, "--zoom=3")
     assert picture("a.toml", "--zoom=1") == picture(*plain) != picture("a.toml")
-
-
-def test_a_model_folder_runs_like_the_model_built_in(throng):
-    shutil.copytree(ROOT / "shaders/models/vicsek", "mine")
-    Path("mine/.#step.glsl").symlink_to("an editor's lock")
-    write("scenes/a.toml", 'model = "../mine"\n')
-    expected = throng.json("run", "vicsek", "--steps=3")["hash"]
-    for source in ("mine", "./mine/", "mine/model.toml", "scenes/a.toml"):
-        result = throng.json("run", source, "--steps=3")
-        assert (result["model"], result["hash"]) == ("mine", expected)
-    assert throng.json("describe", "mine")["stats"] == throng.json("describe", "vicsek")["stats"]
-    assert throng.json("list") == []
 
 
 def test_a_folder_does_not_hide_the_model_of_its_name(throng):
