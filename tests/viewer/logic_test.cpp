@@ -2,15 +2,20 @@
 #include <gtest/gtest.h>
 #include <webp/encode.h>
 
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
-#include "client/lib/frame_decoder.h"
-#include "client/viewer/pending_edits.h"
-#include "client/viewer/slider_scale.h"
-#include "client/viewer/text.h"
-#include "client/viewer/viewport.h"
+#include "client/lib/stream/frame_decoder.h"
+#include "client/viewer/controls/slider_scale.h"
+#include "client/viewer/link/pending_edits.h"
+#include "client/viewer/logic/edit_history.h"
+#include "client/viewer/logic/scripts.h"
+#include "client/viewer/logic/stat_history.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/picture/viewport.h"
 
 namespace throng::viewer {
 namespace {
@@ -65,7 +70,7 @@ TEST(ViewportTest, DraggingOrbitsIn3dAndStopsAtThePoles) {
   const v1::Camera camera = viewport.View(1, false).camera();
   EXPECT_DOUBLE_EQ(camera.yaw(), -30);
   EXPECT_DOUBLE_EQ(camera.pitch(), 90 - 22);
-  EXPECT_TRUE(camera.centre().empty());
+  EXPECT_EQ(camera.centre(0), 200);
   viewport.Drag({0, -5000});
   EXPECT_DOUBLE_EQ(viewport.View(1, false).camera().pitch(), -90 - 22);
 }
@@ -93,6 +98,24 @@ TEST(ViewportTest, PansIn3dAlongTheFramesAxesAndFitKeepsFollowing) {
   viewport.Fit();
   EXPECT_TRUE(viewport.View(1, false).camera().centre().empty());
   EXPECT_EQ(viewport.View(1, false).camera().follow(), "sun");
+}
+
+TEST(ViewportTest, LeavesTheCameraToTheSceneUntilItIsMoved) {
+  Viewport viewport = FittedViewport();
+  v1::Frame frame;
+  frame.set_width(400);
+  frame.set_height(300);
+  frame.set_units_per_pixel(0.25);
+  frame.mutable_camera()->set_zoom(4);
+  viewport.SetFrame(frame);
+  EXPECT_FALSE(viewport.View(1, false).has_camera());
+  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+
+  viewport.Zoom(2, {400, 300});
+  viewport.SetFrame(frame);
+  EXPECT_EQ(viewport.View(1, false).camera().zoom(), 8);
+  viewport.UseSceneCamera();
+  EXPECT_FALSE(viewport.View(1, false).has_camera());
 }
 
 TEST(ViewportTest, AsksForDevicePixelsWithinLimits) {
@@ -167,6 +190,81 @@ TEST(PendingEditsTest, AnEditOutlastsTheEchoOfAnEarlierOne) {
   edit(3, 99);
   edits.Withdraw(3);
   EXPECT_EQ(shown(), 1);
+}
+
+v1::StatsRow Row(uint64_t step, double order) {
+  v1::StatsRow row;
+  row.set_step(step);
+  (*row.mutable_stats())["order"] = order;
+  return row;
+}
+
+TEST(StatHistoryTest, KeepsTheLatestRowsSinceAReset) {
+  StatHistory history;
+  for (uint64_t step = 0; step < StatHistory::kCapacity + 5; ++step) history.Add(Row(step, 2.0 * step));
+  EXPECT_EQ(history.steps().size(), StatHistory::kCapacity);
+  EXPECT_EQ(history.At("order", 0), 10);
+
+  history.Add(Row(3, 1));
+  history.Add(Row(3, 7));
+  EXPECT_EQ(history.steps().size(), 1);
+  EXPECT_EQ(history.At("order", 0), 7);
+  EXPECT_TRUE(std::isnan(history.At("unknown", 0)));
+}
+
+TEST(AxisTest, CoversAnyRangeBetweenRoundEnds) {
+  EXPECT_EQ(Axis::Covering(3, 97).low, 0);
+  EXPECT_EQ(Axis::Covering(3, 97).high, 100);
+  for (const auto& [least, most] : {std::pair(0.0, 0.0), {5, 5}, {-1e-9, 3e-9}, {-7e11, -7e11}}) {
+    const Axis axis = Axis::Covering(least, most);
+    EXPECT_TRUE(axis.low <= least && most <= axis.high && axis.low < axis.high) << least;
+  }
+  EXPECT_EQ(Axis::Covering(INFINITY, -INFINITY).high, 1);
+}
+
+// Its capacity is twice its amount, unless it is set too.
+v1::Model ToyModel() {
+  v1::Model model;
+  for (const char* name : {"amount", "capacity", "speed"}) {
+    v1::Parameter& parameter = *model.add_parameters();
+    parameter.set_name(name);
+    parameter.mutable_initial()->set_number_value(1);
+  }
+  model.mutable_parameters(1)->set_follows("2 * amount");
+  model.mutable_parameters(1)->set_needs_reset(true);
+  return model;
+}
+
+v1::Simulation Toy(double amount, double capacity, double speed) {
+  v1::Simulation simulation;
+  (*simulation.mutable_params())["amount"].set_number_value(amount);
+  (*simulation.mutable_params())["capacity"].set_number_value(capacity);
+  (*simulation.mutable_params())["speed"].set_number_value(speed);
+  return simulation;
+}
+
+TEST(EditHistoryTest, RestoresAFollowerPassesOverARefusalAndLeavesOthersChangesAlone) {
+  const v1::Model model = ToyModel();
+  v1::ParameterChange amount;
+  (*amount.mutable_params())["amount"].set_number_value(5);
+  EditHistory history;
+  history.Record(KeysTouchedBy(model, amount), Toy(1, 7, 1), false);
+  history.Record({"speed"}, Toy(5, 10, 3), false);
+
+  const std::optional<v1::ParameterChange> undo = history.Undo(model, Toy(5, 10, 3));
+  ASSERT_TRUE(undo);
+  EXPECT_EQ(undo->params().size(), 2);
+  EXPECT_EQ(undo->params().at("capacity").number_value(), 7);
+  EXPECT_TRUE(undo->reset());
+  EXPECT_FALSE(history.CanUndo(Toy(1, 7, 3)));
+  EXPECT_TRUE(history.CanRedo(Toy(1, 7, 3)));
+  history.Record({"speed"}, Toy(1, 7, 3), true);
+  EXPECT_FALSE(history.CanRedo(Toy(1, 7, 4)));
+}
+
+TEST(ScriptsTest, NamesAFollowerThatStayedAtItsDefault) {
+  const QString command = AsCommand(RecipeFor(ToyModel(), Toy(20'000'001, 1, 1), nullptr));
+  EXPECT_TRUE(command.contains("--set amount=20000001 --set capacity=1 --steps")) << command.toStdString();
 }
 
 constexpr uint32_t kMarginPixel = 0xffff00ff;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/parameter_panel.h"
+#include "client/viewer/controls/parameter_panel.h"
 #include "tests/viewer/user.h"
 
 namespace throng::viewer {

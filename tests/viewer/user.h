@@ -4,8 +4,13 @@
 #include <QtTest/qtestmouse.h>
 #include <QAbstractButton>
 #include <QAbstractItemView>
+#include <QAction>
+#include <QApplication>
 #include <QComboBox>
+#include <QDropEvent>
+#include <QFileDialog>
 #include <QLineEdit>
+#include <QMimeData>
 #include <QSlider>
 #include <stdexcept>
 #include <string>
@@ -65,6 +70,36 @@ inline void Pick(const QWidget& window, const QString& name, const QString& item
   QTest::keyClick(picker->view(), Qt::Key_Home);
   for (int row = 0; row < index; ++row) QTest::keyClick(picker->view(), Qt::Key_Down);
   QTest::keyClick(picker->view(), Qt::Key_Return);
+}
+
+// Presses keys such as "Ctrl+Z" in the window.
+inline void Press(QWidget& window, const char* keys) {
+  window.activateWindow();
+  QApplication::processEvents();
+  window.setFocus();
+  QTest::keySequence(&window, QKeySequence(keys));
+}
+
+// Answers the file dialog that is open.
+inline void ChooseFile(const QWidget& window, const QString& path) {
+  for (const QFileDialog* dialog : window.findChildren<QFileDialog*>()) {
+    if (!dialog->isVisible()) continue;
+    auto* entry = Find<QLineEdit>(*dialog, "fileNameEdit");
+    entry->setText(path);
+    QTest::keyClick(entry, Qt::Key_Return);
+    return;
+  }
+  throw std::runtime_error("no file dialog is open");
+}
+
+inline void Drop(QWidget& window, const QString& path) {
+  QMimeData data;
+  data.setUrls({QUrl::fromLocalFile(path)});
+  const QPoint point = window.rect().center();
+  QDragEnterEvent enter(point, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(&window, &enter);
+  QDropEvent drop(point, Qt::CopyAction, &data, Qt::LeftButton, {});
+  QApplication::sendEvent(&window, &drop);
 }
 
 }  // namespace throng::viewer::user

@@ -1,0 +1,246 @@
+#include "client/viewer/controls/editors.h"
+
+#include <QAbstractButton>
+#include <QBoxLayout>
+#include <QColorDialog>
+#include <QKeyEvent>
+#include <QLabel>
+#include <QPainter>
+#include <QToolButton>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "client/viewer/controls/number_editor.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr int kUnitPadding = 6;
+
+Value TextValue(const std::string& text) {
+  Value value;
+  value.set_string_value(text);
+  return value;
+}
+
+// Starts a row with the caption at the left. What is added to it goes to the right.
+QBoxLayout* CaptionedRow(QWidget* editor, const Editor::Setup& setup) {
+  auto* row = new QHBoxLayout(editor);
+  row->setContentsMargins({});
+  row->setSpacing(4);
+  if (!setup.cell) {
+    QLabel* caption = PlainLabel(setup.caption);
+    caption->setIndent(8);
+    row->addWidget(caption, 1);
+  }
+  return row;
+}
+
+class Switch : public QAbstractButton {
+ public:
+  Switch() {
+    setCheckable(true);
+    setFixedSize(36, theme::kRowHeight);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(hasFocus() ? QPen(theme::kAccent) : QPen(Qt::NoPen));
+    const bool lit = isChecked() && isEnabled();
+    painter.setBrush(lit ? theme::Mix(theme::kField, theme::kAccent, 0.7) : theme::kRaised);
+    painter.drawRoundedRect(QRectF(1.5, 3.5, 33, 17), 8.5, 8.5);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(lit ? theme::kText : theme::kDim);
+    painter.drawEllipse(QPointF(isChecked() ? 26 : 10, 12), 6, 6);
+  }
+};
+
+class BoolEditor : public Editor {
+ public:
+  explicit BoolEditor(const Setup& setup) {
+    switch_->setObjectName(setup.key);
+    switch_->setAccessibleName(setup.key);
+    CaptionedRow(this, setup)->addWidget(switch_);
+    connect(switch_, &Switch::clicked, this, [on_edit = setup.on_edit](bool on) {
+      Value value;
+      value.set_bool_value(on);
+      on_edit(value);
+    });
+  }
+
+  void Show(const Value& value) override { switch_->setChecked(value.bool_value()); }
+
+ private:
+  Switch* switch_ = new Switch;
+};
+
+class ChoiceEditor : public Editor {
+ public:
+  explicit ChoiceEditor(const Setup& setup) : picker_(new theme::Picker(setup.key)) {
+    for (const auto& choice : setup.parameter.choices()) picker_->Add(choice, Humanise(choice));
+    picker_->setFixedHeight(theme::kRowHeight);
+    if (!setup.cell) picker_->setMinimumWidth(std::max(Entry::kWidth, picker_->sizeHint().width()));
+    picker_->OnPick([on_edit = setup.on_edit](const auto& choice) { on_edit(TextValue(choice)); });
+    CaptionedRow(this, setup)->addWidget(picker_);
+  }
+
+  void Show(const Value& value) override { picker_->Select(value.string_value()); }
+
+ private:
+  theme::Picker* picker_;
+};
+
+class ColourEditor : public Editor {
+ public:
+  explicit ColourEditor(const Setup& setup)
+      : on_edit_(setup.on_edit), entry_(new Entry(setup.key, "", [this](const QString& text) {
+          on_edit_(TextValue(text.toStdString()));
+        })) {
+    swatch_->setObjectName(setup.key);
+    swatch_->setAccessibleName(setup.key);
+    swatch_->setFixedSize(40, theme::kRowHeight);
+    connect(swatch_, &QToolButton::clicked, this, [this] { OpenDialog(); });
+    if (!setup.cell) entry_->setFixedWidth(Entry::kWidth);
+    QBoxLayout* row = CaptionedRow(this, setup);
+    row->addWidget(swatch_);
+    row->addWidget(entry_);
+  }
+
+  void Show(const Value& value) override {
+    const QColor colour(QString::fromStdString(value.string_value()));
+    if (!colour.isValid()) return;
+    entry_->Show(colour.name());
+    if (std::exchange(colour_, colour) == colour) return;
+    swatch_->setStyleSheet(QString("QToolButton { background: %1; border-color: %2; }")
+                               .arg(colour.name(), theme::kRaised.name()));
+  }
+
+ private:
+  // The simulation takes each colour as it is tried, and the old one again on Cancel.
+  void OpenDialog() {
+    const auto apply = [this](const QColor& colour) {
+      on_edit_(TextValue(colour.name().toStdString()));
+    };
+    auto* dialog = new QColorDialog(colour_, this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QColorDialog::currentColorChanged, this, apply);
+    connect(dialog, &QDialog::rejected, this, [apply, original = colour_] { apply(original); });
+    dialog->open();
+  }
+
+  std::function<void(const Value&)> on_edit_;
+  Entry* entry_;
+  QToolButton* swatch_ = new QToolButton;
+  QColor colour_;
+};
+
+class VectorEditor : public Editor {
+ public:
+  explicit VectorEditor(const Setup& setup) {
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(3);
+    for (int index = 0; index < ComponentCount(setup.parameter); ++index) {
+      const QChar axis = kAxes.at(index);
+      const auto edit = [this, index, on_edit = setup.on_edit](const Value& component) {
+        if (index >= vector_.list_value().values_size()) return;
+        *vector_.mutable_list_value()->mutable_values(index) = component;
+        on_edit(vector_);
+      };
+      components_.push_back(new NumberEditor({.parameter = setup.parameter,
+                                              .key = setup.key + '.' + axis,
+                                              .caption = setup.caption + ' ' + axis,
+                                              .cell = setup.cell,
+                                              .on_edit = edit},
+                                             index));
+      column->addWidget(components_.back());
+    }
+  }
+
+  void Show(const Value& value) override {
+    if (std::cmp_not_equal(value.list_value().values_size(), components_.size())) return;
+    vector_ = value;
+    for (size_t index = 0; index < components_.size(); ++index) {
+      components_[index]->Show(value.list_value().values(index));
+    }
+  }
+
+ private:
+  static constexpr std::array kAxes = {'x', 'y', 'z', 'w'};
+
+  // The length of the innermost list of the default.
+  static int ComponentCount(const v1::Parameter& parameter) {
+    const google::protobuf::ListValue* list = &parameter.initial().list_value();
+    while (list->values_size() > 0 && list->values(0).has_list_value()) {
+      list = &list->values(0).list_value();
+    }
+    return std::min<int>(list->values_size(), kAxes.size());
+  }
+
+  std::vector<NumberEditor*> components_;
+  Value vector_;
+};
+
+}  // namespace
+
+Editor* MakeEditor(const Editor::Setup& setup) {
+  switch (setup.parameter.type()) {
+    case v1::Parameter::TYPE_BOOL:
+      return new BoolEditor(setup);
+    case v1::Parameter::TYPE_CHOICE:
+      return new ChoiceEditor(setup);
+    case v1::Parameter::TYPE_COLOUR:
+      return new ColourEditor(setup);
+    case v1::Parameter::TYPE_VECTOR:
+      return new VectorEditor(setup);
+    default:
+      return new NumberEditor(setup);
+  }
+}
+
+Entry::Entry(const QString& name, const QString& unit,
+             std::function<void(const QString&)> on_commit)
+    : unit_(fontMetrics().elidedText(unit, Qt::ElideRight, kWidth / 2)) {
+  setObjectName(name);
+  setAccessibleName(name);
+  setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  setFixedHeight(theme::kRowHeight);
+  if (!unit_.isEmpty()) setTextMargins(0, 0, fontMetrics().horizontalAdvance(unit_) + 3, 0);
+  connect(this, &QLineEdit::editingFinished, this, [this, on_commit = std::move(on_commit)] {
+    if (!isModified()) return;
+    setModified(false);
+    on_commit(text().trimmed());
+    clearFocus();  // Gives the keyboard back to the window's shortcuts.
+  });
+}
+
+void Entry::Show(const QString& text) {
+  shown_ = text;
+  if (isModified() || text == this->text()) return;
+  setText(text);
+  setCursorPosition(0);  // Of a number that is too long, the start matters most.
+}
+
+void Entry::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Escape) {
+    QLineEdit::keyPressEvent(event);
+    return;
+  }
+  setText(shown_);
+  clearFocus();
+}
+
+void Entry::paintEvent(QPaintEvent* event) {
+  QLineEdit::paintEvent(event);
+  QPainter painter(this);
+  painter.setPen(isEnabled() ? theme::kDim : theme::kFaint);
+  painter.drawText(rect().adjusted(0, 0, -kUnitPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
+                   unit_);
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+
+#include "client/viewer/controls/editors.h"
+#include "client/viewer/controls/slider_scale.h"
+
+namespace throng::viewer {
+
+// A slider over the handy range, and an entry for any value.
+class NumberEditor : public Editor {
+ public:
+  // `component` says which part of a vector it edits.
+  explicit NumberEditor(const Setup& setup, int component = 0);
+
+  void Show(const Value& value) override;
+  void SetTint(QColor tint) override;
+
+ private:
+  class Bar;
+
+  void ShowInEntry(double number);
+  void CommitPosition(int position);
+  void CommitText(const QString& text);
+
+  const SliderScale scale_;
+  const int digits_;
+  const std::function<void(const Value&)> on_edit_;
+  Bar* bar_;
+  Entry* entry_;
+};
+
+}  // namespace throng::viewer

@@ -1,0 +1,76 @@
+#include "client/viewer/controls/scene_bar.h"
+
+#include <QBoxLayout>
+#include <algorithm>
+#include <functional>
+
+#include "client/viewer/look/parts.h"
+#include "client/viewer/look/text.h"
+
+namespace throng::viewer {
+
+SceneBar::SceneBar(Session& session) : session_(session) {
+  simulation_->setToolTip("Show another of the server's simulations");
+  model_->setToolTip("Show a simulation of this model, starting one if there is none");
+  preset_->setToolTip("Apply a preset and reset");
+  simulation_->OnPick(std::bind_front(&Session::Join, &session));
+  model_->OnPick(std::bind_front(&Session::JoinModel, &session));
+  preset_->OnPick(std::bind_front(&Session::PickPreset, &session));
+
+  QBoxLayout* row = Row(this);
+  for (theme::Picker* picker : {simulation_, model_, preset_}) {
+    picker->setPlaceholderText("None");
+    AddLabelled(*row, picker, 132);
+  }
+  session.Subscribe(this);
+  Refresh();
+}
+
+void SceneBar::OnStatus() {
+  const std::vector<v1::Model>& models = session_.server().models;
+  if (!std::ranges::equal(models, offered_, {}, &v1::Model::name)) {
+    offered_.clear();
+    model_->clear();
+    for (const v1::Model& model : models) {
+      offered_.push_back(model.name());
+      model_->Add(model.name(), QString::fromStdString(model.title()), model.summary());
+    }
+  }
+  Refresh();
+}
+
+void SceneBar::OnJoined(const v1::Model& model, bool /*again*/) {
+  // A model from a folder is not among the server's.
+  model_->setPlaceholderText(QString::fromStdString(model.title()));
+  preset_->clear();
+  for (const v1::Preset& preset : model.presets()) {
+    preset_->Add(preset.name(), Humanise(preset.name()), preset.help());
+  }
+}
+
+void SceneBar::OnListing(const std::vector<v1::Simulation>& simulations) {
+  if (std::ranges::equal(simulations, listed_, {}, &v1::Simulation::name)) return;
+  listed_.clear();
+  simulation_->clear();
+  for (const v1::Simulation& simulation : simulations) {
+    listed_.push_back(simulation.name());
+    simulation_->Add(simulation.name(), QString::fromStdString(simulation.name()),
+                     simulation.model());
+  }
+  simulation_->Select(session_.live() ? session_.simulation().name() : "");
+}
+
+void SceneBar::Refresh() {
+  const bool live = session_.live();
+  const bool in_control = session_.online() && !session_.server().watch_only;
+  const v1::Simulation& shown = live ? session_.simulation() : v1::Simulation::default_instance();
+  if (!live) model_->setPlaceholderText("None");
+  simulation_->Select(shown.name());
+  model_->Select(shown.model());
+  preset_->Select(live && shown.preset().empty() ? "default" : shown.preset());
+  simulation_->setEnabled(session_.online());
+  model_->setEnabled(in_control);
+  preset_->setEnabled(in_control && live);
+}
+
+}  // namespace throng::viewer

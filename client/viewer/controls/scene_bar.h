@@ -1,0 +1,34 @@
+#pragma once
+
+#include <QWidget>
+#include <string>
+#include <vector>
+
+#include "client/viewer/link/session.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+
+// Picks what to show: the simulation, the model and its preset.
+class SceneBar : public QWidget, private Session::Listener {
+ public:
+  explicit SceneBar(Session& session);
+
+ private:
+  void OnStatus() override;
+  void OnJoined(const v1::Model& model, bool again) override;
+  void OnSimulation(const v1::Simulation& /*simulation*/) override { Refresh(); }
+  void OnListing(const std::vector<v1::Simulation>& simulations) override;
+  void OnRefused(const std::string& /*reason*/) override { Refresh(); }
+  void Refresh();
+
+  const Session& session_;
+  theme::Picker* simulation_ = new theme::Picker("Simulation");
+  theme::Picker* model_ = new theme::Picker("Model");
+  theme::Picker* preset_ = new theme::Picker("Preset");
+  // Refilling an open list would move its highlight, so these say what the lists hold.
+  std::vector<std::string> listed_;
+  std::vector<std::string> offered_;
+};
+
+}  // namespace throng::viewer

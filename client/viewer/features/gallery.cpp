@@ -1,0 +1,174 @@
+// The server's models and their presets, as pictures to pick from.
+#include <QBoxLayout>
+#include <QDialog>
+#include <QLabel>
+#include <QListWidget>
+#include <QPainter>
+#include <QToolButton>
+#include <algorithm>
+#include <deque>
+#include <functional>
+
+#include "client/viewer/features/feature.h"
+#include "client/viewer/link/thumbnails.h"
+#include "client/viewer/look/parts.h"
+#include "client/viewer/look/text.h"
+
+namespace throng::viewer {
+namespace {
+
+constexpr QSize kModelIcon(80, 45);
+constexpr QSize kPresetIcon(208, 117);
+constexpr QSize kDialogSize(1130, 680);
+constexpr int kModelListWidth = 210;
+
+// With rounded corners. A null image gives an empty frame.
+QIcon Tile(const QImage& image, QSize size, double pixel_ratio) {
+  QPixmap tile(size * pixel_ratio);
+  tile.fill(Qt::transparent);
+  QPainter painter(&tile);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(image.isNull() ? QBrush(theme::kField)
+                                  : QBrush(image.scaled(tile.size(), Qt::IgnoreAspectRatio,
+                                                        Qt::SmoothTransformation)));
+  const double radius = theme::kCornerRadius * pixel_ratio;
+  painter.drawRoundedRect(tile.rect(), radius, radius);
+  painter.end();
+  tile.setDevicePixelRatio(pixel_ratio);
+  QIcon icon(tile);
+  icon.addPixmap(tile, QIcon::Selected);  // Or else Qt would tint it.
+  return icon;
+}
+
+class Gallery : public QDialog {
+ public:
+  explicit Gallery(const Workbench& bench)
+      : QDialog(&bench.window),
+        session_(bench.session),
+        server_(bench.session.server()),
+        thumbnails_(
+            new Thumbnails(bench.session, std::bind_front(&Gallery::ShowThumbnail, this), this)) {
+    setObjectName("Gallery");
+    setWindowTitle("Gallery");
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(kDialogSize.boundedTo(bench.window.size() - QSize(40, 40)));
+    LayOut();
+
+    int shown = 0;
+    for (const v1::Model& model : server_.models) {
+      if (model.name() == session_.simulation().model()) shown = models_->count();
+      new QListWidgetItem(Tile({}, kModelIcon, devicePixelRatioF()),
+                          QString::fromStdString(model.title()), models_);
+    }
+    connect(models_, &QListWidget::currentRowChanged, this, [this] { ShowModel(); });
+    connect(presets_, &QListWidget::currentRowChanged, this, [this] { ShowHelp(); });
+    connect(presets_, &QListWidget::itemDoubleClicked, this, [this] { Start(); });
+    models_->setCurrentRow(shown);
+    presets_->setFocus();
+  }
+
+ private:
+  void LayOut() {
+    models_->setObjectName("Models");
+    models_->setIconSize(kModelIcon);
+    models_->setFixedWidth(kModelListWidth);
+    models_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    presets_->setObjectName("Presets");
+    presets_->setViewMode(QListView::IconMode);
+    presets_->setMovement(QListView::Static);
+    presets_->setResizeMode(QListView::Adjust);
+    presets_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    presets_->setIconSize(kPresetIcon);
+
+    auto* page = new QVBoxLayout;
+    page->setSpacing(6);
+    page->addWidget(title_);
+    page->addWidget(summary_);
+    page->addWidget(presets_, 1);
+    page->addWidget(theme::Rule());
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(help_, 1);
+    page->addLayout(footer);
+    AddDialogButtons(*this, *footer, "Start", [this] { Start(); });
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 12, 14, 12);
+    row->setSpacing(14);
+    row->addWidget(models_);
+    row->addLayout(page, 1);
+  }
+
+  const v1::Model& model() const { return server_.models[std::max(models_->currentRow(), 0)]; }
+
+  // The preset that stands for a model.
+  std::string CoverOf(const v1::Model& model) const {
+    const bool lighter = server_.info.device().software() && !model.software_preset().empty();
+    return lighter ? model.software_preset() : "default";
+  }
+
+  void ShowModel() {
+    title_->setText(QString::fromStdString(model().title()));
+    summary_->setText(QString::fromStdString(model().summary() + ' ' + model().credit()));
+    presets_->clear();
+    for (const v1::Preset& preset : model().presets()) {
+      auto* item = new QListWidgetItem(Tile({}, kPresetIcon, devicePixelRatioF()),
+                                       Humanise(preset.name()), presets_);
+      item->setToolTip(PlainTooltip(QString::fromStdString(preset.help())));
+      if (preset.name() == CoverOf(model())) presets_->setCurrentItem(item);
+    }
+
+    std::deque<Thumbnails::Subject> wanted = {{model().name(), CoverOf(model())}};
+    for (const v1::Preset& preset : model().presets())
+      wanted.push_back({model().name(), preset.name()});
+    for (const v1::Model& other : server_.models) wanted.push_back({other.name(), CoverOf(other)});
+    thumbnails_->Want(wanted);
+  }
+
+  void ShowHelp() {
+    const int row = presets_->currentRow();
+    const bool valid = row >= 0 && row < model().presets_size();
+    help_->setText(valid ? QString::fromStdString(model().presets(row).help()) : "");
+  }
+
+  void ShowThumbnail(const Thumbnails::Subject& subject, const QImage& image) {
+    for (int row = 0; row < models_->count(); ++row) {
+      const v1::Model& listed = server_.models[row];
+      if (subject != Thumbnails::Subject{listed.name(), CoverOf(listed)}) continue;
+      models_->item(row)->setIcon(Tile(image, kModelIcon, devicePixelRatioF()));
+    }
+    for (int row = 0; row < presets_->count(); ++row) {
+      if (subject != Thumbnails::Subject{model().name(), model().presets(row).name()}) continue;
+      presets_->item(row)->setIcon(Tile(image, kPresetIcon, devicePixelRatioF()));
+    }
+  }
+
+  void Start() {
+    if (presets_->currentRow() < 0) return;
+    session_.StartPreset(model().name(), model().presets(presets_->currentRow()).name());
+    accept();
+  }
+
+  Session& session_;
+  const Server server_;
+  Thumbnails* thumbnails_;
+  QListWidget* models_ = new QListWidget;
+  QListWidget* presets_ = new QListWidget;
+  QLabel* title_ = PlainLabel("", "title");
+  QLabel* summary_ = Paragraph("", "dim");
+  QLabel* help_ = Paragraph("", "");
+};
+
+}  // namespace
+
+void AddGallery(const Workbench& bench) {
+  QAction* open =
+      bench.menus.Add({Menu::kSimulation, "Gallery…", {Qt::Key_G}, Need::kControl, true},
+                      [bench] { (new Gallery(bench))->open(); });
+  QToolButton* button = AddButton(bench.top_bar, theme::Symbol::kGallery, "Gallery",
+                                  "Browse the models and their presets", open);
+  button->setText(" Gallery");
+  button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+}  // namespace throng::viewer

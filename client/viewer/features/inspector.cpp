@@ -1,0 +1,144 @@
+// Shows the state of the agent that was clicked, and keeps a ring on it as it moves.
+#include <QCursor>
+#include <QPainter>
+#include <QTimer>
+#include <chrono>
+#include <cmath>
+#include <optional>
+
+#include "client/lib/stream/frame_decoder.h"
+#include "client/viewer/controls/card.h"
+#include "client/viewer/features/feature.h"
+#include "client/viewer/link/calls.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+namespace {
+
+// Each answer makes the server's device wait, so leave it some peace between them.
+constexpr std::chrono::milliseconds kRest(40);
+constexpr double kRingRadius = 11;
+
+class Inspector : public Feature {
+ public:
+  explicit Inspector(const Workbench& bench)
+      : Feature(bench), card_(new Card("inspector", [this] { Close(); })) {
+    bench.canvas.AddOverlay(card_, Canvas::Place::kBottomLeft);
+    bench.canvas.AddClickHandler([this](QPointF point) { Pick(point); });
+    bench.canvas.AddPainter([this](QPainter& painter) { PaintRing(painter); });
+    bench.menus.Add({Menu::kView, "Inspect an Agent", {Qt::Key_I}, Need::kPicture, true},
+                    [this] { Toggle(); });
+    rest_.setSingleShot(true);
+    rest_.setInterval(kRest);
+    connect(&rest_, &QTimer::timeout, this, [this] { Follow(); });
+  }
+
+ private:
+  void OnJoined(const v1::Model& /*model*/, bool /*again*/) override { Close(); }
+
+  void OnPicture(const std::shared_ptr<const client::Picture>& /*picture*/) override {
+    outdated_ = true;
+    Follow();
+  }
+
+  void Toggle() {
+    const QWidget& canvas = bench_.canvas;
+    const QPoint pointer = canvas.mapFromGlobal(QCursor::pos());
+    card_->isVisible() ? Close() : Pick(canvas.underMouse() ? pointer : canvas.rect().center());
+  }
+
+  void Pick(QPointF point) {
+    if (!bench_.session.live() || !bench_.canvas.picture()) return;
+    const QRectF shown = bench_.canvas.viewport().FrameRect();
+    const double scale = bench_.canvas.picture()->frame.width() / shown.width();
+    Ask(std::nullopt, (point - shown.topLeft()) * scale);
+  }
+
+  void Follow() {
+    if (id_ && outdated_ && !asking_ && !rest_.isActive()) Ask(id_, {});
+  }
+
+  void Ask(std::optional<uint32_t> id, QPointF pixel) {
+    const v1::Frame& frame = bench_.canvas.picture()->frame;
+    v1::View view;
+    view.set_width(frame.width());
+    view.set_height(frame.height());
+    *view.mutable_camera() = frame.camera();
+    asking_ = true;
+    outdated_ = false;
+
+    const auto ask = [=, this, question = ++question_, name = bench_.session.simulation().name()](
+                         const client::Remote& remote) -> Session::Then {
+      return [=, this, agent = calls::GetAgent(remote, name, view, id, pixel.x(), pixel.y())] {
+        if (question == question_) Show(agent, QSizeF(view.width(), view.height()));
+      };
+    };
+    bench_.session.Run(Lane::kQuery, ask, [this, id, question = question_](const Failure& failure) {
+      if (question != question_) return;
+      Close();
+      if (!bench_.session.live()) return;
+      const bool gone = id && failure.kind == Failure::Kind::kBadInput;
+      bench_.notice.Warn(gone ? QString("Agent %1 has gone.").arg(*id) : Sentence(failure.reason));
+    });
+  }
+
+  void Show(const calls::Agent& agent, QSizeF view) {
+    const v1::Model& model = bench_.session.model();
+    id_ = agent.id;
+    place_ = {agent.x / view.width(), agent.y / view.height()};
+    card_->SetTitle(QString("Agent %1").arg(agent.id));
+    for (const v1::Field& field : model.fields()) {
+      for (const std::string& column : field.columns()) {
+        if (!agent.values.contains(column)) continue;
+        const double value = agent.values.at(column);
+        const bool named = field.name() == "species" && value >= 0 && value < model.species_size();
+        card_->SetRow(
+            QString::fromStdString(column),
+            named ? Humanise(model.species(static_cast<int>(value))) : FormatNumber(value, 5),
+            QString::fromStdString(field.help()));
+      }
+    }
+    card_->show();
+    bench_.canvas.update();
+    asking_ = false;
+    rest_.start();
+  }
+
+  void Close() {
+    ++question_;
+    asking_ = false;
+    id_.reset();
+    card_->hide();
+    card_->ClearRows();
+    bench_.canvas.update();
+  }
+
+  void PaintRing(QPainter& painter) const {
+    if (!id_ || !std::isfinite(place_.x()) || !std::isfinite(place_.y())) return;
+    const QRectF shown = bench_.canvas.viewport().FrameRect();
+    const QPointF centre =
+        shown.topLeft() + QPointF(place_.x() * shown.width(), place_.y() * shown.height());
+    // Light on dark, so that it shows on any picture.
+    for (const QPen& pen : {QPen(theme::kVoid, 4), QPen(Qt::white, 1.6)}) {
+      painter.setPen(pen);
+      painter.drawEllipse(centre, kRingRadius, kRingRadius);
+    }
+  }
+
+  Card* card_;
+  std::optional<uint32_t> id_;
+  // As a share of the frame's sides.
+  QPointF place_;
+  // Only the answer to the latest question counts.
+  uint64_t question_ = 0;
+  bool asking_ = false;
+  bool outdated_ = false;
+  QTimer rest_;
+};
+
+}  // namespace
+
+void AddInspector(const Workbench& bench) { new Inspector(bench); }
+
+}  // namespace throng::viewer

@@ -1,0 +1,65 @@
+// The generated controls in the sidebar, and the commands for the simulation as a whole.
+#include <QBoxLayout>
+#include <QDialog>
+#include <QLabel>
+#include <QScrollArea>
+#include <functional>
+
+#include "client/viewer/controls/parameter_panel.h"
+#include "client/viewer/features/feature.h"
+#include "client/viewer/look/parts.h"
+#include "client/viewer/look/text.h"
+
+namespace throng::viewer {
+namespace {
+
+class Parameters : public Feature {
+ public:
+  explicit Parameters(const Workbench& bench) : Feature(bench), scroller_(Scroller()) {
+    bench.sidebar.addWidget(scroller_, 1);
+    bench.menus.Add({Menu::kSimulation, "Mutate", {Qt::Key_M}, Need::kSteering, true},
+                    std::bind_front(&Session::Mutate, &bench.session));
+    bench.menus.Add({Menu::kSimulation, "Delete…", {}, Need::kSteering, true},
+                    [this] { ConfirmDeletion(); });
+  }
+
+ private:
+  // The panel alone goes grey, so that a watcher can still scroll through the values.
+  void OnStatus() override {
+    if (panel_ != nullptr)
+      panel_->setEnabled(bench_.session.live() && !bench_.session.server().watch_only);
+  }
+
+  void OnJoined(const v1::Model& model, bool again) override {
+    if (again) return;
+    panel_ = new ParameterPanel(model,
+                                {.set_parameters = std::bind_front(&Session::Edit, &bench_.session),
+                                 .mutate = std::bind_front(&Session::Mutate, &bench_.session)});
+    scroller_->setWidget(panel_);
+  }
+
+  void OnSimulation(const v1::Simulation& simulation) override { panel_->Show(simulation); }
+
+  void ConfirmDeletion() {
+    const std::string name = bench_.session.simulation().name();
+    QDialog* dialog = MakeDialog(bench_.window, "Delete the Simulation");
+    auto* column = new QVBoxLayout(dialog);
+    column->setSpacing(14);
+    column->addWidget(PlainLabel("Delete “" + QString::fromStdString(name) +
+                                 "” from the server?\nIt goes for everyone who is using it."));
+    AddDialogButtons(*dialog, *column, "Delete", [this, dialog, name] {
+      dialog->accept();
+      bench_.session.Delete(name);
+    });
+    dialog->open();
+  }
+
+  QScrollArea* scroller_;
+  ParameterPanel* panel_ = nullptr;
+};
+
+}  // namespace
+
+void AddParameters(const Workbench& bench) { new Parameters(bench); }
+
+}  // namespace throng::viewer

@@ -1,0 +1,97 @@
+// Says how far a scene or recording has got, and whether it still matches the run that was
+// recorded.
+#include <QAction>
+#include <QLabel>
+#include <algorithm>
+#include <utility>
+
+#include "client/viewer/features/feature.h"
+#include "client/viewer/link/calls.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+namespace {
+
+QString Divergence(const v1::Replay& replay) {
+  const QString step = FormatNumber(replay.diverged_step());
+  return replay.has_matched_step()
+             ? "between steps " + FormatNumber(replay.matched_step()) + " and " + step
+             : "by step " + step;
+}
+
+class Replay : public Feature {
+ public:
+  explicit Replay(const Workbench& bench)
+      : Feature(bench),
+        badge_(bench.status.AddBadge("replay", "")),
+        finish_(bench.menus.Add({Menu::kSimulation, "Run to the Scene's End", {Qt::Key_E}},
+                                [this] { RunToEnd(); })) {
+    finish_->setEnabled(false);
+  }
+
+ private:
+  void OnStatus() override { Show(v1::Simulation(latest_)); }
+  void OnJoined(const v1::Model& /*model*/, bool /*again*/) override { warned_ = false; }
+  void OnSimulation(const v1::Simulation& simulation) override { Show(simulation); }
+
+  // The stream describes a simulation only when someone changes it.
+  void OnListing(const std::vector<v1::Simulation>& simulations) override {
+    const auto shown =
+        std::ranges::find(simulations, bench_.session.simulation().name(), &v1::Simulation::name);
+    if (shown != simulations.end()) Show(*shown);
+  }
+
+  void Show(const v1::Simulation& simulation) {
+    latest_ = simulation;
+    const Session& session = bench_.session;
+    const v1::Replay& replay = simulation.replay();
+    const bool unfinished = simulation.steps_left() > 0;
+    finish_->setEnabled(session.live() && !session.server().watch_only && unfinished);
+    badge_->setVisible(session.live() && (simulation.has_replay() || unfinished));
+
+    QStringList parts;
+    if (replay.has_diverged_step()) {
+      parts << "Replay diverged " + Divergence(replay);
+    } else if (simulation.has_replay()) {
+      const uint64_t matched = replay.hashes_matched();
+      parts << "Replay: " + FormatNumber(matched) +
+                   (matched == 1 ? " hash matches" : " hashes match");
+    }
+    if (unfinished) parts << FormatNumber(simulation.steps_left()) + " steps to go";
+    badge_->setText(parts.join(", "));
+    theme::SetRole(badge_, replay.has_diverged_step() ? "alarm"
+                           : simulation.has_replay()  ? "good"
+                                                      : "dim");
+    const QString device = QString::fromStdString(replay.recorded_on());
+    const QString provenance = device.isEmpty() ? "" : "It was recorded on " + device + ".";
+    badge_->setToolTip(PlainTooltip(provenance));
+
+    if (replay.has_diverged_step() && !std::exchange(warned_, true)) {
+      bench_.notice.Warn(
+          ("The replay parted from the recorded run " + Divergence(replay) + ".\n" + provenance)
+              .trimmed());
+    }
+  }
+
+  void RunToEnd() {
+    bench_.session.Run(
+        Lane::kIdle,
+        [name = bench_.session.simulation().name()](const client::Remote& remote) -> Session::Then {
+          calls::Pause(remote, name);
+          calls::Step(remote, name, calls::Describe(remote, name).simulation.steps_left());
+          return {};
+        });
+  }
+
+  QLabel* badge_;
+  QAction* finish_;
+  v1::Simulation latest_;
+  bool warned_ = false;
+};
+
+}  // namespace
+
+void AddReplay(const Workbench& bench) { new Replay(bench); }
+
+}  // namespace throng::viewer

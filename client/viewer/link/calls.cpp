@@ -1,0 +1,224 @@
+#include "client/viewer/link/calls.h"
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <random>
+#include <stdexcept>
+
+#include "client/lib/input_file.h"
+#include "client/lib/model_folder.h"
+#include "client/lib/paths.h"
+#include "client/lib/remote.h"
+#include "client/lib/saving.h"
+#include "client/lib/scoped_simulation.h"
+#include "client/lib/source.h"
+#include "client/lib/upload.h"
+#include "client/viewer/logic/parameters.h"
+
+namespace throng::viewer::calls {
+namespace {
+
+namespace fs = std::filesystem;
+using client::Named;
+using client::Stub;
+using Clock = std::chrono::steady_clock;
+
+// A preview shows this much of the model's own time, unless the device is too slow for that.
+constexpr double kPreviewSeconds = 6;
+constexpr std::chrono::seconds kPreviewPatience(8);
+constexpr double kPreviewLeaseSeconds = 20;
+constexpr uint64_t kFirstStride = 4;
+constexpr uint64_t kLongestStride = 64;
+
+client::Warn AppendTo(std::string& lines) {
+  return [&lines](const std::string& line) { lines += (lines.empty() ? "" : "\n") + line; };
+}
+
+Origin OriginOf(const Remote& remote, const Opening& source, const v1::Simulation& opened) {
+  Origin origin{.source = source, .opened = opened};
+  const fs::path path = fs::absolute(source.name).lexically_normal();
+  origin.source.name = path.string();
+  if (fs::is_directory(path) || path.filename() == client::kManifestName) return origin;
+
+  const std::string extension = client::ExtensionOf(source.name);
+  origin.saved_state = extension != ".toml" && extension != ".png";
+  if (origin.saved_state || !fs::is_regular_file(path)) return origin;
+  client::InputFile file(source.name);
+  const v1::Scene scene = client::ParseScene(remote, file);
+  for (const v1::Keyframe& keyframe : scene.keyframes()) {
+    for (const auto& entry : keyframe.params()) origin.animated.insert(NameOfKey(entry.first));
+  }
+  return origin;
+}
+
+std::string RenderPng(const Remote& remote, const std::string& name, const v1::View& view) {
+  auto request = Named<v1::RenderImageRequest>(name);
+  *request.mutable_view() = view;
+  client::ResponseStream pieces(remote, &Stub::RenderImage, request);
+  std::string png;
+  while (const auto piece = pieces.Next()) png += piece->data();
+  return png;
+}
+
+}  // namespace
+
+Server Greet(const Remote& remote, const Destination& destination) {
+  const v1::GetServerInfoResponse server = remote.Call(&Stub::GetServerInfo, {});
+  const v1::ListModelsResponse listing = remote.Call(&Stub::ListModels, {});
+  if (listing.models().empty()) throw std::runtime_error(destination.title() + " has no models");
+  return {.destination = destination,
+          .info = server.info(),
+          .watch_only = server.watch_only(),
+          .models = {listing.models().begin(), listing.models().end()}};
+}
+
+std::vector<v1::Simulation> List(const Remote& remote) {
+  const v1::ListSimulationsResponse listing = remote.Call(&Stub::ListSimulations, {});
+  return {listing.simulations().begin(), listing.simulations().end()};
+}
+
+Described Describe(const Remote& remote, const std::string& name) {
+  return {remote.Call(&Stub::GetSimulation, Named<v1::GetSimulationRequest>(name)).simulation(),
+          remote.GetModelOf(name)};
+}
+
+Started Start(const Remote& remote, const Opening& source, const std::string& name) {
+  client::Source wanted{
+      .location = source.name, .seed = source.seed, .assignments = source.assignments};
+  if (!source.preset.empty()) wanted.preset = source.preset;
+  Started started;
+  client::OpenedSource opened(remote, wanted, {.name = name}, AppendTo(started.warnings));
+  started.simulation = opened.start();
+  if (!client::IsModelName(source.name)) started.origin = OriginOf(remote, source, opened.start());
+  opened.Keep();
+  return started;
+}
+
+void Restore(const Remote& remote, const Described& lost, const std::optional<Origin>& origin) {
+  const v1::Simulation& last = lost.simulation;
+  if (!origin) {
+    auto request = Named<v1::CreateSimulationRequest>(last.name());
+    v1::Scene& scene = *request.mutable_scene();
+    scene.set_model(last.model());
+    scene.set_preset(last.preset());
+    scene.set_seed(last.seed());
+    *scene.mutable_params() = last.params();
+    remote.Call(&Stub::CreateSimulation, request);
+    return;
+  }
+
+  Opening source = origin->source;
+  if (!origin->saved_state) source.seed = last.seed();
+  Start(remote, source, last.name());
+  auto request = Named<v1::SetParametersRequest>(last.name());
+  v1::ParameterChange& change = *request.mutable_change();
+  for (const auto& [key, value] : ChangedSince(lost.model, last, *origin)) {
+    (*change.mutable_params())[key] = value;
+    if (NeedsReset(lost.model, key)) change.set_reset(true);
+  }
+  if (!change.params().empty()) remote.Call(&Stub::SetParameters, request);
+}
+
+void Delete(const Remote& remote, const std::string& name) {
+  remote.Call(&Stub::DeleteSimulation, Named<v1::DeleteSimulationRequest>(name));
+}
+
+void Play(const Remote& remote, const std::string& name, std::optional<double> rate) {
+  auto request = Named<v1::PlayRequest>(name);
+  if (rate) request.set_rate(*rate);
+  remote.Call(&Stub::Play, request);
+}
+
+void Pause(const Remote& remote, const std::string& name) {
+  remote.Call(&Stub::Pause, Named<v1::PauseRequest>(name));
+}
+
+void Step(const Remote& remote, const std::string& name, uint64_t steps) {
+  auto request = Named<v1::StepRequest>(name);
+  request.set_steps(steps);
+  remote.Call(&Stub::Step, request);
+}
+
+void Mutate(const Remote& remote, const std::string& name) {
+  remote.Call(&Stub::Mutate, Named<v1::MutateRequest>(name));
+}
+
+void ApplyPreset(const Remote& remote, const std::string& name, const std::string& preset) {
+  auto request = Named<v1::SetParametersRequest>(name);
+  request.mutable_change()->set_preset(preset);
+  request.mutable_change()->set_reset(true);
+  remote.Call(&Stub::SetParameters, request);
+}
+
+std::string LoadAgents(const Remote& remote, const std::string& name, const std::string& path) {
+  client::InputFile file(path);
+  std::string warnings;
+  client::WriteInput(remote, name, "agents", file, AppendTo(warnings));
+  return warnings;
+}
+
+Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
+               std::optional<uint32_t> id, double x, double y) {
+  auto request = Named<v1::GetAgentRequest>(name);
+  *request.mutable_view() = view;
+  if (id) request.set_id(*id);
+  request.set_x(x);
+  request.set_y(y);
+  const v1::GetAgentResponse found = remote.Call(&Stub::GetAgent, request);
+  return {.id = found.id(),
+          .values = {found.values().begin(), found.values().end()},
+          .x = found.x(),
+          .y = found.y()};
+}
+
+void SaveScene(const Remote& remote, const std::string& name,
+               const std::optional<v1::Camera>& camera, const std::string& path) {
+  auto request = Named<v1::SaveSceneRequest>(name);
+  if (camera) *request.mutable_camera() = *camera;
+  client::OutputFile file(path);
+  client::WriteScene(remote, request, file);
+  file.Commit();
+}
+
+void SaveCheckpoint(const Remote& remote, const std::string& name, const std::string& path) {
+  client::OutputFile file(path);
+  client::WriteCheckpoint(remote, name, file);
+  file.Commit();
+}
+
+void SaveRecording(const Remote& remote, const std::string& name, const std::string& path) {
+  client::OutputFile file(path);
+  client::WriteRecording(remote, name, file);
+  file.Commit();
+}
+
+void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,
+                 const std::string& path) {
+  client::OutputFile file(path);
+  client::WritePicture(remote, name, view, file);
+  file.Commit();
+}
+
+bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
+             const v1::View& view, const std::function<bool(const std::string&)>& develop) {
+  auto request =
+      Named<v1::CreateSimulationRequest>(kThumbnailPrefix + std::to_string(std::random_device()()));
+  request.mutable_scene()->set_model(model.name());
+  request.mutable_scene()->set_preset(preset);
+  request.set_lease_seconds(kPreviewLeaseSeconds);
+  const client::ScopedSimulation simulation(remote, request);
+
+  const Clock::time_point deadline = Clock::now() + kPreviewPatience;
+  auto left = static_cast<uint64_t>(std::max(1.0, model.rate() * kPreviewSeconds));
+  for (uint64_t stride = kFirstStride; left > 0 && Clock::now() < deadline;) {
+    const uint64_t steps = std::min(stride, left);
+    Step(remote, simulation.name(), steps);
+    left -= steps;
+    stride = std::min(stride * 2, kLongestStride);
+    if (!develop(RenderPng(remote, simulation.name(), view))) return false;
+  }
+  return true;
+}
+
+}  // namespace throng::viewer::calls

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/viewer/link/types.h"
+#include "throng/v1/view.pb.h"
+
+// The blocking calls that the viewer's jobs make. Each throws what the client library does.
+namespace throng::viewer::calls {
+
+using client::Remote;
+
+Server Greet(const Remote& remote, const Destination& destination);
+std::vector<v1::Simulation> List(const Remote& remote);
+Described Describe(const Remote& remote, const std::string& name);
+
+struct Started {
+  v1::Simulation simulation;
+  // Empty for a model's name.
+  std::optional<Origin> origin;
+  // One for each line.
+  std::string warnings;
+};
+// Creates a simulation, paused. An empty name lets the server choose.
+Started Start(const Remote& remote, const Opening& source, const std::string& name = {});
+// Creates a lost simulation again, with the name, seed and parameters that it had.
+void Restore(const Remote& remote, const Described& lost, const std::optional<Origin>& origin);
+void Delete(const Remote& remote, const std::string& name);
+
+void Play(const Remote& remote, const std::string& name, std::optional<double> rate = {});
+void Pause(const Remote& remote, const std::string& name);
+void Step(const Remote& remote, const std::string& name, uint64_t steps);
+void Mutate(const Remote& remote, const std::string& name);
+void ApplyPreset(const Remote& remote, const std::string& name, const std::string& preset);
+// Returns the warnings, one for each line.
+std::string LoadAgents(const Remote& remote, const std::string& name, const std::string& path);
+
+struct Agent {
+  uint32_t id = 0;
+  std::map<std::string, double> values;
+  // In pixels of the view. NaN if it is behind the camera.
+  double x = 0;
+  double y = 0;
+};
+// Without an id, the one that the view shows nearest to (x, y).
+Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
+               std::optional<uint32_t> id, double x, double y);
+
+// Each file appears whole or not at all.
+void SaveScene(const Remote& remote, const std::string& name,
+               const std::optional<v1::Camera>& camera, const std::string& path);
+void SaveCheckpoint(const Remote& remote, const std::string& name, const std::string& path);
+void SaveRecording(const Remote& remote, const std::string& name, const std::string& path);
+void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,
+                 const std::string& path);
+
+// Runs a preset for a while in a simulation of its own. `develop` gets a PNG file now and then,
+// each from a later step, and returns whether to go on. Returns whether it ran to the end.
+bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
+             const v1::View& view, const std::function<bool(const std::string& png)>& develop);
+
+}  // namespace throng::viewer::calls

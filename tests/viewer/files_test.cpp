@@ -1,0 +1,231 @@
+// What the viewer opens, saves, films and copies.
+#include <webp/demux.h>
+
+#include <QClipboard>
+#include <QFile>
+#include <QFileInfo>
+#include <QSpinBox>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "client/lib/stream/frame_decoder.h"
+#include "client/viewer/picture/film.h"
+#include "tests/viewer/window.h"
+
+namespace throng::viewer {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* kScene = R"(model = "physarum"
+[params]
+agents = 500
+width = 64
+height = 48
+)";
+
+class FilesTest : public WindowTest {
+ protected:
+  QString Save(QWidget& window, const char* keys, const QString& name) const {
+    const QString path = folder_.filePath(name);
+    user::Press(window, keys);
+    user::ChooseFile(window, path);
+    EXPECT_TRUE(WillSay(window, "notice", "Saved " + name));
+    return path;
+  }
+
+  // Returns the name of the new simulation.
+  static std::string Drop(MainWindow& window, const QString& path) {
+    user::Drop(window, path);
+    EXPECT_TRUE(Eventually([&] { return window.windowTitle().contains(QFileInfo(path).fileName()); }));
+    return window.session().simulation().name();
+  }
+
+  // Runs a copied script, and expects the picture that the server draws of what is shown.
+  void ExpectReproduces(MainWindow& window, const char* keys, const QStringList& interpreter) const {
+    user::Press(window, keys);
+    const QString script = QGuiApplication::clipboard()->text();
+    const QString picture = folder_.filePath(QString::fromStdString(window.session().model().name()) + ".png");
+    QFile::remove(picture);
+    QProcess process;
+    process.setWorkingDirectory(folder_.path());
+    process.start(interpreter.front(), interpreter.mid(1) << script);
+    ASSERT_TRUE(process.waitForFinished(kPatienceMilliseconds));
+    ASSERT_EQ(process.exitCode(), 0) << script.toStdString() << process.readAllStandardError().toStdString();
+
+    v1::RenderImageRequest request;
+    request.set_name(window.session().simulation().name());
+    *request.mutable_view() = CanvasOf(window)->viewport().View(1, false);
+    grpc::ClientContext context;
+    const auto pieces = connection_->stub().RenderImage(&context, request);
+    QByteArray expected;
+    for (v1::RenderImageResponse piece; pieces->Read(&piece);) expected += QByteArray::fromStdString(piece.data());
+    ASSERT_TRUE(pieces->Finish().ok());
+    EXPECT_TRUE(QImage(picture) == QImage::fromData(expected)) << script.toStdString();
+  }
+
+  void ExpectBothReproduce(MainWindow& window) const {
+    ExpectReproduces(window, "Ctrl+Shift+C", {"sh", "-c"});
+    ExpectReproduces(window, "Ctrl+Shift+P", {qEnvironmentVariable("THRONG_PYTHON", "python3"), "-B", "-c"});
+  }
+
+  // Pauses what has begun to play, and takes it to this step from a reset.
+  void Rewind(MainWindow& window, int steps) const {
+    const std::string name = window.session().simulation().name();
+    ASSERT_TRUE(Eventually([&] { return Get(name).state() == v1::Simulation::STATE_PLAYING; }));
+    HashAfterStep(name);
+    const uint64_t seed = Get(name).seed();
+    user::Press(window, "Shift+R");
+    ASSERT_TRUE(Eventually([&] { return Get(name).seed() != seed; }));
+    HashAfterStep(name, steps);
+    ASSERT_TRUE(Eventually([&] {
+      const v1::Simulation& shown = window.session().simulation();
+      return shown.seed() != seed && std::cmp_equal(shown.step(), steps);
+    }));
+  }
+};
+
+TEST_F(FilesTest, ACheckpointAndASceneComeBackByDragAndDrop) {
+  const auto window = CreateAndOpen("shown");
+  user::Type(*window, "diffusion", "0.625");
+  AwaitCommands(*window, "shown");
+  const std::string hash = HashAfterStep("shown", 3);
+  user::Press(*window, "+");
+  const double zoom = CanvasOf(*window)->viewport().zoom();
+  const QString scene = Save(*window, "Ctrl+S", "my scène.toml");
+  const QString checkpoint = Save(*window, "Ctrl+Shift+S", "state.throng");
+
+  const v1::Simulation loaded = Get(Drop(*window, checkpoint));
+  EXPECT_NE(loaded.name(), "shown");
+  EXPECT_EQ(loaded.hash(), hash);
+  EXPECT_EQ(Number(Drop(*window, scene), "diffusion"), 0.625);
+  EXPECT_TRUE(Eventually([&] { return CanvasOf(*window)->viewport().zoom() == zoom; }));
+}
+
+TEST_F(FilesTest, ABadFileOrPathIsExplainedAndChangesNothing) {
+  const auto window = CreateAndOpen("shown");
+  user::Drop(*window, Write("cut.throng", "not a checkpoint"));
+  EXPECT_TRUE(WillSay(*window, "notice", "cut.throng"));
+  user::Press(*window, "Ctrl+R");
+  user::ChooseFile(*window, folder_.filePath("film.avi"));
+  EXPECT_TRUE(WillSay(*window, "notice", "film.avi was not saved"));
+  EXPECT_EQ(List().size(), 1);
+
+  user::Drop(*window, Write("two.csv", "x,y\n1,2\n3,4\n"));
+  EXPECT_TRUE(Eventually([&] { return user::Read(*window, "agents") == "2"; }));
+}
+
+TEST_F(FilesTest, ARecordingReplaysItsStrokesAndAWrongHashIsReported) {
+  const auto window = CreateAndOpen("shown");
+  HashAfterStep("shown", 2);
+  QTest::mouseClick(CanvasOf(*window), Qt::LeftButton);
+  AwaitCommands(*window, "shown");
+  HashAfterStep("shown", 3);
+  const std::string replay = Drop(*window, Save(*window, "Ctrl+E", "run.throng"));
+  ASSERT_TRUE(Eventually([&] { return Get(replay).step() > 5; }));
+  EXPECT_EQ(Get(replay).replay().matched_step(), 5);
+  EXPECT_TRUE(WillSay(*window, "replay", "match"));
+
+  Drop(*window, Write("wrong.toml", QByteArray(kScene) + "[[commands]]\nstep = 4\nhash = '0000000000000000'\n"));
+  EXPECT_TRUE(WillSay(*window, "replay", "diverged by step 4"));
+}
+
+TEST_F(FilesTest, TheScenesCameraMovesUntilTheUserTakesIt) {
+  const QString path = Write("film.toml", QByteArray(kScene) + "[[keyframes]]\nstep = 100000\ncamera = { zoom = 9000 }\n");
+  const auto window = Open({path.toStdString()});
+  const auto shown_zoom = [&] { return CanvasOf(*window)->picture()->frame.camera().zoom(); };
+  ASSERT_TRUE(Eventually([&] { return shown_zoom() > 1; }));
+  user::Press(*window, "F");
+  ASSERT_TRUE(Eventually([&] { return shown_zoom() == 1; }));
+  user::Press(*window, "C");
+  EXPECT_TRUE(Eventually([&] { return shown_zoom() > 1; }));
+}
+
+TEST_F(FilesTest, AScreenshotHasTheSizeThatWasAskedFor) {
+  const auto window = CreateAndOpen("shown");
+  user::Press(*window, "Ctrl+P");
+  user::Pick(*window, "Size", "4K");
+  EXPECT_EQ(user::Find<QSpinBox>(*window, "Width")->value(), 3840);
+  user::Find<QSpinBox>(*window, "Width")->setValue(1001);
+  user::Find<QSpinBox>(*window, "Height")->setValue(77);
+  user::Click(*window, "Save…");
+  user::ChooseFile(*window, folder_.filePath("shot"));
+  ASSERT_TRUE(WillSay(*window, "notice", "Saved shot.png"));
+  EXPECT_EQ(QImage(folder_.filePath("shot.png")).size(), QSize(1001, 77));
+}
+
+TEST_F(FilesTest, WhatIsCopiedOfAModelDrawsTheSamePicture) {
+  const auto window = Open({.name = "physarum", .preset = "classic", .assignments = {{"agents", "500"}, {"width", "64"}, {"height", "48"}}});
+  user::Type(*window, "attraction.0.2", "-0.125");
+  user::Type(*window, "colour.1", "#ff8000");
+  Rewind(*window, 6);
+  user::Grab(CanvasOf(*window), 0.1, 0.95, Qt::MiddleButton);
+  user::Release(CanvasOf(*window), 0.95, Qt::MiddleButton);
+  ExpectBothReproduce(*window);
+}
+
+TEST_F(FilesTest, WhatIsCopiedOfASceneWithAnAwkwardNameDrawsTheSamePicture) {
+  const QString path = Write("it's \"$HOME\" `id` \\ é\n.toml", QByteArray(kScene) + "[[keyframes]]\nstep = 9\nparams = { decay = 0.5 }\n");
+  const auto window = Open({.name = path.toStdString(), .assignments = {{"speed", "2"}}});
+  user::Type(*window, "speed.1", "0.5");
+  Rewind(*window, 6);
+  ExpectBothReproduce(*window);
+}
+
+struct Animation {
+  QSize size;
+  std::vector<int> milliseconds;
+};
+
+Animation ReadAnimation(const QString& path) {
+  const QByteArray bytes = ReadFile(path);
+  const WebPData data{reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<size_t>(bytes.size())};
+  const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> file(WebPDemux(&data), WebPDemuxDelete);
+  Animation animation{.size = QSize(WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH), WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT))};
+  WebPIterator frame;
+  for (int more = WebPDemuxGetFrame(file.get(), 1, &frame); more != 0; more = WebPDemuxNextFrame(&frame)) {
+    animation.milliseconds.push_back(frame.duration);
+  }
+  return animation;
+}
+
+TEST_F(FilesTest, QuittingFinishesTheVideo) {
+  auto window = CreateAndOpen("shown");
+  const v1::Frame first = CanvasOf(*window)->picture()->frame;
+  user::Press(*window, "Ctrl+R");
+  user::ChooseFile(*window, folder_.filePath("view.webp"));
+  ASSERT_TRUE(WillSay(*window, "filming", "Recording"));
+  window.reset();
+  EXPECT_EQ(ReadAnimation(folder_.filePath("view.webp")).size, QSize(first.width(), first.height()));
+}
+
+std::shared_ptr<client::Picture> Flat(uint32_t side, uint32_t colour) {
+  auto picture = std::make_shared<client::Picture>();
+  picture->frame.set_width(side);
+  picture->frame.set_height(side);
+  picture->width = picture->height = side;
+  picture->pixels.assign(size_t{side} * side, colour);
+  return picture;
+}
+
+TEST(FilmTest, KeepsTheTimingAndTheFirstSizeAndCutsAPauseShort) {
+  const QTemporaryDir folder;
+  std::string outcome = "none";
+  {
+    Film film(folder.filePath("a.webp").toStdString(), [&](const std::string& failure) { outcome = failure; });
+    const Film::Clock::time_point start;
+    film.Add(Flat(16, 0xffff0000), start);
+    film.Add(Flat(32, 0xffffffff), start + 200ms);
+    film.Add(Flat(32, 0xff00ff00), start + 201ms);
+    film.Add(Flat(8, 0xff0000ff), start + 1h);
+    film.Finish(start + 1h + 100ms);
+  }
+  EXPECT_EQ(outcome, "");
+  const Animation animation = ReadAnimation(folder.filePath("a.webp"));
+  EXPECT_EQ(animation.size, QSize(16, 16));
+  EXPECT_EQ(animation.milliseconds, (std::vector{200, 1000, 100}));
+}
+
+}  // namespace
+}  // namespace throng::viewer
