@@ -90,7 +90,8 @@ Started Start(const Remote& remote, const Opening& source, const std::string& na
   Started started;
   client::OpenedSource opened(remote, wanted, {.name = name}, AppendTo(started.warnings));
   started.simulation = opened.start();
-  if (!client::IsModelName(source.name)) started.origin = OriginOf(remote, source, opened.start());
+  if (!client::NamesModel(remote, source.name))
+    started.origin = OriginOf(remote, source, opened.start());
   opened.Keep();
   return started;
 }
