@@ -18,6 +18,7 @@ declare -A PACKAGES=(
     python3-matplotlib python3-distributed python3-tqdm ffmpeg"
   [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck"
   [bundle]="patchelf"
+  [fuzz]="clang-19 libclang-rt-19-dev zstd"
 )
 
 say() { echo "$*" >&2; }

@@ -1,0 +1,19 @@
+#include "server/formats/csv_table.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace throng::fuzz {
+namespace {
+
+void Parse(const std::string& bytes) {
+  const formats::CsvTable table = formats::ReadCsvTable(bytes, "fuzz.csv", {{"id", true}, {"x"}, {"y"}, {"species", true}});
+  for (const formats::CsvTable::Column& column : table.columns) {
+    if (column.values.empty() || column.values.size() != table.lines.size()) std::abort();
+  }
+}
+
+}  // namespace
+}  // namespace throng::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return throng::fuzz::Try(throng::fuzz::Parse, data, size);
+}

@@ -1,0 +1,25 @@
+#include "server/model/manifest.h"
+#include "server/model/prelude.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace throng::fuzz {
+namespace {
+
+void Parse(const std::string& bytes) {
+  const model::Definition definition =
+      model::LoadModel("fuzz", {{"model.toml", bytes}, {"rules.glsl", ""}, {"draw.glsl", ""}});
+  for (const v1::Preset& preset : definition.description().presets()) {
+    const model::Parameters parameters(definition.description(), preset.name());
+    parameters.Pack(false);
+    const engine::World world(definition.manifest.world(), parameters);
+  }
+  model::GeneratePrelude(definition.manifest, model::Stage::kRules);
+  model::GeneratePrelude(definition.manifest, model::Stage::kDraw);
+}
+
+}  // namespace
+}  // namespace throng::fuzz
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  return throng::fuzz::Try(throng::fuzz::Parse, data, size);
+}
