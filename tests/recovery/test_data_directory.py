@@ -1,0 +1,131 @@
+"""Simulations come back from --data-dir, however the server ended."""
+
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import grpc
+import pytest
+from loads import SMALL, open_streams
+from served import PATIENCE_SECONDS, PROGRAM, Served, wait_until
+
+
+def files_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def save_twice(folder):
+    """Returns the simulation as the older and the newer file hold it."""
+    saved = []
+    for first in (True, False):
+        with Served("--data-dir", folder) as server:
+            if first:
+                server.client.create("a", **SMALL)
+            saved.append(server.client.step("a", 10))
+            server.terminate()
+    return saved
+
+
+def test_a_kill_at_any_moment_recovers_to_a_state_of_the_unbroken_run(tmp_path):
+    size = {"agents": 3000, "width": 128, "height": 128}
+    flags = ("--data-dir", tmp_path, "--checkpoint-interval", 0.01)
+    draft = tmp_path / "saving.part"
+    chance = random.Random(1)
+    with Served(*flags) as server:
+        server.client.create("a", **size)
+        server.client.call("Play", name="a", rate=200)
+        wait_until((tmp_path / "a.throng.old").exists)
+
+    recovered = []
+    kills_during_a_save = 0
+    while len(recovered) < 50 or kills_during_a_save < 5:
+        assert len(recovered) < 200, "no kill meets a save"
+        with Served(*flags) as server:
+            recovered.append(server.client.step("a", 0))
+            server.client.call("Play", name="a")
+            time.sleep(chance.uniform(0, 0.1))
+            # Writing takes a small share of the time, so every third kill lies in wait for it.
+            deadline = time.monotonic() + 2
+            while len(recovered) % 3 == 0 and not draft.exists() and time.monotonic() < deadline:
+                continue
+            server.process.kill()
+            assert "set aside" not in server.log()
+        kills_during_a_save += draft.exists()
+
+    assert recovered[-1].step > recovered[0].step
+    with Served() as unbroken:
+        unbroken.client.create("a", **size)
+        step = 0
+        for state in sorted(recovered, key=lambda each: each.step):
+            assert unbroken.client.step("a", state.step - step).hash == state.hash
+            step = state.step
+
+
+def test_sigterm_saves_and_ends_idle_stalled_and_busy_calls(tmp_path):
+    with Served("--data-dir", tmp_path) as server, open_streams(server) as calls:
+        server.client.create("playing", **SMALL)
+        server.client.call("Play", name="playing", rate=12)
+        server.client.create("leased", lease_seconds=1000, **SMALL)
+        server.terminate()
+        assert calls[-1].code() == grpc.StatusCode.UNAVAILABLE
+
+    with Served("--data-dir", tmp_path) as server:
+        assert server.client.names() == ["busy", "idle", "playing", "stalled", "wide"]
+        playing = server.client.call("GetSimulation", name="playing").simulation
+        assert (playing.state, playing.rate) == (playing.STATE_PLAYING, 12)
+        busy = server.client.step("busy", 0)
+        assert busy.step > 100
+        assert server.client.step("idle", busy.step).hash == busy.hash
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-100], lambda data: data[:99] + b"?" + data[99:], lambda _: b""])
+def test_a_damaged_file_is_set_aside_and_the_one_before_is_used(tmp_path, damage):
+    older, _ = save_twice(tmp_path)
+    damaged = damage((tmp_path / "a.throng").read_bytes())
+    (tmp_path / "a.throng").write_bytes(damaged)
+    with Served("--data-dir", tmp_path) as server:
+        assert server.client.step("a", 0).hash == older.hash
+        assert "a.throng.damaged-1" in server.log()
+    assert (tmp_path / "a.throng.damaged-1").read_bytes() == damaged
+
+
+def test_a_sound_file_that_does_not_fit_is_never_lost(tmp_path):
+    save_twice(tmp_path)
+    newest = (tmp_path / "a.throng").read_bytes()
+    with Served("--data-dir", tmp_path, "--max-agents", 10) as server:
+        assert server.client.names() == []
+        assert "limit of 10" in server.log()
+        server.client.create("a", **SMALL | {"agents": 5})
+        server.terminate()
+    assert (tmp_path / "a.throng.replaced-1").read_bytes() == newest
+
+
+def test_a_deleted_simulation_stays_deleted(tmp_path):
+    save_twice(tmp_path)
+    with Served("--data-dir", tmp_path) as server:
+        server.client.call("DeleteSimulation", name="a")
+        wait_until(lambda: files_in(tmp_path) == [])
+
+
+def test_a_full_disk_keeps_the_earlier_file_and_the_server(tmp_path):
+    def fill_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    _, newer = save_twice(tmp_path)
+    with Served("--data-dir", tmp_path, "--checkpoint-interval", 0.2, preexec_fn=fill_disk) as server:
+        server.client.step("a", 10)
+        wait_until(lambda: "cannot save the simulation 'a'" in server.log())
+        assert server.client.step("a", 1).step == 31
+    with Served("--data-dir", tmp_path) as server:
+        assert server.client.step("a", 0).hash == newer.hash
+
+
+def test_two_servers_cannot_share_a_directory(tmp_path):
+    with Served("--data-dir", tmp_path):
+        command = [PROGRAM, "--listen", "127.0.0.1:0", "--data-dir", tmp_path]
+        second = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    assert second.returncode == 1
+    assert "another server is using the data directory" in second.stderr
