@@ -1,8 +1,11 @@
 #include <algorithm>
 
+#include "server/base/counters.h"
+#include "server/rpc/claim.h"
 #include "server/rpc/outbox.h"
 #include "server/rpc/streams.h"
 #include "server/stream/frame_feed.h"
+#include "server/stream/stats_board.h"
 #include "server/stream/stats_feed.h"
 
 namespace throng::rpc {
@@ -10,12 +13,20 @@ namespace {
 
 using engine::Runner;
 
+void TakeSlot(Claim& slot, const Limits& limits) {
+  if (slot.Grow(1, limits.views)) return;
+  throw Error(Error::Code::kTooLarge,
+              "this server has {} views and stats streams, and its limit is {}",
+              counters.views.load(), limits.views);
+}
+
 class StatsCall : public WriteOutbox<v1::StreamStatsResponse>, public engine::Observer {
  public:
   StatsCall(engine::Scheduler& scheduler, std::uint64_t every)
       : scheduler_(scheduler), every_(every) {}
 
-  void Follow(Runner& runner) {
+  void Follow(Runner& runner, const Limits& limits) {
+    TakeSlot(slot_, limits);
     const auto send = [call = weak_from_this()](v1::StatsRow row) {
       v1::StreamStatsResponse message;
       *message.add_rows() = std::move(row);
@@ -51,6 +62,7 @@ class StatsCall : public WriteOutbox<v1::StreamStatsResponse>, public engine::Ob
 
   engine::Scheduler& scheduler_;
   std::uint64_t every_;
+  Claim slot_{counters.views};
   std::shared_ptr<stream::StatsFeed> feed_;
 };
 
@@ -59,7 +71,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
                                 v1::WatchResponse>,
                   public engine::Observer {
  public:
-  explicit WatchCall(Backend& backend) : backend_(backend) {}
+  WatchCall(Backend& backend, Rights rights) : backend_(backend), rights_(rights) {}
 
   // The next message is read only when the last is dealt with, so a client cannot flood the thread.
   void ReadNext() {
@@ -74,6 +86,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
       End(grpc::Status::OK);
       return;
     }
+    arrived_ = Clock::now();
     const auto self = Self<WatchCall>();
     if (frames_) {
       backend_.scheduler.Post(EndOnFailure(), [self] { self->Handle(); });
@@ -96,17 +109,21 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
   }
 
   void Follow(Runner& runner) {
+    TakeSlot(slot_, backend_.limits);
     runner_ = runner.weak_from_this();
     SendSimulation();
     frames_ = std::make_shared<stream::FrameFeed>(
-        runner, backend_.pool, Sender(&v1::WatchResponse::mutable_frame), EndOnFailure());
-    frames_->SetView(request_.view());
+        runner, backend_.studio, Sender(&v1::WatchResponse::mutable_frame), EndOnFailure());
+    SetView();
     request_.clear_view();
-    stats_ = std::make_shared<stream::StatsFeed>(
-        runner, 0, Sender(&v1::WatchResponse::mutable_stats), EndOnFailure());
-    stats_->Start();
+    stats_ = backend_.studio.BoardFor(runner)->Subscribe(Sender(&v1::WatchResponse::mutable_stats),
+                                                         EndOnFailure());
     runner.Attach(Self<WatchCall>());
   }
+
+  // The id of a message that has both belongs to its command.
+  std::uint64_t ViewId() const { return request_.has_command() ? 0 : request_.command_id(); }
+  void SetView() { frames_->SetView(request_.view(), ViewId()); }
 
   void Handle() {
     const auto runner = runner_.lock();
@@ -117,11 +134,16 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
     if (request_.has_view()) {
       Attempt(
           [&](const std::exception& failure) {
-            SendReceipt(0, runner->simulation().step(), failure.what());
+            SendReceipt(ViewId(), runner->simulation().step(), failure.what());
           },
-          [&] { frames_->SetView(request_.view()); });
+          [&] { SetView(); });
     }
-    if (request_.ack() > 0) frames_->Ack(request_.ack());
+    if (request_.ack() > 0) {
+      frames_->Acknowledge({.sequence = request_.ack(),
+                            .held = Seconds(request_.held_milliseconds() / 1000),
+                            .decode_time = Seconds(request_.decode_milliseconds() / 1000)},
+                           arrived_);
+    }
     if (request_.has_command()) {
       Obey(*runner);
     } else {
@@ -141,7 +163,13 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
       self->SendReceipt(self->last_command_id_, applied.step(), "");
       self->ReadNext();
     };
-    Attempt(refuse, [&] { runner.Apply(request_.command(), confirm, this); });
+    Attempt(refuse, [&] {
+      if (const grpc::Status allowed = Gate::Check(rights_, Rights::kChange); !allowed.ok()) {
+        throw Invalid("{}", allowed.error_message());
+      }
+      frames_->ExpectCommand(last_command_id_);
+      runner.Apply(request_.command(), confirm, this);
+    });
   }
 
   void SendReceipt(std::uint64_t command_id, std::uint64_t step, const char* error) {
@@ -162,9 +190,6 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 
   void OnNews(News news) override {
     if (news != News::kStepped) SendSimulation();
-    if (news == News::kStatus) return;
-    frames_->Refresh();
-    stats_->Refresh();
   }
 
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
@@ -180,15 +205,20 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 
   void OnClosed() override {
     backend_.scheduler.Post(EndOnFailure(), [self = Self<WatchCall>()] {
+      self->frames_.reset();
+      self->stats_.reset();
       if (const auto runner = self->runner_.lock()) runner->ReleasePointerOf(self.get());
     });
   }
 
   Backend& backend_;
+  Rights rights_;
+  Claim slot_{counters.views};
   v1::WatchRequest request_;
+  Clock::time_point arrived_;
   std::weak_ptr<Runner> runner_;
   std::shared_ptr<stream::FrameFeed> frames_;
-  std::shared_ptr<stream::StatsFeed> stats_;
+  std::shared_ptr<stream::StatsBoard::Subscription> stats_;
   std::uint64_t last_command_id_ = 0;
 };
 
@@ -197,13 +227,15 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(
     Backend& backend, const v1::StreamStatsRequest& request) {
   const auto call = StatsCall::Open<StatsCall>(backend.scheduler, request.every());
-  backend.scheduler.With(request.name(), call->EndOnFailure(),
-                         [call](Runner& runner) { call->Follow(runner); });
+  backend.scheduler.With(request.name(), call->EndOnFailure(), [call, &backend](Runner& runner) {
+    call->Follow(runner, backend.limits);
+  });
   return call.get();
 }
 
-grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend) {
-  const auto call = WatchCall::Open<WatchCall>(backend);
+grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend,
+                                                                         Rights rights) {
+  const auto call = WatchCall::Open<WatchCall>(backend, rights);
   call->ReadNext();
   return call.get();
 }

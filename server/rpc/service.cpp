@@ -277,7 +277,7 @@ class Service final : public v1::ThrongService::CallbackService {
   }
 
   grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* Watch(Context* context) override {
-    return Admit(context, kChange, [&] { return ServeWatch(backend_); });
+    return Admit(context, kWatch, [&] { return ServeWatch(backend_, gate_.RightsOf(*context)); });
   }
 
  private:

@@ -41,6 +41,7 @@ grpc::ServerReadReactor<v1::LoadSimulationRequest>* ReceiveArchive(
 // live.cpp: calls that follow a simulation as it runs.
 grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(
     Backend& backend, const v1::StreamStatsRequest& request);
-grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend);
+grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend,
+                                                                         Rights rights);
 
 }  // namespace throng::rpc

@@ -1,130 +1,253 @@
 #include "server/stream/frame_feed.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "server/stream/encoders.h"
+#include "server/base/counters.h"
+#include "server/engine/lens.h"
 
 namespace throng::stream {
 namespace {
 
-constexpr double kDefaultFrameRate = 60;
-constexpr double kLeastFrameRate = 0.01;
+using News = engine::Observer::News;
+
 constexpr std::size_t kFullMessageBytes = 1 << 20;
-// One frame is drawn while another is encoded. More would only wait for the pool.
-constexpr std::size_t kMostEncodings = 2;
+// How long a picture must stand before it is sent exactly. Between slow steps that would flicker.
+constexpr Seconds kPausedSettling{0.2};
+constexpr Seconds kRunningSettling{1.5};
+
+// Sends the coded data in messages that stock clients accept.
+void SendInPieces(const v1::Frame& header, const Encoding& encoding, bool complete,
+                  const std::function<void(v1::Frame)>& send) {
+  v1::Frame message = header;
+  for (const v1::Strip& strip : encoding.strips) {
+    if (message.ByteSizeLong() >= kFullMessageBytes) send(std::exchange(message, header));
+    *message.add_strips() = strip;
+  }
+  for (std::size_t at = 0; at < encoding.h264.bytes.size(); at += kFullMessageBytes) {
+    if (at > 0) send(std::exchange(message, header));
+    message.set_h264(encoding.h264.bytes.substr(at, kFullMessageBytes));
+  }
+  message.set_complete(complete);
+  counters.frame_bytes_sent += encoding.bytes();
+  if (complete) ++counters.frames_sent;
+  send(std::move(message));
+}
 
 }  // namespace
 
-FrameFeed::FrameFeed(engine::Runner& runner, Workers& pool, std::function<void(v1::Frame)> send,
+FrameFeed::FrameFeed(engine::Runner& runner, Studio& studio, std::function<void(v1::Frame)> send,
                      OnFailure fail)
     : runner_(runner.weak_from_this()),
       thread_(runner.thread()),
-      pool_(pool),
+      studio_(studio),
+      coder_(studio.encoders(), thread_),
       send_(std::move(send)),
       fail_(std::move(fail)) {}
 
-void FrameFeed::SetView(const v1::View& view) {
+void FrameFeed::SetView(const v1::View& view, std::uint64_t command_id) {
   const auto runner = runner_.lock();
   if (!runner) return;
-  painter_.Check(runner->simulation(), view, engine::PixelFormat::kYuv420);
-  view_ = view;
-  pacer_.SetFrameRate(view.frame_rate() == 0 ? kDefaultFrameRate
-                                             : std::max(view.frame_rate(), kLeastFrameRate));
-  Refresh();
+  CheckStreamSettings(view);
+  const v1::View resolved = engine::Resolved(view, runner->simulation().setting().world);
+  const std::shared_ptr<Stage> stage = studio_.StageFor(*runner, view, stage_);
+  if (stage != stage_) {
+    if (stage_) stage_->audience().Remove(*this);
+    stage_ = stage;
+    stage_->audience().Add(shared_from_this());
+    marks_.Renumber(stage_->version());
+  }
+  marks_.Add(command_id, stage_->version());
+  controller_.SetView(resolved, Clock::now());
+  version_ = 0;
+  lossless_.reset();
+  Advance();
 }
 
-void FrameFeed::Ack(std::uint64_t sequence) {
-  pacer_.Ack(sequence, Clock::now());
-  DrawIfReady();
+void FrameFeed::ExpectCommand(std::uint64_t command_id) {
+  if (stage_->running()) {
+    marks_.AddForNextStep(command_id);
+  } else {
+    marks_.Add(command_id, stage_->version() + 1);
+  }
 }
 
-void FrameFeed::Refresh() {
-  stale_ = true;
-  DrawIfReady();
+void FrameFeed::Acknowledge(const Ack& ack, Clock::time_point arrived) {
+  controller_.Acknowledged(ack, arrived);
+  Advance();
 }
 
-void FrameFeed::DrawIfReady() {
+void FrameFeed::OnNews(News news) {
+  if (news == News::kStepped || !stage_->running()) marks_.Stepped(stage_->version());
+  // The last frame must name the step where the simulation stopped.
+  if (!stage_->running() && std::exchange(skipping_, false)) version_ = 0;
+  Advance();
+}
+
+void FrameFeed::Advance() {
   const auto runner = runner_.lock();
-  if (!runner || !stale_ || drawing_ || encodings_.size() >= kMostEncodings) return;
-  std::optional<Clock::time_point> start = pacer_.NextStart();
-  if (!start) return;
-  if (runner->behind()) start = std::max(*start, steps_turn_end_);
-  if (*start <= Clock::now()) {
-    Attempt(fail_, [&] { Draw(*runner); });
-  } else if (*start < alarm_) {
-    alarm_ = *start;
-    thread_.PostAt(alarm_, [feed = weak_from_this(), time = alarm_] {
-      if (const auto self = feed.lock()) {
-        if (self->alarm_ == time) self->alarm_ = Clock::time_point::max();
-        self->DrawIfReady();
-      }
-    });
+  if (!runner || failed_) return;
+  try {
+    while (SendFrame() || TakeDrawing() || Encode() || StartLosslessFrame() || StartFrame()) {
+    }
+  } catch (const std::exception& failure) {
+    failed_ = true;
+    fail_(failure);
   }
 }
 
-void FrameFeed::Draw(engine::Runner& runner) {
-  stale_ = false;
-  thread_.Submit([&](engine::Batch& batch) {
-    auto encoding = std::make_shared<Encoding>();
-    encoding->picture =
-        painter_.Draw(runner.simulation(), view_, engine::PixelFormat::kYuv420, batch.commands());
-    encoding->sequence = pacer_.Start(Clock::now());
-    batch.Then([self = shared_from_this(), encoding, &batch] {
-      self->drawing_ = false;
-      self->steps_turn_end_ = After(Clock::now(), batch.busy());
-      self->Encode(encoding);
-      self->DrawIfReady();
-    });
-  });
-  drawing_ = true;
+std::function<void()> FrameFeed::AdvanceLater() {
+  return [feed = weak_from_this()] {
+    if (const auto self = feed.lock()) self->Advance();
+  };
 }
 
-void FrameFeed::Encode(const std::shared_ptr<Encoding>& encoding) {
-  const v1::View& view = encoding->picture.view;
-  encoding->strips = PlanStrips(view.width(), view.height(), pool_.size());
-  encoding->strips_left = encoding->strips.size();
-  encodings_.push_back(encoding);
-  for (v1::Strip& strip : encoding->strips) {
-    pool_.Post([self = shared_from_this(), encoding, &strip] {
-      Attempt(self->fail_, [&] { EncodeStrip(encoding->picture, strip); });
-      self->thread_.Post([self, encoding] {
-        --encoding->strips_left;
-        self->SendFinished();
+bool FrameFeed::HasCome(Clock::time_point time) {
+  if (time <= Clock::now()) return true;
+  if (time < alarm_) {
+    alarm_ = time;
+    thread_.PostAt(time, [feed = weak_from_this(), time] {
+      const auto self = feed.lock();
+      if (!self) return;
+      if (self->alarm_ == time) self->alarm_ = Clock::time_point::max();
+      self->Advance();
+    });
+  }
+  return false;
+}
+
+bool FrameFeed::StartFrame() {
+  if (version_ == stage_->version() || (!jobs_.empty() && !jobs_.back().drawn)) return false;
+  const std::optional<Clock::time_point> start = controller_.NextStart();
+  if (!start || !HasCome(*start)) return false;
+
+  const v1::StreamSettings settings = controller_.Settings();
+  std::shared_ptr<Drawing> drawing = stage_->Recent(version_, Seconds(1 / settings.frame_rate()));
+  const bool borrowed = drawing != nullptr;
+  if (!borrowed) {
+    if (!HasCome(stage_->NextTurn())) return false;
+    drawing = stage_->Draw(settings.frame_rate());
+  }
+  controller_.Started(Clock::now());
+  // Views at one rate fall into step, so that none has to make do with an old picture.
+  if (borrowed && drawing->frame_rate == settings.frame_rate()) controller_.Align(drawing->started);
+
+  jobs_.push_back({.drawing = drawing,
+                   .command_id = marks_.ShownBy(drawing->version),
+                   .settings = settings,
+                   .owed = version_ == 0});
+  version_ = drawing->version;
+  if (!drawing->ready.reached()) drawing->ready.Then(AdvanceLater());
+  return true;
+}
+
+bool FrameFeed::TakeDrawing() {
+  if (jobs_.empty()) return false;
+  Job& job = jobs_.back();
+  if (job.drawn || !job.drawing->ready.reached()) return false;
+  skipping_ = stage_->running() && !job.owed && job.drawing->content == content_ &&
+              job.command_id == command_id_;
+  if (skipping_) {
+    controller_.Skipped();
+    jobs_.pop_back();
+    return true;
+  }
+  job.drawn = true;
+  job.drawn_at = Clock::now();
+  content_ = job.drawing->content;
+  command_id_ = job.command_id;
+  lossless_.reset();
+  return true;
+}
+
+bool FrameFeed::Encode() {
+  const auto job = std::ranges::find(jobs_, nullptr, &Job::encoding);
+  if (job == jobs_.end() || !job->drawn) return false;
+  if (job->settings.codec() == v1::CODEC_WEBP) {
+    job->encoding = job->drawing->Webp(coder_, job->settings);
+  } else {
+    if (job != jobs_.begin()) return false;
+    if (!h264_) h264_ = std::make_shared<H264Encoder>();
+    job->encoding = coder_.H264(job->drawing->picture, job->settings, h264_);
+  }
+  if (!job->encoding->done.reached()) job->encoding->done.Then(AdvanceLater());
+  return true;
+}
+
+bool FrameFeed::SendFrame() {
+  if (jobs_.empty() || !jobs_.front().encoding || !jobs_.front().encoding->done.reached()) {
+    return false;
+  }
+  const Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  const Encoding& encoding = *job.encoding;
+  if (encoding.failure) std::rethrow_exception(encoding.failure);
+
+  last_sent_ = Clock::now();
+  lossless_owed_ = true;
+  v1::Frame header = Header(*job.drawing, encoding, job.drawn_at);
+  header.set_command_id(job.command_id);
+  *header.mutable_settings() = job.settings;
+  header.set_sequence(controller_.Sent({.settings = job.settings,
+                                        .bytes = encoding.bytes(),
+                                        .encode_time = encoding.time,
+                                        .key = encoding.h264.key,
+                                        .shared = encoding.takers > 1},
+                                       last_sent_));
+  SendInPieces(header, encoding, /*complete=*/true, send_);
+  return true;
+}
+
+bool FrameFeed::StartLosslessFrame() {
+  const bool standing = version_ == stage_->version() || (skipping_ && version_ != 0);
+  if (!lossless_owed_ || !standing || !jobs_.empty() || !controller_.NextStart()) return false;
+  if (!HasCome(After(last_sent_, stage_->running() ? kRunningSettling : kPausedSettling))) {
+    return false;
+  }
+  lossless_owed_ = false;
+  std::shared_ptr<Drawing> drawing;
+  try {
+    drawing = stage_->DrawExact();
+  } catch (const Error&) {
+    // It takes more memory than a lossy frame, and the stream is fine without it.
+    return false;
+  }
+  lossless_started_ = Clock::now();
+  lossless_sequence_ = 0;
+  lossless_ = std::make_shared<LosslessSender>(
+      std::move(drawing), coder_, thread_,
+      [feed = weak_from_this()](const Drawing& exact, const Encoding& strip, bool last) {
+        const auto self = feed.lock();
+        return self ? self->SendLosslessStrip(exact, strip, last) : Seconds(0);
       });
-    });
-  }
+  lossless_->Start();
+  return true;
 }
 
-void FrameFeed::SendFinished() {
-  while (!encodings_.empty() && encodings_.front()->strips_left == 0) {
-    Send(*encodings_.front());
-    encodings_.pop_front();
-  }
-  DrawIfReady();
+Seconds FrameFeed::SendLosslessStrip(const Drawing& drawing, const Encoding& strip, bool last) {
+  if (lossless_sequence_ == 0) lossless_sequence_ = controller_.NumberLosslessFrame();
+  v1::Frame header = Header(drawing, strip, lossless_started_);
+  header.set_sequence(lossless_sequence_);
+  header.set_command_id(command_id_);
+  header.set_lossless(true);
+  v1::StreamSettings& settings = *header.mutable_settings() = controller_.Settings();
+  settings.set_codec(v1::CODEC_WEBP);
+  settings.set_quality(100);
+  settings.set_scale(1);
+  SendInPieces(header, strip, last, send_);
+  if (last) lossless_.reset();
+  return controller_.TimeToSend(strip.bytes());
 }
 
-void FrameFeed::Send(Encoding& encoding) {
-  const engine::Picture& picture = encoding.picture;
-  v1::Frame header;
-  header.set_sequence(encoding.sequence);
-  header.set_step(picture.step);
-  header.set_width(picture.view.width());
-  header.set_height(picture.view.height());
-  *header.mutable_camera() = picture.view.camera();
-  header.set_units_per_pixel(picture.lens().units_per_pixel);
-  header.mutable_right()->Assign(picture.lens().right.begin(), picture.lens().right.end());
-  header.mutable_down()->Assign(picture.lens().down.begin(), picture.lens().down.end());
-
-  v1::Frame message = header;
-  std::size_t bytes = 0;
-  for (v1::Strip& strip : encoding.strips) {
-    if (message.ByteSizeLong() >= kFullMessageBytes) send_(std::exchange(message, header));
-    bytes += strip.webp().size();
-    *message.add_strips() = std::move(strip);
-  }
-  message.set_complete(true);
-  pacer_.Encoded(encoding.sequence, bytes);
-  send_(std::move(message));
+v1::Frame FrameFeed::Header(const Drawing& drawing, const Encoding& encoding,
+                            Clock::time_point drawn_at) const {
+  v1::Frame header = drawing.Header();
+  header.set_coded_width(encoding.width);
+  header.set_coded_height(encoding.height);
+  header.mutable_timing()->set_encode_milliseconds(Milliseconds(Clock::now() - drawn_at));
+  header.mutable_timing()->set_network_milliseconds(Milliseconds(controller_.NetworkTime()));
+  *header.mutable_link() = controller_.Link();
+  return header;
 }
 
 }  // namespace throng::stream

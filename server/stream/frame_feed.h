@@ -1,59 +1,96 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
-#include <vector>
 
 #include "server/base/reply.h"
-#include "server/engine/painter.h"
 #include "server/engine/runner.h"
-#include "server/stream/pacer.h"
+#include "server/stream/command_marks.h"
+#include "server/stream/controller.h"
+#include "server/stream/lossless_sender.h"
+#include "server/stream/stage.h"
+#include "server/stream/studio.h"
 
 namespace throng::stream {
 
-// The frames of one view. It draws only when the picture has changed and the client is ready, so a
-// slow client gets fewer frames, each of them fresh. Use it on the GPU thread.
-class FrameFeed : public std::enable_shared_from_this<FrameFeed> {
+// The frames of one view. It takes a picture only when that has changed and the controller is
+// ready, so a slow client gets fewer frames, each of them fresh. Use it on the GPU thread.
+class FrameFeed : public Stage::Audience, public std::enable_shared_from_this<FrameFeed> {
  public:
   // `send` gets each message of each frame. `fail` is told if the feed cannot go on.
-  FrameFeed(engine::Runner& runner, Workers& pool, std::function<void(v1::Frame)> send,
+  FrameFeed(engine::Runner& runner, Studio& studio, std::function<void(v1::Frame)> send,
             OnFailure fail);
 
-  // Throws Error for a view that is not valid, and keeps the old one.
-  void SetView(const v1::View& view);
-  void Ack(std::uint64_t sequence);
-  // The picture may have changed.
-  void Refresh();
+  // Comes first. Throws Error for a view that is not valid, and keeps the old one.
+  void SetView(const v1::View& view, std::uint64_t command_id);
+  // The command is about to be applied.
+  void ExpectCommand(std::uint64_t command_id);
+  void Acknowledge(const Ack& ack, Clock::time_point arrived);
 
  private:
-  struct Encoding {
-    engine::Picture picture;
-    std::uint64_t sequence = 0;
-    std::vector<v1::Strip> strips;
-    std::size_t strips_left = 0;
+  // A frame from its start until it is sent.
+  struct Job {
+    std::shared_ptr<Drawing> drawing;
+    std::uint64_t command_id = 0;
+    // As they were at the start: the view may change meanwhile.
+    v1::StreamSettings settings;
+    // Whether it must be sent even if it looks like the one before.
+    bool owed = false;
+    bool drawn = false;
+    Clock::time_point drawn_at;
+    std::shared_ptr<Encoding> encoding;
   };
 
-  void DrawIfReady();
-  void Draw(engine::Runner& runner);
-  void Encode(const std::shared_ptr<Encoding>& encoding);
-  void SendFinished();
-  void Send(Encoding& encoding);
+  void OnNews(engine::Observer::News news) override;
+
+  // Does all that can be done now, and arranges to be called again.
+  void Advance();
+  std::function<void()> AdvanceLater();
+  // If it has not, Advance will be called then.
+  bool HasCome(Clock::time_point time);
+
+  // Each returns whether it got anything done.
+  bool StartFrame();
+  bool TakeDrawing();
+  bool Encode();
+  bool SendFrame();
+  bool StartLosslessFrame();
+
+  Seconds SendLosslessStrip(const Drawing& drawing, const Encoding& strip, bool last);
+  v1::Frame Header(const Drawing& drawing, const Encoding& encoding,
+                   Clock::time_point drawn_at) const;
 
   std::weak_ptr<engine::Runner> runner_;
   engine::GpuThread& thread_;
-  Workers& pool_;
+  Studio& studio_;
+  Coder coder_;
   std::function<void(v1::Frame)> send_;
   OnFailure fail_;
-  engine::Painter painter_;
-  Pacer pacer_;
-  v1::View view_;
-  // On a busy device, steps get as long after each picture as the picture took.
-  Clock::time_point steps_turn_end_;
-  bool stale_ = false;
-  bool drawing_ = false;
+
+  std::shared_ptr<Stage> stage_;
+  Controller controller_;
+  CommandMarks marks_;
+  std::shared_ptr<H264Encoder> h264_;
+  std::deque<Job> jobs_;
+  bool failed_ = false;
   Clock::time_point alarm_ = Clock::time_point::max();
-  std::deque<std::shared_ptr<Encoding>> encodings_;
+
+  // Of the latest frame that was started. 0 if another is owed whether or not anything changes.
+  std::uint64_t version_ = 0;
+  // Of the latest that was not skipped.
+  std::uint64_t content_ = 0;
+  std::uint64_t command_id_ = 0;
+  // Whether one has been skipped since, for looking the same.
+  bool skipping_ = false;
+
+  Clock::time_point last_sent_;
+  bool lossless_owed_ = false;
+  std::shared_ptr<LosslessSender> lossless_;
+  Clock::time_point lossless_started_;
+  // 0 until its first strip is sent.
+  std::uint64_t lossless_sequence_ = 0;
 };
 
 }  // namespace throng::stream

@@ -1,19 +1,33 @@
 #pragma once
 
+#include <memory>
+
 #include "server/base/workers.h"
+#include "server/engine/runner.h"
+#include "server/stream/stage.h"
+#include "server/stream/stats_board.h"
+#include "server/stream/weak_list.h"
 
 namespace throng::stream {
 
-// What the frame feeds of one server share.
+// What the live views of one server share. Use it on the GPU thread.
 class Studio {
  public:
   explicit Studio(unsigned threads) : encoders_(threads) {}
 
-  // Waits for the encoders. Call it while the GPU thread, which they post to, still exists.
+  // Frames have threads of their own, so that no bulk transfer or compilation can delay them.
+  Workers& encoders() { return encoders_; }
+  // From another thread. Waits for the encoders, while the GPU thread that they post to exists.
   void Stop() { encoders_.Stop(); }
 
+  // The stage for a view that is now on `present`, or on none. Throws Error if it is not valid.
+  std::shared_ptr<Stage> StageFor(engine::Runner& runner, const v1::View& view,
+                                  const std::shared_ptr<Stage>& present);
+  std::shared_ptr<StatsBoard> BoardFor(engine::Runner& runner);
+
  private:
-  // Frames have threads of their own, so that no bulk transfer or compilation can delay them.
+  WeakList<Stage> stages_;
+  WeakList<StatsBoard> boards_;
   Workers encoders_;
 };
 

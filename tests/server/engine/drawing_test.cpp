@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "server/stream/encoders.h"
+#include "server/stream/webp.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -113,7 +113,7 @@ std::vector<double> RowErrors(const engine::Picture& picture, const Pixels& trut
   std::vector<double> errors;
   for (v1::Strip& strip :
        stream::PlanStrips(picture.view.width(), picture.view.height(), threads)) {
-    stream::EncodeStrip(picture, strip);
+    stream::EncodeStrip(stream::PlanesOf(picture), 80, strip);
     int width = 0;
     int height = 0;
     std::uint8_t* rgba = WebPDecodeRGBA(reinterpret_cast<const std::uint8_t*>(strip.webp().data()),
