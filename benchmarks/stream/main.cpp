@@ -1,0 +1,92 @@
+// Measures the live stream, from a real server through a slow link to the real client, and prints a
+// Markdown table. docs/streaming.md has the method.
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "benchmarks/stream/cases.h"
+#include "benchmarks/stream/viewer.h"
+
+namespace throng::bench {
+namespace {
+
+// Prints its process id once it has a frame, and watches until its input ends.
+void Watch(const std::string& address) {
+  Viewer viewer(address, {});
+  viewer.Await({});
+  std::cout << getpid() << '\n' << std::flush;
+  std::cin.get();
+}
+
+v1::Scene SceneOf(const std::string& model) {
+  v1::Scene scene;
+  scene.set_model(model);
+  if (model == "physarum") scene.set_preset("light");
+  return scene;
+}
+
+void PrintTable(std::vector<Subject>& subjects, const std::vector<std::string>& wanted) {
+  std::string rule = "|---|---|";
+  fmt::print("| Case | Target for boids |");
+  for (const Subject& subject : subjects) {
+    const v1::Scene& scene = subject.scene;
+    fmt::print(" `{}{}{}` |", scene.model(), scene.preset().empty() ? "" : "/", scene.preset());
+    rule += "---|";
+  }
+  fmt::print("\n{}\n", rule);
+  for (const Case& entry : Cases()) {
+    if (std::ranges::find(wanted, entry.name) == wanted.end()) continue;
+    std::string row = fmt::format("| {} | {} |", entry.title, entry.target);
+    for (Subject& subject : subjects) {
+      const Result result = entry.run(subject);
+      const bool missed = subject.scene.model() == "boids" && !result.meets_target;
+      row += fmt::format(" {}{} |", result.figures, missed ? " **(missed)**" : "");
+    }
+    std::cout << row << '\n' << std::flush;
+  }
+}
+
+int Main(int argc, char** argv) {
+  std::vector<std::string> cases;
+  for (const Case& entry : Cases()) cases.emplace_back(entry.name);
+  std::vector<std::string> models = {"boids", "physarum"};
+  std::string server = client::os::ProgramFolder() / "../bin/throng-server";
+  std::string watched;
+  bool trace = false;
+
+  CLI::App app("Measures the live stream over slow links.");
+  app.add_option("--case", cases, "Only these cases")->check(CLI::IsMember(cases));
+  app.add_option("--model", models, "Only this scene")->check(CLI::IsMember(models));
+  app.add_flag("--trace", trace, "List every frame whose age is measured, on standard error");
+  app.add_option("--watch", watched)->group("");
+  CLI11_PARSE(app, argc, argv);
+
+  if (!watched.empty()) {
+    Watch(watched);
+    return 0;
+  }
+  std::vector<Subject> subjects;
+  subjects.reserve(models.size());
+  for (const std::string& model : models)
+    subjects.push_back({server, argv[0], SceneOf(model), trace});
+  PrintTable(subjects, cases);
+  return 0;
+}
+
+}  // namespace
+}  // namespace throng::bench
+
+int main(int argc, char** argv) {
+  try {
+    return throng::bench::Main(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "stream_benchmark: " << error.what() << '\n';
+    return 1;
+  }
+}
