@@ -1,0 +1,230 @@
+from google.protobuf import struct_pb2 as _struct_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DATA_TYPE_FLOAT: DataType
+DATA_TYPE_UINT: DataType
+DATA_TYPE_UNSPECIFIED: DataType
+DATA_TYPE_VEC2: DataType
+DATA_TYPE_VEC3: DataType
+DATA_TYPE_VEC4: DataType
+DESCRIPTOR: _descriptor.FileDescriptor
+PER_PAIR: Per
+PER_SPECIES: Per
+PER_UNSPECIFIED: Per
+ROLE_DISPLAY: Role
+ROLE_SCRATCH: Role
+ROLE_UNSPECIFIED: Role
+
+class Benchmark(_message.Message):
+    __slots__ = ["name", "params", "preset", "steps"]
+    class ParamsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _struct_pb2.Value
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    params: _containers.MessageMap[str, _struct_pb2.Value]
+    preset: str
+    steps: int
+    def __init__(self, name: _Optional[str] = ..., preset: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., steps: _Optional[int] = ...) -> None: ...
+
+class Field(_message.Message):
+    __slots__ = ["columns", "help", "name", "role", "type"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedScalarFieldContainer[str]
+    help: str
+    name: str
+    role: Role
+    type: DataType
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., columns: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ...) -> None: ...
+
+class Grid(_message.Message):
+    __slots__ = ["help", "name", "per", "role", "size", "type"]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    help: str
+    name: str
+    per: Per
+    role: Role
+    size: _containers.RepeatedScalarFieldContainer[str]
+    type: DataType
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., size: _Optional[_Iterable[str]] = ..., per: _Optional[_Union[Per, str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ...) -> None: ...
+
+class Model(_message.Message):
+    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "name", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "targets", "title", "tools"]
+    BENCHMARKS_FIELD_NUMBER: _ClassVar[int]
+    CAPACITY_FIELD_NUMBER: _ClassVar[int]
+    CREDIT_FIELD_NUMBER: _ClassVar[int]
+    DIMENSIONS_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    GRIDS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    PRESETS_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    SOFTWARE_PRESET_FIELD_NUMBER: _ClassVar[int]
+    SPECIES_FIELD_NUMBER: _ClassVar[int]
+    STATS_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    TOOLS_FIELD_NUMBER: _ClassVar[int]
+    benchmarks: _containers.RepeatedCompositeFieldContainer[Benchmark]
+    capacity: str
+    credit: str
+    dimensions: int
+    fields: _containers.RepeatedCompositeFieldContainer[Field]
+    grids: _containers.RepeatedCompositeFieldContainer[Grid]
+    name: str
+    parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
+    presets: _containers.RepeatedCompositeFieldContainer[Preset]
+    rate: float
+    software_preset: str
+    species: _containers.RepeatedScalarFieldContainer[str]
+    stats: _containers.RepeatedCompositeFieldContainer[Stat]
+    summary: str
+    targets: _containers.RepeatedCompositeFieldContainer[Target]
+    title: str
+    tools: _containers.RepeatedCompositeFieldContainer[Tool]
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ...) -> None: ...
+
+class Parameter(_message.Message):
+    __slots__ = ["choices", "follows", "group", "help", "initial", "kind", "logarithmic", "max", "min", "mutate", "name", "needs_reset", "per", "slider", "type", "unit"]
+    class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    FOLLOWS_FIELD_NUMBER: _ClassVar[int]
+    GROUP_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    INITIAL_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    KIND_LOOK: Parameter.Kind
+    KIND_SIMULATION: Parameter.Kind
+    KIND_TOOL: Parameter.Kind
+    KIND_UNSPECIFIED: Parameter.Kind
+    LOGARITHMIC_FIELD_NUMBER: _ClassVar[int]
+    MAX_FIELD_NUMBER: _ClassVar[int]
+    MIN_FIELD_NUMBER: _ClassVar[int]
+    MUTATE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_RESET_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
+    SLIDER_FIELD_NUMBER: _ClassVar[int]
+    TYPE_BOOL: Parameter.Type
+    TYPE_CHOICE: Parameter.Type
+    TYPE_COLOUR: Parameter.Type
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FLOAT: Parameter.Type
+    TYPE_INT: Parameter.Type
+    TYPE_UNSPECIFIED: Parameter.Type
+    TYPE_VECTOR: Parameter.Type
+    UNIT_FIELD_NUMBER: _ClassVar[int]
+    choices: _containers.RepeatedScalarFieldContainer[str]
+    follows: str
+    group: str
+    help: str
+    initial: _struct_pb2.Value
+    kind: Parameter.Kind
+    logarithmic: bool
+    max: _containers.RepeatedScalarFieldContainer[float]
+    min: _containers.RepeatedScalarFieldContainer[float]
+    mutate: _containers.RepeatedScalarFieldContainer[float]
+    name: str
+    needs_reset: bool
+    per: Per
+    slider: _containers.RepeatedScalarFieldContainer[float]
+    type: Parameter.Type
+    unit: str
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., per: _Optional[_Union[Per, str]] = ..., kind: _Optional[_Union[Parameter.Kind, str]] = ..., initial: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[_Iterable[float]] = ..., max: _Optional[_Iterable[float]] = ..., slider: _Optional[_Iterable[float]] = ..., logarithmic: bool = ..., choices: _Optional[_Iterable[str]] = ..., unit: _Optional[str] = ..., group: _Optional[str] = ..., help: _Optional[str] = ..., needs_reset: bool = ..., mutate: _Optional[_Iterable[float]] = ..., follows: _Optional[str] = ...) -> None: ...
+
+class Preset(_message.Message):
+    __slots__ = ["help", "name", "params"]
+    class ParamsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _struct_pb2.Value
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    help: str
+    name: str
+    params: _containers.MessageMap[str, _struct_pb2.Value]
+    def __init__(self, name: _Optional[str] = ..., help: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ...) -> None: ...
+
+class Stat(_message.Message):
+    __slots__ = ["help", "name", "over", "per", "reduce"]
+    class Reduce(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OVER_FIELD_NUMBER: _ClassVar[int]
+    PER_FIELD_NUMBER: _ClassVar[int]
+    REDUCE_FIELD_NUMBER: _ClassVar[int]
+    REDUCE_LENGTH_OF_MEAN: Stat.Reduce
+    REDUCE_MAX: Stat.Reduce
+    REDUCE_MEAN: Stat.Reduce
+    REDUCE_SUM: Stat.Reduce
+    REDUCE_UNSPECIFIED: Stat.Reduce
+    help: str
+    name: str
+    over: str
+    per: Per
+    reduce: Stat.Reduce
+    def __init__(self, name: _Optional[str] = ..., over: _Optional[str] = ..., reduce: _Optional[_Union[Stat.Reduce, str]] = ..., per: _Optional[_Union[Per, str]] = ..., help: _Optional[str] = ...) -> None: ...
+
+class Target(_message.Message):
+    __slots__ = ["count", "help", "name"]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    count: str
+    help: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., count: _Optional[str] = ..., help: _Optional[str] = ...) -> None: ...
+
+class Tool(_message.Message):
+    __slots__ = ["button", "help", "name"]
+    class Button(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BUTTON_FIELD_NUMBER: _ClassVar[int]
+    BUTTON_LEFT: Tool.Button
+    BUTTON_RIGHT: Tool.Button
+    BUTTON_UNSPECIFIED: Tool.Button
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    button: Tool.Button
+    help: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., button: _Optional[_Union[Tool.Button, str]] = ..., help: _Optional[str] = ...) -> None: ...
+
+class Per(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class DataType(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

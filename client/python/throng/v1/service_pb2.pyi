@@ -1,0 +1,513 @@
+from throng.v1 import camera_pb2 as _camera_pb2
+from throng.v1 import model_pb2 as _model_pb2
+from throng.v1 import scene_pb2 as _scene_pb2
+from throng.v1 import simulation_pb2 as _simulation_pb2
+from throng.v1 import view_pb2 as _view_pb2
+from throng.v1 import watch_pb2 as _watch_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class CheckModelRequest(_message.Message):
+    __slots__ = ["source"]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    source: _scene_pb2.ModelSource
+    def __init__(self, source: _Optional[_Union[_scene_pb2.ModelSource, _Mapping]] = ...) -> None: ...
+
+class CheckModelResponse(_message.Message):
+    __slots__ = ["model"]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    model: _model_pb2.Model
+    def __init__(self, model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ...) -> None: ...
+
+class CreateSimulationRequest(_message.Message):
+    __slots__ = ["checked", "lease_seconds", "name", "scene"]
+    CHECKED_FIELD_NUMBER: _ClassVar[int]
+    LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    checked: bool
+    lease_seconds: float
+    name: str
+    scene: _scene_pb2.Scene
+    def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., checked: bool = ...) -> None: ...
+
+class CreateSimulationResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class DeleteSimulationRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class DeleteSimulationResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class GetAgentRequest(_message.Message):
+    __slots__ = ["id", "name", "view", "x", "y"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    name: str
+    view: _view_pb2.View
+    x: float
+    y: float
+    def __init__(self, name: _Optional[str] = ..., id: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ...) -> None: ...
+
+class GetAgentResponse(_message.Message):
+    __slots__ = ["id", "step", "values", "x", "y"]
+    class ValuesEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    ID_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    id: int
+    step: int
+    values: _containers.ScalarMap[str, float]
+    x: float
+    y: float
+    def __init__(self, step: _Optional[int] = ..., id: _Optional[int] = ..., values: _Optional[_Mapping[str, float]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ...) -> None: ...
+
+class GetModelRequest(_message.Message):
+    __slots__ = ["name", "simulation"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    simulation: str
+    def __init__(self, name: _Optional[str] = ..., simulation: _Optional[str] = ...) -> None: ...
+
+class GetModelResponse(_message.Message):
+    __slots__ = ["model"]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    model: _model_pb2.Model
+    def __init__(self, model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ...) -> None: ...
+
+class GetModelSourceRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class GetModelSourceResponse(_message.Message):
+    __slots__ = ["source"]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    source: _scene_pb2.ModelSource
+    def __init__(self, source: _Optional[_Union[_scene_pb2.ModelSource, _Mapping]] = ...) -> None: ...
+
+class GetServerInfoRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class GetServerInfoResponse(_message.Message):
+    __slots__ = ["accepts_models", "info", "watch_only"]
+    ACCEPTS_MODELS_FIELD_NUMBER: _ClassVar[int]
+    INFO_FIELD_NUMBER: _ClassVar[int]
+    WATCH_ONLY_FIELD_NUMBER: _ClassVar[int]
+    accepts_models: bool
+    info: _simulation_pb2.ServerInfo
+    watch_only: bool
+    def __init__(self, info: _Optional[_Union[_simulation_pb2.ServerInfo, _Mapping]] = ..., watch_only: bool = ..., accepts_models: bool = ...) -> None: ...
+
+class GetSimulationRequest(_message.Message):
+    __slots__ = ["include_hash", "include_stats", "name"]
+    INCLUDE_HASH_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_STATS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    include_hash: bool
+    include_stats: bool
+    name: str
+    def __init__(self, name: _Optional[str] = ..., include_stats: bool = ..., include_hash: bool = ...) -> None: ...
+
+class GetSimulationResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class ListModelsRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListModelsResponse(_message.Message):
+    __slots__ = ["models"]
+    MODELS_FIELD_NUMBER: _ClassVar[int]
+    models: _containers.RepeatedCompositeFieldContainer[_model_pb2.Model]
+    def __init__(self, models: _Optional[_Iterable[_Union[_model_pb2.Model, _Mapping]]] = ...) -> None: ...
+
+class ListSimulationsRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListSimulationsResponse(_message.Message):
+    __slots__ = ["simulations"]
+    SIMULATIONS_FIELD_NUMBER: _ClassVar[int]
+    simulations: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Simulation]
+    def __init__(self, simulations: _Optional[_Iterable[_Union[_simulation_pb2.Simulation, _Mapping]]] = ...) -> None: ...
+
+class LoadSimulationRequest(_message.Message):
+    __slots__ = ["data", "file_name", "lease_seconds", "name"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    file_name: str
+    lease_seconds: float
+    name: str
+    def __init__(self, name: _Optional[str] = ..., lease_seconds: _Optional[float] = ..., file_name: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class LoadSimulationResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class MutateRequest(_message.Message):
+    __slots__ = ["name", "seed"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    seed: int
+    def __init__(self, name: _Optional[str] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class MutateResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class ParseSceneRequest(_message.Message):
+    __slots__ = ["data", "file_name"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    file_name: str
+    def __init__(self, file_name: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class ParseSceneResponse(_message.Message):
+    __slots__ = ["scene"]
+    SCENE_FIELD_NUMBER: _ClassVar[int]
+    scene: _scene_pb2.Scene
+    def __init__(self, scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ...) -> None: ...
+
+class PauseRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class PauseResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class PlayRequest(_message.Message):
+    __slots__ = ["name", "rate"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    rate: float
+    def __init__(self, name: _Optional[str] = ..., rate: _Optional[float] = ...) -> None: ...
+
+class PlayResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class ProfileRequest(_message.Message):
+    __slots__ = ["name", "steps", "view"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    steps: int
+    view: _view_pb2.View
+    def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
+
+class ProfileResponse(_message.Message):
+    __slots__ = ["draw_passes", "simulation", "step_passes", "wall_milliseconds"]
+    DRAW_PASSES_FIELD_NUMBER: _ClassVar[int]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    STEP_PASSES_FIELD_NUMBER: _ClassVar[int]
+    WALL_MILLISECONDS_FIELD_NUMBER: _ClassVar[int]
+    draw_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
+    simulation: _simulation_pb2.Simulation
+    step_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
+    wall_milliseconds: float
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ...) -> None: ...
+
+class ReadAgentsRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class ReadAgentsResponse(_message.Message):
+    __slots__ = ["columns", "step", "total"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Column]
+    step: int
+    total: int
+    def __init__(self, step: _Optional[int] = ..., total: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ...) -> None: ...
+
+class ReadGridRequest(_message.Message):
+    __slots__ = ["grid", "name"]
+    GRID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    grid: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., grid: _Optional[str] = ...) -> None: ...
+
+class ReadGridResponse(_message.Message):
+    __slots__ = ["channels", "data", "height", "step", "width"]
+    CHANNELS_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    channels: int
+    data: bytes
+    height: int
+    step: int
+    width: int
+    def __init__(self, step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., channels: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class ReloadModelRequest(_message.Message):
+    __slots__ = ["checked", "name", "reset", "source"]
+    CHECKED_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RESET_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    checked: bool
+    name: str
+    reset: bool
+    source: _scene_pb2.ModelSource
+    def __init__(self, name: _Optional[str] = ..., source: _Optional[_Union[_scene_pb2.ModelSource, _Mapping]] = ..., checked: bool = ..., reset: bool = ...) -> None: ...
+
+class ReloadModelResponse(_message.Message):
+    __slots__ = ["model", "restart_reason", "simulation", "warnings"]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    RESTART_REASON_FIELD_NUMBER: _ClassVar[int]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    model: _model_pb2.Model
+    restart_reason: str
+    simulation: _simulation_pb2.Simulation
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ..., restart_reason: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class RenderImageRequest(_message.Message):
+    __slots__ = ["folder", "format", "name", "view"]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    VIEW_FIELD_NUMBER: _ClassVar[int]
+    folder: str
+    format: _view_pb2.ImageFormat
+    name: str
+    view: _view_pb2.View
+    def __init__(self, name: _Optional[str] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., format: _Optional[_Union[_view_pb2.ImageFormat, str]] = ..., folder: _Optional[str] = ...) -> None: ...
+
+class RenderImageResponse(_message.Message):
+    __slots__ = ["data", "height", "step", "width"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    height: int
+    step: int
+    width: int
+    def __init__(self, step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class RenewLeaseRequest(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RenewLeaseResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ResetRequest(_message.Message):
+    __slots__ = ["name", "seed"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    seed: int
+    def __init__(self, name: _Optional[str] = ..., seed: _Optional[int] = ...) -> None: ...
+
+class ResetResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class SaveSceneRequest(_message.Message):
+    __slots__ = ["camera", "folder", "history", "name"]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    camera: _camera_pb2.Camera
+    folder: str
+    history: bool
+    name: str
+    def __init__(self, name: _Optional[str] = ..., history: bool = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., folder: _Optional[str] = ...) -> None: ...
+
+class SaveSceneResponse(_message.Message):
+    __slots__ = ["data"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    def __init__(self, data: _Optional[bytes] = ...) -> None: ...
+
+class SaveSimulationRequest(_message.Message):
+    __slots__ = ["name", "recording"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RECORDING_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    recording: bool
+    def __init__(self, name: _Optional[str] = ..., recording: bool = ...) -> None: ...
+
+class SaveSimulationResponse(_message.Message):
+    __slots__ = ["data", "step"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    step: int
+    def __init__(self, step: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class SetParametersRequest(_message.Message):
+    __slots__ = ["change", "name"]
+    CHANGE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    change: _scene_pb2.ParameterChange
+    name: str
+    def __init__(self, name: _Optional[str] = ..., change: _Optional[_Union[_scene_pb2.ParameterChange, _Mapping]] = ...) -> None: ...
+
+class SetParametersResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class StepRequest(_message.Message):
+    __slots__ = ["include_hash", "include_stats", "name", "steps"]
+    INCLUDE_HASH_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_STATS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    STEPS_FIELD_NUMBER: _ClassVar[int]
+    include_hash: bool
+    include_stats: bool
+    name: str
+    steps: int
+    def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., include_stats: bool = ..., include_hash: bool = ...) -> None: ...
+
+class StepResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class StreamStatsRequest(_message.Message):
+    __slots__ = ["every", "name"]
+    EVERY_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    every: int
+    name: str
+    def __init__(self, name: _Optional[str] = ..., every: _Optional[int] = ...) -> None: ...
+
+class StreamStatsResponse(_message.Message):
+    __slots__ = ["rows"]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    rows: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.StatsRow]
+    def __init__(self, rows: _Optional[_Iterable[_Union[_simulation_pb2.StatsRow, _Mapping]]] = ...) -> None: ...
+
+class UseToolRequest(_message.Message):
+    __slots__ = ["name", "pointer"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    POINTER_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    pointer: _scene_pb2.Pointer
+    def __init__(self, name: _Optional[str] = ..., pointer: _Optional[_Union[_scene_pb2.Pointer, _Mapping]] = ...) -> None: ...
+
+class UseToolResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class WriteAgentsRequest(_message.Message):
+    __slots__ = ["columns", "name"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Column]
+    name: str
+    def __init__(self, name: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ...) -> None: ...
+
+class WriteAgentsResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class WriteGridRequest(_message.Message):
+    __slots__ = ["data", "grid", "name"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    GRID_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    grid: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., grid: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class WriteGridResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class WriteInputRequest(_message.Message):
+    __slots__ = ["data", "file_name", "input", "name", "path"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PATH_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    file_name: str
+    input: str
+    name: str
+    path: str
+    def __init__(self, name: _Optional[str] = ..., input: _Optional[str] = ..., file_name: _Optional[str] = ..., path: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class WriteInputResponse(_message.Message):
+    __slots__ = ["simulation", "warnings"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
