@@ -1,0 +1,144 @@
+"""Agents and grids as NumPy arrays."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import numpy.typing as npt
+
+from throng.errors import InvalidInputError
+from throng.files import CHUNK_BYTES
+from throng.names import unknown_name
+from throng.transport import Transport
+from throng.v1 import model_pb2, simulation_pb2
+from throng.v1 import service_pb2 as api
+
+if TYPE_CHECKING:
+    import pandas
+
+Array: TypeAlias = npt.NDArray[Any]
+AgentTable: TypeAlias = "Array | Mapping[str, npt.ArrayLike] | pandas.DataFrame"
+
+_UINT = np.dtype("<u4")
+_FLOAT = np.dtype("<f4")
+
+
+def read_agents(transport: Transport, name: str) -> Array:
+    with transport.download(api.ReadAgentsRequest(name=name), api.ReadAgentsResponse) as stream:
+        agents, filled = None, 0
+        for chunk in stream:
+            types = [(it.name, _UINT if it.integer else _FLOAT) for it in chunk.columns]
+            if agents is None:
+                agents = np.empty(chunk.total, types)
+            for column, (_, dtype) in zip(chunk.columns, types, strict=True):
+                values = np.frombuffer(column.values, dtype)
+                agents[column.name][filled : filled + len(values)] = values
+            filled += len(values)
+    assert agents is not None
+    return agents
+
+
+def write_agents(transport: Transport, name: str, model: model_pb2.Model, table: AgentTable) -> int:
+    types = {"id": _UINT} | {
+        column: _dtype(field.type)
+        for field in model.fields
+        if field.role == model_pb2.ROLE_UNSPECIFIED
+        for column in field.columns
+    }
+    columns = {}
+    for key, values in _columns_of(table).items():
+        if key not in types:
+            raise InvalidInputError(unknown_name("column", str(key), types))
+        columns[key] = _converted(f"the column {key!r}", values, types[key])
+
+    # A single number stands for every agent.
+    shapes = {values.shape for values in columns.values()} - {()}
+    if [len(shape) for shape in shapes] != [1]:
+        found = ", ".join(f"{key} {values.shape}" for key, values in columns.items()) or "none"
+        raise InvalidInputError(f"columns must be flat and of one length, but are: {found}")
+    [(count,)] = shapes
+    rows = CHUNK_BYTES // (4 * len(columns))
+
+    def requests() -> Iterator[api.WriteAgentsRequest]:
+        for first in range(0, max(count, 1), rows):
+            pieces = [
+                simulation_pb2.Column(
+                    name=key,
+                    integer=types[key] == _UINT,
+                    values=np.broadcast_to(values, count)[first : first + rows].tobytes(),
+                )
+                for key, values in columns.items()
+            ]
+            yield api.WriteAgentsRequest(name=name, columns=pieces)
+
+    return transport.upload(requests(), api.WriteAgentsResponse).simulation.step
+
+
+def read_grid(transport: Transport, name: str, model: model_pb2.Model, grid: str) -> Array:
+    request = api.ReadGridRequest(name=name, grid=grid)
+    with transport.download(request, api.ReadGridResponse) as stream:
+        first = next(stream)
+        data = bytearray(first.data)
+        for chunk in stream:
+            data += chunk.data
+    return np.frombuffer(data, _grid_dtype(model, grid)).reshape(_shape(first))
+
+
+def write_grid(
+    transport: Transport, name: str, model: model_pb2.Model, grid: str, texels: npt.ArrayLike
+) -> int:
+    # The server sees only bytes, so it would take a transposed array.
+    request = api.ReadGridRequest(name=name, grid=grid)
+    with transport.download(request, api.ReadGridResponse) as stream:
+        shape = _shape(next(stream))
+    values = _converted(f"the grid {grid!r}", texels, _grid_dtype(model, grid))
+    if values.shape not in (shape, ()):
+        raise InvalidInputError(
+            f"the grid {grid!r} has the shape {shape}, with rows first, not {values.shape}"
+        )
+    data = np.broadcast_to(values, shape).tobytes()
+    requests = (
+        api.WriteGridRequest(name=name, grid=grid, data=data[first : first + CHUNK_BYTES])
+        for first in range(0, len(data), CHUNK_BYTES)
+    )
+    return transport.upload(requests, api.WriteGridResponse).simulation.step
+
+
+def _columns_of(table: Any) -> dict[str, Any]:
+    if isinstance(table, np.ndarray) and table.dtype.names:
+        return {key: table[key] for key in table.dtype.names}
+    if not hasattr(table, "items"):
+        raise InvalidInputError(
+            "agents need named columns: give a structured array, a dict of arrays or a DataFrame"
+        )
+    index = getattr(table, "index", None)
+    return ({"id": index} if getattr(index, "name", None) == "id" else {}) | dict(table.items())
+
+
+def _converted(what: str, values: npt.ArrayLike, dtype: np.dtype[Any]) -> Array:
+    """Refuses what a cast would silently change. The server checks that floats are finite."""
+    try:
+        given = np.asarray(values)
+        if given.dtype.kind not in "biuf":
+            given = given.astype(np.float64, casting="unsafe" if given.dtype == object else "safe")
+    except (TypeError, ValueError):
+        raise InvalidInputError(f"{what} must hold real numbers") from None
+    with np.errstate(invalid="ignore", over="ignore"):
+        converted = given.astype(dtype, copy=False)
+    if dtype == _UINT and (changed := converted != given).any():
+        raise InvalidInputError(
+            f"{what} takes whole numbers from 0 to {2**32 - 1}, not {given[changed][0]}"
+        )
+    return converted
+
+
+def _dtype(data_type: int) -> np.dtype[Any]:
+    return _UINT if data_type == model_pb2.DATA_TYPE_UINT else _FLOAT
+
+
+def _grid_dtype(model: model_pb2.Model, grid: str) -> np.dtype[Any]:
+    return next(_dtype(it.type) for it in model.grids if it.name == grid)
+
+
+def _shape(grid: api.ReadGridResponse) -> tuple[int, ...]:
+    return (grid.height, grid.width, *([grid.channels] if grid.channels > 1 else []))

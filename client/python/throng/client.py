@@ -1,0 +1,281 @@
+"""A connection to a server."""
+
+import contextlib
+import os
+import weakref
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Self
+
+from throng import scenes, values
+from throng.endpoint import Endpoint, find_endpoint
+from throng.errors import InvalidInputError, ThrongError, warn
+from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.leases import Lease, Leases
+from throng.private_server import PrivateServer
+from throng.scenes import Keyframe, Setup
+from throng.simulation import Simulation
+from throng.ssh_tunnel import SshTunnel
+from throng.status import Status, decode_status
+from throng.transport import Transport
+from throng.v1 import model_pb2, simulation_pb2
+from throng.v1 import service_pb2 as api
+from throng.v1.camera_pb2 import Camera
+from throng.values import Value, whole_number
+
+LEASE_SECONDS = 30.0
+
+
+def connect(
+    address: str | None = None,
+    *,
+    token: str | None = None,
+    token_file: PathLike | None = None,
+    ca: PathLike | None = None,
+) -> "Client":
+    """Connects to a running server, or raises UnavailableError or AccessError.
+
+    Args:
+        address: HOST:PORT, tls://HOST:PORT or ssh://[USER@]HOST[:SSH_PORT][/SERVER_PORT].
+            By default THRONG_SERVER, or else 127.0.0.1:7464.
+        token: For a server that wants one. By default THRONG_TOKEN.
+        token_file: A file whose first token to use, in place of `token`.
+        ca: A PEM file with the certificate to trust, which implies TLS. By default THRONG_CA.
+    """
+    endpoint = find_endpoint(address, token, token_file, ca)
+    if endpoint.exposes_token():
+        warn(f"the token travels to {endpoint.address} unencrypted; use tls:// or ssh://")
+    with contextlib.ExitStack() as resources:
+        tunnel = None
+        if endpoint.ssh:
+            tunnel = SshTunnel(endpoint.ssh, endpoint.target)
+            resources.callback(tunnel.close)
+        return Client(endpoint, resources, tunnel.target if tunnel else None)
+
+
+def local(*, device: str | None = None, program: PathLike | None = None) -> "Client":
+    """Starts a private server, which ends with the client, even if this process is killed.
+
+    Args:
+        device: "auto", "gpu", "cpu", or a device's index or UUID.
+        program: The server. By default THRONG_SERVER_PROGRAM, or else throng-server on PATH.
+    """
+    with contextlib.ExitStack() as resources:
+        server = PrivateServer(program, None if device is None else str(device))
+        resources.callback(server.close)
+        return Client(Endpoint(server.address, server.address), resources)
+
+
+class Client:
+    """A connection, from `connect` or `local`. Threads may share it.
+
+    It closes with its `with` block, when nothing refers to it or its simulations, and at exit.
+    """
+
+    def __init__(
+        self, endpoint: Endpoint, resources: contextlib.ExitStack, tunnel: str | None = None
+    ) -> None:
+        self._address = endpoint.address
+        self._transport = Transport(endpoint, tunnel)
+        resources.callback(self._transport.close)
+        self._leases = Leases(self._transport)
+        resources.callback(self._leases.close)
+        self._models: dict[str, model_pb2.Model] = {}
+        self._watch_only = self._get_info().watch_only
+        self._close = weakref.finalize(self, _close, resources.pop_all(), os.getpid())
+
+    @property
+    def address(self) -> str:
+        """The server's address, which the viewer and the command line take too."""
+        return self._address
+
+    @property
+    def watch_only(self) -> bool:
+        """Whether the token forbids changes."""
+        return self._watch_only
+
+    def info(self) -> simulation_pb2.ServerInfo:
+        """Describes the server and its device."""
+        return self._get_info().info
+
+    def models(self) -> dict[str, model_pb2.Model]:
+        """Describes the server's models, by name."""
+        response = self._transport.call(api.ListModelsRequest(), api.ListModelsResponse)
+        return {model.name: model for model in response.models}
+
+    def model(self, name: str) -> model_pb2.Model:
+        """Describes one model: its parameters, stats, tools, grids and presets."""
+        return self._transport.call(api.GetModelRequest(name=name), api.GetModelResponse).model
+
+    def model_files(self, name: str) -> dict[str, str]:
+        """Returns the text of a model's files, by path within its folder."""
+        request = api.GetModelSourceRequest(name=name)
+        return dict(self._transport.call(request, api.GetModelSourceResponse).source.files)
+
+    def check_model(self, folder: PathLike) -> model_pb2.Model:
+        """Compiles a model's folder and describes it. An error starts with the file and line."""
+        request = api.CheckModelRequest(source=scenes.read_model(as_path(folder)))
+        return self._transport.call(request, api.CheckModelResponse).model
+
+    def simulations(self) -> dict[str, Status]:
+        """Describes the server's simulations, by name."""
+        response = self._transport.call(api.ListSimulationsRequest(), api.ListSimulationsResponse)
+        found = {}
+        for simulation in response.simulations:
+            # It may have been deleted since.
+            with contextlib.suppress(LookupError):
+                found[simulation.name] = decode_status(simulation, self._model_of(simulation.name))
+        return found
+
+    def create(
+        self,
+        source: PathLike,
+        params: Mapping[str, Value] | None = None,
+        *,
+        preset: str | None = None,
+        seed: int | None = None,
+        name: str = "",
+        lease: float | None = None,
+        start_step: int | None = None,
+        steps: int | None = None,
+        inputs: "Mapping[str, PathLike | Value] | None" = None,
+        camera: Camera | None = None,
+        keyframes: Iterable[Keyframe] = (),
+        checked: bool = False,
+        **more_params: Value,
+    ) -> Simulation:
+        """Creates a paused simulation: `create("vicsek", seed=7, noise=1.5)`.
+
+        Without a name it is temporary: it goes when nothing refers to it, when the client closes,
+        or 30 seconds after this process is killed. With a name it stays until it is deleted.
+
+        Args:
+            source: A model's name or folder, a scene (.toml, or a .png that carries one), or a
+                checkpoint or recording (.throng). The other arguments are laid over it; a .throng
+                file takes only parameters, a name and a lease.
+            params: Values by key, for keys such as "speed.0" that cannot be keywords.
+            lease: Makes it temporary, with this many seconds in place of 30. 0 makes it stay.
+            start_step: The number of the first step.
+            steps: The length of the scene, for `run_to_end` and `save_video`. It does no steps.
+            inputs: By input, such as "agents", the path of a file or a list of points.
+            keyframes: Added to the scene's timeline.
+            checked: For a model's folder, whether to look for mistakes such as an index out of
+                bounds as it runs. It is slower, and `Status.mistake` has the first.
+        """
+        params = {**(params or {}), **more_params}
+        lease = (0 if name else LEASE_SECONDS) if lease is None else lease
+        keyframes = list(keyframes)
+        if scenes.is_checkpoint(source):
+            fixed = (preset, seed, start_step, steps, inputs, camera, keyframes or None)
+            if any(it is not None for it in fixed):
+                raise InvalidInputError(
+                    f"{os.fspath(source)} fixes its own scene: "
+                    "only parameters, a name and a lease can be given with it"
+                )
+            return self._load(as_path(source), name, lease, params)
+
+        setup = scenes.read_source(source, lambda file: scenes.parse_scene(self._transport, file))
+        scene = setup.scene
+        if scene.incomplete:
+            warn(f"{os.fspath(source)} cannot give the state that it shows: {scene.incomplete}")
+        values.overlay(scene.params, params)
+        for key in params:
+            scene.origins.pop(f"params.{key}", None)
+        if preset is not None:
+            scene.preset = preset
+            scene.origins.pop("preset", None)
+        for key, number in {"seed": seed, "start_step": start_step, "steps": steps}.items():
+            if number is not None:
+                setattr(scene, key, whole_number(key, number))
+        for key, value in (inputs or {}).items():
+            setup.set_input(key, value)
+        if camera is not None:
+            scene.camera.CopyFrom(camera)
+        scene.keyframes.extend(map(scenes.encode_keyframe, keyframes))
+
+        simulation, warnings = self._start(setup, name, lease, checked=checked)
+        for warning in warnings:
+            warn(warning)
+        return simulation
+
+    def attach(self, name: str) -> Simulation:
+        """Returns a simulation that is on the server already, whoever created it."""
+        return Simulation(self, name, self._model_of(name))
+
+    def delete(self, name: str) -> None:
+        """Removes a simulation from the server."""
+        self._leases.forget(name)
+        self._transport.call(api.DeleteSimulationRequest(name=name), api.DeleteSimulationResponse)
+
+    def close(self) -> None:
+        """Deletes the temporary simulations, disconnects, and stops a private server."""
+        self._close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Client of {self._address}>"
+
+    def _get_info(self) -> api.GetServerInfoResponse:
+        return self._transport.call(api.GetServerInfoRequest(), api.GetServerInfoResponse)
+
+    def _model_of(self, simulation: str) -> model_pb2.Model:
+        request = api.GetModelRequest(simulation=simulation)
+        return self._transport.call(request, api.GetModelResponse).model
+
+    def _start(
+        self, setup: Setup, name: str, lease: float, *, checked: bool = False
+    ) -> tuple[Simulation, list[str]]:
+        """Returns a new simulation with its files read, and the warnings about those."""
+        for file in setup.files.values():
+            file.open().close()
+        request = api.CreateSimulationRequest(
+            name=name, scene=setup.scene, lease_seconds=lease, checked=checked
+        )
+        name = self._transport.call(request, api.CreateSimulationResponse).simulation.name
+        with self._adopting(name, lease) as held:
+            warnings: list[str] = []
+            for key, file in sorted(setup.files.items()):
+                warnings += scenes.write_input(self._transport, name, key, file).warnings
+            built_in = setup.scene.model
+            if setup.scene.HasField("source"):
+                model = self._model_of(name)
+            else:
+                model = self._models[built_in] = self._models.get(built_in) or self.model(built_in)
+            return Simulation(self, name, model, created=True, lease=held), warnings
+
+    def _load(self, path: Path, name: str, lease: float, params: dict[str, Value]) -> Simulation:
+        with open_regular(path) as file:
+            requests = (
+                api.LoadSimulationRequest(
+                    name=name, lease_seconds=lease, file_name=label(path), data=data
+                )
+                for data in chunks(file)
+            )
+            name = self._transport.upload(requests, api.LoadSimulationResponse).simulation.name
+        with self._adopting(name, lease) as held:
+            simulation = Simulation(self, name, self._model_of(name), created=True, lease=held)
+            if params:
+                simulation.set(params)
+            return simulation
+
+    @contextlib.contextmanager
+    def _adopting(self, name: str, lease: float) -> Iterator[Lease | None]:
+        """Holds the lease of a new simulation, and deletes it unless the block completes it."""
+        self._leases.forget(name)
+        try:
+            yield self._leases.hold(name, lease) if lease else None
+        except BaseException:
+            with contextlib.suppress(ThrongError):
+                self.delete(name)
+            raise
+
+
+def _close(resources: contextlib.ExitStack, owner: int) -> None:
+    # A forked child must leave its parent's simulations and server alone.
+    if os.getpid() == owner:
+        resources.close()

@@ -1,0 +1,48 @@
+"""Exceptions. One that comes from a server has the server's message as its text."""
+
+import warnings
+
+
+class ThrongError(Exception):
+    """The base of every error of Throng's. Trouble with a file is an OSError instead."""
+
+
+class InvalidInputError(ThrongError, ValueError):
+    """A value, a name or the contents of a file were refused. Nothing has changed."""
+
+
+class NotFoundError(ThrongError, LookupError):
+    """The server has no such model, simulation or agent."""
+
+
+class AlreadyExistsError(ThrongError):
+    """Another simulation has the name."""
+
+
+class LimitError(ThrongError):
+    """A size is past the limits of the server or its device."""
+
+
+class SimulationFailedError(ThrongError):
+    """A step went wrong, and the simulation needs a reset."""
+
+
+class AbortedError(ThrongError):
+    """Another call, such as a pause or a reset, cut this one short."""
+
+
+class AccessError(ThrongError):
+    """The token is missing, wrong or watch-only; or the server takes no models from clients."""
+
+
+class UnavailableError(ThrongError, ConnectionError):
+    """The server cannot be started or reached, or has gone away."""
+
+
+class ThrongWarning(UserWarning):
+    """The call worked, but its result may not be what was meant."""
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called the public function that calls this one."""
+    warnings.warn(message, ThrongWarning, stacklevel=3)

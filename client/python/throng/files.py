@@ -1,0 +1,95 @@
+"""Users' files: read in chunks, and replaced only once their successors are whole."""
+
+import contextlib
+import errno
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+# Well within gRPC's limit of 4 MiB for a message.
+CHUNK_BYTES = 1 << 20
+
+
+def as_path(path: PathLike) -> Path:
+    return Path(path).expanduser()
+
+
+def label(path: PathLike) -> str:
+    """Returns a path as the API can carry it. A file's name need not be UTF-8."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def folder_label(path: Path) -> str:
+    """Returns the absolute folder of a file."""
+    return label(path.parent.resolve())
+
+
+def open_regular(path: Path) -> BinaryIO:
+    """Opens a file for reading. A scene may name any path, and a device or pipe may never end."""
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+    return path.open("rb")
+
+
+def chunks(file: BinaryIO) -> Iterator[bytes]:
+    """Yields a file's contents. An empty file has one chunk, to carry the rest of its request."""
+    yield file.read(CHUNK_BYTES)
+    while chunk := file.read(CHUNK_BYTES):
+        yield chunk
+
+
+@contextlib.contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yields an empty file that takes the place of `path` if the block ends well."""
+    # A symbolic link stays, and the file behind it is replaced.
+    target = path.resolve()
+    draft = _new_draft(path)
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        with contextlib.suppress(FileNotFoundError):
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):
+            error.filename, error.filename2 = str(path), None
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_file(path: Path, pieces: Iterable[bytes]) -> None:
+    """Writes a file all or not at all. It is opened before the first piece is asked for."""
+    with drafting(path) as draft, draft.open("wb") as file:
+        file.writelines(pieces)
+
+
+def check_writable(path: Path) -> None:
+    """Raises the error that writing the file would, so that it comes before a long run."""
+    _new_draft(path).unlink()
+
+
+def _new_draft(path: Path) -> Path:
+    target = path.resolve()
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    if target.exists() and not target.is_file():
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    # It lies beside the target because a rename is atomic only within one file system.
+    draft = target.with_name(f".throng-{secrets.token_hex(4)}.part")
+    try:
+        draft.touch(exist_ok=False)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    return draft

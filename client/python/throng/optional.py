@@ -1,0 +1,18 @@
+"""Packages that only some features need."""
+
+import importlib
+from typing import Literal
+
+_EXTRAS = {"pandas": "pandas", "matplotlib": "plot", "distributed": "dask"}
+
+
+def require(package: Literal["pandas", "matplotlib", "distributed"], purpose: str) -> None:
+    """Raises an ImportError that says what to install, unless the package can be imported."""
+    try:
+        importlib.import_module(package)
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            f"{purpose} needs {package}: run `pip install {package}`, "
+            f"or install throng with its extra [{_EXTRAS[package]}]",
+            name=package,
+        ) from error

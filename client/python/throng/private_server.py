@@ -1,0 +1,88 @@
+"""A server for this process alone."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import IO
+
+from throng.errors import UnavailableError
+from throng.files import PathLike, as_path
+
+_PROGRAM = "throng-server"
+_READY = "listening on "
+_EXIT_GRACE_SECONDS = 10
+
+
+class PrivateServer:
+    """It exits when its standard input closes, which the kernel sees to if this process dies."""
+
+    def __init__(self, program: PathLike | None, device: str | None) -> None:
+        program = as_path(program) if program else _find_program()
+        arguments = ["--listen", "127.0.0.1:0", "--private"]
+        try:
+            self._process = subprocess.Popen(
+                [program, *arguments, *([f"--device={device}"] if device else [])],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+                # Ctrl-C is meant for a call, and the server must outlive it.
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise UnavailableError(
+                f"cannot run {program}: {error.strerror}; set THRONG_SERVER_PROGRAM to its path, "
+                "or connect to a running server"
+            ) from None
+        output = self._process.stdout
+        assert output
+        try:
+            self.address = self._read_address(output, program)
+        except BaseException:
+            self.close()
+            output.close()
+            raise
+        threading.Thread(target=_relay_log, args=[output], daemon=True).start()
+
+    def close(self) -> None:
+        assert self._process.stdin
+        self._process.stdin.close()
+        # A forked child may hold the other end of standard input as well.
+        self._process.terminate()
+        try:
+            self._process.wait(_EXIT_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _read_address(self, output: IO[str], program: PathLike) -> str:
+        # Vulkan drivers print remarks of their own, so the server's lines are known by prefixes.
+        reason = last_line = ""
+        for line in map(str.strip, output):
+            if line.startswith(_READY):
+                return line.removeprefix(_READY)
+            if line.startswith(f"{_PROGRAM}: "):
+                reason = line.removeprefix(f"{_PROGRAM}: ")
+            last_line = line or last_line
+        ended = f"{program} ended before it was ready (exit status {self._process.wait()})"
+        raise UnavailableError(reason or (f"{ended}: {last_line}" if last_line else ended))
+
+
+def _find_program() -> str:
+    """Looks in the environment, then in the checkout that this package is in, then on PATH."""
+    checkout = Path(__file__).resolve().parent.parent.parent.parent
+    return (
+        os.environ.get("THRONG_SERVER_PROGRAM")
+        or shutil.which(_PROGRAM, path=checkout / "build/release/bin")
+        or _PROGRAM
+    )
+
+
+def _relay_log(output: IO[str]) -> None:
+    with output:
+        for line in output:
+            print(line, end="", file=sys.stderr)

@@ -1,0 +1,156 @@
+"""Gathers what a simulation starts from. The server parses every file; this only finds them."""
+
+import io
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from throng import values
+from throng.errors import InvalidInputError
+from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.names import unknown_name
+from throng.transport import Transport
+from throng.v1 import scene_pb2
+from throng.v1 import service_pb2 as api
+from throng.v1.camera_pb2 import Camera
+from throng.values import Value
+
+_EASES = {
+    "linear": scene_pb2.Keyframe.EASE_LINEAR,
+    "smooth": scene_pb2.Keyframe.EASE_SMOOTH,
+    "jump": scene_pb2.Keyframe.EASE_JUMP,
+}
+# A folder travels in one message, which may hold 4 MiB.
+_MOST_MODEL_BYTES = 3 << 20
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """Values that parameters and the camera reach at a step.
+
+    Each moves there from the last keyframe that has it, or else from its starting value.
+    """
+
+    step: int
+    params: Mapping[str, Value] = field(default_factory=dict)
+    camera: Camera | None = None
+    ease: Literal["linear", "smooth", "jump"] = "linear"
+
+
+def encode_keyframe(keyframe: Keyframe) -> scene_pb2.Keyframe:
+    if keyframe.ease not in _EASES:
+        raise InvalidInputError(unknown_name("ease", str(keyframe.ease), _EASES))
+    return scene_pb2.Keyframe(
+        step=values.whole_number("a keyframe's step", keyframe.step),
+        ease=_EASES[keyframe.ease],
+        params=values.encode_all(keyframe.params),
+        camera=keyframe.camera,
+    )
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file at an absolute path. With its `data` it can travel to another machine."""
+
+    path: Path
+    data: bytes | None = None
+
+    def open(self) -> BinaryIO:
+        return open_regular(self.path) if self.data is None else io.BytesIO(self.data)
+
+    def loaded(self) -> "InputFile":
+        with self.open() as file:
+            return InputFile(self.path, file.read())
+
+
+@dataclass
+class Setup:
+    """A scene, and the files to send once its simulation exists, by input."""
+
+    scene: scene_pb2.Scene
+    files: dict[str, InputFile] = field(default_factory=dict)
+
+    def set_input(self, name: str, value: "PathLike | Value") -> None:
+        """Takes the path of a file, or a list of points."""
+        self.files.pop(name, None)
+        if isinstance(value, str | os.PathLike):
+            self.files[name] = InputFile(as_path(value).absolute())
+            value = label(self.files[name].path)
+        self.scene.inputs[name].CopyFrom(values.encode(name, value))
+
+
+def is_checkpoint(source: PathLike) -> bool:
+    return Path(source).suffix.lower() == ".throng"
+
+
+def parse_scene(transport: Transport, file: InputFile) -> scene_pb2.Scene:
+    with file.open() as opened:
+        name = label(_shortened(file.path))
+        requests = (api.ParseSceneRequest(file_name=name, data=data) for data in chunks(opened))
+        return transport.upload(requests, api.ParseSceneResponse).scene
+
+
+def read_source(source: PathLike, parse: Callable[[InputFile], scene_pb2.Scene]) -> Setup:
+    """Takes a model's name, a model's folder, or a scene file, which `parse` is to read."""
+    path = as_path(source)
+    if path.name == "model.toml":
+        return Setup(scene_pb2.Scene(source=read_model(path.parent)))
+    if path.suffix.lower() in (".toml", ".png") and not path.is_dir():
+        return _with_files(parse(InputFile(path.absolute())), path.absolute().parent)
+    if not isinstance(source, str) or "/" in source or (path / "model.toml").is_file():
+        return Setup(scene_pb2.Scene(source=read_model(path)))
+    return Setup(scene_pb2.Scene(model=label(source)))
+
+
+def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
+    if "/" in scene.model:
+        scene.source.CopyFrom(read_model(folder / scene.model))
+        scene.model = ""
+    setup = Setup(scene)
+    for name, value in list(scene.inputs.items()):
+        if value.HasField("string_value"):
+            setup.set_input(name, (folder / value.string_value).resolve())
+    return setup
+
+
+def read_model(folder: Path) -> scene_pb2.ModelSource:
+    if not (folder / "model.toml").is_file():
+        raise InvalidInputError(
+            f"{folder} is not a model's folder, as it holds no model.toml, "
+            "nor a .toml, .png or .throng file"
+        )
+    folder = folder.resolve()
+    source = scene_pb2.ModelSource(name=label(folder.name), folder=label(folder))
+    room = _MOST_MODEL_BYTES
+    # Editors keep their lock files and backups under hidden names.
+    for path in [folder / "model.toml", *sorted(folder.rglob("[!.]*.glsl"))]:
+        with open_regular(path) as file:
+            data = file.read(room + 1)
+        room -= len(data)
+        if room < 0:
+            raise InvalidInputError(f"the model in {folder} is over {_MOST_MODEL_BYTES >> 20} MiB")
+        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        name = label(path.relative_to(folder).as_posix())
+        source.files[name] = data.decode(encoding, errors="replace")
+    return source
+
+
+def write_input(
+    transport: Transport, simulation: str, name: str, file: InputFile
+) -> api.WriteInputResponse:
+    with file.open() as opened:
+        file_name, path = label(_shortened(file.path)), label(file.path)
+        requests = (
+            api.WriteInputRequest(
+                name=simulation, input=name, file_name=file_name, path=path, data=data
+            )
+            for data in chunks(opened)
+        )
+        return transport.upload(requests, api.WriteInputResponse)
+
+
+def _shortened(path: Path) -> Path:
+    """Returns what errors call a file."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -1,0 +1,434 @@
+"""A handle on one simulation."""
+
+import contextlib
+import itertools
+import weakref
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import numpy.typing as npt
+
+from throng import arrays, optional, pictures, scenes
+from throng.arrays import AgentTable, Array
+from throng.errors import InvalidInputError, NotFoundError, UnavailableError, warn
+from throng.files import PathLike, as_path, folder_label, write_file
+from throng.leases import Lease
+from throng.measurement import measure
+from throng.parameters import Parameters
+from throng.pictures import Picture, Size, make_view
+from throng.progress import progress_bar
+from throng.status import Profile, Status, decode_status
+from throng.v1 import model_pb2, scene_pb2, simulation_pb2, view_pb2
+from throng.v1 import service_pb2 as api
+from throng.v1.camera_pb2 import Camera
+from throng.values import Value, decode_stats, encode_all, whole_number
+from throng.video import Video, write_video
+
+if TYPE_CHECKING:
+    import pandas
+
+    from throng.client import Client
+
+
+class Simulation:
+    """A simulation on a server, from `Client.create` or `Client.attach`.
+
+    A method that changes it returns the step at which it did. Where `steps` may be left out, it is
+    what remains of the scene or recording. A `with` block deletes a simulation that was created,
+    but not one that was attached to.
+    """
+
+    # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
+    __slots__ = ("__weakref__", "_client", "_created", "_model", "_name", "_transport")
+
+    def __init__(
+        self,
+        client: "Client",
+        name: str,
+        model: model_pb2.Model,
+        *,
+        created: bool = False,
+        lease: Lease | None = None,
+    ) -> None:
+        self._client = client
+        self._transport = client._transport
+        self._name = name
+        self._model = model
+        self._created = created
+        if lease:
+            weakref.finalize(self, client._leases.abandon, lease)
+
+    @property
+    def name(self) -> str:
+        """Its name on the server, which the viewer and the command line take too."""
+        return self._name
+
+    @property
+    def model(self) -> model_pb2.Model:
+        """The description of its model: parameters, stats, tools, grids and presets."""
+        return self._model
+
+    @property
+    def params(self) -> Parameters:
+        """Its parameters, to read and assign: `simulation.params.noise = 1.5`."""
+        return Parameters(self)
+
+    def status(self, *, stats: bool = False, hash: bool = False) -> Status:
+        """Returns its step, state, parameters and more, all from one moment."""
+        return decode_status(self._get(stats=stats, hash=hash), self._model)
+
+    def hash(self) -> str:
+        """Returns 16 hexadecimal digits that cover all of its state."""
+        return self._get(hash=True).hash
+
+    def delete(self) -> None:
+        """Removes it from the server."""
+        self._client.delete(self._name)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._created:
+            with contextlib.suppress(NotFoundError, UnavailableError):
+                self.delete()
+
+    def __repr__(self) -> str:
+        return f"<Simulation {self._name!r} of {self._model.name} on {self._client.address}>"
+
+    # Changing it
+
+    def set(
+        self,
+        params: Mapping[str, Value] | None = None,
+        /,
+        *,
+        preset: str = "",
+        reset: bool = False,
+        **more_params: Value,
+    ) -> int:
+        """Sets parameters, all or none: `set(noise=1)` or `set({"speed.0": 2})`.
+
+        With `preset`, every parameter first takes its value in that. Some parameters only take
+        effect at a reset, which `reset` does in the same call.
+        """
+        values = encode_all({**(params or {}), **more_params})
+        change = scene_pb2.ParameterChange(preset=preset, params=values, reset=reset)
+        request = api.SetParametersRequest(name=self._name, change=change)
+        return self._transport.call(request, api.SetParametersResponse).simulation.step
+
+    def mutate(self, seed: int | None = None) -> int:
+        """Draws new values for the parameters that the model lets vary. A seed fixes them."""
+        request = api.MutateRequest(name=self._name, seed=_seed(seed))
+        return self._transport.call(request, api.MutateResponse).simulation.step
+
+    def reset(self, seed: int | None = None) -> int:
+        """Returns to the first step with the present parameters, and a new seed if given."""
+        request = api.ResetRequest(name=self._name, seed=_seed(seed))
+        return self._transport.call(request, api.ResetResponse).simulation.step
+
+    def use_tool(self, tool: str, x: float, y: float, *, steps: int | None = None) -> int:
+        """Holds a tool at a point of the world, for the next `steps` or until `release_tool`."""
+        held = 0 if steps is None else whole_number("steps", steps, 1, 2**32 - 1)
+        return self._point(scene_pb2.Pointer(tool=tool, x=x, y=y, steps=held))
+
+    def release_tool(self) -> int:
+        """Lets go of the tool. A press acts on at least one step."""
+        return self._point(scene_pb2.Pointer())
+
+    def reload(self, folder: PathLike, *, checked: bool = False, reset: bool = False) -> int:
+        """Replaces its model by a folder's, and keeps its state if that still fits.
+
+        If the new model is refused, the old one runs on. `checked` is as in `Client.create`.
+        """
+        source = scenes.read_model(as_path(folder))
+        request = api.ReloadModelRequest(
+            name=self._name, source=source, checked=checked, reset=reset
+        )
+        response = self._transport.call(request, api.ReloadModelResponse)
+        self._model = response.model
+        for warning in response.warnings:
+            warn(warning)
+        if response.restart_reason and not reset:
+            warn(f"the simulation started again: {response.restart_reason}")
+        return response.simulation.step
+
+    # Advancing it
+
+    def step(self, steps: int = 1) -> int:
+        """Does some steps and returns the step reached. Ctrl-C cancels, and keeps those done."""
+        return self._step(whole_number("steps", steps)).step
+
+    def run_to_end(self) -> Status:
+        """Does the remaining steps of a scene or recording, and warns if a replay has diverged."""
+        status = decode_status(
+            self._step(self._steps_or_rest(None), stats=True, hash=True), self._model
+        )
+        if status.replay and status.replay.HasField("diverged_step"):
+            warn(
+                f"the replay had diverged by step {status.replay.diverged_step}: it was recorded "
+                f"on {status.replay.recorded_on}, and this is {status.device}"
+            )
+        return status
+
+    def play(self, rate: float | None = None) -> int:
+        """Lets it advance until paused, at `rate` steps a second. 0 is flat out."""
+        request = api.PlayRequest(name=self._name, rate=rate)
+        return self._transport.call(request, api.PlayResponse).simulation.step
+
+    def pause(self) -> int:
+        """Stops it. Any client's `step` in progress raises AbortedError."""
+        request = api.PauseRequest(name=self._name)
+        return self._transport.call(request, api.PauseResponse).simulation.step
+
+    def profile(self, steps: int, *, size: Size | None = None) -> Profile:
+        """Does some steps and times each pass. With a size, it also times one picture."""
+        view = None if size is None else make_view(size, None)
+        request = api.ProfileRequest(name=self._name, steps=whole_number("steps", steps), view=view)
+        times = self._transport.call(request, api.ProfileResponse)
+        return Profile(
+            times.wall_milliseconds,
+            [(it.name, it.milliseconds) for it in times.step_passes],
+            [(it.name, it.milliseconds) for it in times.draw_passes],
+        )
+
+    # Stats
+
+    def stats(self) -> dict[str, float]:
+        """Returns the present stats. One that cannot be computed is NaN."""
+        return decode_stats(self._get(stats=True).stats, self._model)
+
+    def iter_stats(self, steps: int | None = None, every: int = 1) -> Iterator[dict[str, float]]:
+        """Steps it, and yields "step" and the stats: now, after each `every` steps, and at the end.
+
+        It stands still between rows, so the loop may change it or stop, reproducibly.
+        """
+        strides = _strides(self._steps_or_rest(steps), every)
+        return (self._row(self._step(stride, stats=True)) for stride in strides)
+
+    def stats_array(self, steps: int | None = None, every: int = 1) -> Array:
+        """Steps it at full speed, and returns the rows of `iter_stats` as a structured array."""
+        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
+        self._step(0)
+        return measure(self._transport, self._name, self._model, steps, every)[0]
+
+    def stats_frame(self, steps: int | None = None, every: int = 1) -> "pandas.DataFrame":
+        """Like `stats_array`, but returns a pandas frame that is indexed by step."""
+        optional.require("pandas", "stats_frame")
+        import pandas
+
+        frame = pandas.DataFrame(self.stats_array(steps, every))
+        return frame.astype({"step": "int64"}).set_index("step")
+
+    def follow_stats(self, every: int | None = None) -> Iterator[dict[str, float]]:
+        """Yields rows without end while something else, such as `play`, advances it.
+
+        There are up to ten a second. With `every`, there is one for each `every` steps, and the
+        simulation waits for a reader that falls far behind.
+        """
+        request = api.StreamStatsRequest(
+            name=self._name, every=0 if every is None else whole_number("every", every, 1)
+        )
+        with self._transport.download(request, api.StreamStatsResponse) as stream:
+            for response in stream:
+                yield from map(self._row, response.rows)
+
+    # Agents and grids
+
+    def read_agents(self) -> Array:
+        """Returns a structured array in id order, with the fields "id", "x", "y" and so on."""
+        return arrays.read_agents(self._transport, self._name)
+
+    def write_agents(self, agents: AgentTable) -> int:
+        """Replaces all agents by a structured array, a dict of arrays or a pandas frame.
+
+        A column that is left out takes the model's starting value, and ids then count from 0.
+        """
+        return arrays.write_agents(self._transport, self._name, self._model, agents)
+
+    def read_grid(self, grid: str) -> Array:
+        """Returns a grid, indexed by [y, x], or by [y, x, channel] if it has several."""
+        return arrays.read_grid(self._transport, self._name, self._model, grid)
+
+    def write_grid(self, grid: str, texels: npt.ArrayLike) -> int:
+        """Replaces a grid by an array of the shape that `read_grid` gives, or by one number."""
+        return arrays.write_grid(self._transport, self._name, self._model, grid, texels)
+
+    def write_input(self, name: str, path: PathLike) -> int:
+        """Reads a file into it: a CSV for "agents", or what another input of its model takes."""
+        file = scenes.InputFile(as_path(path).absolute())
+        response = scenes.write_input(self._transport, self._name, name, file)
+        for warning in response.warnings:
+            warn(warning)
+        return response.simulation.step
+
+    def agent(self, id: int) -> dict[str, float]:
+        """Returns the columns of the agent with this id."""
+        number = whole_number("id", id, most=2**32 - 1)
+        return self._agent(api.GetAgentRequest(name=self._name, id=number))
+
+    def agent_at(
+        self, x: float, y: float, *, size: Size | None = None, camera: Camera | None = None
+    ) -> dict[str, float]:
+        """Returns the agent nearest to a pixel of the picture with this size and camera."""
+        view = make_view(size, camera)
+        return self._agent(api.GetAgentRequest(name=self._name, view=view, x=x, y=y))
+
+    # Pictures
+
+    def picture(self, size: Size | None = None, camera: Camera | None = None) -> Picture:
+        """Draws it. By default the picture has about a million pixels, and the scene's camera."""
+        return self._render(make_view(size, camera), pictures.PNG)
+
+    def pixels(self, size: Size | None = None, camera: Camera | None = None) -> Array:
+        """Draws it into an array of bytes, indexed by [y, x, channel]: red, green and blue."""
+        raw = self._render(make_view(size, camera), pictures.RGBA)
+        return np.frombuffer(raw.data, np.uint8).reshape(raw.height, raw.width, 4)[..., :3].copy()
+
+    def save_picture(
+        self,
+        path: PathLike,
+        size: Size | None = None,
+        camera: Camera | None = None,
+        *,
+        quality: int | None = None,
+    ) -> None:
+        """Writes a .png, which carries its scene; or a .webp, lossless unless given a quality."""
+        target = as_path(path)
+        if (image_format := pictures.FORMATS.get(target.suffix.lower())) is None:
+            raise InvalidInputError(f"{target} must end in .png or .webp")
+        picture = self._render(make_view(size, camera, quality), image_format, target.parent)
+        write_file(target, [picture.data])
+
+    def frames(
+        self,
+        steps: int | None = None,
+        every: int = 1,
+        *,
+        size: Size | None = None,
+        camera: Camera | None = None,
+    ) -> Iterator[Picture]:
+        """Steps it, and yields a picture: now, after each `every` steps, and at the end."""
+        strides, view = _strides(self._steps_or_rest(steps), every), make_view(size, camera)
+        return (self._step_and_render(stride, view, pictures.PNG) for stride in strides)
+
+    def save_video(
+        self,
+        path: PathLike,
+        steps: int | None = None,
+        every: int = 1,
+        *,
+        size: Size | None = None,
+        camera: Camera | None = None,
+        fps: float = 30,
+        quality: int | None = 90,
+        progress: bool | None = None,
+    ) -> Video:
+        """Films the pictures of `frames` into a .webp, an .mp4, or files like "frame%05d.png".
+
+        MP4 needs ffmpeg. `quality` is WebP's, and None is lossless. Unless `progress` says
+        otherwise, a bar shows on a terminal and in Jupyter.
+        """
+        target, view = as_path(path), make_view(size, camera, quality)
+        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
+        count = 1 + -(-steps // every)
+
+        def draw(image_format: view_pb2.ImageFormat) -> Iterator[Picture]:
+            with progress_bar(progress, "frame", count) as advance:
+                for stride in _strides(steps, every):
+                    yield self._step_and_render(stride, view, image_format, target.parent)
+                    advance()
+
+        write_video(target, fps, draw)
+        return Video(target.absolute(), count)
+
+    # Files that `Client.create` opens
+
+    def save(self, path: PathLike) -> None:
+        """Writes a checkpoint of the present state to a .throng file."""
+        self._save_simulation(as_path(path), recording=False)
+
+    def save_recording(self, path: PathLike) -> None:
+        """Writes a .throng file with an earlier start and every command since, to be replayed."""
+        self._save_simulation(as_path(path), recording=True)
+
+    def save_scene(
+        self, path: PathLike, *, history: bool = False, camera: Camera | None = None
+    ) -> None:
+        """Writes a .toml scene that starts with the present parameters.
+
+        With `history`, it starts as the simulation did, and its commands lead to the present state.
+        """
+        target = as_path(path)
+        if target.suffix.lower() != ".toml":
+            raise InvalidInputError(f"{target} must end in .toml")
+        request = api.SaveSceneRequest(
+            name=self._name, history=history, camera=camera, folder=folder_label(target)
+        )
+        with self._transport.download(request, api.SaveSceneResponse) as stream:
+            write_file(target, (piece.data for piece in stream))
+
+    def _save_simulation(self, path: Path, *, recording: bool) -> None:
+        if not scenes.is_checkpoint(path):
+            raise InvalidInputError(f"{path} must end in .throng")
+        request = api.SaveSimulationRequest(name=self._name, recording=recording)
+        with self._transport.download(request, api.SaveSimulationResponse) as stream:
+            write_file(path, (piece.data for piece in stream))
+
+    def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
+        request = api.GetSimulationRequest(name=self._name, include_stats=stats, include_hash=hash)
+        return self._transport.call(request, api.GetSimulationResponse).simulation
+
+    def _step(
+        self, steps: int, *, stats: bool = False, hash: bool = False
+    ) -> simulation_pb2.Simulation:
+        request = api.StepRequest(
+            name=self._name, steps=steps, include_stats=stats, include_hash=hash
+        )
+        return self._transport.call(request, api.StepResponse).simulation
+
+    def _steps_or_rest(self, steps: int | None) -> int:
+        if steps is not None:
+            return whole_number("steps", steps)
+        if not (now := self._get()).HasField("steps_left"):
+            raise InvalidInputError("this simulation's scene has no length, so give the steps")
+        return now.steps_left
+
+    def _point(self, pointer: scene_pb2.Pointer) -> int:
+        request = api.UseToolRequest(name=self._name, pointer=pointer)
+        return self._transport.call(request, api.UseToolResponse).simulation.step
+
+    def _row(self, at: simulation_pb2.Simulation | simulation_pb2.StatsRow) -> dict[str, Any]:
+        return {"step": at.step, **decode_stats(at.stats, self._model)}
+
+    def _agent(self, request: api.GetAgentRequest) -> dict[str, float]:
+        agent = self._transport.call(request, api.GetAgentResponse)
+        columns = [column for field in self._model.fields for column in field.columns]
+        return {"id": agent.id} | {it: agent.values[it] for it in columns if it in agent.values}
+
+    def _render(
+        self, view: view_pb2.View, image_format: view_pb2.ImageFormat, folder: Path = Path()
+    ) -> Picture:
+        return pictures.render(self._transport, self._name, view, image_format, folder)
+
+    def _step_and_render(
+        self,
+        steps: int,
+        view: view_pb2.View,
+        image_format: view_pb2.ImageFormat,
+        folder: Path = Path(),
+    ) -> Picture:
+        self._step(steps)
+        return self._render(view, image_format, folder)
+
+
+def _seed(seed: int | None) -> int | None:
+    return None if seed is None else whole_number("seed", seed)
+
+
+def _strides(steps: int, every: int) -> Iterator[int]:
+    """Returns the steps to do before each sample: none, then `every`, and lastly what is left."""
+    every = whole_number("every", every, 1)
+    return itertools.chain([0], (min(every, steps - done) for done in range(0, steps, every)))

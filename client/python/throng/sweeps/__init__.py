@@ -1,0 +1,1 @@
+"""Many runs of one scene, over parameters and seeds."""

@@ -1,0 +1,124 @@
+"""Sweeps through Dask, with one server beside each worker.
+
+Dask schedules the tasks, retries them, and moves them off workers that die. What it cannot know is
+that a healthy worker has lost its server, so such workers are noted here and avoided.
+"""
+
+import collections
+import contextlib
+import functools
+import os
+import threading
+import time
+import uuid
+from collections.abc import Callable, Generator, Sequence
+from typing import Any
+
+import distributed
+
+from throng.client import Client, connect, local
+from throng.errors import UnavailableError, warn
+from throng.sweeps.servers import Item, Result
+
+RETRIES = 2
+# How long a sweep goes on trying while no worker at all can reach a server.
+PATIENCE_SECONDS = 60.0
+# Without a pause, a worker that fails at once would look like the fastest, and get every task.
+_PAUSE_SECONDS = 0.5
+# Enough queued to keep the workers busy, and no more, however long the sweep.
+_TASKS_PER_THREAD = 4
+
+
+class Cluster:
+    """The servers beside a Dask cluster's workers, at `address` as each worker sees it."""
+
+    def __init__(self, dask: distributed.Client, address: str | None) -> None:
+        self._dask: Any = dask
+        self._address = address
+        self._serverless: set[str] = set()
+        self._stranded_since: float | None = None
+
+    def map(
+        self, task: Callable[[Client, Item], Result], items: Sequence[Item]
+    ) -> Generator[tuple[Item, Result], None, None]:
+        waiting = collections.deque(items)
+        running: dict[Any, Item] = {}
+        try:
+            while waiting or running:
+                threads = self._dask.nthreads()
+                room = _TASKS_PER_THREAD * max(1, sum(threads.values()))
+                while waiting and len(running) < room:
+                    item = waiting.popleft()
+                    running[self._submit(task, item, set(threads))] = item
+                for future in _some_done(list(running)):
+                    item = running.pop(future)
+                    try:
+                        worker, result = future.result()
+                    except _ServerLostError as lost:
+                        self._note_loss(*lost.args, workers=set(threads))
+                        waiting.appendleft(item)
+                    else:
+                        self._serverless.discard(worker)
+                        self._stranded_since = None
+                        yield item, result
+        finally:
+            with contextlib.suppress(OSError, RuntimeError):
+                self._dask.cancel(list(running))
+
+    def _submit(self, task: Callable[[Client, Item], object], item: Item, workers: set[str]) -> Any:
+        # It is only a preference: an idle worker still steals tasks, which finds a server that is
+        # back.
+        preferred = sorted(workers - self._serverless) if workers & self._serverless else []
+        return self._dask.submit(
+            functools.partial(_work, self._address, task, item),
+            key=f"throng-{uuid.uuid4().hex}",
+            retries=RETRIES,
+            workers=preferred or None,
+            allow_other_workers=bool(preferred),
+        )
+
+    def _note_loss(self, worker: str, reason: str, *, workers: set[str]) -> None:
+        if worker not in self._serverless:
+            self._serverless.add(worker)
+            warn(f"the worker {worker} has no server, so its runs go to others: {reason}")
+        if workers <= self._serverless:
+            self._stranded_since = self._stranded_since or time.monotonic()
+            if time.monotonic() - self._stranded_since >= PATIENCE_SECONDS:
+                raise UnavailableError(f"no worker can reach a server: {reason}")
+
+
+def _some_done(futures: list[Any]) -> list[Any]:
+    """Waits only briefly, so that workers that join get tasks."""
+    with contextlib.suppress(TimeoutError):
+        distributed.wait(futures, timeout=1, return_when="FIRST_COMPLETED")
+    return [future for future in futures if future.done()]
+
+
+# The rest runs on the workers.
+
+
+class _ServerLostError(Exception):
+    """Its arguments are the worker's address and the reason."""
+
+
+_clients: dict[tuple[str, str | None], Client] = {}
+_clients_lock = threading.Lock()
+
+
+def _work(
+    address: str | None, task: Callable[[Client, Item], Result], item: Item
+) -> tuple[str, Result]:
+    worker: str = distributed.get_worker().address
+    key = (worker, address or os.environ.get("THRONG_SERVER"))
+    client = None
+    try:
+        with _clients_lock:
+            client = _clients[key] = _clients.get(key) or (connect(key[1]) if key[1] else local())
+        return worker, task(client, item)
+    except UnavailableError as error:
+        # The next try connects afresh, or starts a new private server.
+        with _clients_lock:
+            if _clients.get(key) is client:
+                _clients.pop(key, None)
+        time.sleep(_PAUSE_SECONDS)
+        raise _ServerLostError(worker, str(error)) from None

@@ -1,0 +1,94 @@
+"""The program throng-sweep."""
+
+import argparse
+import contextlib
+import dataclasses
+import json
+import os
+import signal
+import sys
+import warnings
+
+import throng
+from throng.sweeps.sweep import find_outputs
+
+_BAD_INPUT = 2
+_BAD_PATH = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
+
+
+def main() -> int:
+    arguments = _parser().parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+    try:
+        _run(arguments)
+    except KeyboardInterrupt:
+        _say("interrupted; finished runs are kept, and the same command without --fresh resumes")
+    except throng.ThrongError as error:
+        _say(str(error))
+        if isinstance(error, throng.InvalidInputError | throng.LimitError):
+            return _BAD_INPUT
+    except OSError as error:
+        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        if isinstance(error, _BAD_PATH):
+            return _BAD_INPUT
+    except ModuleNotFoundError as error:
+        _say(str(error))
+    else:
+        return 0
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="throng-sweep",
+        description="Runs a model over parameters and seeds, and writes a table, a summary and a "
+        "plot. Run again, it does only the runs that are missing.",
+    )
+    add = parser.add_argument
+    add("plan", metavar="PLAN.toml")
+    add("--output", metavar="F.csv", help="the table, in place of the plan's output")
+    add("--server", metavar="ADDRESS", help="by default THRONG_SERVER, or else a private server")
+    add("--token-file", metavar="F", help="holds the server's token; by default THRONG_TOKEN")
+    add("--tls-ca", metavar="F", help="the PEM certificate to trust; by default THRONG_CA")
+    add(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="a Dask scheduler, each of whose workers has a server",
+    )
+    add("--fresh", action="store_true", help="forget the runs that were done before")
+    add("--json", action="store_true", help="print the number of runs and the files as JSON")
+    add("--version", action="version", version=throng.__version__)
+    return parser
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    plan = throng.read_plan(arguments.plan)
+    if arguments.output is not None:
+        origins = {key: origin for key, origin in plan.origins.items() if key != "output"}
+        plan = dataclasses.replace(plan, output=arguments.output, origins=origins)
+    with contextlib.ExitStack() as stack:
+        server = arguments.server
+        if arguments.token_file or arguments.tls_ca:
+            if arguments.scheduler:
+                raise throng.InvalidInputError(
+                    "credentials are not sent through Dask: "
+                    "set THRONG_TOKEN and THRONG_CA for each worker"
+                )
+            access = {"token_file": arguments.token_file, "ca": arguments.tls_ca}
+            server = stack.enter_context(throng.connect(server, **access))
+        results = throng.sweep(plan, server, scheduler=arguments.scheduler, fresh=arguments.fresh)
+
+    outputs = find_outputs(plan)
+    assert outputs
+    files = {name: path and os.fspath(path) for name, path in dataclasses.asdict(outputs).items()}
+    if arguments.json:
+        print(json.dumps({"runs": len(results), **files}))
+    else:
+        for name, value in {"runs": len(results), **files}.items():
+            if value:
+                print(f"{name:8} {value}")
+
+
+def _say(message: str) -> None:
+    print(f"throng-sweep: {message}", file=sys.stderr)

@@ -1,0 +1,107 @@
+"""The parts of a sweep that need a server. They may be pickled, and run on a Dask worker."""
+
+import contextlib
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from google.protobuf import json_format
+
+from throng import scenes, values
+from throng.arrays import Array
+from throng.client import LEASE_SECONDS, Client
+from throng.errors import InvalidInputError, LimitError, SimulationFailedError
+from throng.measurement import measure
+from throng.scenes import InputFile, Setup
+from throng.simulation import Simulation
+from throng.status import Status
+from throng.sweeps.design import Run, digest
+from throng.v1 import model_pb2, scene_pb2
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a run gave: its parameters at the start, its stats by step, and its hash at the end."""
+
+    params: dict[str, Any]
+    samples: Array
+    device: str
+    hash: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a run cannot be done. Trying again would not help, and the other runs can go on."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What all runs have in common. The setup's files are loaded."""
+
+    setup: Setup
+    warmup: int
+    steps: int
+    every: int
+
+    def fingerprint(self) -> str:
+        """Covers all that the results depend on, but not where the files are."""
+        scene = self._copy_scene()
+        scene.ClearField("origins")
+        if scene.HasField("source"):
+            scene.source.ClearField("folder")
+        for name, file in self.setup.files.items():
+            scene.inputs[name].string_value = hashlib.sha256(file.data or b"").hexdigest()
+        return digest(json_format.MessageToDict(scene), self.warmup, self.steps, self.every).hex()
+
+    def perform(self, client: Client, run: Run) -> Outcome | Failure:
+        scene = self._copy_scene()
+        scene.seed = run.seed
+        values.overlay(scene.params, run.values)
+        try:
+            with client._start(Setup(scene, self.setup.files), "", LEASE_SECONDS)[0] as simulation:
+                return self._measure(client, simulation)
+        except (InvalidInputError, LimitError, SimulationFailedError) as error:
+            return Failure(str(error))
+
+    def _measure(self, client: Client, simulation: Simulation) -> Outcome:
+        params = simulation.status().params
+        if self.warmup:
+            simulation.step(self.warmup)
+        samples, end = measure(
+            client._transport, simulation.name, simulation.model, self.steps, self.every
+        )
+        return Outcome(params, samples[1:] if self.steps else samples, end.device, end.hash)
+
+    def _copy_scene(self) -> scene_pb2.Scene:
+        scene = scene_pb2.Scene()
+        scene.CopyFrom(self.setup.scene)
+        return scene
+
+
+def parse_scene(client: Client, file: InputFile) -> scene_pb2.Scene:
+    return scenes.parse_scene(client._transport, file)
+
+
+def describe(client: Client, setup: Setup) -> tuple[model_pb2.Model, Status, list[str]]:
+    """Tries a setup, and returns its model, its start, and the warnings about its files."""
+    simulation, warnings = client._start(setup, "", LEASE_SECONDS)
+    with simulation:
+        return simulation.model, simulation.status(stats=True), warnings
+
+
+def find_refused(
+    client: Client, trial: tuple[Setup, list[tuple[str, str, Any]]]
+) -> tuple[str, str] | None:
+    """Tries triples of a place in the plan, a key and a value. Returns a place and its error."""
+    setup, settings = trial
+    with client._start(setup, "", LEASE_SECONDS)[0] as simulation:
+        for place, key, value in settings:
+            try:
+                # Whether a size fits depends on the other values of its run.
+                with contextlib.suppress(LimitError):
+                    simulation.set({key: value})
+            except InvalidInputError as error:
+                return place, str(error)
+    return None

@@ -1,0 +1,179 @@
+"""Calls to a server: all of the package's gRPC.
+
+A request's type names its method, as StepRequest does Step, so there are no generated stubs.
+"""
+
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from typing import Any, Generic, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from throng import errors
+from throng.endpoint import Endpoint
+
+Response = TypeVar("Response", bound=Message)
+
+_CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
+    # http_proxy would divert even loopback traffic.
+    ("grpc.enable_http_proxy", 0),
+    # Each client gets its own socket, so that one's bulk data cannot delay another's calls.
+    ("grpc.use_local_subchannel_pool", 1),
+    # Notice a frozen server, during a long step too.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    # gRPC also takes the least backoff as the time that it allows a connection attempt.
+    ("grpc.min_reconnect_backoff_ms", 5_000),
+    ("grpc.initial_reconnect_backoff_ms", 250),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+]
+
+_ERRORS: dict[grpc.StatusCode, type[errors.ThrongError]] = {
+    grpc.StatusCode.INVALID_ARGUMENT: errors.InvalidInputError,
+    grpc.StatusCode.OUT_OF_RANGE: errors.InvalidInputError,
+    grpc.StatusCode.DATA_LOSS: errors.InvalidInputError,
+    grpc.StatusCode.NOT_FOUND: errors.NotFoundError,
+    grpc.StatusCode.ALREADY_EXISTS: errors.AlreadyExistsError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: errors.LimitError,
+    grpc.StatusCode.FAILED_PRECONDITION: errors.SimulationFailedError,
+    grpc.StatusCode.ABORTED: errors.AbortedError,
+    grpc.StatusCode.UNAUTHENTICATED: errors.AccessError,
+    grpc.StatusCode.PERMISSION_DENIED: errors.AccessError,
+}
+# A server that shuts down cancels its calls.
+_GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
+
+
+class Stream(Generic[Response]):
+    """The responses of a call. Leaving its `with` block cancels the call."""
+
+    def __init__(self, call: Any, explain: Callable[[Any], errors.ThrongError]) -> None:
+        self._call = call
+        self._explain = explain
+
+    def __iter__(self) -> "Stream[Response]":
+        return self
+
+    def __next__(self) -> Response:
+        try:
+            response: Response = next(self._call)
+        except grpc.RpcError as error:
+            raise self._explain(error) from None
+        return response
+
+    def __enter__(self) -> "Stream[Response]":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.cancel()
+
+    def cancel(self) -> None:
+        self._call.cancel()
+
+
+class Transport:
+    """A channel to a server. Any thread may use it, and Ctrl-C cancels the main thread's call."""
+
+    def __init__(self, endpoint: Endpoint, tunnel: str | None = None) -> None:
+        self._endpoint = endpoint
+        self._metadata = (("authorization", f"Bearer {endpoint.token}"),) if endpoint.token else ()
+        self._methods: dict[type[Message], Any] = {}
+        self._closed = False
+        # Without a scheme, gRPC would take a host such as "unix" for one.
+        target = tunnel or f"dns:///{endpoint.target}"
+        options = [*_CHANNEL_OPTIONS, ("grpc.default_authority", endpoint.target)]
+        if endpoint.tls:
+            credentials = grpc.ssl_channel_credentials(endpoint.trusted_pem)
+            self._channel = grpc.secure_channel(target, credentials, options)
+        else:
+            self._channel = grpc.insecure_channel(target, options)
+
+    def close(self) -> None:
+        self._closed = True
+        self._channel.close()
+
+    def call(
+        self, request: Message, response: type[Response], timeout: float | None = None
+    ) -> Response:
+        method = self._method("unary_unary", request, response)
+        try:
+            answer: Response = method(request, timeout=timeout, metadata=self._metadata)
+        except grpc.RpcError as error:
+            raise self._explain(error) from None
+        return answer
+
+    def download(self, request: Message, response: type[Response]) -> Stream[Response]:
+        method = self._method("unary_stream", request, response)
+        return Stream(method(request, metadata=self._metadata), self._explain)
+
+    def upload(self, requests: Iterable[Message], response: type[Response]) -> Response:
+        """Sends one request or more. If making one fails, the server gets a cancelled call."""
+        rest = iter(requests)
+        first = next(rest)
+        failures: list[Exception] = []
+
+        def send() -> Iterator[Message]:
+            yield first
+            try:
+                yield from rest
+            except Exception as failure:
+                # gRPC runs this on a thread of its own, and would only log it.
+                failures.append(failure)
+                raise
+
+        method = self._method("stream_unary", first, response)
+        try:
+            answer: Response = method(send(), metadata=self._metadata)
+        except grpc.RpcError as error:
+            raise (failures[0] if failures else self._explain(error)) from None
+        return answer
+
+    @contextlib.contextmanager
+    def in_background(
+        self, request: Message, response: type[Response]
+    ) -> Iterator["Future[Response]"]:
+        """Makes a call while the block runs. Leaving the block cancels it."""
+        answer: Future[Response] = Future()
+
+        def settle(call: Any) -> None:
+            if call.cancelled():
+                answer.cancel()
+            elif error := call.exception():
+                answer.set_exception(self._explain(error))
+            else:
+                answer.set_result(call.result())
+
+        method = self._method("unary_unary", request, response)
+        call = method.future(request, metadata=self._metadata)
+        try:
+            call.add_done_callback(settle)
+            yield answer
+        finally:
+            call.cancel()
+
+    def _method(self, shape: str, request: Message, response: type[Message]) -> Any:
+        if self._closed:
+            raise errors.UnavailableError(f"the client of {self._endpoint.address} is closed")
+        kind = type(request)
+        if kind not in self._methods:
+            name = kind.__name__.removesuffix("Request")
+            self._methods[kind] = getattr(self._channel, shape)(
+                f"/throng.v1.ThrongService/{name}", kind.SerializeToString, response.FromString
+            )
+        return self._methods[kind]
+
+    def _explain(self, error: Any) -> errors.ThrongError:
+        code, message = error.code(), error.details() or error.code().name
+        if code in _GONE:
+            secure = "with a certificate that is trusted" if self._endpoint.tls else "without TLS"
+            return errors.UnavailableError(
+                f"cannot reach a server at {self._endpoint.address}; "
+                f"is throng-server running there, {secure}? ({message})"
+            )
+        cell = dict(error.trailing_metadata() or ())
+        if "throng-row" in cell:
+            message = f"row {cell['throng-row']}, column {cell.get('throng-column')}: {message}"
+        return _ERRORS.get(code, errors.ThrongError)(message)

@@ -1,0 +1,38 @@
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+# isort: off
+from support import SLIME, running_server  # noqa: E402
+import throng  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def _work_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def server():
+    with running_server() as running:
+        yield running
+
+
+@pytest.fixture
+def client(server):
+    """A client of a server that holds no simulations."""
+    with throng.connect(server.address) as connected:
+        yield connected
+    with throng.connect(server.address) as sweeper:
+        for name in sweeper.simulations():
+            sweeper.delete(name)
+
+
+@pytest.fixture
+def flock(client):
+    return client.create("vicsek", seed=3, agents=60)
+
+
+@pytest.fixture
+def slime(client):
+    return client.create("physarum", SLIME, seed=3)

@@ -1,0 +1,110 @@
+"""Sweeps through a real Dask scheduler and workers, each a process with a server of its own."""
+
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import pytest
+from support import SWEEP, background, children_of, run, running_server, wait_until
+
+import throng
+from throng.sweeps import cluster
+
+PLAN = """\
+model = "vicsek"
+replicates = 8
+warmup = 100
+steps = 100
+every = 50
+plot = []
+[params]
+agents = 30
+[grid]
+noise = [1, 2, 3]
+"""
+
+
+@pytest.fixture
+def dask():
+    Path("p.toml").write_text(PLAN)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with (
+        distributed.LocalCluster(n_workers=0, **options) as scheduler,
+        distributed.Client(scheduler) as client,
+    ):
+        yield client
+
+
+@contextlib.contextmanager
+def worker(dask, **variables):
+    count = len(dask.nthreads())
+    options = "--nthreads 1 --no-nanny --no-dashboard --host 127.0.0.1 --local-directory ."
+    options += " --dashboard-address 127.0.0.1:0"
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", dask.scheduler.address]
+    environment = os.environ | variables
+    with background(*command, *options.split(), env=environment, stderr=subprocess.DEVNULL) as it:
+        wait_until(lambda: len(dask.nthreads()) > count)
+        yield it
+
+
+def wait_for_a_second_run(address):
+    seeds = set()
+    with throng.connect(address) as client:
+
+        def seen():
+            seeds.update(simulation.seed for simulation in client.simulations().values())
+            return len(seeds - {0}) >= 2
+
+        wait_until(seen)
+
+
+def assert_the_files_are_those_of_a_serial_run(address):
+    run(*SWEEP, "p.toml", "--server", address, "--output", "serial.csv")
+    for suffix in (".csv", ".summary.csv"):
+        assert Path(f"p-sweep{suffix}").read_text() == Path(f"serial{suffix}").read_text()
+
+
+@pytest.mark.parametrize("victim", ["server", "machine"])
+def test_one_of_two_servers_is_killed_midway(dask, server, victim):
+    command = (*SWEEP, "p.toml", "--scheduler", dask.scheduler.address)
+    with (
+        running_server() as doomed,
+        worker(dask, THRONG_SERVER=server.address),
+        worker(dask, THRONG_SERVER=doomed.address) as its_worker,
+        background(*command, stderr=subprocess.PIPE) as sweep,
+    ):
+        wait_for_a_second_run(doomed.address)
+        if victim == "machine":
+            its_worker.kill()
+        doomed.kill()
+        assert not Path("p-sweep.csv").exists()
+        messages = sweep.stderr.read()
+        assert sweep.wait() == 0, messages
+    assert ("has no server" in messages) == (victim == "server")
+    assert_the_files_are_those_of_a_serial_run(server.address)
+
+
+def test_a_worker_starts_a_private_server_and_another_if_that_dies(dask):
+    plan = throng.Plan(model="vicsek", steps=5, replicates=2)
+    with worker(dask) as process:
+        first = list(throng.sweep(plan, scheduler=dask).rows())
+        [private] = children_of(process.pid)
+        os.kill(private, 9)
+        assert list(throng.sweep(plan, scheduler=dask).rows()) == first
+        with pytest.raises(throng.InvalidInputError, match="did you mean 'vicsek'"):
+            throng.sweep(throng.Plan(model="viscek", steps=5), scheduler=dask)
+
+
+def test_a_cluster_with_no_server_gives_up(dask, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0)
+    with running_server() as gone:
+        pass
+    with (
+        worker(dask),
+        pytest.warns(throng.ThrongWarning, match="has no server"),
+        pytest.raises(throng.UnavailableError, match=f"no worker can reach.*{gone.address}"),
+    ):
+        throng.sweep("p.toml", gone.address, scheduler=dask)

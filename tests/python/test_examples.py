@@ -1,0 +1,48 @@
+"""The examples, in their quick versions, and the code on the manual's pages."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageSequence
+from support import ROOT, code_blocks, read_csv, run
+
+import throng
+
+
+def example(name, *arguments):
+    return run(sys.executable, ROOT / "examples" / name, "--quick", *arguments).stdout
+
+
+def test_the_phase_diagram_goes_from_order_to_disorder():
+    example("phase_diagram.py")
+    rows = read_csv("phase_diagram.summary.csv")
+    order = {(int(it["agents"]), float(it["noise"])): float(it["order_mean"]) for it in rows}
+    for agents in (36, 100):
+        assert order[agents, 0.5] > order[agents, 3] > order[agents, 6]
+        # The mean length of the mean of N random unit vectors is sqrt(pi / 4N).
+        assert abs(order[agents, 6] - np.sqrt(np.pi / 4 / agents)) < 0.07
+    assert Image.open("phase_diagram.plot.png").format == "PNG"
+
+
+def test_the_optimiser_finds_the_noise():
+    """docs/validation.md has the reference: order is 0.79 at noise 2, and 0.27 at noise 4."""
+    assert 2 < float(example("optimise.py", "--order", "0.6").split()[-1]) < 4
+
+
+def test_the_film_turns_from_red_to_blue(client):
+    example("film.py")
+    film = ImageSequence.Iterator(Image.open("film.webp"))
+    colours = [np.asarray(frame.convert("RGB")).mean(axis=(0, 1)) for frame in film]
+    assert (len(colours), colours[3].argmax(), colours[-1].argmax()) == (12, 0, 2)
+    assert client.create("film.toml").status().steps_left == 660
+
+
+def test_the_python_page_runs():
+    run(sys.executable, "-c", "\n".join(code_blocks("python.md", "python")))
+    assert Path("flock.png").exists()
+
+
+def test_the_plan_on_the_sweeps_page_is_valid():
+    Path("p.toml").write_text(code_blocks("sweeps.md", "toml")[0])
+    assert throng.read_plan("p.toml").model == "vicsek"

@@ -1,0 +1,119 @@
+"""What Ctrl-C, an exit and a kill leave behind."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from support import ENDLESS, children_of, is_alive, running_server, script, wait_until
+
+import throng
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        f"step({ENDLESS})",
+        f"stats_array({ENDLESS}, 1000)",
+        f"save_video('a.mp4', {ENDLESS}, size=(32, 32))",
+    ],
+)
+def test_ctrl_c_cancels_a_long_call_and_spares_the_private_server(call):
+    code = f"""
+import signal, time
+signal.signal(signal.SIGINT, signal.default_int_handler)
+client = throng.local()
+flock = client.create("vicsek", name="flock", agents=20)
+try:
+    print(client.address)
+    flock.{call}
+except KeyboardInterrupt as interruption:
+    while flock.status().state != "paused":
+        time.sleep(0.01)
+    print(flock.status().step + 1 == flock.step())
+"""
+    with script(code, start_new_session=True) as process:
+        with throng.connect(process.stdout.readline().strip()) as onlooker:
+            wait_until(lambda: onlooker.attach("flock").status().step > 0)
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.stdout.read(), process.wait()) == ("True\n", 0)
+    assert not list(Path().iterdir())
+
+
+def test_a_lease_is_renewed_until_the_script_is_killed(client):
+    code = f"flock = throng.connect(sys.argv[1]).create('vicsek', lease=3)\nflock.step({ENDLESS})"
+    with script(code, client.address) as process:
+        wait_until(client.simulations)
+        time.sleep(4)
+        assert len(client.simulations()) == 1
+        process.kill()
+        wait_until(lambda: not client.simulations())
+
+
+def test_only_a_named_simulation_outlives_its_script(client):
+    code = """
+client = throng.connect(sys.argv[1])
+both = client.create("vicsek", lease=3600), client.create("vicsek", name="kept")
+"""
+    with script(code, client.address) as process:
+        assert process.wait() == 0
+    assert list(client.simulations()) == ["kept"]
+
+
+def test_a_forgotten_simulation_is_deleted(client):
+    params = client.create("vicsek", lease=3600).params
+    assert params.agents == 400
+    del params
+    wait_until(lambda: not client.simulations())
+
+
+def test_a_with_block_deletes_only_what_it_created(client):
+    with client.create("vicsek", name="demo"):
+        with client.attach("demo") as same:
+            same.step(2)
+        assert client.simulations()["demo"].step == 2
+    with pytest.raises(throng.NotFoundError):
+        client.attach("demo")
+
+
+def test_an_old_handle_does_not_delete_a_new_simulation_of_its_name(client):
+    old = client.create("vicsek", name="demo", lease=3600)
+    client.delete("demo")
+    new = client.create("vicsek", name="demo", lease=3600)
+    del old
+    # Abandoned simulations are deleted in order.
+    client.create("vicsek", name="marker", lease=3600)
+    wait_until(lambda: "marker" not in client.simulations())
+    assert new.step() == 1
+
+
+def test_a_private_server_ends_with_a_killed_script():
+    with script("import time; client = throng.local(); print(); time.sleep(600)") as process:
+        process.stdout.readline()
+        [server] = children_of(process.pid)
+        process.kill()
+        wait_until(lambda: not is_alive(server))
+
+
+def test_a_closed_client_says_so():
+    with throng.local() as client:
+        flock = client.create("vicsek")
+    with pytest.raises(throng.UnavailableError, match="is closed"):
+        flock.step()
+
+
+def test_a_private_server_that_cannot_start():
+    with pytest.raises(throng.UnavailableError, match="THRONG_SERVER_PROGRAM"):
+        throng.local(program="./nothing")
+    with pytest.raises(throng.UnavailableError, match="abacus"):
+        throng.local(device="abacus")
+
+
+def test_a_server_that_dies():
+    with running_server() as server, throng.connect(server.address) as client:
+        rows = client.create("vicsek").follow_stats()
+        next(rows)
+        server.kill()
+        with pytest.raises(ConnectionError, match=f"cannot reach a server at {server.address}"):
+            next(rows)
