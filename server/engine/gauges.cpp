@@ -91,11 +91,11 @@ Gauges::Gauges(const model::Compiler& compiler) {
                            ? fmt::format("{}_at(texel, {}u)", grid.name(), layer)
                            : fmt::format("{}_at(texel)", grid.name()));
     }
-    AddHash(compiler, "grid_" + grid.name(), values);
+    AddHash(compiler, "grid_" + grid.name(), values, grid.when());
   }
   for (const v1::Table& table : manifest.tables()) {
-    if (!table.role())
-      AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"});
+    if (table.role()) continue;
+    AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"}, table.when());
   }
 }
 
@@ -124,12 +124,13 @@ void Gauges::AddStats(const model::Compiler& compiler, const std::string& over) 
 }
 
 void Gauges::AddHash(const model::Compiler& compiler, const std::string& over,
-                     const std::vector<std::string>& values) {
+                     const std::vector<std::string>& values, const std::string& when) {
   std::string body = fmt::format("uvec4 hash = uvec4({}u);\n", hash_domains_.size());
   for (const std::string& value : values) {
     body += fmt::format("hash = mix_in(hash, bits_of({}));\n", value);
   }
-  hash_domains_.push_back({over, CompileReduction(compiler, over, 1, body + "add_hash(hash);\n")});
+  hash_domains_.push_back(
+      {over, CompileReduction(compiler, over, 1, body + "add_hash(hash);\n"), 0, when});
 }
 
 void Gauges::Declare(Layout& layout) const {
@@ -150,6 +151,7 @@ Reading Gauges::Measure(const Recording& recording, const std::vector<Domain>& d
   Reading reading;
   for (const Domain& domain : domains) {
     const std::uint64_t items = reading.item_counts.emplace_back(ItemCount(recording, domain.over));
+    if (!recording.setting.parameters.IsOn(domain.when)) continue;
     recording.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
                        {domain.first_total});
   }

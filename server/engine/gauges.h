@@ -37,6 +37,8 @@ class Gauges {
     std::string over;
     gpu::Kernel kernel;
     std::uint32_t first_total = 0;
+    // A bool parameter without which it is left out.
+    std::string when;
   };
 
   struct Figure {
@@ -48,7 +50,7 @@ class Gauges {
 
   void AddStats(const model::Compiler& compiler, const std::string& over);
   void AddHash(const model::Compiler& compiler, const std::string& over,
-               const std::vector<std::string>& values);
+               const std::vector<std::string>& values, const std::string& when = {});
   static Reading Measure(const Recording& recording, const std::vector<Domain>& domains);
 
   std::vector<Domain> stat_domains_;

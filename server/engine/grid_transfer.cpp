@@ -50,6 +50,10 @@ void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view d
   const gpu::Image image = ImageOf(simulation, grid, commands);
   const gpu::ImageShape& shape = image.shape();
   const std::uint32_t channels = ChannelsOf(shape);
+  const auto& when = GetNamed(simulation.program()->description().grids(), grid, "grid").when();
+  if (!simulation.setting().parameters.IsOn(when)) {
+    throw Invalid("the grid '{}' is not in use; set {}=true first", grid, when);
+  }
   if (data.size() != shape.bytes()) {
     throw Invalid("the grid '{}' has {}x{} texels of {} values, so it takes {} bytes, not {}", grid,
                   shape.width, shape.height, channels, shape.bytes(), data.size());
@@ -66,7 +70,7 @@ void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view d
     }
     words[StoredIndex(shape, i)] = word;
   }
-  commands.Copy(staging, image);
+  simulation.WriteGrid(std::string(grid), staging, commands);
 }
 
 }  // namespace throng::engine

@@ -25,6 +25,9 @@ void History::Begin(const Simulation& simulation) {
     *press.mutable_pointer() = *held;
     Add(press);
   }
+  for (const auto& [name, input] : simulation.inputs().all()) {
+    if (!scene_.inputs().contains(name)) Break(fmt::format("the input '{}' has no file", name));
+  }
 }
 
 void History::Add(const v1::Command& stamped) {
@@ -36,10 +39,12 @@ void History::Add(const v1::Command& stamped) {
   }
 }
 
-void History::AddInput(const std::string& input, const std::string& path, std::uint64_t step) {
-  if (path.empty() || scene_.steps() > 0 || !scene_.commands().empty() ||
-      scene_.inputs().contains(input)) {
-    Break(fmt::format("the input '{}' was replaced at step {}", input, step));
+void History::AddInput(const std::string& input, const std::string& path,
+                       const Simulation& simulation) {
+  // At the start, one of the model's inputs leaves no trace of what it replaces.
+  const bool twice = scene_.inputs().contains(input) && !simulation.inputs().all().contains(input);
+  if (path.empty() || twice || !scene_.commands().empty() || !simulation.opening()) {
+    Break(fmt::format("the input '{}' was replaced at step {}", input, simulation.step()));
   } else {
     (*scene_.mutable_inputs())[input].set_string_value(path);
   }

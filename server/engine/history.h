@@ -19,7 +19,7 @@ class History {
   void Add(const v1::Command& stamped);
   void CountStep() { scene_.set_steps(scene_.steps() + 1); }
   // The simulation has read a file, which a scene can name only at its start.
-  void AddInput(const std::string& input, const std::string& path, std::uint64_t step);
+  void AddInput(const std::string& input, const std::string& path, const Simulation& simulation);
   // Something has happened that no scene can tell.
   void Break(const std::string& reason);
 

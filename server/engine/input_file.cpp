@@ -1,9 +1,10 @@
 #include "server/engine/input_file.h"
 
+#include <algorithm>
+#include <bit>
 #include <memory>
 #include <utility>
 
-#include "server/base/names.h"
 #include "server/formats/csv_table.h"
 
 namespace throng::engine {
@@ -39,12 +40,57 @@ InputFile ParseAgents(const Program& program, std::string bytes, const std::stri
   return {apply, table->warnings};
 }
 
+GivenInput ParsePoints(std::string bytes, const std::string& file_name,
+                       std::vector<std::string>& warnings) {
+  const formats::CsvTable table =
+      formats::ReadCsvTable(std::move(bytes), file_name, {{"x"}, {"y"}});
+  if (table.columns.size() != 2) throw Invalid("{} needs the columns x and y", file_name);
+  CheckPointCount(table.lines.size(), file_name);
+  warnings = table.warnings;
+  GivenInput given;
+  const std::size_t x = table.columns[0].spec.name == "x" ? 0 : 1;
+  for (std::size_t row = 0; row < table.lines.size(); ++row) {
+    given.source.add_points(std::bit_cast<float>(table.columns[x].values[row]));
+    given.source.add_points(std::bit_cast<float>(table.columns[1 - x].values[row]));
+    given.source.add_lines(table.lines[row]);
+  }
+  return given;
+}
+
+// A mask that is all or nothing was most likely drawn in the wrong colours.
+void WarnOfInk(const formats::Bitmap& mask, const std::string& input, const std::string& file_name,
+               std::vector<std::string>& warnings) {
+  const auto marked = static_cast<double>(std::ranges::count(mask.values, 255));
+  const double share = marked / static_cast<double>(mask.values.size());
+  if (share > 0 && share <= 0.9) return;
+  warnings.push_back(
+      fmt::format("{} marks {:.0f}% of the world as {}: dark and strongly coloured "
+                  "pixels count, and light or transparent ones do not",
+                  file_name, 100 * share, input));
+}
+
 }  // namespace
 
 InputFile ParseInput(const Program& program, const std::string& input, std::string bytes,
-                     const std::string& file_name) {
-  if (input != "agents") throw Invalid("{}", UnknownName("input", input, {"agents"}));
-  return ParseAgents(program, std::move(bytes), file_name);
+                     const std::string& file_name, const std::string& path) {
+  if (input == "agents") return ParseAgents(program, std::move(bytes), file_name);
+  const v1::Input& declared = GetInput(program.description(), input);
+  const bool mask = declared.type() == v1::Input::TYPE_MASK;
+  InputFile file;
+  const auto given = std::make_shared<GivenInput>();
+  if (mask && !formats::LooksLikeImage(bytes, file_name)) {
+    *given = ParsePoints(std::move(bytes), file_name, file.warnings);
+  } else {
+    *given = DecodeInput(declared, std::move(bytes), file_name);
+    if (mask) WarnOfInk(given->bitmap, input, file_name, file.warnings);
+  }
+  given->source.set_name(input);
+  given->source.set_file_name(file_name);
+  given->source.set_path(path);
+  file.apply = [given](Simulation& simulation, gpu::CommandList& commands) {
+    simulation.WriteInput(std::move(*given), commands);
+  };
+  return file;
 }
 
 }  // namespace throng::engine

@@ -22,7 +22,9 @@ const auto& PassesOf(const v1::Manifest& manifest, Phase phase) {
 }
 
 std::uint32_t Runs(const v1::Pass& pass, const model::Parameters& parameters) {
-  if (!pass.when().empty() && parameters.Size(pass.when()) == 0) return 0;
+  const auto is_on = [&](const std::string& name) { return parameters.IsOn(name); };
+  if (!std::ranges::all_of(pass.when(), is_on)) return 0;
+  if (std::ranges::any_of(pass.unless(), is_on)) return 0;
   if (pass.repeat().empty()) return 1;
   return static_cast<std::uint32_t>(std::max(0.0, parameters.Size(pass.repeat())));
 }
@@ -114,7 +116,11 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
     layout["grid_" + grid.name()] = Saved(texels);
   }
   for (const v1::Table& table : manifest().tables()) {
-    layout["table_" + table.name()] = Saved(setting.Array(table.type(), table.size()));
+    const std::string length = parameters.IsOn(table.when()) ? table.size() : "1";
+    layout["table_" + table.name()] = Saved(setting.Array(table.type(), length));
+  }
+  if (const std::uint64_t inputs = description().inputs_size(); inputs > 0) {
+    layout["inputs_given"] = {BufferShape{4 * inputs}};
   }
   start.Declare(setting, layout);
   step.Declare(setting, layout);

@@ -32,8 +32,8 @@ std::string Setting::ExplainPicture() const {
 
 Need Setting::Grid(const v1::Grid& grid, std::uint32_t species) const {
   const auto side = [&](int axis) {
-    return static_cast<std::uint32_t>(
-        std::clamp(std::ceil(parameters.Size(grid.size(axis))), 1.0, double{1 << 24}));
+    const double size = parameters.IsOn(grid.when()) ? parameters.Size(grid.size(axis)) : 1;
+    return static_cast<std::uint32_t>(std::clamp(std::ceil(size), 1.0, double{1 << 24}));
   };
   gpu::ImageShape shape{FormatOf(grid.type()), side(0), side(1)};
   if (grid.type() == v1::DATA_TYPE_UINT) shape.layers = grid.per() ? species : 1;

@@ -72,6 +72,7 @@ void Runner::RecordDescription(Detail detail, Batch& batch,
 void Runner::Apply(const v1::Command& command,
                    const std::function<void(v1::Simulation)>& on_applied, const Observer* sender) {
   const bool resets = Resets(command);
+  const bool enables = simulation_.Enables(command);
   const std::uint32_t agents = simulation_.setting().agents();
   const auto applied = std::make_shared<v1::Simulation>();
   bool heavy = false;
@@ -86,9 +87,8 @@ void Runner::Apply(const v1::Command& command,
     script_.Rewind();
     AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
   }
-  if (command.has_pointer()) {
-    pointer_sender_ = sender;
-  } else {
+  if (command.has_pointer()) pointer_sender_ = sender;
+  if (!command.has_pointer() || enables) {
     last_batch_steps_ = 1;
     Announce(News::kEdited);
   }
@@ -128,7 +128,7 @@ bool Runner::ObeyScript(Batch& batch) {
 void Runner::Edit(const EditSource& source,
                   const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
   thread_.Submit([&](Batch& batch) { edit(simulation_, batch.commands()); });
-  history_.AddInput(source.input, source.path, simulation_.step());
+  history_.AddInput(source.input, source.path, simulation_);
   BeginRecordingHere();
   last_batch_steps_ = 1;
   Announce(News::kEdited);
@@ -171,7 +171,9 @@ void Runner::Save(bool recording, const Reply<Archive>& reply) {
 
 v1::Scene Runner::PresentScene() const {
   v1::Scene scene = simulation_.Scene();
-  *scene.mutable_inputs() = History().inputs();
+  if (const v1::Scene history = History(); history.inputs().contains("agents")) {
+    (*scene.mutable_inputs())["agents"] = history.inputs().at("agents");
+  }
   if (const auto steps = script_.steps()) scene.set_steps(*steps);
   return scene;
 }

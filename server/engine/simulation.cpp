@@ -1,6 +1,8 @@
 #include "server/engine/simulation.h"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
@@ -24,6 +26,12 @@ model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
   return WithBlame(preset, scene.params(), scene, "params");
 }
 
+bool FitsGrids(const std::map<std::string, gpu::Buffer>& grids, const Storage& storage) {
+  return std::ranges::all_of(grids, [&](const auto& grid) {
+    return storage.image("grid_" + grid.first).shape().bytes() == grid.second.size();
+  });
+}
+
 }  // namespace
 
 Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
@@ -38,12 +46,6 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
   if (step_ > kLastStartStep) {
     throw Invalid("start_step must be from 0 to {}, not {}", kLastStartStep, step_);
   }
-  for (const auto& [name, input] : scene.inputs()) {
-    Blaming(scene, "inputs." + name, [&, &name = name, &input = input] {
-      if (name != "agents") throw Invalid("{}", UnknownName("input", name, {"agents"}));
-      if (!input.has_string_value()) throw Invalid("agents must be the path of a CSV file");
-    });
-  }
   scene_.set_model(program_->description().name());
   scene_.set_start_step(step_);
   if (scene.has_source()) *scene_.mutable_source() = scene.source();
@@ -53,7 +55,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
   if (snapshot) {
     Restore(*snapshot, commands);
   } else {
-    Restart(chosen_, commands);
+    inputs_ = Inputs(program_->description(), scene, setting().world);
+    Restart(chosen_.With(inputs_.Switches(program_->description())), commands);
   }
 }
 
@@ -61,7 +64,7 @@ void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
   if (command.has_parameters()) {
     SetParameters(command.parameters(), commands);
   } else if (command.has_pointer()) {
-    pointer_.Apply(program_->description(), command.pointer());
+    UsePointer(command, commands);
   } else if (command.has_restart()) {
     // Allocation can fail, so it comes before the seed changes.
     Adopt(chosen_, commands);
@@ -72,10 +75,31 @@ void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
   }
 }
 
+bool Simulation::Enables(const v1::Command& command) const {
+  const v1::Tool* tool = FindNamed(program_->description().tools(), command.pointer().tool());
+  return tool != nullptr && !chosen_.IsOn(tool->enables());
+}
+
+void Simulation::UsePointer(const v1::Command& command, gpu::CommandList& commands) {
+  const v1::Model& model = program_->description();
+  PointerQueue pointer = pointer_;
+  pointer.Apply(model, command.pointer());
+  if (Enables(command)) {
+    v1::ParameterChange change;
+    const v1::Tool& tool = GetNamed(model.tools(), command.pointer().tool(), "tool");
+    (*change.mutable_params())[tool.enables()].set_bool_value(true);
+    SetParameters(change, commands);
+  }
+  pointer_ = std::move(pointer);
+}
+
 void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
+  const v1::Model& model = program_->description();
   const bool from_preset = !change.preset().empty();
+  // A preset does not switch off what the user has loaded.
   const model::Parameters chosen =
-      (from_preset ? model::Parameters(program_->description(), change.preset()) : chosen_)
+      (from_preset ? model::Parameters(model, change.preset()).With(inputs_.Switches(model))
+                   : chosen_)
           .With(change.params());
   // A size that the device cannot hold is refused now, not at some later reset.
   storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
@@ -88,7 +112,13 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     const model::Parameters running = chosen.UntilReset(running_);
     // Agents come and go at the end of the id order.
     if (running.Size("agents") != old_count) OrderById(commands);
+    const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
     Adopt(running, commands);
+    inputs_.Write(*program_, Record(commands), before);
+    if (opening_ && ((opening_->agents && setting().agents() != old_count) ||
+                     !FitsGrids(opening_->grids, storage_))) {
+      opening_.reset();
+    }
     if (setting().agents() > old_count) {
       NumberAgents(old_count, commands);
       Start(old_count, commands);
@@ -103,10 +133,12 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
   Populate(first, commands);
   chosen_ = first;
   pointer_.Restart();
+  opening_.emplace(Opening());
 }
 
 // State that the snapshot lacks, because the model has gained it since, keeps its starting value.
 void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
+  inputs_ = snapshot.inputs;
   Populate(model::Parameters(program_->description()).With(snapshot.state.params()), commands);
   OrderById(commands);
   snapshot.Restore(storage_, commands);
@@ -120,6 +152,7 @@ void Simulation::Populate(const model::Parameters& parameters, gpu::CommandList&
   Adopt(parameters, commands);
   textures_ = {};
   step_ = scene_.start_step();
+  inputs_.Write(*program_, Record(commands));
   NumberAgents(0, commands);
   Start(std::nullopt, commands);
 }
@@ -160,11 +193,12 @@ void Simulation::Start(std::optional<std::uint32_t> first_new_slot, gpu::Command
 }
 
 void Simulation::Step(gpu::CommandList& commands) {
+  opening_.reset();
   Recording recording = Record(commands);
   recording.swappable = &storage_;
   recording.constants.pointer = pointer_.TakeStep();
   for (const v1::Grid& grid : program_->description().grids()) {
-    if (grid.role() != v1::ROLE_SCRATCH) continue;
+    if (grid.role() != v1::ROLE_SCRATCH || !running_.IsOn(grid.when())) continue;
     commands.Label("clear " + grid.name());
     storage_.Clear("grid_" + grid.name(), commands);
   }
@@ -187,6 +221,7 @@ std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& comma
   *snapshot->state.mutable_params() = running_.values();
   pointer_.Save(program_->description(), snapshot->state);
   OrderById(commands);
+  snapshot->inputs = inputs_;
   snapshot->Take(storage_, commands);
   return snapshot;
 }
@@ -196,6 +231,7 @@ v1::Scene Simulation::Scene() const {
   scene.set_preset(preset_);
   scene.set_seed(seed_);
   *scene.mutable_params() = chosen_.values();
+  *scene.mutable_inputs() = inputs_.InScene(program_->SettingFor(chosen_).world);
   return scene;
 }
 
@@ -235,14 +271,49 @@ void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& comman
   const StagedAgents staged(*program_, upload, setting().world);
   Adopt(running_.With(count), commands);
   chosen_ = chosen;
+  PlaceAgents(staged, commands);
+  if (opening_) opening_->agents.emplace(staged);
+}
 
+void Simulation::PlaceAgents(const StagedAgents& agents, gpu::CommandList& commands) {
   for (const v1::Field& field : model::StoredFields(program_->manifest())) {
     storage_.Clear("field_" + field.name(), commands);
   }
   NumberAgents(0, commands);
-  staged.WriteIds(Record(commands));
+  agents.WriteIds(Record(commands));
   Start(0, commands);
-  staged.WriteFields(Record(commands));
+  agents.WriteFields(Record(commands));
+}
+
+void Simulation::WriteGrid(const std::string& grid, const gpu::Buffer& texels,
+                           gpu::CommandList& commands) {
+  commands.Copy(texels, storage_.image("grid_" + grid));
+  if (opening_) opening_->grids[grid] = texels;
+}
+
+void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
+  const std::string name = input.source.name();
+  const model::Values switches = SwitchOf(program_->description(), name);
+  Inputs inputs = inputs_.With(std::move(input), setting().world);
+  Layout before = storage_.layout();
+  before.erase("grid_" + name);
+  Adopt(running_.With(switches), commands);
+  chosen_ = chosen_.With(switches);
+  inputs_ = std::move(inputs);
+  if (opening_) {
+    opening_->grids.erase(name);
+    Reopen(*opening_, commands);
+  } else {
+    inputs_.Write(*program_, Record(commands), before);
+  }
+}
+
+void Simulation::Reopen(const Opening& opening, gpu::CommandList& commands) {
+  Populate(running_, commands);
+  for (const auto& [grid, texels] : opening.grids) {
+    commands.Copy(texels, storage_.image("grid_" + grid));
+  }
+  if (opening.agents) PlaceAgents(*opening.agents, commands);
 }
 
 Recording Simulation::Record(gpu::CommandList& commands) const {

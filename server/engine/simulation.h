@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "server/engine/agent_table.h"
+#include "server/engine/inputs.h"
 #include "server/engine/pointer_queue.h"
 #include "server/engine/program.h"
 #include "server/engine/snapshot.h"
@@ -53,6 +55,13 @@ class Simulation {
 
   AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
   void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
+  // `texels` is a staging buffer of the grid's size.
+  void WriteGrid(const std::string& grid, const gpu::Buffer& texels, gpu::CommandList& commands);
+  // While it is opening it starts again, so that the start passes see the input, and keeps the
+  // agents and grids that were written. Later it only overwrites the input's grid.
+  void WriteInput(GivenInput input, gpu::CommandList& commands);
+  // Whether the command presses a tool that turns a parameter on.
+  bool Enables(const v1::Command& command) const;
 
   // For work that only reads the state, or that changes no size.
   Recording Record(gpu::CommandList& commands) const;
@@ -67,10 +76,22 @@ class Simulation {
 
   const std::shared_ptr<const Program>& program() const { return program_; }
   Setting setting() const { return program_->SettingFor(running_); }
+  const Inputs& inputs() const { return inputs_; }
+  // Whether it has been started or reset here, and not stepped since.
+  bool opening() const { return opening_.has_value(); }
   std::uint64_t seed() const { return seed_; }
   std::uint64_t step() const { return step_; }
 
  private:
+  // What has been written over a first state that has not been stepped yet.
+  struct Opening {
+    std::optional<StagedAgents> agents;
+    std::map<std::string, gpu::Buffer> grids;
+  };
+
+  void UsePointer(const v1::Command& command, gpu::CommandList& commands);
+  void Reopen(const Opening& opening, gpu::CommandList& commands);
+  void PlaceAgents(const StagedAgents& agents, gpu::CommandList& commands);
   void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
@@ -96,6 +117,8 @@ class Simulation {
   std::uint64_t step_;
   std::uint64_t mutations_ = 0;
   PointerQueue pointer_;
+  Inputs inputs_;
+  std::optional<Opening> opening_;
   Storage storage_;
   // A cache, so that a simulation that nobody watches never pays for it.
   mutable Storage textures_;

@@ -57,6 +57,8 @@ std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
     reader.Read(
         snapshot->contents.emplace_back(program.device, size, gpu::Memory::kReadback).contents());
   }
+  snapshot->inputs = Inputs(program.description(), reader);
+  snapshot->state.clear_inputs();
   return snapshot;
 }
 
@@ -87,6 +89,10 @@ std::string Archive::Pack() const {
   if (snapshot) {
     *whole.mutable_state() = snapshot->state;
     for (const gpu::Buffer& array : snapshot->contents) arrays.emplace_back(array.contents());
+    for (const auto& [name, input] : snapshot->inputs.all()) {
+      *whole.mutable_state()->add_inputs() = input->source;
+      arrays.push_back(std::as_bytes(std::span(input->file)));
+    }
   }
   return formats::PackCheckpoint(whole, arrays);
 }

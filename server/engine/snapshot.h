@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "server/engine/inputs.h"
 #include "server/engine/program.h"
 #include "throng/v1/checkpoint.pb.h"
 
@@ -20,6 +21,8 @@ struct Snapshot {
   v1::State state;
   // One for each of the state's arrays.
   std::vector<gpu::Buffer> contents;
+  // In place of the state's own.
+  Inputs inputs;
 };
 
 // What a .throng file holds.

@@ -37,6 +37,8 @@ class Checker {
     Locate(manifest_.world(), [&] { Check(manifest_.world()); });
     CheckNamed(model_.fields());
     CheckNamed(model_.grids());
+    CheckNamed(model_.inputs());
+    if (model_.has_network()) Locate(model_.network(), [&] { Check(model_.network()); });
     CheckNamed(manifest_.tables());
     CheckNamed(manifest_.textures());
     CheckNamed(model_.targets());
@@ -94,6 +96,13 @@ class Checker {
     }
   }
 
+  void CheckSwitch(std::string_view key, const std::string& name, bool drawing) const {
+    if (name.empty()) return;
+    const Parameter& parameter = Visible(name, drawing);
+    Require(parameter.type() == Parameter::TYPE_BOOL && !parameter.per(),
+            fmt::format("'{}' must name a bool parameter", key));
+  }
+
   void CheckPer(v1::Per per) const {
     Require(!per || !model_.species().empty(), "'per' needs a list of 'species'");
   }
@@ -132,6 +141,7 @@ class Checker {
       Require(number && !parameter.per(), "only a single number can follow others");
       CheckSize(parameter.follows());
     }
+    CheckSwitch("when", parameter.when(), parameter.kind() == Parameter::KIND_LOOK);
     v1::Model alone;
     *alone.mutable_species() = model_.species();
     *alone.add_parameters() = parameter;
@@ -174,11 +184,47 @@ class Checker {
     CheckPer(grid.per());
     Require(grid.size_size() == 2, "a grid needs 2 sizes");
     for (const std::string& size : grid.size()) CheckSize(size);
+    CheckSwitch("when", grid.when(), grid.role() == v1::ROLE_DISPLAY);
+  }
+
+  void Check(const v1::Input& input) const {
+    Require(model_.dimensions() == 2 && !manifest_.world().centred(),
+            "inputs need a 2D world that is not centred");
+    Require(input.type() != v1::Input::TYPE_UNSPECIFIED, "an input needs a 'type'");
+    Require(input.name() != "agents", "every model has the input 'agents' already");
+    const v1::Grid& grid = GetNamed(model_.grids(), input.name(), "grid");
+    const bool picture = input.type() == v1::Input::TYPE_PICTURE;
+    Require(grid.type() == (picture ? v1::DATA_TYPE_VEC4 : v1::DATA_TYPE_FLOAT),
+            "a picture needs a grid of vec4, and a mask or a map one of float");
+    Require(grid.role() != v1::ROLE_SCRATCH, "an input cannot fill a scratch grid");
+    Require(input.type() == v1::Input::TYPE_MASK ||
+                (input.radius().empty() && input.blocked_by().empty()),
+            "only a mask takes 'radius' and 'blocked_by'");
+    if (!input.radius().empty()) CheckSize(input.radius());
+    if (!input.blocked_by().empty()) CheckMaskLike(grid, "blocked_by", input.blocked_by());
+  }
+
+  void Check(const v1::NetworkSource& network) const {
+    const v1::Grid& field = GetNamed(model_.grids(), network.field(), "grid");
+    Require(field.type() == v1::DATA_TYPE_FLOAT, "'field' must name a grid of float");
+    Require(!network.threshold().empty(), "a network needs a 'threshold'");
+    CheckSize(network.threshold());
+    CheckMaskLike(field, "food", network.food());
+  }
+
+  void CheckMaskLike(const v1::Grid& grid, std::string_view key, const std::string& name) const {
+    const bool mask = GetNamed(model_.inputs(), name, "input").type() == v1::Input::TYPE_MASK;
+    const v1::Grid& other = GetNamed(model_.grids(), name, "grid");
+    Require(mask && &other != &grid && std::ranges::equal(other.size(), grid.size()) &&
+                other.when() == grid.when(),
+            fmt::format("'{}' must name another mask, with the 'size' and 'when' of the grid '{}'",
+                        key, grid.name()));
   }
 
   void Check(const v1::Table& table) const {
     Require(table.type() != v1::DATA_TYPE_UNSPECIFIED, "a table needs a 'type'");
     CheckSize(table.size());
+    CheckSwitch("when", table.when(), false);
   }
 
   void Check(const v1::Texture& texture) const {
@@ -198,7 +244,10 @@ class Checker {
     CheckDomain(stat.over(), {"agents", "once"});
   }
 
-  static void Check(const v1::Tool& tool) { Require(!tool.help().empty(), "a tool needs 'help'"); }
+  void Check(const v1::Tool& tool) const {
+    Require(!tool.help().empty(), "a tool needs 'help'");
+    CheckSwitch("enables", tool.enables(), false);
+  }
 
   void Check(const v1::Preset& preset) const { std::ignore = Parameters(model_, preset.name()); }
 
@@ -210,10 +259,9 @@ class Checker {
   void Check(const v1::Pass& pass, bool drawing) const {
     if (pass.primitive() != v1::Pass::PRIMITIVE_SORT) CheckName(pass.function());
     for (const std::string& radius : pass.radius()) CheckSize(radius, drawing);
-    Require(pass.repeat().empty() || Visible(pass.repeat(), drawing).type() == Parameter::TYPE_INT,
-            "'repeat' must name an int parameter");
-    Require(pass.when().empty() || Visible(pass.when(), drawing).type() == Parameter::TYPE_BOOL,
-            "'when' must name a bool parameter");
+    if (!pass.repeat().empty()) CheckRepeat(pass.repeat(), drawing);
+    for (const std::string& name : pass.when()) CheckSwitch("when", name, drawing);
+    for (const std::string& name : pass.unless()) CheckSwitch("unless", name, drawing);
     CheckHelpers(pass);
     switch (pass.primitive()) {
       case v1::Pass::PRIMITIVE_BLUR:
@@ -246,6 +294,13 @@ class Checker {
         break;
       default:
         CheckPlain(pass, drawing);
+    }
+  }
+
+  void CheckRepeat(const std::string& expression, bool drawing) const {
+    for (const std::string_view name : NamesIn(expression)) {
+      Require(Visible(name, drawing).type() == Parameter::TYPE_INT,
+              "'repeat' must name an int parameter");
     }
   }
 
@@ -298,8 +353,9 @@ class Checker {
   void CheckBake(const v1::Pass& pass) const {
     CheckName(pass.function());
     GetNamed(manifest_.textures(), pass.over(), "texture");
-    Require(!pass.primitive() && pass.repeat().empty() && pass.when().empty(),
-            "a bake pass takes only 'function' and 'over'");
+    Require(
+        !pass.primitive() && pass.repeat().empty() && pass.when().empty() && pass.unless().empty(),
+        "a bake pass takes only 'function' and 'over'");
   }
 
   void CheckPlain(const v1::Pass& pass, bool drawing) const {

@@ -46,6 +46,8 @@ class Parameters {
   Values values() const;
   std::vector<std::string> NamesThatDiffer(const Parameters& other) const;
   const std::string& Choice(std::string_view name) const;
+  // The value of a bool parameter, or true for an empty name.
+  bool IsOn(std::string_view name) const { return name.empty() || Size(name) != 0; }
 
   // A size expression is a sum of products of constants and parameters. A parameter with a value
   // for each species counts as their sum, or for Reach as the greatest.

@@ -121,6 +121,9 @@ void add_{0}(ivec2 texel, uint layer, uint amount) {{
   return fmt::format(R"(layout({format}) STATE uniform image2D grid_{name};
 ivec2 {name}_size() {{ return grid_size(grid_{name}); }}
 {type} {name}_at(ivec2 texel) {{ return {type}(imageLoad(grid_{name}, texel)); }}
+#ifndef DRAWING
+void store_{name}(ivec2 texel, {type} value) {{ imageStore(grid_{name}, texel, vec4(value)); }}
+#endif
 )",
                      "name"_a = grid.name(), "type"_a = model::GlslType(grid.type()),
                      "format"_a = single ? "r32f" : "rgba32f");
@@ -133,6 +136,17 @@ vec4 {0}_at(ivec2 texel) {{ return imageLoad(texture_{0}, texel); }}
 vec4 {0}_at(vec2 at) {{ RETURN_BILINEAR(texture_{0}, at) }}
 )",
                      texture.name());
+}
+
+// NAME_given() says whether the user has filled that grid, so that start passes can leave it alone.
+std::string Inputs(const v1::Model& model) {
+  if (model.inputs().empty()) return {};
+  std::string glsl = "readonly buffer inputs_given { uint input_is_given[]; };\n";
+  for (int i = 0; i < model.inputs_size(); ++i) {
+    glsl += fmt::format("bool {}_given() {{ return input_is_given[{}] != 0u; }}\n",
+                        model.inputs(i).name(), i);
+  }
+  return glsl;
 }
 
 }  // namespace
@@ -167,6 +181,7 @@ std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage) {
   glsl += AgentStruct(manifest) + AgentArrays(manifest, "field", "agent");
   if (!drawing && ReordersAgents(manifest)) glsl += AgentArrays(manifest, "sorted", "sorted");
   for (const v1::Grid& grid : model.grids()) glsl += Grid(grid);
+  glsl += Inputs(model);
   for (const v1::Table& table : manifest.tables()) {
     glsl += fmt::format("STATE buffer table_{0} {{ {1} {0}[]; }};\n", table.name(),
                         GlslType(table.type()));

@@ -165,7 +165,7 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
 
   void Parse(const engine::Program& program) {
     const engine::InputFile file =
-        engine::ParseInput(program, whole_.input(), TakeData(), FileName());
+        engine::ParseInput(program, whole_.input(), TakeData(), FileName(), whole_.path());
     response_.mutable_warnings()->Add(file.warnings.begin(), file.warnings.end());
     Edit(whole_.name(), {whole_.input(), whole_.path()}, file.apply,
          *response_.mutable_simulation());

@@ -53,30 +53,54 @@ class Field(_message.Message):
     def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., columns: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ...) -> None: ...
 
 class Grid(_message.Message):
-    __slots__ = ["help", "name", "per", "role", "size", "type"]
+    __slots__ = ["help", "name", "per", "role", "size", "type", "when"]
     HELP_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PER_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     SIZE_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
     help: str
     name: str
     per: Per
     role: Role
     size: _containers.RepeatedScalarFieldContainer[str]
     type: DataType
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., size: _Optional[_Iterable[str]] = ..., per: _Optional[_Union[Per, str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ...) -> None: ...
+    when: str
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., size: _Optional[_Iterable[str]] = ..., per: _Optional[_Union[Per, str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ..., when: _Optional[str] = ...) -> None: ...
+
+class Input(_message.Message):
+    __slots__ = ["blocked_by", "help", "name", "radius", "type"]
+    class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BLOCKED_BY_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_MAP: Input.Type
+    TYPE_MASK: Input.Type
+    TYPE_PICTURE: Input.Type
+    TYPE_UNSPECIFIED: Input.Type
+    blocked_by: str
+    help: str
+    name: str
+    radius: str
+    type: Input.Type
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Input.Type, str]] = ..., help: _Optional[str] = ..., radius: _Optional[str] = ..., blocked_by: _Optional[str] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "name", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "targets", "title", "tools"]
+    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "inputs", "name", "network", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "targets", "title", "tools"]
     BENCHMARKS_FIELD_NUMBER: _ClassVar[int]
     CAPACITY_FIELD_NUMBER: _ClassVar[int]
     CREDIT_FIELD_NUMBER: _ClassVar[int]
     DIMENSIONS_FIELD_NUMBER: _ClassVar[int]
     FIELDS_FIELD_NUMBER: _ClassVar[int]
     GRIDS_FIELD_NUMBER: _ClassVar[int]
+    INPUTS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NETWORK_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     PRESETS_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
@@ -93,7 +117,9 @@ class Model(_message.Message):
     dimensions: int
     fields: _containers.RepeatedCompositeFieldContainer[Field]
     grids: _containers.RepeatedCompositeFieldContainer[Grid]
+    inputs: _containers.RepeatedCompositeFieldContainer[Input]
     name: str
+    network: NetworkSource
     parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
     presets: _containers.RepeatedCompositeFieldContainer[Preset]
     rate: float
@@ -104,10 +130,20 @@ class Model(_message.Message):
     targets: _containers.RepeatedCompositeFieldContainer[Target]
     title: str
     tools: _containers.RepeatedCompositeFieldContainer[Tool]
-    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., network: _Optional[_Union[NetworkSource, _Mapping]] = ...) -> None: ...
+
+class NetworkSource(_message.Message):
+    __slots__ = ["field", "food", "threshold"]
+    FIELD_FIELD_NUMBER: _ClassVar[int]
+    FOOD_FIELD_NUMBER: _ClassVar[int]
+    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    field: str
+    food: str
+    threshold: str
+    def __init__(self, field: _Optional[str] = ..., threshold: _Optional[str] = ..., food: _Optional[str] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ["choices", "follows", "group", "help", "initial", "kind", "logarithmic", "max", "min", "mutate", "name", "needs_reset", "per", "slider", "type", "unit"]
+    __slots__ = ["choices", "follows", "group", "help", "initial", "kind", "logarithmic", "max", "min", "mutate", "name", "needs_reset", "per", "slider", "type", "unit", "when"]
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
@@ -139,6 +175,7 @@ class Parameter(_message.Message):
     TYPE_UNSPECIFIED: Parameter.Type
     TYPE_VECTOR: Parameter.Type
     UNIT_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
     choices: _containers.RepeatedScalarFieldContainer[str]
     follows: str
     group: str
@@ -155,7 +192,8 @@ class Parameter(_message.Message):
     slider: _containers.RepeatedScalarFieldContainer[float]
     type: Parameter.Type
     unit: str
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., per: _Optional[_Union[Per, str]] = ..., kind: _Optional[_Union[Parameter.Kind, str]] = ..., initial: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[_Iterable[float]] = ..., max: _Optional[_Iterable[float]] = ..., slider: _Optional[_Iterable[float]] = ..., logarithmic: bool = ..., choices: _Optional[_Iterable[str]] = ..., unit: _Optional[str] = ..., group: _Optional[str] = ..., help: _Optional[str] = ..., needs_reset: bool = ..., mutate: _Optional[_Iterable[float]] = ..., follows: _Optional[str] = ...) -> None: ...
+    when: str
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., per: _Optional[_Union[Per, str]] = ..., kind: _Optional[_Union[Parameter.Kind, str]] = ..., initial: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[_Iterable[float]] = ..., max: _Optional[_Iterable[float]] = ..., slider: _Optional[_Iterable[float]] = ..., logarithmic: bool = ..., choices: _Optional[_Iterable[str]] = ..., unit: _Optional[str] = ..., group: _Optional[str] = ..., help: _Optional[str] = ..., needs_reset: bool = ..., mutate: _Optional[_Iterable[float]] = ..., follows: _Optional[str] = ..., when: _Optional[str] = ...) -> None: ...
 
 class Preset(_message.Message):
     __slots__ = ["help", "name", "params"]
@@ -206,19 +244,21 @@ class Target(_message.Message):
     def __init__(self, name: _Optional[str] = ..., count: _Optional[str] = ..., help: _Optional[str] = ...) -> None: ...
 
 class Tool(_message.Message):
-    __slots__ = ["button", "help", "name"]
+    __slots__ = ["button", "enables", "help", "name"]
     class Button(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     BUTTON_FIELD_NUMBER: _ClassVar[int]
     BUTTON_LEFT: Tool.Button
     BUTTON_RIGHT: Tool.Button
     BUTTON_UNSPECIFIED: Tool.Button
+    ENABLES_FIELD_NUMBER: _ClassVar[int]
     HELP_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     button: Tool.Button
+    enables: str
     help: str
     name: str
-    def __init__(self, name: _Optional[str] = ..., button: _Optional[_Union[Tool.Button, str]] = ..., help: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., button: _Optional[_Union[Tool.Button, str]] = ..., help: _Optional[str] = ..., enables: _Optional[str] = ...) -> None: ...
 
 class Per(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

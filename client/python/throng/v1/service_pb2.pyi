@@ -1,5 +1,6 @@
 from throng.v1 import camera_pb2 as _camera_pb2
 from throng.v1 import model_pb2 as _model_pb2
+from throng.v1 import network_pb2 as _network_pb2
 from throng.v1 import scene_pb2 as _scene_pb2
 from throng.v1 import simulation_pb2 as _simulation_pb2
 from throng.v1 import view_pb2 as _view_pb2
@@ -36,10 +37,12 @@ class CreateSimulationRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., checked: bool = ...) -> None: ...
 
 class CreateSimulationResponse(_message.Message):
-    __slots__ = ["simulation"]
+    __slots__ = ["simulation", "warnings"]
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     simulation: _simulation_pb2.Simulation
-    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class DeleteSimulationRequest(_message.Message):
     __slots__ = ["name"]
@@ -179,6 +182,28 @@ class LoadSimulationResponse(_message.Message):
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
     simulation: _simulation_pb2.Simulation
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+
+class MeasureNetworkRequest(_message.Message):
+    __slots__ = ["graphml", "name", "svg", "threshold"]
+    GRAPHML_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SVG_FIELD_NUMBER: _ClassVar[int]
+    THRESHOLD_FIELD_NUMBER: _ClassVar[int]
+    graphml: bool
+    name: str
+    svg: bool
+    threshold: float
+    def __init__(self, name: _Optional[str] = ..., threshold: _Optional[float] = ..., graphml: bool = ..., svg: bool = ...) -> None: ...
+
+class MeasureNetworkResponse(_message.Message):
+    __slots__ = ["graphml", "network", "svg"]
+    GRAPHML_FIELD_NUMBER: _ClassVar[int]
+    NETWORK_FIELD_NUMBER: _ClassVar[int]
+    SVG_FIELD_NUMBER: _ClassVar[int]
+    graphml: bytes
+    network: _network_pb2.Network
+    svg: bytes
+    def __init__(self, network: _Optional[_Union[_network_pb2.Network, _Mapping]] = ..., graphml: _Optional[bytes] = ..., svg: _Optional[bytes] = ...) -> None: ...
 
 class MutateRequest(_message.Message):
     __slots__ = ["name", "seed"]
@@ -491,18 +516,20 @@ class WriteGridResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
 class WriteInputRequest(_message.Message):
-    __slots__ = ["data", "file_name", "input", "name", "path"]
+    __slots__ = ["data", "file_name", "input", "more_files", "name", "path"]
     DATA_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
+    MORE_FILES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     file_name: str
     input: str
+    more_files: bool
     name: str
     path: str
-    def __init__(self, name: _Optional[str] = ..., input: _Optional[str] = ..., file_name: _Optional[str] = ..., path: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., input: _Optional[str] = ..., file_name: _Optional[str] = ..., path: _Optional[str] = ..., data: _Optional[bytes] = ..., more_files: bool = ...) -> None: ...
 
 class WriteInputResponse(_message.Message):
     __slots__ = ["simulation", "warnings"]

@@ -1,0 +1,242 @@
+#include "server/engine/inputs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <utility>
+
+#include "server/base/names.h"
+#include "server/engine/origins.h"
+
+namespace throng::engine {
+namespace {
+
+using google::protobuf::Value;
+using Point = GivenInput::Point;
+
+// A scene that lists this many in place still fits into a PNG.
+constexpr std::size_t kMostPoints = 10'000;
+
+GivenInput PointsInPlace(const v1::Input& declared, const Value& list) {
+  if (declared.type() != v1::Input::TYPE_MASK) {
+    throw Invalid("{} must be the path of a PNG file", declared.name());
+  }
+  if (!list.has_list_value()) {
+    throw Invalid("{} must be the path of a file, or a list of [x, y]", declared.name());
+  }
+  CheckPointCount(list.list_value().values_size(), declared.name());
+  GivenInput given;
+  given.source.set_name(declared.name());
+  given.source.set_file_name(declared.name());
+  for (const Value& point : list.list_value().values()) {
+    const auto& pair = point.list_value().values();
+    if (pair.size() != 2 || !std::ranges::all_of(pair, &Value::has_number_value)) {
+      throw Invalid("{} must be [x, y]", given.Locate(given.source.points_size() / 2));
+    }
+    for (const Value& part : pair) {
+      given.source.add_points(static_cast<float>(std::clamp(part.number_value(), -1e30, 1e30)));
+    }
+  }
+  return given;
+}
+
+void CheckPoints(const GivenInput& given) {
+  const auto& size = given.source.world_size();
+  const auto& points = given.source.points();
+  if (size.size() != 2 || points.size() % 2 != 0 || !std::isfinite(size[0] + size[1])) {
+    throw Invalid("the points of its input '{}' are incomplete", given.source.name());
+  }
+  for (int i = 0; i < points.size(); i += 2) {
+    const float x = points[i];
+    const float y = points[i + 1];
+    if (x >= 0 && x < size[0] && y >= 0 && y < size[1]) continue;
+    throw Invalid("{}: {} at ({}, {}) is outside the world, which is {} wide and {} high",
+                  given.Locate(i / 2), given.source.name(), x, y, size[0], size[1]);
+  }
+}
+
+// Marks the texel of the point, and those whose middles are within the radius of it.
+void Stamp(const Point& point, double radius, const World& world, const gpu::ImageShape& shape,
+           std::span<float> texels) {
+  const std::array<double, 2> sides = {1.0 * shape.width, 1.0 * shape.height};
+  const auto texel_of = [&](int axis, double offset) {
+    const double place = (point[axis] + offset) / world.size[axis] * sides[axis];
+    return static_cast<std::size_t>(std::clamp(place, 0.0, sides[axis] - 1));
+  };
+  const auto offset_of = [&](int axis, std::size_t texel) {
+    return (static_cast<double>(texel) + 0.5) * world.size[axis] / sides[axis] - point[axis];
+  };
+  texels[texel_of(1, 0) * shape.width + texel_of(0, 0)] = 1;
+  for (std::size_t y = texel_of(1, -radius); y <= texel_of(1, radius); ++y) {
+    for (std::size_t x = texel_of(0, -radius); x <= texel_of(0, radius); ++x) {
+      if (std::hypot(offset_of(0, x), offset_of(1, y)) <= radius) texels[y * shape.width + x] = 1;
+    }
+  }
+}
+
+Value ListOf(const std::vector<Point>& points) {
+  Value list;
+  auto& items = *list.mutable_list_value();
+  for (const Point& point : points) {
+    auto& pair = *items.add_values()->mutable_list_value();
+    // The shortest decimal that reads back as the same float.
+    for (const float part : point)
+      pair.add_values()->set_number_value(std::stod(fmt::format("{}", part)));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::vector<Point> GivenInput::PointsIn(const World& world) const {
+  std::vector<Point> points(source.points_size() / 2);
+  for (int i = 0; i < 2 * std::ssize(points); ++i) {
+    const float size = world.size[i % 2];
+    const auto scaled =
+        static_cast<float>(1.0 * size / source.world_size(i % 2) * source.points(i));
+    points[i / 2][i % 2] = std::min(scaled, std::nextafter(size, 0.0F));
+  }
+  return points;
+}
+
+std::string GivenInput::Locate(std::size_t point) const {
+  const auto index = static_cast<int>(point);
+  if (index >= source.lines_size())
+    return fmt::format("{}, point {}", source.file_name(), index + 1);
+  return fmt::format("{}, line {}", source.file_name(), source.lines(index));
+}
+
+const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
+  if (const v1::Input* input = FindNamed(model.inputs(), name)) return *input;
+  std::vector<std::string> valid = NamesOf(model.inputs());
+  valid.insert(valid.begin(), "agents");
+  throw Invalid("{}", UnknownName("input", name, valid));
+}
+
+GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name) {
+  using Kind = formats::Bitmap::Kind;
+  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
+                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
+                                                             : Kind::kRgba;
+  GivenInput given{.bitmap = formats::DecodePng(png, kind, file_name)};
+  given.source.set_file_bytes(png.size());
+  given.file = std::move(png);
+  return given;
+}
+
+void CheckPointCount(std::size_t count, const std::string& file_name) {
+  if (count <= kMostPoints) return;
+  throw Error(Error::Code::kTooLarge, "{} has {} points, and the limit is {}; use a PNG for more",
+              file_name, count, kMostPoints);
+}
+
+model::Values SwitchOf(const v1::Model& model, const std::string& input) {
+  model::Values values;
+  const std::string& when = GetNamed(model.grids(), input, "input").when();
+  if (!when.empty()) values[when].set_bool_value(true);
+  return values;
+}
+
+Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& world) {
+  for (const auto& entry : scene.inputs()) {
+    Blaming(scene, "inputs." + entry.first, [&] {
+      const auto& [name, value] = entry;
+      if (name == "agents") {
+        if (!value.has_string_value()) throw Invalid("agents must be the path of a CSV file");
+        return;
+      }
+      const v1::Input& declared = GetInput(model, name);
+      if (!value.has_string_value()) *this = With(PointsInPlace(declared, value), world);
+    });
+  }
+}
+
+Inputs::Inputs(const v1::Model& model, formats::CheckpointReader& reader) {
+  for (const v1::GivenInput& source : reader.header().state().inputs()) {
+    const v1::Input& declared = GetInput(model, source.name());
+    if (given_.contains(source.name()) || source.file_bytes() > formats::kLargestImageFile ||
+        (source.file_bytes() == 0 ? declared.type() != v1::Input::TYPE_MASK
+                                  : !source.points().empty())) {
+      throw Invalid("its input '{}' is not one that its model takes", source.name());
+    }
+    GivenInput given;
+    if (source.file_bytes() > 0) {
+      std::string png(source.file_bytes(), '\0');
+      reader.Read(std::as_writable_bytes(std::span(png)));
+      given = DecodeInput(declared, std::move(png), source.name());
+    }
+    given.source = source;
+    CheckPointCount(source.points_size() / 2, source.name());
+    if (given.file.empty()) CheckPoints(given);
+    given_[source.name()] = std::make_shared<GivenInput>(std::move(given));
+  }
+}
+
+Inputs Inputs::With(GivenInput input, const World& world) const {
+  if (input.file.empty()) {
+    input.source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
+    CheckPoints(input);
+  }
+  Inputs inputs = *this;
+  auto& slot = inputs.given_[input.source.name()];
+  slot = std::make_shared<GivenInput>(std::move(input));
+  return inputs;
+}
+
+model::Values Inputs::Switches(const v1::Model& model) const {
+  model::Values values;
+  for (const auto& [name, input] : given_) {
+    const model::Values one = SwitchOf(model, name);
+    values.insert(one.begin(), one.end());
+  }
+  return values;
+}
+
+model::Values Inputs::InScene(const World& world) const {
+  model::Values values;
+  for (const auto& [name, input] : given_) {
+    const auto& size = input->source.world_size();
+    const bool as_given = size.size() == 2 && size[0] == world.size[0] && size[1] == world.size[1];
+    if (!input->source.path().empty() && (!input->file.empty() || as_given)) {
+      values[name].set_string_value(input->source.path());
+    } else if (input->file.empty()) {
+      values[name] = ListOf(input->PointsIn(world));
+    }
+  }
+  return values;
+}
+
+void Inputs::Write(const Program& program, const Recording& recording, const Layout& kept) const {
+  if (given_.empty()) return;
+  const Setting& setting = recording.setting;
+  std::vector<std::uint32_t> flags;
+  for (const v1::Input& declared : program.description().inputs()) {
+    const auto found = given_.find(declared.name());
+    flags.push_back(found == given_.end() ? 0 : 1);
+    const std::string name = "grid_" + declared.name();
+    const auto before = kept.find(name);
+    if (found == given_.end() ||
+        (before != kept.end() && before->second.shape == recording.state.layout().at(name).shape)) {
+      continue;
+    }
+    const GivenInput& input = *found->second;
+    const gpu::Image& image = recording.state.image(name);
+    const gpu::Buffer staging(program.device, image.shape().bytes(), gpu::Memory::kUpload);
+    const std::span<float> texels = staging.contents<float>();
+    if (input.file.empty()) {
+      const double radius =
+          declared.radius().empty() ? 0 : setting.parameters.Size(declared.radius());
+      std::ranges::fill(texels, 0.0F);
+      for (const Point& point : input.PointsIn(setting.world)) {
+        Stamp(point, radius, setting.world, image.shape(), texels);
+      }
+    } else {
+      formats::Resample(input.bitmap, image.shape().width, image.shape().height, texels);
+    }
+    recording.commands.Copy(staging, image);
+  }
+  recording.commands.Update(recording.state.buffer("inputs_given"),
+                            std::as_bytes(std::span(flags)));
+}
+
+}  // namespace throng::engine

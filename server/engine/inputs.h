@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/engine/program.h"
+#include "server/formats/bitmap.h"
+#include "server/formats/checkpoint_file.h"
+#include "throng/v1/checkpoint.pb.h"
+
+// The pictures and points that users give for a model's inputs. They are kept as they came, so
+// that each reset can lay them over a world of any size.
+namespace throng::engine {
+
+struct GivenInput {
+  using Point = std::array<float, 2>;
+
+  // Points keep their place in the picture when the world changes its size.
+  std::vector<Point> PointsIn(const World& world) const;
+  // Such as "food.csv, line 7".
+  std::string Locate(std::size_t point) const;
+
+  v1::GivenInput source;
+  // The PNG, and what it shows. Both are empty for points.
+  std::string file;
+  formats::Bitmap bitmap;
+};
+
+// These throw Error.
+const v1::Input& GetInput(const v1::Model& model, const std::string& name);
+GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name);
+void CheckPointCount(std::size_t count, const std::string& file_name);
+
+// The parameter value that puts an input's grid in use, if it needs one.
+model::Values SwitchOf(const v1::Model& model, const std::string& input);
+
+// Those of one simulation. Copies share the data.
+class Inputs {
+ public:
+  using ByName = std::map<std::string, std::shared_ptr<const GivenInput>>;
+
+  Inputs() = default;
+  // The points that a scene gives in place. Throws Error with the line.
+  Inputs(const v1::Model& model, const v1::Scene& scene, const World& world);
+  // From a checkpoint whose arrays have been read. Throws Error.
+  Inputs(const v1::Model& model, formats::CheckpointReader& reader);
+
+  // Throws Error if a point is outside the world.
+  Inputs With(GivenInput input, const World& world) const;
+
+  const ByName& all() const { return given_; }
+  model::Values Switches(const v1::Model& model) const;
+  // As a scene for this world names them. It cannot name a picture that has no path.
+  model::Values InScene(const World& world) const;
+
+  // Fills the grids, apart from those that `kept` has in the same shape.
+  void Write(const Program& program, const Recording& recording, const Layout& kept = {}) const;
+
+ private:
+  ByName given_;
+};
+
+}  // namespace throng::engine

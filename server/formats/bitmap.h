@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Users' pictures, on their way into grids.
+namespace throng::formats {
+
+inline constexpr std::uint64_t kMostImagePixels = std::uint64_t{1} << 26;
+inline constexpr std::uint64_t kLargestImageFile = std::uint64_t{1} << 28;
+
+struct Bitmap {
+  enum class Kind {
+    // 255 where a pixel, laid on white, is dark or strongly coloured, and 0 elsewhere.
+    kMask,
+    // How dark each pixel is when laid on white.
+    kDarkness,
+    kRgba
+  };
+
+  std::size_t channels() const { return kind == Kind::kRgba ? 4 : 1; }
+
+  Kind kind = Kind::kMask;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  // By row from the top, then column, then channel.
+  std::vector<std::uint8_t> values;
+};
+
+// Whether the file is meant as a picture, though it may be damaged or not a PNG.
+bool LooksLikeImage(std::string_view bytes, const std::string& file_name);
+
+// Reads a PNG of any bit depth and colour type. In a drawing on a transparent ground that has
+// nothing dark, what is opaque counts as dark. Throws Error that names the file.
+Bitmap DecodePng(std::string_view bytes, Bitmap::Kind kind, const std::string& file_name);
+
+// Stretches it over a grid, as values from 0 to 1. A mask keeps every marked pixel however far it
+// shrinks; the other kinds are averaged, or interpolated where they grow.
+void Resample(const Bitmap& bitmap, std::uint32_t width, std::uint32_t height,
+              std::span<float> texels);
+
+}  // namespace throng::formats
