@@ -50,11 +50,12 @@ def worker(dask, **variables):
         yield it
 
 
-def wait_for_a_second_run(address):
+def wait_for_a_second_run(address, sweep):
     seeds = set()
     with throng.connect(address) as client:
 
         def seen():
+            assert sweep.poll() is None, sweep.stderr.read()
             seeds.update(simulation.seed for simulation in client.simulations().values())
             return len(seeds - {0}) >= 2
 
@@ -76,7 +77,7 @@ def test_one_of_two_servers_is_killed_midway(dask, server, victim):
         worker(dask, THRONG_SERVER=doomed.address) as its_worker,
         background(*command, stderr=subprocess.PIPE) as sweep,
     ):
-        wait_for_a_second_run(doomed.address)
+        wait_for_a_second_run(doomed.address, sweep)
         if victim == "machine":
             its_worker.kill()
         doomed.kill()

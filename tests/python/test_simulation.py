@@ -105,7 +105,7 @@ def test_reset_preset_and_mutate(client, flock, slime):
 
 def test_a_tool_draws_agents_to_it(client):
     def spread(use):
-        slime = client.create("physarum", SLIME, gravity=0.5, turn=0, respawn=0)
+        slime = client.create("physarum", SLIME, gravity=0.5, turn=0.01, respawn=0)
         use(slime)
         slime.step(30)
         agents = slime.read_agents()

@@ -8,6 +8,7 @@ import collections
 import contextlib
 import functools
 import os
+import queue
 import threading
 import time
 import uuid
@@ -43,14 +44,17 @@ class Cluster:
     ) -> Generator[tuple[Item, Result], None, None]:
         waiting = collections.deque(items)
         running: dict[Any, Item] = {}
+        done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         try:
             while waiting or running:
                 threads = self._dask.nthreads()
                 room = _TASKS_PER_THREAD * max(1, sum(threads.values()))
                 while waiting and len(running) < room:
                     item = waiting.popleft()
-                    running[self._submit(task, item, set(threads))] = item
-                for future in _some_done(list(running)):
+                    future = self._submit(task, item, set(threads))
+                    future.add_done_callback(done.put)
+                    running[future] = item
+                for future in _take_some(done):
                     item = running.pop(future)
                     try:
                         worker, result = future.result()
@@ -87,11 +91,12 @@ class Cluster:
                 raise UnavailableError(f"no worker can reach a server: {reason}")
 
 
-def _some_done(futures: list[Any]) -> list[Any]:
+def _take_some(done: queue.SimpleQueue[Any]) -> list[Any]:
     """Waits only briefly, so that workers that join get tasks."""
-    with contextlib.suppress(TimeoutError):
-        distributed.wait(futures, timeout=1, return_when="FIRST_COMPLETED")
-    return [future for future in futures if future.done()]
+    try:
+        return [done.get(timeout=1), *(done.get() for _ in range(done.qsize()))]
+    except queue.Empty:
+        return []
 
 
 # The rest runs on the workers.
