@@ -22,7 +22,7 @@ SMALL_SCENES = {
     "boids": ("agents=100",),
     "circles": ("width=5",),
     "flockers": ("agents=200", "width=60", "height=60"),
-    "floxels": ("width=5", "height=4"),
+    "floxels": ("agents=150", "width=5", "height=4"),
     "markov": ("agents=100",),
     "network": ("agents=300",),
     "physarum": ("agents=500", "width=64", "height=48"),
