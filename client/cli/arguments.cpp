@@ -11,6 +11,7 @@
 
 #include "client/lib/address.h"
 #include "client/lib/input_error.h"
+#include "client/lib/paths.h"
 
 namespace throng::cli {
 namespace {
@@ -64,6 +65,13 @@ std::string ParseText(const std::string& text) {
 std::string ParsePath(const std::string& text) {
   if (text.empty()) Refuse(text, "a file name");
   return text;
+}
+
+std::string ParseSavePath(const std::string& text) {
+  for (const char* other : {".csv", ".mp4", ".png", ".webp"}) {
+    if (client::ExtensionOf(text) == other) Refuse(text, "a .throng or .toml file");
+  }
+  return ParsePath(text);
 }
 
 std::uint64_t ParseWhole(const std::string& text) { return ParseWholeFrom<std::uint64_t>(0, text); }

@@ -15,6 +15,8 @@ namespace throng::cli {
 // Text for the server: a name, key or value.
 std::string ParseText(const std::string& text);
 std::string ParsePath(const std::string& text);
+// Where to save a simulation: any path that does not look like another kind of file.
+std::string ParseSavePath(const std::string& text);
 std::uint64_t ParseWhole(const std::string& text);
 // A whole number from 1 that fits 32 bits.
 std::uint32_t ParseCount(const std::string& text);

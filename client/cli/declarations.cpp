@@ -52,9 +52,10 @@ void AddName(CLI::App& app, std::string& name) {
   Add(app, "NAME", "", name, ParseText, "The simulation")->required();
 }
 
-void AddFile(CLI::App& app, FileOptions& options, const std::string& help) {
+void AddFile(CLI::App& app, FileOptions& options, decltype(ParsePath) parse,
+             const std::string& help) {
   AddName(app, options.name);
-  Add(app, "FILE", "", options.path, ParsePath, help)->required();
+  Add(app, "FILE", "", options.path, parse, help)->required();
 }
 
 void AddLocation(CLI::App& app, std::string& location) {
@@ -113,7 +114,7 @@ void AddOutputs(CLI::App& app, OutputOptions& options) {
       "Record the first step, every Kth and the last (default 1)");
   Add(app, "--image", "FILE", options.image, ParsePath, "Write the final picture as .png or .webp");
   AddView(app, options.view);
-  Add(app, "--save", "FILE", options.save, ParsePath,
+  Add(app, "--save", "FILE", options.save, ParseSavePath,
       "Write a .throng checkpoint at the end, or the run's scene as .toml");
   Add(app, "--lease", "SECONDS", options.lease_seconds, ParsePositive,
       fmt::format("How long a server keeps the run of a killed client (default {})",
@@ -182,16 +183,16 @@ void Declare(CLI::App& app, StatsOptions& options) {
 }
 
 void Declare(CLI::App& app, ImageOptions& options) {
-  AddFile(app, options.file, "A .png or .webp file");
+  AddFile(app, options.file, ParsePath, "A .png or .webp file");
   AddView(app, options.view);
 }
 
 void Declare(CLI::App& app, AgentsOptions& options) {
-  AddFile(app, options, "A CSV file, or - for standard output");
+  AddFile(app, options, ParsePath, "A CSV file, or - for standard output");
 }
 
 void Declare(CLI::App& app, SaveOptions& options) {
-  AddFile(app, options, "A .throng file, or a .toml file for a scene");
+  AddFile(app, options, ParseSavePath, "A .throng file, or a .toml file for a scene");
 }
 
 void Declare(CLI::App& app, InputOptions& options) {

@@ -74,9 +74,10 @@ std::string Connection::ExplainUnavailable(const std::string& detail) const {
     const std::string complaint = tunnel_->Complaint();
     const std::string quoted = complaint.empty() ? "" : fmt::format(" (ssh: {})", complaint);
     if (is_lost()) return fmt::format("ssh to {} has ended{}", parts.host, quoted);
+    const bool may_want_tls = !UsesTls(endpoint_) && quoted.find("refused") == std::string::npos;
     return fmt::format(
         "cannot reach a server on port {} of {}; is throng-server running there{}?{}", parts.port,
-        parts.host, UsesTls(endpoint_) ? "" : ", without TLS", quoted);
+        parts.host, may_want_tls ? ", and without TLS" : "", quoted);
   }
   const bool hung_up =
       says("failed to connect") && (says("Socket closed") || says("reset by peer"));

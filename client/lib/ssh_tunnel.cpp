@@ -71,9 +71,10 @@ SshTunnel::SshTunnel(const Address& address, const std::stop_token& stop)
   }
   const std::string ending = session_->ssh.Wait().value_or("it ended at once");
   if (stop.stop_requested()) throw std::runtime_error("interrupted");
-  const std::string complaint = Complaint();
+  const std::scoped_lock lock(session_->mutex);
+  if (session_->lines.empty()) session_->lines.push_back(ending);
   throw std::runtime_error(
-      fmt::format("ssh to {} failed: {}", address.host, complaint.empty() ? ending : complaint));
+      fmt::format("ssh to {} failed: {}", address.host, fmt::join(session_->lines, " / ")));
 }
 
 SshTunnel::~SshTunnel() { session_->ssh.Wait(); }
@@ -82,7 +83,7 @@ bool SshTunnel::has_ended() const { return session_->ended; }
 
 std::string SshTunnel::Complaint() const {
   const std::scoped_lock lock(session_->mutex);
-  return fmt::format("{}", fmt::join(session_->lines, " / "));
+  return session_->lines.empty() ? "" : session_->lines.back();
 }
 
 }  // namespace throng::client

@@ -22,7 +22,7 @@ class SshTunnel {
 
   std::uint16_t local_port() const { return local_port_; }
   bool has_ended() const;
-  // What ssh said last, as one line. Empty if it has said nothing.
+  // The last line that ssh wrote, if any.
   std::string Complaint() const;
 
  private:

@@ -169,7 +169,9 @@ def test_a_kill_of_the_client_or_of_ssh_ends_the_other(through_ssh, victim):
         os.kill(client.pid if victim == "client" else ssh, signal.SIGKILL)
         result = finish(client)
     wait_until(lambda: has_ended(ssh))
-    assert victim == "client" or (result.returncode, "localhost" in result.stderr) == (1, True)
+    if victim == "ssh":
+        assert result.returncode == 1
+        assert "localhost" in result.stderr
     throng("delete", "demo")
 
 

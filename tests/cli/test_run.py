@@ -128,6 +128,7 @@ def test_a_bad_value_is_refused_by_line_and_column_and_nothing_is_left(throng, t
         (("--image", "a.jpg"), ".png or .webp"),
         (("--image", "a.png", "--zoom", 1e9), "zoom"),
         (("--save", "no/a.throng"), "cannot write no/a.throng: No such file"),
+        (("--save", "a.png"), ".throng or .toml"),
         (("--video", "no/a.webp"), "cannot write no/a.webp: No such file"),
         (("--video", "no/a.mp4"), "cannot write no/a.mp4: No such file"),
         (("--video", "no/%03d.png"), "cannot write no/000.png: No such file"),

@@ -26,7 +26,7 @@ namespace throng::client {
 namespace {
 
 constexpr float kQuality = 90;
-// Higher methods take about twice as long, for a file that is a few percent smaller.
+// Of 0 to 6. Higher methods are slower, and gain little on noisy pictures.
 constexpr int kMethod = 2;
 // Browsers show a frame of 10 ms or less for 100 ms.
 constexpr double kHighestRate = 90;
