@@ -15,6 +15,7 @@
 #include "server/ops/access.h"
 #include "server/ops/config_file.h"
 #include "server/ops/credentials.h"
+#include "server/ops/doctor/doctor.h"
 #include "server/ops/serve.h"
 #include "server/ops/settings.h"
 
@@ -117,10 +118,12 @@ int Run(int argc, char** argv) {
   app.set_version_flag("--version", THRONG_VERSION);
   app.add_option("--config")->description("TOML file of settings")->type_name("FILE")->take_last();
   app.add_flag("--private", settings.is_private,
-               "Serve one program: exit when standard input closes, log only errors, and\n"
-               "ignore the environment");
+               "Serve one program: exit when standard input closes,\n"
+               "log only errors, and ignore the environment");
   AddFlags(app, table);
   const CLI::App* const credentials = AddCredentialsCommand(app, request);
+  const CLI::App* const examine =
+      app.add_subcommand("doctor", "Say why no GPU is seen, and how to fix it");
   const CLI::App* const check = app.add_subcommand(
       "check", "Check the settings and the files that they name, and print each with its source");
   const CLI::App* const health = app.add_subcommand(
@@ -134,6 +137,7 @@ int Run(int argc, char** argv) {
   }
   RefuseExtras(app);
 
+  if (examine->parsed()) return doctor::ExamineThisMachine() ? EXIT_SUCCESS : EXIT_FAILURE;
   if (credentials->parsed()) {
     MakeCredentials(request);
     return EXIT_SUCCESS;

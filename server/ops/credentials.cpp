@@ -105,10 +105,10 @@ std::string ShellWord(const std::string& text) {
 
 void PrintUse(const fs::path& folder, const std::vector<std::string>& hosts,
               const std::string& full, const std::string& watch_only) {
-  const bool ipv6 = IsIpv6(hosts.front());
+  const std::string& host = *std::ranges::find_if(hosts, [](auto& it) { return it[0] != '*'; });
+  const bool ipv6 = IsIpv6(host);
   const std::uint16_t port = Settings().listen.port;
-  const std::string server =
-      fmt::format("tls://{}:{}", ipv6 ? "[" + hosts[0] + "]" : hosts[0], port);
+  const std::string server = fmt::format("tls://{}:{}", ipv6 ? "[" + host + "]" : host, port);
   fmt::print(R"(Wrote {certificate}, {key} and {tokens} in {folder}.
 The certificate is for {hosts}.
 

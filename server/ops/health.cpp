@@ -21,7 +21,7 @@ std::string_view NameOf(Health::State state) {
 
 Watchdog::Watchdog(rpc::Server& server, Health& health, Seconds timeout)
     : server_(server), health_(health), timeout_(timeout) {
-  Report(Health::State::kOk);
+  health_.state = Health::State::kOk;
 }
 
 void Watchdog::Check() {

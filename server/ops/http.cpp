@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <exception>
+#include <future>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -22,6 +24,16 @@ std::string HostToReach(const std::string& host) {
   if (host == "0.0.0.0") return "127.0.0.1";
   if (host == "[::]") return "::1";
   return host.starts_with('[') ? host.substr(1, host.size() - 2) : host;
+}
+
+using Connection = std::unique_ptr<mg_connection, decltype(&mg_close_connection)>;
+
+// Returns null if nothing listens there.
+Connection Connect(const Address& address) {
+  std::array<char, 256> reason{};
+  return {mg_connect_client(HostToReach(address.host).c_str(), address.port, 0, reason.data(),
+                            reason.size()),
+          mg_close_connection};
 }
 
 }  // namespace
@@ -50,7 +62,12 @@ HttpServer::HttpServer(const Address& address, Routes routes)
   address_.port = bound.port;
 }
 
-HttpServer::~HttpServer() { mg_stop(context_); }
+HttpServer::~HttpServer() {
+  // CivetWeb sees that it must stop only every 2 s, or when a client connects.
+  const std::future<void> stopped = std::async(std::launch::async, mg_stop, context_);
+  while (stopped.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout)
+    Connect(address_);
+}
 
 Page HttpServer::Answer(const std::string& method, const std::string& path) const {
   if (method != "GET" && method != "HEAD") return {405, "only GET and HEAD are allowed\n"};
@@ -84,10 +101,7 @@ int HttpServer::OnRequest(mg_connection* connection) {
 Page GetPage(const Address& address, const std::string& path) {
   std::array<char, 256> text{};
   mg_init_library(0);
-  const std::unique_ptr<mg_connection, void (*)(mg_connection*)> connection(
-      mg_connect_client(HostToReach(address.host).c_str(), address.port, 0, text.data(),
-                        text.size()),
-      mg_close_connection);
+  const Connection connection = Connect(address);
   if (!connection || mg_printf(connection.get(), "GET %s HTTP/1.0\r\n\r\n", path.c_str()) <= 0 ||
       mg_get_response(connection.get(), text.data(), text.size(), kTimeoutMilliseconds) < 0) {
     throw Error(Error::Code::kPrecondition, "no server answers at http://{}{}", address.text(),
