@@ -1,0 +1,57 @@
+# In this folder, once:  docker compose run --rm credentials --host NAME
+# Then:                  docker compose up --detach gpu      (or cpu)
+
+x-server: &server
+  restart: unless-stopped
+  # SIGTERM saves every simulation.
+  stop_grace_period: 2m
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  environment:
+    THRONG_CREDENTIALS_DIR: /etc/throng/credentials
+    THRONG_HTTP_LISTEN: 0.0.0.0:7465
+    THRONG_LOG_FORMAT: json
+  ports:
+    - "7464:7464"
+    # Health and metrics need no token, so only the host sees them.
+    - "127.0.0.1:7465:7465"
+  volumes:
+    - credentials:/etc/throng/credentials:ro
+    - data:/var/lib/throng
+  logging:
+    driver: local
+
+services:
+  gpu:
+    <<: *server
+    image: throng:gpu
+    build: { context: .., dockerfile: docker/Dockerfile, target: gpu }
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - { driver: nvidia, count: 1, capabilities: [gpu, graphics, compute, utility] }
+
+  cpu:
+    <<: *server
+    profiles: [cpu]
+    image: throng:cpu
+    build: { context: .., dockerfile: docker/Dockerfile, target: cpu }
+
+  credentials:
+    profiles: [setup]
+    image: throng:gpu
+    build: { context: .., dockerfile: docker/Dockerfile, target: gpu }
+    entrypoint: [throng-server, credentials, /etc/throng/credentials]
+    network_mode: none
+    # It prints the tokens.
+    logging:
+      driver: none
+    volumes:
+      - credentials:/etc/throng/credentials
+
+volumes:
+  credentials:
+  data:
