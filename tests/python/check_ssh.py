@@ -1,15 +1,32 @@
-"""For scripts/check-python: ssh:// through a real ssh and sshd, joined by a pipe and no port."""
+"""For scripts/check-python: ssh:// through the real ssh, to an AsyncSSH server on loopback."""
 
-import getpass
 import os
 import shutil
 import signal
+import sys
 from pathlib import Path
 
 import pytest
-from support import ENDLESS, children_of, is_alive, run, script, wait_until
+from support import ENDLESS, background, children_of, is_alive, run, script, wait_until
 
 import throng
+
+# OpenSSH's own server cannot run as root without an account and a folder on the system.
+SSH_SERVER = """
+import asyncio, asyncssh, sys
+
+class Forwarder(asyncssh.SSHServer):
+    def connection_requested(self, host, port, *origin):
+        return f"{host}:{port}" == sys.argv[1]
+
+async def serve():
+    keys = {"server_host_keys": ["host"], "authorized_client_keys": "user.pub"}
+    server = await asyncssh.create_server(Forwarder, "127.0.0.1", 0, **keys)
+    print(server.get_port(), flush=True)
+    await server.wait_closed()
+
+asyncio.run(serve())
+"""
 
 
 @pytest.fixture
@@ -17,20 +34,17 @@ def address(server, tmp_path, monkeypatch):
     """Puts an ssh on PATH that has a configuration of its own, and leaves the user's alone."""
     for key in ("host", "user"):
         run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
-    Path("sshd_config").write_text(
-        f"HostKey {tmp_path}/host\nAuthorizedKeysFile {tmp_path}/user.pub\nStrictModes no\n"
-        f"PermitOpen {server.address}\nLogLevel ERROR\n"
-    )
     Path("known_hosts").write_text(f"box {Path('host.pub').read_text()}")
-    Path("ssh_config").write_text(
-        f"ProxyCommand {shutil.which('sshd')} -i -e -f {tmp_path}/sshd_config\nBatchMode yes\n"
-        f"IdentityFile {tmp_path}/user\nIdentitiesOnly yes\nIdentityAgent none\n"
-        f"UserKnownHostsFile {tmp_path}/known_hosts\n"
+    Path("config").write_text(
+        "BatchMode yes\nHostKeyAlias box\nUserKnownHostsFile ./known_hosts\n"
+        "IdentityFile ./user\nIdentitiesOnly yes\nIdentityAgent none\n"
     )
-    Path("ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F {tmp_path}/ssh_config "$@"\n')
+    Path("ssh").write_text(f'#!/bin/sh\nexec {shutil.which("ssh")} -F ./config "$@"\n')
     Path("ssh").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
-    return f"ssh://{getpass.getuser()}@box/{server.address.rpartition(':')[2]}"
+    with background(sys.executable, "-c", SSH_SERVER, server.address) as process:
+        port = int(process.stdout.readline())
+        yield f"ssh://me@127.0.0.1:{port}/{server.address.rpartition(':')[2]}"
 
 
 def descendants_of(pid):
@@ -58,7 +72,7 @@ except KeyboardInterrupt:
     time.sleep(600)
 """
     with script(code, address, flock.name, start_new_session=True) as process:
-        wait_until(lambda: flock.status().step > 0)
+        wait_until(lambda: flock.status().step > 0 or process.poll() is not None)
         os.killpg(process.pid, signal.SIGINT)
         assert process.stdout.readline() == "60\n"
         tunnel = descendants_of(process.pid)
@@ -67,6 +81,6 @@ except KeyboardInterrupt:
 
 
 def test_a_refused_login_has_sshs_reason(address):
-    Path("user.pub").write_text("")
-    with pytest.raises(throng.UnavailableError, match=r"failed: .*Permission denied"):
+    Path("known_hosts").write_text("")
+    with pytest.raises(throng.UnavailableError, match=r"failed: Host key verification failed"):
         throng.connect(address)

@@ -18,7 +18,7 @@ from typing import Any
 import distributed
 
 from throng.client import Client, connect, local
-from throng.errors import UnavailableError, warn
+from throng.errors import ThrongError, UnavailableError, warn
 from throng.sweeps.servers import Item, Result
 
 RETRIES = 2
@@ -126,4 +126,8 @@ def _work(
             if _clients.get(key) is client:
                 _clients.pop(key, None)
         time.sleep(_PAUSE_SECONDS)
-        raise _ServerLostError(worker, str(error)) from None
+        failure: Exception = _ServerLostError(worker, str(error))
+    except ThrongError as error:
+        failure = type(error)(*error.args)
+    # Raised in a handler, it would carry gRPC's error, which Dask cannot pickle.
+    raise failure

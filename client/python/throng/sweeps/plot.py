@@ -12,6 +12,7 @@ from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 
 from throng.arrays import Array
 from throng.names import bare_name
@@ -21,6 +22,7 @@ from throng.v1 import model_pb2
 Row = dict[str, Any]
 
 _MOST_LINES = 8
+_INCHES_BETWEEN_BARS = 0.08
 _MARKERS = "osD^vP<X"
 # Names and units come from a model's author, and a '$' in one is not TeX.
 _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
@@ -58,11 +60,13 @@ def plot_summary(
     """`columns` has the summary's column for each varied parameter."""
     variables = [_variable(plan, model, rows, key, column) for key, column in columns.items()]
     x, *others = variables or [Variable("point", "point", numeric=False)]
-    # Parameters of `points` that move in step with x need no lines of their own.
+    # Parameters of `points` that vary together need only one of their names.
     others = [
         it
-        for it in others
-        if len({*zip(x.of(rows), it.of(rows), strict=True)}) > len({*x.of(rows)}) or plan.random
+        for index, it in enumerate(others)
+        if plan.random
+        or _count_settings(rows, [x, *others[:index], it])
+        > _count_settings(rows, [x, *others[:index]])
     ]
     across = min(max(len(stats), 1), 2 if len(stats) == 4 else 3)
     down = max(math.ceil(len(stats) / across), 1)
@@ -96,6 +100,10 @@ def _variable(
     )
 
 
+def _count_settings(rows: list[Row], variables: list[Variable]) -> int:
+    return len({tuple(row[it.column] for it in variables) for row in rows})
+
+
 def _draw_panel(
     axes: Axes, rows: list[Row], stat: str, x: Variable, others: list[Variable], *, scattered: bool
 ) -> None:
@@ -113,18 +121,23 @@ def _draw_panel(
 def _draw_lines(
     axes: Axes, lines: dict[str, list[Row]], stat: str, x: Variable, *, joined: bool
 ) -> None:
-    for marker, (label, rows) in zip(_MARKERS, lines.items(), strict=False):
+    for index, (label, rows) in enumerate(lines.items()):
+        # Categories have room to set their error bars side by side.
+        aside = 0 if x.numeric else (index - (len(lines) - 1) / 2) * _INCHES_BETWEEN_BARS
+        shift = ScaledTranslation(aside, 0, axes.figure.dpi_scale_trans)
         ordered = sorted(rows, key=lambda row: row[x.column]) if x.numeric else rows
-        axes.errorbar(
+        bars = axes.errorbar(
             x.of(ordered),
             [row[f"{stat}_mean"] for row in ordered],
             np.nan_to_num([row[f"{stat}_sd"] for row in ordered]),
             label=label,
-            marker=marker,
+            marker=_MARKERS[index],
             markersize=4,
             linestyle="-" if joined else "",
             linewidth=1.2,
         )
+        for part in bars.get_children():
+            part.set_transform(axes.transData + shift)
     axes.set_ylabel(stat)
     axes.grid(alpha=0.25)
     if not x.numeric:
