@@ -99,7 +99,7 @@ class Checker {
   void CheckSwitch(std::string_view key, const std::string& name, bool drawing) const {
     if (name.empty()) return;
     const Parameter& parameter = Visible(name, drawing);
-    Require(parameter.type() == Parameter::TYPE_BOOL && !parameter.per(),
+    Require(parameter.type() == Parameter::TYPE_BOOL,
             fmt::format("'{}' must name a bool parameter", key));
   }
 
