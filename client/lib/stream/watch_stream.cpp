@@ -1,5 +1,6 @@
 #include "client/lib/stream/watch_stream.h"
 
+#include <atomic>
 #include <chrono>
 #include <optional>
 #include <utility>
@@ -12,7 +13,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A call fails at once while the channel is down, and the channel's own backoff paces the dialling.
+// For a server that is reachable and turns calls away. Otherwise the channel's backoff sets the
+// pace.
 constexpr std::chrono::milliseconds kRedialDelay(100);
 
 WatchStream::Ending Explain(const Connection& connection, const grpc::Status& status) {
@@ -34,8 +36,15 @@ class WatchStream::Call {
     outbox_.Put(opening);
   }
 
+  // A call that fails at once leaves no thread to drive the handshake, which then takes many
+  // seconds.
+  void WaitForServer() {
+    context_.set_wait_for_ready(true);
+    redialled_ = true;
+  }
+  bool waiting() const { return redialled_ && !answered_; }
+
   Clock::time_point opened() const { return opened_; }
-  bool answered() const { return answered_; }
   void Send(v1::WatchRequest request) { outbox_.Put(std::move(request)); }
   void Cancel() { context_.TryCancel(); }
 
@@ -107,7 +116,8 @@ class WatchStream::Call {
   grpc::ClientContext context_;
   Mailbox<v1::WatchRequest> outbox_;
   Mailbox<Arrival> frames_;
-  bool answered_ = false;
+  bool redialled_ = false;
+  std::atomic<bool> answered_ = false;
 };
 
 WatchStream::WatchStream(const Connection& connection, const std::string& simulation,
@@ -132,6 +142,7 @@ WatchStream::~WatchStream() {
 void WatchStream::Send(v1::WatchRequest request) {
   const std::scoped_lock lock(mutex_);
   if (request.has_view()) *opening_.mutable_view() = request.view();
+  if (call_->waiting()) request.clear_command();
   call_->Send(std::move(request));
 }
 
@@ -147,7 +158,7 @@ void WatchStream::Acknowledge(const Picture& picture) {
 }
 
 void WatchStream::Run() {
-  for (bool first = true; first || Redial(); first = false) {
+  do {
     const grpc::Status status = call_->Run(connection_);
     if (const std::scoped_lock lock(mutex_); closed_) return;
     const Ending ending = Explain(connection_, status);
@@ -155,14 +166,15 @@ void WatchStream::Run() {
       if (handlers_.on_end) handlers_.on_end(ending);
       return;
     }
-    if (first || call_->answered()) handlers_.on_outage(ending.reason);
-  }
+    if (!call_->waiting()) handlers_.on_outage(ending.reason);
+  } while (Redial());
 }
 
 bool WatchStream::Redial() {
   std::unique_lock lock(mutex_);
   if (closing_.wait_for(lock, kRedialDelay, [this] { return closed_; })) return false;
   call_ = std::make_unique<Call>(handlers_, opening_);
+  call_->WaitForServer();
   return true;
 }
 
