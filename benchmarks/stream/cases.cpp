@@ -245,7 +245,7 @@ Result Restart(Subject& subject) {
   Viewer viewer(rig.address(), {});
   viewer.Await({});
   Seconds longest{};
-  for (const auto outage : {0ms, 1300ms, 2700ms}) {
+  for (const auto outage : {0ms, 2700ms, 10'400ms}) {
     rig.Stop();
     sleep_for(outage);
     rig.Start();

@@ -17,12 +17,15 @@ constexpr Seconds kLargestJitter{0.05};
 // The link is full if the queue grows by a little over three late frames, or by a lot over two.
 constexpr Seconds kSlowGrowth{0.005};
 constexpr Seconds kFastGrowth{0.08};
-// Few frames give little evidence, so calm is counted in steps of at most this.
-constexpr Seconds kLongestGap{0.1};
+// The most calm that one frame adds: a little if it uses the allowance, since a few large frames
+// can build a long queue, and more if the picture is too slow to use it.
+constexpr Seconds kCarefulStep{0.1};
+constexpr Seconds kFreeStep{0.4};
+constexpr Seconds kLeastBusy{0.001};
 constexpr double kLeastCapacity = 2'000;
 
-// The allowance lingers just under the capacity, and then leaves it ever faster, as in TCP CUBIC
-// (Ha, Rhee and Xu, 2008): 0.8 of it at first, 1.1 after 2 s, and 14 times after 3.5 s.
+// The allowance lingers just under the capacity, and then leaves it ever faster, as in TCP CUBIC:
+// 0.8 of it at first, 1.1 after 2 s, and 14 times after 3.5 s.
 //   allowance = capacity * kPlateau * exp(kBoldness * (calm - kPlateauTime)^3)
 constexpr double kPlateau = 0.94;
 constexpr double kBoldness = 0.17;
@@ -51,7 +54,10 @@ bool LinkMeter::Add(const Delivery& delivery, Seconds spacing) {
   }
   queued_.clear();
   const Seconds gap = delivery.confirmed - previous.confirmed;
-  calm_ = std::min(calm_ + std::clamp(gap, Seconds(0), kLongestGap), kLongestCalm);
+  const bool sparse =
+      2 * static_cast<double>(delivery.bytes) < Allowance().value_or(0) * gap.count();
+  calm_ += std::clamp(gap, Seconds(0), sparse ? kFreeStep : kCarefulStep);
+  calm_ = std::min(calm_, kLongestCalm);
   return false;
 }
 
@@ -65,11 +71,15 @@ bool LinkMeter::MeasureQueue(const Delivery& delivery) {
     return false;
   }
 
-  const Seconds span = delivery.confirmed - queued_.front().confirmed;
-  queued_.pop_front();
+  // The time that the link spent on each, without any wait for it to be sent.
   double bytes = 0;
-  for (const Delivery& queued : queued_) bytes += static_cast<double>(queued.bytes);
-  capacity_ = std::max(bytes / span.count(), kLeastCapacity);
+  Seconds busy{};
+  for (std::size_t i = 1; i < queued_.size(); ++i) {
+    bytes += static_cast<double>(queued_[i].bytes);
+    busy += std::min<Seconds>(queued_[i].confirmed - queued_[i - 1].confirmed,
+                              queued_[i].transit() - round_trip_);
+  }
+  capacity_ = std::max(bytes / std::max(busy, kLeastBusy).count(), kLeastCapacity);
   calm_ = {};
   queued_ = {delivery};
   return true;
