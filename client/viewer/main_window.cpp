@@ -21,6 +21,7 @@ namespace {
 
 // Leaves about 1280 by 720 for the picture.
 constexpr QSize kPreferredSize(1620, 858);
+constexpr QSize kRoomForFrame(0, 40);
 constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
@@ -78,7 +79,7 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(sessio
   column->addWidget(splitter, 1);
   column->addWidget(bottom_rule);
   column->addWidget(status_bar_);
-  resize(kPreferredSize.boundedTo(screen()->availableSize()));
+  resize(kPreferredSize.boundedTo(screen()->availableSize() - kRoomForFrame));
 
   const Workbench bench{.window = *this,
                         .session = session_,
@@ -100,7 +101,9 @@ MainWindow::~MainWindow() { setFocus(); }
 void MainWindow::AskForServer() { findChild<QAction*>("Connect")->trigger(); }
 
 void MainWindow::OnStatus() {
-  canvas_->SetStale(!session_.live());
+  const bool coming = session_.live() || session_.state() == Session::State::kConnecting ||
+                      !session_.activity().empty();
+  canvas_->SetStatus(!session_.live(), coming ? "Waiting for the first picture…" : "");
   notice_->SetStanding(StandingNotice());
 }
 

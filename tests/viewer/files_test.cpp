@@ -38,21 +38,25 @@ class FilesTest : public WindowTest {
   // Returns the name of the new simulation.
   static std::string Drop(MainWindow& window, const QString& path) {
     user::Drop(window, path);
-    EXPECT_TRUE(Eventually([&] { return window.windowTitle().contains(QFileInfo(path).fileName()); }));
+    EXPECT_TRUE(
+        Eventually([&] { return window.windowTitle().contains(QFileInfo(path).fileName()); }));
     return window.session().simulation().name();
   }
 
   // Runs a copied script, and expects the picture that the server draws of what is shown.
-  void ExpectReproduces(MainWindow& window, const char* keys, const QStringList& interpreter) const {
+  void ExpectReproduces(MainWindow& window, const char* keys,
+                        const QStringList& interpreter) const {
     user::Press(window, keys);
     const QString script = QGuiApplication::clipboard()->text();
-    const QString picture = folder_.filePath(QString::fromStdString(window.session().model().name()) + ".png");
+    const QString picture =
+        folder_.filePath(QString::fromStdString(window.session().model().name()) + ".png");
     QFile::remove(picture);
     QProcess process;
     process.setWorkingDirectory(folder_.path());
     process.start(interpreter.front(), interpreter.mid(1) << script);
     ASSERT_TRUE(process.waitForFinished(kPatienceMilliseconds));
-    ASSERT_EQ(process.exitCode(), 0) << script.toStdString() << process.readAllStandardError().toStdString();
+    ASSERT_EQ(process.exitCode(), 0)
+        << script.toStdString() << process.readAllStandardError().toStdString();
 
     v1::RenderImageRequest request;
     request.set_name(window.session().simulation().name());
@@ -60,14 +64,16 @@ class FilesTest : public WindowTest {
     grpc::ClientContext context;
     const auto pieces = connection_->stub().RenderImage(&context, request);
     QByteArray expected;
-    for (v1::RenderImageResponse piece; pieces->Read(&piece);) expected += QByteArray::fromStdString(piece.data());
+    for (v1::RenderImageResponse piece; pieces->Read(&piece);)
+      expected += QByteArray::fromStdString(piece.data());
     ASSERT_TRUE(pieces->Finish().ok());
     EXPECT_TRUE(QImage(picture) == QImage::fromData(expected)) << script.toStdString();
   }
 
   void ExpectBothReproduce(MainWindow& window) const {
     ExpectReproduces(window, "Ctrl+Shift+C", {"sh", "-c"});
-    ExpectReproduces(window, "Ctrl+Shift+P", {qEnvironmentVariable("THRONG_PYTHON", "python3"), "-B", "-c"});
+    ExpectReproduces(window, "Ctrl+Shift+P",
+                     {qEnvironmentVariable("THRONG_PYTHON", "python3"), "-B", "-c"});
   }
 
   // Pauses what has begun to play, and takes it to this step from a reset.
@@ -127,12 +133,14 @@ TEST_F(FilesTest, ARecordingReplaysItsStrokesAndAWrongHashIsReported) {
   EXPECT_EQ(Get(replay).replay().matched_step(), 5);
   EXPECT_TRUE(WillSay(*window, "replay", "match"));
 
-  Drop(*window, Write("wrong.toml", QByteArray(kScene) + "[[commands]]\nstep = 4\nhash = '0000000000000000'\n"));
+  Drop(*window, Write("wrong.toml",
+                      QByteArray(kScene) + "[[commands]]\nstep = 4\nhash = '0000000000000000'\n"));
   EXPECT_TRUE(WillSay(*window, "replay", "diverged by step 4"));
 }
 
 TEST_F(FilesTest, TheScenesCameraMovesUntilTheUserTakesIt) {
-  const QString path = Write("film.toml", QByteArray(kScene) + "[[keyframes]]\nstep = 100000\ncamera = { zoom = 9000 }\n");
+  const QString path = Write(
+      "film.toml", QByteArray(kScene) + "[[keyframes]]\nstep = 100000\ncamera = { zoom = 9000 }\n");
   const auto window = Open({path.toStdString()});
   const auto shown_zoom = [&] { return CanvasOf(*window)->picture()->frame.camera().zoom(); };
   ASSERT_TRUE(Eventually([&] { return shown_zoom() > 1; }));
@@ -156,7 +164,9 @@ TEST_F(FilesTest, AScreenshotHasTheSizeThatWasAskedFor) {
 }
 
 TEST_F(FilesTest, WhatIsCopiedOfAModelDrawsTheSamePicture) {
-  const auto window = Open({.name = "physarum", .preset = "classic", .assignments = {{"agents", "500"}, {"width", "64"}, {"height", "48"}}});
+  const auto window = Open({.name = "physarum",
+                            .preset = "classic",
+                            .assignments = {{"agents", "500"}, {"width", "64"}, {"height", "48"}}});
   user::Type(*window, "attraction.0.2", "-0.125");
   user::Type(*window, "colour.1", "#ff8000");
   Rewind(*window, 6);
@@ -166,7 +176,9 @@ TEST_F(FilesTest, WhatIsCopiedOfAModelDrawsTheSamePicture) {
 }
 
 TEST_F(FilesTest, WhatIsCopiedOfASceneWithAnAwkwardNameDrawsTheSamePicture) {
-  const QString path = Write("it's \"$HOME\" `id` \\ é\n.toml", QByteArray(kScene) + "[[keyframes]]\nstep = 9\nparams = { decay = 0.5 }\n");
+  const QString path =
+      Write("it's \"$HOME\" `id` \\ é\n.toml",
+            QByteArray(kScene) + "[[keyframes]]\nstep = 9\nparams = { decay = 0.5 }\n");
   const auto window = Open({.name = path.toStdString(), .assignments = {{"speed", "2"}}});
   user::Type(*window, "speed.1", "0.5");
   Rewind(*window, 6);
@@ -180,11 +192,15 @@ struct Animation {
 
 Animation ReadAnimation(const QString& path) {
   const QByteArray bytes = ReadFile(path);
-  const WebPData data{reinterpret_cast<const uint8_t*>(bytes.data()), static_cast<size_t>(bytes.size())};
-  const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> file(WebPDemux(&data), WebPDemuxDelete);
-  Animation animation{.size = QSize(WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH), WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT))};
+  const WebPData data{reinterpret_cast<const uint8_t*>(bytes.data()),
+                      static_cast<size_t>(bytes.size())};
+  const std::unique_ptr<WebPDemuxer, void (*)(WebPDemuxer*)> file(WebPDemux(&data),
+                                                                  WebPDemuxDelete);
+  Animation animation{.size = QSize(WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_WIDTH),
+                                    WebPDemuxGetI(file.get(), WEBP_FF_CANVAS_HEIGHT))};
   WebPIterator frame;
-  for (int more = WebPDemuxGetFrame(file.get(), 1, &frame); more != 0; more = WebPDemuxNextFrame(&frame)) {
+  for (int more = WebPDemuxGetFrame(file.get(), 1, &frame); more != 0;
+       more = WebPDemuxNextFrame(&frame)) {
     animation.milliseconds.push_back(frame.duration);
   }
   return animation;
@@ -197,7 +213,8 @@ TEST_F(FilesTest, QuittingFinishesTheVideo) {
   user::ChooseFile(*window, folder_.filePath("view.webp"));
   ASSERT_TRUE(WillSay(*window, "filming", "Recording"));
   window.reset();
-  EXPECT_EQ(ReadAnimation(folder_.filePath("view.webp")).size, QSize(first.width(), first.height()));
+  EXPECT_EQ(ReadAnimation(folder_.filePath("view.webp")).size,
+            QSize(first.width(), first.height()));
 }
 
 std::shared_ptr<client::Picture> Flat(uint32_t side, uint32_t colour) {
@@ -213,7 +230,8 @@ TEST(FilmTest, KeepsTheTimingAndTheFirstSizeAndCutsAPauseShort) {
   const QTemporaryDir folder;
   std::string outcome = "none";
   {
-    Film film(folder.filePath("a.webp").toStdString(), [&](const std::string& failure) { outcome = failure; });
+    Film film(folder.filePath("a.webp").toStdString(),
+              [&](const std::string& failure) { outcome = failure; });
     const Film::Clock::time_point start;
     film.Add(Flat(16, 0xffff0000), start);
     film.Add(Flat(32, 0xffffffff), start + 200ms);

@@ -56,7 +56,8 @@ TEST_F(LinkTest, GoesOnWithTheSimulationThatTheServerRecovered) {
   const std::string hash = HashAfterStep("shown", 7);
   server_.terminate();
   ASSERT_TRUE(WillSay(*window, "state", "Reconnecting"));
-  ASSERT_TRUE(server_.state() == QProcess::NotRunning || server_.waitForFinished(kPatienceMilliseconds));
+  ASSERT_TRUE(server_.state() == QProcess::NotRunning ||
+              server_.waitForFinished(kPatienceMilliseconds));
   StartServer(options);
   ASSERT_TRUE(WillSay(*window, "state", "Connected"));
   EXPECT_EQ(Get("shown").hash(), hash);
@@ -126,7 +127,8 @@ TEST_F(LinkTest, AWatcherWaitsForASimulationAndCanLookButNotSteer) {
 }
 
 // Runs the program, and expects a single line that has `words` in it.
-void ExpectExit(const QStringList& arguments, int status, const QString& words, const char* platform = "offscreen") {
+void ExpectExit(const QStringList& arguments, int status, const QString& words,
+                const char* platform = "offscreen") {
   QProcess viewer;
   QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
   environment.insert("QT_QPA_PLATFORM", platform);

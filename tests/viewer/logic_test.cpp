@@ -201,7 +201,8 @@ v1::StatsRow Row(uint64_t step, double order) {
 
 TEST(StatHistoryTest, KeepsTheLatestRowsSinceAReset) {
   StatHistory history;
-  for (uint64_t step = 0; step < StatHistory::kCapacity + 5; ++step) history.Add(Row(step, 2.0 * step));
+  for (uint64_t step = 0; step < StatHistory::kCapacity + 5; ++step)
+    history.Add(Row(step, 2.0 * step));
   EXPECT_EQ(history.steps().size(), StatHistory::kCapacity);
   EXPECT_EQ(history.At("order", 0), 10);
 
@@ -264,7 +265,8 @@ TEST(EditHistoryTest, RestoresAFollowerPassesOverARefusalAndLeavesOthersChangesA
 
 TEST(ScriptsTest, NamesAFollowerThatStayedAtItsDefault) {
   const QString command = AsCommand(RecipeFor(ToyModel(), Toy(20'000'001, 1, 1), nullptr));
-  EXPECT_TRUE(command.contains("--set amount=20000001 --set capacity=1 --steps")) << command.toStdString();
+  EXPECT_TRUE(command.contains("--set amount=20000001 --set capacity=1 --steps"))
+      << command.toStdString();
 }
 
 constexpr uint32_t kMarginPixel = 0xffff00ff;

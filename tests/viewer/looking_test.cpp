@@ -1,9 +1,7 @@
 // The tools for looking: gallery, plots, inspector, latency, stream settings, full screen and help.
 #include <QDialog>
-#include <QDir>
 #include <QLabel>
 #include <QListWidget>
-#include <QStandardPaths>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -23,7 +21,9 @@ int Count(const QImage& image, QColor colour) {
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); ++x) {
       const QColor pixel = image.pixelColor(x, y);
-      count += std::abs(pixel.red() - colour.red()) + std::abs(pixel.green() - colour.green()) + std::abs(pixel.blue() - colour.blue()) < 90;
+      count += std::abs(pixel.red() - colour.red()) + std::abs(pixel.green() - colour.green()) +
+                   std::abs(pixel.blue() - colour.blue()) <
+               90;
     }
   }
   return count;
@@ -36,16 +36,20 @@ TEST_F(LookingTest, AClickFindsTheAgentThereAndTheCardFollowsIt) {
 
   // The world of 128 by 96 fills the canvas's height.
   Canvas* canvas = CanvasOf(*window);
-  ASSERT_TRUE(Eventually([&] { return std::cmp_equal(canvas->picture()->frame.height(), canvas->height()); }));
-  const QPoint point = canvas->rect().center() + QPoint(100 - 64, 70 - 48) * (canvas->height() / 96.0);
+  ASSERT_TRUE(Eventually(
+      [&] { return std::cmp_equal(canvas->picture()->frame.height(), canvas->height()); }));
+  const QPoint point =
+      canvas->rect().center() + QPoint(100 - 64, 70 - 48) * (canvas->height() / 96.0);
   QTest::mouseClick(canvas, Qt::LeftButton, Qt::ShiftModifier, point);
   ASSERT_TRUE(WillSay(*window, "inspector title", "Agent 1"));
   EXPECT_TRUE(Says(*window, "inspector x", "100"));
   EXPECT_TRUE(Says(*window, "inspector species", "Gold"));
-  EXPECT_GT(Count(canvas->grab(QRect(point - QPoint(14, 14), QSize(28, 28))).toImage(), Qt::white), 30);
+  EXPECT_GT(Count(canvas->grab(QRect(point - QPoint(14, 14), QSize(28, 28))).toImage(), Qt::white),
+            30);
 
   HashAfterStep("shown");
-  EXPECT_TRUE(Eventually([&] { return user::Find<QLabel>(*window, "inspector y")->text() != "70"; }));
+  EXPECT_TRUE(
+      Eventually([&] { return user::Find<QLabel>(*window, "inspector y")->text() != "70"; }));
   user::Click(*window, "close inspector");
   EXPECT_FALSE(Says(*window, "inspector title", "Agent"));
 }
@@ -76,11 +80,10 @@ TEST_F(LookingTest, TheGalleryDrawsAThumbnailStartsAPresetAndLeavesNothingBehind
   user::Press(*window, "G");
   auto* models = user::Find<QListWidget>(*window, "Models");
   models->setCurrentItem(models->findItems("Vicsek", Qt::MatchStartsWith).at(0));
-  const QDir cache(QStandardPaths::writableLocation(QStandardPaths::CacheLocation) + "/thumbnails");
-  ASSERT_TRUE(Eventually([&] { return !QDir(cache.path()).entryList({"*.png"}).isEmpty(); }));
   auto* presets = user::Find<QListWidget>(*window, "Presets");
-  const QImage tile = presets->item(0)->icon().pixmap(200).toImage();
-  EXPECT_LT(Count(tile, theme::kField), tile.width() * tile.height() * 0.99);
+  const auto tile = [&] { return presets->item(0)->icon().pixmap(100).toImage(); };
+  const QImage placeholder = tile();
+  ASSERT_TRUE(Eventually([&] { return tile() != placeholder; }));
   EXPECT_EQ(user::Find<QComboBox>(*window, "Simulation")->count(), 1);
 
   presets->setCurrentRow(1);
@@ -107,7 +110,8 @@ TEST_F(LookingTest, PinnedSettingsReachTheFramesAndTheOverlay) {
     const client::Picture& picture = *CanvasOf(*window)->picture();
     return std::abs(2.0 * picture.width - picture.frame.width()) <= 4;
   }));
-  EXPECT_TRUE(Eventually([&] { return user::Find<QLabel>(*window, "latency Encode")->text() != "0.0 ms"; }));
+  EXPECT_TRUE(Eventually(
+      [&] { return user::Find<QLabel>(*window, "latency Encode")->text() != "0.0 ms"; }));
   user::Click(*window, "All Automatic");
   EXPECT_TRUE(Eventually([&] { return !Says(*window, "latency Pace", "10/s, window 3"); }));
 }
@@ -115,7 +119,8 @@ TEST_F(LookingTest, PinnedSettingsReachTheFramesAndTheOverlay) {
 TEST_F(LookingTest, KeysStillWorkInFullScreenAndEscapeLeavesIt) {
   const auto window = CreateAndOpen("shown");
   user::Press(*window, "F11");
-  EXPECT_TRUE(Eventually([&] { return window->isFullScreen() && CanvasOf(*window)->size() == window->size(); }));
+  EXPECT_TRUE(Eventually(
+      [&] { return window->isFullScreen() && CanvasOf(*window)->size() == window->size(); }));
   user::Press(*window, "S");
   EXPECT_TRUE(Eventually([&] { return Get("shown").step() == 1; }));
   user::Press(*window, "Esc");
@@ -128,7 +133,8 @@ TEST(HelpTest, ListsEveryKeyAsTheManualDoesAndNoneIsUsedTwice) {
   window.show();
   user::Press(window, "F1");
   std::set<QString> listed;
-  for (const QLabel* label : user::Find<QDialog>(window, "Keys and Mouse")->findChildren<QLabel*>()) {
+  for (const QLabel* label :
+       user::Find<QDialog>(window, "Keys and Mouse")->findChildren<QLabel*>()) {
     listed.insert(label->text());
   }
   const QString manual = ReadFile(VIEWER_MANUAL);

@@ -9,7 +9,8 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   // The user's settings, cache and server stay out of it.
   const QTemporaryDir home;
-  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"}) qputenv(variable, home.path().toUtf8());
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
+    qputenv(variable, home.path().toUtf8());
   for (const char* variable : {"THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA"}) qunsetenv(variable);
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("QT_LOGGING_RULES", "default.warning=false");

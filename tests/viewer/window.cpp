@@ -25,9 +25,12 @@ bool Says(const QWidget& window, const QString& label_name, const QString& words
   return label != nullptr && label->isVisible() && label->text().contains(words);
 }
 
-testing::AssertionResult WillSay(const QWidget& window, const QString& label_name, const QString& words) {
-  if (Eventually([&] { return Says(window, label_name, words); })) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << "it says: " << user::Find<QLabel>(window, label_name)->text().toStdString();
+testing::AssertionResult WillSay(const QWidget& window, const QString& label_name,
+                                 const QString& words) {
+  if (Eventually([&] { return Says(window, label_name, words); }))
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure()
+         << "it says: " << user::Find<QLabel>(window, label_name)->text().toStdString();
 }
 
 QByteArray ReadFile(const QString& path) {
@@ -45,12 +48,15 @@ WindowTest::~WindowTest() { KillServer(); }
 void WindowTest::StartServer(const QStringList& options) {
   KillServer();
   const QString address = QString::fromStdString(destination_.address);
-  server_.start(ServerProgram(), QStringList{"--listen", address, "--log-level", "warning"} + options);
+  server_.start(ServerProgram(),
+                QStringList{"--listen", address, "--log-level", "error"} + options);
   while (!server_.canReadLine()) {
-    if (!server_.waitForReadyRead(kPatienceMilliseconds)) throw std::runtime_error("no server came");
+    if (!server_.waitForReadyRead(kPatienceMilliseconds))
+      throw std::runtime_error("no server came");
   }
   destination_.address = server_.readLine().trimmed().split(' ').back().toStdString();
-  connection_ = std::make_unique<client::Connection>(client::Endpoint{destination_.address, destination_.token, destination_.ca_file});
+  connection_ = std::make_unique<client::Connection>(
+      client::Endpoint{destination_.address, destination_.token, destination_.ca_file});
 }
 
 void WindowTest::KillServer() {
@@ -67,7 +73,8 @@ Destination WindowTest::SecureServer() {
   destination_.ca_file = credentials.toStdString() + "/cert.pem";
   Destination watcher = destination_;
   watcher.token = "view-0123456789abcdef0123456789abcdef";
-  Write("credentials/tokens", QByteArray::fromStdString(destination_.token + '\n' + watcher.token + " view\n"));
+  Write("credentials/tokens",
+        QByteArray::fromStdString(destination_.token + '\n' + watcher.token + " view\n"));
   StartServer({"--credentials-dir", credentials});
   return watcher;
 }
@@ -114,11 +121,13 @@ std::unique_ptr<MainWindow> WindowTest::ShowWindow() {
   return window;
 }
 
-std::unique_ptr<MainWindow> WindowTest::Open(const Opening& opening, const std::optional<Destination>& server) const {
+std::unique_ptr<MainWindow> WindowTest::Open(const Opening& opening,
+                                             const std::optional<Destination>& server) const {
   std::unique_ptr<MainWindow> window = ShowWindow();
   window->session().Connect(server.value_or(destination_), opening, {}, {});
   if (!Eventually([&] { return CanvasOf(*window)->picture() != nullptr; })) {
-    throw std::runtime_error("no picture came: " + user::Find<QLabel>(*window, "notice")->text().toStdString());
+    throw std::runtime_error("no picture came: " +
+                             user::Find<QLabel>(*window, "notice")->text().toStdString());
   }
   return window;
 }
@@ -136,7 +145,8 @@ void WindowTest::AwaitCommands(const QWidget& window, const std::string& name) c
 
 QString WindowTest::Write(const QString& name, const QByteArray& text) const {
   QFile file(folder_.filePath(name));
-  if (!file.open(QIODevice::WriteOnly) || file.write(text) < 0) throw std::runtime_error("cannot write");
+  if (!file.open(QIODevice::WriteOnly) || file.write(text) < 0)
+    throw std::runtime_error("cannot write");
   return file.fileName();
 }
 

@@ -28,7 +28,8 @@ Canvas* CanvasOf(const QWidget& window);
 // Whether the label is showing, with those words.
 bool Says(const QWidget& window, const QString& label_name, const QString& words);
 // Waits for that, and otherwise tells what it says instead.
-testing::AssertionResult WillSay(const QWidget& window, const QString& label_name, const QString& words);
+testing::AssertionResult WillSay(const QWidget& window, const QString& label_name,
+                                 const QString& words);
 QByteArray ReadFile(const QString& path);
 
 class WindowTest : public testing::Test {
@@ -51,7 +52,8 @@ class WindowTest : public testing::Test {
 
   static std::unique_ptr<MainWindow> ShowWindow();
   // These return once the window shows a picture.
-  std::unique_ptr<MainWindow> Open(const Opening& opening, const std::optional<Destination>& server = {}) const;
+  std::unique_ptr<MainWindow> Open(const Opening& opening,
+                                   const std::optional<Destination>& server = {}) const;
   std::unique_ptr<MainWindow> CreateAndOpen(const std::string& name) const;
 
   // Commands on a stream keep their order, so once a new one shows, the earlier ones are applied.

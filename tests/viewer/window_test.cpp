@@ -148,13 +148,15 @@ TEST_F(WindowTest, ItsOwnSimulationPlaysOnlyWhileShown) {
 TEST_F(WindowTest, UndoTakesBackADragAMutationAndAPresetAndRedoRepeatsThem) {
   const auto window = CreateAndOpen("shown");
   const auto values = [&] {
-    return std::vector{Number("shown", "speed.1"), Number("shown", "sensor_angle.0"), Get("shown").world_size(0)};
+    return std::vector{Number("shown", "speed.1"), Number("shown", "sensor_angle.0"),
+                       Get("shown").world_size(0)};
   };
   std::vector<std::vector<double>> states = {values()};
   const auto note_change = [&](const QString& key, const std::function<void()>& change) {
     const std::string before = user::Read(*window, key);
     change();
-    ASSERT_TRUE(Eventually([&] { return user::Read(*window, key) != before && values() != states.back(); }));
+    ASSERT_TRUE(Eventually(
+        [&] { return user::Read(*window, key) != before && values() != states.back(); }));
   };
   user::Slide(*window, "speed.1", 1);
   const double dragged = std::stod(user::Read(*window, "speed.1"));

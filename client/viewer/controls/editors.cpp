@@ -208,6 +208,7 @@ Entry::Entry(const QString& name, const QString& unit,
     : unit_(fontMetrics().elidedText(unit, Qt::ElideRight, kWidth / 2)) {
   setObjectName(name);
   setAccessibleName(name);
+  setAcceptDrops(false);  // A dropped file is for the window.
   setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   setFixedHeight(theme::kRowHeight);
   if (!unit_.isEmpty()) setTextMargins(0, 0, fontMetrics().horizontalAdvance(unit_) + 3, 0);

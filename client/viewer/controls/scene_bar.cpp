@@ -57,17 +57,18 @@ void SceneBar::OnListing(const std::vector<v1::Simulation>& simulations) {
     simulation_->Add(simulation.name(), QString::fromStdString(simulation.name()),
                      simulation.model());
   }
-  simulation_->Select(session_.live() ? session_.simulation().name() : "");
+  Refresh();
 }
 
 void SceneBar::Refresh() {
-  const bool live = session_.live();
+  // What was shown stays named during an outage, as it is expected back.
+  const bool live = session_.live() || session_.state() == Session::State::kReconnecting;
   const bool in_control = session_.online() && !session_.server().watch_only;
   const v1::Simulation& shown = live ? session_.simulation() : v1::Simulation::default_instance();
   if (!live) model_->setPlaceholderText("None");
   simulation_->Select(shown.name());
   model_->Select(shown.model());
-  preset_->Select(live && shown.preset().empty() ? "default" : shown.preset());
+  preset_->Select(!shown.name().empty() && shown.preset().empty() ? "default" : shown.preset());
   simulation_->setEnabled(session_.online());
   model_->setEnabled(in_control);
   preset_->setEnabled(in_control && live);

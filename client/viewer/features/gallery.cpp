@@ -19,10 +19,10 @@ namespace {
 
 constexpr QSize kModelIcon(80, 45);
 constexpr QSize kPresetIcon(208, 117);
-constexpr QSize kDialogSize(1130, 680);
+constexpr QSize kDialogSize(1160, 660);
 constexpr int kModelListWidth = 210;
 
-// With rounded corners. A null image gives an empty frame.
+// With rounded corners. A null image gives a frame with three dots.
 QIcon Tile(const QImage& image, QSize size, double pixel_ratio) {
   QPixmap tile(size * pixel_ratio);
   tile.fill(Qt::transparent);
@@ -34,6 +34,13 @@ QIcon Tile(const QImage& image, QSize size, double pixel_ratio) {
                                                         Qt::SmoothTransformation)));
   const double radius = theme::kCornerRadius * pixel_ratio;
   painter.drawRoundedRect(tile.rect(), radius, radius);
+  if (image.isNull()) {
+    painter.setBrush(theme::kFaint);
+    for (const double offset : {-8, 0, 8}) {
+      painter.drawEllipse(QRectF(tile.rect()).center() + QPointF(offset * pixel_ratio, 0),
+                          1.5 * pixel_ratio, 1.5 * pixel_ratio);
+    }
+  }
   painter.end();
   tile.setDevicePixelRatio(pixel_ratio);
   QIcon icon(tile);
@@ -118,10 +125,13 @@ class Gallery : public QDialog {
       if (preset.name() == CoverOf(model())) presets_->setCurrentItem(item);
     }
 
+    // Both lists fill at once, from the top.
     std::deque<Thumbnails::Subject> wanted = {{model().name(), CoverOf(model())}};
-    for (const v1::Preset& preset : model().presets())
-      wanted.push_back({model().name(), preset.name()});
-    for (const v1::Model& other : server_.models) wanted.push_back({other.name(), CoverOf(other)});
+    for (int row = 0; row < std::max(presets_->count(), models_->count()); ++row) {
+      if (row < models_->count())
+        wanted.push_back({server_.models[row].name(), CoverOf(server_.models[row])});
+      if (row < presets_->count()) wanted.push_back({model().name(), model().presets(row).name()});
+    }
     thumbnails_->Want(wanted);
   }
 

@@ -24,12 +24,15 @@ using client::Named;
 using client::Stub;
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::milliseconds kAwaitTime(900);
+
 // A preview shows this much of the model's own time, unless the device is too slow for that.
 constexpr double kPreviewSeconds = 6;
 constexpr std::chrono::seconds kPreviewPatience(8);
 constexpr double kPreviewLeaseSeconds = 20;
 constexpr uint64_t kFirstStride = 4;
 constexpr uint64_t kLongestStride = 64;
+constexpr uint64_t kLeastTypicalSteps = 60;
 
 client::Warn AppendTo(std::string& lines) {
   return [&lines](const std::string& line) { lines += (lines.empty() ? "" : "\n") + line; };
@@ -62,6 +65,14 @@ std::string RenderPng(const Remote& remote, const std::string& name, const v1::V
 }
 
 }  // namespace
+
+void AwaitServer(const Remote& remote) {
+  client::CallContext context(remote.stop());
+  context.set_wait_for_ready(true);
+  context.set_deadline(std::chrono::system_clock::now() + kAwaitTime);
+  v1::GetServerInfoResponse ignored;
+  remote.connection().stub().GetServerInfo(&context, {}, &ignored);
+}
 
 Server Greet(const Remote& remote, const Destination& destination) {
   const v1::GetServerInfoResponse server = remote.Call(&Stub::GetServerInfo, {});
@@ -211,15 +222,15 @@ bool Preview(const Remote& remote, const v1::Model& model, const std::string& pr
   const client::ScopedSimulation simulation(remote, request);
 
   const Clock::time_point deadline = Clock::now() + kPreviewPatience;
-  auto left = static_cast<uint64_t>(std::max(1.0, model.rate() * kPreviewSeconds));
-  for (uint64_t stride = kFirstStride; left > 0 && Clock::now() < deadline;) {
-    const uint64_t steps = std::min(stride, left);
-    Step(remote, simulation.name(), steps);
-    left -= steps;
-    stride = std::min(stride * 2, kLongestStride);
+  const auto wanted = static_cast<uint64_t>(std::max(1.0, model.rate() * kPreviewSeconds));
+  uint64_t done = 0;
+  while (done < wanted && Clock::now() < deadline) {
+    const uint64_t stride = std::min(std::min(done + kFirstStride, kLongestStride), wanted - done);
+    Step(remote, simulation.name(), stride);
+    done += stride;
     if (!develop(RenderPng(remote, simulation.name(), view))) return false;
   }
-  return true;
+  return done >= std::min(wanted, kLeastTypicalSteps);
 }
 
 }  // namespace throng::viewer::calls

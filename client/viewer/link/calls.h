@@ -15,6 +15,9 @@ namespace throng::viewer::calls {
 
 using client::Remote;
 
+// Returns once the server can be reached, or after about a second. Only a call that waits like this
+// drives gRPC's reconnection, which otherwise takes a step every five seconds.
+void AwaitServer(const Remote& remote);
 Server Greet(const Remote& remote, const Destination& destination);
 std::vector<v1::Simulation> List(const Remote& remote);
 Described Describe(const Remote& remote, const std::string& name);
@@ -60,7 +63,8 @@ void SavePicture(const Remote& remote, const std::string& name, const v1::View& 
                  const std::string& path);
 
 // Runs a preset for a while in a simulation of its own. `develop` gets a PNG file now and then,
-// each from a later step, and returns whether to go on. Returns whether it ran to the end.
+// each from a later step, and returns whether to go on. Returns whether it got far enough for the
+// last picture to be typical.
 bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
              const v1::View& view, const std::function<bool(const std::string& png)>& develop);
 

@@ -172,7 +172,8 @@ void Session::Poll() {
     return;
   }
   poll_age_.start();
-  const auto list = [this](const client::Remote& remote) -> Then {
+  const auto list = [this, lost = !online()](const client::Remote& remote) -> Then {
+    if (lost) calls::AwaitServer(remote);
     return [this, listing = calls::List(remote)] {
       poll_age_.invalidate();
       if (state_ == State::kStalled) SetState(State::kOnline, trouble_);

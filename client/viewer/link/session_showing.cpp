@@ -231,6 +231,11 @@ void Session::TakeEnd(bool simulation_gone, const std::string& reason) {
 // The server is back, and may be another one: with other models, and without the simulation.
 void Session::Recover() {
   if (std::exchange(recovering_, true)) return;
+  // That lane has a connection of its own.
+  Run(Lane::kBulk, [](const client::Remote& remote) -> Then {
+    calls::AwaitServer(remote);
+    return {};
+  });
   const Described lost{simulation_, model_};
   const std::string name = simulation_.name();
   const Own own{.model = simulation_.model(),

@@ -24,10 +24,10 @@ double StatHistory::At(const std::string& key, size_t row) const {
 }
 
 Axis Axis::Covering(double least, double most) {
-  if (!(least <= most)) return {};
+  if (!(least <= most) || (least == 0 && most == 0)) return {};
   // Any finer, and the labels would look alike and the line would show rounding noise.
   const double size = std::max(std::abs(least), std::abs(most));
-  const double span = std::max(most - least, size > 0 ? size / 200 : 1);
+  const double span = std::max(most - least, size / 200);
   const double decade = std::pow(10, std::floor(std::log10(span / 2)));
   const double tick = decade * (span / decade > 10 ? 5 : span / decade > 4 ? 2 : 1);
   const double low = std::floor(least / tick) * tick;

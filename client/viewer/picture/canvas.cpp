@@ -54,8 +54,10 @@ void Canvas::AddOverlay(QWidget* widget, Place place) {
   overlays_->addLayout(row, 0, 0, 1, 3);
 }
 
-void Canvas::SetStale(bool stale) {
-  if (std::exchange(stale_, stale) != stale) update();
+void Canvas::SetStatus(bool stale, const QString& waiting_text) {
+  stale_ = stale;
+  waiting_text_ = waiting_text;
+  update();
 }
 
 void Canvas::Clear() {
@@ -108,7 +110,11 @@ void Canvas::Zoom(double notches, QPointF anchor) {
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme::kVoid);
-  if (!picture_) return;
+  if (!picture_) {
+    painter.setPen(theme::kDim);
+    painter.drawText(rect(), Qt::AlignCenter, waiting_text_);
+    return;
+  }
 
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
   painter.setOpacity(stale_ ? 0.35 : 1);

@@ -61,8 +61,8 @@ class Canvas : public QWidget {
 
   // A software device is asked for smaller pictures, and fewer.
   void SetSoftwareDevice(bool software) { software_device_ = software; }
-  // Dims the picture, to show that it is no longer live.
-  void SetStale(bool stale);
+  // A stale picture is dimmed. The text stands in while there is no picture at all.
+  void SetStatus(bool stale, const QString& waiting_text);
 
   // Forgets the picture and the camera, ready for another simulation.
   void Clear();
@@ -103,6 +103,7 @@ class Canvas : public QWidget {
   std::vector<std::function<void(v1::View&)>> view_filters_;
   bool software_device_ = false;
   bool stale_ = false;
+  QString waiting_text_;
   Viewport viewport_;
   std::shared_ptr<const client::Picture> picture_;
   bool acknowledged_ = true;
