@@ -1,10 +1,11 @@
 #!/usr/bin/python3
-"""Times the viewer's start and measures its memory, by watching a virtual screen from outside.
+"""Measures the viewer's start, memory and reconnection, by watching a virtual screen from outside.
 
 Usage: benchmarks/viewer/startup.py [BIN_FOLDER]        (needs Xvfb)
 
 The viewer plays Physarum's `light` preset in a window of its default size, on a running server and
 then on a private one. Times run from the launch until the screen shows the window, and the picture.
+Then the server is killed and, after a while, replaced by one that lacks the simulation.
 """
 
 import contextlib
@@ -23,6 +24,7 @@ from pathlib import Path
 WIDTH, HEIGHT = 1920, 1080
 STARTS = 5
 PLAY_SECONDS = 10
+OUTAGE_SECONDS = 12
 PATIENCE_SECONDS = 60
 XVFB = ["Xvfb", "-displayfd", "1", "-noreset", "-br", "-nolisten", "tcp"]
 SOURCE = ["physarum", "--preset", "light"]
@@ -41,7 +43,8 @@ def running(
 
 def last_word_of_first_line(process: "subprocess.Popen[str]") -> str:
     assert process.stdout is not None
-    return process.stdout.readline().split()[-1]
+    line: str = process.stdout.readline()
+    return line.split()[-1]
 
 
 class Screen:
@@ -103,6 +106,16 @@ def measure(title: str, command: list[str], environment: dict[str, str], screen:
     print(f"| {title} | {times[0]} | {times[1]} | {max(memories):.0f} |", flush=True)
 
 
+def recover(serve: list[str], environment: dict[str, str], screen: Screen) -> float:
+    """Returns the seconds from a new server's readiness to its first frame on the screen."""
+    assert screen.shows_colour()
+    with running(serve, environment) as server:
+        last_word_of_first_line(server)
+        ready = time.monotonic()
+        # The old picture has trails, and the new simulation, paused at step 0, has none.
+        return wait_for(lambda: not screen.shows_colour()) - ready
+
+
 def main() -> None:
     programs = Path(
         sys.argv[1] if sys.argv[1:] else Path(__file__).parents[2] / "build/release/bin"
@@ -123,14 +136,27 @@ def main() -> None:
         print(f"Median (and worst) of {STARTS} starts; memory after {PLAY_SECONDS} s of play.\n")
         print("| Server | Window, s | Picture, s | Viewer's peak memory, MB |\n|---|---|---|---|")
 
-        serve = [str(programs / "throng-server"), "--listen", "127.0.0.1:0", "--log-level", "error"]
-        with running(serve, environment) as server:
-            address = last_word_of_first_line(server)
-            for call in (["create", *SOURCE, "--name", "demo"], ["play", "demo"]):
-                command = [str(programs / "throng"), "--server", address, *call]
-                subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
-            measure("Running", [viewer, address], environment, screen)
         measure("Private", [viewer, *SOURCE], environment, screen)
+
+        def throng(*words: str) -> None:
+            command = [str(programs / "throng"), "--server", address, *words]
+            subprocess.run(command, env=environment, check=True, stdout=subprocess.DEVNULL)
+
+        serve = [str(programs / "throng-server"), "--log-level", "error", "--listen"]
+        with running([*serve, "127.0.0.1:0"], environment) as server:
+            address = last_word_of_first_line(server)
+            throng("create", *SOURCE, "--name", "demo")
+            throng("play", "demo")
+            measure("Running", [viewer, address], environment, screen)
+
+            throng("pause", "demo")
+            wait_for(screen.is_blank)
+            with running([viewer, address], environment):
+                wait_for(screen.shows_colour)
+                server.kill()
+                time.sleep(OUTAGE_SECONDS)
+                seconds = recover([*serve, address], environment, screen)
+        print(f"\nAfter {OUTAGE_SECONDS} s without a server, a new frame came in {seconds:.2f} s.")
 
 
 if __name__ == "__main__":

@@ -35,6 +35,10 @@ class Inspector : public Feature {
   }
 
  private:
+  void OnStatus() override {
+    if (!bench_.session.live()) Close();
+  }
+
   void OnJoined(const v1::Model& /*model*/, bool /*again*/) override { Close(); }
 
   void OnPicture(const std::shared_ptr<const client::Picture>& /*picture*/) override {

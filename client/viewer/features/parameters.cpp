@@ -1,8 +1,10 @@
 // The generated controls in the sidebar, and the commands for the simulation as a whole.
+#include <QAction>
 #include <QBoxLayout>
 #include <QDialog>
 #include <QLabel>
 #include <QScrollArea>
+#include <algorithm>
 #include <functional>
 
 #include "client/viewer/controls/parameter_panel.h"
@@ -17,8 +19,8 @@ class Parameters : public Feature {
  public:
   explicit Parameters(const Workbench& bench) : Feature(bench), scroller_(Scroller()) {
     bench.sidebar.addWidget(scroller_, 1);
-    bench.menus.Add({Menu::kSimulation, "Mutate", {Qt::Key_M}, Need::kSteering, true},
-                    std::bind_front(&Session::Mutate, &bench.session));
+    mutate_ = bench.menus.Add({Menu::kSimulation, "Mutate", {Qt::Key_M}, Need::kSteering, true},
+                              std::bind_front(&Session::Mutate, &bench.session));
     bench.menus.Add({Menu::kSimulation, "Delete…", {}, Need::kSteering, true},
                     [this] { ConfirmDeletion(); });
   }
@@ -31,6 +33,7 @@ class Parameters : public Feature {
   }
 
   void OnJoined(const v1::Model& model, bool again) override {
+    mutate_->setVisible(std::ranges::any_of(model.parameters(), &v1::Parameter::mutate_size));
     if (again) return;
     panel_ = new ParameterPanel(model,
                                 {.set_parameters = std::bind_front(&Session::Edit, &bench_.session),
@@ -55,6 +58,7 @@ class Parameters : public Feature {
   }
 
   QScrollArea* scroller_;
+  QAction* mutate_ = nullptr;
   ParameterPanel* panel_ = nullptr;
 };
 
