@@ -3,6 +3,7 @@
 import shutil
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from support import ROOT, SLIME, run
@@ -204,3 +205,14 @@ def test_saving_keeps_a_link_and_permissions(flock):
     assert Path("link.toml").is_symlink()
     assert "vicsek" in Path("real.toml").read_text()
     assert Path("real.toml").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_network_between_points_of_food(client):
+    food = [[10, 10], [40, 10]]
+    slime = client.create("network", width=64, height=48, inputs={"food": food})
+    network = slime.network()
+    assert network.measures.food == 2
+    assert network.measures.tree_length == pytest.approx(30, abs=1.5)
+    for name, root in (("a.svg", "svg"), ("a.graphml", "graphml")):
+        slime.save_network(name)
+        assert ElementTree.parse(name).getroot().tag.endswith(root)

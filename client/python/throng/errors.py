@@ -24,7 +24,7 @@ class LimitError(ThrongError):
 
 
 class SimulationFailedError(ThrongError):
-    """A step went wrong, and the simulation needs a reset."""
+    """The simulation is in no state for the call: say a step went wrong, and it needs a reset."""
 
 
 class AbortedError(ThrongError):

@@ -20,7 +20,7 @@ from throng.parameters import Parameters
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
 from throng.status import Profile, Status, decode_status
-from throng.v1 import model_pb2, scene_pb2, simulation_pb2, view_pb2
+from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2, view_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
 from throng.values import Value, decode_stats, encode_all, whole_number
@@ -275,6 +275,32 @@ class Simulation:
         """Returns the agent nearest to a pixel of the picture with this size and camera."""
         view = make_view(size, camera)
         return self._agent(api.GetAgentRequest(name=self._name, view=view, x=x, y=y))
+
+    # Networks
+
+    def network(self, threshold: float | None = None) -> network_pb2.Network:
+        """Returns the graph that joins its food, with `measures`, `nodes`, `links` and `warnings`.
+
+        A texel counts as network where the field is above `threshold`; by default the model's.
+        """
+        request = api.MeasureNetworkRequest(name=self._name, threshold=threshold)
+        network = network_pb2.Network()
+        with self._transport.download(request, api.MeasureNetworkResponse) as stream:
+            for piece in stream:
+                network.MergeFrom(piece.network)
+        return network
+
+    def save_network(self, path: PathLike, threshold: float | None = None) -> None:
+        """Writes the graph of `network` as .graphml or .svg."""
+        target = as_path(path)
+        if (suffix := target.suffix.lower()) not in (".graphml", ".svg"):
+            raise InvalidInputError(f"{target} must end in .graphml or .svg")
+        svg = suffix == ".svg"
+        request = api.MeasureNetworkRequest(
+            name=self._name, threshold=threshold, graphml=not svg, svg=svg
+        )
+        with self._transport.download(request, api.MeasureNetworkResponse) as stream:
+            write_file(target, (piece.svg if svg else piece.graphml for piece in stream))
 
     # Pictures
 
