@@ -17,6 +17,12 @@ using Clock = std::chrono::steady_clock;
 // pace.
 constexpr std::chrono::milliseconds kRedialDelay(100);
 
+// A server that is shutting down cancels the calls that it has no time to answer.
+bool IsOutage(const grpc::Status& status) {
+  return status.error_code() == grpc::StatusCode::UNAVAILABLE ||
+         status.error_code() == grpc::StatusCode::CANCELLED;
+}
+
 WatchStream::Ending Explain(const Connection& connection, const grpc::Status& status) {
   try {
     connection.Check(status);
@@ -162,7 +168,7 @@ void WatchStream::Run() {
     const grpc::Status status = call_->Run(connection_);
     if (const std::scoped_lock lock(mutex_); closed_) return;
     const Ending ending = Explain(connection_, status);
-    if (status.error_code() != grpc::StatusCode::UNAVAILABLE || !handlers_.on_outage) {
+    if (!IsOutage(status) || !handlers_.on_outage) {
       if (handlers_.on_end) handlers_.on_end(ending);
       return;
     }
