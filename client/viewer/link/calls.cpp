@@ -28,11 +28,9 @@ constexpr std::chrono::milliseconds kAwaitTime(900);
 
 // A preview shows this much of the model's own time, unless the device is too slow for that.
 constexpr double kPreviewSeconds = 6;
-constexpr std::chrono::seconds kPreviewPatience(8);
 constexpr double kPreviewLeaseSeconds = 20;
 constexpr uint64_t kFirstStride = 4;
 constexpr uint64_t kLongestStride = 64;
-constexpr uint64_t kLeastTypicalSteps = 60;
 
 client::Warn AppendTo(std::string& lines) {
   return [&lines](const std::string& line) { lines += (lines.empty() ? "" : "\n") + line; };
@@ -213,7 +211,8 @@ void SavePicture(const Remote& remote, const std::string& name, const v1::View& 
 }
 
 bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
-             const v1::View& view, const std::function<bool(const std::string&)>& develop) {
+             const v1::View& view, std::chrono::seconds patience,
+             const std::function<bool(const std::string&)>& develop) {
   auto request =
       Named<v1::CreateSimulationRequest>(kThumbnailPrefix + std::to_string(std::random_device()()));
   request.mutable_scene()->set_model(model.name());
@@ -221,7 +220,7 @@ bool Preview(const Remote& remote, const v1::Model& model, const std::string& pr
   request.set_lease_seconds(kPreviewLeaseSeconds);
   const client::ScopedSimulation simulation(remote, request);
 
-  const Clock::time_point deadline = Clock::now() + kPreviewPatience;
+  const Clock::time_point deadline = Clock::now() + patience;
   const auto wanted = static_cast<uint64_t>(std::max(1.0, model.rate() * kPreviewSeconds));
   uint64_t done = 0;
   while (done < wanted && Clock::now() < deadline) {
@@ -230,7 +229,7 @@ bool Preview(const Remote& remote, const v1::Model& model, const std::string& pr
     done += stride;
     if (!develop(RenderPng(remote, simulation.name(), view))) return false;
   }
-  return done >= std::min(wanted, kLeastTypicalSteps);
+  return 2 * done >= wanted;
 }
 
 }  // namespace throng::viewer::calls

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -66,6 +67,7 @@ void SavePicture(const Remote& remote, const std::string& name, const v1::View& 
 // each from a later step, and returns whether to go on. Returns whether it got far enough for the
 // last picture to be typical.
 bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
-             const v1::View& view, const std::function<bool(const std::string& png)>& develop);
+             const v1::View& view, std::chrono::seconds patience,
+             const std::function<bool(const std::string& png)>& develop);
 
 }  // namespace throng::viewer::calls

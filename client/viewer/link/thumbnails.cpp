@@ -8,6 +8,7 @@
 #include <QSaveFile>
 #include <QStandardPaths>
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 #include "client/viewer/link/calls.h"
@@ -15,6 +16,13 @@
 
 namespace throng::viewer {
 namespace {
+
+// A slow device first gives every subject a rough picture, and then returns to those that need
+// more.
+constexpr std::chrono::seconds kFirstPatience(4);
+constexpr std::chrono::seconds kSecondPatience(60);
+// The whole of a flat world is too fine to make out at this size.
+constexpr double kFlatZoom = 2;
 
 // A cache that cannot be written only costs time.
 void Store(const QString& path, const std::string& png) {
@@ -71,18 +79,20 @@ void Thumbnails::DrawNext() {
   waiting_.pop_front();
   abandon_ = std::make_shared<std::atomic<bool>>(false);
 
+  const bool second_try = std::ranges::count(slow_, drawing_) > 0;
   const QPointer<Thumbnails> self = this;
   const auto proceed = [self] {
     if (!self) return;
     self->abandon_.reset();
     self->DrawNext();
   };
-  const auto draw = [self, proceed, abandon = abandon_, subject = drawing_,
+  const auto draw = [self, proceed, second_try, abandon = abandon_, subject = drawing_,
                      model = *ModelOf(drawing_),
                      path = CachePath(drawing_)](const client::Remote& remote) -> Session::Then {
     v1::View view;
     view.set_width(kSize.width());
     view.set_height(kSize.height());
+    if (model.dimensions() == 2) view.mutable_camera()->set_zoom(kFlatZoom);
     std::string latest;
     const auto develop = [&](const std::string& png) {
       latest = png;
@@ -91,9 +101,17 @@ void Thumbnails::DrawNext() {
       });
       return !*abandon;
     };
-    if (!*abandon && calls::Preview(remote, model, subject.preset, view, develop))
-      Store(path, latest);
-    return proceed;
+    if (*abandon) return proceed;
+    const bool typical = calls::Preview(remote, model, subject.preset, view,
+                                        second_try ? kSecondPatience : kFirstPatience, develop);
+    if (typical) Store(path, latest);
+    if (typical || second_try || *abandon) return proceed;
+    return [self, proceed, subject] {
+      if (!self) return;
+      self->slow_.push_back(subject);
+      self->waiting_.push_back(subject);
+      proceed();
+    };
   };
   // A preset that the server has no room for goes without a picture.
   session_.Run(Lane::kIdle, draw, [proceed](const Failure& /*failure*/) { proceed(); });

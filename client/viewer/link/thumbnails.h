@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client/viewer/link/session.h"
 
@@ -46,6 +47,8 @@ class Thumbnails : public QObject {
   // Null while nothing is being drawn. Setting it stops that.
   std::shared_ptr<std::atomic<bool>> abandon_;
   Subject drawing_;
+  // Those that a first, short run has not developed.
+  std::vector<Subject> slow_;
 };
 
 }  // namespace throng::viewer
