@@ -80,14 +80,19 @@ class FilesTest : public WindowTest {
   void Rewind(MainWindow& window, int steps) const {
     const std::string name = window.session().simulation().name();
     ASSERT_TRUE(Eventually([&] { return Get(name).state() == v1::Simulation::STATE_PLAYING; }));
-    HashAfterStep(name);
+    // Frames lag, so one from before the reset must not pass for the one that is awaited.
+    const auto shown_step = [&] {
+      return static_cast<int>(CanvasOf(window)->picture()->frame.step());
+    };
+    HashAfterStep(name, steps + 1);
+    ASSERT_TRUE(Eventually([&] { return shown_step() > steps; }));
     const uint64_t seed = Get(name).seed();
     user::Press(window, "Shift+R");
     ASSERT_TRUE(Eventually([&] { return Get(name).seed() != seed; }));
     HashAfterStep(name, steps);
     ASSERT_TRUE(Eventually([&] {
       const v1::Simulation& shown = window.session().simulation();
-      return shown.seed() != seed && std::cmp_equal(shown.step(), steps);
+      return shown.seed() != seed && std::cmp_equal(shown.step(), steps) && shown_step() == steps;
     }));
   }
 };
