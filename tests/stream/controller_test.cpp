@@ -77,6 +77,16 @@ TEST(Controller, FillsAThinLinkWithoutQueueing) {
   }
 }
 
+// A queue that never quite drained would come to be taken for the link's length, and grow.
+TEST(Controller, StaysFreshForMinutesOnAThinAndUnsteadyLink) {
+  SimulatedStream stream(
+      FullView(), {.megabits = 3, .round_trip = 0.05, .jitter = 0.03, .frame_bytes = kBusyFrame});
+  stream.Run(120);
+  const Viewing viewing = stream.Run(30);
+  EXPECT_LT(viewing.Age(0.95), 0.25);
+  EXPECT_GT(viewing.megabits, 0.8 * 3);
+}
+
 TEST(Controller, TellsAFullLinkThatIsAlsoLong) {
   const Viewing viewing =
       Settled(FullView(), {.megabits = 5, .round_trip = 0.3, .frame_bytes = kBusyFrame});
