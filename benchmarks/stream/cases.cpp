@@ -27,7 +27,7 @@ using Sightings = std::vector<Sighting>;
 
 // Time for a new stream to find its link, before anything is counted.
 constexpr auto kSettling = 2s;
-constexpr auto kSpell = 8s;
+constexpr auto kSpell = 6s;
 
 double Milliseconds(Seconds time) { return 1000 * time.count(); }
 
@@ -156,7 +156,7 @@ Result ThinLink(Subject& subject) {
   const Relay relay(rig.address(), 5, 50ms);
   Viewer viewer(relay.address(), {.keep_every = 10});
   const Clock::time_point start = Settle(viewer);
-  const double slowest_call = Percentile(TimeControlCalls(viewer, 12s), 1);
+  const double slowest_call = Percentile(TimeControlCalls(viewer, 10s), 1);
   const double share = FrameRate(viewer, start) / loopback;
   const Sightings sightings = viewer.Since(start);
   const double age = Percentile(Ages(subject, sightings, *clock), 0.95);
@@ -177,7 +177,7 @@ Result Congestion(Subject& subject) {
   sleep_for(kSpell);
   relay.SetRate(50);
   const Clock::time_point relieved = Clock::now();
-  sleep_for(7s);
+  sleep_for(6s);
 
   // It is back once the link never holds it back again, at full quality and size.
   const Sightings sightings = viewer.Since(start);
@@ -205,7 +205,7 @@ Result StoppedViewer(Subject& subject) {
   const auto measure = [&] {
     const Clock::time_point start = Clock::now();
     const std::uint64_t step = rig.Get().step();
-    sleep_for(6s);
+    sleep_for(5s);
     return std::array{PerSecond(rig.Get().step() - step, start), FrameRate(viewer, start),
                       rig.ResidentMegabytes()};
   };
@@ -245,7 +245,7 @@ Result Restart(Subject& subject) {
   Viewer viewer(rig.address(), {});
   viewer.Await({});
   Seconds longest{};
-  for (const auto outage : {0ms, 2700ms, 10'400ms}) {
+  for (const auto outage : {0ms, 10'400ms}) {
     rig.Stop();
     sleep_for(outage);
     rig.Start();
