@@ -53,5 +53,5 @@ services:
       - credentials:/etc/throng/credentials
 
 volumes:
-  credentials:
-  data:
+  credentials: { name: throng-credentials }
+  data: { name: throng-data }
