@@ -40,16 +40,21 @@ std::string Listed(const std::vector<std::string>& names) {
   return list;
 }
 
+std::string NearestName(std::string_view name, const std::vector<std::string>& valid) {
+  if (valid.empty()) return {};
+  const std::string_view typed = name.substr(0, kLongestQuote);
+  const std::string& nearest = *std::ranges::min_element(
+      valid, {}, [&](const std::string& candidate) { return EditDistance(typed, candidate); });
+  return EditDistance(typed, nearest) <= 1 + typed.size() / 3 ? nearest : "";
+}
+
 std::string UnknownName(std::string_view what, std::string_view name,
                         const std::vector<std::string>& valid) {
   const std::string unknown = fmt::format("unknown {} {}", what, Quoted(name));
   if (valid.empty()) return unknown + "; there are none";
 
-  const std::string_view typed = name.substr(0, kLongestQuote);
-  const std::string& nearest = *std::ranges::min_element(
-      valid, {}, [&](const std::string& candidate) { return EditDistance(typed, candidate); });
-  const bool is_typo = EditDistance(typed, nearest) <= 1 + typed.size() / 3;
-  const std::string hint = is_typo ? fmt::format("; did you mean '{}'?", nearest) : ".";
+  const std::string nearest = NearestName(name, valid);
+  const std::string hint = nearest.empty() ? "." : fmt::format("; did you mean '{}'?", nearest);
 
   // gRPC refuses a status message of more than a few kilobytes.
   constexpr std::size_t kMostListed = 48;

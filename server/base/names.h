@@ -15,6 +15,9 @@ std::string Quoted(std::string_view text);
 // "a, b, c".
 std::string Listed(const std::vector<std::string>& names);
 
+// The one of these that the name is probably a typo of, or nothing.
+std::string NearestName(std::string_view name, const std::vector<std::string>& valid);
+
 // "unknown model 'boid'; did you mean 'boids'? Valid: boids, physarum".
 std::string UnknownName(std::string_view what, std::string_view name,
                         const std::vector<std::string>& valid);

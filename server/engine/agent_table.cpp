@@ -113,7 +113,7 @@ std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest) {
 }
 
 AgentSnapshot::AgentSnapshot(const v1::Manifest& manifest, const Recording& recording)
-    : size_(recording.setting.agents()), places_(ColumnsOf(manifest)) {
+    : count_(recording), places_(ColumnsOf(manifest)) {
   for (const ColumnPlace& place : places_) {
     if (place.component > 0) continue;
     fields_[place.field] = recording.commands.Read(recording.state.buffer("field_" + place.field));

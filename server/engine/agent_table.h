@@ -35,12 +35,12 @@ class AgentSnapshot {
   // Storage must be in id order.
   AgentSnapshot(const v1::Manifest& manifest, const Recording& recording);
 
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return count_.get(); }
   std::size_t column_count() const { return places_.size(); }
   Columns Slice(std::size_t first, std::size_t count) const;
 
  private:
-  std::size_t size_;
+  LiveCount count_;
   std::vector<ColumnPlace> places_;
   std::map<std::string, gpu::Buffer> fields_;
 };

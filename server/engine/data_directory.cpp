@@ -23,6 +23,7 @@ constexpr const char* kNewest = ".throng";
 constexpr const char* kOlder = ".throng.old";
 // One save is under way at a time, so a draft that a crash left behind is simply reused.
 constexpr const char* kDraft = "saving.part";
+constexpr const char* kSuspect = "hung";
 
 [[noreturn]] void Refuse(std::string_view action, const fs::path& path) {
   throw Error(Error::Code::kPrecondition, "cannot {} {}: {}", action, path.string(),
@@ -99,6 +100,19 @@ void DataDirectory::Write(const std::string& name, std::string_view bytes) const
 void DataDirectory::Remove(const std::string& name) const {
   for (const char* suffix : {kOlder, kNewest}) fs::remove(path_ / (name + suffix));
   fsync(descriptor_);
+}
+
+void DataDirectory::NoteSuspect(const std::string& name) const {
+  if (name.empty()) {
+    fs::remove(path_ / kSuspect);
+  } else {
+    WriteDurably(path_ / kSuspect, name);
+  }
+  fsync(descriptor_);
+}
+
+std::string DataDirectory::Suspect() const {
+  return fs::is_regular_file(path_ / kSuspect) ? Read(path_ / kSuspect) : "";
 }
 
 fs::path DataDirectory::SetAside(const fs::path& file, std::string_view why) {

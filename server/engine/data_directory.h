@@ -26,6 +26,9 @@ class DataDirectory {
 
   void Write(const std::string& name, std::string_view bytes) const;
   void Remove(const std::string& name) const;
+  // The simulation that the device is stuck on, or none. The note outlives the process.
+  void NoteSuspect(const std::string& name) const;
+  std::string Suspect() const;
   // Renames a file so that it is neither loaded nor overwritten. Returns its new path.
   static std::filesystem::path SetAside(const std::filesystem::path& file, std::string_view why);
 

@@ -62,7 +62,7 @@ gpu::Kernel CompileReduction(const model::Compiler& compiler, const std::string&
 
 // For a table it is an upper bound, which is all that a dispatch needs.
 std::uint64_t ItemCount(const Recording& recording, const std::string& over) {
-  if (over == "agents") return recording.setting.agents();
+  if (over == "agents") return recording.setting.capacity();
   if (over == "once") return 1;
   if (over.starts_with("table_")) return recording.state.buffer(over).size() / 4;
   const gpu::ImageShape& shape = recording.state.image(over).shape();
@@ -97,6 +97,7 @@ Gauges::Gauges(const model::Compiler& compiler) {
     if (table.role()) continue;
     AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"}, table.when());
   }
+  if (!model.capacity().empty()) AddHash(compiler, "once", {"next_id_"});
 }
 
 void Gauges::AddStats(const model::Compiler& compiler, const std::string& over) {
@@ -155,6 +156,7 @@ Reading Gauges::Measure(const Recording& recording, const std::vector<Domain>& d
     recording.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
                        {domain.first_total});
   }
+  reading.agents = LiveCount(recording);
   reading.totals = recording.commands.Read(totals);
   return reading;
 }
@@ -163,7 +165,9 @@ Stats Gauges::StatsFrom(const Reading& reading) const {
   Stats stats;
   for (const Figure& figure : figures_) {
     const auto totals = reading.totals.contents<Total>().subspan(figure.total);
-    const auto items = static_cast<double>(reading.item_counts[figure.domain]);
+    const auto items = static_cast<double>(stat_domains_[figure.domain].over == "agents"
+                                               ? reading.agents.get()
+                                               : reading.item_counts[figure.domain]);
     double& value = stats[figure.key];
     // A lone value is read as the greatest, which keeps every bit of it however small it is.
     if (figure.reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {

@@ -14,8 +14,9 @@ using Stats = google::protobuf::Map<std::string, double>;
 // A measurement on its way back from the device. Read it once its command list has run.
 struct Reading {
   gpu::Buffer totals;
-  // How many items each domain had.
+  // How many items each domain had room for.
   std::vector<std::uint64_t> item_counts;
+  LiveCount agents;
 };
 
 // Measures a model's stats and its state hash, by reductions that ignore storage order.

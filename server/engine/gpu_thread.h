@@ -3,6 +3,8 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <string>
 #include <vector>
 
 #include "server/base/workers.h"
@@ -52,12 +54,18 @@ class GpuThread {
   // From any thread. How long the thread has been deaf, or the device has worked on one batch.
   Seconds stall() const;
 
+  // From any thread. The simulation that the device is working for, if any.
+  std::string occupant() const;
+  // From any thread. `on_lost` runs just before the process ends for having lost the device.
+  void OnDeviceLost(std::function<void()> on_lost);
+
   // From another thread. Stops running tasks, and waits until the device is idle.
   void Stop();
 
  private:
   void Await(Batch& batch, Clock::time_point submitted);
   void Beat();
+  void SetOccupant(const std::string& name);
 
   const gpu::Device& device_;
   // Only the waiting thread uses it.
@@ -65,6 +73,9 @@ class GpuThread {
   std::atomic<Clock::time_point> next_beat_;
   // In the far future while the device is idle.
   std::atomic<Clock::time_point> waiting_since_ = Clock::time_point::max();
+  mutable std::mutex mutex_;
+  std::string occupant_;
+  std::function<void()> on_lost_ = [] {};
   bool stopped_ = false;
   Workers thread_{1};
   Workers waiter_{1};

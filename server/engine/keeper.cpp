@@ -48,6 +48,8 @@ OnFailure Logging(std::string action) {
 Keeper::Keeper(const std::filesystem::path& path, Seconds interval, const Library& library,
                Scheduler& scheduler)
     : directory_(path), interval_(interval), scheduler_(scheduler) {
+  SetAsideSuspect();
+  scheduler_.OnDeviceLost([this] { Suspect(scheduler_.occupant()); });
   for (const std::string& name : directory_.Names()) {
     Attempt(Logging(fmt::format("restore the simulation '{}', whose files stay as they are", name)),
             [&] { Restore(name, library); });
@@ -61,6 +63,26 @@ Keeper::~Keeper() {
   scheduler_.OnDeleted(nullptr);
   thread_.Stop();
   SaveChanged();
+  scheduler_.OnDeviceLost([] {});
+}
+
+void Keeper::Suspect(const std::string& name) const {
+  Attempt(Logging("note which simulation the device is stuck on"),
+          [&] { directory_.NoteSuspect(name); });
+}
+
+// Its start and draw passes are as suspect as its steps, so none of it may run.
+void Keeper::SetAsideSuspect() const {
+  const std::string name = directory_.Suspect();
+  if (directory_.Names().contains(name)) {
+    for (const std::filesystem::path& file : directory_.FilesOf(name)) {
+      log::Error(
+          "the simulation '{}' hung the device and is not resumed; its checkpoint is set aside as "
+          "{}",
+          name, DataDirectory::SetAside(file, "hung").string());
+    }
+  }
+  directory_.NoteSuspect({});
 }
 
 void Keeper::Restore(const std::string& name, const Library& library) {

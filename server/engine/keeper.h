@@ -21,8 +21,13 @@ class Keeper {
   // Saves whatever has changed, so close the scheduler first.
   ~Keeper();
 
+  // If the process ends before this is called with an empty name, the next one does not bring that
+  // simulation back. Any thread may call it.
+  void Suspect(const std::string& name) const;
+
  private:
   void Restore(const std::string& name, const Library& library);
+  void SetAsideSuspect() const;
   void SaveLater();
   void SaveChanged();
   void Save(const Scheduler::Lasting& simulation);

@@ -45,15 +45,15 @@ class Nearest : public Pass {
 
   void Declare(const Setting& setting, Layout& layout) const override {
     const auto vectors = [&](std::uint64_t length) {
-      return setting.Array(v1::DATA_TYPE_VEC4, length, setting.parameters.Explain("agents"));
+      return setting.Array(v1::DATA_TYPE_VEC4, length, setting.ExplainCapacity());
     };
-    layout["tree_points"] = layout["tree_merged"] = vectors(setting.agents());
+    layout["tree_points"] = layout["tree_merged"] = vectors(setting.capacity());
     layout["tree_lows"] = layout["tree_highs"] =
-        vectors(std::uint64_t{2} * LeafCount(setting.agents()));
+        vectors(std::uint64_t{2} * LeafCount(setting.capacity()));
   }
 
   void Record(const Recording& recording) const override {
-    const std::uint32_t agents = recording.setting.agents();
+    const std::uint32_t agents = recording.setting.capacity();
     const std::uint32_t leaves = LeafCount(agents);
     recording.commands.Label("tree");
     recording.DispatchOverAgents(list_);
@@ -69,6 +69,8 @@ class Nearest : public Pass {
     recording.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_,
                                  {count, leaves, 2});
   }
+
+  bool breeds() const override { return search_few_.Uses("fates"); }
 
  private:
   void Sort(const Recording& recording, std::uint32_t agents) const {

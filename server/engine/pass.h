@@ -19,6 +19,8 @@ class Pass {
   // Adds the working storage that it needs.
   virtual void Declare(const Setting&, Layout&) const {}
   virtual void Record(const Recording& recording) const = 0;
+  // Whether its function calls die() or spawn().
+  virtual bool breeds() const { return false; }
 };
 
 // What a pass is made from.

@@ -24,7 +24,10 @@ PrefixSum::PrefixSum(const model::Compiler& compiler)
 void PrefixSum::Declare(const Setting& setting, std::uint64_t length, Layout& layout) {
   for (int level = 0; length > 1; ++level) {
     length = gpu::DivideUp(length, kBlock);
-    layout[SumsName(level)] = setting.Array(v1::DATA_TYPE_UINT, length, "a prefix sum");
+    // Passes share them.
+    const Need sums = setting.Array(v1::DATA_TYPE_UINT, length, "a prefix sum");
+    Need& declared = layout[SumsName(level)];
+    if (sums.bytes() > declared.bytes()) declared = sums;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/base/error.h"
+#include "server/engine/mistake.h"
 
 namespace throng::engine {
 namespace {
@@ -27,6 +28,16 @@ std::uint32_t Runs(const v1::Pass& pass, const model::Parameters& parameters) {
   if (std::ranges::any_of(pass.unless(), is_on)) return 0;
   if (pass.repeat().empty()) return 1;
   return static_cast<std::uint32_t>(std::max(0.0, parameters.Size(pass.repeat())));
+}
+
+void CheckWorld(const Setting& setting, const v1::World& declared) {
+  constexpr float kWidest = 1e15;
+  for (int axis = 0; axis < setting.world.dimensions; ++axis) {
+    if (const float size = setting.world.size[axis]; !(size > 0 && size <= kWidest)) {
+      throw Invalid("the world's size '{}' must be above 0 and at most {:g}, not {}",
+                    declared.size(axis), kWidest, size);
+    }
+  }
 }
 
 }  // namespace
@@ -66,17 +77,19 @@ void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t ste
   }
 }
 
-Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds)
+Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds,
+                 model::Care care)
     : device(gpu),
       limits(bounds),
       definition(std::move(loaded)),
-      compiler(device, definition),
+      compiler(device, definition, care, Seconds(limits.compile_seconds)),
       start(compiler, Phase::kStart),
       step(compiler, Phase::kStep),
       draw(compiler, Phase::kDraw),
       bake(compiler, Phase::kBake),
       follower(compiler),
       gauges(compiler),
+      population(compiler),
       number_agents(CompileEngineKernel(compiler, "number_agents.comp")),
       order_by_id(model::ReordersAgents(manifest())
                       ? CompileEngineKernel(compiler, "order_by_id.comp")
@@ -86,7 +99,9 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
 
 Setting Program::SettingFor(const model::Parameters& parameters) const {
-  return {device.info(), parameters, World(manifest().world(), parameters)};
+  Setting setting{device.info(), parameters, World(manifest().world(), parameters)};
+  if (population.varies()) setting.capacity_size = description().capacity();
+  return setting;
 }
 
 Layout Program::StateLayout(const model::Parameters& parameters) const {
@@ -95,12 +110,13 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
                    {"fault", {BufferShape{4}}},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
-  if (setting.agents() > limits.agents) {
-    throw Error(Error::Code::kTooLarge, "agents = {} is past this server's limit of {}",
-                setting.agents(), limits.agents);
+  CheckWorld(setting, manifest().world());
+  if (setting.capacity() > limits.agents) {
+    throw Error(Error::Code::kTooLarge, "{} = {} is past this server's limit of {}",
+                setting.capacity_size, setting.capacity(), limits.agents);
   }
   for (const v1::Field& field : model::StoredFields(manifest())) {
-    const Need values = setting.Array(field.type(), "agents");
+    const Need values = setting.Array(field.type(), setting.capacity_size);
     // In id order, `row` is just the index.
     layout["field_" + field.name()] = field.name() == "row" ? values : Saved(values);
     if (model::ReordersAgents(manifest())) layout["sorted_" + field.name()] = values;
@@ -124,7 +140,9 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
   }
   start.Declare(setting, layout);
   step.Declare(setting, layout);
+  population.Declare(setting, layout);
   gauges.Declare(layout);
+  if (compiler.care() == model::Care::kChecked) Mistake::Declare(layout);
   return layout;
 }
 

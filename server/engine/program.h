@@ -7,6 +7,7 @@
 #include "server/engine/follower.h"
 #include "server/engine/gauges.h"
 #include "server/engine/pass.h"
+#include "server/engine/population.h"
 #include "server/model/manifest.h"
 
 namespace throng::engine {
@@ -34,7 +35,8 @@ class Sequence {
 // A model compiled for a device. It never changes, so all of the model's simulations share it.
 struct Program {
   // Takes a while, and may run on any thread. Throws Error if a kernel does not compile.
-  Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds = {});
+  Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds = {},
+          model::Care care = model::Care::kTrusted);
 
   const v1::Manifest& manifest() const { return definition.manifest; }
   const v1::Model& description() const { return definition.description(); }
@@ -55,6 +57,7 @@ struct Program {
   const Sequence bake;
   const Follower follower;
   const Gauges gauges;
+  const Population population;
   const gpu::Kernel number_agents;
   // Only for a model that reorders its agents.
   const gpu::Kernel order_by_id;

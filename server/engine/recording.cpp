@@ -26,6 +26,13 @@ Constants Completed(const Recording& recording, Recording::Arguments arguments) 
 
 }  // namespace
 
+std::uint32_t Setting::capacity() const {
+  // Past every device's limit, and small enough for sums of counts not to overflow.
+  constexpr double kMost = 1 << 30;
+  return static_cast<std::uint32_t>(
+      std::clamp(std::ceil(parameters.Size(capacity_size)), 0.0, kMost));
+}
+
 std::string Setting::ExplainPicture() const {
   return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
 }
@@ -68,6 +75,17 @@ void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Buffer& groups, A
 void Recording::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                    const gpu::Resources& extra) const {
   Dispatch(kernel, state.buffer("population"), arguments, extra);
+}
+
+LiveCount::LiveCount(const Recording& recording) : capacity_(recording.setting.capacity()) {
+  if (recording.state.layout().contains("lineage")) {
+    population_ = recording.commands.Read(recording.state.buffer("population"));
+  }
+}
+
+std::uint32_t LiveCount::get() const {
+  return population_.size() == 0 ? capacity_
+                                 : std::min(capacity_, population_.contents<std::uint32_t>()[3]);
 }
 
 }  // namespace throng::engine

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "server/engine/cells.h"
 #include "server/engine/storage.h"
@@ -53,10 +55,15 @@ struct Setting {
   const gpu::DeviceInfo& device;
   const model::Parameters& parameters;
   World world;
+  // A size expression for the most agents that there can be.
+  std::string_view capacity_size = "agents";
   // 0 unless a picture is being drawn.
   std::array<std::uint32_t, 2> picture_size{};
 
+  // Their number at the start. It stays the same unless the model has a capacity of its own.
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
+  std::uint32_t capacity() const;
+  std::string ExplainCapacity() const { return parameters.Explain(capacity_size); }
   std::string ExplainPicture() const;
 
   Need Grid(const v1::Grid& grid, std::uint32_t species = 1) const;
@@ -90,6 +97,20 @@ struct Recording {
   // The state once more, for passes that swap its resources. Null unless the state is being
   // changed.
   Storage* swappable = nullptr;
+};
+
+// The number of live agents. Ask once its command list has run.
+class LiveCount {
+ public:
+  LiveCount() = default;
+  explicit LiveCount(const Recording& recording);
+
+  std::uint32_t get() const;
+
+ private:
+  std::uint32_t capacity_ = 0;
+  // Empty if the number is fixed.
+  gpu::Buffer population_;
 };
 
 }  // namespace throng::engine

@@ -5,6 +5,7 @@
 
 #include "server/base/counters.h"
 #include "server/base/log.h"
+#include "server/engine/mistake.h"
 
 namespace throng::engine {
 namespace {
@@ -24,6 +25,7 @@ Runner::Runner(std::string name, const Archive& start, GpuThread& thread,
       script_(start.header, start.program->description()),
       history_(start.header.history()),
       playback_(start.program->description().rate()) {
+  simulation_.set_name(name_);
   if (!start.snapshot) history_.Begin(simulation_);
   journal_.emplace().Begin(simulation_, start.snapshot);
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
@@ -37,6 +39,9 @@ v1::Simulation Runner::Describe() const {
   description.set_name(name_);
   description.set_rate(playback_.rate());
   description.set_failure(failure_);
+  description.set_reloads(reloads_);
+  description.set_reload_error(reload_error_);
+  description.set_mistake(mistake_);
   description.set_state(State(jobs_.size()));
   return description;
 }
@@ -52,7 +57,15 @@ void Runner::Inspect(Detail detail, std::function<void(v1::Simulation)> on_descr
     on_described(Describe());
     return;
   }
-  thread_.Submit([&](Batch& batch) { RecordDescription(detail, batch, std::move(on_described)); });
+  thread_.Submit([&](Batch& batch) {
+    LookForMistake(batch);
+    RecordDescription(detail, batch,
+                      [self = shared_from_this(),
+                       on_described = std::move(on_described)](v1::Simulation description) {
+                        description.set_mistake(self->mistake_);
+                        on_described(std::move(description));
+                      });
+  });
 }
 
 void Runner::RecordDescription(Detail detail, Batch& batch,
@@ -82,11 +95,7 @@ void Runner::Apply(const v1::Command& command,
     if (heavy) batch.Then([applied, on_applied] { on_applied(*applied); });
   });
   if (journal_ && journal_->full()) BeginRecordingHere();
-  if (resets) {
-    failure_.clear();
-    script_.Rewind();
-    AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
-  }
+  if (resets) StartOver();
   if (command.has_pointer()) pointer_sender_ = sender;
   if (!command.has_pointer() || enables) {
     last_batch_steps_ = 1;
@@ -94,6 +103,54 @@ void Runner::Apply(const v1::Command& command,
   }
   *applied = Describe();
   if (!heavy) on_applied(*applied);
+}
+
+void Runner::StartOver() {
+  failure_.clear();
+  mistake_.clear();
+  script_.Rewind();
+  AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name_});
+}
+
+ReloadReport Runner::Reload(Revision revision) {
+  if (!failure_.empty()) revision.restart_reason = "it had failed";
+  ReloadReport report;
+  thread_.Submit([&](Batch& batch) {
+    Simulation next = engine::Reload(simulation_, revision, batch.commands(), report);
+    std::destroy_at(&simulation_);
+    std::construct_at(&simulation_, std::move(next));
+    simulation_.set_name(name_);
+  });
+  ++reloads_;
+  reload_error_.clear();
+  mistake_.clear();
+  if (report.restart_reason.empty()) {
+    script_.IgnoreHashes();
+    history_.Break(fmt::format("its model was reloaded at step {}", simulation_.step()));
+  } else {
+    ++resets_;
+    StartOver();
+    history_.Begin(simulation_);
+  }
+  BeginRecordingHere();
+  last_batch_steps_ = 1;
+  Announce(News::kEdited);
+  return report;
+}
+
+void Runner::NoteRefusedReload(std::string reason) {
+  reload_error_ = std::move(reason);
+  Announce(News::kStatus);
+}
+
+void Runner::LookForMistake(Batch& batch) {
+  if (simulation_.program()->compiler.care() != model::Care::kChecked || !mistake_.empty()) return;
+  batch.Then([self = shared_from_this(), run = resets_ + reloads_,
+              mistake = Mistake(simulation_, batch.commands())] {
+    if (self->resets_ + self->reloads_ != run || !self->mistake_.empty()) return;
+    self->mistake_ = mistake.Describe();
+    if (!self->mistake_.empty()) self->Announce(News::kStatus);
+  });
 }
 
 void Runner::ReleasePointerOf(const Observer* sender) {
@@ -274,6 +331,7 @@ bool Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
     // The batch still runs, for it may ready images that the simulation now holds.
     Fail(fmt::format("at step {}, {}", simulation_.step(), error.what()));
   }
+  LookForMistake(batch);
   batch.Then([self = shared_from_this(), resets = resets_,
               fault = simulation_.ReadFault(batch.commands())] {
     if (self->resets_ == resets && self->failure_.empty() && !fault.reason().empty()) {
@@ -288,6 +346,7 @@ void Runner::RecordAnswer(const StepJob& job, Batch& batch) {
   const auto answer = [self = shared_from_this(), reply = job.reply](v1::Simulation description) {
     if (self->failure_.empty()) {
       self->script_.DescribeReplay(description);
+      description.set_mistake(self->mistake_);
       reply.succeed(std::move(description));
     } else {
       reply.fail(Error(Error::Code::kPrecondition, "{}", self->failure_));

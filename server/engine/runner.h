@@ -13,6 +13,7 @@
 #include "server/engine/history.h"
 #include "server/engine/journal.h"
 #include "server/engine/playback.h"
+#include "server/engine/reload.h"
 #include "server/engine/script.h"
 #include "server/engine/simulation.h"
 
@@ -86,6 +87,10 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void Edit(const EditSource& source,
             const std::function<void(Simulation&, gpu::CommandList&)>& edit);
 
+  // Replaces the model. A new recording starts after it.
+  ReloadReport Reload(Revision revision);
+  void NoteRefusedReload(std::string reason);
+
   // A checkpoint of the present state, or the recording that leads to it.
   void Save(bool recording, const Reply<Archive>& reply);
   // The scene that leads to the present state.
@@ -125,6 +130,9 @@ class Runner : public std::enable_shared_from_this<Runner> {
   bool RecordSteps(std::uint64_t steps, Batch& batch);
   void RecordDescription(Detail detail, Batch& batch,
                          std::function<void(v1::Simulation)> on_described) const;
+  void LookForMistake(Batch& batch);
+  // Forgets what belongs to the run so far.
+  void StartOver();
   void RecordAnswer(const StepJob& job, Batch& batch);
   void AbortJobs(const Error& reason);
   void Fail(const std::string& reason);
@@ -145,7 +153,11 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::vector<std::weak_ptr<Observer>> observers_;
   // Empty unless it has failed.
   std::string failure_;
+  std::string mistake_;
+  std::string reload_error_;
+  // Both make what earlier batches report out of date.
   std::uint64_t resets_ = 0;
+  std::uint64_t reloads_ = 0;
   const Observer* pointer_sender_ = nullptr;
   // From the latest batch. The first batch has one step, and each may double the last.
   Seconds step_cost_{1};

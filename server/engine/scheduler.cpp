@@ -52,6 +52,7 @@ void Scheduler::Create(std::string name, Archive start, Seconds lease,
     }
     std::shared_ptr<Runner> runner;
     thread_.Submit([&](Batch& batch) {
+      batch.commands().set_owner(name);
       runner = std::make_shared<Runner>(name, start, thread_, batch.commands());
     });
     entries_[name] =

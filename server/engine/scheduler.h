@@ -42,6 +42,8 @@ class Scheduler {
   void Wake();
 
   Seconds stall() const { return thread_.stall(); }
+  std::string occupant() const { return thread_.occupant(); }
+  void OnDeviceLost(std::function<void()> on_lost) { thread_.OnDeviceLost(std::move(on_lost)); }
 
   // Stops every simulation, ends its calls, and refuses all later requests but those below.
   void Close();

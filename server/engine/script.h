@@ -27,6 +27,8 @@ class Script {
   void CountStep() { ++steps_done_; }
   // Starts again, for a reset that is not the script's own. Its hashes then no longer apply.
   void Rewind();
+  // For a change of the model, after which they cannot match.
+  void IgnoreHashes() { replay_.reset(); }
 
   std::optional<std::uint64_t> steps() const { return steps_; }
   void Describe(v1::Simulation& description) const;

@@ -142,6 +142,7 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   Populate(model::Parameters(program_->description()).With(snapshot.state.params()), commands);
   OrderById(commands);
   snapshot.Restore(storage_, commands);
+  program_->population.Resume(Record(commands));
   step_ = snapshot.state.step();
   mutations_ = snapshot.state.mutations();
   pointer_.Restore(program_->description(), snapshot.state);
@@ -153,7 +154,9 @@ void Simulation::Populate(const model::Parameters& parameters, gpu::CommandList&
   textures_ = {};
   step_ = scene_.start_step();
   inputs_.Write(*program_, Record(commands));
+  CountAgents(commands);
   NumberAgents(0, commands);
+  program_->population.Begin(Record(commands));
   Start(std::nullopt, commands);
 }
 
@@ -165,6 +168,10 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
     const std::vector<std::uint32_t> words = running_.Pack(look);
     commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
   }
+  if (!program_->population.varies()) CountAgents(commands);
+}
+
+void Simulation::CountAgents(gpu::CommandList& commands) const {
   const std::uint32_t count = setting().agents();
   const gpu::Groups groups = gpu::Folded(gpu::DivideUp(count, kAgentGroupSize));
   const std::array population = {groups[0], groups[1], groups[2], count};
@@ -173,6 +180,10 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
 
 void Simulation::OrderById(gpu::CommandList& commands) const {
   if (!model::ReordersAgents(program_->manifest())) return;
+  // What lies past the last live agent goes into checkpoints too.
+  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+    if (program_->population.varies()) storage_.Clear("sorted_" + field.name(), commands);
+  }
   Record(commands).DispatchOverAgents(program_->order_by_id);
   for (const v1::Field& field : model::StoredFields(program_->manifest())) {
     commands.Copy(storage_.buffer("sorted_" + field.name()),
@@ -197,6 +208,7 @@ void Simulation::Step(gpu::CommandList& commands) {
   Recording recording = Record(commands);
   recording.swappable = &storage_;
   recording.constants.pointer = pointer_.TakeStep();
+  program_->population.BeginStep(recording);
   for (const v1::Grid& grid : program_->description().grids()) {
     if (grid.role() != v1::ROLE_SCRATCH || !running_.IsOn(grid.when())) continue;
     commands.Label("clear " + grid.name());
@@ -250,7 +262,8 @@ Fault Simulation::ReadFault(gpu::CommandList& commands) const {
 std::string Fault::reason() const {
   if (flag.contents<std::uint32_t>()[0] == 0) return {};
   return "an agent has too many neighbours for this driver, which cuts loops off after 65,535 "
-         "iterations; set crowd_limit between 1 and 16384, or use a GPU";
+         "iterations; set crowd_limit between 1 and 16384, or use a GPU, unless a loop of the "
+         "model's own never ends";
 }
 
 v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
@@ -279,9 +292,12 @@ void Simulation::PlaceAgents(const StagedAgents& agents, gpu::CommandList& comma
   for (const v1::Field& field : model::StoredFields(program_->manifest())) {
     storage_.Clear("field_" + field.name(), commands);
   }
+  CountAgents(commands);
   NumberAgents(0, commands);
   agents.WriteIds(Record(commands));
+  program_->population.Begin(Record(commands));
   Start(0, commands);
+  OrderById(commands);
   agents.WriteFields(Record(commands));
 }
 
@@ -317,6 +333,7 @@ void Simulation::Reopen(const Opening& opening, gpu::CommandList& commands) {
 }
 
 Recording Simulation::Record(gpu::CommandList& commands) const {
+  commands.set_owner(name_);
   return {.commands = commands,
           .setting = setting(),
           .state = storage_,

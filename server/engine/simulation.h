@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "server/engine/agent_table.h"
 #include "server/engine/inputs.h"
@@ -81,6 +82,8 @@ class Simulation {
   bool opening() const { return opening_.has_value(); }
   std::uint64_t seed() const { return seed_; }
   std::uint64_t step() const { return step_; }
+  // Its command lists carry the name, in case the device hangs on one.
+  void set_name(std::string name) { name_ = std::move(name); }
 
  private:
   // What has been written over a first state that has not been stepped yet.
@@ -99,6 +102,8 @@ class Simulation {
   void Populate(const model::Parameters& parameters, gpu::CommandList& commands);
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
+  // Makes the parameter `agents` the number of live ones.
+  void CountAgents(gpu::CommandList& commands) const;
   void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
   // Runs the start passes: all of them, or those over agents for the new ones alone.
   void Start(std::optional<std::uint32_t> first_new_slot, gpu::CommandList& commands);
@@ -106,6 +111,7 @@ class Simulation {
   void OrderById(gpu::CommandList& commands) const;
 
   std::shared_ptr<const Program> program_;
+  std::string name_;
   // The parts of its scene that never change.
   v1::Scene scene_;
   std::string preset_;

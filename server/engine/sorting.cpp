@@ -14,7 +14,7 @@ gpu::Kernel CompileStage(const PassSource& source, const std::string& stage) {
 
 void DeclareWords(const Setting& setting, const std::string& name, std::uint64_t length,
                   Layout& layout) {
-  layout[name] = setting.Array(v1::DATA_TYPE_UINT, length, setting.parameters.Explain("agents"));
+  layout[name] = setting.Array(v1::DATA_TYPE_UINT, length, setting.ExplainCapacity());
 }
 
 // The stage that both primitives start with.
@@ -26,18 +26,19 @@ class CellPass : public Pass {
         count_cells_(CompileStage(source, "COUNT_CELLS")) {}
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    const std::uint32_t cells = MostCells(setting.agents());
+    const std::uint32_t cells = MostCells(setting.capacity());
     DeclareWords(setting, "cell_starts", cells + 1, layout);
-    DeclareWords(setting, "sort_arrivals", setting.agents(), layout);
-    PrefixSum::Declare(setting, std::max(cells, setting.agents()) + 1, layout);
+    DeclareWords(setting, "sort_arrivals", setting.capacity(), layout);
+    PrefixSum::Declare(setting, std::max(cells, setting.capacity()) + 1, layout);
   }
 
  protected:
   // Fills cell_starts, and returns the recording with the grid in it.
   Recording CountCells(Recording recording, std::uint32_t crowd_limit) const {
     const Setting& setting = recording.setting;
-    recording.constants.cells = CellsFor(
-        setting.world, setting.parameters.Reach(declared_.radius()), setting.agents(), crowd_limit);
+    recording.constants.cells =
+        CellsFor(setting.world, setting.parameters.Reach(declared_.radius()), setting.capacity(),
+                 crowd_limit);
     recording.commands.Label("sort");
     recording.state.Clear("cell_starts", recording.commands);
     recording.DispatchOverAgents(count_cells_);
@@ -85,9 +86,9 @@ class Neighbours : public CellPass {
 
   void Declare(const Setting& setting, Layout& layout) const override {
     CellPass::Declare(setting, layout);
-    DeclareWords(setting, "bucket_starts", setting.agents() + 1, layout);
-    DeclareWords(setting, "sort_buckets", setting.agents(), layout);
-    DeclareWords(setting, "sort_keys", setting.agents(), layout);
+    DeclareWords(setting, "bucket_starts", setting.capacity() + 1, layout);
+    DeclareWords(setting, "sort_buckets", setting.capacity(), layout);
+    DeclareWords(setting, "sort_keys", setting.capacity(), layout);
     layout["crowding"] = Saved({BufferShape{8}});
     layout["crowding_history"] = Saved({BufferShape{4}});
   }
@@ -99,12 +100,14 @@ class Neighbours : public CellPass {
     recording.state.Clear("crowding", recording.commands);
     recording.state.Clear("bucket_starts", recording.commands);
     recording.DispatchOverAgents(count_buckets_);
-    prefix_sum_.Record(recording, "bucket_starts", recording.setting.agents() + 1);
+    prefix_sum_.Record(recording, "bucket_starts", recording.setting.capacity() + 1);
     recording.DispatchOverAgents(list_);
     recording.DispatchOverAgents(rank_);
     recording.commands.Label(declared_.function());
     recording.DispatchOverAgents(search_, {2});
   }
+
+  bool breeds() const override { return search_.Uses("fates"); }
 
  private:
   gpu::Kernel count_buckets_;

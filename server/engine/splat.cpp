@@ -36,7 +36,7 @@ class Splat : public Pass {
                      setting.ExplainPicture()};
     layout["shape_queue"] = {BufferShape{kQueueBytes}};
     if (sweeps_[0].traced) {
-      const std::uint64_t tiles = std::min(setting.agents() + kSpareTiles, kMostTiles);
+      const std::uint64_t tiles = std::min(setting.capacity() + kSpareTiles, kMostTiles);
       layout["tile_queue"] = {BufferShape{16 + tiles * kTileBytes}};
     }
   }

@@ -11,7 +11,6 @@ namespace throng::gpu {
 namespace {
 
 constexpr std::uint32_t kSetsPerPool = 64;
-constexpr std::uint32_t kMostBindings = 32;
 constexpr std::uint32_t kQueriesPerPool = 256;
 constexpr std::uint64_t kLeastReadbackBlock = 64 << 10;
 constexpr auto kLayout = vk::ImageLayout::eGeneral;
@@ -55,10 +54,18 @@ vk::raii::DescriptorPool NewDescriptorPool(const Context& context) {
       {.maxSets = kSetsPerPool, .poolSizeCount = sizes.size(), .pPoolSizes = sizes.data()});
 }
 
-const Resource& Find(const KernelState& kernel, std::string_view name, CommandList::Scopes scopes) {
+bool Fits(const Resource& resource, Binding::Kind kind) {
+  const auto* buffer = std::get_if<Buffer>(&resource);
+  if (kind == Binding::Kind::kStorageImage || kind == Binding::Kind::kSampledImage) return !buffer;
+  return buffer && (kind != Binding::Kind::kTexelBuffer || *buffer->state()->view);
+}
+
+const Resource& Find(const KernelState& kernel, const Binding& binding,
+                     CommandList::Scopes scopes) {
+  const std::string_view name = binding.name;
   for (const Resources* scope : scopes) {
     const auto found = scope->find(name.substr(0, name.find("__")));
-    if (found != scope->end()) return found->second;
+    if (found != scope->end() && Fits(found->second, binding.kind)) return found->second;
   }
   throw Invalid("the pass '{}' uses '{}', which it cannot reach", kernel.name, name);
 }
@@ -119,9 +126,6 @@ void CommandList::Dispatch(const Kernel& kernel, const Buffer& groups,
 void CommandList::Bind(const Kernel& kernel, std::span<const std::byte> constants, Scopes scopes) {
   const Context& context = device_.context();
   const KernelState& state = *kernel.state();
-  if (state.bindings.size() > kMostBindings) {
-    throw Invalid("the pass '{}' uses more than {} resources", state.name, kMostBindings);
-  }
   in_use_.push_back(kernel.state());
 
   auto& pools = recorder_->descriptor_pools;
@@ -144,7 +148,7 @@ void CommandList::Bind(const Kernel& kernel, std::span<const std::byte> constant
              .dstBinding = binding.index,
              .descriptorCount = 1,
              .descriptorType = DescriptorTypeOf(binding.kind)};
-    const Resource& resource = Find(state, binding.name, scopes);
+    const Resource& resource = Find(state, binding, scopes);
     if (const auto* buffer = std::get_if<Buffer>(&resource)) {
       write.pBufferInfo =
           &(buffers[count] = vk::DescriptorBufferInfo{*buffer->state()->buffer, 0, buffer->size()});

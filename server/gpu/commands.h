@@ -63,6 +63,10 @@ class CommandList {
   // The work that follows is not timed.
   void EndLabel() { Label({}); }
 
+  // Whose work it is, in case the device never finishes it.
+  void set_owner(const std::string& owner) { owner_ = owner; }
+  const std::string& owner() const { return owner_; }
+
   void Submit();
   // Blocks until the device has run the list. Throws if the device is lost.
   void Wait();
@@ -82,6 +86,7 @@ class CommandList {
   std::uint32_t sets_ = 0;
   bool timed_;
   std::vector<std::string> labels_;
+  std::string owner_;
 };
 
 }  // namespace throng::gpu

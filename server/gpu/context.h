@@ -8,7 +8,9 @@
 #define VULKAN_HPP_NO_SMART_HANDLE
 #include <vulkan/vulkan_raii.hpp>
 
+#include <array>
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -51,6 +53,7 @@ struct ImageState {
 struct KernelState {
   std::string name;
   std::vector<Binding> bindings;
+  std::array<std::uint32_t, 3> group_size = {1, 1, 1};
   vk::raii::DescriptorSetLayout set_layout = nullptr;
   vk::raii::PipelineLayout layout = nullptr;
   vk::raii::Pipeline pipeline = nullptr;
@@ -81,6 +84,10 @@ struct Context {
   std::mutex spares_mutex;
   std::vector<std::unique_ptr<BufferState>> spare_staging;
   std::vector<std::unique_ptr<Recorder>> spare_recorders;
+
+  // By name and code, so that a model that is reloaded shares the kernels that have not changed.
+  std::mutex kernels_mutex;
+  std::map<std::string, std::weak_ptr<KernelState>> kernels;
 };
 
 vk::DescriptorType DescriptorTypeOf(Binding::Kind kind);

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "server/gpu/device.h"
 
@@ -14,6 +15,8 @@ struct KernelState;
 
 // Every device offers this many bytes of push constants.
 inline constexpr std::uint32_t kConstantBytes = 128;
+// Buffers and images that one kernel may use.
+inline constexpr std::uint32_t kMostBindings = 32;
 
 // How many workgroups to run along each axis.
 using Groups = std::array<std::uint32_t, 3>;
@@ -28,6 +31,9 @@ class Kernel {
   Kernel() = default;
   Kernel(const Device& device, std::string name, std::span<const std::uint32_t> spirv);
 
+  // Whether its code touches the buffer or image with this name.
+  bool Uses(std::string_view resource) const;
+
   // Enough groups for one invocation per item, or per texel.
   Groups Cover(std::uint64_t items) const;
   Groups Cover(std::uint32_t width, std::uint32_t height) const;
@@ -36,7 +42,6 @@ class Kernel {
 
  private:
   std::shared_ptr<KernelState> state_;
-  std::array<std::uint32_t, 3> group_size_ = {1, 1, 1};
 };
 
 constexpr std::uint64_t DivideUp(std::uint64_t count, std::uint64_t size) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "server/base/error.h"
+#include "server/model/defaults.h"
 #include "server/model/manifest_checks.h"
 #include "server/model/parameters.h"
 #include "server/model/toml_binding.h"
@@ -21,6 +22,10 @@ void FillInDefaults(v1::Manifest& manifest) {
   model.set_dimensions(manifest.world().size_size());
   for (v1::Parameter& parameter : *model.mutable_parameters()) {
     if (!parameter.kind()) parameter.set_kind(v1::Parameter::KIND_SIMULATION);
+    const bool sizes_population =
+        parameter.name() == "agents" ||
+        std::ranges::count(NamesIn(model.capacity()), parameter.name()) > 0;
+    if (!model.capacity().empty() && sizes_population) parameter.set_needs_reset(true);
   }
   for (v1::Field& field : *model.mutable_fields()) {
     if (field.columns().empty() && ComponentCount(field.type()) == 1) {
@@ -75,10 +80,12 @@ Definition LoadModel(const std::string& name, Files files) {
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
   MergeToml(text->second, text->first, manifest, origins, {.inlined = "model"});
-  if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
-    const std::string addition = "engine/neighbours.toml";
-    MergeToml(EmbeddedFiles().at(addition), addition, manifest, origins, {.inlined = "model"});
-  }
+  AddDefaults(manifest, definition.files);
+  const auto add = [&](const std::string& file) {
+    MergeToml(EmbeddedFiles().at(file), file, manifest, origins, {.inlined = "model"});
+  };
+  if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) add("engine/neighbours.toml");
+  if (!manifest.model().capacity().empty()) add("engine/births.toml");
   manifest.mutable_model()->set_name(name);
   FillInDefaults(manifest);
   CheckManifest(manifest, origins);
@@ -95,7 +102,7 @@ bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive) {
 
 bool ReordersAgents(const v1::Manifest& manifest) {
   return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEAREST) ||
-         Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS);
+         Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS) || !manifest.model().capacity().empty();
 }
 
 int ComponentCount(v1::DataType type) {

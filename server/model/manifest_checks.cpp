@@ -1,12 +1,15 @@
 #include "server/model/manifest_checks.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <set>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/model/glsl_text.h"
 #include "server/model/manifest.h"
+#include "server/model/manifest_limits.h"
 #include "server/model/parameters.h"
 
 namespace throng::model {
@@ -32,6 +35,7 @@ class Checker {
       : manifest_(manifest), model_(manifest.model()), origins_(origins) {}
 
   void CheckAll() {
+    Locate(manifest_, [&] { CheckCounts(manifest_); });
     CheckNamed(model_.parameters());
     Locate(manifest_, [&] { CheckModel(); });
     Locate(manifest_.world(), [&] { Check(manifest_.world()); });
@@ -52,6 +56,7 @@ class Checker {
       }
     }
     for (const v1::Pass& pass : manifest_.bake()) Locate(pass, [&] { CheckBake(pass); });
+    CheckGlslNames();
   }
 
  private:
@@ -72,10 +77,38 @@ class Checker {
     for (const auto& entry : entries) {
       Locate(entry, [&] {
         CheckName(entry.name());
-        if (!seen.insert(entry.name()).second)
-          throw Invalid("'{}' is declared twice", entry.name());
         Check(entry);
       });
+      if (seen.insert(entry.name()).second) continue;
+      // The first is the model's own, and the second may be the engine's.
+      Locate(*FindNamed(entries, entry.name()), [&] {
+        throw Invalid("'{}' is declared twice, here or by Throng; choose another name",
+                      entry.name());
+      });
+    }
+  }
+
+  // These names stand bare in the prelude.
+  void CheckGlslNames() const {
+    const auto check = [&](const auto& entries) {
+      for (const auto& entry : entries) {
+        Locate(entry, [&] {
+          if (!IsReserved(entry.name()) && !entry.name().starts_with("gl_")) return;
+          throw Invalid("'{}' is a word that GLSL reserves; choose another name", entry.name());
+        });
+      }
+    };
+    check(model_.parameters());
+    check(model_.fields());
+    check(manifest_.tables());
+    std::set<std::string> columns = {"id", "step"};
+    for (const v1::Field& field : model_.fields()) {
+      for (const std::string& column : field.columns()) {
+        Locate(field, [&] {
+          if (!columns.insert(column).second)
+            throw Invalid("the column '{}' is taken; choose another name", column);
+        });
+      }
     }
   }
 
@@ -108,11 +141,8 @@ class Checker {
   }
 
   void CheckModel() const {
-    const Parameter& agents = GetNamed(model_.parameters(), "agents", "parameter");
-    Require(agents.type() == Parameter::TYPE_INT && agents.min(0) >= 1 && agents.max(0) <= 1 << 28,
-            "'agents' must be an int between 1 and 268435456");
-    Require(model_.rate() > 0, "'rate' must be positive");
-    Require(!manifest_.draw().empty(), "a model needs a draw pass");
+    Require(model_.rate() > 0 && std::isfinite(model_.rate()), "'rate' must be positive");
+    if (!model_.capacity().empty()) CheckSize(model_.capacity());
     if (!model_.software_preset().empty()) {
       GetNamed(model_.presets(), model_.software_preset(), "preset");
     }
@@ -126,6 +156,8 @@ class Checker {
     const int bounds = parameter.min_size();
     Require(bounds == parameter.max_size(), "'min' and 'max' go together");
     Require(!number || bounds == 1, "a number needs 'min' and 'max'");
+    CheckRange(parameter);
+    Require(parameter.has_initial(), "a parameter needs a 'default'");
     Require(type != Parameter::TYPE_VECTOR || (bounds >= 2 && bounds <= 4),
             "a vector needs 'min' and 'max' with 2 to 4 components");
     Require((type == Parameter::TYPE_CHOICE) != parameter.choices().empty(),
@@ -168,6 +200,9 @@ class Checker {
     Require(field.type() != v1::DATA_TYPE_UNSPECIFIED, "a field needs a 'type'");
     Require(field.name() != "id" && field.name() != "row",
             "every agent has 'id' and 'row' already");
+    Require(field.name() != "species" || field.type() == v1::DATA_TYPE_UINT,
+            "'species' must be a uint");
+    Require(field.name() != "position" || !field.role(), "'position' takes no 'role'");
     Require(field.role() || field.columns_size() == ComponentCount(field.type()),
             "a field needs one of 'columns' for each component");
     std::ranges::for_each(field.columns(), CheckName);
@@ -257,11 +292,15 @@ class Checker {
   }
 
   void Check(const v1::Pass& pass, bool drawing) const {
-    if (pass.primitive() != v1::Pass::PRIMITIVE_SORT) CheckName(pass.function());
+    if (pass.primitive() != v1::Pass::PRIMITIVE_SORT) {
+      Require(!pass.function().empty(), "a pass needs a 'function'");
+      CheckName(pass.function());
+    }
     for (const std::string& radius : pass.radius()) CheckSize(radius, drawing);
     if (!pass.repeat().empty()) CheckRepeat(pass.repeat(), drawing);
     for (const std::string& name : pass.when()) CheckSwitch("when", name, drawing);
     for (const std::string& name : pass.unless()) CheckSwitch("unless", name, drawing);
+    CheckRuns(model_, pass);
     CheckHelpers(pass);
     switch (pass.primitive()) {
       case v1::Pass::PRIMITIVE_BLUR:
@@ -275,6 +314,7 @@ class Checker {
       case v1::Pass::PRIMITIVE_NEIGHBOURS:
         Require(!drawing, "a draw pass cannot sort agents or search for neighbours");
         Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+        Require(pass.over() == "agents", "this primitive is over agents");
         GetNamed(model_.fields(), "position", "field");
         break;
       case v1::Pass::PRIMITIVE_SPLAT:
@@ -359,6 +399,10 @@ class Checker {
   }
 
   void CheckPlain(const v1::Pass& pass, bool drawing) const {
+    Require(!drawing || pass.over() != "agents",
+            "a draw pass needs primitive = \"splat\" to draw agents, or over = \"pixels\"");
+    Require(pass.radius().empty(),
+            "a 'radius' needs a primitive, such as primitive = \"neighbours\"");
     std::vector<std::string> valid = {"pixels"};
     if (!drawing) {
       valid = NamesOf(manifest_.tables());

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "server/base/names.h"
 #include "server/model/manifest.h"
 #include "server/model/parameters.h"
 #include "server/model/text.h"
@@ -104,29 +105,49 @@ void update_{noun}(uint slot, Agent old, Agent agent) {{
                          ", slot, agent.{name});"));
 }
 
-std::string Grid(const v1::Grid& grid) {
+std::string Grid(const v1::Grid& grid, int number) {
+  const std::string check =
+      fmt::format("IF_CHECKED(check_texel_({}u, texel, {}_size()));", number, grid.name());
   if (grid.type() == v1::DATA_TYPE_UINT) {
     return fmt::format(R"(layout(r32ui) STATE uniform uimage2DArray grid_{0};
 ivec2 {0}_size() {{ return grid_size(grid_{0}); }}
-uint {0}_at(ivec2 texel, uint layer) {{ return imageLoad(grid_{0}, ivec3(texel, layer)).x; }}
+uint {0}_at(ivec2 texel, uint layer) {{ {1} return imageLoad(grid_{0}, ivec3(texel, layer)).x; }}
 #ifndef DRAWING
-void add_{0}(ivec2 texel, uint layer, uint amount) {{
-  imageAtomicAdd(grid_{0}, ivec3(texel, layer), amount);
-}}
+void store_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageStore(grid_{0}, ivec3(texel, layer), uvec4(value)); }}
+void add_{0}(ivec2 texel, uint layer, uint amount) {{ {1} imageAtomicAdd(grid_{0}, ivec3(texel, layer), amount); }}
+void raise_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageAtomicMax(grid_{0}, ivec3(texel, layer), value); }}
 #endif
 )",
-                       grid.name());
+                       grid.name(),
+                       fmt::format("{} IF_CHECKED(check_index_(layer, {}));", check,
+                                   grid.per() ? "SPECIES" : "1u"));
   }
   const bool single = grid.type() == v1::DATA_TYPE_FLOAT;
   return fmt::format(R"(layout({format}) STATE uniform image2D grid_{name};
 ivec2 {name}_size() {{ return grid_size(grid_{name}); }}
-{type} {name}_at(ivec2 texel) {{ return {type}(imageLoad(grid_{name}, texel)); }}
+{type} {name}_at(ivec2 texel) {{ {check} return {type}(imageLoad(grid_{name}, texel)); }}
 #ifndef DRAWING
-void store_{name}(ivec2 texel, {type} value) {{ imageStore(grid_{name}, texel, vec4(value)); }}
+void store_{name}(ivec2 texel, {type} value) {{ {check} imageStore(grid_{name}, texel, vec4(value)); }}
 #endif
 )",
                      "name"_a = grid.name(), "type"_a = model::GlslType(grid.type()),
-                     "format"_a = single ? "r32f" : "rgba32f");
+                     "format"_a = single ? "r32f" : "rgba32f", "check"_a = check);
+}
+
+// For lib/checks.glsl.
+std::string AgentCheck(const v1::Model& model) {
+  std::string checks;
+  for (int i = 0; i < model.fields_size(); ++i) {
+    const v1::Field& field = model.fields(i);
+    if (field.type() == v1::DATA_TYPE_UINT) continue;
+    checks +=
+        fmt::format("  check_finite_({}u, agent.id, bits_of(agent.{}).{});\n", i, field.name(),
+                    std::string("xyzw").substr(0, ComponentCount(field.type())) +
+                        std::string(4 - ComponentCount(field.type()), 'x'));
+  }
+  if (FindNamed(model.fields(), "position"))
+    checks += "  check_position_(agent.id, agent.position);\n";
+  return fmt::format("#ifdef CHECKED\nvoid check_agent_(Agent agent) {{\n{}}}\n#endif\n", checks);
 }
 
 std::string Texture(const v1::Texture& texture) {
@@ -180,7 +201,9 @@ std::string GeneratePrelude(const v1::Manifest& manifest, Stage stage) {
   if (drawing) glsl += UniformBlock(model, true);
   glsl += AgentStruct(manifest) + AgentArrays(manifest, "field", "agent");
   if (!drawing && ReordersAgents(manifest)) glsl += AgentArrays(manifest, "sorted", "sorted");
-  for (const v1::Grid& grid : model.grids()) glsl += Grid(grid);
+  for (int i = 0; i < model.grids_size(); ++i) glsl += Grid(model.grids(i), i);
+  if (!drawing) glsl += AgentCheck(model);
+  if (!drawing && !model.capacity().empty()) glsl += "#include \"lib/births.glsl\"\n";
   glsl += Inputs(model);
   for (const v1::Table& table : manifest.tables()) {
     glsl += fmt::format("STATE buffer table_{0} {{ {1} {0}[]; }};\n", table.name(),

@@ -145,6 +145,7 @@ int Run(int argc, char** argv) {
 
   if (settings.is_private) {
     settings.log_level = log::Level::kError;
+    settings.server.allow_model_upload = true;
     // No supervisor would start it again, and its user can interrupt it.
     settings.stall_timeout = Seconds::zero();
   }

@@ -4,10 +4,12 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
+#include "server/model/translator_process.h"
 #include "server/ops/command_line.h"
 
 int main(int argc, char** argv) {
   using namespace throng;
+  model::WorkIfTranslator(argc, argv);
   constexpr int kBadUsage = 2;
   try {
     return ops::Run(argc, argv);

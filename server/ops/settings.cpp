@@ -34,6 +34,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
        "Vulkan device; gpu refuses a software one"},
       {"Serving", "validate", Switch(settings.device.validate),
        "Run under Vulkan validation; any message makes the exit status 1"},
+      {"Serving", "models", Path(server.models_dir, "DIR"),
+       "Offer the models in this folder's folders too"},
 
       {"Access", "credentials-dir", Path(access.credentials_dir, "DIR"),
        "Folder from `credentials`, which stands in for the next three"},
@@ -45,6 +47,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
        "Listen beyond loopback without TLS"},
       {"Access", "allow-anonymous", Switch(access.allow_anonymous),
        "Listen beyond loopback without tokens"},
+      {"Access", "allow-model-upload", Switch(server.allow_model_upload),
+       "Run the models, which are code, that full tokens and checkpoints bring"},
 
       {"Recovery", "data-dir", Path(server.data_dir, "DIR"),
        "Keep simulations here, and bring them back on start"},
@@ -63,6 +67,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
        "MiB in one upload, or one unpacked checkpoint"},
       {"Limits", "max-gpu-memory-mib", Count(limits.gpu_memory_mib, 0),
        "MiB of device memory in all; 0 is all that it has"},
+      {"Limits", "max-compile-seconds", Count(limits.compile_seconds),
+       "Seconds to compile one model that is not built in"},
 
       {"Monitoring", "http-listen", HostAndPort(settings.http_listen),
        "Address for /healthz and /metrics, in plain HTTP with no token"},

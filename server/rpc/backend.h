@@ -14,10 +14,11 @@ namespace throng::rpc {
 
 // What calls are served from.
 struct Backend {
-  Backend(const gpu::Device& gpu, const Limits& bounds, unsigned threads)
+  Backend(const gpu::Device& gpu, const Limits& bounds, const engine::ModelSupply& supply,
+          unsigned threads)
       : device(gpu),
         limits(bounds),
-        library(gpu, limits),
+        library(gpu, limits, supply),
         pool(threads),
         bulk(2 * threads),
         studio(threads),
@@ -26,11 +27,16 @@ struct Backend {
   ~Backend() {
     pool.Stop();
     bulk.Stop();
+    compiling.Stop();
     studio.Stop();
   }
 
   void InBulk(OnFailure fail, std::function<void()> work) {
     bulk.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
+  }
+
+  void InCompiling(OnFailure fail, std::function<void()> work) {
+    compiling.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
   }
 
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
@@ -55,6 +61,8 @@ struct Backend {
   Workers pool;
   // For long jobs, which must not delay frames: compiling, parsing, packing, and single pictures.
   Workers bulk;
+  // For models that clients bring, which may take until the limit and must delay nothing else.
+  Workers compiling{2};
   stream::Studio studio;
   engine::Scheduler scheduler;
 };

@@ -41,7 +41,8 @@ class Download : public WriteOutbox<Response> {
  private:
   void OnDrained() override {
     const std::size_t count = std::min(items_per_chunk_, items_ - sent_);
-    if (count == 0) {
+    // Even no items make one chunk, which says so.
+    if (std::exchange(begun_, true) && count == 0) {
       this->End(grpc::Status::OK);
     } else {
       this->Send(make_chunk_(std::exchange(sent_, sent_ + count), count));
@@ -51,6 +52,7 @@ class Download : public WriteOutbox<Response> {
   std::size_t items_ = 0;
   std::size_t items_per_chunk_ = 0;
   std::size_t sent_ = 0;
+  bool begun_ = false;
   MakeChunk make_chunk_;
 };
 

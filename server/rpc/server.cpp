@@ -57,7 +57,8 @@ void Configure(grpc::ServerBuilder& builder) {
 
 struct Server::Parts {
   Parts(const gpu::Device& device, const ServerOptions& options)
-      : backend(device, options.limits, std::max(2U, std::thread::hardware_concurrency())),
+      : backend(device, options.limits, {options.models_dir, options.allow_model_upload},
+                std::max(2U, std::thread::hardware_concurrency())),
         service(MakeService(backend, Gate(options.tokens))) {
     if (options.data_dir.empty()) return;
     keeper.emplace(options.data_dir, options.checkpoint_interval, backend.library,
@@ -98,6 +99,9 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
 Seconds Server::stall() const { return parts_->backend.scheduler.stall(); }
 
 void Server::SetHealthy(bool healthy) {
+  const std::string suspect = healthy ? "" : parts_->backend.scheduler.occupant();
+  if (!suspect.empty()) log::Error("the device is stuck on the simulation '{}'", suspect);
+  if (parts_->keeper) parts_->keeper->Suspect(suspect);
   for (const char* service : {"", "throng.v1.ThrongService"}) {
     parts_->server->GetHealthCheckService()->SetServingStatus(service, healthy);
   }

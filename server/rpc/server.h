@@ -25,6 +25,10 @@ struct ServerOptions {
   // With none, anyone who reaches the port may do anything.
   std::vector<Token> tokens;
   Limits limits;
+  // If not empty, the models in its folders are offered beside the built-in ones.
+  std::filesystem::path models_dir;
+  // Whether clients and checkpoints may bring models, which are code.
+  bool allow_model_upload = false;
   // If not empty, simulations are kept here and come back on start.
   std::filesystem::path data_dir;
   Seconds checkpoint_interval{300};
@@ -44,7 +48,8 @@ class Server {
   // How long the engine has had work without finishing any. It is near 0 while the engine is idle
   // or advancing, and grows when its thread or the device is stuck. Any thread may ask.
   Seconds stall() const;
-  // What the gRPC health service answers.
+  // What the gRPC health service answers. If the process ends while it is unhealthy, the simulation
+  // that the device was stuck on is not brought back.
   void SetHealthy(bool healthy);
 
  private:

@@ -9,6 +9,7 @@
 #include "server/engine/agent_picker.h"
 #include "server/engine/profile.h"
 #include "server/rpc/call.h"
+#include "server/rpc/compiling.h"
 #include "server/rpc/streams.h"
 #include "throng/v1/service.grpc.pb.h"
 
@@ -69,6 +70,7 @@ class Service final : public v1::ThrongService::CallbackService {
     return Unary(context, kWatch, [&](Call& call) {
       DescribeServer(backend_.device.info(), *response->mutable_info());
       response->set_watch_only(gate_.RightsOf(*context) == kWatch);
+      response->set_accepts_models(backend_.library.accepts_uploads());
       call.Finish(grpc::Status::OK);
     });
   }
@@ -96,16 +98,30 @@ class Service final : public v1::ThrongService::CallbackService {
     });
   }
 
+  Reactor* GetModelSource(Context* context, const v1::GetModelSourceRequest* request,
+                          v1::GetModelSourceResponse* response) override {
+    return Unary(context, kWatch, [&](Call& call) {
+      *response->mutable_source() = backend_.library.SourceOf(request->name());
+      call.Finish(grpc::Status::OK);
+    });
+  }
+
+  Reactor* CheckModel(Context* context, const v1::CheckModelRequest* request,
+                      v1::CheckModelResponse* response) override {
+    return Unary(context, kChange,
+                 [&](Call& call) { ServeCheck(backend_, *request, *response, call); });
+  }
+
+  Reactor* ReloadModel(Context* context, const v1::ReloadModelRequest* request,
+                       v1::ReloadModelResponse* response) override {
+    return Unary(context, kChange,
+                 [&](Call& call) { ServeReload(backend_, *request, *response, call); });
+  }
+
   Reactor* CreateSimulation(Context* context, const v1::CreateSimulationRequest* request,
                             v1::CreateSimulationResponse* response) override {
-    return Unary(context, kChange, [&](Call& call) {
-      backend_.InBulk(call.Refuse(), [=, this, &call] {
-        engine::Archive start{backend_.library.Compile(request->scene())};
-        *start.header.mutable_scene() = request->scene();
-        scheduler_.Create(request->name(), std::move(start), Seconds(request->lease_seconds()),
-                          call.AnswerWithSimulation(response));
-      });
-    });
+    return Unary(context, kChange,
+                 [&](Call& call) { ServeCreate(backend_, *request, *response, call); });
   }
 
   Reactor* GetSimulation(Context* context, const v1::GetSimulationRequest* request,

@@ -8,6 +8,7 @@
 #include "server/base/names.h"
 #include "server/engine/grid_transfer.h"
 #include "server/engine/input_file.h"
+#include "server/formats/checkpoint_file.h"
 #include "server/formats/scene_file.h"
 #include "server/rpc/claim.h"
 #include "server/rpc/status.h"
@@ -189,6 +190,13 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
 
  private:
   void Complete() override {
+    const bool compiles =
+        backend_.library.accepts_uploads() &&
+        formats::CheckpointReader(whole_.data(), FileName()).header().scene().has_source();
+    compiles ? backend_.InCompiling(Refuse(), [this] { Load(); }) : Load();
+  }
+
+  void Load() {
     const auto answer = [this](v1::Simulation simulation) {
       *response_.mutable_simulation() = std::move(simulation);
       Finish(grpc::Status::OK);

@@ -3,6 +3,7 @@
 
 #define ARGUMENTS uint first_slot;
 #include "model.glsl"
+#include "engine/call_for_agent.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
@@ -11,7 +12,7 @@ void main() {
   if (slot < arguments.first_slot || slot >= agent_count) return;
   Agent old = load_agent(slot);
   Agent agent = old;
-  random_stream = agent.id;
-  FUNCTION(agent);
+  call_for_agent_(agent);
+  IF_CHECKED(check_loops_(agent.id));
   update_agent(slot, old, agent);
 }

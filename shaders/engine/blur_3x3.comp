@@ -30,6 +30,7 @@ void main() {
   // A fixed count lets the driver unroll it. Vulkan drops the stores below the last row, so the
   // function must have no effect but its result.
   for (int i = 0; i < RUN; ++i, ++texel.y) {
+    IF_CHECKED(if (texel.y >= size.y) break);
     vec4 below = across(columns, texel.y + 1 < size.y ? texel.y + 1 : past_last_row, value_below);
     random_stream = uint(texel.y * size.x + texel.x);
     random_draws = 0u;

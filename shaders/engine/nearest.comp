@@ -4,6 +4,7 @@
 
 #define ARGUMENTS uint count; uint leaves; uint two;
 #include "model.glsl"
+#include "engine/call_for_agent.glsl"
 #include "engine/loop_guard.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
@@ -12,9 +13,8 @@ void main() {
   uint place = invocation_index();
   if (place >= agent_count || loops_were_cut != 0u) return;
   Agent agent = load_sorted(row_of(LOAD(vec4, tree_points, place)));
-  random_stream = agent.id;
   seeker = Seeker(agent.position, place, OPAQUE(arguments.count), OPAQUE(arguments.leaves));
-  FUNCTION(agent);
+  call_for_agent_(agent);
   store_agent(place, agent);
   if (!loops_still_run()) atomicMax(loops_were_cut, 1u);
 }

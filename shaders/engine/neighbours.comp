@@ -4,6 +4,7 @@
 
 #define ARGUMENTS uint two;
 #include "model.glsl"
+#include "engine/call_for_agent.glsl"
 #include "engine/loop_guard.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
@@ -12,11 +13,10 @@ void main() {
   uint slot = invocation_index();
   if (slot >= agent_count || loops_were_cut != 0u) return;
   Agent agent = load_sorted(slot);
-  random_stream = agent.id;
   searcher_slot = slot;
   searcher_position = agent.position;
   searcher_crowded = any_cell_crowded != 0u;
-  FUNCTION(agent);
+  call_for_agent_(agent);
   store_agent(slot, agent);
   if (searcher_sampled && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
   if (!loops_still_run()) atomicMax(loops_were_cut, 1u);

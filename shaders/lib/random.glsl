@@ -23,3 +23,10 @@ vec4 random4_at(uint draw) { return unit_interval(pcg4d(uvec4(random_key, random
 vec4 random4() { return random4_at(0x80000000u + random_draws++); }
 
 float random() { return random4().x; }
+
+// Four numbers from the standard normal distribution, by the Box-Muller transform.
+vec4 random_normal4() {
+  vec4 draws = random4();
+  vec2 radii = sqrt(max(-2.0 * log(1.0 - draws.xy), 0.0)), angles = TAU * draws.zw;
+  return radii.xyxy * vec4(cos(angles), sin(angles));
+}

@@ -55,6 +55,23 @@ Point random_position() {
   return world_origin + min(Point(random4()) * world_size, world_last());
 }
 
+// A unit vector, with every direction as likely as any other.
+Point random_unit() {
+  vec2 draws = random4().xy;
+#if DIMENSIONS == 2
+  return direction(TAU * draws.x);
+#else
+  float z = 2.0 * draws.y - 1.0;
+  return vec3(sqrt(1.0 - z * z) * direction(TAU * draws.x), z);
+#endif
+}
+
+// The texel under a position, in a grid of this size that covers the world.
+ivec2 texel_under(Point position, ivec2 size) {
+  vec2 share = (position.xy - world_origin.xy) / world_size.xy;
+  return clamp(ivec2(floor(share * vec2(size))), ivec2(0), size - 1);
+}
+
 // The texel that stands for one beyond the edge of a grid: wrapped, or else mirrored.
 ivec2 confine_texel(ivec2 texel, ivec2 size) {
   vec2 centre = vec2(texel) + 0.5, twice = 2.0 * vec2(size);

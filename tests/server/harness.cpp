@@ -8,6 +8,7 @@
 #include "server/base/log.h"
 #include "server/engine/grid_transfer.h"
 #include "server/engine/painter.h"
+#include "server/model/translator_process.h"
 
 namespace throng::test {
 namespace {
@@ -30,6 +31,9 @@ class ValidationListener : public testing::EmptyTestEventListener {
 };
 
 }  // namespace
+
+Machine::Machine(const gpu::DeviceOptions& options)
+    : device(options), library(device, kPatient, {.folder = EXAMPLES_FOLDER, .uploads = true}) {}
 
 Machine& DefaultMachine() { return Cached("default", {.validate = true}); }
 
@@ -236,6 +240,7 @@ v1::Simulation Sim::Describe() const {
 }  // namespace throng::test
 
 int main(int argc, char** argv) {
+  throng::model::WorkIfTranslator(argc, argv);
   // Property tests are seeded and quick, unless the environment asks otherwise.
   setenv("RC_PARAMS", "seed=1 max_success=60", 0);
   throng::log::SetLeastLevel(throng::log::Level::kError);

@@ -18,9 +18,12 @@
 // Runs real simulations on the real driver. Validation is on, and any message fails the test.
 namespace throng::test {
 
-// A device, and the built-in models compiled for it.
+// For tests on a loaded machine.
+inline constexpr Limits kPatient{.compile_seconds = 600};
+
+// A device, and the built-in and example models compiled for it.
 struct Machine {
-  explicit Machine(const gpu::DeviceOptions& options) : device(options), library(device) {}
+  explicit Machine(const gpu::DeviceOptions& options);
 
   gpu::Device device;
   engine::Library library;

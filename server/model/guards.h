@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/model/files.h"
+#include "server/model/spirv.h"
+
+namespace throng::model {
+
+// Clamps every index into a kernel's own variables, which robust buffer access does not cover.
+//
+// A module that was compiled with CHECKED and with its lines also gets calls of lib/checks.glsl
+// wherever the model's files index anything, and notes the place before each call that they make.
+void AddGuards(Module& module, const Files& model_files);
+
+}  // namespace throng::model

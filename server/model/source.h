@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "server/model/manifest.h"
+#include "throng/v1/scene.pb.h"
+
+// Models that are not built in.
+namespace throng::model {
+
+// Like LoadModel, but trusts neither the files' names, their sizes nor their text.
+Definition LoadSource(const v1::ModelSource& source);
+
+// Reads model.toml and every .glsl file below a folder of the server's, but for hidden ones.
+v1::ModelSource ReadSource(const std::filesystem::path& folder);
+
+}  // namespace throng::model

@@ -1,0 +1,70 @@
+#version 450
+// Carries out the births and deaths of a pass. Rows are in id order, and `fates` has been scanned, so
+// with D(r) deaths and B(r) spawns in the rows before r:
+//   a survivor moves to row r - D(r)
+//   its child gets row survivors + B(r) and id next_id + B(r), if that row is within the capacity
+//
+//   SETTLE  writes both to the sorted arrays
+//   COUNT   then notes the new numbers
+//   BEGIN   notes the numbers of the first agents
+//   RESUME  takes them from a checkpoint, whose agents are in id order
+
+#include "prelude.glsl"
+
+layout(local_size_x = AGENT_GROUP_SIZE) in;
+
+buffer population__next { uvec3 next_groups; uint next_count; };
+
+// Ids stay below it, so that a CSV of agents can be read back.
+const uint ID_LIMIT = 0x80000000u;
+
+// The groups are folded as gpu::Folded does it.
+void publish_count(uint count) {
+  uint groups = (count + AGENT_GROUP_SIZE - 1u) / AGENT_GROUP_SIZE, rows = max((groups + 65534u) / 65535u, 1u);
+  next_groups = uvec3((groups + rows - 1u) / rows, rows, 1);
+  next_count = count;
+  alive_ = count;
+}
+
+uint fates_before(uint entry) { return LOAD(uint, fates, entry); }
+
+void main() {
+  uint slot = invocation_index();
+#if defined(BEGIN)
+  if (slot > 0u) return;
+  alive_ = agent_count;
+  next_id_ = LOAD(uint, field_id, agent_count - 1u) + 1u;
+#elif defined(RESUME)
+  if (slot < capacity_()) STORE(field_row, slot, slot);
+  if (slot == 0u) publish_count(min(alive_, capacity_()));
+#else
+  uint most = capacity_(), died = fates_before(most), survivors = agent_count - died;
+  uint wanted = fates_before(2u * most) - died, born = min(wanted, most - survivors);
+  // When the ids run out, every agent takes its row as its id, which keeps their order.
+  bool renumber = next_id_ > ID_LIMIT - born;
+
+#if defined(COUNT)
+  if (slot > 0u) return;
+  publish_count(survivors + born);
+  next_id_ = (renumber ? survivors : next_id_) + born;
+  births_ += born;
+  deaths_ += died;
+  refused_births_ += min(wanted - born, ~refused_births_);
+#elif defined(SETTLE)
+  if (slot >= agent_count) return;
+  Agent agent = load_agent(slot);
+  uint row = agent.row, elder_children = fates_before(most + row) - died;
+  if (fates_before(row + 1u) == fates_before(row)) {
+    agent.row = row - fates_before(row);
+    if (renumber) agent.id = agent.row;
+    store_sorted(agent.row, agent);
+  }
+  if (fates_before(most + row + 1u) - died > elder_children && elder_children < born) {
+    Agent child = children_[row];
+    child.row = survivors + elder_children;
+    child.id = renumber ? child.row : next_id_ + elder_children;
+    store_sorted(child.row, child);
+  }
+#endif
+#endif
+}
