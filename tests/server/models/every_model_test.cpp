@@ -1,9 +1,10 @@
-// What every built-in model must do. A new model joins this suite by existing.
+// What every built-in model and every example must do. A new model joins this suite by existing.
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <numeric>
+#include <optional>
 
 #include "server/base/names.h"
 #include "server/engine/data_directory.h"
@@ -18,6 +19,15 @@ using Parameter = v1::Parameter;
 std::vector<std::string> ModelNames() {
   std::vector<std::string> names;
   for (const auto& [name, files] : model::BuiltInModelFolders()) names.push_back(name);
+  return names;
+}
+
+std::vector<std::string> ExampleNames() {
+  std::vector<std::string> names;
+  for (const auto& folder : std::filesystem::directory_iterator(EXAMPLES_FOLDER)) {
+    if (folder.is_directory()) names.push_back(folder.path().filename());
+  }
+  std::ranges::sort(names);
   return names;
 }
 
@@ -51,6 +61,9 @@ class EveryModel : public testing::TestWithParam<std::string> {
     const double share = std::min(1.0, 1111 / preset.Size("agents"));
     if (share == 1) return "";
     std::string params = fmt::format("agents={} ", std::ceil(share * preset.Size("agents")));
+    if (FindNamed(Model().parameters(), "capacity")) {
+      params += fmt::format("capacity={} ", std::ceil(share * preset.Size("capacity")));
+    }
     for (const std::string name : {"width", "height"}) {
       if (!FindNamed(Model().parameters(), name)) continue;
       const double side = preset.Size(name) * std::pow(share, 1.0 / Model().dimensions());
@@ -75,6 +88,13 @@ class EveryModel : public testing::TestWithParam<std::string> {
     return sim.Step(steps).Hash();
   }
 
+  // Turns on what the parameter needs to have any effect.
+  std::string Prerequisites(const Parameter& parameter) const {
+    if (parameter.when().empty()) return "";
+    return Prerequisites(GetNamed(Model().parameters(), parameter.when(), "parameter")) +
+           parameter.when() + "=true ";
+  }
+
   // The largest sizes are past what a test can run; other tests see them refused.
   std::vector<std::string> Trials(const Parameter& parameter) const {
     std::vector<std::string> values = Extremes(parameter);
@@ -83,7 +103,7 @@ class EveryModel : public testing::TestWithParam<std::string> {
       const auto program = DefaultMachine().library.Compile(GetParam());
       try {
         const auto parameters = model::Parameters(Model(), Model().software_preset())
-                                    .With(ParseValues(Small() + change));
+                                    .With(ParseValues(Small() + Prerequisites(parameter) + change));
         std::uint64_t bytes = 0;
         for (const auto& [name, need] : program->StateLayout(parameters)) bytes += need.bytes();
         return bytes > std::uint64_t{1} << 27;
@@ -152,7 +172,7 @@ TEST_P(EveryModel, StaysFiniteAtTheEndsOfEveryRange) {
     if (parameter.kind() == Parameter::KIND_LOOK) continue;
     for (const std::string& value : Trials(parameter)) {
       SCOPED_TRACE(parameter.name() + "=" + value);
-      Sim sim = Make(parameter.name() + "=" + value);
+      Sim sim = Make(Prerequisites(parameter) + parameter.name() + "=" + value);
       Exercise(sim, 4);
       for (const auto& [column, values] : sim.Agents()) {
         EXPECT_TRUE(std::ranges::all_of(values, [](double v) { return std::isfinite(v); }))
@@ -169,15 +189,17 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
     Sim sim = Make(change, &FastMachine());
     return Exercise(sim, steps);
   };
-  std::map<int, std::string> unchanged;
+  std::map<std::pair<int, std::string>, std::string> unchanged;
   // Some rules need time to come into play.
   for (const Parameter& parameter : Model().parameters()) {
     if (parameter.kind() == Parameter::KIND_LOOK) continue;
     const auto matters_within = [&](int steps) {
-      if (!unchanged.contains(steps)) unchanged[steps] = hash_after(steps, "");
+      const std::string base = Prerequisites(parameter);
+      std::string& plain = unchanged[{steps, base}];
+      if (plain.empty()) plain = hash_after(steps, base);
       return std::ranges::any_of(Trials(parameter), [&](const std::string& value) {
         return value != Text(parameter.initial()) &&
-               hash_after(steps, parameter.name() + "=" + value) != unchanged[steps];
+               hash_after(steps, base + parameter.name() + "=" + value) != plain;
       });
     };
     EXPECT_TRUE(matters_within(4) || matters_within(300) || matters_within(1000))
@@ -187,18 +209,23 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
 
 TEST_P(EveryModel, EveryLookParameterChangesThePictureAlone) {
   Sim sim = Make();
-  const std::string hash = Exercise(sim, 40);
+  Exercise(sim, 40);
   const model::Values chosen = sim.Describe().params();
-  const Pixels plain = sim.Draw(320, 180);
+  const Pixels usual = sim.Draw(320, 180);
   for (const Parameter& parameter : Model().parameters()) {
     if (parameter.kind() != Parameter::KIND_LOOK) continue;
+    std::optional<Sim> special;
+    if (!parameter.when().empty()) Exercise(special.emplace(Make(Prerequisites(parameter))), 40);
+    Sim& shown = special ? *special : sim;
+    const Pixels plain = special ? special->Draw(320, 180) : usual;
+    const std::string before = shown.Hash();
     EXPECT_TRUE(std::ranges::any_of(
         Extremes(parameter),
         [&](const std::string& value) {
-          return sim.Set(parameter.name() + "=" + value).Draw(320, 180) != plain;
+          return shown.Set(parameter.name() + "=" + value).Draw(320, 180) != plain;
         }))
         << parameter.name() << " is dead";
-    EXPECT_EQ(sim.Hash(), hash) << parameter.name();
+    EXPECT_EQ(shown.Hash(), before) << parameter.name();
     v1::Command restore;
     *restore.mutable_parameters()->mutable_params() = chosen;
     sim.Apply(restore);
@@ -245,6 +272,17 @@ TEST_P(EveryModel, AgentsSurviveARoundTrip) {
   EXPECT_EQ(Make("", nullptr, 99).WriteAgents(agents).Agents(), agents);
 }
 
+// Guards may change the code of a kernel, but never its result.
+TEST_P(EveryModel, GivesTheSameHashAsAnUploadedCopy) {
+  const engine::Library& library = DefaultMachine().library;
+  v1::ModelSource source = library.SourceOf(GetParam());
+  source.set_name("copy");
+  Sim copy(library.Compile(source, /*checked=*/false), Small(),
+           {.preset = Model().software_preset(), .seed = 7});
+  Sim original = Make();
+  EXPECT_EQ(Exercise(copy, 10), Exercise(original, 10));
+}
+
 TEST_P(EveryModel, ExplainsItself) {
   EXPECT_FALSE(Model().summary().empty());
   EXPECT_FALSE(Model().credit().empty());
@@ -258,6 +296,8 @@ TEST_P(EveryModel, ExplainsItself) {
 }
 
 INSTANTIATE_TEST_SUITE_P(BuiltIn, EveryModel, testing::ValuesIn(ModelNames()),
+                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Example, EveryModel, testing::ValuesIn(ExampleNames()),
                          [](const auto& test) { return test.param; });
 
 }  // namespace
