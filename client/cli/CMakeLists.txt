@@ -12,7 +12,9 @@ add_executable(
   json.cpp
   labels.cpp
   main.cpp
+  model_commands.cpp
   model_manual.cpp
+  new_command.cpp
   progress.cpp
   recorded_run.cpp
   run_commands.cpp

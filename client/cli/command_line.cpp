@@ -51,6 +51,9 @@ class CommandLine {
     AddCommand("agents", Agents, "Write a simulation's agents as CSV");
     AddCommand("save", Save, "Write a checkpoint of a simulation, or its scene");
     AddCommand("record", Record, "Write a simulation's run so far, for replay");
+    AddCommand("new", New, "Write the folder of a new model");
+    AddCommand("check", Check, "Compile a model's folder, try it, and report the first mistake");
+    AddCommand("dev", Dev, "Run a model's folder, and reload it on every save");
   }
 
   void Execute(int argc, const char* const* argv) {

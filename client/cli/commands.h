@@ -53,6 +53,11 @@ void Input(const Context& context, const InputOptions& options);
 void Run(const Context& context, const RunOptions& options);
 void Replay(const Context& context, const ReplayOptions& options);
 
+// new_command.cpp and model_commands.cpp: writing a model.
+void New(const Context& context, const NewOptions& options);
+void Check(const Context& context, const CheckOptions& options);
+void Dev(const Context& context, const DevOptions& options);
+
 // bench_command.cpp
 void Bench(const Context& context, const BenchOptions& options);
 

@@ -83,13 +83,22 @@ void AddInputs(CLI::App& app, client::Source& source) {
       ->allow_extra_args(false);
 }
 
-void AddSource(CLI::App& app, client::Source& source) {
-  AddLocation(app, source.location);
+void AddStart(CLI::App& app, client::Source& source) {
   Add(app, "--preset", "NAME", source.preset, ParseText, "Start from this preset");
   Add(app, "--seed", "N", source.seed, ParseWhole, "Seeds every random number (default 0)");
   AddSetOption(app, source.assignments);
   AddInputs(app, source);
   Add(app, "--start-step", "N", source.start_step, ParseWhole, "The number of the first step");
+}
+
+void AddSource(CLI::App& app, client::Source& source) {
+  AddLocation(app, source.location);
+  AddStart(app, source);
+}
+
+void AddModelFolder(CLI::App& app, client::Source& source) {
+  Add(app, "DIR", "", source.location, ParsePath, "The model's folder")->required();
+  AddStart(app, source);
 }
 
 void AddView(CLI::App& app, ViewOptions& view) {
@@ -136,6 +145,25 @@ void Declare(CLI::App& app, Context& context) {
 void Declare(CLI::App& app, DescribeOptions& options) {
   AddLocation(app, options.location);
   app.add_flag("--markdown", options.markdown, "Print only the tables, as Markdown");
+}
+
+void Declare(CLI::App& app, CheckOptions& options) {
+  AddModelFolder(app, options.source);
+  Add(app, "--steps", "N", options.steps, ParseWhole,
+      fmt::format("How many steps to try (default {})", options.steps));
+}
+
+void Declare(CLI::App& app, DevOptions& options) {
+  AddModelFolder(app, options.source);
+  Add(app, "--name", "NAME", options.name, ParseText, "What to call the simulation");
+  app.add_flag("--reset", options.reset, "Start again on every save");
+  app.add_flag("--unchecked", options.unchecked, "Run at full speed, without looking for mistakes");
+  app.add_flag("--no-viewer", options.no_viewer, "Open no window");
+}
+
+void Declare(CLI::App& app, NewOptions& options) {
+  Add(app, "NAME", "", options.folder, ParsePath, "The folder to make")->required();
+  Add(app, "--from", "MODEL", options.from, ParseText, "Copy this model, by its name or folder");
 }
 
 void Declare(CLI::App& app, CreateOptions& options) {

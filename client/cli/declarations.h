@@ -16,11 +16,14 @@ void Declare(CLI::App& app, Context& context);
 
 void Declare(CLI::App& app, AgentsOptions& options);
 void Declare(CLI::App& app, BenchOptions& options);
+void Declare(CLI::App& app, CheckOptions& options);
 void Declare(CLI::App& app, CreateOptions& options);
 void Declare(CLI::App& app, DescribeOptions& options);
+void Declare(CLI::App& app, DevOptions& options);
 void Declare(CLI::App& app, ImageOptions& options);
 void Declare(CLI::App& app, InputOptions& options);
 void Declare(CLI::App& app, NameOptions& options);
+void Declare(CLI::App& app, NewOptions& options);
 void Declare(CLI::App& app, PlayOptions& options);
 void Declare(CLI::App& app, ReplayOptions& options);
 void Declare(CLI::App& app, RunOptions& options);

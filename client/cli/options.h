@@ -48,6 +48,25 @@ struct CreateOptions {
   client::Source source;
 };
 
+struct NewOptions {
+  std::string folder;
+  // Empty for the small flock.
+  std::string from;
+};
+
+struct CheckOptions {
+  client::Source source;
+  std::uint64_t steps = 20;
+};
+
+struct DevOptions {
+  client::Source source;
+  std::string name;
+  bool reset = false;
+  bool unchecked = false;
+  bool no_viewer = false;
+};
+
 // For the commands that need only a simulation's name.
 struct NameOptions {
   std::string name;

@@ -13,7 +13,8 @@ target_link_libraries(throng_client PUBLIC throng_service throng_files
                       PRIVATE fmt::fmt Threads::Threads)
 
 # Blocking calls that move data between those files and a server.
-add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp saving.cpp scoped_simulation.cpp
+add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp model_watcher.cpp
+                                saving.cpp scoped_simulation.cpp
                                 source.cpp stats_csv.cpp stats_recorder.cpp upload.cpp)
 target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
 

@@ -194,6 +194,7 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
     request.set_lease_seconds(placement.lease_seconds);
+    request.set_checked(placement.checked);
     v1::Scene& scene = *request.mutable_scene();
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);

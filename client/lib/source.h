@@ -39,10 +39,12 @@ struct Source {
   std::map<std::string, std::string> inputs;
 };
 
-// What the server is to call the simulation, and its lease. As in CreateSimulationRequest.
+// What the server is to call the simulation, its lease, and whether to check it. As in
+// CreateSimulationRequest.
 struct Placement {
   std::string name;
   double lease_seconds = 0;
+  bool checked = false;
 };
 
 // A new simulation that holds a source, its input files included. It is deleted with this object

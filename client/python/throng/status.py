@@ -42,6 +42,8 @@ class Status:
     """How a replay compares with the run that was recorded."""
     mistake: str
     """If its model is `checked`, the first mistake found, such as an index out of bounds."""
+    reload_error: str
+    """Why the latest `reload` was refused, if it was."""
 
 
 @dataclass(frozen=True)
@@ -75,4 +77,5 @@ def decode_status(message: simulation_pb2.Simulation, model: model_pb2.Model) ->
         steps_left=message.steps_left if message.HasField("steps_left") else None,
         replay=message.replay if message.HasField("replay") else None,
         mistake=message.mistake,
+        reload_error=message.reload_error,
     )

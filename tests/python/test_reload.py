@@ -1,0 +1,122 @@
+"""Replacing the model of a simulation."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import throng
+
+MANIFEST = """
+[fields]
+count = { type = "float" }
+[parameters]
+agents = { type = "int", default = 8, min = 1, max = 99 }
+stride = { type = "float", default = 1, min = 0, max = 50 }
+bonus = { type = "float", default = 0, min = 0, max = 50 }
+width = { type = "float", default = 10, min = 1, max = 50, needs_reset = true }
+"""
+RULES = "void move(inout Agent it) { it.count += params.stride + params.bonus; }\n"
+
+
+@pytest.fixture(scope="module")
+def private():
+    with throng.local() as client:
+        yield client
+
+
+def save(manifest=MANIFEST, rules=RULES):
+    Path("mine").mkdir(exist_ok=True)
+    Path("mine/model.toml").write_text(manifest)
+    Path("mine/rules.glsl").write_text(rules)
+    return "./mine"
+
+
+def column(simulation, name="count"):
+    return list(simulation.read_agents()[name])
+
+
+@pytest.fixture
+def counter(private):
+    with private.create(save()) as simulation:
+        simulation.step(3)
+        yield simulation
+
+
+def test_new_rules_go_on_from_the_old_state(counter):
+    before = counter.hash()
+    assert counter.reload(save(rules=RULES.replace("+=", "*= 2.0 +"))) == 3
+    assert counter.hash() == before
+    counter.step(2)
+    assert column(counter) == [27] * 8
+
+
+def test_edited_defaults_apply_but_not_over_values_that_were_set(counter):
+    counter.set(bonus=10)
+    edited = MANIFEST.replace("default = 1,", "default = 2,").replace("default = 0", "default = 5")
+    counter.reload(save(edited.replace("default = 8", "default = 9")))
+    counter.step()
+    assert column(counter) == [15] * 8 + [12]
+
+    with pytest.warns(match="bonus.*dropped"):
+        counter.reload(save(MANIFEST.replace("0, min = 0, max = 50", "0, min = 0, max = 1")))
+    assert counter.params.bonus == 0
+
+
+def test_a_new_field_takes_its_starting_value(counter):
+    manifest = MANIFEST.replace("[parameters]", 'badge = { type = "uint" }\n[parameters]')
+    counter.reload(save(manifest, RULES + "void start(inout Agent it) { it.badge = 2u * it.id; }"))
+    assert (column(counter), column(counter, "badge")) == ([3] * 8, list(range(0, 16, 2)))
+    assert counter.reload(save()) == 3
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('count = { type = "float" }', 'count = { type = "vec2", columns = ["count", "more"] }'),
+        ("default = 10", "default = 20"),
+        ("[fields]", "capacity = 50\n[fields]"),
+    ],
+)
+def test_it_starts_again_if_the_state_does_not_fit(counter, old, new):
+    with pytest.warns(match="again"):
+        counter.reload(save(MANIFEST.replace(old, new)))
+    assert (counter.status().step, column(counter)) == (0, [0] * 8)
+
+
+def test_the_old_model_runs_on_when_the_new_one_is_refused(counter):
+    with pytest.raises(throng.InvalidInputError, match=r"rules\.glsl:1: .*'strid'"):
+        counter.reload(save(rules=RULES.replace("stride", "strid")))
+    assert "'strid'" in counter.status().reload_error
+    with pytest.raises(throng.ThrongError, match="capacity of 2"):
+        counter.reload(save("capacity = 2" + MANIFEST))
+    counter.step()
+    assert column(counter) == [4] * 8
+    counter.reload(save())
+    assert not counter.status().reload_error
+
+
+def test_a_recording_starts_at_the_reload_and_replays_with_the_new_model(private, counter):
+    counter.reload(save(rules=RULES.replace("+=", "-= random() *")))
+    counter.step(2)
+    counter.set(stride=7)
+    counter.step(2)
+    counter.save_recording("a.throng")
+    with private.create("a.throng") as replay:
+        assert replay.status().step == 3
+        replay.run_to_end()
+        assert replay.hash() == counter.hash()
+
+
+def test_births_go_on_through_a_reload(private):
+    rules = "void move(inout Agent it) { if (it.id % 2u == 0u) die(); spawn(it); }\n"
+    with private.create(save("capacity = 40" + MANIFEST, rules)) as reloaded:
+        with private.create("./mine") as unbroken:
+            unbroken.step(5)
+            reloaded.step(2)
+            reloaded.reload(save("capacity = 40" + MANIFEST, "// The same.\n" + rules))
+            reloaded.step(3)
+            assert reloaded.hash() == unbroken.hash()
+        reloaded.reload(save("capacity = 40" + MANIFEST, "void move(Agent it) { die(); }"))
+        reloaded.step()
+        assert np.size(reloaded.read_agents()["id"]) == 0
