@@ -162,7 +162,7 @@ void AgentUpload::Append(const Columns& piece) {
 }
 
 StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload, const World& world)
-    : program_(program) {
+    : write_column_(program.write_column) {
   const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
   const std::size_t rows = upload.size();
   std::vector<std::uint32_t> ranks(rows);
@@ -196,7 +196,7 @@ void StagedAgents::WriteFields(const Recording& recording) const {
 void StagedAgents::Write(const Staged& column, const Recording& recording) const {
   recording.commands.Copy(column.values, on_device_);
   recording.DispatchOverAgents(
-      program_.write_column, {column.place.stride, column.place.component},
+      write_column_, {column.place.stride, column.place.component},
       {{"column", on_device_}, {"field", recording.state.buffer("field_" + column.place.field)}});
 }
 

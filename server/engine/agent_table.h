@@ -89,7 +89,7 @@ class StagedAgents {
 
   void Write(const Staged& column, const Recording& recording) const;
 
-  const Program& program_;
+  gpu::Kernel write_column_;
   std::vector<Staged> columns_;
   gpu::Buffer on_device_;
 };

@@ -116,9 +116,7 @@ ReloadReport Runner::Reload(Revision revision) {
   if (!failure_.empty()) revision.restart_reason = "it had failed";
   ReloadReport report;
   thread_.Submit([&](Batch& batch) {
-    Simulation next = engine::Reload(simulation_, revision, batch.commands(), report);
-    std::destroy_at(&simulation_);
-    std::construct_at(&simulation_, std::move(next));
+    simulation_ = engine::Reload(simulation_, revision, batch.commands(), report);
     simulation_.set_name(name_);
   });
   ++reloads_;
