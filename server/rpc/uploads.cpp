@@ -156,6 +156,14 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
   using FileUpload::FileUpload;
 
  private:
+  // Neither text nor a PNG starts like this, and a device such as /dev/zero never ends.
+  void Gather(v1::WriteInputRequest& piece) override {
+    FileUpload::Gather(piece);
+    if (whole_.data().starts_with(std::string_view("\0\0", 2))) {
+      throw Invalid("{} is not a text file or a picture", FileName());
+    }
+  }
+
   // Only the GPU thread knows the simulation's model, and it must not do the parsing.
   void Complete() override {
     backend_.scheduler.With(whole_.name(), Refuse(), [this](engine::Runner& runner) {

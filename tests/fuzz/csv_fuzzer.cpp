@@ -5,7 +5,8 @@ namespace throng::fuzz {
 namespace {
 
 void Parse(const std::string& bytes) {
-  const formats::CsvTable table = formats::ReadCsvTable(bytes, "fuzz.csv", {{"id", true}, {"x"}, {"y"}, {"species", true}});
+  const formats::CsvTable table =
+      formats::ReadCsvTable(bytes, "fuzz.csv", {{"id", true}, {"x"}, {"y"}, {"species", true}});
   for (const formats::CsvTable::Column& column : table.columns) {
     if (column.values.empty() || column.values.size() != table.lines.size()) std::abort();
   }

@@ -37,7 +37,11 @@ class Client:
         """Begins a call with one request. Returns its future, or its stream of answers."""
         request = getattr(service_pb2, f"{method}Request")(**fields)
         response = getattr(service_pb2, f"{method}Response")
-        route = (f"/{SERVICE.full_name}/{method}", type(request).SerializeToString, response.FromString)
+        route = (
+            f"/{SERVICE.full_name}/{method}",
+            type(request).SerializeToString,
+            response.FromString,
+        )
         if method in ("StreamStats", "ReadGrid"):
             return self._channel.unary_stream(*route)(request, timeout=PATIENCE_SECONDS)
         return self._channel.unary_unary(*route).future(request, timeout=PATIENCE_SECONDS)

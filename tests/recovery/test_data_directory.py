@@ -80,7 +80,9 @@ def test_sigterm_saves_and_ends_idle_stalled_and_busy_calls(tmp_path):
         assert server.client.step("idle", busy.step).hash == busy.hash
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-100], lambda data: data[:99] + b"?" + data[99:], lambda _: b""])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-100], lambda data: data[:99] + b"?" + data[99:], lambda _: b""]
+)
 def test_a_damaged_file_is_set_aside_and_the_one_before_is_used(tmp_path, damage):
     older, _ = save_twice(tmp_path)
     damaged = damage((tmp_path / "a.throng").read_bytes())
@@ -115,7 +117,9 @@ def test_a_full_disk_keeps_the_earlier_file_and_the_server(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
     _, newer = save_twice(tmp_path)
-    with Served("--data-dir", tmp_path, "--checkpoint-interval", 0.2, preexec_fn=fill_disk) as server:
+    with Served(
+        "--data-dir", tmp_path, "--checkpoint-interval", 0.2, preexec_fn=fill_disk
+    ) as server:
         server.client.step("a", 10)
         wait_until(lambda: "cannot save the simulation 'a'" in server.log())
         assert server.client.step("a", 1).step == 31

@@ -15,6 +15,7 @@ endfunction()
 throng_server_tests(api throng_rpc throng_service xxhash)
 throng_server_tests(engine rapidcheck PkgConfig::WebP)
 throng_server_tests(models rapidcheck)
+throng_server_tests(threads)
 throng_server_tests(validation)
 set_source_files_properties(models/every_model_test.cpp PROPERTIES
   COMPILE_DEFINITIONS FIXTURES_FOLDER="${PROJECT_SOURCE_DIR}/tests/fixtures")
