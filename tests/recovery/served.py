@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import grpc
+
 from throng.v1 import service_pb2, watch_pb2
 
 ROOT = Path(__file__).resolve().parents[2]
