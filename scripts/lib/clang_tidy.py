@@ -2,6 +2,8 @@
 
 A pass is remembered under ~/.cache by a digest of the tool, its configuration, the compile command
 and every file that the compiler reads. The checkout's path is left out, so all checkouts share it.
+
+Nearly all of the time goes to the libraries' headers, so files of one target are checked together.
 """
 
 import argparse
@@ -13,6 +15,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "throng" / "clang-tidy"
 CLANG_TIDY = "clang-tidy-19"
+BATCH_SIZE = 16
 # For a program that CMake does not build.
 PLAIN_COMMAND = ["g++", "-std=c++20"]
 
@@ -33,6 +37,13 @@ class Unit:
     command: list[str]
 
 
+def without_precompiled_header(words: list[str]) -> list[str]:
+    """Clang cannot read GCC's."""
+    return [
+        word for word in words if word != "-include" and not re.search("cmake_pch|-f?pch", word)
+    ]
+
+
 def load_units(build: Path) -> dict[Path, Unit]:
     """Returns the project's own translation units by their source."""
     units = {}
@@ -40,7 +51,8 @@ def load_units(build: Path) -> dict[Path, Unit]:
         source = Path(entry["file"]).resolve()
         words = shlex.split(entry["command"])
         if not source.is_relative_to(build):
-            units[source] = Unit(source, Path(entry["directory"]), words[: words.index("-o")])
+            command = without_precompiled_header(words[: words.index("-o")])
+            units[source] = Unit(source, Path(entry["directory"]), command)
     return units
 
 
@@ -71,22 +83,52 @@ def digest_unit(unit: Unit, inputs: list[Path]) -> str:
     return hashlib.sha256("\n".join(facts).replace(str(ROOT), "").encode()).hexdigest()
 
 
-def check(unit: Unit, inputs: list[Path]) -> bool:
-    """Prints any findings, and returns whether the unit is clean."""
-    stamp = CACHE / digest_unit(unit, inputs)
-    if stamp.exists():
-        return True
-    # The flags are GCC's, and compiler warnings are GCC's job.
-    command = [CLANG_TIDY, "--quiet", str(unit.source), "--", *unit.command[1:], "-w"]
-    result = subprocess.run(
-        command, cwd=unit.directory, capture_output=True, text=True, check=False
-    )
-    name = os.path.relpath(unit.source, ROOT)
+def private_names(source: Path) -> set[str]:
+    """Roughly, what the file defines for itself alone, and so may share with no other in a batch."""
+    text = source.read_text()
+    hidden = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
+    names = re.findall(r"^(?:class|struct|enum class|enum) (\w+)", hidden, re.M)
+    names += re.findall(r"^(?!TEST|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =|\{)", hidden, re.M)
+    names += re.findall(r"\b(main|LLVMFuzzerTestOneInput)\(", text)
+    return set(names) - {"fs"}
+
+
+def make_batches(units: list[Unit]) -> list[list[Unit]]:
+    batches: list[tuple[list[Unit], set[str]]] = []
+    for unit in sorted(units, key=lambda each: each.source):
+        names = private_names(unit.source)
+        for batch, taken in batches:
+            if batch[0].command == unit.command and len(batch) < BATCH_SIZE and not names & taken:
+                batch.append(unit)
+                taken.update(names)
+                break
+        else:
+            batches.append(([unit], names))
+    return sorted((batch for batch, _ in batches), key=len, reverse=True)
+
+
+def check(batch: list[Unit], stamps: dict[Path, Path]) -> bool:
+    """Prints any findings, and returns whether the units are clean."""
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as together:
+        together.writelines(f'#include "{unit.source}"\n' for unit in batch)
+        together.flush()
+        tool = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", together.name]
+        # The flags are GCC's, and compiler warnings are GCC's job.
+        command = [*tool, "--", *batch[0].command[1:], "-w"]
+        result = subprocess.run(
+            command, cwd=batch[0].directory, capture_output=True, text=True, check=False
+        )
+    if len(batch) > 1 and "clang-diagnostic-error" in result.stdout:
+        # Their names may clash after all.
+        halves = [check(half, stamps) for half in (batch[::2], batch[1::2])]
+        return all(halves)
+    names = " ".join(os.path.relpath(unit.source, ROOT) for unit in batch)
     if result.returncode != 0:
-        print(f"FAILED {name}\n{result.stdout}{result.stderr}", flush=True)
+        print(f"FAILED {names}\n{result.stdout}{result.stderr}", flush=True)
         return False
-    print(f"ok {name}", flush=True)
-    stamp.touch()
+    print(f"ok {names}", flush=True)
+    for unit in batch:
+        stamps[unit.source].touch()
     return True
 
 
@@ -102,16 +144,19 @@ def main() -> int:
     units = {source: Unit(source, ROOT, PLAIN_COMMAND) for source in sources}
     units |= load_units(arguments.build.resolve())
 
-    def check_if_selected(unit: Unit) -> bool:
+    def stamp_if_selected(unit: Unit) -> Path | None:
         if unit.source not in sources and not headers:
-            return True
+            return None
         inputs = list_inputs(unit)
         selected = unit.source in sources or not headers.isdisjoint(inputs)
-        return check(unit, inputs) if selected else True
+        return CACHE / digest_unit(unit, inputs) if selected else None
 
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        clean = list(pool.map(check_if_selected, units.values()))
+        found = zip(units, pool.map(stamp_if_selected, units.values()), strict=True)
+        stamps = {source: stamp for source, stamp in found if stamp and not stamp.exists()}
+        batches = make_batches([units[source] for source in stamps])
+        clean = list(pool.map(functools.partial(check, stamps=stamps), batches))
     return 0 if all(clean) else 1
 
 
