@@ -10,3 +10,7 @@ target_compile_definitions(throng_viewer PUBLIC QT_NO_KEYWORDS)
 
 add_executable(throng-viewer main.cpp)
 target_link_libraries(throng-viewer PRIVATE throng_viewer)
+if(NOT MSVC)
+  # The work is in Qt and the decoders. Optimising this glue further would only slow the build.
+  target_compile_options(throng_viewer PRIVATE $<$<CONFIG:Release>:-Og>)
+endif()
