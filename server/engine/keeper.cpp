@@ -119,6 +119,9 @@ void Keeper::SaveChanged() {
       Save(simulation);
       ++counters.checkpoints_saved;
     } catch (const std::exception& failure) {
+      const bool deleted =
+          std::ranges::count(ListLasting(scheduler_), simulation.serial, &Lasting::serial) == 0;
+      if (deleted) continue;
       log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
       ++counters.checkpoints_failed;
     }

@@ -227,7 +227,11 @@ Buffer CommandList::Read(const Buffer& buffer) {
     readback_space_ = Buffer(device_, std::max(bytes, kLeastReadbackBlock), Memory::kReadback);
   }
   Buffer staging = readback_space_.Part(0, bytes);
-  readback_space_ = readback_space_.Part(bytes, readback_space_.size() - bytes);
+  // What comes next may be read as a struct of vectors.
+  constexpr std::uint64_t kAlignment = 16;
+  const std::uint64_t taken =
+      std::min(DivideUp(bytes, kAlignment) * kAlignment, readback_space_.size());
+  readback_space_ = readback_space_.Part(taken, readback_space_.size() - taken);
   Copy(buffer, staging);
   return staging;
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import grpc
 
-from throng.v1 import service_pb2, watch_pb2
+from throng.v1 import scene_pb2, service_pb2, watch_pb2
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("THRONG_SERVER_PROGRAM", ROOT / "build/release/bin/throng-server")
@@ -51,8 +51,9 @@ class Client:
         return self.start(method, **fields).result()
 
     def create(self, name, lease_seconds=0, **params):
-        scene = {"model": "physarum", "seed": 5}
-        scene["params"] = {key: {"number_value": value} for key, value in params.items()}
+        scene = scene_pb2.Scene(model="physarum", seed=5)
+        for key, value in params.items():
+            scene.params[key].number_value = value
         self.call("CreateSimulation", name=name, scene=scene, lease_seconds=lease_seconds)
 
     def step(self, name, steps):
