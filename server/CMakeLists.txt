@@ -1,4 +1,4 @@
 # One target per folder. Each links only those named before it.
-foreach(folder base gpu model formats engine stream rpc ops)
+foreach(folder base gpu model formats network engine stream rpc ops)
   add_subdirectory(${folder})
 endforeach()

@@ -1,2 +1,2 @@
 throng_folder_library(throng_engine)
-target_link_libraries(throng_engine PUBLIC throng_formats)
+target_link_libraries(throng_engine PUBLIC throng_formats throng_network)

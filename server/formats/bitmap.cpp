@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <memory>
+#include <csetjmp>
+#include <new>
 
 #include "server/base/error.h"
 #include "server/formats/png_text.h"
@@ -14,6 +15,8 @@ namespace throng::formats {
 namespace {
 
 using Kind = Bitmap::Kind;
+
+constexpr std::uint32_t kLongestSide = 65536;
 
 // Empty if it is none that people commonly mistake for a PNG.
 std::string_view OtherFormat(std::string_view bytes) {
@@ -35,6 +38,67 @@ void CheckFile(std::string_view bytes, const std::string& file_name) {
                 file_name, bytes.size() >> 20, kLargestImageFile >> 20);
   }
 }
+
+// libpng's simplified API would do, but some releases garble interlaced 16-bit files with it.
+class PngReader {
+ public:
+  explicit PngReader(std::string_view bytes)
+      : rest_(bytes),
+        png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, OnError,
+                                    [](png_structp, png_const_charp) {})),
+        info_(png_create_info_struct(png_)) {
+    if (info_ == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png_, this, OnRead);
+  }
+  ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
+
+  std::uint32_t width() const { return png_get_image_width(png_, info_); }
+  std::uint32_t height() const { return png_get_image_height(png_, info_); }
+  // Why one of the next two returned false.
+  const std::string& problem() const { return problem_; }
+
+  bool ReadHeader() {
+    if (setjmp(png_jmpbuf(png_)) != 0) return false;  // NOLINT(cert-err52-cpp): libpng's way.
+    png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    // Text and profiles are of no use here, and could unpack to any size.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_read_info(png_, info_);
+    return true;
+  }
+
+  bool ReadRgba(std::uint8_t* pixels) {
+    if (setjmp(png_jmpbuf(png_)) != 0) return false;  // NOLINT(cert-err52-cpp): libpng's way.
+    png_set_expand(png_);
+    png_set_scale_16(png_);
+    png_set_gray_to_rgb(png_);
+    png_set_add_alpha(png_, 255, PNG_FILLER_AFTER);
+    const int passes = png_set_interlace_handling(png_);
+    png_read_update_info(png_, info_);
+    for (std::size_t row = 0; row < std::size_t{height()} * passes; ++row) {
+      png_read_row(png_, pixels + 4 * (row % height()) * width(), nullptr);
+    }
+    return true;
+  }
+
+ private:
+  static void OnError(png_structp png, png_const_charp message) {
+    static_cast<PngReader*>(png_get_error_ptr(png))->problem_ = message;
+    png_longjmp(png, 1);
+  }
+
+  static void OnRead(png_structp png, png_bytep data, std::size_t size) {
+    std::string_view& rest = static_cast<PngReader*>(png_get_io_ptr(png))->rest_;
+    if (size > rest.size()) png_error(png, "the file ends too soon");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(data), size));
+  }
+
+  std::string_view rest_;
+  std::string problem_;
+  png_structp png_;
+  png_infop info_;
+};
 
 // The weakest channel decides a mask, so that yellow counts as much as blue.
 std::uint8_t InkOf(const std::uint8_t* rgba, Kind kind) {
@@ -96,24 +160,20 @@ bool LooksLikeImage(std::string_view bytes, const std::string& file_name) {
 
 Bitmap DecodePng(std::string_view bytes, Kind kind, const std::string& file_name) {
   CheckFile(bytes, file_name);
-  png_image image{.version = PNG_IMAGE_VERSION};
-  const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&image, png_image_free);
+  PngReader reader(bytes);
   const auto damaged = [&] {
-    return Invalid("{} is damaged or cut short: {}", file_name, std::string_view(image.message));
+    return Invalid("{} is damaged or cut short: {}", file_name, reader.problem());
   };
-  if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0) throw damaged();
-  const std::uint64_t pixels = std::uint64_t{image.width} * image.height;
-  if (pixels > kMostImagePixels) {
+  if (!reader.ReadHeader()) throw damaged();
+  const std::uint64_t pixels = std::uint64_t{reader.width()} * reader.height();
+  if (pixels > kMostImagePixels || std::max(reader.width(), reader.height()) > kLongestSide) {
     throw Error(Error::Code::kTooLarge,
-                "{} has {}x{} pixels, and an image may have as many as 8192x8192; scale it down",
-                file_name, image.width, image.height);
+                "{} has {}x{} pixels, and an image may have as many as 8192x8192, with at most {} "
+                "a side; scale it down",
+                file_name, reader.width(), reader.height(), kLongestSide);
   }
-  image.format = PNG_FORMAT_RGBA;
-  // Without this, 16-bit grey would come out lighter than the same grey in 8 bits.
-  image.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-  Bitmap bitmap{kind, image.width, image.height, std::vector<std::uint8_t>(4 * pixels)};
-  if (png_image_finish_read(&image, nullptr, bitmap.values.data(), 0, nullptr) == 0)
-    throw damaged();
+  Bitmap bitmap{kind, reader.width(), reader.height(), std::vector<std::uint8_t>(4 * pixels)};
+  if (!reader.ReadRgba(bitmap.values.data())) throw damaged();
   if (kind != Kind::kRgba) bitmap.values = Ink(bitmap.values.data(), pixels, kind);
   return bitmap;
 }

@@ -1,7 +1,10 @@
 #include "server/rpc/compiling.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
+
+#include "server/rpc/streams.h"
 
 namespace throng::rpc {
 namespace {
@@ -9,6 +12,12 @@ namespace {
 // A call may have waited long for its turn.
 void RequireCaller(const Call& call) {
   if (call.Cancelled()()) throw Error(Error::Code::kAborted, "the call was cancelled");
+}
+
+bool GivesOnlyPoints(const v1::Scene& scene) {
+  const auto is_list = [](const auto& input) { return input.second.has_list_value(); };
+  return !scene.inputs().empty() &&
+         std::all_of(scene.inputs().begin(), scene.inputs().end(), is_list);
 }
 
 void Install(engine::Runner& runner, const engine::Revision& revision,
@@ -24,12 +33,18 @@ void Install(engine::Runner& runner, const engine::Revision& revision,
 
 void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
                  v1::CreateSimulationResponse& response, Call& call) {
-  const auto create = [&] {
+  const auto answer = [&](v1::Simulation simulation) {
+    *response.mutable_simulation() = std::move(simulation);
+    const auto finish = [&call] { call.Finish(grpc::Status::OK); };
+    if (!GivesOnlyPoints(request.scene())) return finish();
+    WarnOfBlockages(backend, response.simulation().name(), *response.mutable_warnings(), finish);
+  };
+  const auto create = [&, answer] {
     RequireCaller(call);
     engine::Archive start{backend.library.Compile(request.scene(), request.checked())};
     *start.header.mutable_scene() = request.scene();
     backend.scheduler.Create(request.name(), std::move(start), Seconds(request.lease_seconds()),
-                             call.AnswerWithSimulation(&response));
+                             {answer, call.Refuse()});
   };
   if (request.scene().has_source()) {
     backend.InCompiling(call.Refuse(), create);

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <functional>
 #include <utility>
+#include <vector>
 
 #include "server/engine/grid_transfer.h"
 #include "server/engine/painter.h"
+#include "server/engine/survey.h"
 #include "server/formats/scene_file.h"
+#include "server/network/export.h"
 #include "server/rpc/outbox.h"
 #include "server/rpc/streams.h"
 #include "server/stream/encoders.h"
@@ -90,6 +93,35 @@ void SendGrid(Download<v1::ReadGridResponse>& download, const engine::GridSnapsh
     chunk.set_data(grid.Slice(first, count));
     return chunk;
   });
+}
+
+std::vector<v1::MeasureNetworkResponse> PiecesOf(v1::Network network, const std::string& graphml,
+                                                 const std::string& svg) {
+  std::vector<v1::MeasureNetworkResponse> pieces(1);
+  std::size_t bytes = 0;
+  const auto with_room = [&](std::size_t more) -> v1::MeasureNetworkResponse& {
+    if ((bytes += more) > kChunkBytes) {
+      pieces.emplace_back();
+      bytes = more;
+    }
+    return pieces.back();
+  };
+  const auto deal = [&](auto list_of) {
+    for (auto& item : std::exchange(*list_of(network), {})) {
+      auto& list = *list_of(*with_room(item.ByteSizeLong()).mutable_network());
+      list.Add(std::move(item));
+    }
+  };
+  deal([](v1::Network& it) { return it.mutable_nodes(); });
+  deal([](v1::Network& it) { return it.mutable_links(); });
+  deal([](v1::Network& it) { return it.mutable_tree(); });
+  pieces.front().mutable_network()->MergeFrom(network);
+  for (std::size_t first = 0; first < std::max(graphml.size(), svg.size()); first += kChunkBytes) {
+    v1::MeasureNetworkResponse& piece = pieces.emplace_back();
+    if (first < graphml.size()) piece.set_graphml(graphml.substr(first, kChunkBytes));
+    if (first < svg.size()) piece.set_svg(svg.substr(first, kChunkBytes));
+  }
+  return pieces;
 }
 
 // A scene on its way to a file. Format it once its command list has run.
@@ -192,6 +224,29 @@ grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
         return engine::GridSnapshot(runner.simulation(), grid, commands);
       },
       SendGrid);
+}
+
+grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
+    Backend& backend, const v1::MeasureNetworkRequest& request) {
+  const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
+    const auto threshold =
+        request.has_threshold() ? std::optional(request.threshold()) : std::nullopt;
+    return engine::NetworkSurvey(runner.simulation(), threshold, commands);
+  };
+  const auto send = [request](auto& download, const engine::NetworkSurvey& survey,
+                              std::uint64_t step) {
+    const network::Terrain terrain = survey.Terrain();
+    v1::Network found = survey.Extract(terrain);
+    found.set_step(step);
+    const std::string graphml = request.graphml() ? network::ToGraphMl(found) : "";
+    const std::string svg = request.svg() ? network::ToSvg(found, terrain) : "";
+    auto pieces = PiecesOf(std::move(found), graphml, svg);
+    const std::size_t count = pieces.size();
+    download.Begin(
+        count, kChunkBytes,
+        [pieces = std::move(pieces)](std::size_t index, std::size_t) { return pieces[index]; });
+  };
+  return ServeSnapshot<v1::MeasureNetworkResponse>(backend, request.name(), take, send);
 }
 
 grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,

@@ -257,6 +257,11 @@ class Service final : public v1::ThrongService::CallbackService {
     return Admit(context, kWatch, [&] { return ServeGrid(backend_, *request); });
   }
 
+  Writer<v1::MeasureNetworkResponse>* MeasureNetwork(
+      Context* context, const v1::MeasureNetworkRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeNetwork(backend_, *request); });
+  }
+
   Writer<v1::SaveSceneResponse>* SaveScene(Context* context,
                                            const v1::SaveSceneRequest* request) override {
     return Admit(context, kWatch, [&] { return ServeScene(backend_, *request); });

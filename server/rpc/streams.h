@@ -3,6 +3,9 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/server_callback.h>
 
+#include <functional>
+#include <string>
+
 #include "server/rpc/backend.h"
 #include "server/rpc/gate.h"
 #include "throng/v1/service.pb.h"
@@ -17,12 +20,18 @@ grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
                                                               const v1::ReadAgentsRequest& request);
 grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
                                                           const v1::ReadGridRequest& request);
+grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
+    Backend& backend, const v1::MeasureNetworkRequest& request);
 grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
                                                             const v1::SaveSceneRequest& request);
 grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
     Backend& backend, const v1::SaveSimulationRequest& request);
 
 // uploads.cpp
+// Adds a line for each of a simulation's input points that is blocked, and then calls `done`.
+void WarnOfBlockages(Backend& backend, const std::string& name,
+                     google::protobuf::RepeatedPtrField<std::string>& warnings,
+                     const std::function<void()>& done);
 grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend,
                                                                grpc::CallbackServerContext& context,
                                                                v1::WriteAgentsResponse& response);

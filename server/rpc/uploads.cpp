@@ -8,6 +8,7 @@
 #include "server/base/names.h"
 #include "server/engine/grid_transfer.h"
 #include "server/engine/input_file.h"
+#include "server/engine/survey.h"
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/scene_file.h"
 #include "server/rpc/claim.h"
@@ -48,9 +49,12 @@ class Upload : public grpc::ServerReadReactor<Request> {
     backend_.scheduler.With(name, Refuse(), [=, this, &edited](engine::Runner& runner) {
       runner.Edit(source, edit);
       edited = runner.Describe();
-      this->Finish(grpc::Status::OK);
+      Conclude();
     });
   }
+
+  // Runs on the GPU thread after an edit, and must see to it that the call is finished.
+  virtual void Conclude() { this->Finish(grpc::Status::OK); }
 
   Backend& backend_;
   Response& response_;
@@ -179,6 +183,12 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
     Edit(whole_.name(), {whole_.input(), whole_.path()}, file.apply,
          *response_.mutable_simulation());
   }
+
+  void Conclude() override {
+    if (whole_.more_files()) return Finish(grpc::Status::OK);
+    WarnOfBlockages(backend_, whole_.name(), *response_.mutable_warnings(),
+                    [this] { Finish(grpc::Status::OK); });
+  }
 };
 
 class SceneUpload : public FileUpload<v1::ParseSceneRequest, v1::ParseSceneResponse> {
@@ -216,6 +226,20 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
 };
 
 }  // namespace
+
+void WarnOfBlockages(Backend& backend, const std::string& name,
+                     google::protobuf::RepeatedPtrField<std::string>& warnings,
+                     const std::function<void()>& done) {
+  const auto take = [](const engine::Runner& runner, gpu::CommandList& commands) {
+    return engine::BlockageSurvey(runner.simulation(), commands);
+  };
+  const auto warn = [&warnings, done](const engine::BlockageSurvey& survey, std::uint64_t) {
+    for (std::string& warning : survey.Warnings()) warnings.Add(std::move(warning));
+    done();
+  };
+  // The change has been made, so the call succeeds even if the check cannot be.
+  backend.Snapshot(name, [done](const std::exception&) { done(); }, take, warn);
+}
 
 grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
                                                                v1::WriteAgentsResponse& response) {

@@ -1,0 +1,101 @@
+#include "server/engine/survey.h"
+
+#include <cmath>
+#include <cstdint>
+
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+gpu::Image GridOf(const Simulation& simulation, const std::string& name,
+                  gpu::CommandList& commands) {
+  return simulation.Record(commands).state.image("grid_" + name);
+}
+
+bool IsTooLarge(const gpu::ImageShape& shape) {
+  return std::uint64_t{shape.width} * shape.height > network::kMostTexels;
+}
+
+const v1::Input& FoodOf(const Simulation& simulation, gpu::CommandList& commands) {
+  const v1::Model& model = simulation.program()->description();
+  if (!model.has_network())
+    throw Invalid("the model '{}' grows no network to measure", model.name());
+  const gpu::ImageShape shape = GridOf(simulation, model.network().field(), commands).shape();
+  if (IsTooLarge(shape)) {
+    throw Error(Error::Code::kTooLarge,
+                "the field has {}x{} texels, and as many as 4096x4096 can be measured", shape.width,
+                shape.height);
+  }
+  return GetNamed(model.inputs(), model.network().food(), "input");
+}
+
+}  // namespace
+
+MaskSurvey::MaskSurvey(const Simulation& simulation, const v1::Input& input,
+                       gpu::CommandList& commands)
+    : input_(input), world_(simulation.setting().world), given_(simulation.inputs()) {
+  const gpu::Image marked = GridOf(simulation, input.name(), commands);
+  shape_ = marked.shape();
+  marked_ = commands.Read(marked);
+  if (!input.blocked_by().empty())
+    walls_ = commands.Read(GridOf(simulation, input.blocked_by(), commands));
+}
+
+network::Terrain MaskSurvey::Terrain() const {
+  return {.width = static_cast<int>(shape_.width),
+          .height = static_cast<int>(shape_.height),
+          .world_size = {world_.size[0], world_.size[1]},
+          .wraps = world_.boundary == Boundary::kWrap,
+          .walls = walls_.size() > 0 ? network::Above(walls_.contents<float>(), 0.5)
+                                     : network::Mask(marked_.size() / sizeof(float))};
+}
+
+network::Mask MaskSurvey::Marked() const { return network::Above(marked_.contents<float>(), 0.5); }
+
+network::Wording MaskSurvey::Wording() const {
+  network::Wording wording{input_.name(), input_.blocked_by()};
+  const auto found = given_.all().find(input_.name());
+  if (found == given_.all().end()) return wording;
+  for (const auto& [x, y] : found->second->PointsIn(world_)) {
+    wording.points.push_back({{x, y}, found->second->Locate(wording.points.size())});
+  }
+  return wording;
+}
+
+BlockageSurvey::BlockageSurvey(const Simulation& simulation, gpu::CommandList& commands) {
+  if (simulation.inputs().all().empty()) return;
+  for (const v1::Input& input : simulation.program()->description().inputs()) {
+    if (input.blocked_by().empty() ||
+        IsTooLarge(GridOf(simulation, input.name(), commands).shape()))
+      continue;
+    masks_.emplace_back(simulation, input, commands);
+  }
+}
+
+std::vector<std::string> BlockageSurvey::Warnings() const {
+  std::vector<std::string> warnings;
+  for (const MaskSurvey& mask : masks_) {
+    const network::Food found = network::FindFood(mask.Terrain(), mask.Marked(), mask.Wording());
+    warnings.insert(warnings.end(), found.warnings.begin(), found.warnings.end());
+  }
+  return warnings;
+}
+
+NetworkSurvey::NetworkSurvey(const Simulation& simulation, std::optional<double> threshold,
+                             gpu::CommandList& commands)
+    : food_(simulation, FoodOf(simulation, commands), commands) {
+  const v1::NetworkSource& source = simulation.program()->description().network();
+  threshold_ = threshold.value_or(simulation.setting().parameters.Size(source.threshold()));
+  if (!std::isfinite(threshold_) || threshold_ < 0) {
+    throw Invalid("threshold must be a finite number of at least 0, not {}", threshold_);
+  }
+  field_ = commands.Read(GridOf(simulation, source.field(), commands));
+}
+
+v1::Network NetworkSurvey::Extract(const network::Terrain& terrain) const {
+  return network::Extract(terrain, food_.Marked(), field_.contents<float>(), threshold_,
+                          food_.Wording());
+}
+
+}  // namespace throng::engine

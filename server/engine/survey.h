@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/engine/simulation.h"
+#include "server/network/extract.h"
+
+// Copies of a simulation's masks and field. Read them once their command list has run, and off the
+// GPU thread, for that is slow.
+namespace throng::engine {
+
+// A mask input, and the obstacles that it is blocked by.
+class MaskSurvey {
+ public:
+  MaskSurvey(const Simulation& simulation, const v1::Input& input, gpu::CommandList& commands);
+
+  network::Terrain Terrain() const;
+  network::Mask Marked() const;
+  network::Wording Wording() const;
+
+ private:
+  v1::Input input_;
+  World world_;
+  gpu::ImageShape shape_;
+  gpu::Buffer marked_;
+  gpu::Buffer walls_;
+  Inputs given_;
+};
+
+// Finds what lies inside obstacles or is cut off by them, in every input that has a `blocked_by`.
+class BlockageSurvey {
+ public:
+  BlockageSurvey(const Simulation& simulation, gpu::CommandList& commands);
+
+  std::vector<std::string> Warnings() const;
+
+ private:
+  std::vector<MaskSurvey> masks_;
+};
+
+class NetworkSurvey {
+ public:
+  // Throws Error if the model grows no network, or its field is too large.
+  NetworkSurvey(const Simulation& simulation, std::optional<double> threshold,
+                gpu::CommandList& commands);
+
+  network::Terrain Terrain() const { return food_.Terrain(); }
+  v1::Network Extract(const network::Terrain& terrain) const;
+
+ private:
+  MaskSurvey food_;
+  gpu::Buffer field_;
+  double threshold_;
+};
+
+}  // namespace throng::engine
