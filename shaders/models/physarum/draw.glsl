@@ -4,6 +4,8 @@
 //   c = background + C (0.3 + 0.7 max(N.l, 0)) + bloom halo
 //       + specular max(N.h, 0)^shininess smoothstep(0.02, 0.15, D)
 
+#include "lib/terrain_picture.glsl"
+
 vec3 pigment(vec3 trail) { return mat3(look.colour[0], look.colour[1], look.colour[2]) * trail; }
 
 // Only bright trail glows, and its glow levels off, so that the dark between the veins stays dark.
@@ -32,29 +34,53 @@ vec3 surface(vec2 position, out vec2 gradient) {
   return trail;
 }
 
-vec3 lit_gel(vec2 position) {
+// The user's picture, or without one an evening sky.
+vec4 tint_at(vec2 position) {
+  ivec2 last = picture_size() - 1;
+  vec2 at = clamp(position - 0.5, vec2(0), vec2(last)), f = fract(at), uv = position / world_size;
+  ivec2 low = ivec2(at), high = min(low + 1, last);
+  vec4 given = mix(mix(picture_at(low), picture_at(ivec2(high.x, low.y)), f.x),
+                   mix(picture_at(ivec2(low.x, high.y)), picture_at(high), f.x), f.y);
+  float from_sun = length((uv - vec2(0.5, 0.8)) * world_size) / world_size.y;
+  vec3 sky = mix(vec3(1, 0.85, 0.4), vec3(1, 0.3, 0.1), smoothstep(0.1, 0.33, from_sun));
+  sky = mix(sky, vec3(0.75, 0.1, 0.55), smoothstep(0.3, 0.6, from_sun));
+  sky = mix(sky, vec3(0.1, 0.3, 1), smoothstep(0.5, 0.95, from_sun));
+  return picture_given() ? given : vec4(sky, 1);
+}
+
+// The same light in the tint's colour. Where a picture is dark, so is the trail.
+vec3 dyed(vec3 colour, vec4 tint) {
+  return mix(colour, to_light(tint.rgb) * max(colour.r, max(colour.g, colour.b)), tint.a);
+}
+
+vec3 lit_gel(vec2 position, vec4 tint) {
   vec2 gradient;
   vec3 trail = surface(position, gradient);
   vec3 normal = normalize(vec3(-look.bump * gradient, 1));
   vec3 light = normalize(look.light * vec3(1, -1, 1));  // its y points up, the world's down
   float glint = pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 1e-6), look.shininess);
-  return pigment(trail) * (0.3 + 0.7 * max(dot(normal, light), 0.0)) +
+  return (tint.a > 0.0 ? dyed(pigment(trail), tint) : pigment(trail)) * (0.3 + 0.7 * max(dot(normal, light), 0.0)) +
          look.specular * glint * smoothstep(0.02, 0.15, dot(trail, vec3(1.0 / 3.0)));
 }
 
 // A pixel that covers several texels averages several samples, so a small picture looks like a
 // large one scaled down.
-vec3 shade(vec2 pixel) {
+vec3 shade_with(vec2 pixel, vec4 tint) {
   vec2 centre = world_at(pixel);
   float coverage = world_coverage(centre);
   int side = coverage > 0.0 ? clamp(int(camera.units_per_pixel + 0.5), 1, 8) : 0;
-  vec3 ambient = look.background + look.bloom * halo_at(centre / world_size);
+  vec3 halo = halo_at(centre / world_size);
+  vec3 ambient = look.background + look.bloom * (tint.a > 0.0 ? dyed(halo, tint) : halo);
   vec3 sum = vec3(0);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
       vec2 position = world_at(pixel - 0.5 + (vec2(x, y) + 0.5) / float(side));
-      sum += tone_map(ambient + lit_gel(position), look.exposure);
+      sum += tone_map(ambient + lit_gel(position, tint), look.exposure);
     }
   }
   return mix(0.5 * look.background, sum / float(max(side * side, 1)), coverage);
 }
+
+vec3 shade(vec2 pixel) { return shade_with(pixel, vec4(0)); }
+
+vec3 shade_tinted(vec2 pixel) { return shade_with(pixel, tint_at(world_at(pixel))); }

@@ -16,26 +16,43 @@ void start(inout Agent agent) {
   agent.position = 0.5 * world_size - radius * direction(agent.heading);
 }
 
-float sense(vec2 position, vec3 attraction) {
-  return dot(attraction, trail_at(confine_texel(ivec2(floor(position)), trail_size())).rgb);
+// How an agent senses and moves. Angles are in radians.
+struct Gait {
+  float sensor_distance, sensor_angle, turn, speed;
+};
+
+Gait gait_of(uint s) {
+  return Gait(OF_SPECIES(s, params.sensor_distance), radians(OF_SPECIES(s, params.sensor_angle)),
+              OF_SPECIES(s, params.turn), OF_SPECIES(s, params.speed));
 }
 
-// With F, L and R the trail sensed ahead, left and right, and u uniform in [0, 1), in units of `turn`:
-//   0 if F >= both,  2u - 1 if F <= both,  otherwise u towards the larger side.
-float steering(Agent agent, float u) {
-  uint s = agent.species;
+vec3 attraction_of(uint s) {
   vec3 rows[SPECIES];
   for (uint i = 0u; i < SPECIES; ++i) {
     rows[i] = vec3(params.attraction[i][0], params.attraction[i][1], params.attraction[i][2]);
   }
-  vec3 attraction = OF_SPECIES(s, rows);
-  vec2 reach = OF_SPECIES(s, params.sensor_distance) * direction(agent.heading);
-  vec2 spread = direction(radians(OF_SPECIES(s, params.sensor_angle)));
-  vec2 along = agent.position + spread.x * reach, aside = spread.y * vec2(-reach.y, reach.x);
+  return OF_SPECIES(s, rows);
+}
 
-  float ahead = sense(agent.position + reach, attraction);
-  float left = sense(along - aside, attraction);
-  float right = sense(along + aside, attraction);
+// Where the sensors are: ahead, left and right.
+mat3x2 sensors_of(Agent agent, Gait gait) {
+  vec2 reach = gait.sensor_distance * direction(agent.heading), spread = direction(gait.sensor_angle);
+  vec2 along = agent.position + spread.x * reach, aside = spread.y * vec2(-reach.y, reach.x);
+  return mat3x2(agent.position + reach, along - aside, along + aside);
+}
+
+float sense(vec2 position, vec3 attraction) {
+  return dot(attraction, trail_at(confine_texel(ivec2(floor(position)), trail_size())).rgb);
+}
+
+vec3 sense(mat3x2 sensors, vec3 attraction) {
+  return vec3(sense(sensors[0], attraction), sense(sensors[1], attraction), sense(sensors[2], attraction));
+}
+
+// With F, L and R the trail sensed ahead, left and right, and u uniform in [0, 1), in units of `turn`:
+//   0 if F >= both,  2u - 1 if F <= both,  otherwise u towards the larger side.
+float steering(vec3 sensed, float u) {
+  float ahead = sensed.x, left = sensed.y, right = sensed.z;
   if (ahead >= left && ahead >= right) return 0.0;
   if (ahead <= left && ahead <= right) return 2.0 * u - 1.0;
   return right > left ? u : -u;
@@ -45,30 +62,43 @@ float steering(Agent agent, float u) {
 float pointer_turn(Agent agent) {
   vec2 offset = offset_between(agent.position, pointer.position);
   float d = length(offset);
+  if (pointer.tool != TOOL_ATTRACT && pointer.tool != TOOL_REPEL) return 0.0;
   if (d < 5.0 || d > params.gravity_reach) return 0.0;
   float gravity = pointer.tool == TOOL_ATTRACT ? params.gravity : -params.gravity;
   return gravity * (1.0 - d / params.gravity_reach) * wrap_angle(angle_of(offset) - agent.heading);
 }
 
-void move(inout Agent agent) {
+void walk(inout Agent agent, Gait gait) {
   vec4 u = random4();
-  agent.heading += OF_SPECIES(agent.species, params.turn) * steering(agent, u.x);
+  agent.heading += gait.turn * steering(sense(sensors_of(agent, gait), attraction_of(agent.species)), u.x);
   if (pointer.tool != TOOL_NONE) agent.heading += pointer_turn(agent);
 
-  agent.position += OF_SPECIES(agent.species, params.speed) * direction(agent.heading);
+  agent.position += gait.speed * direction(agent.heading);
   confine(agent.position, agent.heading);
 
   if (u.y < params.respawn) agent.position = min(u.zw * world_size, world_last());
   add_visits(ivec2(agent.position), agent.species, 1u);
 }
 
+void move(inout Agent agent) { walk(agent, gait_of(agent.species)); }
+
 // T <- clamp((1 - decay) mix(T, box(T), diffusion) + deposit count - evaporation, 0, trail_max)
+vec3 next_trail(vec3 trail, vec3 box, vec3 laid) {
+  vec3 spread = (1.0 - params.decay) * mix(trail, box, params.diffusion);
+  return clamp(spread + laid - params.evaporation, 0.0, params.trail_max);
+}
+
+vec3 visits_at(ivec2 texel) { return vec3(visits_at(texel, 0u), visits_at(texel, 1u), visits_at(texel, 2u)); }
+
 vec4 settle(ivec2 texel, vec4 trail, vec4 box) {
-  vec3 count = vec3(visits_at(texel, 0u), visits_at(texel, 1u), visits_at(texel, 2u));
-  vec3 spread = (1.0 - params.decay) * mix(trail.rgb, box.rgb, params.diffusion);
-  return vec4(clamp(spread + params.deposit * count - params.evaporation, 0.0, params.trail_max), 0);
+  return vec4(next_trail(trail.rgb, box.rgb, params.deposit * visits_at(texel)), 0);
 }
 
 float stat_trail_total(vec4 trail) { return trail.r + trail.g + trail.b; }
 
 float stat_coverage(vec4 trail) { return float(stat_trail_total(trail) > 0.1); }
+
+// These have passes of their own, so that they cost nothing while they are off.
+#include "lib/terrain.glsl"
+#include "modulation.glsl"
+#include "foraging.glsl"
