@@ -14,6 +14,7 @@ add_executable(
   main.cpp
   model_commands.cpp
   model_manual.cpp
+  network_command.cpp
   new_command.cpp
   progress.cpp
   recorded_run.cpp

@@ -47,6 +47,7 @@ class CommandLine {
     AddCommand("reset", Reset, "Return to the first step");
     AddCommand("delete", Delete, "Delete a simulation");
     AddCommand("stats", Stats, "Show a simulation's stats");
+    AddCommand("network", Network, "Measure the network that joins the food, and export it");
     AddCommand("image", Image, "Write a picture of a simulation");
     AddCommand("agents", Agents, "Write a simulation's agents as CSV");
     AddCommand("save", Save, "Write a checkpoint of a simulation, or its scene");

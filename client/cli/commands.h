@@ -42,6 +42,9 @@ void Delete(const Context& context, const NameOptions& options);
 // stats_command.cpp
 void Stats(const Context& context, const StatsOptions& options);
 
+// network_command.cpp
+void Network(const Context& context, const NetworkOptions& options);
+
 // file_commands.cpp: between a named simulation and a file.
 void Image(const Context& context, const ImageOptions& options);
 void Agents(const Context& context, const AgentsOptions& options);

@@ -210,6 +210,14 @@ void Declare(CLI::App& app, StatsOptions& options) {
   app.add_flag("--follow", options.follow, "Go on printing as it advances, until Ctrl-C");
 }
 
+void Declare(CLI::App& app, NetworkOptions& options) {
+  AddName(app, options.name);
+  Add(app, "--threshold", "X", options.threshold, ParseFinite,
+      "The field's value above which a texel is network (default: the model's)");
+  Add(app, "--graphml", "FILE", options.graphml, ParsePath, "Write the graph as GraphML");
+  Add(app, "--svg", "FILE", options.svg, ParsePath, "Write a picture of the graph");
+}
+
 void Declare(CLI::App& app, ImageOptions& options) {
   AddFile(app, options.file, ParsePath, "A .png or .webp file");
   AddView(app, options.view);

@@ -23,6 +23,7 @@ void Declare(CLI::App& app, DevOptions& options);
 void Declare(CLI::App& app, ImageOptions& options);
 void Declare(CLI::App& app, InputOptions& options);
 void Declare(CLI::App& app, NameOptions& options);
+void Declare(CLI::App& app, NetworkOptions& options);
 void Declare(CLI::App& app, NewOptions& options);
 void Declare(CLI::App& app, PlayOptions& options);
 void Declare(CLI::App& app, ReplayOptions& options);

@@ -65,6 +65,7 @@ std::string FormatValid(const v1::Parameter& parameter) {
 std::string FormatMeaning(const v1::Parameter& parameter) {
   std::string meaning = parameter.help();
   if (parameter.kind() == v1::Parameter::KIND_LOOK) meaning += " (picture only)";
+  if (!parameter.when().empty()) meaning += fmt::format(" (with {})", parameter.when());
   if (parameter.needs_reset()) meaning += " (needs a reset)";
   return meaning;
 }
@@ -113,6 +114,15 @@ Section ToolSection(const v1::Model& model) {
   return section;
 }
 
+Section InputSection(const v1::Model& model) {
+  Section section = {"Inputs", {{"Name", "Takes", "Meaning"}}};
+  for (const v1::Input& input : model.inputs()) {
+    const bool mask = input.type() == v1::Input::TYPE_MASK;
+    section.rows.push_back({input.name(), mask ? "PNG or points" : "PNG", input.help()});
+  }
+  return section;
+}
+
 Section TargetSection(const v1::Model& model) {
   Section section = {"Targets to follow", {{"Name", "Meaning"}}};
   for (const v1::Target& target : model.targets()) {
@@ -132,8 +142,9 @@ Section ColumnSection(const v1::Model& model) {
 
 std::vector<Section> Sections(const v1::Model& model) {
   std::vector<Section> sections = ParameterSections(model);
-  sections.insert(sections.end(), {StatSection(model), PresetSection(model), ToolSection(model),
-                                   TargetSection(model), ColumnSection(model)});
+  sections.insert(sections.end(),
+                  {StatSection(model), PresetSection(model), ToolSection(model),
+                   InputSection(model), TargetSection(model), ColumnSection(model)});
   std::erase_if(sections, [](const Section& section) { return section.rows.size() == 1; });
   return sections;
 }

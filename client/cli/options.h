@@ -108,6 +108,13 @@ struct StatsOptions {
   bool follow = false;
 };
 
+struct NetworkOptions {
+  std::string name;
+  std::optional<double> threshold;
+  std::optional<std::string> graphml;
+  std::optional<std::string> svg;
+};
+
 // A simulation, and a file to write.
 struct FileOptions {
   std::string name;

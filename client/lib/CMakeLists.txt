@@ -14,7 +14,7 @@ target_link_libraries(throng_client PUBLIC throng_service throng_files
 
 # Blocking calls that move data between those files and a server.
 add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp model_watcher.cpp
-                                saving.cpp scoped_simulation.cpp
+                                network.cpp saving.cpp scoped_simulation.cpp
                                 source.cpp stats_csv.cpp stats_recorder.cpp upload.cpp)
 target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
 

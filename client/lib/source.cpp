@@ -199,8 +199,10 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
     inputs = OpenInputs(source, scene);
-    simulation_ = std::make_unique<ScopedSimulation>(remote, request);
-    start_ = simulation_->initial();
+    const auto created = remote.connection().Call(&Stub::CreateSimulation, request);
+    start_ = created.simulation();
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease_seconds);
+    if (inputs.empty()) std::ranges::for_each(created.warnings(), warn);
     may_reset_ = std::ranges::any_of(scene.commands(), [](const v1::Command& command) {
       return command.has_restart() || command.parameters().reset();
     });
@@ -212,7 +214,7 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
 
   for (auto& [input, file] : inputs) {
     const v1::Simulation before = start_;
-    start_ = WriteInput(remote, before.name(), input, file, warn);
+    start_ = WriteInput(remote, before.name(), input, file, warn, input != inputs.rbegin()->first);
     if (input == "agents") WarnOfOverriddenCount(source, before, start_, file, warn);
   }
 }

@@ -51,9 +51,11 @@ v1::Simulation LoadSimulation(const Remote& remote, v1::LoadSimulationRequest re
 }
 
 v1::Simulation WriteInput(const Remote& remote, const std::string& simulation,
-                          const std::string& input, InputFile& file, const Warn& warn) {
+                          const std::string& input, InputFile& file, const Warn& warn,
+                          bool more_files) {
   auto request = Named<v1::WriteInputRequest>(simulation);
   request.set_input(input);
+  request.set_more_files(more_files);
   if (IsLasting(file.path())) request.set_path(AbsolutePath(file.path()));
   const v1::WriteInputResponse response = Upload(remote, &Stub::WriteInput, request, file);
   for (const std::string& warning : response.warnings()) warn(warning);

@@ -17,8 +17,10 @@ v1::Scene ParseScene(const Remote& remote, InputFile& file);
 v1::Simulation LoadSimulation(const Remote& remote, v1::LoadSimulationRequest request,
                               InputFile& file);
 
-// Reads a file into "agents" or into another input of a simulation's model.
+// Reads a file into "agents" or into another input of a simulation's model. With `more_files`,
+// the server waits for the last before it checks them against each other.
 v1::Simulation WriteInput(const Remote& remote, const std::string& simulation,
-                          const std::string& input, InputFile& file, const Warn& warn);
+                          const std::string& input, InputFile& file, const Warn& warn,
+                          bool more_files = false);
 
 }  // namespace throng::client

@@ -236,11 +236,14 @@ class Client:
         request = api.CreateSimulationRequest(
             name=name, scene=setup.scene, lease_seconds=lease, checked=checked
         )
-        name = self._transport.call(request, api.CreateSimulationResponse).simulation.name
+        created = self._transport.call(request, api.CreateSimulationResponse)
+        name = created.simulation.name
         with self._adopting(name, lease) as held:
-            warnings: list[str] = []
+            warnings = list(created.warnings)
             for key, file in sorted(setup.files.items()):
-                warnings += scenes.write_input(self._transport, name, key, file).warnings
+                more = key != max(setup.files)
+                answer = scenes.write_input(self._transport, name, key, file, more_files=more)
+                warnings += answer.warnings
             built_in = setup.scene.model
             if setup.scene.HasField("source"):
                 model = self._model_of(name)

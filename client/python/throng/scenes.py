@@ -138,13 +138,18 @@ def read_model(folder: Path) -> scene_pb2.ModelSource:
 
 
 def write_input(
-    transport: Transport, simulation: str, name: str, file: InputFile
+    transport: Transport, simulation: str, name: str, file: InputFile, *, more_files: bool = False
 ) -> api.WriteInputResponse:
     with file.open() as opened:
         file_name, path = label(_shortened(file.path)), label(file.path)
         requests = (
             api.WriteInputRequest(
-                name=simulation, input=name, file_name=file_name, path=path, data=data
+                name=simulation,
+                input=name,
+                file_name=file_name,
+                path=path,
+                data=data,
+                more_files=more_files,
             )
             for data in chunks(opened)
         )

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/cli/commands.h"
+#include "client/cli/connect.h"
+#include "client/cli/json.h"
+#include "client/cli/text.h"
+#include "client/lib/input_error.h"
+#include "client/lib/network.h"
+#include "client/lib/output_file.h"
+
+namespace throng::cli {
+namespace {
+
+using Node = v1::NetworkNode;
+
+const char* StateOf(const Node& food) {
+  switch (food.kind()) {
+    case Node::KIND_FOOD:
+      return "joined";
+    case Node::KIND_FOOD_UNREACHABLE:
+      return "unreachable";
+    case Node::KIND_FOOD_BURIED:
+      return "buried";
+    default:
+      return "apart";
+  }
+}
+
+Json NetworkToJson(const std::string& name, const v1::Network& network) {
+  const v1::NetworkMeasures& measures = network.measures();
+  const auto if_joined = [&](double figure) {
+    return measures.has_length_ratio() ? Json(figure) : Json();
+  };
+  Json sources = Json::array();
+  for (const Node& node : network.nodes()) {
+    if (node.kind() == Node::KIND_JUNCTION) continue;
+    sources.push_back({{"x", node.x()}, {"y", node.y()}, {"state", StateOf(node)}});
+  }
+  return {{"name", name},
+          {"step", network.step()},
+          {"joined", measures.joined()},
+          {"food", measures.food()},
+          {"food_joined", measures.food_joined()},
+          {"length", measures.length()},
+          {"tree_length", measures.tree_length()},
+          {"length_ratio", if_joined(measures.length_ratio())},
+          {"path_ratio", if_joined(measures.path_ratio())},
+          {"tolerance", if_joined(measures.tolerance())},
+          {"links", network.links_size()},
+          {"loops", measures.loops()},
+          {"stray_length", measures.stray_length()},
+          {"threshold", measures.threshold()},
+          {"sources", sources},
+          {"warnings", network.warnings()}};
+}
+
+std::string FormatNetwork(const v1::Network& network) {
+  const v1::NetworkMeasures& measures = network.measures();
+  std::vector<Row> rows = {
+      {"step", std::to_string(network.step())},
+      {"joined", fmt::format("{}: {} of {} food sources", measures.joined() ? "yes" : "no",
+                             measures.food_joined(), measures.food())},
+      {"length", fmt::format("{:.1f}, against {:.1f} for the minimum spanning tree",
+                             measures.length(), measures.tree_length())}};
+  if (measures.has_length_ratio()) {
+    rows.push_back({"length ratio", fmt::format("{:.3f}", measures.length_ratio())});
+    rows.push_back({"mean path", fmt::format("{:.3f} of that on the tree", measures.path_ratio())});
+    rows.push_back(
+        {"tolerance", fmt::format("{:.3f} of the links can fail singly", measures.tolerance())});
+  }
+  rows.push_back({"links", std::to_string(network.links_size())});
+  rows.push_back({"loops", std::to_string(measures.loops())});
+  rows.push_back(
+      {"stray", fmt::format("{:.1f} in dead ends and loose parts", measures.stray_length())});
+  return FormatColumns(rows);
+}
+
+}  // namespace
+
+void Network(const Context& context, const NetworkOptions& options) {
+  const int printed = static_cast<int>(client::IsStandardOutput(options.graphml.value_or(""))) +
+                      static_cast<int>(client::IsStandardOutput(options.svg.value_or("")));
+  if (printed + static_cast<int>(context.json) > 1) {
+    throw client::InputError("only one of --json, --graphml and --svg can go to standard output");
+  }
+  if (options.graphml && options.graphml == options.svg) {
+    throw client::InputError("--graphml and --svg name the same file");
+  }
+  std::optional<client::OutputFile> graphml;
+  std::optional<client::OutputFile> svg;
+  if (options.graphml) graphml.emplace(*options.graphml);
+  if (options.svg) svg.emplace(*options.svg);
+
+  auto request = Named<v1::MeasureNetworkRequest>(options.name);
+  if (options.threshold) request.set_threshold(*options.threshold);
+  request.set_graphml(graphml.has_value());
+  request.set_svg(svg.has_value());
+  const v1::MeasureNetworkResponse answer = client::MeasureNetwork(Connect(context), request);
+  if (graphml) graphml->Write(answer.graphml());
+  if (svg) svg->Write(answer.svg());
+  if (graphml) graphml->Commit();
+  if (svg) svg->Commit();
+
+  for (const std::string& warning : answer.network().warnings()) Warn(warning);
+  if (context.json) {
+    PrintJson(NetworkToJson(options.name, answer.network()));
+  } else if (printed == 0) {
+    Print(FormatNetwork(answer.network()));
+  }
+}
+
+}  // namespace throng::cli
