@@ -45,6 +45,7 @@ class Guard {
   // equal.
   bool Visit(Instruction& instruction) {
     auto& [op, operands] = instruction;
+    NoteVector(instruction);
     switch (op) {
       case spv::OpLine:
         place_ = Place{module_.names.at(operands[0]), static_cast<int>(operands[1])}.Pack(files_);
@@ -59,6 +60,9 @@ class Guard {
         break;
       case spv::OpFunctionCall:
         if (checking()) NotePlace();
+        break;
+      case spv::OpVectorExtractDynamic:
+        operands[3] = Guarded(operands[3], vector_lengths_.at(operands[2]), /*robust=*/false);
         break;
       case spv::OpAccessChain:
         GuardIndices(operands);
@@ -87,11 +91,25 @@ class Guard {
         Check(chain[i], Compute(spv::OpArrayLength, {chain[2], module_.constants.at(chain[3])}));
       } else if (!module_.constants.contains(chain[i])) {
         const Id length = kind == spv::OpTypeArray ? module_.constants.at(parts[2]) : parts[2];
-        if (checking()) Check(chain[i], Constant(length));
-        if (robust) continue;
-        chain[i] =
-            Compute(spv::OpExtInst, {library_, GLSLstd450UMin, chain[i], Constant(length - 1)});
+        chain[i] = Guarded(chain[i], length, robust);
       }
+    }
+  }
+
+  // The index to use in place of this one.
+  Id Guarded(Id index, std::uint32_t length, bool robust) {
+    if (checking()) Check(index, Constant(length));
+    if (robust) return index;
+    return Compute(spv::OpExtInst, {library_, GLSLstd450UMin, index, Constant(length - 1)});
+  }
+
+  // An instruction that makes a value starts with the value's type and id.
+  void NoteVector(const Instruction& instruction) {
+    const auto& [op, operands] = instruction;
+    if (op < spv::OpConstantTrue && op != spv::OpExtInst && op != spv::OpUndef) return;
+    const auto type = operands.size() < 2 ? module_.types.end() : module_.types.find(operands[0]);
+    if (type != module_.types.end() && type->second.op == spv::OpTypeVector) {
+      vector_lengths_[operands[1]] = type->second.operands[2];
     }
   }
 
@@ -132,6 +150,7 @@ class Guard {
   // 0 outside the model's files.
   std::uint32_t place_ = 0;
   std::map<Id, Id> pointer_types_;
+  std::map<Id, std::uint32_t> vector_lengths_;
   std::map<std::uint32_t, Id> constants_;
 };
 

@@ -4,10 +4,12 @@ import re
 import shlex
 import shutil
 import signal
+import threading
 from pathlib import Path
 
 import pytest
 from programs import (
+    PATIENCE_SECONDS,
     ROOT,
     SERVER,
     THRONG,
@@ -119,6 +121,10 @@ def test_dev_follows_each_save(throng):
     rules = Path("mine/rules.glsl").read_text()
     write("mine/rules.glsl", rules.replace("steer = vec2(0);", "steer = vec2(0)"))
     with throng.background("dev", "mine", "--name=work", "--no-viewer", FEW) as dev:
+        # Ends the wait for a line that never comes.
+        timer = threading.Timer(PATIENCE_SECONDS, dev.kill)
+        timer.daemon = True
+        timer.start()
         assert dev.stdout.readline().startswith("mine/rules.glsl:3: a ';' is missing")
         assert "waiting" in dev.stdout.readline()
         write("mine/rules.glsl", rules)
