@@ -25,10 +25,10 @@ constexpr QSize kRoomForFrame(0, 40);
 constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
-constexpr std::array kFeatures = {AddConnecting, AddFiles,          AddScreenshots, AddVideo,
-                                  AddQuitting,   AddUndo,           AddCopying,     AddGallery,
-                                  AddReplay,     AddParameters,     AddInspector,   AddStats,
-                                  AddLatency,    AddStreamSettings, AddFullScreen,  AddHelp};
+constexpr std::array kFeatures = {
+    AddConnecting, AddFiles,   AddScreenshots,    AddVideo,      AddQuitting,   AddUndo,
+    AddCopying,    AddGallery, AddReloading,      AddReplay,     AddParameters, AddInspector,
+    AddStats,      AddLatency, AddStreamSettings, AddFullScreen, AddHelp};
 
 }  // namespace
 
@@ -143,6 +143,13 @@ QString MainWindow::StandingNotice() const {
   if (session_.live() && session_.simulation().state() == v1::Simulation::STATE_FAILED) {
     return "The simulation has failed. Reset starts it again.\n" +
            Sentence(session_.simulation().failure());
+  }
+  if (const v1::Simulation& shown = session_.simulation(); session_.live()) {
+    if (!shown.reload_error().empty()) {
+      return QString::fromStdString(shown.reload_error() +
+                                    "\nThe old version of the model runs on.");
+    }
+    if (!shown.mistake().empty()) return QString::fromStdString(shown.mistake());
   }
   return QString::fromStdString(session_.trouble());
 }

@@ -53,6 +53,7 @@ void AddInspector(const Workbench& bench);
 void AddLatency(const Workbench& bench);
 void AddParameters(const Workbench& bench);
 void AddQuitting(const Workbench& bench);
+void AddReloading(const Workbench& bench);
 void AddReplay(const Workbench& bench);
 void AddScreenshots(const Workbench& bench);
 void AddStats(const Workbench& bench);

@@ -8,6 +8,7 @@
 
 #include "client/lib/input_file.h"
 #include "client/lib/model_folder.h"
+#include "client/lib/model_watcher.h"
 #include "client/lib/paths.h"
 #include "client/lib/remote.h"
 #include "client/lib/saving.h"
@@ -97,7 +98,9 @@ Started Start(const Remote& remote, const Opening& source, const std::string& na
       .location = source.name, .seed = source.seed, .assignments = source.assignments};
   if (!source.preset.empty()) wanted.preset = source.preset;
   Started started;
-  client::OpenedSource opened(remote, wanted, {.name = name}, AppendTo(started.warnings));
+  const client::Placement placement{.name = name,
+                                    .checked = client::ModelFolderAt(source.name).has_value()};
+  client::OpenedSource opened(remote, wanted, placement, AppendTo(started.warnings));
   started.simulation = opened.start();
   if (!client::NamesModel(remote, source.name))
     started.origin = OriginOf(remote, source, opened.start());

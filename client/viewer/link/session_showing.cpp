@@ -204,6 +204,11 @@ void Session::TakeListing(std::vector<v1::Simulation> listing) {
 }
 
 void Session::TakeSimulation(const v1::Simulation& simulation) {
+  // Listeners must not see the parameters of a model that they have not been told of.
+  if (state_ != State::kReconnecting && simulation.reloads() != simulation_.reloads()) {
+    Join(simulation.name());
+    return;
+  }
   simulation_ = simulation;
   if (state_ == State::kReconnecting) {
     SetState(State::kOnline);
