@@ -44,6 +44,8 @@ std::string Connection::Explain(const grpc::Status& status) const {
                  ? fmt::format("{} wants a token; set THRONG_TOKEN or give --token-file", address())
                  : fmt::format("{} does not accept this token", address());
     case grpc::StatusCode::PERMISSION_DENIED:
+      // A server also denies uploaded models, and then says what would allow them.
+      if (!status.error_message().starts_with("this token")) return status.error_message();
       return fmt::format("this token is watch-only: it cannot change anything on {}", address());
     default:
       return status.error_message();
