@@ -11,14 +11,14 @@ float force(float r, float attraction) {
 
 void move(inout Agent particle) {
   vec2 pull = vec2(0);
-  float kin = 0.0, seen = 0.0;
+  float nearest = params.radius;
+  particle.kin = 0u;
   for_each_neighbour(other, params.radius) {
     float attraction = params.attraction[particle.species][other.species];
     pull += force(other.distance / params.radius, attraction) * unit(other.offset);
-    kin += float(other.species == particle.species);
-    seen += 1.0;
+    if (other.distance < nearest) particle.kin = uint(other.species == particle.species);
+    nearest = min(nearest, other.distance);
   }
-  particle.kin = kin / max(seen, 1.0);
   particle.velocity = (1.0 - params.friction) * particle.velocity + params.strength * float(neighbour_weight) * pull;
 
   vec2 away = offset_between(pointer.position, particle.position);

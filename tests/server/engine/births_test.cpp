@@ -102,8 +102,8 @@ Sim Make(const std::string& params, const Machine& machine = DefaultMachine()) {
 
 TEST(Births, FollowTheSerialRulesUpToTheCapacity) {
   for (const Machine* machine : {&DefaultMachine(), &MachineWith(8, true)}) {
-    Sim sim = Make("agents=2000", *machine);
-    Village village(2000, 3000);
+    Sim sim = Make("agents=2000 room=2300", *machine);
+    Village village(2000, 2300);
     for (int step = 0; step < 12; ++step) {
       village.Step();
       const auto stats = sim.Step().Stats();

@@ -114,6 +114,11 @@ class EveryModel : public testing::TestWithParam<std::string> {
     if (parameter.type() == Parameter::TYPE_INT || parameter.type() == Parameter::TYPE_FLOAT) {
       values.push_back(fmt::format("{}", std::min(parameter.max(0), parameter.min(0) + 7)));
     }
+    if (parameter.name() == Model().capacity()) {
+      const auto small =
+          model::Parameters(Model(), Model().software_preset()).With(ParseValues(Small()));
+      values.push_back(fmt::format("{}", small.Size("agents")));
+    }
     std::erase_if(values, too_large);
     return values;
   }

@@ -65,7 +65,7 @@ TEST(ParticleLife, KindsThatLikeOnlyThemselvesSeparate) {
   std::string params = "agents=600 width=60 height=40 attraction=-0.5 ";
   for (int kind = 0; kind < 6; ++kind) params += fmt::format("attraction.{0}.{0}=1 ", kind);
   Sim soup("particle_life", params, {.machine = &FastMachine()});
-  EXPECT_NEAR(soup.Step().Stats().at("mean_kin"), 1.0 / 6, 0.03);
+  EXPECT_NEAR(soup.Step().Stats().at("mean_kin"), 1.0 / 6, 0.06);
   EXPECT_GT(soup.Step(400).Stats().at("mean_kin"), 0.8);
 }
 
