@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The largest built-in model has 50 KiB.
+// Over ten times the largest built-in model.
 constexpr std::size_t kMostBytes = 1 << 20;
 constexpr std::size_t kMostFiles = 256;
 constexpr std::size_t kLongestPath = 200;

@@ -10,7 +10,7 @@
 namespace throng::model {
 namespace {
 
-// Drivers inline every call. The largest built-in kernel has a tenth of this.
+// Drivers inline every call, so a short source can make an enormous kernel.
 constexpr double kMostInlinedInstructions = 200'000;
 constexpr double kMostOwnBytes = 32 << 10;
 constexpr double kMostSharedBytes = 32 << 10;
