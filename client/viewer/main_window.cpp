@@ -25,10 +25,11 @@ constexpr QSize kRoomForFrame(0, 40);
 constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
-constexpr std::array kFeatures = {
-    AddConnecting, AddFiles,   AddScreenshots,    AddVideo,      AddQuitting,   AddUndo,
-    AddCopying,    AddGallery, AddReloading,      AddReplay,     AddParameters, AddInspector,
-    AddStats,      AddLatency, AddStreamSettings, AddFullScreen, AddHelp};
+constexpr std::array kFeatures = {AddConnecting,     AddFiles,      AddInputs,    AddScreenshots,
+                                  AddVideo,          AddNetwork,    AddQuitting,  AddUndo,
+                                  AddCopying,        AddGallery,    AddReloading, AddReplay,
+                                  AddParameters,     AddInspector,  AddStats,     AddLatency,
+                                  AddStreamSettings, AddFullScreen, AddHelp};
 
 }  // namespace
 

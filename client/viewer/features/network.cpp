@@ -1,0 +1,188 @@
+// Lays the graph of the network that joins the food over the picture, with its measures.
+#include "client/lib/network.h"
+
+#include <QAction>
+#include <QPainter>
+#include <QPolygonF>
+#include <QTimer>
+#include <chrono>
+#include <string>
+
+#include "client/lib/output_file.h"
+#include "client/lib/paths.h"
+#include "client/viewer/controls/card.h"
+#include "client/viewer/controls/file_dialogs.h"
+#include "client/viewer/features/feature.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+namespace {
+
+// Each answer costs the server a copy of the field and a search over it.
+constexpr std::chrono::milliseconds kRest(400);
+constexpr QColor kLoopColour(0x56, 0xb4, 0xe9);
+constexpr QColor kBridgeColour(0xff, 0xff, 0xff);
+constexpr QColor kTreeColour(0xa0, 0xa4, 0xb0);
+constexpr QColor kApartColour(0xff, 0x40, 0x38);
+constexpr double kRingRadius = 9;
+
+QPolygonF CourseOf(const v1::NetworkLink& link) {
+  QPolygonF course;
+  for (int i = 0; i + 1 < link.course_size(); i += 2)
+    course << QPointF(link.course(i), link.course(i + 1));
+  return course;
+}
+
+void WriteNetwork(const client::Remote& remote, const std::string& name, const std::string& path) {
+  client::OutputFile file(path);
+  auto request = client::Named<v1::MeasureNetworkRequest>(name);
+  request.set_svg(client::ExtensionOf(path) == ".svg");
+  request.set_graphml(!request.svg());
+  const v1::MeasureNetworkResponse answer = client::MeasureNetwork(remote, request);
+  file.Write(request.svg() ? answer.svg() : answer.graphml());
+  file.Commit();
+}
+
+class NetworkOverlay : public Feature {
+ public:
+  explicit NetworkOverlay(const Workbench& bench)
+      : Feature(bench),
+        card_(new Card("network", [this] { toggle_->trigger(); })),
+        toggle_(bench.menus.AddToggle({Menu::kView, "Network", {Qt::Key_W}, Need::kPicture},
+                                      [this](bool) { Restart(); })),
+        export_(bench.menus.Add({Menu::kFile, "Export Network…", {}, Need::kPicture},
+                                [this] { Export(); })) {
+    bench.canvas.AddOverlay(card_, Canvas::Place::kBottomLeft);
+    bench.canvas.AddPainter([this](QPainter& painter) { Paint(painter); });
+    rest_.setSingleShot(true);
+    rest_.setInterval(kRest);
+    connect(&rest_, &QTimer::timeout, this, [this] { Refresh(); });
+  }
+
+ private:
+  void OnJoined(const v1::Model& model, bool /*again*/) override {
+    toggle_->setVisible(model.has_network());
+    export_->setVisible(model.has_network());
+    Restart();
+  }
+
+  void OnPicture(const std::shared_ptr<const client::Picture>& /*picture*/) override {
+    outdated_ = true;
+    Refresh();
+  }
+
+  void Restart() {
+    ++question_;
+    asking_ = false;
+    outdated_ = true;
+    network_.Clear();
+    card_->hide();
+    bench_.canvas.update();
+    rest_.start(0);
+  }
+
+  void Refresh() {
+    const Session& session = bench_.session;
+    if (!toggle_->isChecked() || !session.live() || !session.model().has_network()) return;
+    if (!outdated_ || asking_ || rest_.isActive()) return;
+    asking_ = true;
+    outdated_ = false;
+    const auto request = client::Named<v1::MeasureNetworkRequest>(session.simulation().name());
+    const auto ask = [this, request,
+                      question = question_](const client::Remote& remote) -> Session::Then {
+      return [this, question, answer = client::MeasureNetwork(remote, request)] {
+        if (question == question_) Show(answer.network());
+      };
+    };
+    bench_.session.Run(Lane::kQuery, ask, [this, question = question_](const Failure& failure) {
+      if (question != question_) return;
+      Show({});
+      card_->SetRow("Food", "none to measure", Sentence(failure.reason));
+    });
+  }
+
+  void Show(const v1::Network& network) {
+    if (network.has_measures() != network_.has_measures()) card_->ClearRows();
+    network_ = network;
+    card_->SetTitle("Network");
+    if (network.has_measures()) ShowMeasures(network.measures());
+    card_->show();
+    bench_.canvas.update();
+    asking_ = false;
+    rest_.start(kRest);
+  }
+
+  void ShowMeasures(const v1::NetworkMeasures& measures) {
+    const auto rated = [&](double figure) {
+      return measures.has_length_ratio() ? QString::number(figure, 'f', 2) : QString("–");
+    };
+    card_->SetRow("Joined", QString("%1 of %2").arg(measures.food_joined()).arg(measures.food()),
+                  "Food that is not joined has a red ring.", kApartColour);
+    card_->SetRow("Length", rated(measures.length_ratio()),
+                  "Against the minimum spanning tree, which is dashed.", kTreeColour);
+    card_->SetRow("Mean path", rated(measures.path_ratio()),
+                  "Between two food sources, against the same on the tree.", kTreeColour);
+    card_->SetRow("Tolerance", rated(measures.tolerance()),
+                  "The share of links that can fail singly. They are blue, and the others white.",
+                  kLoopColour);
+  }
+
+  void Paint(QPainter& painter) const {
+    const Viewport& viewport = bench_.canvas.viewport();
+    if (network_.world_size_size() != 2 || viewport.is_3d()) return;
+    const QPointF corner = viewport.WorldAt({0, 0});
+    const double scale = 1 / (viewport.WorldAt({1, 0}).x() - corner.x());
+    const QTransform to_window =
+        QTransform::fromScale(scale, scale).translate(-corner.x(), -corner.y());
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setClipRect(
+        to_window.mapRect(QRectF(0, 0, network_.world_size(0), network_.world_size(1))));
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(kTreeColour, 1, Qt::DashLine));
+    for (const auto& edge : network_.tree()) painter.drawPolyline(to_window.map(CourseOf(edge)));
+    for (const auto& link : network_.links()) {
+      // Light on dark, so that it shows on any picture.
+      for (const QPen& pen :
+           {QPen(theme::kVoid, 4), QPen(link.bridge() ? kBridgeColour : kLoopColour, 2)}) {
+        painter.setPen(pen);
+        painter.drawPolyline(to_window.map(CourseOf(link)));
+      }
+    }
+    for (const v1::NetworkNode& node : network_.nodes()) {
+      if (node.kind() == v1::NetworkNode::KIND_JUNCTION) continue;
+      painter.setPen(
+          QPen(node.kind() == v1::NetworkNode::KIND_FOOD ? kLoopColour : kApartColour, 2));
+      painter.drawEllipse(to_window.map(QPointF(node.x(), node.y())), kRingRadius, kRingRadius);
+    }
+    painter.restore();
+  }
+
+  void Export() {
+    const std::string name = bench_.session.simulation().name();
+    AskFileToSave(bench_.window, "Export Network", {"Pictures (*.svg)", "Graphs (*.graphml)"},
+                  QString::fromStdString(name), [this, name](const QString& chosen) {
+                    const std::string path = chosen.toStdString();
+                    bench_.session.Save(path, [=](const client::Remote& remote) {
+                      WriteNetwork(remote, name, path);
+                    });
+                  });
+  }
+
+  Card* card_;
+  QAction* toggle_;
+  QAction* export_;
+  v1::Network network_;
+  // Only an answer from since the last restart counts.
+  uint64_t question_ = 0;
+  bool asking_ = false;
+  bool outdated_ = false;
+  QTimer rest_;
+};
+
+}  // namespace
+
+void AddNetwork(const Workbench& bench) { new NetworkOverlay(bench); }
+
+}  // namespace throng::viewer
