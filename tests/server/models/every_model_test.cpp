@@ -58,7 +58,8 @@ class EveryModel : public testing::TestWithParam<std::string> {
   // The model's scene, shrunk to about a thousand agents at most, at the same density.
   std::string Small() const {
     const model::Parameters preset(Model(), Model().software_preset());
-    const double share = std::min(1.0, 1111 / preset.Size("agents"));
+    // A network costs by its area, however few agents it has.
+    const double share = std::min(Model().has_network() ? 0.1 : 1.0, 1111 / preset.Size("agents"));
     if (share == 1) return "";
     std::string params = fmt::format("agents={} ", std::ceil(share * preset.Size("agents")));
     if (FindNamed(Model().parameters(), "capacity")) {
@@ -164,9 +165,13 @@ TEST_P(EveryModel, HashIgnoresBatchingAndWatching) {
 TEST_P(EveryModel, SeedsDifferAndResetReturnsToTheStart) {
   Sim sim = Make();
   const std::string start = sim.Hash();
+  // Tools may turn parameters on.
+  v1::Command reset;
+  *reset.mutable_parameters()->mutable_params() = sim.Describe().params();
+  reset.mutable_parameters()->set_reset(true);
   const std::string later = Exercise(sim, 5);
   EXPECT_NE(later, start);
-  EXPECT_EQ(sim.Set("", true).Hash(), start);
+  EXPECT_EQ(sim.Apply(reset).Hash(), start);
   EXPECT_EQ(Exercise(sim, 5), later);
   EXPECT_NE(Make("", nullptr, 8).Hash(), start);
   EXPECT_NE(Make("", nullptr, 7 + (std::uint64_t{1} << 32)).Hash(), start);
@@ -207,7 +212,19 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
                hash_after(steps, base + parameter.name() + "=" + value) != plain;
       });
     };
-    EXPECT_TRUE(matters_within(4) || matters_within(300) || matters_within(1000))
+    // Some need the values of a preset, such as those of a maze.
+    const auto matters_in = [&](const v1::Preset& preset) {
+      const auto hash_with = [&](const std::string& value) {
+        return Sim(GetParam(), Small() + parameter.name() + "=" + value,
+                   {.preset = preset.name(), .machine = &FastMachine()})
+            .Step(4)
+            .Hash();
+      };
+      const std::vector<std::string> values = Trials(parameter);
+      return values.size() > 1 && hash_with(values.front()) != hash_with(values.back());
+    };
+    EXPECT_TRUE(matters_within(4) || std::ranges::any_of(Model().presets(), matters_in) ||
+                matters_within(300) || matters_within(1000))
         << parameter.name() << " is dead";
   }
 }
@@ -215,6 +232,11 @@ TEST_P(EveryModel, EverySimulationParameterChangesTheHash) {
 TEST_P(EveryModel, EveryLookParameterChangesThePictureAlone) {
   Sim sim = Make();
   Exercise(sim, 40);
+  // In one place, each brush has painted over the last.
+  for (int i = 0; Model().has_network() && i < Model().tools_size(); ++i) {
+    const double x = sim.Describe().world_size(0) * (i + 0.5) / Model().tools_size();
+    sim.Point(Model().tools(i).name(), x, 3).Step().Point("");
+  }
   const model::Values chosen = sim.Describe().params();
   const Pixels usual = sim.Draw(320, 180);
   for (const Parameter& parameter : Model().parameters()) {
