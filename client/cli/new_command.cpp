@@ -13,6 +13,7 @@
 #include "client/lib/model_folder.h"
 #include "client/lib/model_watcher.h"
 #include "client/lib/output_file.h"
+#include "client/lib/paths.h"
 
 namespace throng::cli {
 namespace {

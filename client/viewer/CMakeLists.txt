@@ -14,3 +14,8 @@ if(NOT MSVC)
   # The work is in Qt and the decoders. Optimising this glue further would only slow the build.
   target_compile_options(throng_viewer PRIVATE $<$<CONFIG:Release>:-Og>)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 warns inside std::stop_source's own constructor.
+  set_source_files_properties(link/link.cpp link/session.cpp
+                              PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+endif()
