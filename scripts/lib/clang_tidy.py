@@ -84,7 +84,7 @@ def digest_unit(unit: Unit, inputs: list[Path]) -> str:
 
 
 def private_names(source: Path) -> set[str]:
-    """Roughly, what the file defines for itself alone, and so may share with no other in a batch."""
+    """Roughly, the names in its unnamed namespace, which no other file of a batch may have."""
     text = source.read_text()
     hidden = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
     names = re.findall(r"^(?:class|struct|enum class|enum) (\w+)", hidden, re.M)
