@@ -13,9 +13,9 @@ namespace {
 
 // Any other call, a new one too, must be refused to a watcher.
 const std::set<std::string> kReadOnly = {
-    "GetServerInfo", "ListModels",     "GetModel",   "GetSimulation", "ListSimulations",
-    "RenderImage",   "StreamStats",    "ReadAgents", "ReadGrid",      "GetAgent",
-    "SaveScene",     "SaveSimulation", "Watch"};
+    "GetServerInfo", "ListModels",     "GetModel",   "GetSimulation",  "ListSimulations",
+    "RenderImage",   "StreamStats",    "ReadAgents", "ReadGrid",       "GetAgent",
+    "SaveScene",     "SaveSimulation", "Watch",      "GetModelSource", "MeasureNetwork"};
 
 // The fields of a message with this number.
 std::vector<std::string> FieldsIn(const std::string& message, int number) {
@@ -30,7 +30,11 @@ std::vector<std::string> FieldsIn(const std::string& message, int number) {
 
 class Access : public Api {
  protected:
-  Access() { Restart({.tokens = {{"full-secret"}, {"view-secret", /*watch_only=*/true}}}); }
+  Access() {
+    rpc::ServerOptions options{.tokens = {{"full-secret"}, {"view-secret", /*watch_only=*/true}}};
+    options.allow_model_upload = true;
+    Restart(options);
+  }
 
   // On the wire, a call of any kind is a stream each way. Returns the first answer.
   std::string CallRaw(const std::string& method, const std::string& request,
