@@ -48,7 +48,7 @@ bool ModelWatcher::Poll() {
 
 std::optional<fs::path> ModelFolderAt(const std::string& location) {
   const fs::path path = location;
-  const fs::path folder =
+  fs::path folder =
       path.filename() == kManifestName ? (path.parent_path() / ".").lexically_normal() : path;
   std::error_code ignored;
   if (!fs::is_regular_file(folder / kManifestName, ignored)) return std::nullopt;

@@ -62,7 +62,7 @@ Keeper::Keeper(const std::filesystem::path& path, Seconds interval, const Librar
 Keeper::~Keeper() {
   scheduler_.OnDeleted(nullptr);
   thread_.Stop();
-  SaveChanged();
+  Attempt(Logging("save the simulations"), [this] { SaveChanged(); });
   scheduler_.OnDeviceLost([] {});
 }
 

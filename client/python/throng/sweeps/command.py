@@ -7,23 +7,51 @@ import json
 import os
 import signal
 import sys
+import threading
+import time
 import warnings
 
 import throng
 from throng.sweeps.sweep import find_outputs
 
 _BAD_INPUT = 2
+_SECONDS_TO_UNWIND = 15
+_INTERRUPTED = "interrupted; finished runs are kept, and the same command without --fresh resumes"
 _BAD_PATH = (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError)
+
+
+def _end_on_signals() -> None:
+    """Makes SIGINT and SIGTERM unwind the sweep, and end the process even if that gets stuck.
+
+    The exception can strike inside a library's locking. The journal and the leases need no
+    clean-up, so nothing is lost by leaving without it.
+    """
+    interrupted = threading.Event()
+
+    def interrupt(*_: object) -> None:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    def insist() -> None:
+        interrupted.wait()
+        time.sleep(_SECONDS_TO_UNWIND)
+        os.write(2, f"throng-sweep: {_INTERRUPTED}\n".encode())
+        os._exit(1)
+
+    threading.Thread(target=insist, daemon=True).start()
+    signal.signal(signal.SIGTERM, interrupt)
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
 
 
 def main() -> int:
     arguments = _parser().parse_args()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _end_on_signals()
     warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
     try:
         _run(arguments)
     except KeyboardInterrupt:
-        _say("interrupted; finished runs are kept, and the same command without --fresh resumes")
+        _say(_INTERRUPTED)
     except throng.ThrongError as error:
         _say(str(error))
         if isinstance(error, throng.InvalidInputError | throng.LimitError):
