@@ -59,10 +59,11 @@ void carve_maze() {
   const int NO_SIDE = 4;
   ivec2 room = ivec2(random4().xy * vec2(room_count()));
   maze[index_of_room(room)] = uint(1 + NO_SIDE) << ENTRY_SHIFT;
-  for (int side = 0; side != NO_SIDE;) {
+  // Each room is entered once and left once.
+  for (int move = 0; move < 2 * (room_count().x * room_count().y - 1); ++move) {
     vec4 draw = random4();
     float best = -1.0;
-    side = int(maze[index_of_room(room)] >> ENTRY_SHIFT) - 1;
+    int side = int(maze[index_of_room(room)] >> ENTRY_SHIFT) - 1;
     for (int i = 0; i < 4; ++i) {
       ivec2 other = next_room(room, i);
       if (!is_room(other) || maze[index_of_room(other)] >> ENTRY_SHIFT != 0u || draw[i] <= best) continue;

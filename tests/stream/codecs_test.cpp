@@ -173,7 +173,9 @@ TEST(Shrinking, AveragesOverAreas) {
   ASSERT_EQ(std::pair(half.width, half.height), std::pair(32U, 24U));
   for (int y = 0; y < 24; ++y) {
     EXPECT_NEAR(half.y[y * half.stride + y], 20 + 4 * y + 1, 1);
-    EXPECT_NEAR(half.v[y / 2 * half.stride / 2 + 3], 20 + 4 * (y >> 1) + 1, 1);
+    const int chroma_row = y / 2;
+    const int chroma = half.v[chroma_row * half.stride / 2 + 3];
+    EXPECT_NEAR(chroma, 20 + 4 * chroma_row + 1, 1);
   }
 }
 

@@ -106,10 +106,12 @@ class EveryModel : public testing::TestWithParam<std::string> {
         const auto parameters = model::Parameters(Model(), Model().software_preset())
                                     .With(ParseValues(Small() + Prerequisites(parameter) + change));
         std::uint64_t bytes = 0;
-        for (const auto& [name, need] : program->StateLayout(parameters)) bytes += need.bytes();
+        const engine::Layout layout = program->StateLayout(parameters);
+        engine::Storage().CheckFits(program->device, program->limits, layout);
+        for (const auto& [name, need] : layout) bytes += need.bytes();
         return bytes > std::uint64_t{1} << 27;
       } catch (const Error&) {
-        return true;  // It takes a count that follows it out of range.
+        return true;  // It is past the device, or takes a count that follows it out of range.
       }
     };
     if (parameter.type() == Parameter::TYPE_INT || parameter.type() == Parameter::TYPE_FLOAT) {
