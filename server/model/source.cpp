@@ -50,6 +50,16 @@ std::string PlainName(const std::string& folder) {
   return name.empty() ? "model" : name;
 }
 
+// The parsers do not end a line at a bare CR, so a comment would swallow the rest of such a file.
+std::string PlainText(std::string text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 Definition LoadSource(const v1::ModelSource& source) {
@@ -57,11 +67,10 @@ Definition LoadSource(const v1::ModelSource& source) {
   for (const auto& [path, text] : source.files()) bytes += text.size();
   CheckSize(bytes, source.files().size());
 
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   Files files;
   for (const auto& [path, text] : source.files()) {
     CheckPath(path);
-    files[path] = text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    files[path] = PlainText(text);
   }
   Definition definition = LoadModel(PlainName(source.name()), std::move(files));
   CheckGlsl(definition);
