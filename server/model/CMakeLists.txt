@@ -17,4 +17,5 @@ target_include_directories(throng_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embe
 target_link_libraries(
   throng_model
   PUBLIC throng_gpu throng_manifest
-  PRIVATE tomlplusplus::tomlplusplus ${SHADERC_LIBRARY} glslang::glslang glslang::SPIRV)
+  PRIVATE tomlplusplus::tomlplusplus ${SHADERC_LIBRARY} glslang::glslang glslang::SPIRV
+          PkgConfig::XxHash)

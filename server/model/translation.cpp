@@ -1,5 +1,7 @@
 #include "server/model/translation.h"
 
+#include <glslang/build_info.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <memory>
@@ -10,6 +12,7 @@
 
 #include "server/base/error.h"
 #include "server/model/guards.h"
+#include "server/model/kernel_cache.h"
 #include "server/model/vetting.h"
 
 namespace throng::model {
@@ -102,6 +105,37 @@ Translated TranslateAfresh(const Translation& translation, Files& read) {
   }
 }
 
+void Append(std::string& key, std::string_view name, std::string_view text) {
+  key += fmt::format("\n{} {}:{}", name, text.size(), text);
+}
+
+// All but the text of the model's files.
+std::string KeyOf(const Translation& translation) {
+  std::string key = translation.file;
+  for (const auto& [name, value] : translation.macros) Append(key, "#" + name, value);
+  for (const auto& [path, text] : translation.generated) Append(key, path, text);
+  for (const auto& [path, text] : translation.folder) Append(key, "/", path);
+  return key;
+}
+
+std::string ThisBuild() {
+  std::string build = fmt::format("{} glslang {}.{}.{}", THRONG_VERSION, GLSLANG_VERSION_MAJOR,
+                                  GLSLANG_VERSION_MINOR, GLSLANG_VERSION_PATCH);
+  for (const auto& [path, text] : EmbeddedFiles()) Append(build, path, text);
+  return build;
+}
+
+Translated TranslateTrusted(const Translation& translation) {
+  static const KernelCache cache(KernelCache::UsualRoot(), ThisBuild());
+  std::string key = KeyOf(translation);
+  for (const auto& [path, text] : translation.folder) Append(key, path, text);
+  if (auto spirv = cache.Find(key); !spirv.empty()) return {std::move(spirv)};
+  Files read;
+  Translated translated = TranslateAfresh(translation, read);
+  cache.Keep(key, translated.spirv);
+  return translated;
+}
+
 // An edit leaves most of a model's kernels as they were, because they never read that file.
 class Memory {
  public:
@@ -131,18 +165,6 @@ class Memory {
     Translated result;
   };
 
-  // All but the text of the model's files.
-  static std::string KeyOf(const Translation& translation) {
-    std::string key = translation.file;
-    const auto add = [&](std::string_view text) {
-      key += fmt::format("\n{}:{}", text.size(), text);
-    };
-    for (const auto& [name, value] : translation.macros) add(fmt::format("#{} {}", name, value));
-    for (const auto& [path, text] : translation.generated) add(fmt::format("<{}>{}", path, text));
-    for (const auto& [path, text] : translation.folder) add("/" + path);
-    return key;
-  }
-
   std::mutex mutex_;
   std::map<std::string, Entry> entries_;
   std::size_t bytes_ = 0;
@@ -152,9 +174,7 @@ class Memory {
 
 Translated Translate(const Translation& translation) {
   static Memory memory;
-  if (translation.guarded) return memory.Translate(translation);
-  Files read;
-  return TranslateAfresh(translation, read);
+  return translation.guarded ? memory.Translate(translation) : TranslateTrusted(translation);
 }
 
 }  // namespace throng::model
