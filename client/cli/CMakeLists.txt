@@ -4,6 +4,8 @@ add_executable(
   throng_cli
   arguments.cpp
   bench_command.cpp
+  bench_report.cpp
+  bench_trial.cpp
   catalogue_commands.cpp
   command_line.cpp
   connect.cpp

@@ -33,7 +33,7 @@ class CommandLine {
     AddCommand("describe", Describe, "Show a model's parameters, stats, presets and tools");
     AddCommand("run", Run, "Create a simulation, step it, write its outputs and delete it");
     AddCommand("replay", Replay, "Run a recording again, and check it against its hashes");
-    AddCommand("bench", Bench, "Time the models' benchmarks");
+    AddCommand("bench", Bench, "Check and time the models' benchmarks");
     AddCommand("list", List, "List the simulations");
     AddCommand("create", Create, "Create a simulation, paused at its first step");
     AddCommand("get", Get, "Show a simulation's parameters, stats and hash");

@@ -165,6 +165,12 @@ struct BenchOptions {
   std::vector<std::string> selectors;
   std::optional<std::uint64_t> steps;
   client::Assignments assignments;
+  bool check_only = false;
+  // Stats are streamed while it is timed: every so many steps, or for 0 as a viewer gets them.
+  std::optional<std::uint64_t> stats_every;
+  std::optional<std::string> out;
+  // Two reports, or none.
+  std::vector<std::string> compare;
 };
 
 }  // namespace throng::cli

@@ -1,8 +1,7 @@
 #include "server/engine/profile.h"
 
 #include <algorithm>
-
-#include "server/engine/painter.h"
+#include <utility>
 
 namespace throng::engine {
 namespace {
@@ -16,7 +15,23 @@ void AddTimings(const std::vector<gpu::Timing>& timings, double weight,
       pass->set_name(timing.label);
     }
     pass->set_milliseconds(pass->milliseconds() + weight * timing.milliseconds);
+    pass->set_dispatches(pass->dispatches() + weight * timing.dispatches);
   }
+}
+
+std::uint64_t LeastStepBytes(const Simulation& simulation) {
+  const v1::Model& model = simulation.program()->description();
+  const Setting setting = simulation.setting();
+  std::uint64_t bytes = 0;
+  for (const v1::Field& field : model.fields()) {
+    if (field.role()) continue;
+    bytes += std::uint64_t{4} * model::ComponentCount(field.type()) * setting.agents();
+  }
+  for (const v1::Grid& grid : model.grids()) {
+    if (grid.role() || !setting.parameters.IsOn(grid.when())) continue;
+    bytes += setting.Grid(grid, model.species_size()).bytes();
+  }
+  return 2 * bytes;
 }
 
 // The first frame is not timed: it allocates, and some drivers compile a kernel on first use.
@@ -24,7 +39,8 @@ void TimeFrame(Runner& runner, const v1::View& view, const std::shared_ptr<Profi
   Painter painter;
   for (const bool timed : {false, true}) {
     const auto record = [&](Batch& batch) {
-      painter.Draw(runner.simulation(), view, PixelFormat::kYuv420, batch.commands());
+      profile->picture =
+          painter.Draw(runner.simulation(), view, PixelFormat::kYuv420, batch.commands());
       batch.Then(
           [&batch, profile] { AddTimings(batch.commands().timings(), 1, profile->draw_passes); });
     };
@@ -39,6 +55,7 @@ void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::Vie
   if (steps == 0) throw Invalid("steps must be at least 1 for a profile, not 0");
   if (view) Painter().Check(runner.simulation(), *view, PixelFormat::kYuv420);
   const auto profile = std::make_shared<Profile>();
+  profile->least_step_bytes = LeastStepBytes(runner.simulation());
   const double weight = 1 / static_cast<double>(steps);
 
   const auto after_steps = [=, self = runner.shared_from_this(),
@@ -58,6 +75,31 @@ void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::Vie
                .on_timings = [=](const auto& timings) {
                  AddTimings(timings, weight, profile->step_passes);
                }});
+}
+
+void MeasureBandwidth(GpuThread& thread, const Limits& limits,
+                      std::function<void(double)> on_measured) {
+  // Past any cache, and within every device's limit for one buffer.
+  static constexpr std::uint64_t kBytes = 128 << 20;
+  constexpr int kCopies = 6;
+  const auto record = [&](Batch& batch) {
+    gpu::CommandList& commands = batch.commands();
+    const Need need{BufferShape{kBytes}, "measuring the bandwidth"};
+    Storage storage;
+    storage.Fit(thread.device(), limits, {{"from", need}, {"to", need}}, commands);
+    for (int i = 0; i < kCopies; ++i) {
+      commands.Label("copy");
+      commands.Copy(storage.buffer("from"), storage.buffer("to"));
+    }
+    batch.Then([&commands, on_measured = std::move(on_measured)] {
+      double fastest = 0;
+      for (const gpu::Timing& copy : commands.timings()) {
+        if (copy.milliseconds > 0) fastest = std::max(fastest, 2e3 * kBytes / copy.milliseconds);
+      }
+      on_measured(fastest);
+    });
+  };
+  thread.Submit(record, /*timed=*/true);
 }
 
 }  // namespace throng::engine

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/engine/painter.h"
 #include "server/engine/runner.h"
 #include "throng/v1/view.pb.h"
 
@@ -12,12 +13,19 @@ namespace throng::engine {
 struct Profile {
   v1::Simulation simulation;
   double wall_milliseconds = 0;
+  std::uint64_t least_step_bytes = 0;
   std::vector<v1::PassTime> step_passes;
   std::vector<v1::PassTime> draw_passes;
+  // In PixelFormat::kYuv420.
+  std::optional<Picture> picture;
 };
 
 // Times some steps as the scheduler really runs them, and then one frame of the view, if any.
 void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::View>& view,
                 std::function<bool()> cancelled, const Reply<Profile>& reply);
+
+// From the GPU thread. Gives the bytes per second that a large copy reads and writes.
+void MeasureBandwidth(GpuThread& thread, const Limits& limits,
+                      std::function<void(double)> on_measured);
 
 }  // namespace throng::engine

@@ -127,6 +127,7 @@ void CommandList::Bind(const Kernel& kernel, std::span<const std::byte> constant
   const Context& context = device_.context();
   const KernelState& state = *kernel.state();
   in_use_.push_back(kernel.state());
+  if (!labels_.empty()) ++labels_.back().dispatches;
 
   auto& pools = recorder_->descriptor_pools;
   const std::size_t pool = sets_++ / kSetsPerPool;
@@ -251,7 +252,7 @@ Buffer CommandList::Read(const Image& image) {
 void CommandList::Label(std::string_view label) {
   if (!timed_) return;
   WriteTimestamp();
-  labels_.emplace_back(label);
+  labels_.push_back({std::string(label)});
 }
 
 void CommandList::WriteTimestamp() {
@@ -297,9 +298,9 @@ std::vector<Timing> CommandList::timings() const {
   std::vector<Timing> timings;
   timings.reserve(labels_.size());
   for (std::size_t i = 0; i < labels_.size(); ++i) {
-    if (labels_[i].empty()) continue;
-    timings.push_back({labels_[i], static_cast<double>(ticks[i + 1] - ticks[i]) *
-                                       device_.context().milliseconds_per_tick});
+    if (labels_[i].label.empty()) continue;
+    timings.emplace_back(labels_[i]).milliseconds =
+        static_cast<double>(ticks[i + 1] - ticks[i]) * device_.context().milliseconds_per_tick;
   }
   return timings;
 }

@@ -24,6 +24,7 @@ std::span<const std::byte> BytesOf(const T& value) {
 struct Timing {
   std::string label;
   double milliseconds = 0;
+  std::uint32_t dispatches = 0;
 };
 
 // Work for the device. Each command sees the results of all before it, in this list and in lists
@@ -85,7 +86,8 @@ class CommandList {
   Buffer readback_space_;
   std::uint32_t sets_ = 0;
   bool timed_;
-  std::vector<std::string> labels_;
+  // Their times are not known here.
+  std::vector<Timing> labels_;
   std::string owner_;
 };
 

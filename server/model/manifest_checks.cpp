@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <set>
 
@@ -287,8 +288,21 @@ class Checker {
   void Check(const v1::Preset& preset) const { std::ignore = Parameters(model_, preset.name()); }
 
   void Check(const v1::Benchmark& benchmark) const {
-    Require(benchmark.steps() > 0, "a benchmark needs 'steps'");
+    Require(benchmark.steps() > 0 || !benchmark.expect().empty(),
+            "a benchmark needs 'steps' or 'expect'");
     Parameters(model_, benchmark.preset()).With(benchmark.params());
+    Require(std::ranges::is_sorted(benchmark.expect(), {}, &v1::Expectation::step),
+            "'expect' must be in order of step");
+    std::vector<std::string> keys;
+    for (const v1::Stat& stat : model_.stats()) {
+      std::ranges::move(KeysOf(model_, stat.name(), stat.per()), std::back_inserter(keys));
+    }
+    for (const v1::Expectation& expected : benchmark.expect()) {
+      if (std::ranges::count(keys, expected.stat()) == 0) {
+        throw Invalid("{}", UnknownName("stat", expected.stat(), keys));
+      }
+      Require(expected.within() >= 0, "'within' must be at least 0");
+    }
   }
 
   void Check(const v1::Pass& pass, bool drawing) const {

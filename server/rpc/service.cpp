@@ -7,9 +7,9 @@
 #include <type_traits>
 
 #include "server/engine/agent_picker.h"
-#include "server/engine/profile.h"
 #include "server/rpc/call.h"
 #include "server/rpc/compiling.h"
+#include "server/rpc/profiling.h"
 #include "server/rpc/streams.h"
 #include "throng/v1/service.grpc.pb.h"
 
@@ -207,16 +207,13 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* Profile(Context* context, const v1::ProfileRequest* request,
                    v1::ProfileResponse* response) override {
-    const auto fill = [response](const engine::Profile& profile) {
-      *response->mutable_simulation() = profile.simulation;
-      response->set_wall_milliseconds(profile.wall_milliseconds);
-      response->mutable_step_passes()->Add(profile.step_passes.begin(), profile.step_passes.end());
-      response->mutable_draw_passes()->Add(profile.draw_passes.begin(), profile.draw_passes.end());
-    };
-    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
-      engine::RunProfile(runner, request->steps(), If(request->has_view(), request->view()),
-                         call.Cancelled(), call.Answer<engine::Profile>(fill));
-    });
+    return Unary(context, kChange,
+                 [&](Call& call) { ServeProfile(backend_, *request, *response, call); });
+  }
+
+  Reactor* MeasureBandwidth(Context* context, const v1::MeasureBandwidthRequest*,
+                            v1::MeasureBandwidthResponse* response) override {
+    return Unary(context, kChange, [&](Call& call) { ServeBandwidth(backend_, *response, call); });
   }
 
   Reactor* GetAgent(Context* context, const v1::GetAgentRequest* request,

@@ -20,7 +20,7 @@ ROLE_SCRATCH: Role
 ROLE_UNSPECIFIED: Role
 
 class Benchmark(_message.Message):
-    __slots__ = ["name", "params", "preset", "steps"]
+    __slots__ = ["expect", "name", "needs_gpu", "params", "preset", "steps"]
     class ParamsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -28,15 +28,31 @@ class Benchmark(_message.Message):
         key: str
         value: _struct_pb2.Value
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
+    EXPECT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NEEDS_GPU_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     PRESET_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
+    expect: _containers.RepeatedCompositeFieldContainer[Expectation]
     name: str
+    needs_gpu: bool
     params: _containers.MessageMap[str, _struct_pb2.Value]
     preset: str
     steps: int
-    def __init__(self, name: _Optional[str] = ..., preset: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., steps: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., preset: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., steps: _Optional[int] = ..., expect: _Optional[_Iterable[_Union[Expectation, _Mapping]]] = ..., needs_gpu: bool = ...) -> None: ...
+
+class Expectation(_message.Message):
+    __slots__ = ["about", "stat", "step", "within"]
+    ABOUT_FIELD_NUMBER: _ClassVar[int]
+    STAT_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    WITHIN_FIELD_NUMBER: _ClassVar[int]
+    about: float
+    stat: str
+    step: int
+    within: float
+    def __init__(self, stat: _Optional[str] = ..., step: _Optional[int] = ..., about: _Optional[float] = ..., within: _Optional[float] = ...) -> None: ...
 
 class Field(_message.Message):
     __slots__ = ["columns", "help", "name", "role", "type"]

@@ -183,6 +183,16 @@ class LoadSimulationResponse(_message.Message):
     simulation: _simulation_pb2.Simulation
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
+class MeasureBandwidthRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class MeasureBandwidthResponse(_message.Message):
+    __slots__ = ["bytes_per_second"]
+    BYTES_PER_SECOND_FIELD_NUMBER: _ClassVar[int]
+    bytes_per_second: float
+    def __init__(self, bytes_per_second: _Optional[float] = ...) -> None: ...
+
 class MeasureNetworkRequest(_message.Message):
     __slots__ = ["graphml", "name", "svg", "threshold"]
     GRAPHML_FIELD_NUMBER: _ClassVar[int]
@@ -270,16 +280,20 @@ class ProfileRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
 
 class ProfileResponse(_message.Message):
-    __slots__ = ["draw_passes", "simulation", "step_passes", "wall_milliseconds"]
+    __slots__ = ["draw_passes", "encoders", "least_step_bytes", "simulation", "step_passes", "wall_milliseconds"]
     DRAW_PASSES_FIELD_NUMBER: _ClassVar[int]
+    ENCODERS_FIELD_NUMBER: _ClassVar[int]
+    LEAST_STEP_BYTES_FIELD_NUMBER: _ClassVar[int]
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
     STEP_PASSES_FIELD_NUMBER: _ClassVar[int]
     WALL_MILLISECONDS_FIELD_NUMBER: _ClassVar[int]
     draw_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
+    encoders: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
+    least_step_bytes: int
     simulation: _simulation_pb2.Simulation
     step_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
     wall_milliseconds: float
-    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ...) -> None: ...
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., encoders: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., least_step_bytes: _Optional[int] = ...) -> None: ...
 
 class ReadAgentsRequest(_message.Message):
     __slots__ = ["name"]

@@ -33,12 +33,14 @@ class Device(_message.Message):
     def __init__(self, name: _Optional[str] = ..., driver: _Optional[str] = ..., uuid: _Optional[str] = ..., software: bool = ..., memory_bytes: _Optional[int] = ...) -> None: ...
 
 class PassTime(_message.Message):
-    __slots__ = ["milliseconds", "name"]
+    __slots__ = ["dispatches", "milliseconds", "name"]
+    DISPATCHES_FIELD_NUMBER: _ClassVar[int]
     MILLISECONDS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    dispatches: float
     milliseconds: float
     name: str
-    def __init__(self, name: _Optional[str] = ..., milliseconds: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., milliseconds: _Optional[float] = ..., dispatches: _Optional[float] = ...) -> None: ...
 
 class Replay(_message.Message):
     __slots__ = ["diverged_step", "hashes_matched", "matched_step", "recorded_on"]
