@@ -28,6 +28,7 @@ PATIENCE_SECONDS = 180
 ENDLESS = 10**12
 SLIME = {"agents": 500, "width": 64, "height": 48}
 SWEEP = (sys.executable, "-m", "throng.sweeps")
+MIDWAY = Path(__file__).with_name("midway.py")
 
 
 def wait_until(condition):
@@ -83,13 +84,20 @@ def running_server(*arguments):
         yield process
 
 
+def _status(pid):
+    """Returns a process's state and its parent, or None for both if it has gone."""
+    try:
+        state, parent, *_ = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return None, None
+    return state, int(parent)
+
+
 def children_of(pid):
-    lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return [int(child) for path in lists for child in path.read_text().split()]
+    """The kernel's own lists are by thread, and threads come and go."""
+    everyone = (int(path.name) for path in Path("/proc").iterdir() if path.name.isdigit())
+    return [other for other in everyone if _status(other)[1] == pid]
 
 
 def is_alive(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
+    return _status(pid)[0] not in (None, "Z")

@@ -2,20 +2,21 @@
 
 import contextlib
 import os
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import distributed
 import pytest
-from support import SWEEP, background, children_of, run, running_server, wait_until
+from support import MIDWAY, SWEEP, background, children_of, run, running_server, wait_until
 
 import throng
 from throng.sweeps import cluster
 
 PLAN = """\
 model = "vicsek"
-replicates = 8
+replicates = 4
 warmup = 100
 steps = 100
 every = 50
@@ -39,27 +40,20 @@ def dask():
 
 
 @contextlib.contextmanager
-def worker(dask, **variables):
+def worker(dask, *arguments, **variables):
     count = len(dask.nthreads())
     options = "--nthreads 1 --no-nanny --no-dashboard --host 127.0.0.1 --local-directory ."
     options += " --dashboard-address 127.0.0.1:0"
     command = [sys.executable, "-m", "distributed.cli.dask_worker", dask.scheduler.address]
+    command += [*options.split(), *arguments]
     environment = os.environ | variables
-    with background(*command, *options.split(), env=environment, stderr=subprocess.DEVNULL) as it:
+    with background(*command, env=environment, stderr=subprocess.DEVNULL) as it:
         wait_until(lambda: len(dask.nthreads()) > count)
         yield it
 
 
-def wait_for_a_second_run(address, sweep):
-    seeds = set()
-    with throng.connect(address) as client:
-
-        def seen():
-            assert sweep.poll() is None, sweep.stderr.read()
-            seeds.update(simulation.seed for simulation in client.simulations().values())
-            return len(seeds - {0}) >= 2
-
-        wait_until(seen)
+def held_worker(dask, server, first_run):
+    return worker(dask, "--preload", MIDWAY, THRONG_SERVER=server.address, HELD_RUN=str(first_run))
 
 
 def assert_the_files_are_those_of_a_serial_run(address):
@@ -73,15 +67,19 @@ def test_one_of_two_servers_is_killed_midway(dask, server, victim):
     command = (*SWEEP, "p.toml", "--scheduler", dask.scheduler.address)
     with (
         running_server() as doomed,
-        worker(dask, THRONG_SERVER=server.address),
-        worker(dask, THRONG_SERVER=doomed.address) as its_worker,
+        held_worker(dask, server, first_run=1),
+        held_worker(dask, doomed, first_run=2) as its_worker,
         background(*command, stderr=subprocess.PIPE) as sweep,
     ):
-        wait_for_a_second_run(doomed.address, sweep)
-        if victim == "machine":
-            its_worker.kill()
-        doomed.kill()
-        assert not Path("p-sweep.csv").exists()
+        # The doomed server has finished one run and is inside another; the rest are still to do.
+        wait_until(lambda: Path("held-2").exists() or sweep.poll() is not None)
+        assert sweep.poll() is None, sweep.stderr.read()
+        with throng.connect(doomed.address) as onlooker:
+            assert len(onlooker.simulations()) == 1
+        for process in [its_worker, doomed] if victim == "machine" else [doomed]:
+            process.kill()
+            process.wait()
+        Path("go").touch()
         messages = sweep.stderr.read()
         assert sweep.wait() == 0, messages
     assert ("has no server" in messages) == (victim == "server")
@@ -94,18 +92,20 @@ def test_a_worker_starts_a_private_server_and_another_if_that_dies(dask):
         first = list(throng.sweep(plan, scheduler=dask).rows())
         [private] = children_of(process.pid)
         os.kill(private, 9)
-        assert list(throng.sweep(plan, scheduler=dask).rows()) == first
+        with pytest.warns(throng.ThrongWarning, match="has no server"):
+            assert list(throng.sweep(plan, scheduler=dask).rows()) == first
         with pytest.raises(throng.InvalidInputError, match="did you mean 'vicsek'"):
             throng.sweep(throng.Plan(model="viscek", steps=5), scheduler=dask)
 
 
 def test_a_cluster_with_no_server_gives_up(dask, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0)
-    with running_server() as gone:
-        pass
-    with (
-        worker(dask),
-        pytest.warns(throng.ThrongWarning, match="has no server"),
-        pytest.raises(throng.UnavailableError, match=f"no worker can reach.*{gone.address}"),
-    ):
-        throng.sweep("p.toml", gone.address, scheduler=dask)
+    # A bound socket that does not listen keeps its port, and refuses connections.
+    with socket.socket() as deaf, worker(dask):
+        deaf.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{deaf.getsockname()[1]}"
+        with (
+            pytest.warns(throng.ThrongWarning, match="has no server"),
+            pytest.raises(throng.UnavailableError, match=f"no worker can reach.*{address}"),
+        ):
+            throng.sweep("p.toml", address, scheduler=dask)

@@ -13,6 +13,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import distributed
@@ -56,10 +57,9 @@ class Cluster:
                     running[future] = item
                 for future in _take_some(done):
                     item = running.pop(future)
-                    try:
-                        worker, result = future.result()
-                    except _ServerLostError as lost:
-                        self._note_loss(*lost.args, workers=set(threads))
+                    worker, result = future.result()
+                    if isinstance(result, _ServerLost):
+                        self._note_loss(worker, result.reason, workers=set(threads))
                         waiting.appendleft(item)
                     else:
                         self._serverless.discard(worker)
@@ -102,8 +102,11 @@ def _take_some(done: queue.SimpleQueue[Any]) -> list[Any]:
 # The rest runs on the workers.
 
 
-class _ServerLostError(Exception):
-    """Its arguments are the worker's address and the reason."""
+@dataclass(frozen=True)
+class _ServerLost:
+    """A result and not an exception, which Dask would retry elsewhere without a word."""
+
+    reason: str
 
 
 _clients: dict[tuple[str, str | None], Client] = {}
@@ -112,7 +115,7 @@ _clients_lock = threading.Lock()
 
 def _work(
     address: str | None, task: Callable[[Client, Item], Result], item: Item
-) -> tuple[str, Result]:
+) -> tuple[str, Result | _ServerLost]:
     worker: str = distributed.get_worker().address
     key = (worker, address or os.environ.get("THRONG_SERVER"))
     client = None
@@ -126,7 +129,7 @@ def _work(
             if _clients.get(key) is client:
                 _clients.pop(key, None)
         time.sleep(_PAUSE_SECONDS)
-        failure: Exception = _ServerLostError(worker, str(error))
+        return worker, _ServerLost(str(error))
     except ThrongError as error:
         failure = type(error)(*error.args)
     # Raised in a handler, it would carry gRPC's error, which Dask cannot pickle.
