@@ -2,11 +2,13 @@
 
 import os
 import signal
+import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
-from support import ENDLESS, children_of, is_alive, running_server, script, wait_until
+from support import ENDLESS, children_of, is_alive, run, running_server, script, wait_until
 
 import throng
 
@@ -39,6 +41,57 @@ except KeyboardInterrupt as interruption:
         os.killpg(process.pid, signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == ("True\n", 0)
     assert not list(Path().iterdir())
+
+
+def test_ctrl_c_at_any_point_of_a_call_leaves_a_client_that_works_and_closes(client, flock):
+    """Python runs handlers as functions begin and end, so each such point gets a signal in turn."""
+    code = """
+import gc, itertools, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+# No exception can leave a finaliser, and the collector would run those of earlier rounds.
+gc.disable()
+swallowed = []
+sys.unraisablehook = swallowed.append
+
+def interrupt(frame, *_):
+    if frame.f_globals["__name__"].startswith(("grpc", "threading")) and next(points) == chosen:
+        sys.setprofile(None)
+        signal.raise_signal(signal.SIGINT)
+
+for chosen in itertools.count():
+    points = itertools.count()
+    with throng.connect(sys.argv[1]) as client:
+        flock = client.attach(sys.argv[2])
+        try:
+            sys.setprofile(interrupt)
+            flock.stats_array(0)
+            sys.setprofile(None)
+        except KeyboardInterrupt:
+            pass
+        else:
+            if next(points) <= chosen:
+                break
+            swallowed.pop()
+        assert len(flock.read_agents()) == 60
+print(chosen)
+"""
+    output = run(sys.executable, "-c", f"import sys, throng\n{code}", client.address, flock.name)
+    assert int(output.stdout) > 100
+
+
+def test_a_signal_handler_that_raises_nothing_cancels_nothing(flock):
+    def handler(*_):
+        threading.Thread(target=flock.pause).start()
+
+    def signal_once_it_steps():
+        wait_until(lambda: flock.status().step > 0)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    earlier = signal.signal(signal.SIGTERM, handler)
+    threading.Thread(target=signal_once_it_steps).start()
+    with pytest.raises(throng.AbortedError, match="paused"):
+        flock.step(ENDLESS)
+    assert signal.signal(signal.SIGTERM, earlier) is handler
 
 
 def test_a_lease_is_renewed_until_the_script_is_killed(client):
@@ -116,4 +169,4 @@ def test_a_server_that_dies():
         next(rows)
         server.kill()
         with pytest.raises(ConnectionError, match=f"cannot reach a server at {server.address}"):
-            next(rows)
+            list(rows)

@@ -74,7 +74,7 @@ class Leases:
     def _renew(self, lease: Lease) -> None:
         try:
             request = api.RenewLeaseRequest(name=lease.name)
-            self._transport.call(request, api.RenewLeaseResponse, _TIMEOUT_SECONDS)
+            self._transport.call_briefly(request, api.RenewLeaseResponse, _TIMEOUT_SECONDS)
         except NotFoundError:
             self._drop(lease)
 
@@ -84,7 +84,9 @@ class Leases:
         try:
             with contextlib.suppress(NotFoundError):
                 request = api.DeleteSimulationRequest(name=lease.name)
-                self._transport.call(request, api.DeleteSimulationResponse, _TIMEOUT_SECONDS)
+                self._transport.call_briefly(
+                    request, api.DeleteSimulationResponse, _TIMEOUT_SECONDS
+                )
         finally:
             self._drop(lease)
 

@@ -1,6 +1,6 @@
 """Steps a simulation at full speed, and collects its stats on the way."""
 
-from concurrent.futures import Future
+import contextlib
 
 import numpy as np
 
@@ -21,6 +21,7 @@ def measure(
     """
     request = api.StreamStatsRequest(name=name, every=every)
     step = api.StepRequest(name=name, steps=steps, include_stats=True, include_hash=True)
+    strayed = False
     with transport.download(request, api.StreamStatsResponse) as stream:
         first = next(stream).rows[0]
         keys = list(decode_stats(first.stats, model))
@@ -28,23 +29,23 @@ def measure(
         def row_of(it: simulation_pb2.StatsRow | simulation_pb2.Simulation) -> tuple[float, ...]:
             return (it.step, *(it.stats.get(key, np.nan) for key in keys))
 
-        def on_course(answer: "Future[api.StepResponse]") -> bool:
-            failed = answer.cancelled() or answer.exception()
-            return not failed and answer.result().simulation.step == first.step + steps
-
-        def stop_unless_on_course(answer: "Future[api.StepResponse]") -> None:
-            if not on_course(answer):
-                stream.cancel()
+        def stop_unless_on_course() -> None:
+            nonlocal strayed
+            with contextlib.suppress(ThrongError):
+                if answer.result().simulation.step == first.step + steps:
+                    return
+            strayed = True
+            stream.cancel()
 
         rows = [row_of(first)]
-        with transport.in_background(step, api.StepResponse) as answer:
+        with transport.start(step, api.StepResponse) as answer:
             # After a step that fails or ends elsewhere, the missing rows would never come.
-            answer.add_done_callback(stop_unless_on_course)
+            answer.when_done(stop_unless_on_course)
             try:
                 while len(rows) <= steps // every:
                     rows += map(row_of, next(stream).rows)
             except ThrongError:
-                if not answer.done() or on_course(answer):
+                if not strayed:
                     raise
             end = answer.result().simulation
     if steps % every:

@@ -3,16 +3,15 @@
 A request's type names its method, as StepRequest does Step, so there are no generated stubs.
 """
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
 from throng import errors
 from throng.endpoint import Endpoint
+from throng.interruption import Shield
 
 Response = TypeVar("Response", bound=Message)
 
@@ -47,31 +46,60 @@ _ERRORS: dict[grpc.StatusCode, type[errors.ThrongError]] = {
 _GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.DEADLINE_EXCEEDED)
 
 
-class Stream(Generic[Response]):
-    """The responses of a call. Leaving its `with` block cancels the call."""
+class _Call:
+    """A call in progress. Leaving its `with` block cancels it."""
 
     def __init__(self, call: Any, explain: Callable[[Any], errors.ThrongError]) -> None:
-        self._call = call
+        self._call: Any = call
         self._explain = explain
 
-    def __iter__(self) -> "Stream[Response]":
-        return self
-
-    def __next__(self) -> Response:
-        try:
-            response: Response = next(self._call)
-        except grpc.RpcError as error:
-            raise self._explain(error) from None
-        return response
-
-    def __enter__(self) -> "Stream[Response]":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.cancel()
 
     def cancel(self) -> None:
-        self._call.cancel()
+        with Shield():
+            if call := self._call:
+                call.cancel()
+
+    def _wait(self, read: Callable[[Any], Response]) -> Response:
+        with Shield(self._call.cancel):
+            try:
+                return read(self._call)
+            except (grpc.RpcError, grpc.FutureCancelledError):
+                raise self._explain(self._call) from None
+
+
+class Stream(_Call, Generic[Response]):
+    """The responses of a call."""
+
+    def __exit__(self, *_: object) -> None:
+        with Shield():
+            self._call.cancel()
+            # Its finaliser takes a lock that the rest of the cancellation needs.
+            self._call = None
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Response:
+        response: Response = self._wait(next)
+        return response
+
+
+class Pending(_Call, Generic[Response]):
+    """The one response of a call that goes on in the background."""
+
+    def result(self) -> Response:
+        response: Response = self._wait(lambda call: call.result())
+        return response
+
+    def when_done(self, callback: Callable[[], None]) -> None:
+        """The callback may run on any thread."""
+        with Shield():
+            self._call.add_done_callback(lambda _: callback())
 
 
 class Transport:
@@ -93,21 +121,32 @@ class Transport:
 
     def close(self) -> None:
         self._closed = True
-        self._channel.close()
+        with Shield():
+            self._channel.close()
 
-    def call(
-        self, request: Message, response: type[Response], timeout: float | None = None
-    ) -> Response:
-        method = self._method("unary_unary", request, response)
-        try:
-            answer: Response = method(request, timeout=timeout, metadata=self._metadata)
-        except grpc.RpcError as error:
-            raise self._explain(error) from None
+    def call(self, request: Message, response: type[Response]) -> Response:
+        answer: Response = self._finish(self._method("unary_unary", request, response), request)
         return answer
+
+    def call_briefly(self, request: Message, response: type[Message], timeout: float) -> None:
+        """Makes a call that Ctrl-C waits for. It starts no thread, so it works as Python exits."""
+        method = self._method("unary_unary", request, response)
+        with Shield():
+            try:
+                method(request, timeout=timeout, metadata=self._metadata)
+            except grpc.RpcError as error:
+                raise self._explain(error) from None
+
+    def start(self, request: Message, response: type[Response]) -> Pending[Response]:
+        method = self._method("unary_unary", request, response)
+        with Shield() as shield:
+            call = shield.watch(method.future(request, metadata=self._metadata))
+            return Pending(call, self._explain)
 
     def download(self, request: Message, response: type[Response]) -> Stream[Response]:
         method = self._method("unary_stream", request, response)
-        return Stream(method(request, metadata=self._metadata), self._explain)
+        with Shield() as shield:
+            return Stream(shield.watch(method(request, metadata=self._metadata)), self._explain)
 
     def upload(self, requests: Iterable[Message], response: type[Response]) -> Response:
         """Sends one request or more. If making one fails, the server gets a cancelled call."""
@@ -124,35 +163,19 @@ class Transport:
                 failures.append(failure)
                 raise
 
-        method = self._method("stream_unary", first, response)
         try:
-            answer: Response = method(send(), metadata=self._metadata)
-        except grpc.RpcError as error:
-            raise (failures[0] if failures else self._explain(error)) from None
+            answer: Response = self._finish(self._method("stream_unary", first, response), send())
+        except errors.ThrongError as error:
+            raise (failures[0] if failures else error) from None
         return answer
 
-    @contextlib.contextmanager
-    def in_background(
-        self, request: Message, response: type[Response]
-    ) -> Iterator["Future[Response]"]:
-        """Makes a call while the block runs. Leaving the block cancels it."""
-        answer: Future[Response] = Future()
-
-        def settle(call: Any) -> None:
-            if call.cancelled():
-                answer.cancel()
-            elif error := call.exception():
-                answer.set_exception(self._explain(error))
-            else:
-                answer.set_result(call.result())
-
-        method = self._method("unary_unary", request, response)
-        call = method.future(request, metadata=self._metadata)
-        try:
-            call.add_done_callback(settle)
-            yield answer
-        finally:
-            call.cancel()
+    def _finish(self, method: Any, requests: Message | Iterator[Message]) -> Any:
+        # gRPC's blocking calls can only be cancelled by an exception.
+        with Shield() as shield:
+            try:
+                return shield.watch(method.future(requests, metadata=self._metadata)).result()
+            except grpc.RpcError as error:
+                raise self._explain(error) from None
 
     def _method(self, shape: str, request: Message, response: type[Message]) -> Any:
         if self._closed:

@@ -23,14 +23,23 @@ _BAD_PATH = (FileNotFoundError, IsADirectoryError, NotADirectoryError, Permissio
 def _end_on_signals() -> None:
     """Makes SIGINT and SIGTERM unwind the sweep, and end the process even if that gets stuck.
 
-    The exception can strike inside a library's locking. The journal and the leases need no
-    clean-up, so nothing is lost by leaving without it.
+    gRPC is shielded from the exception, but Dask is not, and a frozen server holds up the clean-up.
+    The journal and the leases can do without that.
     """
     interrupted = threading.Event()
 
     def interrupt(*_: object) -> None:
         interrupted.set()
         raise KeyboardInterrupt
+
+    def repeat_if_swallowed(unraisable: "sys.UnraisableHookArgs") -> None:
+        # An exception cannot leave a finaliser, or this hook.
+        if unraisable.exc_type is KeyboardInterrupt:
+            again = threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGTERM])
+            again.daemon = True
+            again.start()
+        else:
+            sys.__unraisablehook__(unraisable)
 
     def insist() -> None:
         interrupted.wait()
@@ -39,6 +48,7 @@ def _end_on_signals() -> None:
         os._exit(1)
 
     threading.Thread(target=insist, daemon=True).start()
+    sys.unraisablehook = repeat_if_swallowed
     signal.signal(signal.SIGTERM, interrupt)
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, interrupt)
