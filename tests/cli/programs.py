@@ -70,6 +70,21 @@ def has_ended(pid):
         return True
 
 
+def write_hanging_model(folder):
+    """Writes a model that starts at once, and whose step takes hours for 200,000 agents.
+
+    The loop alone would not do, because lavapipe leaves one after 65,535 rounds.
+    """
+    Path(folder).mkdir()
+    Path(folder, "model.toml").write_text(
+        'step = [{ function = "spin", repeat = "laps" }]\n'
+        'parameters.laps = { type = "int", default = 1000, min = 0, max = 1000 }\n'
+    )
+    Path(folder, "rules.glsl").write_text(
+        "void spin(inout Agent a) { while (a.position.x > -1.0) a.position.y = random(); }"
+    )
+
+
 def file_size_limit(size):
     """Options for Program.attempt under which the disk seems full at this many bytes a file."""
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}

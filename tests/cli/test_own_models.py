@@ -20,6 +20,7 @@ from programs import (
     read_csv,
     running_server,
     wait_until,
+    write_hanging_model,
 )
 
 FEW = "--set=agents=40"
@@ -32,8 +33,10 @@ def server():
 
 
 def write(path, text):
+    """Replaces a file in one move, so that `throng dev` never sees it empty."""
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(text.encode())
+    Path("draft").write_bytes(text.encode())
+    Path("draft").replace(path)
 
 
 def follow(throng, language, action, path, text):
@@ -186,15 +189,7 @@ def test_a_compiler_that_loops_or_crashes_harms_nothing_else(throng):
 
 
 def test_a_simulation_that_hangs_the_device_is_not_resumed():
-    write(
-        "mine/model.toml",
-        'step = [{ function = "spin", repeat = "laps" }]\n'
-        'parameters.laps = { type = "int", default = 1000, min = 0, max = 1000 }\n',
-    )
-    write(
-        "mine/rules.glsl",
-        "void spin(inout Agent a) { while (a.position.x > -1.0) a.position.y = random(); }",
-    )
+    write_hanging_model("mine")
     options = ("--allow-model-upload", "--device=cpu", "--data-dir=data")
     with running_server(*options) as first:
         first.throng("create", "vicsek", "--name=innocent")

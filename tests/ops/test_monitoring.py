@@ -7,7 +7,16 @@ import time
 from pathlib import Path
 
 import grpc
-from programs import PATIENCE_SECONDS, ROOT, SERVER, SMALL, Program, finish, wait_until
+from programs import (
+    PATIENCE_SECONDS,
+    ROOT,
+    SERVER,
+    SMALL,
+    Program,
+    finish,
+    wait_until,
+    write_hanging_model,
+)
 from servers import ANY_PORT, serving
 
 SERVING, NOT_SERVING = b"\x08\x01", b"\x08\x02"
@@ -79,15 +88,15 @@ def test_a_busy_http_port(program):
 
 
 def test_a_stuck_engine_turns_unhealthy_and_then_exits(program):
-    # One step of this compares 10^10 pairs, which takes one thread minutes.
-    crowd = ["--set=agents=1000000", "--set=crowd_limit=10000", "--set=width=4", "--set=height=4"]
-    with serving("--device", "cpu", "--stall-timeout", 3, LP_NUM_THREADS=1) as server:
-        server.throng("create", "vicsek", "--name", "crowd", *crowd)
+    write_hanging_model("mine")
+    options = ("--device=cpu", "--allow-model-upload", "--stall-timeout=6")
+    with serving(*options, LP_NUM_THREADS=1) as server:
         assert grpc_health(server) == SERVING
-        with server.throng.background("step", "crowd", 1000):
+        server.throng("create", "mine", "--name=stuck", "--set=agents=200000")
+        with server.throng.background("step", "stuck", 1):
             wait_until(lambda: server.request("/healthz") == (503, "stalled\n"))
             assert grpc_health(server) == NOT_SERVING
-            assert server.metrics()["throng_stall_seconds"].value > 3
+            assert server.metrics()["throng_stall_seconds"].value > 6
             assert server.process.wait(PATIENCE_SECONDS) == 1
         assert "--stall-timeout" in server.event("exiting")["message"]
 

@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 pytest.register_assert_rewrite("support")
@@ -25,7 +27,9 @@ def client(server):
         yield connected
     with throng.connect(server.address) as sweeper:
         for name in sweeper.simulations():
-            sweeper.delete(name)
+            # The lease of a killed client may run out at any moment.
+            with contextlib.suppress(throng.NotFoundError):
+                sweeper.delete(name)
 
 
 @pytest.fixture

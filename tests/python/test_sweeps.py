@@ -9,12 +9,13 @@ import signal
 import sqlite3
 import statistics
 import subprocess
+import sys
 import termios
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import ENDLESS, SLIME, SWEEP, background, read_csv, run, wait_until
+from support import ENDLESS, MIDWAY, SLIME, SWEEP, background, read_csv, run, wait_until
 
 import throng
 from throng import Plan, Range
@@ -191,8 +192,15 @@ def test_the_command_with_a_private_server_and_a_terminal():
     terminal, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
     with background(*SWEEP, "p.toml", "--json", stderr=theirs) as process:
+        os.close(theirs)
+        shown = b""
+        # Linux ends a terminal's output with an error.
+        with contextlib.suppress(OSError):
+            while piece := os.read(terminal, 4096):
+                shown += piece
+        os.close(terminal)
         report = json.load(process.stdout)
-    assert b"12/12" in os.read(terminal, 4096)
+    assert b"12/12" in shown
     assert (report.pop("runs"), len(read_csv(report["table"]))) == (12, 12)
     assert {*report.values(), "p.toml"} == {path.name for path in Path().iterdir()}
 
@@ -206,41 +214,28 @@ def test_a_bad_output_fails_first(output):
 
 
 def test_a_sweep_that_is_killed_again_and_again_repeats_and_loses_nothing(client, performed):
-    Path("p.toml").write_text("plot = []\n" + FILE.replace("replicates = 4", "replicates = 8"))
-    command = (*SWEEP, "p.toml", "--server", client.address)
-    done = 0
-    for death in (signal.SIGKILL, signal.SIGTERM, signal.SIGKILL):
-        with background(*command, stderr=subprocess.PIPE) as process:
-            stop_in_its_third_run(process, client)
+    Path("p.toml").write_text("plot = []\n" + FILE)
+    arguments = ("p.toml", "--server", client.address)
+    for death, done in ((signal.SIGKILL, 2), (signal.SIGTERM, 4), (signal.SIGKILL, 6)):
+        earlier = client.simulations().keys()
+        with background(sys.executable, MIDWAY, *arguments, stderr=subprocess.PIPE) as process:
+            wait_until(Path("held-3").exists)
+            Path("held-3").unlink()
             with pytest.raises(throng.ThrongError, match="another sweep is using"):
                 throng.sweep("p.toml", client)
             process.send_signal(death)
-            process.send_signal(signal.SIGCONT)
             assert ("resumes" in process.stderr.read()) == (death == signal.SIGTERM)
+            process.wait()
+        if death == signal.SIGTERM:
+            assert client.simulations().keys() <= earlier
         with contextlib.closing(sqlite3.connect("p-sweep.journal")) as journal:
-            [(kept,)] = journal.execute("SELECT count(*) FROM runs")
-        assert kept >= done + 2
-        done = kept
+            assert list(journal.execute("SELECT count(*) FROM runs")) == [(done,)]
     assert not Path("p-sweep.csv").exists()
 
     throng.sweep("p.toml", client)
-    assert [run.index for run in performed] == list(range(done, 24))
-    run(*command, "--output", "unbroken.csv")
+    assert [run.index for run in performed] == list(range(6, 12))
+    run(*SWEEP, *arguments, "--output", "unbroken.csv")
     assert Path("p-sweep.csv").read_text() == Path("unbroken.csv").read_text()
-
-
-def stop_in_its_third_run(process, client):
-    earlier, seeds = set(client.simulations()), set()
-
-    def stopped():
-        # Held still while it is looked at, it cannot race ahead of a test that is starved of time.
-        process.send_signal(signal.SIGSTOP)
-        seeds.update(it.seed for name, it in client.simulations().items() if name not in earlier)
-        if len(seeds - {0}) < 3:
-            process.send_signal(signal.SIGCONT)
-        return len(seeds - {0}) >= 3
-
-    wait_until(stopped)
 
 
 def test_a_damaged_journal_is_named_and_kept(client):

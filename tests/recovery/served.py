@@ -1,6 +1,7 @@
 """A real server that a test may kill, and bare gRPC calls to it."""
 
 import os
+import resource
 import signal
 import subprocess
 import tempfile
@@ -20,10 +21,12 @@ PATIENCE_SECONDS = 120
 
 
 def wait_until(condition):
+    """Returns the condition's first true value."""
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.001)
+    return value
 
 
 class Client:
@@ -112,6 +115,12 @@ class Served:
     def terminate(self):
         self.process.send_signal(signal.SIGTERM)
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.log()
+
+    def die_after_writing(self, size):
+        """Has the kernel kill it once it is this many bytes into a file, and waits for that."""
+        resource.prlimit(self.process.pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (size, size))
+        assert self.process.wait(PATIENCE_SECONDS) == -signal.SIGXFSZ, self.log()
 
     def count(self, kind):
         """How many it has of "task" or "fd"."""

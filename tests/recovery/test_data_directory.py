@@ -1,5 +1,6 @@
 """Simulations come back from --data-dir, however the server ended."""
 
+import contextlib
 import random
 import resource
 import signal
@@ -28,33 +29,49 @@ def save_twice(folder):
     return saved
 
 
+def wait_for_a_save(folder):
+    """Waits until the newest file is from after the call, for a simulation that is playing."""
+    # The first of these saves may have begun earlier.
+    for _ in range(2):
+        wait_for_a_change(folder / "a.throng")
+
+
+def wait_for_a_change(path):
+    earlier = contents(path)
+    wait_until(lambda: contents(path) not in (None, earlier))
+
+
+def contents(path):
+    with contextlib.suppress(FileNotFoundError):
+        return path.read_bytes()
+
+
 def test_a_kill_at_any_moment_recovers_to_a_state_of_the_unbroken_run(tmp_path):
     size = {"agents": 3000, "width": 128, "height": 128}
     flags = ("--data-dir", tmp_path, "--checkpoint-interval", 0.01)
-    draft = tmp_path / "saving.part"
     chance = random.Random(1)
     with Served(*flags) as server:
         server.client.create("a", **size)
         server.client.call("Play", name="a", rate=200)
-        wait_until((tmp_path / "a.throng.old").exists)
+        wait_for_a_save(tmp_path)
+        length = len(wait_until(lambda: contents(tmp_path / "a.throng")))
 
     recovered = []
-    kills_during_a_save = 0
-    while len(recovered) < 50 or kills_during_a_save < 5:
-        assert len(recovered) < 200, "no kill meets a save"
+    for round_number in range(50):
         with Served(*flags) as server:
             recovered.append(server.client.step("a", 0))
             server.client.call("Play", name="a")
-            time.sleep(chance.uniform(0, 0.1))
-            # Writing takes a small share of the time, so every third kill lies in wait for it.
-            deadline = time.monotonic() + 2
-            while len(recovered) % 3 == 0 and not draft.exists() and time.monotonic() < deadline:
-                continue
-            server.process.kill()
+            if round_number % 10 == 0:
+                wait_for_a_save(tmp_path)
+            if round_number % 3 == 0:
+                server.die_after_writing(chance.randrange(length // 8, length // 2))
+                assert (tmp_path / "saving.part").exists()
+            else:
+                time.sleep(chance.uniform(0, 0.1))
+                server.process.kill()
             assert "set aside" not in server.log()
-        kills_during_a_save += draft.exists()
 
-    assert recovered[-1].step > recovered[0].step
+    assert len({state.step for state in recovered}) > 5
     with Served() as unbroken:
         unbroken.client.create("a", **size)
         step = 0
