@@ -73,6 +73,7 @@ def test_a_file_is_a_plan(encoding, newline):
         ("log =", "logg =", ":17: unknown key 'logg'; did you mean 'log'?"),
         ("steps = 10", "steps = -1", ":3: steps must be a whole number"),
         ("steps = 10", "steps = ", ":3: Invalid value"),
+        ("steps = 10", "steps =\xa010", r":3: Invalid value in 'steps =\xa010'"),
         ("steps = 10", "", ": a plan needs steps"),
         ("steps = 10\nsamples = 2\n\n[params]", "[params]\nsteps = 1", ":4: a plan needs steps"),
         ("samples = 2", "", ":14: random and samples"),

@@ -43,6 +43,17 @@ def counter(private):
         yield simulation
 
 
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("cp1252", "\r")])
+def test_a_folder_as_editors_save_it(private, encoding, newline):
+    Path("mine").mkdir()
+    files = {"model.toml": f'title = "Zähler"{MANIFEST}', "rules.glsl": f"// Zähler\n{RULES}"}
+    for name, text in files.items():
+        Path("mine", name).write_text(text, encoding, newline=newline)
+    with private.create("./mine") as simulation:
+        simulation.step(2)
+        assert (simulation.model.title, column(simulation)) == ("Zähler", [2] * 8)
+
+
 def test_new_rules_go_on_from_the_old_state(counter):
     before = counter.hash()
     assert counter.reload(save(rules=RULES.replace("+=", "*= 2.0 +"))) == 3

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path
+from throng.files import PathLike, as_path, decode_text
 
 DEFAULT_PORT = 7464
 DEFAULT_ADDRESS = f"127.0.0.1:{DEFAULT_PORT}"
@@ -82,8 +82,8 @@ def find_endpoint(
 def _choose_token(token: str | None, file: PathLike | None) -> str:
     """Takes the first word that is not in a comment, so that the server's own file will do."""
     if token is None and file is not None:
-        with as_path(file).open(encoding="utf-8-sig", errors="replace") as opened:
-            token = opened.read(1 << 20)
+        with as_path(file).open("rb") as opened:
+            token = decode_text(opened.read(1 << 20))
     text = os.environ.get("THRONG_TOKEN", "") if token is None else token
     found = re.search(r"^[ \t]*([^\s#]\S*)", text, re.MULTILINE)
     if not found and file is not None:

@@ -1,8 +1,10 @@
 """Users' files: read in chunks, and replaced only once their successors are whole."""
 
+import codecs
 import contextlib
 import errno
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -36,6 +38,16 @@ def open_regular(path: Path) -> BinaryIO:
     if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
     return path.open("rb")
+
+
+def decode_text(data: bytes) -> str:
+    """Takes text as any editor saves it, and ends its lines with \\n."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:

@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal
 
 from throng import values
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.files import PathLike, as_path, chunks, decode_text, label, open_regular
 from throng.names import unknown_name
 from throng.transport import Transport
 from throng.v1 import scene_pb2
@@ -131,9 +131,7 @@ def read_model(folder: Path) -> scene_pb2.ModelSource:
         room -= len(data)
         if room < 0:
             raise InvalidInputError(f"the model in {folder} is over {_MOST_MODEL_BYTES >> 20} MiB")
-        encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        name = label(path.relative_to(folder).as_posix())
-        source.files[name] = data.decode(encoding, errors="replace")
+        source.files[label(path.relative_to(folder).as_posix())] = decode_text(data)
     return source
 
 

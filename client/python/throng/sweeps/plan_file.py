@@ -1,6 +1,5 @@
 """Reads a plan from TOML."""
 
-import codecs
 import collections
 import contextlib
 import dataclasses
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, open_regular
+from throng.files import PathLike, as_path, decode_text, open_regular
 from throng.names import unknown_name
 from throng.sweeps.plan import Plan, Range, refusal
 
@@ -35,9 +34,7 @@ def read_plan(path: PathLike) -> Plan:
         origins = {"": str(file)} | {key: f"{file}:{line}" for key, line in _lines(text).items()}
         return _plan(keys, origins, file)
     except tomllib.TOMLDecodeError as error:
-        place = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
-        message = f"{file}:{place[2]}: {place[1]}" if place else f"{file}: {error}"
-        raise InvalidInputError(message) from None
+        raise InvalidInputError(_explain_syntax(str(error), text, file)) from None
     except RecursionError:
         raise InvalidInputError(f"{file}: its lists or tables are nested too deeply") from None
     except InvalidInputError:
@@ -51,12 +48,15 @@ def _read_text(file: Path) -> str:
         data = opened.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise InvalidInputError(f"{file} is over {_MOST_BYTES >> 20} MiB, the limit for a plan")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+    return decode_text(data)
+
+
+def _explain_syntax(message: str, text: str, file: Path) -> str:
+    """Quotes the line, which shows a character such as a no-break space."""
+    if not (place := re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", message)):
+        return f"{file}: {message}"
+    line = text.split("\n")[int(place[2]) - 1]
+    return f"{file}:{place[2]}: {place[1]} in {line[:80]!r}"
 
 
 def _lines(text: str) -> dict[str, int]:
