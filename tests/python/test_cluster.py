@@ -92,8 +92,9 @@ def test_a_worker_starts_a_private_server_and_another_if_that_dies(dask):
         first = list(throng.sweep(plan, scheduler=dask).rows())
         [private] = children_of(process.pid)
         os.kill(private, 9)
-        with pytest.warns(throng.ThrongWarning, match="has no server"):
+        with pytest.warns(throng.ThrongWarning, match="has no server") as warnings:
             assert list(throng.sweep(plan, scheduler=dask).rows()) == first
+        assert warnings.pop(throng.ThrongWarning).filename == __file__
         with pytest.raises(throng.InvalidInputError, match="did you mean 'vicsek'"):
             throng.sweep(throng.Plan(model="viscek", steps=5), scheduler=dask)
 

@@ -19,7 +19,7 @@ from support import ENDLESS, MIDWAY, SLIME, SWEEP, background, read_csv, run, wa
 
 import throng
 from throng import Plan, Range
-from throng.sweeps.results import _cell
+from throng.sweeps.spreadsheet import _cell
 from throng.sweeps.tasks import Experiment
 
 PLAN = Plan(

@@ -24,9 +24,9 @@ from throng.errors import (
     ThrongWarning,
     UnavailableError,
 )
+from throng.keyframes import Keyframe
 from throng.parameters import Parameters
 from throng.pictures import Picture
-from throng.scenes import Keyframe
 from throng.simulation import Simulation
 from throng.status import Profile, Status
 from throng.sweeps.plan import Plan, Range

@@ -11,9 +11,11 @@ from throng import scenes, values
 from throng.endpoint import Endpoint, find_endpoint
 from throng.errors import InvalidInputError, ThrongError, warn
 from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.keyframes import Keyframe, encode_keyframe
 from throng.leases import Lease, Leases
+from throng.model_folder import read_model
 from throng.private_server import PrivateServer
-from throng.scenes import Keyframe, Setup
+from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
@@ -114,7 +116,7 @@ class Client:
 
     def check_model(self, folder: PathLike) -> model_pb2.Model:
         """Compiles a model's folder and describes it. An error starts with the file and line."""
-        request = api.CheckModelRequest(source=scenes.read_model(as_path(folder)))
+        request = api.CheckModelRequest(source=read_model(as_path(folder)))
         return self._transport.call(request, api.CheckModelResponse).model
 
     def simulations(self) -> dict[str, Status]:
@@ -191,7 +193,7 @@ class Client:
             setup.set_input(key, value)
         if camera is not None:
             scene.camera.CopyFrom(camera)
-        scene.keyframes.extend(map(scenes.encode_keyframe, keyframes))
+        scene.keyframes.extend(map(encode_keyframe, keyframes))
 
         simulation, warnings = self._start(setup, name, lease, checked=checked)
         for warning in warnings:

@@ -1,5 +1,6 @@
 """Exceptions. One that comes from a server has the server's message as its text."""
 
+import sys
 import warnings
 
 
@@ -44,5 +45,8 @@ class ThrongWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    """Warns at the line that called the public function that calls this one."""
-    warnings.warn(message, ThrongWarning, stacklevel=3)
+    """Warns at the line that called into the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").partition(".")[0] == "throng":
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, ThrongWarning, stacklevel=level)

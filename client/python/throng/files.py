@@ -12,6 +12,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from throng.errors import InvalidInputError
+
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # Well within gRPC's limit of 4 MiB for a message.
@@ -22,14 +24,15 @@ def as_path(path: PathLike) -> Path:
     return Path(path).expanduser()
 
 
+def path_ending_in(path: PathLike, *suffixes: str) -> Path:
+    if (checked := as_path(path)).suffix.lower() not in suffixes:
+        raise InvalidInputError(f"{checked} must end in {' or '.join(suffixes)}")
+    return checked
+
+
 def label(path: PathLike) -> str:
     """Returns a path as the API can carry it. A file's name need not be UTF-8."""
     return os.fsencode(path).decode(errors="replace")
-
-
-def folder_label(path: Path) -> str:
-    """Returns the absolute folder of a file."""
-    return label(path.parent.resolve())
 
 
 def open_regular(path: Path) -> BinaryIO:

@@ -1,7 +1,9 @@
 """Names of parameters, stats and keys: their order, and help with misspelt ones."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+
+from throng.errors import InvalidInputError
 
 _LONGEST_QUOTE = 80
 
@@ -26,6 +28,16 @@ def bare_name(key: str) -> str:
 def covers(short: str, key: str) -> bool:
     """Whether setting `short` also sets `key`, as "speed" does "speed.0"."""
     return key == short or key.startswith(f"{short}.")
+
+
+def select_stats(names: Iterable[str], stats: Collection[str]) -> list[str]:
+    """Returns the stats that some names cover, and refuses a name that covers none."""
+    chosen = []
+    for name in names:
+        if not (keys := [key for key in stats if covers(name, key)]):
+            raise InvalidInputError(unknown_name("stat", name, stats))
+        chosen += keys
+    return chosen
 
 
 def in_model_order(keys: Iterable[str], declared: Sequence[str]) -> list[str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, label, write_file
+from throng.files import PathLike, label, path_ending_in, write_file
 from throng.transport import Transport
 from throng.v1 import service_pb2 as api
 from throng.v1 import view_pb2
@@ -31,10 +31,7 @@ class Picture:
 
     def save(self, path: PathLike) -> None:
         """Writes it to a .png file."""
-        target = as_path(path)
-        if target.suffix.lower() != ".png":
-            raise InvalidInputError(f"this picture is a PNG, so {target} must end in .png")
-        write_file(target, [self.data])
+        write_file(path_ending_in(path, ".png"), [self.data])
 
     def _repr_png_(self) -> bytes:
         return self.data

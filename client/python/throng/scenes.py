@@ -2,52 +2,18 @@
 
 import io
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import BinaryIO
 
 from throng import values
-from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, chunks, decode_text, label, open_regular
-from throng.names import unknown_name
+from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.model_folder import read_model
 from throng.transport import Transport
 from throng.v1 import scene_pb2
 from throng.v1 import service_pb2 as api
-from throng.v1.camera_pb2 import Camera
 from throng.values import Value
-
-_EASES = {
-    "linear": scene_pb2.Keyframe.EASE_LINEAR,
-    "smooth": scene_pb2.Keyframe.EASE_SMOOTH,
-    "jump": scene_pb2.Keyframe.EASE_JUMP,
-}
-# A folder travels in one message, which may hold 4 MiB.
-_MOST_MODEL_BYTES = 3 << 20
-
-
-@dataclass(frozen=True)
-class Keyframe:
-    """Values that parameters and the camera reach at a step.
-
-    Each moves there from the last keyframe that has it, or else from its starting value.
-    """
-
-    step: int
-    params: Mapping[str, Value] = field(default_factory=dict)
-    camera: Camera | None = None
-    ease: Literal["linear", "smooth", "jump"] = "linear"
-
-
-def encode_keyframe(keyframe: Keyframe) -> scene_pb2.Keyframe:
-    if keyframe.ease not in _EASES:
-        raise InvalidInputError(unknown_name("ease", str(keyframe.ease), _EASES))
-    return scene_pb2.Keyframe(
-        step=values.whole_number("a keyframe's step", keyframe.step),
-        ease=_EASES[keyframe.ease],
-        params=values.encode_all(keyframe.params),
-        camera=keyframe.camera,
-    )
 
 
 @dataclass(frozen=True)
@@ -113,26 +79,6 @@ def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
         if value.HasField("string_value"):
             setup.set_input(name, (folder / value.string_value).resolve())
     return setup
-
-
-def read_model(folder: Path) -> scene_pb2.ModelSource:
-    if not (folder / "model.toml").is_file():
-        raise InvalidInputError(
-            f"{folder} is not a model's folder, as it holds no model.toml, "
-            "nor a .toml, .png or .throng file"
-        )
-    folder = folder.resolve()
-    source = scene_pb2.ModelSource(name=label(folder.name), folder=label(folder))
-    room = _MOST_MODEL_BYTES
-    # Editors keep their lock files and backups under hidden names.
-    for path in [folder / "model.toml", *sorted(folder.rglob("[!.]*.glsl"))]:
-        with open_regular(path) as file:
-            data = file.read(room + 1)
-        room -= len(data)
-        if room < 0:
-            raise InvalidInputError(f"the model in {folder} is over {_MOST_MODEL_BYTES >> 20} MiB")
-        source.files[label(path.relative_to(folder).as_posix())] = decode_text(data)
-    return source
 
 
 def write_input(

@@ -13,9 +13,10 @@ import numpy.typing as npt
 from throng import arrays, optional, pictures, scenes
 from throng.arrays import AgentTable, Array
 from throng.errors import InvalidInputError, NotFoundError, UnavailableError, warn
-from throng.files import PathLike, as_path, folder_label, write_file
+from throng.files import PathLike, as_path, label, path_ending_in, write_file
 from throng.leases import Lease
 from throng.measurement import measure
+from throng.model_folder import read_model
 from throng.parameters import Parameters
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
@@ -143,7 +144,7 @@ class Simulation:
 
         If the new model is refused, the old one runs on. `checked` is as in `Client.create`.
         """
-        source = scenes.read_model(as_path(folder))
+        source = read_model(as_path(folder))
         request = api.ReloadModelRequest(
             name=self._name, source=source, checked=checked, reset=reset
         )
@@ -292,10 +293,8 @@ class Simulation:
 
     def save_network(self, path: PathLike, threshold: float | None = None) -> None:
         """Writes the graph of `network` as .graphml or .svg."""
-        target = as_path(path)
-        if (suffix := target.suffix.lower()) not in (".graphml", ".svg"):
-            raise InvalidInputError(f"{target} must end in .graphml or .svg")
-        svg = suffix == ".svg"
+        target = path_ending_in(path, ".graphml", ".svg")
+        svg = target.suffix.lower() == ".svg"
         request = api.MeasureNetworkRequest(
             name=self._name, threshold=threshold, graphml=not svg, svg=svg
         )
@@ -322,9 +321,8 @@ class Simulation:
         quality: int | None = None,
     ) -> None:
         """Writes a .png, which carries its scene; or a .webp, lossless unless given a quality."""
-        target = as_path(path)
-        if (image_format := pictures.FORMATS.get(target.suffix.lower())) is None:
-            raise InvalidInputError(f"{target} must end in .png or .webp")
+        target = path_ending_in(path, *pictures.FORMATS)
+        image_format = pictures.FORMATS[target.suffix.lower()]
         picture = self._render(make_view(size, camera, quality), image_format, target.parent)
         write_file(target, [picture.data])
 
@@ -374,11 +372,11 @@ class Simulation:
 
     def save(self, path: PathLike) -> None:
         """Writes a checkpoint of the present state to a .throng file."""
-        self._save_simulation(as_path(path), recording=False)
+        self._save_simulation(path, recording=False)
 
     def save_recording(self, path: PathLike) -> None:
         """Writes a .throng file with an earlier start and every command since, to be replayed."""
-        self._save_simulation(as_path(path), recording=True)
+        self._save_simulation(path, recording=True)
 
     def save_scene(
         self, path: PathLike, *, history: bool = False, camera: Camera | None = None
@@ -387,21 +385,18 @@ class Simulation:
 
         With `history`, it starts as the simulation did, and its commands lead to the present state.
         """
-        target = as_path(path)
-        if target.suffix.lower() != ".toml":
-            raise InvalidInputError(f"{target} must end in .toml")
+        target = path_ending_in(path, ".toml")
         request = api.SaveSceneRequest(
-            name=self._name, history=history, camera=camera, folder=folder_label(target)
+            name=self._name, history=history, camera=camera, folder=label(target.parent.resolve())
         )
         with self._transport.download(request, api.SaveSceneResponse) as stream:
             write_file(target, (piece.data for piece in stream))
 
-    def _save_simulation(self, path: Path, *, recording: bool) -> None:
-        if not scenes.is_checkpoint(path):
-            raise InvalidInputError(f"{path} must end in .throng")
+    def _save_simulation(self, path: PathLike, *, recording: bool) -> None:
+        target = path_ending_in(path, ".throng")
         request = api.SaveSimulationRequest(name=self._name, recording=recording)
         with self._transport.download(request, api.SaveSimulationResponse) as stream:
-            write_file(path, (piece.data for piece in stream))
+            write_file(target, (piece.data for piece in stream))
 
     def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
         request = api.GetSimulationRequest(name=self._name, include_stats=stats, include_hash=hash)

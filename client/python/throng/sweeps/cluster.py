@@ -7,7 +7,6 @@ that a healthy worker has lost its server, so such workers are noted here and av
 import collections
 import contextlib
 import functools
-import os
 import queue
 import threading
 import time
@@ -18,9 +17,9 @@ from typing import Any
 
 import distributed
 
-from throng.client import Client, connect, local
+from throng.client import Client
 from throng.errors import ThrongError, UnavailableError, warn
-from throng.sweeps.servers import Item, Result
+from throng.sweeps.servers import Item, Result, open_client
 
 RETRIES = 2
 # How long a sweep goes on trying while no worker at all can reach a server.
@@ -117,11 +116,11 @@ def _work(
     address: str | None, task: Callable[[Client, Item], Result], item: Item
 ) -> tuple[str, Result | _ServerLost]:
     worker: str = distributed.get_worker().address
-    key = (worker, address or os.environ.get("THRONG_SERVER"))
+    key = (worker, address)
     client = None
     try:
         with _clients_lock:
-            client = _clients[key] = _clients.get(key) or (connect(key[1]) if key[1] else local())
+            client = _clients[key] = _clients.get(key) or open_client(address)
         return worker, task(client, item)
     except UnavailableError as error:
         # The next try connects afresh, or starts a new private server.

@@ -12,7 +12,7 @@ import time
 import warnings
 
 import throng
-from throng.sweeps.sweep import find_outputs
+from throng.sweeps.outputs import find_outputs
 
 _BAD_INPUT = 2
 _SECONDS_TO_UNWIND = 15

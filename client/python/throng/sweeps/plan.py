@@ -175,7 +175,6 @@ class Plan:
         return Range(low, high, count, given.log)
 
     def _check_overlaps(self) -> None:
-
         in_points = {key for point in self.points for key in point}
         for key, place in varied(self).items():
             tables = sum(key in table for table in (self.grid, self.random, in_points))

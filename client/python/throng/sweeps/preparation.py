@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from throng import scenes, values
-from throng.errors import NotFoundError, warn
+from throng.errors import InvalidInputError, NotFoundError, warn
 from throng.files import label
-from throng.names import bare_name, covers, unknown_name
+from throng.names import bare_name, select_stats
 from throng.scenes import Setup
 from throng.sweeps import design, tasks
 from throng.sweeps.plan import Plan, refusal, varied
@@ -32,9 +32,10 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
         raise refusal(plan.origins, "model", str(error)) from None
     for warning in warnings:
         warn(warning)
-    for stat in plan.plot or ():
-        if not any(covers(stat, key) for key in start.stats):
-            raise refusal(plan.origins, "plot", unknown_name("stat", stat, start.stats))
+    try:
+        select_stats(plan.plot or (), start.stats)
+    except InvalidInputError as error:
+        raise refusal(plan.origins, "plot", str(error)) from None
     if "agents" in setup.files and "agents" in (places := varied(plan)):
         raise refusal(plan.origins, places["agents"], "the scene's file of agents sets agents")
 

@@ -1,11 +1,7 @@
 """A sweep's table and summary."""
 
-import csv
-import functools
 import io
 import itertools
-import json
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +9,11 @@ import numpy as np
 
 from throng import optional
 from throng.arrays import Array
-from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, drafting, write_file
-from throng.names import covers, unknown_name
+from throng.files import PathLike, as_path, write_file
+from throng.names import covers, select_stats
 from throng.sweeps.design import Run
 from throng.sweeps.plan import Plan, varied
+from throng.sweeps.spreadsheet import write_csv
 from throng.sweeps.tasks import Outcome
 from throng.v1 import model_pb2
 
@@ -93,21 +89,18 @@ class SweepResults:
         from throng.sweeps.plot import plot_summary
 
         wanted = [stats] if isinstance(stats, str) else stats or self._plan.plot or []
-        for name in wanted:
-            if not any(covers(name, key) for key in self._stats):
-                raise InvalidInputError(unknown_name("stat", name, self._stats))
-        chosen = [key for name in wanted for key in self._stats if covers(name, key)]
+        chosen = select_stats(wanted, self._stats)
         rows = list(self.summary_rows())
         columns = {key: _param_column(key) for key in varied(self._plan)}
         return plot_summary(self._plan, self._model, rows, columns, chosen or self._telling(rows))
 
     def save_table(self, path: PathLike) -> None:
         """Writes `rows` as CSV."""
-        _write_csv(path, self.rows())
+        write_csv(path, self.rows())
 
     def save_summary(self, path: PathLike) -> None:
         """Writes `summary_rows` as CSV."""
-        _write_csv(path, self.summary_rows())
+        write_csv(path, self.summary_rows())
 
     def save_plot(self, path: PathLike) -> None:
         """Writes `plot` in the format of the path's extension, such as .png, .svg or .pdf."""
@@ -146,24 +139,3 @@ def _frame(rows: Iterable[dict[str, Any]]) -> "pandas.DataFrame":
     import pandas
 
     return pandas.DataFrame(rows)
-
-
-def _write_csv(path: PathLike, rows: Iterable[dict[str, Any]]) -> None:
-    with drafting(as_path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        for index, row in enumerate(rows):
-            if index == 0:
-                writer.writerow(map(_cell, row))
-            writer.writerow(map(_cell, row.values()))
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return _as_text(value)
-    return json.dumps(value) if isinstance(value, bool | tuple) else value
-
-
-@functools.lru_cache(maxsize=1024)
-def _as_text(text: str) -> str:
-    """Keeps a spreadsheet from taking text for a formula, even where it splits cells elsewhere."""
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text.replace("\r", " "))

@@ -1,25 +1,22 @@
 """Runs a sweep from its plan to its files."""
 
 import contextlib
-import dataclasses
-import importlib.util
 import json
-import os
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from throng import optional
-from throng.client import Client, connect, local
-from throng.errors import InvalidInputError, ThrongError, UnavailableError, warn
-from throng.files import PathLike, as_path, check_writable
+from throng.client import Client
+from throng.errors import InvalidInputError, ThrongError, UnavailableError
+from throng.files import PathLike
 from throng.progress import progress_bar
 from throng.sweeps.design import Run
 from throng.sweeps.journal import Journal
-from throng.sweeps.plan import Plan, refusal
+from throng.sweeps.outputs import check_outputs, find_outputs, spare_inputs
+from throng.sweeps.plan import Plan
 from throng.sweeps.plan_file import read_plan
 from throng.sweeps.preparation import Prepared, prepare
 from throng.sweeps.results import SweepResults
-from throng.sweeps.servers import OneServer, Servers
+from throng.sweeps.servers import OneServer, Servers, open_client
 from throng.sweeps.tasks import Failure, Outcome
 
 if TYPE_CHECKING:
@@ -32,16 +29,6 @@ class SweepError(ThrongError):
     """Some runs failed. The others were done and written, and are in `results`."""
 
     results: SweepResults
-
-
-@dataclasses.dataclass(frozen=True)
-class Outputs:
-    """The files of a sweep."""
-
-    table: Path
-    summary: Path
-    journal: Path
-    plot: Path | None
 
 
 def sweep(
@@ -65,18 +52,13 @@ def sweep(
     plan = plan if isinstance(plan, Plan) else read_plan(plan)
     outputs = find_outputs(plan)
     if outputs:
-        for path in filter(None, dataclasses.astuple(outputs)):
-            check_writable(path)
-        if plan.plot:
-            optional.require("matplotlib", "a plot")
-        elif plan.plot is None and not outputs.plot:
-            warn("there will be no plot, because matplotlib is not installed")
+        check_outputs(plan, outputs)
 
     with contextlib.ExitStack() as stack:
         servers = _open_servers(stack, server, scheduler)
         prepared = prepare(plan, servers)
         if outputs:
-            _spare_inputs(plan, prepared, outputs)
+            spare_inputs(plan, prepared.experiment.setup, outputs)
         journal = Journal(outputs.journal if outputs else None)
         stack.callback(journal.close)
         if fresh:
@@ -103,24 +85,6 @@ def sweep(
     return results
 
 
-def find_outputs(plan: Plan) -> Outputs | None:
-    if plan.output is None:
-        return None
-    table = as_path(plan.output)
-    if table.suffix.lower() != ".csv":
-        raise refusal(plan.origins, "output", f"the output {table} must end in .csv")
-    plots = importlib.util.find_spec("matplotlib") if plan.plot is None else plan.plot
-    plot = table.with_suffix(".plot.png") if plots else None
-    return Outputs(table, table.with_suffix(".summary.csv"), table.with_suffix(".journal"), plot)
-
-
-def _spare_inputs(plan: Plan, prepared: Prepared, outputs: Outputs) -> None:
-    inputs = {file.path.resolve() for file in prepared.experiment.setup.files.values()}
-    for path in (outputs.table, outputs.summary):
-        if path.resolve() in inputs:
-            raise refusal(plan.origins, "output", f"the output {path} is an input of the scene")
-
-
 def _open_servers(
     stack: contextlib.ExitStack,
     server: Client | str | None,
@@ -129,8 +93,7 @@ def _open_servers(
     if scheduler is None:
         if isinstance(server, Client):
             return OneServer(server)
-        address = server or os.environ.get("THRONG_SERVER")
-        return OneServer(stack.enter_context(connect(address) if address else local()))
+        return OneServer(stack.enter_context(open_client(server)))
 
     if isinstance(server, Client):
         raise InvalidInputError("Dask's workers make their own clients, so give only an address")
