@@ -50,8 +50,6 @@ import gc, itertools, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 # No exception can leave a finaliser, and the collector would run those of earlier rounds.
 gc.disable()
-swallowed = []
-sys.unraisablehook = swallowed.append
 
 def interrupt(frame, *_):
     if frame.f_globals["__name__"].startswith(("grpc", "threading")) and next(points) == chosen:
@@ -69,9 +67,8 @@ for chosen in itertools.count():
         except KeyboardInterrupt:
             pass
         else:
-            if next(points) <= chosen:
-                break
-            swallowed.pop()
+            assert next(points) <= chosen, "the signal was lost"
+            break
         assert len(flock.read_agents()) == 60
 print(chosen)
 """

@@ -238,6 +238,24 @@ def test_a_sweep_that_is_killed_again_and_again_repeats_and_loses_nothing(client
     assert Path("p-sweep.csv").read_text() == Path("unbroken.csv").read_text()
 
 
+def test_a_signal_that_strikes_a_finaliser_still_unwinds_the_command(client):
+    Path("p.toml").write_text(f'model = "vicsek"\nsteps = {ENDLESS}\nplot = []\n')
+    code = """
+import signal, sys, weakref
+from throng.sweeps import command, tasks
+
+def measure(experiment, client, simulation):
+    weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
+    simulation.step(experiment.steps)
+
+tasks.Experiment._measure = measure
+sys.exit(command.main())
+"""
+    result = run(sys.executable, "-c", code, "p.toml", "--server", client.address, status=1)
+    [line] = result.stderr.splitlines()
+    assert ("resumes" in line, client.simulations()) == (True, {})
+
+
 def test_a_damaged_journal_is_named_and_kept(client):
     Path("out.journal").write_text("my notes\n" * 100)
     with pytest.raises(throng.InvalidInputError, match=r"out\.journal is damaged"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from throng.arrays import Array
 from throng.errors import AbortedError, ThrongError
-from throng.transport import Transport
+from throng.transport import Pending, Transport
 from throng.v1 import model_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.values import decode_stats
@@ -29,10 +29,10 @@ def measure(
         def row_of(it: simulation_pb2.StatsRow | simulation_pb2.Simulation) -> tuple[float, ...]:
             return (it.step, *(it.stats.get(key, np.nan) for key in keys))
 
-        def stop_unless_on_course() -> None:
+        def stop_unless_on_course(done: Pending[api.StepResponse]) -> None:
             nonlocal strayed
             with contextlib.suppress(ThrongError):
-                if answer.result().simulation.step == first.step + steps:
+                if done.result().simulation.step == first.step + steps:
                     return
             strayed = True
             stream.cancel()

@@ -57,7 +57,10 @@ class _Call:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.cancel()
+        with Shield():
+            self._call.cancel()
+            # Its finaliser takes a lock that the rest of the cancellation needs.
+            self._call = None
 
     def cancel(self) -> None:
         with Shield():
@@ -75,12 +78,6 @@ class _Call:
 class Stream(_Call, Generic[Response]):
     """The responses of a call."""
 
-    def __exit__(self, *_: object) -> None:
-        with Shield():
-            self._call.cancel()
-            # Its finaliser takes a lock that the rest of the cancellation needs.
-            self._call = None
-
     def __iter__(self) -> Self:
         return self
 
@@ -96,10 +93,10 @@ class Pending(_Call, Generic[Response]):
         response: Response = self._wait(lambda call: call.result())
         return response
 
-    def when_done(self, callback: Callable[[], None]) -> None:
-        """The callback may run on any thread."""
+    def when_done(self, callback: Callable[["Pending[Response]"], None]) -> None:
+        """The callback may run on any thread, and after the `with` block."""
         with Shield():
-            self._call.add_done_callback(lambda _: callback())
+            self._call.add_done_callback(lambda call: callback(Pending(call, self._explain)))
 
 
 class Transport:
