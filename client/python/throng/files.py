@@ -1,14 +1,18 @@
 """Users' files: read in chunks, and replaced only once their successors are whole."""
 
+import codecs
 import contextlib
 import errno
 import os
+import re
 import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+
+from throng.errors import InvalidInputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -20,14 +24,15 @@ def as_path(path: PathLike) -> Path:
     return Path(path).expanduser()
 
 
+def path_ending_in(path: PathLike, *suffixes: str) -> Path:
+    if (checked := as_path(path)).suffix.lower() not in suffixes:
+        raise InvalidInputError(f"{checked} must end in {' or '.join(suffixes)}")
+    return checked
+
+
 def label(path: PathLike) -> str:
     """Returns a path as the API can carry it. A file's name need not be UTF-8."""
     return os.fsencode(path).decode(errors="replace")
-
-
-def folder_label(path: Path) -> str:
-    """Returns the absolute folder of a file."""
-    return label(path.parent.resolve())
 
 
 def open_regular(path: Path) -> BinaryIO:
@@ -36,6 +41,16 @@ def open_regular(path: Path) -> BinaryIO:
     if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
     return path.open("rb")
+
+
+def decode_text(data: bytes) -> str:
+    """Takes text as any editor saves it, and ends its lines with \\n."""
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:

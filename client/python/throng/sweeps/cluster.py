@@ -7,19 +7,19 @@ that a healthy worker has lost its server, so such workers are noted here and av
 import collections
 import contextlib
 import functools
-import os
 import queue
 import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import distributed
 
-from throng.client import Client, connect, local
+from throng.client import Client
 from throng.errors import ThrongError, UnavailableError, warn
-from throng.sweeps.servers import Item, Result
+from throng.sweeps.servers import Item, Result, open_client
 
 RETRIES = 2
 # How long a sweep goes on trying while no worker at all can reach a server.
@@ -56,10 +56,9 @@ class Cluster:
                     running[future] = item
                 for future in _take_some(done):
                     item = running.pop(future)
-                    try:
-                        worker, result = future.result()
-                    except _ServerLostError as lost:
-                        self._note_loss(*lost.args, workers=set(threads))
+                    worker, result = future.result()
+                    if isinstance(result, _ServerLost):
+                        self._note_loss(worker, result.reason, workers=set(threads))
                         waiting.appendleft(item)
                     else:
                         self._serverless.discard(worker)
@@ -102,8 +101,11 @@ def _take_some(done: queue.SimpleQueue[Any]) -> list[Any]:
 # The rest runs on the workers.
 
 
-class _ServerLostError(Exception):
-    """Its arguments are the worker's address and the reason."""
+@dataclass(frozen=True)
+class _ServerLost:
+    """A result and not an exception, which Dask would retry elsewhere without a word."""
+
+    reason: str
 
 
 _clients: dict[tuple[str, str | None], Client] = {}
@@ -112,13 +114,13 @@ _clients_lock = threading.Lock()
 
 def _work(
     address: str | None, task: Callable[[Client, Item], Result], item: Item
-) -> tuple[str, Result]:
+) -> tuple[str, Result | _ServerLost]:
     worker: str = distributed.get_worker().address
-    key = (worker, address or os.environ.get("THRONG_SERVER"))
+    key = (worker, address)
     client = None
     try:
         with _clients_lock:
-            client = _clients[key] = _clients.get(key) or (connect(key[1]) if key[1] else local())
+            client = _clients[key] = _clients.get(key) or open_client(address)
         return worker, task(client, item)
     except UnavailableError as error:
         # The next try connects afresh, or starts a new private server.
@@ -126,7 +128,7 @@ def _work(
             if _clients.get(key) is client:
                 _clients.pop(key, None)
         time.sleep(_PAUSE_SECONDS)
-        failure: Exception = _ServerLostError(worker, str(error))
+        return worker, _ServerLost(str(error))
     except ThrongError as error:
         failure = type(error)(*error.args)
     # Raised in a handler, it would carry gRPC's error, which Dask cannot pickle.
