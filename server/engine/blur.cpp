@@ -6,7 +6,7 @@ namespace throng::engine {
 namespace {
 
 // Texels that one invocation slides over.
-constexpr std::uint32_t kRun = 32;
+constexpr std::uint32_t kRun = 64;
 // At radius 1 a run is cheap to start, and a short one keeps its rows in the cache.
 constexpr std::uint32_t kFusedRun = 8;
 

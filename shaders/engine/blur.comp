@@ -9,37 +9,50 @@
 #define ARGUMENTS int radius;
 #include "model.glsl"
 
-layout(local_size_x = 64) in;
-
 layout(FORMAT) uniform image2D blur_across;
 
+// Either way a workgroup moves along rows, as memory does.
 #if ALONG_Y
+layout(local_size_x = 256) in;
 #define SOURCE blur_across
 const ivec2 ALONG = ivec2(0, 1);
 #else
+layout(local_size_x = 8, local_size_y = 16) in;
 #define SOURCE GRID
 const ivec2 ALONG = ivec2(1, 0);
 #endif
 
+// lavapipe runs eight invocations at a time up to the next barrier, so without any it would read
+// memory in narrow columns.
+#if ALONG_Y && defined(LAVAPIPE)
+#define KEEP_ABREAST if ((i & 3) == 3) barrier()
+#else
+#define KEEP_ABREAST
+#endif
+
 void main() {
   ivec2 size = grid_size(GRID);
-  ivec2 texel = int(gl_GlobalInvocationID.x) * ALONG.yx + int(gl_WorkGroupID.y) * RUN * ALONG;
-  if (any(greaterThanEqual(texel, size))) return;
+  ivec2 texel = int(gl_GlobalInvocationID.x) * ALONG.yx + int(gl_GlobalInvocationID.y) * RUN * ALONG;
   int r = arguments.radius;
-  int run = min(RUN, (size - texel)[ALONG_Y]);
 
   vec4 sum = vec4(0);
-  for (int i = -r; i < r; ++i) sum += imageLoad(SOURCE, confine_texel(texel + i * ALONG, size));
-  for (int i = 0; i < run; ++i, texel += ALONG) {
+  for (int i = -r; i < r; ++i) {
+    sum += imageLoad(SOURCE, confine_texel(texel + i * ALONG, size));
+    KEEP_ABREAST;
+  }
+  for (int i = 0; i < RUN; ++i, texel += ALONG) {
     sum += imageLoad(SOURCE, confine_texel(texel + r * ALONG, size));
+    if (all(lessThan(texel, size))) {
 #if ALONG_Y
-    random_stream = uint(texel.y * size.x + texel.x);
-    random_draws = 0u;
-    TYPE mean = TYPE(sum) / float((2 * r + 1) * (2 * r + 1));
-    imageStore(GRID, texel, vec4(FUNCTION(texel, TYPE(imageLoad(GRID, texel)), mean)));
+      random_stream = uint(texel.y * size.x + texel.x);
+      random_draws = 0u;
+      TYPE mean = TYPE(sum) / float((2 * r + 1) * (2 * r + 1));
+      imageStore(GRID, texel, vec4(FUNCTION(texel, TYPE(imageLoad(GRID, texel)), mean)));
 #else
-    imageStore(blur_across, texel, sum);
+      imageStore(blur_across, texel, sum);
 #endif
+    }
     sum -= imageLoad(SOURCE, confine_texel(texel - r * ALONG, size));
+    KEEP_ABREAST;
   }
 }

@@ -167,9 +167,11 @@ void blur_between_walls(ivec2 texel) {
 void settle_with(ivec2 texel, vec3 count, float bodies) {
   MEAN_BETWEEN_WALLS(across_at, texel, ivec2(0, 1), box)
   float open = float(obstacles_at(texel) <= 0.5);
-  store_trail(texel, open * vec4(next_trail(trail_at(texel).rgb, box.rgb, params.deposit * count), bodies));
+  store_trail(texel, open * vec4(lay(spread(trail_at(texel).rgb, box.rgb), count), bodies));
   store_traffic(texel, open * mix(traffic_at(texel), max(box.a, 0.0), 1.0 / params.memory));
 }
+
+vec3 visits_at(ivec2 texel) { return vec3(visits_at(texel, 0u), visits_at(texel, 1u), visits_at(texel, 2u)); }
 
 void settle_foragers(ivec2 texel) {
   settle_with(texel, visits_at(texel) + food_at(texel) * params.food_strength / float(SPECIES), float(bodies_at(texel, 0u)));

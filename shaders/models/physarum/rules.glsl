@@ -1,5 +1,7 @@
 // Slime mould, after Jeff Jones (2010). Agents follow a trail that they themselves lay.
 
+#include "tally.glsl"
+
 // A species' value. Three fixed loads and a choice are cheaper than a load that differs by lane.
 #define OF_SPECIES(s, values) (s == 0u ? values[0] : s == 1u ? values[1] : values[2])
 
@@ -77,21 +79,28 @@ void walk(inout Agent agent, Gait gait) {
   confine(agent.position, agent.heading);
 
   if (u.y < params.respawn) agent.position = min(u.zw * world_size, world_last());
-  add_visits(ivec2(agent.position), agent.species, 1u);
+  count_visit(ivec2(agent.position), agent.species);
 }
 
 void move(inout Agent agent) { walk(agent, gait_of(agent.species)); }
 
 // T <- clamp((1 - decay) mix(T, box(T), diffusion) + deposit count - evaporation, 0, trail_max)
-vec3 next_trail(vec3 trail, vec3 box, vec3 laid) {
-  vec3 spread = (1.0 - params.decay) * mix(trail, box, params.diffusion);
-  return clamp(spread + laid - params.evaporation, 0.0, params.trail_max);
+vec3 spread(vec3 trail, vec3 box) { return (1.0 - params.decay) * mix(trail, box, params.diffusion); }
+vec3 lay(vec3 trail, vec3 count) {
+  return clamp(trail + params.deposit * count - params.evaporation, 0.0, params.trail_max);
 }
 
-vec3 visits_at(ivec2 texel) { return vec3(visits_at(texel, 0u), visits_at(texel, 1u), visits_at(texel, 2u)); }
-
 vec4 settle(ivec2 texel, vec4 trail, vec4 box) {
-  return vec4(next_trail(trail.rgb, box.rgb, params.deposit * visits_at(texel)), 0);
+  uint tally = tally_at(texel, 0u);
+  vec3 old = spread(trail.rgb, box.rgb);
+  return vec4((tally & CROWDED) == 0u ? lay(old, vec3(counters_of(tally))) : old, 0);
+}
+
+void settle_crowds(uint entry) {
+  if (carries[entry] == NO_CARRY) return;
+  ivec2 texel = texel_of_carry(carries[entry]);
+  store_trail(texel, vec4(lay(trail_at(texel).rgb, take_crowd(texel)), 0));
+  carries[entry] = NO_CARRY;
 }
 
 float stat_trail_total(vec4 trail) { return trail.r + trail.g + trail.b; }

@@ -169,10 +169,32 @@ TEST(Physarum, SmallEvaporationStillWearsDownAHighTrail) {
 }
 
 TEST(Physarum, CountersDoNotSpillIntoEachOther) {
-  Sim sim("physarum", "width=1 height=1 deposit=0.01 evaporation=0 trail_max=10000");
-  sim.WriteAgents({{"species", std::vector(70'000, 1.0)}}).Step();
-  EXPECT_THAT(sim.Grid<std::uint32_t>("visits"), testing::ElementsAre(0, 70'000, 0));
-  EXPECT_THAT(sim.Grid("trail"), testing::ElementsAre(0, testing::FloatNear(700, 1e-3), 0, 0));
+  // Around the 1024 at which a counter wraps, with carries that run through one and two others.
+  const std::vector<std::array<int, 3>> crowds = {
+      {0, 70'000, 0}, {1023, 1023, 1023}, {1024, 1023, 1023}, {1024, 0, 2048}, {5000, 3071, 9000}};
+  Table agents;
+  std::vector<float> expected;
+  for (int x = 0; x < std::ssize(crowds); ++x) {
+    for (int s = 0; s < 3; ++s) {
+      for (const auto& [column, value] : {std::pair("species", 1.0 * s), {"x", 3 * x + 0.6}}) {
+        agents[column].insert(agents[column].end(), crowds[x][s], value);
+      }
+      expected.push_back(static_cast<float>(crowds[x][s]) / 8);
+    }
+  }
+  agents["heading"].resize(agents["x"].size(), 0);
+  // With no trail to follow they walk straight on, into the next texel and then along it.
+  Sim sim("physarum",
+          "width=15 height=1 speed=0.5 attraction=0 respawn=0 deposit=0.125 decay=1 evaporation=0 "
+          "trail_max=10000");
+  sim.WriteAgents(agents);
+  for (int step = 1; step <= 2; ++step) {
+    const std::vector<float> trail = sim.Step().Grid("trail");
+    for (int i = 0; i < std::ssize(expected); ++i) {
+      EXPECT_EQ(trail[4 * (i / 3 * 3 + 1) + i % 3], expected[i]) << step << ", " << i;
+    }
+    EXPECT_EQ(sim.Stats()["trail_total"], static_cast<double>(agents["x"].size()) / 8);
+  }
 }
 
 TEST(Physarum, StartsInTheShapeAskedFor) {
