@@ -1,5 +1,7 @@
 // A model that is edited while the viewer shows it.
+#include <QComboBox>
 #include <QDir>
+#include <algorithm>
 
 #include "tests/viewer/window.h"
 
@@ -17,6 +19,11 @@ TEST_F(ReloadingTest, FollowsEverySaveAndShowsWhatIsWrong) {
   Write("mine/rules.glsl", "void move(inout Agent agent) {}\n");
   const auto window = Open({.name = folder_.filePath("mine").toStdString()});
   const Session& session = window->session();
+  EXPECT_TRUE(Eventually([&] {
+    return std::ranges::any_of(window->findChildren<QComboBox*>(), [&](const QComboBox* box) {
+      return box->placeholderText().compare("mine", Qt::CaseInsensitive) == 0;
+    });
+  }));
 
   Write("mine/rules.glsl",
         "void move(inout Agent agent) {\n  agent.position.x += params.wind;\n}\n");

@@ -40,8 +40,6 @@ void SceneBar::OnStatus() {
 }
 
 void SceneBar::OnJoined(const v1::Model& model, bool /*again*/) {
-  // A model from a folder is not among the server's.
-  model_->setPlaceholderText(QString::fromStdString(model.title()));
   preset_->clear();
   for (const v1::Preset& preset : model.presets()) {
     preset_->Add(preset.name(), Humanise(preset.name()), preset.help());
@@ -65,7 +63,8 @@ void SceneBar::Refresh() {
   const bool live = session_.live() || session_.state() == Session::State::kReconnecting;
   const bool in_control = session_.online() && !session_.server().watch_only;
   const v1::Simulation& shown = live ? session_.simulation() : v1::Simulation::default_instance();
-  if (!live) model_->setPlaceholderText("None");
+  // A model from a folder is not among the server's.
+  model_->setPlaceholderText(live ? QString::fromStdString(session_.model().title()) : "None");
   simulation_->Select(shown.name());
   model_->Select(shown.model());
   preset_->Select(!shown.name().empty() && shown.preset().empty() ? "default" : shown.preset());

@@ -67,6 +67,10 @@ class NetworkOverlay : public Feature {
     Restart();
   }
 
+  void OnStatus() override {
+    if (!bench_.session.live() && !card_->isHidden()) Restart();
+  }
+
   void OnPicture(const std::shared_ptr<const client::Picture>& /*picture*/) override {
     outdated_ = true;
     Refresh();
