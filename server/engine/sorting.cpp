@@ -39,7 +39,7 @@ class CellPass : public Pass {
     recording.constants.cells =
         CellsFor(setting.world, setting.parameters.Reach(declared_.radius()), setting.capacity(),
                  crowd_limit);
-    recording.commands.Label("sort");
+    recording.commands.Label("sort by cell");
     recording.state.Clear("cell_starts", recording.commands);
     recording.DispatchOverAgents(count_cells_);
     prefix_sum_.Record(recording, "cell_starts", recording.constants.cells.total() + 1);
@@ -97,6 +97,7 @@ class Neighbours : public CellPass {
     const auto crowd_limit =
         static_cast<std::uint32_t>(unsorted.setting.parameters.Size("crowd_limit"));
     const Recording recording = CountCells(unsorted, crowd_limit);
+    recording.commands.Label("sort within cells");
     recording.state.Clear("crowding", recording.commands);
     recording.state.Clear("bucket_starts", recording.commands);
     recording.DispatchOverAgents(count_buckets_);

@@ -7,8 +7,8 @@ namespace throng::stream {
 namespace {
 
 constexpr Seconds kLeastRest{0.1};
-// Resting this many times as long as a sample took keeps sampling to 4 % of the device's time.
-constexpr double kRestPerWork = 24;
+// Resting this many times as long as a sample took keeps sampling to 2 % of the device's time.
+constexpr double kRestPerWork = 49;
 constexpr Seconds kLongestRest{1};
 
 }  // namespace

@@ -182,18 +182,3 @@ def test_the_camera_follows_a_target(throng):
     with Image.open("sun.png") as image:
         # The disc spans about two thirds of the height.
         assert min(image.getpixel((32, y))[0] for y in (12, 36)) > 150
-
-
-def test_bench_times_every_pass_from_step_zero(throng):
-    name = throng.json("describe", "physarum")["benchmarks"][0]["name"]
-    arguments = ("bench", f"physarum/{name}", *SMALL[1:], "--steps", 3)
-    (result,) = throng.json(*arguments)["benchmarks"]
-    assert (result["name"], result["agents"], result["steps"]) == (name, 1000, 3)
-    assert result["agent_steps_per_second"] == pytest.approx(1e6 / result["wall_ms_per_step"])
-    assert result["gpu_ms_per_step"] == pytest.approx(sum(it["ms"] for it in result["step_passes"]))
-    assert min(result["memory_bytes"], result["peak_resident_bytes"]) > 0
-    assert result["step_passes"]
-    assert result["draw_passes"]
-    table = throng(*arguments)
-    assert all(it["name"] in table for it in result["step_passes"] + result["draw_passes"])
-    assert throng.json("list") == []

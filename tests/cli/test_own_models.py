@@ -207,3 +207,14 @@ def test_a_simulation_that_hangs_the_device_is_not_resumed():
     with running_server(*options) as third:
         assert [simulation["name"] for simulation in third.throng.json("list")] == ["innocent"]
         assert_mentions(third.log(), "'guilty' hung the device", "guilty.throng.hung-1")
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+def test_a_model_reads_the_same_with_any_line_ends(line_end):
+    throng = Program(THRONG)
+    throng("new", "ants")
+    before = throng.json("run", "./ants", "--steps", 3)["hash"]
+    for file in Path("ants").iterdir():
+        comment = "#" if file.suffix == ".toml" else "//"
+        file.write_text(f"{comment} Ants\n{file.read_text()}", newline=line_end)
+    assert throng.json("run", "./ants", "--steps", 3)["hash"] == before

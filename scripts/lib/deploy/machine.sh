@@ -28,18 +28,31 @@ check_packages() {
   inside --user=nobody --env=HOME=/tmp xvfb-run --auto-servernum /share/first-frame
 }
 
-check_bundle() {
+# Makes a clean system with a driver and the bundle, for `inside_bundle`.
+enter_bundle() {
   local tarball
   tarball=$("$ROOT/scripts/bundle" "$BUILD")
   stat --format='%n has %s bytes' "$tarball"
   enter
-  mkdir "$WORK/share/any folder"
+  mkdir -p "$WORK/share/any folder"
   tar --extract --strip-components=1 --file "$tarball" --directory "$WORK/share/any folder"
   # A driver, and not even the loader that Debian's depends on.
   install_inside mesa-vulkan-drivers
   inside dpkg --remove --force-depends libvulkan1
-  inside --user=nobody --env=HOME=/tmp --env=PATH="/share/any folder/bin:/usr/bin" \
-    /share/main-job throng-server --data-dir data
+}
+
+inside_bundle() {
+  inside --user=nobody --env=HOME=/tmp --env=PATH="/share/any folder/bin:/usr/bin" "$@"
+}
+
+check_bundle() {
+  enter_bundle
+  inside_bundle /share/main-job throng-server --data-dir data
+}
+
+check_gpu_check() {
+  enter_bundle
+  inside_bundle sh -c 'gpu-check /tmp/report.txt && tail -n 1 /tmp/report.txt' >"$KEPT/gpu-check.txt"
 }
 
 check_unit() {
