@@ -67,7 +67,7 @@ def test_times_only_what_is_right_and_fits():
     with running_server("--models", "models", "--max-agents", 50_000) as server:
         ended = server.throng.attempt("bench", "post", "--out", "report.json")
         (heavy,) = server.throng.json("bench", "post/heavy")["benchmarks"]
-        assert_mentions(server.throng.refusal("bench", "post/vast"), "50000")
+        assert_mentions(server.throng.refusal("bench", "post/vast", "--json"), "50000")
     assert (ended.returncode, ended.stderr) == (1, "throng: wrong results from post/wrong\n")
     assert "FAILED place at step 1 is 3; expected 4 +- 0.5" in ended.stdout
 

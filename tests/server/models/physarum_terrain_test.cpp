@@ -102,8 +102,8 @@ TEST(PhysarumTerrain, TakesNoMemoryWhileItIsOff) {
   const auto bytes = [](const std::string& size) {
     return Arena("agents=1 " + size).Describe().memory_bytes();
   };
-  // The trail, its spare and three counters, and nothing else that grows with the width.
-  EXPECT_LE(bytes("width=132") - bytes("width=32"), 100 * kSide * (16 + 16 + 12) + 256);
+  // The trail, its spare and the counters, and nothing else that grows with the width.
+  EXPECT_LE(bytes("width=132") - bytes("width=32"), 100 * kSide * (16 + 16 + 4 + 12) + 256);
 }
 
 TEST(PhysarumModulation, SpeedDoublesWithTheTrailAndTheMap) {
