@@ -33,12 +33,11 @@ void unite_nodes(uint a, uint b, int layer) {
   }
 }
 
+ivec3 parent_texel(ivec3 texel) { return texel_of_node(imageLoad(component_parents, texel).x, texel.z); }
+
+// Not a do-while: SwiftShader loses what a lane has loaded in its last round, if others go on.
 ivec3 root_texel(ivec3 texel) {
-  ivec3 child;
-  do {
-    child = texel;
-    texel = texel_of_node(imageLoad(component_parents, child).x, child.z);
-  } while (texel != child);
+  for (ivec3 parent = parent_texel(texel); parent != texel; parent = parent_texel(texel)) texel = parent;
   return texel;
 }
 
