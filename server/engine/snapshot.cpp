@@ -20,10 +20,33 @@ std::vector<std::uint64_t> ShapeOf(const Need& need) {
           gpu::BytesPerTexel(image->format) / 4};
 }
 
-// Returns the bytes of each array.
-std::vector<std::uint64_t> CheckArrays(const v1::State& state, const Layout& layout) {
-  std::vector<std::uint64_t> sizes;
+// Earlier versions of a model may have kept a scratch grid at full size while it was not in use.
+bool IsIdleScratch(const v1::Array& array, const v1::Model& model,
+                   const model::Parameters& parameters) {
+  return std::ranges::any_of(model.grids(), [&](const v1::Grid& grid) {
+    return array.name() == "grid_" + grid.name() && grid.role() == v1::ROLE_SCRATCH &&
+           !parameters.IsOn(grid.when());
+  });
+}
+
+std::uint64_t BytesOf(const v1::Array& array) {
+  // Past any limit, and small enough for sums not to overflow.
+  constexpr double kMost = 1e15;
+  double bytes = 4;
+  for (const std::uint64_t extent : array.shape()) {
+    bytes = std::min(bytes * static_cast<double>(extent), kMost);
+  }
+  return static_cast<std::uint64_t>(bytes);
+}
+
+// Returns the names of the arrays that are to be passed over.
+std::set<std::string> CheckArrays(const v1::State& state, const Program& program) {
+  const auto parameters = model::Parameters(program.description()).With(state.params());
+  const Layout layout = program.StateLayout(parameters);
+  Storage().CheckFits(program.device, program.limits, layout);
   std::set<std::string> seen;
+  std::set<std::string> outdated;
+  std::uint64_t total = 0;
   for (const v1::Array& array : state.arrays()) {
     const auto need = layout.find(array.name());
     if (need == layout.end() || !need->second.saved || !seen.insert(array.name()).second) {
@@ -31,31 +54,44 @@ std::vector<std::uint64_t> CheckArrays(const v1::State& state, const Layout& lay
                     Quoted(array.name()));
     }
     if (const auto shape = ShapeOf(need->second); !std::ranges::equal(array.shape(), shape)) {
-      throw Invalid("its {} does not have the shape {} that its parameters give", array.name(),
-                    fmt::join(shape, "x"));
+      if (!IsIdleScratch(array, program.description(), parameters)) {
+        throw Invalid("its {} does not have the shape {} that its parameters give", array.name(),
+                      fmt::join(shape, "x"));
+      }
+      outdated.insert(array.name());
     }
-    sizes.push_back(need->second.bytes());
+    total += BytesOf(array);
   }
-  return sizes;
-}
-
-std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
-                                             const Program& program) {
-  const auto snapshot = std::make_shared<Snapshot>(Snapshot{reader.header().state()});
-  const Layout layout =
-      program.StateLayout(model::Parameters(program.description()).With(snapshot->state.params()));
-  Storage().CheckFits(program.device, program.limits, layout);
-  const std::vector<std::uint64_t> sizes = CheckArrays(snapshot->state, layout);
-  std::uint64_t total = 0;
-  for (const std::uint64_t size : sizes) total += size;
   if (total >> 20 >= program.limits.upload_mib) {
     throw Error(Error::Code::kTooLarge, "it unpacks to {} MiB, and this server's limit is {} MiB",
                 total >> 20, program.limits.upload_mib);
   }
-  for (const std::uint64_t size : sizes) {
+  return outdated;
+}
+
+void PassOver(formats::CheckpointReader& reader, std::uint64_t bytes) {
+  std::vector<std::byte> part(std::size_t{1} << 16);
+  for (; bytes > 0; bytes -= part.size()) {
+    part.resize(std::min<std::uint64_t>(part.size(), bytes));
+    reader.Read(part);
+  }
+}
+
+std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
+                                             const Program& program) {
+  const v1::State& stored = reader.header().state();
+  const std::set<std::string> outdated = CheckArrays(stored, program);
+  const auto snapshot = std::make_shared<Snapshot>(Snapshot{stored});
+  snapshot->state.clear_arrays();
+  for (const v1::Array& array : stored.arrays()) {
+    if (outdated.contains(array.name())) {
+      PassOver(reader, BytesOf(array));
+      continue;
+    }
+    *snapshot->state.add_arrays() = array;
     // The kind that the CPU reads quickly, for unpacking and saving both read it again.
-    reader.Read(
-        snapshot->contents.emplace_back(program.device, size, gpu::Memory::kReadback).contents());
+    snapshot->contents.emplace_back(program.device, BytesOf(array), gpu::Memory::kReadback);
+    reader.Read(snapshot->contents.back().contents());
   }
   snapshot->inputs = Inputs(program.description(), reader);
   snapshot->state.clear_inputs();

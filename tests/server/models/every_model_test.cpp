@@ -292,7 +292,10 @@ TEST_P(EveryModel, OpensItsPermanentCheckpointWhole) {
   };
   Sim sim(file, DefaultMachine());
   auto opened = contents(sim.Save());
-  for (const auto& [name, stored] : contents(file)) EXPECT_TRUE(opened[name] == stored) << name;
+  auto stored = contents(file);
+  // Scratch, which Physarum now keeps only with terrain.
+  if (GetParam() == "physarum") stored.erase("grid_visits");
+  for (const auto& [name, values] : stored) EXPECT_TRUE(opened[name] == values) << name;
   EXPECT_EQ(sim.Step(3).Describe().step(), 140);
 }
 
