@@ -11,9 +11,12 @@
 
 layout(FORMAT) uniform image2D blur_across;
 
-// Either way a workgroup moves along rows, as memory does.
+// Only a device that stores grids row by row has them padded.
+#define BY_ROWS (GRID_PADDING > 0)
+
+// Either way a workgroup moves along rows, as memory does. A GPU needs many workgroups to be busy.
 #if ALONG_Y
-layout(local_size_x = 256) in;
+layout(local_size_x = BY_ROWS ? 256 : 64) in;
 #define SOURCE blur_across
 const ivec2 ALONG = ivec2(0, 1);
 #else
@@ -24,7 +27,7 @@ const ivec2 ALONG = ivec2(1, 0);
 
 // lavapipe runs eight invocations at a time up to the next barrier, so without any it would read
 // memory in narrow columns.
-#if ALONG_Y && defined(LAVAPIPE)
+#if ALONG_Y && BY_ROWS
 #define KEEP_ABREAST if ((i & 3) == 3) barrier()
 #else
 #define KEEP_ABREAST

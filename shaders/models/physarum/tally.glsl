@@ -6,6 +6,7 @@
 const uint TALLY_BITS = 10u, CROWDED = 1u;
 const uvec3 FIRST_BITS = uvec3(1, 11, 21);
 // An entry of `carries` is a texel's index, with a bit above it for each counter that wrapped.
+// The largest map, of 16,000 x 16,000 texels, has fewer than 2^28.
 const uint INDEX_BITS = 28u, NO_CARRY = 0u;
 
 void count_visit(ivec2 texel, uint species) {

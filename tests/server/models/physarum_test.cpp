@@ -148,6 +148,13 @@ TEST(Physarum, TrailSettlesAsOnTheCpu) {
   }
 }
 
+TEST(Physarum, TheWideBlurOfAGpuGivesTheSameBits) {
+  const std::string params = "agents=3000 width=300 height=70 blur_radius=10";
+  Sim ours("physarum", params, {.machine = &MachineWith(1)});
+  Sim gpu_kernels("physarum", params, {.machine = &MachineWith(8, true)});
+  EXPECT_EQ(ours.Step(5).Hash(), gpu_kernels.Step(5).Hash());
+}
+
 // total(n) = agents deposit (1 - (1 - decay)^n) / decay
 TEST(Physarum, TrailTotalFollowsItsLaw) {
   for (const auto& [agents, size] : {std::pair(1, "width=7 height=9"),
