@@ -4,6 +4,7 @@ add_executable(
   throng_cli
   arguments.cpp
   bench_command.cpp
+  bench_comparison.cpp
   bench_report.cpp
   bench_trial.cpp
   catalogue_commands.cpp
@@ -26,6 +27,7 @@ add_executable(
   simulation_report.cpp
   stats_command.cpp
   text.cpp
+  viewer_window.cpp
   views.cpp)
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
 target_link_libraries(throng_cli PRIVATE throng_batch throng_video CLI11::CLI11 fmt::fmt

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "client/cli/bench_comparison.h"
 #include "client/cli/bench_report.h"
 #include "client/cli/bench_trial.h"
 #include "client/cli/commands.h"
@@ -49,10 +49,14 @@ Json EntryFor(const Context& context, const Trial& trial, const BenchOptions& op
   try {
     entry.update(RunTrial(ConnectOrStart(context), trial, options));
   } catch (const client::CallError& error) {
-    // A small device should still report on all that it can hold.
+    // A small device should still report on all that it can hold, and a faulty one on the rest.
     const bool named = std::ranges::count(options.selectors, trial.Label()) > 0;
-    if (named || error.code() != grpc::StatusCode::RESOURCE_EXHAUSTED) throw;
-    entry["skipped"] = error.what();
+    if (named || context.stop.stop_requested() || error.code() == grpc::INVALID_ARGUMENT) throw;
+    if (error.code() == grpc::RESOURCE_EXHAUSTED) {
+      entry["skipped"] = error.what();
+    } else {
+      entry.update({{"passed", false}, {"error", error.what()}});
+    }
   }
   if (IsTimed(entry)) {
     const double seconds = entry.at("gpu_ms_per_step").get<double>() / 1000;
@@ -73,6 +77,12 @@ double Bandwidth(const Remote& remote) {
   }
 }
 
+void Save(const Json& report, const std::string& path) {
+  client::OutputFile out(path);
+  out.Write(report.dump() + '\n');
+  out.Commit();
+}
+
 void Compare(const Context& context, const std::vector<std::string>& paths) {
   const Json comparison = CompareReports(paths.at(0), paths.at(1));
   context.json ? PrintJson(comparison) : Print(FormatComparison(comparison));
@@ -82,8 +92,8 @@ void Compare(const Context& context, const std::vector<std::string>& paths) {
 
 void Bench(const Context& context, const BenchOptions& options) {
   if (!options.compare.empty()) return Compare(context, options.compare);
-  std::optional<client::OutputFile> out;
-  if (options.out) out.emplace(*options.out);
+  // A path that cannot be written is refused before the work.
+  if (options.out) const client::OutputFile draft(*options.out);
   const auto show = [&](const std::string& text) {
     if (!context.json) Print(text);
   };
@@ -110,14 +120,11 @@ void Bench(const Context& context, const BenchOptions& options) {
     show(FormatEntry(entry));
     if (!entry.value("passed", true)) failed.push_back(trial.Label());
     report["benchmarks"].push_back(entry);
+    if (options.out) Save(report, *options.out);
   }
   context.json ? PrintJson(report) : Print(FormatSummary(report));
-  if (out) {
-    out->Write(report.dump() + '\n');
-    out->Commit();
-  }
   if (!failed.empty()) {
-    throw std::runtime_error(fmt::format("wrong results from {}", fmt::join(failed, ", ")));
+    throw std::runtime_error(fmt::format("these failed: {}", fmt::join(failed, ", ")));
   }
 }
 

@@ -8,6 +8,10 @@
 
 namespace throng::cli {
 
+// A string or a number of the report. JSON has null in place of a number that is not finite.
+std::string Text(const Json& value);
+std::string Fixed(const Json& value, int decimals, double unit = 1);
+
 // Such as "boids/small".
 std::string LabelOf(const Json& entry);
 bool IsTimed(const Json& entry);
@@ -16,9 +20,5 @@ bool IsTimed(const Json& entry);
 std::string FormatEntry(const Json& entry);
 // One row for each benchmark that was timed.
 std::string FormatSummary(const Json& report);
-
-// Reads two reports, and pairs the benchmarks that both have timed. Throws InputError.
-Json CompareReports(const std::string& before_path, const std::string& after_path);
-std::string FormatComparison(const Json& comparison);
 
 }  // namespace throng::cli

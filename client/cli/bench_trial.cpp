@@ -54,9 +54,9 @@ v1::Simulation Advance(const Remote& remote, const std::string& name, std::uint6
   return remote.Call(&Stub::Step, request).simulation();
 }
 
-// The expectations, and then whether a second run in other batches ends with the same bits. It
-// leaves the simulation at its start.
-Json Check(const Remote& remote, v1::Simulation simulation,
+// The expectations, and then whether a second run in other batches has the same bits after at least
+// `least_steps`. It leaves the simulation at its start.
+Json Check(const Remote& remote, v1::Simulation simulation, std::uint64_t least_steps,
            const google::protobuf::RepeatedPtrField<v1::Expectation>& expectations) {
   const std::string name = simulation.name();
   Json checks = Json::array();
@@ -71,6 +71,9 @@ Json Check(const Remote& remote, v1::Simulation simulation,
                       {"passed", std::abs(value - expected.about()) <= expected.within()}});
   }
   while (simulation.step() < kLeastCheckedSteps) simulation = Advance(remote, name, 1);
+  if (simulation.step() < least_steps) {
+    simulation = Advance(remote, name, least_steps - simulation.step());
+  }
 
   remote.Call(&Stub::Reset, Named<v1::ResetRequest>(name));
   const std::string again = Advance(remote, name, simulation.step()).hash();
@@ -138,7 +141,10 @@ Json RunTrial(const Remote& remote, const Trial& trial, const BenchOptions& opti
   auto expectations = trial.benchmark.expect();
   // They hold for the benchmark's own values alone.
   if (!options.assignments.empty()) expectations.Clear();
-  const Json checks = Check(remote, simulation.initial(), expectations);
+  // A race needs a GPU's many threads, and some steps, to show. There the steps are cheap, too.
+  const bool software = remote.Call(&Stub::GetServerInfo, {}).info().device().software();
+  const Json checks =
+      Check(remote, simulation.initial(), software ? 0 : trial.benchmark.steps(), expectations);
   const bool passed =
       std::ranges::all_of(checks, [](const Json& check) { return check.at("passed").get<bool>(); });
 

@@ -251,20 +251,19 @@ void Declare(CLI::App& app, ReplayOptions& options) {
 }
 
 void Declare(CLI::App& app, BenchOptions& options) {
-  CLI::Option* selectors =
-      app.add_option("BENCHMARKS", options.selectors, "Which to run (default all)")
-          ->type_name("MODEL[/NAME]");
+  app.add_option("BENCHMARKS", options.selectors, "Which to run (default all)")
+      ->type_name("MODEL[/NAME]");
   Add(app, "--steps", "N", options.steps, ParseCount, "Time N steps instead of the usual number");
   AddSetOption(app, options.assignments);
-  app.add_flag("--check", options.check_only, "Check the results, and time nothing");
   Add(app, "--stats", "K", options.stats_every, ParseWhole,
       "Stream stats while timing: every K steps, or for 0 as the viewer does");
-  CLI::Option* out =
-      Add(app, "--out", "FILE", options.out, ParsePath, "Write the report as JSON too");
+  app.add_flag("--check", options.check_only, "Check the results, and time nothing")
+      ->excludes("--steps", "--stats");
+  Add(app, "--out", "FILE", options.out, ParsePath, "Write the report as JSON too");
   app.add_option("--compare", options.compare, "Compare two JSON reports, and run nothing")
       ->type_name("BEFORE AFTER")
       ->expected(2)
-      ->excludes(selectors, out);
+      ->excludes("BENCHMARKS", "--steps", "--set", "--stats", "--check", "--out");
 }
 
 }  // namespace throng::cli

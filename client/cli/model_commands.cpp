@@ -2,25 +2,21 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
-#include <system_error>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
 #include "client/cli/json.h"
 #include "client/cli/text.h"
+#include "client/cli/viewer_window.h"
 #include "client/lib/input_error.h"
 #include "client/lib/model_folder.h"
 #include "client/lib/model_watcher.h"
-#include "client/lib/os/process.h"
 
 namespace throng::cli {
 namespace {
@@ -91,48 +87,6 @@ v1::Simulation TryOut(const Remote& remote, const client::Source& source, std::u
   return Examine(remote, opened.name(), /*stats=*/true);
 }
 
-// A viewer of the simulation, which ends with this object.
-class Window {
- public:
-  // Null if there is no display, or no viewer.
-  static std::unique_ptr<Window> Open(const Context& context, const std::string& address,
-                                      const std::string& name) {
-    const auto is_set = [](const char* variable) {
-      const char* value = std::getenv(variable);
-      return value != nullptr && *value != '\0';
-    };
-    std::string program = "throng-viewer";
-    std::error_code ignored;
-    const fs::path sibling = client::os::ProgramFolder() / program;
-    const bool beside = fs::is_regular_file(sibling, ignored);
-    if (!(is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) ||
-        !(beside || client::os::IsInstalled(program))) {
-      return nullptr;
-    }
-    std::vector<std::string> command = {beside ? sibling.string() : program, address, name};
-    if (const auto& file = context.access.token_file; file)
-      command.push_back("--token-file=" + *file);
-    if (const auto& file = context.access.ca_file; file) command.push_back("--tls-ca=" + *file);
-    return std::make_unique<Window>(std::move(command));
-  }
-
-  explicit Window(std::vector<std::string> command)
-      : process_(std::move(command), client::os::Process::Kind::kInteractive), reader_([this] {
-          while (const auto line = process_.ReadLine()) Notify(*line);
-          ended_ = true;
-        }) {}
-  // It must end before the reader can.
-  ~Window() { process_.Wait(); }
-
-  // Whether its user has closed it. One that has failed is no reason to stop.
-  bool IsClosed() { return ended_ && !process_.Wait(); }
-
- private:
-  client::os::Process process_;
-  std::atomic<bool> ended_ = false;
-  std::jthread reader_;
-};
-
 // Keeps one simulation in step with a folder.
 class Workshop {
  public:
@@ -178,7 +132,7 @@ class Workshop {
     const std::string address = context_.server.value_or(remote_.connection().address());
     Say(fmt::format("running; save to reload, Ctrl-C to end. To watch: throng-viewer {} {}",
                     address, opened_->name()));
-    if (!options_.no_viewer) window_ = Window::Open(context_, address, opened_->name());
+    if (!options_.no_viewer) window_ = ViewerWindow::Open(context_, address, opened_->name());
   }
 
   void Reload() {
@@ -212,7 +166,7 @@ class Workshop {
   client::ModelWatcher watcher_;
   const Remote remote_;
   std::optional<client::OpenedSource> opened_;
-  std::unique_ptr<Window> window_;
+  std::unique_ptr<ViewerWindow> window_;
   std::string told_;
   bool failed_ = false;
   int reloads_ = 0;

@@ -77,29 +77,4 @@ void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::Vie
                }});
 }
 
-void MeasureBandwidth(GpuThread& thread, const Limits& limits,
-                      std::function<void(double)> on_measured) {
-  // Past any cache, and within every device's limit for one buffer.
-  static constexpr std::uint64_t kBytes = 128 << 20;
-  constexpr int kCopies = 6;
-  const auto record = [&](Batch& batch) {
-    gpu::CommandList& commands = batch.commands();
-    const Need need{BufferShape{kBytes}, "measuring the bandwidth"};
-    Storage storage;
-    storage.Fit(thread.device(), limits, {{"from", need}, {"to", need}}, commands);
-    for (int i = 0; i < kCopies; ++i) {
-      commands.Label("copy");
-      commands.Copy(storage.buffer("from"), storage.buffer("to"));
-    }
-    batch.Then([&commands, on_measured = std::move(on_measured)] {
-      double fastest = 0;
-      for (const gpu::Timing& copy : commands.timings()) {
-        if (copy.milliseconds > 0) fastest = std::max(fastest, 2e3 * kBytes / copy.milliseconds);
-      }
-      on_measured(fastest);
-    });
-  };
-  thread.Submit(record, /*timed=*/true);
-}
-
 }  // namespace throng::engine

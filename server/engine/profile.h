@@ -24,8 +24,4 @@ struct Profile {
 void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::View>& view,
                 std::function<bool()> cancelled, const Reply<Profile>& reply);
 
-// From the GPU thread. Gives the bytes per second that a large copy reads and writes.
-void MeasureBandwidth(GpuThread& thread, const Limits& limits,
-                      std::function<void(double)> on_measured);
-
 }  // namespace throng::engine

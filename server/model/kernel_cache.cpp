@@ -46,6 +46,8 @@ KernelCache::KernelCache(const fs::path& root, std::string_view build) {
   folder_ = root / Digest(build);
   std::error_code ignored;
   if (fs::create_directories(folder_, ignored)) RemoveOldBuilds(root);
+  // So that a build in daily use is not the oldest.
+  fs::last_write_time(folder_, fs::file_time_type::clock::now(), ignored);
 }
 
 fs::path KernelCache::UsualRoot() {

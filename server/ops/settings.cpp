@@ -64,7 +64,7 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
       {"Limits", "max-picture-side", Count(limits.picture_side),
        "Pixels along a side of a picture"},
       {"Limits", "max-upload-mib", Count(limits.upload_mib),
-       "MiB in one upload, or one unpacked checkpoint"},
+       "MiB in all uploads under way, or in one unpacked checkpoint"},
       {"Limits", "max-gpu-memory-mib", Count(limits.gpu_memory_mib, 0),
        "MiB of device memory in all; 0 is all that it has"},
       {"Limits", "max-compile-seconds", Count(limits.compile_seconds),

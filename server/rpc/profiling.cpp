@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "server/engine/bandwidth.h"
 #include "server/engine/profile.h"
 #include "server/stream/drawing.h"
 #include "server/stream/h264_encoder.h"

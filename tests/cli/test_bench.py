@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from programs import SMALL, THRONG, Program, assert_mentions, running_server
+from programs import SMALL, THRONG, Program, assert_mentions, finish, running_server, wait_until
 
 # Every agent stands at x = 3, so the stat is known exactly.
 MANIFEST = """
@@ -68,7 +68,7 @@ def test_times_only_what_is_right_and_fits():
         ended = server.throng.attempt("bench", "post", "--out", "report.json")
         (heavy,) = server.throng.json("bench", "post/heavy")["benchmarks"]
         assert_mentions(server.throng.refusal("bench", "post/vast", "--json"), "50000")
-    assert (ended.returncode, ended.stderr) == (1, "throng: wrong results from post/wrong\n")
+    assert (ended.returncode, ended.stderr) == (1, "throng: these failed: post/wrong\n")
     assert "FAILED place at step 1 is 3; expected 4 +- 0.5" in ended.stdout
 
     report = json.loads(Path("report.json").read_text())
@@ -79,6 +79,24 @@ def test_times_only_what_is_right_and_fits():
     assert not results["wrong"]["passed"]
     assert "wall_ms_per_step" not in results["wrong"]
     assert "50000" in results["vast"]["skipped"]
+
+
+def test_the_report_outlives_a_server_that_ends():
+    endless = '[benchmarks.endless]\nexpect = [{ stat = "place", step = 1_000_000_000 }]\n'
+    write_model(MANIFEST.replace("[benchmarks.wrong]", endless + "[benchmarks.wrong]"))
+    arguments = ("bench", "post", "--check", "--out", "report.json")
+    with (
+        running_server("--models", "models") as server,
+        server.throng.background(*arguments) as bench,
+    ):
+        wait_until(lambda: any(it["step"] > 3 for it in server.throng.json("list")))
+        server.terminate()
+        ended = finish(bench)
+    assert ended.returncode == 1
+    assert_mentions(ended.stderr, "post/endless", "post/wrong")
+    results = {it["name"]: it for it in json.loads(Path("report.json").read_text())["benchmarks"]}
+    assert results["right"]["passed"]
+    assert results["endless"]["error"] in ended.stdout
 
 
 @pytest.mark.parametrize(
@@ -99,7 +117,7 @@ def test_the_built_in_models_meet_their_expectations(throng):
         f"{model['name']}/{it['name']}"
         for model in throng.json("models")
         for it in throng.json("describe", model["name"])["benchmarks"]
-        if it["steps"] == 0 or it["name"] == "small"
+        if it["name"] == "small" or not (it["steps"] or it["needs_gpu"])
     ]
     results = throng.json("bench", "--check", *light)["benchmarks"]
     assert len(results) == len(light) > 9

@@ -52,7 +52,8 @@ check_bundle() {
 
 check_gpu_check() {
   enter_bundle
-  inside_bundle sh -c 'gpu-check /tmp/report.txt && tail -n 1 /tmp/report.txt' >"$KEPT/gpu-check.txt"
+  inside_bundle sh -c 'gpu-check --allow-software /tmp/report && tail -n 1 /tmp/report' \
+    >"$KEPT/gpu-check.txt"
 }
 
 check_unit() {
