@@ -45,7 +45,7 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   auto& macros = translation.macros;
   macros["GRID_PADDING"] = std::to_string(device().grid_padding);
   if (device().lavapipe) macros["LAVAPIPE"] = "1";
-  if (device().prefers_texel_buffers) macros["TEXEL_BUFFERS"] = "1";
+  if (device().prefers_texel_buffers) macros["TEXEL_BUFFERS"] = macros["COPY_UNIFORMS"] = "1";
   if (care_ == Care::kChecked) {
     // Its value is the place to blame for what the pass as a whole does wrong.
     macros["CHECKED"] =

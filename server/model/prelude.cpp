@@ -43,22 +43,59 @@ std::string Constants(const v1::Model& model) {
   return glsl;
 }
 
+// lavapipe loads a uniform anew at each use, even in a loop, so there a kernel begins with a copy.
+// The driver drops what is not used, but a long array would cost more to copy than it saves. A
+// checked kernel has no copy, so that assigning to a parameter is an error.
+constexpr std::string_view kUniformBlock =
+    R"(#if defined(COPY_UNIFORMS) && !defined(CHECKED) && {longest} <= 16
+layout(std140, binding = {binding}) uniform {name}_block {{
+{placed}}} {name}__stored;
+struct {name}__copy {{ {members}}};
+{name}__copy {name} = {{{values}}};
+#else
+layout(std140) uniform {name}_block {{
+{placed}}} {name};
+#endif
+)";
+
+// An initialiser that names each element, since glslang miscopies a whole array of bool.
+std::string Elements(const std::string& array, int dimensions, int length) {
+  if (dimensions == 0) return array;
+  std::string list;
+  for (int i = 0; i < length; ++i) {
+    list += Elements(fmt::format("{}[{}]", array, i), dimensions - 1, length) + ", ";
+  }
+  return "{" + list + "}";
+}
+
 // Laid out as Parameters::Pack fills it.
 std::string UniformBlock(const v1::Model& model, bool look) {
+  const std::string_view name = look ? "look" : "params";
   std::string members;
+  std::string placed;
+  std::string values;
   std::size_t offset = 0;
+  std::size_t longest = 0;
   for (const v1::Parameter& parameter : model.parameters()) {
     if ((parameter.kind() == v1::Parameter::KIND_LOOK) != look) continue;
-    const char* extent = parameter.per() == v1::PER_PAIR      ? "[SPECIES][SPECIES]"
-                         : parameter.per() == v1::PER_SPECIES ? "[SPECIES]"
-                                                              : "";
-    members += fmt::format("  layout(offset = {}) {} {}{};\n", offset, GlslType(parameter),
-                           parameter.name(), extent);
-    offset += 16 * KeysOf(model, parameter.name(), parameter.per()).size();
+    const int dimensions = parameter.per() == v1::PER_PAIR      ? 2
+                           : parameter.per() == v1::PER_SPECIES ? 1
+                                                                : 0;
+    std::string member = GlslType(parameter) + " " + parameter.name();
+    for (int i = 0; i < dimensions; ++i) member += "[SPECIES]";
+    members += member + "; ";
+    placed += fmt::format("  layout(offset = {}) {};\n", offset, member);
+    values += Elements(fmt::format("{}__stored.{}", name, parameter.name()), dimensions,
+                       std::max(1, model.species_size())) +
+              ", ";
+    const std::size_t length = KeysOf(model, parameter.name(), parameter.per()).size();
+    offset += 16 * length;
+    longest = std::max(longest, length);
   }
   if (members.empty()) return {};
-  return fmt::format("layout(std140) uniform {0}_block {{\n{1}}} {0};\n", look ? "look" : "params",
-                     members);
+  return fmt::format(kUniformBlock, "name"_a = name, "binding"_a = look ? 3 : 2,
+                     "members"_a = members, "placed"_a = placed, "values"_a = values,
+                     "longest"_a = longest);
 }
 
 // The pattern once for each field, with {name} and {type} filled in.
