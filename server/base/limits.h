@@ -13,7 +13,7 @@ struct Limits {
   std::uint64_t agents = 1'000'000'000;
   std::uint64_t grid_side = 32'768;
   std::uint64_t picture_side = 8'192;
-  // The bytes of one upload, and of one checkpoint once it is unpacked.
+  // All uploads under way together, and one checkpoint once it is unpacked.
   std::uint64_t upload_mib = 16'384;
   // For all simulations and views together. 0 is all that the device has.
   std::uint64_t gpu_memory_mib = 0;
