@@ -22,6 +22,11 @@ using testing::HasSubstr;
 inline constexpr const char* kSmall = "agents=700 width=61 height=47";
 inline constexpr std::uint64_t kEndless = std::uint64_t{1} << 50;
 
+// Physarum without the server, on a device of its own: two threads may not share a queue.
+inline Sim Reference(const std::string& params = kSmall, std::uint64_t seed = 0) {
+  return Sim("physarum", params, {.seed = seed, .machine = &FastMachine()});
+}
+
 // A call that cannot hang the test run.
 struct Context : grpc::ClientContext {
   Context() { set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(2)); }

@@ -19,7 +19,7 @@ TEST_F(Api, HashIsTheSameBatchedSteppedPlayedOrWatched) {
   for (int i = 0; i < 8; ++i) watcher.Ack(watcher.NextFrame());
   const std::uint64_t steps = Call(&Stub::Pause, "watched").simulation().step() + 1;
 
-  const std::string expected = Sim("physarum", kSmall).Step(static_cast<int>(steps)).Hash();
+  const std::string expected = Reference().Step(static_cast<int>(steps)).Hash();
   EXPECT_EQ(Step("watched", 1).hash(), expected);
   EXPECT_EQ(Step("at-once", steps).hash(), expected);
   for (std::uint64_t i = 1; i < steps; ++i) Step("one-by-one", 1);
@@ -82,7 +82,7 @@ TEST_F(Api, ADisconnectReleasesThePointer) {
     watcher.Next(v1::WatchResponse::kReceipt);
   }
   // A reset keeps a tool that is still held.
-  const std::string untouched = Sim("physarum", kSmall).Step(3).Hash();
+  const std::string untouched = Reference().Step(3).Hash();
   EXPECT_NE(Step("a", 3).hash(), untouched);
   EXPECT_TRUE(Eventually([&] {
     Call(&Stub::Reset, "a");
@@ -102,7 +102,7 @@ TEST_F(Api, ADisconnectLeavesSomeoneElsesPointerAlone) {
     watcher.Next(v1::WatchResponse::kReceipt);
     Call(&Stub::UseTool, "a", press);
   }
-  EXPECT_EQ(Step("a", 100).hash(), Sim("physarum", kSmall).Point("attract").Step(100).Hash());
+  EXPECT_EQ(Step("a", 100).hash(), Reference().Point("attract").Step(100).Hash());
 }
 
 TEST_F(Api, ALargeFrameComesInPiecesThatAStockClientAccepts) {

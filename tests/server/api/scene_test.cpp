@@ -46,9 +46,7 @@ class Scenes : public Api {
 
 TEST_F(Scenes, AFileGivesWhatTheSameValuesGive) {
   const std::string expected =
-      Sim("physarum", std::string(kSmall) + " speed.1=2 decay=0.25", {.seed = ~0ULL})
-          .Step(5)
-          .Hash();
+      Reference(std::string(kSmall) + " speed.1=2 decay=0.25", ~0ULL).Step(5).Hash();
   Open("a",
        "\xEF\xBB\xBFmodel = 'physarum'\r\nseed = '18446744073709551615'\r\nsteps = "
        "5.0\r\n[params]\r\n"

@@ -139,6 +139,9 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
     });
   };
 
+  // While the scheduler is idle, since the two share a queue.
+  const std::string expected =
+      Sim("physarum", kSmall, {.machine = &machine_}).Step(kLastStep).Hash();
   Create("a");
   for (int round = 0; round < 30; ++round) {
     on_gpu_thread([&](Runner& runner) {
@@ -151,8 +154,7 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
     Step("a", kLastStep / 30);
   }
   settled.wait();
-  EXPECT_EQ(Step("a", 0).hash(),
-            Sim("physarum", kSmall, {.machine = &machine_}).Step(kLastStep).Hash());
+  EXPECT_EQ(Step("a", 0).hash(), expected);
 
   on_gpu_thread([&](Runner&) { viewers = {}; });
   studio.Stop();
