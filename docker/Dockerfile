@@ -4,10 +4,9 @@
 
 # Any Debian 12.
 ARG BASE=debian:12-slim
-# The stage that compiles, or an image that already has the .deb files in /packages.
-ARG PACKAGES=build
 
 
+# To skip this stage, give --build-context build=DIR, with the .deb files in DIR/packages.
 FROM ${BASE} AS build
 WORKDIR /source
 # The tools come first, so that a change to the source does not install them again.
@@ -15,9 +14,6 @@ COPY scripts/lib/common.sh scripts/lib/
 RUN bash -ec 'source scripts/lib/common.sh; install_packages core'
 COPY . .
 RUN scripts/package --no-viewer && mv build/release/packages /packages
-
-
-FROM ${PACKAGES} AS packages
 
 
 FROM ${BASE} AS runtime
@@ -45,7 +41,7 @@ CMD ["python3", "-m", "distributed.cli.dask_scheduler", "--no-dashboard"]
 FROM runtime AS server
 ARG DEBIAN_FRONTEND=noninteractive
 # libvulkan1 recommends Mesa's drivers, and with them would come a silent fall back to the CPU.
-RUN --mount=type=bind,from=packages,source=/packages,target=/packages \
+RUN --mount=type=bind,from=build,source=/packages,target=/packages \
     apt-get update \
  && apt-get install --yes --no-install-recommends /packages/throng-server_*.deb \
       /packages/throng-cli_*.deb \

@@ -23,8 +23,7 @@ image_command() {
 # Usage: build_image_from_debs TARGET
 build_image_from_debs() {
   need_debs
-  image_of "$WORK/share/packages" /packages localhost/packages
-  build_image "$1" --build-arg PACKAGES=localhost/packages
+  build_image "$1" --build-context build="$WORK/share"
 }
 
 check_cpu_image() {

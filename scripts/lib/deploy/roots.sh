@@ -9,14 +9,6 @@ buildah() {
     --root "$WORK/storage" --runroot "$WORK/state" "$@"
 }
 
-# Usage: image_of TARBALL_OR_FOLDER DESTINATION NAME
-image_of() {
-  local container
-  container=$(buildah from scratch)
-  buildah add --quiet "$container" "$1" "$2"
-  buildah commit --quiet --rm "$container" "$3"
-}
-
 # The smallest Debian 12, from the mirrors and through the proxy that this machine's apt uses.
 need_base_image() {
   ! buildah inspect --type image "$BASE_IMAGE" &>/dev/null || return 0
@@ -31,7 +23,10 @@ need_base_image() {
       --dpkgopt=force-unsafe-io bookworm "$WORK/base.tar" "${sources[@]}"
     mv "$WORK/base.tar" "$KEPT"
   fi
-  image_of "$KEPT/base.tar" / "$BASE_IMAGE"
+  local container
+  container=$(buildah from scratch)
+  buildah add --quiet "$container" "$KEPT/base.tar" /
+  buildah commit --quiet --rm "$container" "$BASE_IMAGE"
 }
 
 need_debs() {
