@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "server/engine/results_version.h"
+
 namespace throng::engine {
 namespace {
 
@@ -13,8 +15,10 @@ constexpr std::size_t kMostMarks = 1024;
 
 }  // namespace
 
-std::string RecordedOn(const gpu::DeviceInfo& device) {
-  return fmt::format("{}, driver {}, Throng {}", device.name, device.driver, THRONG_VERSION);
+void NoteRecorder(const gpu::DeviceInfo& device, v1::Scene& scene) {
+  scene.set_recorded_on(
+      fmt::format("{}, driver {}, Throng {}", device.name, device.driver, THRONG_VERSION));
+  scene.set_results_version(kResultsVersion);
 }
 
 void Journal::Begin(const Simulation& simulation, std::shared_ptr<const Snapshot> snapshot) {
@@ -58,7 +62,7 @@ void Journal::Export(const Simulation& simulation, Batch& batch,
   batch.Then([journal, on_exported = std::move(on_exported)] {
     v1::Scene& scene = *journal->start_.header.mutable_scene();
     scene.set_steps(journal->steps_);
-    scene.set_recorded_on(RecordedOn(journal->start_.program->device.info()));
+    NoteRecorder(journal->start_.program->device.info(), scene);
     std::size_t position = 0;
     for (const Mark& mark : journal->marks_) {
       while (position < mark.position)

@@ -13,8 +13,8 @@
 
 namespace throng::engine {
 
-// The device and driver, as a recording names them.
-std::string RecordedOn(const gpu::DeviceInfo& device);
+// Writes into the scene what its hashes depend on: the device, the driver and the results version.
+void NoteRecorder(const gpu::DeviceInfo& device, v1::Scene& scene);
 
 // The recording of a simulation: a start, every command since, and a hash now and then.
 class Journal {

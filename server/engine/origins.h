@@ -9,15 +9,21 @@
 // Errors about a scene that name the line of its file, if it came from one.
 namespace throng::engine {
 
+// "file:line: " for the part of the scene at `path`, or nothing if it is not from a file.
+inline std::string OriginOf(const v1::Scene& scene, const std::string& path) {
+  const auto origin = scene.origins().find(path);
+  return origin == scene.origins().end() ? "" : origin->second + ": ";
+}
+
 // Returns what `work` does. An Error from it is blamed on the part of the scene at `path`.
 template <typename Work>
 auto Blaming(const v1::Scene& scene, const std::string& path, const Work& work) {
   try {
     return work();
   } catch (const Error& error) {
-    const auto origin = scene.origins().find(path);
-    if (origin == scene.origins().end()) throw;
-    throw Error(error.code(), "{}: {}", origin->second, error.what());
+    const std::string origin = OriginOf(scene, path);
+    if (origin.empty()) throw;
+    throw Error(error.code(), "{}{}", origin, error.what());
   }
 }
 

@@ -22,9 +22,12 @@ Runner::Runner(std::string name, const Archive& start, GpuThread& thread,
     : name_(std::move(name)),
       simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
       thread_(thread),
-      script_(start.header, start.program->description()),
+      script_(start.header, start.program),
       history_(start.header.history()),
       playback_(start.program->description().rate()) {
+  simulation_.timeline().RefuseStartValues(start.overrides);
+  script_.RefuseReplaced(start.overrides, simulation_.step(), /*from_start=*/true);
+  script_.KeepLooks(start.overrides);
   simulation_.set_name(name_);
   if (!start.snapshot) history_.Begin(simulation_);
   journal_.emplace().Begin(simulation_, start.snapshot);
@@ -43,6 +46,7 @@ v1::Simulation Runner::Describe() const {
   description.set_reload_error(reload_error_);
   description.set_mistake(mistake_);
   description.set_state(State(jobs_.size()));
+  if (kept_until_) description.set_kept_seconds(Seconds(*kept_until_ - Clock::now()).count());
   return description;
 }
 
@@ -82,9 +86,14 @@ void Runner::RecordDescription(Detail detail, Batch& batch,
   });
 }
 
-void Runner::Apply(const v1::Command& command,
-                   const std::function<void(v1::Simulation)>& on_applied, const Observer* sender) {
+void Runner::Apply(const v1::Command& asked, const std::function<void(v1::Simulation)>& on_applied,
+                   const Observer* sender) {
+  const v1::Command command = simulation_.MadeWhole(asked);
   const bool resets = Resets(command);
+  const model::Values& values = command.parameters().params();
+  const std::uint64_t from_step = resets ? simulation_.start_step() : simulation_.step();
+  simulation_.timeline().RefuseChanges(values, from_step, resets);
+  script_.RefuseReplaced(values, from_step, resets);
   const bool enables = simulation_.Enables(command);
   const std::uint32_t agents = simulation_.setting().agents();
   const auto applied = std::make_shared<v1::Simulation>();
@@ -94,6 +103,7 @@ void Runner::Apply(const v1::Command& command,
     heavy = resets || simulation_.setting().agents() != agents;
     if (heavy) batch.Then([applied, on_applied] { on_applied(*applied); });
   });
+  script_.KeepLooks(values);
   if (journal_ && journal_->full()) BeginRecordingHere();
   if (resets) StartOver();
   if (command.has_pointer()) pointer_sender_ = sender;
@@ -174,7 +184,7 @@ void Runner::Obey(v1::Command command, Batch& batch) {
 bool Runner::ObeyScript(Batch& batch) {
   bool any = false;
   while (const v1::Command* command = script_.TakeDue(simulation_, batch)) {
-    Obey(*command, batch);
+    Obey(simulation_.MadeWhole(*command), batch);
     any = true;
   }
   return any;

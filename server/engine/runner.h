@@ -78,7 +78,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
   // `on_applied` gets the simulation as the command left it. If the command gave the device real
   // work, that is only once the work is done, so that a client cannot queue more without end.
-  void Apply(const v1::Command& command, const std::function<void(v1::Simulation)>& on_applied,
+  void Apply(const v1::Command& asked, const std::function<void(v1::Simulation)>& on_applied,
              const Observer* sender = nullptr);
   v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
   // Releases the pointer, unless someone else has used it since.
@@ -99,6 +99,9 @@ class Runner : public std::enable_shared_from_this<Runner> {
   v1::Scene PresentScene() const;
   // Grows whenever a checkpoint would differ.
   std::uint64_t revision() const { return revision_; }
+
+  // For its description: until when it is kept, now that its lease has run out.
+  void set_kept_until(std::optional<Clock::time_point> time) { kept_until_ = time; }
 
   void Play(std::optional<double> rate);
   void Pause();
@@ -149,6 +152,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::optional<Journal> journal_;
   std::uint64_t revision_ = 0;
   Playback playback_;
+  std::optional<Clock::time_point> kept_until_;
   std::deque<StepJob> jobs_;
   std::vector<std::weak_ptr<Observer>> observers_;
   // Empty unless it has failed.

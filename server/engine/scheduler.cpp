@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "server/base/counters.h"
 #include "server/base/log.h"
@@ -13,6 +14,7 @@ namespace {
 // Short enough that frames and commands slip in at 60 a second.
 constexpr Seconds kBatchTime{0.004};
 constexpr double kLongestLease = 1e7;
+constexpr Seconds kKeepingTime = std::chrono::hours(24);
 
 void CheckName(const std::string& name) {
   const auto allowed = [](unsigned char c) {
@@ -33,8 +35,7 @@ Scheduler::~Scheduler() {
   counters.simulations -= entries_.size();
 }
 
-void Scheduler::Create(std::string name, Archive start, Seconds lease,
-                       Reply<v1::Simulation> reply) {
+void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::Simulation> reply) {
   Post(reply.fail, [this, name, lease, reply, start = std::move(start)]() mutable {
     const std::string& model = start.program->description().name();
     if (name.empty()) name = FreeName(model);
@@ -42,10 +43,12 @@ void Scheduler::Create(std::string name, Archive start, Seconds lease,
     if (entries_.contains(name)) {
       throw Error(Error::Code::kExists, "there already is a simulation named '{}'", name);
     }
-    if (!(lease.count() >= 0 && lease.count() <= kLongestLease)) {
-      throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, lease.count());
+    const double seconds = lease.time.count();
+    if (!(seconds >= 0 && seconds <= kLongestLease)) {
+      throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, seconds);
     }
-    if (entries_.size() >= limits_.simulations) {
+    const bool full = entries_.size() >= limits_.simulations;
+    if (full && std::ranges::none_of(entries_, [](const auto& it) { return it.second->kept; })) {
       throw Error(Error::Code::kTooLarge,
                   "this server holds {} simulations, and its limit is {}; delete one first",
                   entries_.size(), limits_.simulations);
@@ -55,10 +58,12 @@ void Scheduler::Create(std::string name, Archive start, Seconds lease,
       batch.commands().set_owner(name);
       runner = std::make_shared<Runner>(name, start, thread_, batch.commands());
     });
+    // Only now is it certain that the room will be used.
+    if (full) DeleteKept(0);
     entries_[name] =
-        std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease), ++serials_});
+        std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease.time), ++serials_});
     ++counters.simulations;
-    if (lease.count() > 0) WatchLease(name);
+    if (seconds > 0) WatchLease(name);
     log::Info("created the simulation '{}' of {}", name, model);
     reply.succeed(runner->Describe());
   });
@@ -74,7 +79,11 @@ void Scheduler::Delete(std::string name, Reply<std::monostate> reply) {
 void Scheduler::RenewLease(std::string name, Reply<std::monostate> reply) {
   Post(reply.fail, [=, this] {
     Entry& entry = Find(name);
-    entry.lease_end = After(Clock::now(), entry.lease);
+    entry.lease_end = After(Clock::now(), entry.lease.time);
+    if (std::exchange(entry.kept, false)) {
+      entry.runner->set_kept_until(std::nullopt);
+      WatchLease(name);
+    }
     reply.succeed({});
   });
 }
@@ -97,7 +106,13 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work) {
   thread_.Post([this, fail = std::move(fail), work = std::move(work)] {
     Attempt(fail, [&] {
       if (closed_) throw ShuttingDown();
-      work();
+      while (true) {
+        try {
+          return work();
+        } catch (const NoRoom& lack) {
+          if (!DeleteKept(lack.bytes())) throw;
+        }
+      }
     });
     FillQueue();
   });
@@ -118,7 +133,7 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
   thread_.Post([=, this] {
     std::vector<Lasting> lasting;
     for (const auto& [name, entry] : entries_) {
-      if (entry->lease.count() == 0)
+      if (entry->lease.time.count() == 0)
         lasting.push_back({name, entry->serial, entry->runner->revision()});
     }
     reply.succeed(std::move(lasting));
@@ -164,14 +179,40 @@ void Scheduler::Remove(const std::string& name, const Error& reason) {
 
 void Scheduler::WatchLease(const std::string& name) {
   const std::shared_ptr<Entry>& entry = entries_.at(name);
-  thread_.PostAt(entry->lease_end, [this, name, watched = std::weak_ptr(entry)] {
-    if (watched.expired()) return;
-    if (Clock::now() < Find(name).lease_end) {
-      WatchLease(name);
-    } else {
-      Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
-    }
-  });
+  thread_.PostAt(entry->lease_end,
+                 [this, name, weak = std::weak_ptr(entry), timer = ++entry->lease_timers] {
+                   const std::shared_ptr<Entry> watched = weak.lock();
+                   if (!watched || watched->lease_timers != timer) return;
+                   Clock::now() < watched->lease_end ? WatchLease(name) : EndLease(name);
+                 });
+}
+
+void Scheduler::EndLease(const std::string& name) {
+  Entry& entry = Find(name);
+  if (entry.kept || !entry.lease.keeps) {
+    return Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
+  }
+  log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
+  entry.kept = true;
+  entry.lease_end = After(Clock::now(), kKeepingTime);
+  entry.runner->set_kept_until(entry.lease_end);
+  entry.runner->Pause();
+  WatchLease(name);
+}
+
+bool Scheduler::DeleteKept(std::uint64_t bytes) {
+  const Entry* oldest = nullptr;
+  std::uint64_t kept_bytes = 0;
+  for (const auto& [name, entry] : entries_) {
+    if (!entry->kept) continue;
+    kept_bytes += entry->runner->Describe().memory_bytes();
+    if (!oldest || entry->lease_end < oldest->lease_end) oldest = entry.get();
+  }
+  if (!oldest || kept_bytes < bytes) return false;
+  const std::string name = oldest->runner->name();
+  Remove(name, {Error::Code::kNotFound,
+                "the simulation '{}' was deleted to make room, for its lease had run out", name});
+  return true;
 }
 
 // A second batch is queued behind a short one, so that the device never idles. Behind a long one it

@@ -13,6 +13,14 @@
 
 namespace throng::engine {
 
+// How long a simulation lives without word from its client.
+struct Lease {
+  // 0 never runs out.
+  Seconds time{};
+  // Whether the simulation is then paused and kept for a while, and not deleted at once.
+  bool keeps = false;
+};
+
 // Holds a server's simulations, and shares the device among them in short batches: whichever has
 // had the least time goes next. Any thread may call it, and no call blocks.
 class Scheduler {
@@ -28,15 +36,16 @@ class Scheduler {
   Scheduler(const gpu::Device& device, const Limits& limits) : limits_(limits), thread_(device) {}
   ~Scheduler();
 
-  // With an empty name it picks one. A lease of 0 never runs out.
-  void Create(std::string name, Archive start, Seconds lease, Reply<v1::Simulation> reply);
+  // With an empty name it picks one.
+  void Create(std::string name, Archive start, Lease lease, Reply<v1::Simulation> reply);
   void Delete(std::string name, Reply<std::monostate> reply);
   void RenewLease(std::string name, Reply<std::monostate> reply);
   void List(Reply<std::vector<v1::Simulation>> reply);
 
   // Runs `work` on the GPU thread. `fail` gets what it throws, or that there is no such simulation.
   void With(std::string name, OnFailure fail, std::function<void(Runner&)> work);
-  // Runs `work` on the GPU thread, and then looks for steps to do.
+  // Runs `work` on the GPU thread, and then looks for steps to do. If it throws NoRoom and deleting
+  // kept simulations can help, it is run again.
   void Post(OnFailure fail, std::function<void()> work);
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
@@ -59,17 +68,25 @@ class Scheduler {
  private:
   struct Entry {
     std::shared_ptr<Runner> runner;
-    Seconds lease{};
+    Lease lease;
+    // Once it is kept, the end of that.
     Clock::time_point lease_end;
     std::uint64_t serial = 0;
     // Device time, on a scale shared by all entries.
     Seconds used{};
+    bool kept = false;
+    // Counts the timers that have watched the lease. Only the latest acts.
+    std::uint64_t lease_timers = 0;
   };
 
   Entry& Find(const std::string& name);
   std::string FreeName(const std::string& model);
   void Remove(const std::string& name, const Error& reason);
   void WatchLease(const std::string& name);
+  void EndLease(const std::string& name);
+  // Deletes the simulation that has been kept longest, unless even all of them would not free that
+  // many bytes. Returns whether it did.
+  bool DeleteKept(std::uint64_t bytes);
   void FillQueue();
   Entry* NextInTurn();
   void WakeAt(Clock::time_point time);

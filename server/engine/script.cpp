@@ -1,11 +1,22 @@
 #include "server/engine/script.h"
 
 #include <algorithm>
+#include <utility>
 
+#include "server/base/names.h"
 #include "server/engine/origins.h"
+#include "server/engine/overrides.h"
+#include "server/engine/results_version.h"
 
 namespace throng::engine {
 namespace {
+
+bool Sets(const v1::Command& command, std::string_view key) {
+  const v1::ParameterChange& change = command.parameters();
+  return !change.preset().empty() || std::ranges::any_of(change.params(), [&](const auto& it) {
+    return Overlap(it.first, key);
+  });
+}
 
 void CheckCommands(const v1::Scene& scene, const v1::Model& model) {
   const model::Parameters defaults(model);
@@ -34,16 +45,56 @@ void CheckCommands(const v1::Scene& scene, const v1::Model& model) {
 
 }  // namespace
 
-Script::Script(const v1::Checkpoint& start, const v1::Model& model)
-    : commands_(start.scene().commands()),
+Script::Script(const v1::Checkpoint& start, std::shared_ptr<const Program> program)
+    : program_(std::move(program)),
+      commands_(start.scene().commands()),
       next_(static_cast<int>(std::min<std::uint64_t>(start.commands_done(), commands_.size()))),
-      steps_done_(start.steps_done()) {
-  CheckCommands(start.scene(), model);
+      steps_done_(start.steps_done()),
+      results_version_(start.scene().results_version()) {
+  CheckCommands(start.scene(), program_->description());
   if (start.scene().has_steps()) steps_ = start.scene().steps();
   if (std::any_of(commands_.begin() + next_, commands_.end(),
                   std::mem_fn(&v1::Command::has_hash))) {
     replay_ = std::make_shared<v1::Replay>();
     replay_->set_recorded_on(start.scene().recorded_on());
+    replay_->set_results_corrected(results_version_ < kResultsVersion);
+  }
+}
+
+bool Script::IsLook(std::string_view key) const {
+  const v1::Parameter* parameter =
+      FindNamed(program_->description().parameters(), key.substr(0, key.find('.')));
+  return parameter && parameter->kind() == v1::Parameter::KIND_LOOK;
+}
+
+// A value leaves a trace if some step uses it, and no reset comes after its replacement.
+void Script::RefuseReplaced(const model::Values& values, std::uint64_t step,
+                            bool from_start) const {
+  bool reset_follows = false;
+  for (int i = commands_.size() - 1; i >= (from_start ? 0 : next_) && !values.empty(); --i) {
+    const v1::Command& command = commands_[i];
+    reset_follows = reset_follows || Resets(command);
+    if (!reset_follows && command.step() > step) continue;
+    for (const auto& [key, value] : values) {
+      if (!Sets(command, key) || IsLook(key)) continue;
+      throw Invalid(
+          "the command at step {} of the scene or recording sets {}, and would replace the value "
+          "that you give; start from a scene without it",
+          command.step(), key);
+    }
+  }
+}
+
+void Script::KeepLooks(const model::Values& values) {
+  model::Values looks;
+  for (const auto& entry : values) {
+    if (IsLook(entry.first)) looks.insert(entry);
+  }
+  if (looks.empty()) return;
+  for (v1::Command& command : commands_) {
+    if (std::ranges::any_of(looks, [&](const auto& look) { return Sets(command, look.first); })) {
+      Override(*command.mutable_parameters()->mutable_params(), looks);
+    }
   }
 }
 
@@ -87,7 +138,10 @@ void Script::Save(v1::Checkpoint& checkpoint) const {
   v1::Scene& scene = *checkpoint.mutable_scene();
   *scene.mutable_commands() = commands_;
   if (steps_) scene.set_steps(*steps_);
-  if (replay_) scene.set_recorded_on(replay_->recorded_on());
+  if (replay_) {
+    scene.set_recorded_on(replay_->recorded_on());
+    scene.set_results_version(results_version_);
+  }
   checkpoint.set_commands_done(next_);
   checkpoint.set_steps_done(steps_done_);
 }

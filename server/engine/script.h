@@ -19,7 +19,13 @@ inline bool Resets(const v1::Command& command) {
 class Script {
  public:
   // Throws Error for a command that is out of order or not valid.
-  Script(const v1::Checkpoint& start, const v1::Model& model);
+  Script(const v1::Checkpoint& start, std::shared_ptr<const Program> program);
+
+  // For values that the user gives at this step. Throws Error, naming the command, if one of them
+  // is not a look and would be replaced without leaving a trace.
+  void RefuseReplaced(const model::Values& values, std::uint64_t step, bool from_start) const;
+  // The looks among the values hold from here on, whatever the commands would make of them.
+  void KeepLooks(const model::Values& values);
 
   // Takes the next command if it is due, or returns null. Hashes that are due before it are checked
   // in this batch.
@@ -37,10 +43,14 @@ class Script {
   void Save(v1::Checkpoint& checkpoint) const;
 
  private:
+  bool IsLook(std::string_view key) const;
+
+  std::shared_ptr<const Program> program_;
   google::protobuf::RepeatedPtrField<v1::Command> commands_;
   int next_ = 0;
   std::optional<std::uint64_t> steps_;
   std::uint64_t steps_done_;
+  std::uint32_t results_version_;
   // Null unless there are hashes. Batches fill it in as they finish.
   std::shared_ptr<v1::Replay> replay_;
 };

@@ -60,6 +60,15 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
   }
 }
 
+v1::Command Simulation::MadeWhole(v1::Command command) const {
+  if (command.parameters().preset().empty()) return command;
+  const model::Parameters chosen = ChosenAfter(command.parameters());
+  if (!chosen.NamesThatDiffer(chosen.UntilReset(running_)).empty()) {
+    command.mutable_parameters()->set_reset(true);
+  }
+  return command;
+}
+
 void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
   if (command.has_parameters()) {
     SetParameters(command.parameters(), commands);
@@ -93,14 +102,17 @@ void Simulation::UsePointer(const v1::Command& command, gpu::CommandList& comman
   pointer_ = std::move(pointer);
 }
 
-void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
-  const v1::Model& model = program_->description();
-  const bool from_preset = !change.preset().empty();
+model::Parameters Simulation::ChosenAfter(const v1::ParameterChange& change) const {
+  if (change.preset().empty()) return chosen_.With(change.params());
   // A preset does not switch off what the user has loaded.
-  const model::Parameters chosen =
-      (from_preset ? model::Parameters(model, change.preset()).With(inputs_.Switches(model))
-                   : chosen_)
-          .With(change.params());
+  const v1::Model& model = program_->description();
+  return model::Parameters(model, change.preset())
+      .With(inputs_.Switches(model))
+      .With(change.params());
+}
+
+void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
+  const model::Parameters chosen = ChosenAfter(change);
   // A size that the device cannot hold is refused now, not at some later reset.
   storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
   CheckTextures(chosen);
@@ -125,7 +137,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     }
     chosen_ = chosen;
   }
-  if (from_preset) preset_ = change.preset();
+  if (!change.preset().empty()) preset_ = change.preset();
 }
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
@@ -268,8 +280,9 @@ std::string Fault::reason() const {
 
 v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
   v1::Command command;
-  *command.mutable_parameters()->mutable_params() =
-      chosen_.Mutation(seed ? *seed : RandomKey(seed_, ++mutations_, Phase::kStart, 0, 0));
+  model::Values& values = *command.mutable_parameters()->mutable_params();
+  values = chosen_.Mutation(seed ? *seed : RandomKey(seed_, ++mutations_, Phase::kStart, 0, 0));
+  for (const std::string& key : timeline_.KeysGovernedAfter(step_)) values.erase(key);
   return command;
 }
 

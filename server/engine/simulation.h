@@ -35,6 +35,9 @@ class Simulation {
   Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
              gpu::CommandList& commands, const Snapshot* snapshot = nullptr);
 
+  // The command, with a reset added if it has a preset that could not take effect whole without
+  // one.
+  v1::Command MadeWhole(v1::Command command) const;
   void Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   void Step(gpu::CommandList& commands);
@@ -82,6 +85,8 @@ class Simulation {
   bool opening() const { return opening_.has_value(); }
   std::uint64_t seed() const { return seed_; }
   std::uint64_t step() const { return step_; }
+  std::uint64_t start_step() const { return scene_.start_step(); }
+  const Timeline& timeline() const { return timeline_; }
   // Its command lists carry the name, in case the device hangs on one.
   void set_name(std::string name) { name_ = std::move(name); }
 
@@ -95,6 +100,7 @@ class Simulation {
   void UsePointer(const v1::Command& command, gpu::CommandList& commands);
   void Reopen(const Opening& opening, gpu::CommandList& commands);
   void PlaceAgents(const StagedAgents& agents, gpu::CommandList& commands);
+  model::Parameters ChosenAfter(const v1::ParameterChange& change) const;
   void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);

@@ -35,6 +35,8 @@ struct Archive {
   v1::Checkpoint header;
   // Null if the simulation starts from the scene.
   std::shared_ptr<const Snapshot> snapshot;
+  // For a new simulation: those of the scene's values that the user gave on top of it.
+  model::Values overrides;
 };
 
 class Library;

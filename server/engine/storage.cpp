@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "server/base/error.h"
-
 namespace throng::engine {
 namespace {
 
@@ -48,16 +46,20 @@ void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
   // The largest goes first, so that the limit in the message is the one that binds.
   CheckLimits(device.info(), *largest);
   for (const auto& [name, need] : layout) CheckLimits(device.info(), need);
-  if (new_bytes > device.free_bytes()) {
-    throw Error(kTooLarge, "{} needs {} MiB more device memory, but only {} MiB are free",
-                largest->cause, MebibytesUp(new_bytes), device.free_bytes() >> 20);
+  const std::uint64_t free = device.free_bytes();
+  if (new_bytes > free) {
+    throw NoRoom(new_bytes - free,
+                 {kTooLarge, "{} needs {} MiB more device memory, but only {} MiB are free",
+                  largest->cause, MebibytesUp(new_bytes), free >> 20});
   }
-  const std::uint64_t used = device.info().memory_bytes - device.free_bytes();
+  const std::uint64_t used = device.info().memory_bytes - free;
   if (limits.gpu_memory_mib > 0 && MebibytesUp(used + new_bytes) > limits.gpu_memory_mib) {
-    throw Error(kTooLarge,
-                "{} needs {} MiB more device memory, but {} MiB of this server's limit of {} MiB "
-                "are in use",
-                largest->cause, MebibytesUp(new_bytes), MebibytesUp(used), limits.gpu_memory_mib);
+    throw NoRoom(
+        used + new_bytes - (limits.gpu_memory_mib << 20),
+        {kTooLarge,
+         "{} needs {} MiB more device memory, but {} MiB of this server's limit of {} MiB are in "
+         "use",
+         largest->cause, MebibytesUp(new_bytes), MebibytesUp(used), limits.gpu_memory_mib});
   }
 }
 

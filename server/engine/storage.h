@@ -6,6 +6,7 @@
 #include <string_view>
 #include <variant>
 
+#include "server/base/error.h"
 #include "server/base/limits.h"
 #include "server/gpu/commands.h"
 #include "server/gpu/resources.h"
@@ -35,6 +36,18 @@ inline Need Saved(Need need) {
   need.saved = true;
   return need;
 }
+
+// A refusal for want of device memory that others hold.
+class NoRoom : public Error {
+ public:
+  NoRoom(std::uint64_t bytes, const Error& cause) : Error(cause), bytes_(bytes) {}
+
+  // How much more would have to be free.
+  std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  std::uint64_t bytes_;
+};
 
 // By the names that GLSL gives them.
 using Layout = std::map<std::string, Need, std::less<>>;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <tuple>
 
 #include "server/base/names.h"
 #include "server/engine/lens.h"
 #include "server/engine/origins.h"
+#include "server/engine/overrides.h"
 
 namespace throng::engine {
 namespace {
@@ -112,20 +114,21 @@ void Timeline::AddParameters(const v1::Model& model, const v1::Scene& scene, int
   const model::Values reached = WithBlame(start, keyframe.params(), scene, path).values();
   for (const auto& entry : reached) {
     const std::string& key = entry.first;
-    const auto given = std::ranges::find_if(keyframe.params(), [&](const auto& change) {
-      return (key + ".").starts_with(change.first + ".");
-    });
+    const auto given = std::ranges::find_if(
+        keyframe.params(), [&](const auto& change) { return Covers(change.first, key); });
     if (given == keyframe.params().end()) continue;
     const Parameter& parameter =
         GetNamed(model.parameters(), key.substr(0, key.find('.')), "parameter");
-    Blaming(scene, path + "." + given->first, [&] {
+    const std::string place = path + "." + given->first;
+    Blaming(scene, place, [&] {
       if (parameter.needs_reset()) {
         throw Invalid("{} changes only at a reset, so it cannot have keyframes", key);
       }
       Track& track = tracks_[key];
       track.parameter = &parameter;
       Append(track.keys,
-             {keyframe.step(), keyframe.ease(), model::ParseValue(parameter, key, entry.second)},
+             {keyframe.step(), keyframe.ease(), model::ParseValue(parameter, key, entry.second),
+              OriginOf(scene, place)},
              key);
     });
   }
@@ -140,6 +143,38 @@ model::Values Timeline::ValuesAt(std::uint64_t step) const {
         model::ToValue(*track.parameter, Blend(*track.parameter, from.value, to.value, share));
   }
   return values;
+}
+
+std::vector<std::string> Timeline::KeysGovernedAfter(std::uint64_t step) const {
+  std::vector<std::string> keys;
+  for (const auto& [key, track] : tracks_) {
+    if (track.keys.back().step > step) keys.push_back(key);
+  }
+  return keys;
+}
+
+void Timeline::RefuseChanges(const model::Values& values, std::uint64_t step, bool resets) const {
+  Refuse(values, resets ? 0 : step + 1, std::numeric_limits<std::uint64_t>::max());
+}
+
+void Timeline::RefuseStartValues(const model::Values& values) const {
+  Refuse(values, 0, first_step_);
+}
+
+// Looks among the scene's keyframes from the step `first` to the step `last`.
+void Timeline::Refuse(const model::Values& values, std::uint64_t first, std::uint64_t last) const {
+  for (const auto& [key, track] : tracks_) {
+    const auto covers = [&full = key](const auto& given) { return Covers(given.first, full); };
+    if (std::ranges::none_of(values, covers)) continue;
+    const bool implied = implied_.params().contains(key);
+    const auto keyframe = std::find_if(track.keys.begin() + (implied ? 1 : 0), track.keys.end(),
+                                       [&](const auto& it) { return it.step >= first; });
+    if (keyframe == track.keys.end() || keyframe->step > last) continue;
+    throw Invalid(
+        "{}the keyframe at step {} sets {}, and would replace the value that you give; change or "
+        "remove that keyframe instead",
+        keyframe->origin, keyframe->step, key);
+  }
 }
 
 std::optional<v1::Camera> Timeline::CameraAt(std::uint64_t step, const World& world) const {

@@ -25,6 +25,14 @@ class Timeline {
   // Whether anything may change on the way to this step.
   bool Moves(std::uint64_t step) const { return step <= last_step_; }
 
+  // The keys of the parameters that keyframes will set again after this step.
+  std::vector<std::string> KeysGovernedAfter(std::uint64_t step) const;
+  // Both throw Error, naming the keyframe, if it would replace one of the values before any step
+  // has used it. The first is for values that are set at a step. The second is for the scene's own,
+  // which a later keyframe may move away from.
+  void RefuseChanges(const model::Values& values, std::uint64_t step, bool resets) const;
+  void RefuseStartValues(const model::Values& values) const;
+
   // The values that parameters move from, for those that the scene's keyframes leave unsaid. With
   // this keyframe added, the timeline no longer depends on the scene's own values.
   const v1::Keyframe& implied() const { return implied_; }
@@ -35,6 +43,8 @@ class Timeline {
     std::uint64_t step;
     v1::Keyframe::Ease ease;
     Value value;
+    // "file:line: ", if it is from a file.
+    std::string origin;
   };
 
   struct Track {
@@ -42,6 +52,7 @@ class Timeline {
     std::vector<Key<model::Numbers>> keys;
   };
 
+  void Refuse(const model::Values& values, std::uint64_t first, std::uint64_t last) const;
   void AddParameters(const v1::Model& model, const v1::Scene& scene, int index,
                      const model::Parameters& start);
 

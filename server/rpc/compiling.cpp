@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "server/engine/overrides.h"
 #include "server/rpc/streams.h"
 
 namespace throng::rpc {
@@ -42,8 +43,10 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
   const auto create = [&, answer] {
     RequireCaller(call);
     engine::Archive start{backend.library.Compile(request.scene(), request.checked())};
-    *start.header.mutable_scene() = request.scene();
-    backend.scheduler.Create(request.name(), std::move(start), Seconds(request.lease_seconds()),
+    *start.header.mutable_scene() = engine::WithOverrides(request.scene(), request.overrides());
+    start.overrides = request.overrides();
+    backend.scheduler.Create(request.name(), std::move(start),
+                             {Seconds(request.lease_seconds()), request.keep_after_lease()},
                              {answer, call.Refuse()});
   };
   if (request.scene().has_source()) {

@@ -136,7 +136,7 @@ class TakenScene {
       for (v1::Keyframe& keyframe : *scene_.mutable_keyframes()) keyframe.clear_camera();
     }
     if (history && scene_.incomplete().empty()) {
-      scene_.set_recorded_on(engine::RecordedOn(runner.simulation().program()->device.info()));
+      engine::NoteRecorder(runner.simulation().program()->device.info(), scene_);
       hash_ = runner.simulation().MeasureHash(commands);
     }
   }
@@ -175,14 +175,29 @@ Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Tak
   return download.get();
 }
 
+void CheckFormat(v1::ImageFormat format) {
+  if (v1::ImageFormat_IsValid(format)) return;
+  throw Invalid("format must be PNG, WEBP or RGBA, not {}", static_cast<int>(format));
+}
+
+Download<v1::RenderImageResponse>* CheckImage(Backend& backend,
+                                              const v1::RenderImageRequest& request) {
+  const auto download = Download<v1::RenderImageResponse>::Open();
+  backend.scheduler.With(request.name(), download->EndOnFailure(), [=](engine::Runner& runner) {
+    CheckFormat(request.format());
+    engine::Painter().Check(runner.simulation(), request.view(), engine::PixelFormat::kRgba);
+    download->End(grpc::Status::OK);
+  });
+  return download.get();
+}
+
 }  // namespace
 
 grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
     Backend& backend, const v1::RenderImageRequest& request) {
+  if (request.check_only()) return CheckImage(backend, request);
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
-    if (!v1::ImageFormat_IsValid(request.format())) {
-      throw Invalid("format must be PNG, WEBP or RGBA, not {}", static_cast<int>(request.format()));
-    }
+    CheckFormat(request.format());
     const v1::View& view = request.view();
     Photograph photograph{
         engine::Painter().Draw(runner.simulation(), view, engine::PixelFormat::kRgba, commands)};

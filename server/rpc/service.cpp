@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "server/engine/agent_picker.h"
+#include "server/engine/results_version.h"
 #include "server/rpc/call.h"
 #include "server/rpc/compiling.h"
 #include "server/rpc/profiling.h"
@@ -27,6 +28,7 @@ using enum Rights;
 
 void DescribeServer(const gpu::DeviceInfo& device, v1::ServerInfo& info) {
   info.set_version(THRONG_VERSION);
+  info.set_results_version(engine::kResultsVersion);
   v1::Device& described = *info.mutable_device();
   described.set_name(device.name);
   described.set_driver(device.driver);

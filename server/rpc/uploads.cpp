@@ -220,7 +220,8 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
       Finish(grpc::Status::OK);
     };
     engine::Archive archive = engine::Unpack(TakeData(), FileName(), backend_.library);
-    backend_.scheduler.Create(whole_.name(), std::move(archive), Seconds(whole_.lease_seconds()),
+    backend_.scheduler.Create(whole_.name(), std::move(archive),
+                              {Seconds(whole_.lease_seconds()), whole_.keep_after_lease()},
                               {answer, Refuse()});
   }
 };

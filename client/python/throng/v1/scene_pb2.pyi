@@ -100,7 +100,7 @@ class Restart(_message.Message):
     def __init__(self, seed: _Optional[int] = ...) -> None: ...
 
 class Scene(_message.Message):
-    __slots__ = ["camera", "commands", "incomplete", "inputs", "keyframes", "model", "origins", "params", "preset", "recorded_on", "seed", "source", "start_step", "steps"]
+    __slots__ = ["camera", "commands", "incomplete", "inputs", "keyframes", "model", "origins", "params", "preset", "recorded_on", "results_version", "seed", "source", "start_step", "steps"]
     class InputsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -132,6 +132,7 @@ class Scene(_message.Message):
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     PRESET_FIELD_NUMBER: _ClassVar[int]
     RECORDED_ON_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_VERSION_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     START_STEP_FIELD_NUMBER: _ClassVar[int]
@@ -146,8 +147,9 @@ class Scene(_message.Message):
     params: _containers.MessageMap[str, _struct_pb2.Value]
     preset: str
     recorded_on: str
+    results_version: int
     seed: int
     source: ModelSource
     start_step: int
     steps: int
-    def __init__(self, model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., start_step: _Optional[int] = ..., steps: _Optional[int] = ..., inputs: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., keyframes: _Optional[_Iterable[_Union[Keyframe, _Mapping]]] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., recorded_on: _Optional[str] = ..., incomplete: _Optional[str] = ..., source: _Optional[_Union[ModelSource, _Mapping]] = ..., origins: _Optional[_Mapping[str, str]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., start_step: _Optional[int] = ..., steps: _Optional[int] = ..., inputs: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., keyframes: _Optional[_Iterable[_Union[Keyframe, _Mapping]]] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., recorded_on: _Optional[str] = ..., incomplete: _Optional[str] = ..., source: _Optional[_Union[ModelSource, _Mapping]] = ..., origins: _Optional[_Mapping[str, str]] = ..., results_version: _Optional[int] = ...) -> None: ...

@@ -1,3 +1,4 @@
+from google.protobuf import struct_pb2 as _struct_pb2
 from throng.v1 import camera_pb2 as _camera_pb2
 from throng.v1 import model_pb2 as _model_pb2
 from throng.v1 import network_pb2 as _network_pb2
@@ -25,16 +26,27 @@ class CheckModelResponse(_message.Message):
     def __init__(self, model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ...) -> None: ...
 
 class CreateSimulationRequest(_message.Message):
-    __slots__ = ["checked", "lease_seconds", "name", "scene"]
+    __slots__ = ["checked", "keep_after_lease", "lease_seconds", "name", "overrides", "scene"]
+    class OverridesEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: _struct_pb2.Value
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
     CHECKED_FIELD_NUMBER: _ClassVar[int]
+    KEEP_AFTER_LEASE_FIELD_NUMBER: _ClassVar[int]
     LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OVERRIDES_FIELD_NUMBER: _ClassVar[int]
     SCENE_FIELD_NUMBER: _ClassVar[int]
     checked: bool
+    keep_after_lease: bool
     lease_seconds: float
     name: str
+    overrides: _containers.MessageMap[str, _struct_pb2.Value]
     scene: _scene_pb2.Scene
-    def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., checked: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., keep_after_lease: bool = ..., overrides: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., checked: bool = ...) -> None: ...
 
 class CreateSimulationResponse(_message.Message):
     __slots__ = ["simulation", "warnings"]
@@ -166,16 +178,20 @@ class ListSimulationsResponse(_message.Message):
     def __init__(self, simulations: _Optional[_Iterable[_Union[_simulation_pb2.Simulation, _Mapping]]] = ...) -> None: ...
 
 class LoadSimulationRequest(_message.Message):
-    __slots__ = ["data", "file_name", "lease_seconds", "name"]
+    __slots__ = ["data", "file_name", "folder", "keep_after_lease", "lease_seconds", "name"]
     DATA_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
+    KEEP_AFTER_LEASE_FIELD_NUMBER: _ClassVar[int]
     LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     file_name: str
+    folder: str
+    keep_after_lease: bool
     lease_seconds: float
     name: str
-    def __init__(self, name: _Optional[str] = ..., lease_seconds: _Optional[float] = ..., file_name: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., lease_seconds: _Optional[float] = ..., file_name: _Optional[str] = ..., data: _Optional[bytes] = ..., keep_after_lease: bool = ..., folder: _Optional[str] = ...) -> None: ...
 
 class LoadSimulationResponse(_message.Message):
     __slots__ = ["simulation"]
@@ -358,16 +374,18 @@ class ReloadModelResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ..., restart_reason: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RenderImageRequest(_message.Message):
-    __slots__ = ["folder", "format", "name", "view"]
+    __slots__ = ["check_only", "folder", "format", "name", "view"]
+    CHECK_ONLY_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
+    check_only: bool
     folder: str
     format: _view_pb2.ImageFormat
     name: str
     view: _view_pb2.View
-    def __init__(self, name: _Optional[str] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., format: _Optional[_Union[_view_pb2.ImageFormat, str]] = ..., folder: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., format: _Optional[_Union[_view_pb2.ImageFormat, str]] = ..., folder: _Optional[str] = ..., check_only: bool = ...) -> None: ...
 
 class RenderImageResponse(_message.Message):
     __slots__ = ["data", "height", "step", "width"]
@@ -424,12 +442,14 @@ class SaveSceneResponse(_message.Message):
     def __init__(self, data: _Optional[bytes] = ...) -> None: ...
 
 class SaveSimulationRequest(_message.Message):
-    __slots__ = ["name", "recording"]
+    __slots__ = ["folder", "name", "recording"]
+    FOLDER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     RECORDING_FIELD_NUMBER: _ClassVar[int]
+    folder: str
     name: str
     recording: bool
-    def __init__(self, name: _Optional[str] = ..., recording: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., recording: bool = ..., folder: _Optional[str] = ...) -> None: ...
 
 class SaveSimulationResponse(_message.Message):
     __slots__ = ["data", "step"]
@@ -472,12 +492,16 @@ class StepResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
 class StreamStatsRequest(_message.Message):
-    __slots__ = ["every", "name"]
+    __slots__ = ["every", "name", "recorder", "rows_received"]
     EVERY_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    RECORDER_FIELD_NUMBER: _ClassVar[int]
+    ROWS_RECEIVED_FIELD_NUMBER: _ClassVar[int]
     every: int
     name: str
-    def __init__(self, name: _Optional[str] = ..., every: _Optional[int] = ...) -> None: ...
+    recorder: str
+    rows_received: int
+    def __init__(self, name: _Optional[str] = ..., every: _Optional[int] = ..., recorder: _Optional[str] = ..., rows_received: _Optional[int] = ...) -> None: ...
 
 class StreamStatsResponse(_message.Message):
     __slots__ = ["rows"]

@@ -43,31 +43,35 @@ class PassTime(_message.Message):
     def __init__(self, name: _Optional[str] = ..., milliseconds: _Optional[float] = ..., dispatches: _Optional[float] = ...) -> None: ...
 
 class Replay(_message.Message):
-    __slots__ = ["diverged_step", "hashes_matched", "matched_step", "recorded_on"]
+    __slots__ = ["diverged_step", "hashes_matched", "matched_step", "recorded_on", "results_corrected"]
     DIVERGED_STEP_FIELD_NUMBER: _ClassVar[int]
     HASHES_MATCHED_FIELD_NUMBER: _ClassVar[int]
     MATCHED_STEP_FIELD_NUMBER: _ClassVar[int]
     RECORDED_ON_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_CORRECTED_FIELD_NUMBER: _ClassVar[int]
     diverged_step: int
     hashes_matched: int
     matched_step: int
     recorded_on: str
-    def __init__(self, recorded_on: _Optional[str] = ..., hashes_matched: _Optional[int] = ..., matched_step: _Optional[int] = ..., diverged_step: _Optional[int] = ...) -> None: ...
+    results_corrected: bool
+    def __init__(self, recorded_on: _Optional[str] = ..., hashes_matched: _Optional[int] = ..., matched_step: _Optional[int] = ..., diverged_step: _Optional[int] = ..., results_corrected: bool = ...) -> None: ...
 
 class ServerInfo(_message.Message):
-    __slots__ = ["device", "peak_resident_bytes", "resident_bytes", "version"]
+    __slots__ = ["device", "peak_resident_bytes", "resident_bytes", "results_version", "version"]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     PEAK_RESIDENT_BYTES_FIELD_NUMBER: _ClassVar[int]
     RESIDENT_BYTES_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_VERSION_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     device: Device
     peak_resident_bytes: int
     resident_bytes: int
+    results_version: int
     version: str
-    def __init__(self, version: _Optional[str] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., peak_resident_bytes: _Optional[int] = ..., resident_bytes: _Optional[int] = ...) -> None: ...
+    def __init__(self, version: _Optional[str] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., peak_resident_bytes: _Optional[int] = ..., resident_bytes: _Optional[int] = ..., results_version: _Optional[int] = ...) -> None: ...
 
 class Simulation(_message.Message):
-    __slots__ = ["awaiting_reset", "camera", "device", "failure", "hash", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_left", "world_size"]
+    __slots__ = ["awaiting_reset", "camera", "device", "failure", "hash", "kept_seconds", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_left", "world_size"]
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class ParamsEntry(_message.Message):
@@ -89,6 +93,7 @@ class Simulation(_message.Message):
     DEVICE_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
+    KEPT_SECONDS_FIELD_NUMBER: _ClassVar[int]
     MEMORY_BYTES_FIELD_NUMBER: _ClassVar[int]
     MISTAKE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -115,6 +120,7 @@ class Simulation(_message.Message):
     device: str
     failure: str
     hash: str
+    kept_seconds: float
     memory_bytes: int
     mistake: str
     model: str
@@ -131,7 +137,7 @@ class Simulation(_message.Message):
     step: int
     steps_left: int
     world_size: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., kept_seconds: _Optional[float] = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ...) -> None: ...
 
 class StatsRow(_message.Message):
     __slots__ = ["stats", "step"]
