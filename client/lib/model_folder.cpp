@@ -25,6 +25,10 @@ void AddFile(const fs::path& folder, const fs::path& file, v1::ModelSource& sour
     throw InputError(fmt::format("{} is not UTF-8 text", file.string()));
   }
   const std::string name = ValidUtf8(file.lexically_relative(folder).generic_string());
+  if (source.files().contains(name)) {
+    throw InputError(fmt::format("two files in {} have names that are not UTF-8 and read as {}; rename one",
+                                 folder.string(), name));
+  }
   (*source.mutable_files())[name] = ValidUtf8(std::move(text));
   if (source.ByteSizeLong() > kLargestModel) {
     throw InputError(fmt::format("the model in {} is longer than the limit of {} bytes",
@@ -38,7 +42,7 @@ v1::ModelSource ReadModelFolder(const fs::path& folder) {
   v1::ModelSource source;
   AddFile(folder, folder / kManifestName, source);
   source.set_folder(AbsolutePath(folder));
-  source.set_name(fs::path(source.folder()).filename().string());
+  source.set_name(ValidUtf8(fs::weakly_canonical(folder / ".").filename().string()));
 
   std::error_code error;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;

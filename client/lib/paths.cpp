@@ -1,14 +1,23 @@
 #include "client/lib/paths.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <charconv>
 #include <cstddef>
+#include <cstdlib>
 #include <string_view>
 #include <system_error>
 
 namespace throng::client {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kUser = "$USER";
+constexpr std::string_view kEscape = "\xEF\xBF\xBD";
 
 // The length of the character that the text starts with, or 0 if that is not valid UTF-8.
 std::size_t CharacterLength(std::string_view text) {
@@ -26,6 +35,40 @@ std::size_t CharacterLength(std::string_view text) {
   return length == shortest && !surrogate && code <= 0x10FFFF ? length : 0;
 }
 
+std::string Escaped(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const std::size_t length = text.starts_with(kEscape) ? 0 : CharacterLength(text);
+    escaped += length > 0 ? std::string(text.substr(0, length))
+                          : fmt::format("{}{:02X}", kEscape, static_cast<unsigned char>(text[0]));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return escaped;
+}
+
+std::string Unescaped(std::string text) {
+  for (std::size_t at = 0; (at = text.find(kEscape, at)) != std::string::npos; ++at) {
+    const std::string digits = text.substr(at + kEscape.size(), 2);
+    unsigned char byte = 0;
+    const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
+    if (end - digits.data() == 2) text.replace(at, kEscape.size() + 2, 1, static_cast<char>(byte));
+  }
+  return text;
+}
+
+// That of the home folder, which is what paths give away. Empty if there is none.
+std::string UserName() {
+  const char* const home = std::getenv("HOME");
+  return (fs::path(home != nullptr ? home : "") / "").parent_path().filename().string();
+}
+
+// Replaces the first part of the path that is `from`.
+std::string WithPart(const std::string& path, std::string_view from, std::string_view to) {
+  const std::size_t at = fmt::format("/{}/", path).find(fmt::format("/{}/", from));
+  if (from.empty() || at == std::string::npos) return path;
+  return std::string(path).replace(at, from.size(), to);
+}
+
 }  // namespace
 
 std::string ExtensionOf(const std::filesystem::path& path) {
@@ -37,14 +80,20 @@ std::string ExtensionOf(const std::filesystem::path& path) {
 
 // Links in the folders are resolved, because ".." in a relative path would not lead back over them.
 std::string AbsolutePath(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
   const fs::path absolute = fs::absolute(path.empty() ? "." : path);
   std::error_code error;
   const fs::path resolved =
       fs::is_directory(absolute, error)
           ? fs::canonical(absolute, error)
           : fs::canonical(absolute.parent_path(), error) / absolute.filename();
-  return ValidUtf8((error ? absolute : resolved).generic_string());
+  return Escaped(WithPart((error ? absolute : resolved).generic_string(), UserName(), kUser));
+}
+
+fs::path PathFromScene(const fs::path& folder, std::string path) {
+  std::error_code ignored;
+  if (fs::exists(folder / path, ignored)) return folder / path;
+  std::ranges::replace(path, '\\', '/');
+  return folder / WithPart(Unescaped(path), kUser, UserName());
 }
 
 std::string ValidUtf8(std::string text) {

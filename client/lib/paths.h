@@ -7,8 +7,12 @@ namespace throng::client {
 
 // Such as ".png", in lower case however the path spells it.
 std::string ExtensionOf(const std::filesystem::path& path);
-// The path from the root, in UTF-8 and with '/' between its parts, as the API takes it.
+// The path from the root, as the API takes it and scenes come to hold it. It has '/' between its
+// parts, "$USER" for the folder that bears the user's name, and U+FFFD with two hexadecimal digits
+// for each byte that is not UTF-8.
 std::string AbsolutePath(const std::filesystem::path& path);
+// The file that a scene in `folder` means by a path, which may be spelt as above or as on Windows.
+std::filesystem::path PathFromScene(const std::filesystem::path& folder, std::string path);
 // Puts '?' for each byte that is not valid UTF-8, which protobuf would refuse to carry.
 std::string ValidUtf8(std::string text);
 

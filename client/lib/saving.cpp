@@ -26,19 +26,24 @@ Response Download(const Remote& remote,
   return last;
 }
 
+std::uint64_t WriteArchive(const Remote& remote, const std::string& simulation, bool recording,
+                           OutputFile& file) {
+  auto request = Named<v1::SaveSimulationRequest>(simulation);
+  request.set_recording(recording);
+  request.set_folder(file.Folder());
+  return Download(remote, &Stub::SaveSimulation, request, file).step();
+}
+
 }  // namespace
 
 std::uint64_t WriteCheckpoint(const Remote& remote, const std::string& simulation,
                               OutputFile& file) {
-  const auto request = Named<v1::SaveSimulationRequest>(simulation);
-  return Download(remote, &Stub::SaveSimulation, request, file).step();
+  return WriteArchive(remote, simulation, /*recording=*/false, file);
 }
 
 std::uint64_t WriteRecording(const Remote& remote, const std::string& simulation,
                              OutputFile& file) {
-  auto request = Named<v1::SaveSimulationRequest>(simulation);
-  request.set_recording(true);
-  return Download(remote, &Stub::SaveSimulation, request, file).step();
+  return WriteArchive(remote, simulation, /*recording=*/true, file);
 }
 
 bool NamesScene(const std::string& path) { return ExtensionOf(path) == ".toml"; }

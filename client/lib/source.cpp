@@ -49,13 +49,9 @@ void AtOrigin(const v1::Scene& scene, const std::string& key, Action action) {
   }
 }
 
-fs::path Resolve(const fs::path& scene_file, std::string path) {
-  const fs::path folder = scene_file.parent_path();
-  // A scene that was written on Windows.
-  std::error_code ignored;
-  if (!fs::exists(folder / path, ignored)) std::ranges::replace(path, '\\', '/');
+fs::path Resolve(const fs::path& scene_file, const std::string& path) {
   // A scene cannot ask for standard input.
-  return folder / (path == "-" ? "./-" : path);
+  return PathFromScene(scene_file.parent_path(), path == "-" ? "./-" : path);
 }
 
 void UseModelFolder(const fs::path& folder, v1::Scene& scene) {

@@ -47,6 +47,9 @@ v1::Scene ParseScene(const Remote& remote, InputFile& file) {
 
 v1::Simulation LoadSimulation(const Remote& remote, v1::LoadSimulationRequest request,
                               InputFile& file) {
+  if (IsLasting(file.path())) {
+    request.set_folder(AbsolutePath(std::filesystem::path(file.path()).parent_path()));
+  }
   return Upload(remote, &Stub::LoadSimulation, std::move(request), file).simulation();
 }
 

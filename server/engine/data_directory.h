@@ -19,6 +19,7 @@ class DataDirectory {
   DataDirectory(const DataDirectory&) = delete;
   DataDirectory& operator=(const DataDirectory&) = delete;
 
+  std::string absolute_path() const { return std::filesystem::absolute(path_); }
   std::set<std::string> Names() const;
   // Those that exist, the newest first.
   std::vector<std::filesystem::path> FilesOf(const std::string& name) const;

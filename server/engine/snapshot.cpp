@@ -9,6 +9,7 @@
 #include "server/base/names.h"
 #include "server/engine/library.h"
 #include "server/formats/checkpoint_file.h"
+#include "server/formats/client_paths.h"
 
 namespace throng::engine {
 namespace {
@@ -118,7 +119,7 @@ void Snapshot::Restore(const Storage& storage, gpu::CommandList& commands) const
   }
 }
 
-std::string Archive::Pack() const {
+std::string Archive::Pack(const std::string& folder) const {
   v1::Checkpoint whole = header;
   whole.set_written_by(THRONG_VERSION);
   std::vector<std::span<const std::byte>> arrays;
@@ -130,11 +131,12 @@ std::string Archive::Pack() const {
       arrays.push_back(std::as_bytes(std::span(input->file)));
     }
   }
+  formats::MakePathsRelative(whole, folder);
   return formats::PackCheckpoint(whole, arrays);
 }
 
-Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library) {
-  formats::CheckpointReader reader(bytes, file_name);
+Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library, const std::string& folder) {
+  formats::CheckpointReader reader(bytes, file_name, folder);
   try {
     Archive archive{library.Compile(reader.header().scene()), reader.header()};
     if (reader.header().has_state()) archive.snapshot = ReadSnapshot(reader, *archive.program);

@@ -27,8 +27,9 @@ struct Snapshot {
 
 // What a .throng file holds.
 struct Archive {
-  // Slow for a large state, so keep it off the GPU thread.
-  std::string Pack() const;
+  // Paths are written relative to the `folder` of the file, or else as bare names. Slow for a large
+  // state, so keep it off the GPU thread.
+  std::string Pack(const std::string& folder = {}) const;
 
   std::shared_ptr<const Program> program;
   // Without its state, which is the snapshot's.
@@ -43,6 +44,6 @@ class Library;
 
 // Reads a .throng file, and compiles its model if need be. Sizes are checked against the model and
 // the limits before anything is unpacked. Throws Error that names the file.
-Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library);
+Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library, const std::string& folder = {});
 
 }  // namespace throng::engine

@@ -9,6 +9,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "server/formats/client_paths.h"
+
 namespace throng::formats {
 namespace {
 
@@ -101,7 +103,7 @@ std::string PackCheckpoint(const v1::Checkpoint& header,
   return file;
 }
 
-CheckpointReader::CheckpointReader(std::string_view bytes, std::string file_name)
+CheckpointReader::CheckpointReader(std::string_view bytes, std::string file_name, const std::string& folder)
     : file_name_(std::move(file_name)), unpacker_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
   const Preamble preamble = CheckedPreamble(bytes, file_name_);
   if (preamble.header_bytes > kLargestHeader) {
@@ -113,6 +115,7 @@ CheckpointReader::CheckpointReader(std::string_view bytes, std::string file_name
   if (!header_.ParseFromString(head)) {
     throw DamagedFile(file_name_, "is corrupt: its header cannot be read");
   }
+  MakePathsAbsolute(header_, folder);
 }
 
 void CheckpointReader::Read(std::span<std::byte> array) {

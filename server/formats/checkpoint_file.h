@@ -32,7 +32,8 @@ std::string PackCheckpoint(const v1::Checkpoint& header,
 class CheckpointReader {
  public:
   // Checks the whole file and reads its header. Throws Error. The bytes must outlive it.
-  CheckpointReader(std::string_view bytes, std::string file_name);
+  // Paths in the header are taken to start from the `folder` of the file.
+  CheckpointReader(std::string_view bytes, std::string file_name, const std::string& folder = {});
 
   const v1::Checkpoint& header() const { return header_; }
 

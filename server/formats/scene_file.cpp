@@ -1,11 +1,10 @@
 #include "server/formats/scene_file.h"
 
-#include <algorithm>
-#include <filesystem>
 #include <optional>
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/formats/client_paths.h"
 #include "server/formats/png_text.h"
 #include "server/formats/text.h"
 #include "server/formats/toml_writer.h"
@@ -34,19 +33,6 @@ std::string SceneText(std::string bytes, const std::string& file_name) {
   return DecodeText(std::move(bytes), file_name);
 }
 
-// Works on the text alone, for the paths are the client's and may be those of Windows.
-std::string Relative(std::string path, std::string folder) {
-  for (std::string* text : {&path, &folder}) {
-    if (!text->starts_with('/')) std::ranges::replace(*text, '\\', '/');
-  }
-  const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();
-  if (folder.empty()) return whole.filename();
-  const std::filesystem::path base = std::filesystem::path(folder).lexically_normal();
-  if (whole.empty() || *whole.begin() != *base.begin()) return path;
-  const std::string relative = whole.lexically_relative(base);
-  return relative.empty() ? path : relative;
-}
-
 }  // namespace
 
 v1::Scene ParseScene(std::string bytes, const std::string& file_name) {
@@ -66,14 +52,14 @@ v1::Scene ParseScene(std::string bytes, const std::string& file_name) {
 
 std::string FormatScene(v1::Scene scene, const std::string& folder) {
   if (scene.has_source()) {
-    const std::string& origin = scene.source().folder();
-    const std::string path = origin.empty() ? scene.source().name() : Relative(origin, folder);
+    std::string path = PathInScene(scene.source().folder(), folder);
+    if (path.empty()) path = scene.source().name();
     scene.set_model(path.find('/') == std::string::npos ? "./" + path : path);
   }
   scene.clear_source();
   scene.clear_origins();
   for (auto& [name, input] : *scene.mutable_inputs()) {
-    if (input.has_string_value()) input.set_string_value(Relative(input.string_value(), folder));
+    if (input.has_string_value()) input.set_string_value(PathInScene(input.string_value(), folder));
   }
   return ToToml(scene);
 }

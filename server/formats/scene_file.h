@@ -15,8 +15,7 @@ inline constexpr std::size_t kLargestSceneText = 3 << 20;
 // Throws Error with the file and line.
 v1::Scene ParseScene(std::string bytes, const std::string& file_name);
 
-// The scene's paths are absolute. They are written relative to `folder`, or as bare names if that
-// is empty.
+// For a file in the client's `folder`; see PathInScene.
 std::string FormatScene(v1::Scene scene, const std::string& folder);
 
 void EmbedScene(std::string& png, const std::string& scene_text, std::uint64_t step);

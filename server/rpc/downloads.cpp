@@ -289,7 +289,7 @@ grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
     header.set_step(runner.simulation().step());
     const auto send = [=, &backend](engine::Archive archive) {
       backend.InBulk(
-          fail, [=, archive = std::move(archive)] { SendFile(*download, header, archive.Pack()); });
+          fail, [=, archive = std::move(archive)] { SendFile(*download, header, archive.Pack(request.folder())); });
     };
     runner.Save(request.recording(), {send, fail});
   });

@@ -1,70 +1,17 @@
+// The Watch call.
+
 #include <algorithm>
 
-#include "server/base/counters.h"
-#include "server/rpc/claim.h"
 #include "server/rpc/outbox.h"
 #include "server/rpc/streams.h"
+#include "server/rpc/view_slot.h"
 #include "server/stream/frame_feed.h"
 #include "server/stream/stats_board.h"
-#include "server/stream/stats_feed.h"
 
 namespace throng::rpc {
 namespace {
 
 using engine::Runner;
-
-void TakeSlot(Claim& slot, const Limits& limits) {
-  if (slot.Grow(1, limits.views)) return;
-  throw Error(Error::Code::kTooLarge,
-              "this server has {} views and stats streams, and its limit is {}",
-              counters.views.load(), limits.views);
-}
-
-class StatsCall : public WriteOutbox<v1::StreamStatsResponse>, public engine::Observer {
- public:
-  StatsCall(engine::Scheduler& scheduler, std::uint64_t every)
-      : scheduler_(scheduler), every_(every) {}
-
-  void Follow(Runner& runner, const Limits& limits) {
-    TakeSlot(slot_, limits);
-    const auto send = [call = weak_from_this()](v1::StatsRow row) {
-      v1::StreamStatsResponse message;
-      *message.add_rows() = std::move(row);
-      if (const auto self = call.lock()) self->Send(std::move(message));
-    };
-    feed_ = std::make_shared<stream::StatsFeed>(runner, every_, send, EndOnFailure());
-    runner.Attach(Self<StatsCall>());
-    feed_->Start();
-  }
-
- private:
-  static constexpr int kRowsPerMessage = 256;
-  static constexpr std::size_t kLongestBacklog = 64;
-
-  void OnNews(News) override { feed_->Refresh(); }
-  void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
-  void OnStep(const engine::Simulation& simulation, engine::Batch& batch) override {
-    feed_->OnStep(simulation, batch);
-  }
-  bool keeps_up() const override { return backlog() < kLongestBacklog; }
-
-  // Recorded rows pile up, and a sample replaces the one before it.
-  bool Merge(v1::StreamStatsResponse& message,
-             std::deque<v1::StreamStatsResponse>& waiting) override {
-    if (waiting.empty() || waiting.back().rows_size() == kRowsPerMessage) return false;
-    if (every_ == 0) waiting.back().clear_rows();
-    waiting.back().MergeFrom(message);
-    return true;
-  }
-
-  void OnDrained() override { scheduler_.Wake(); }
-  void OnClosed() override { scheduler_.Wake(); }
-
-  engine::Scheduler& scheduler_;
-  std::uint64_t every_;
-  Claim slot_{counters.views};
-  std::shared_ptr<stream::StatsFeed> feed_;
-};
 
 // Apart from reading and sending, all of it runs on the GPU thread.
 class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>,
@@ -109,7 +56,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
   }
 
   void Follow(Runner& runner) {
-    TakeSlot(slot_, backend_.limits);
+    slot_.Take(backend_.limits);
     runner_ = runner.weak_from_this();
     SendSimulation();
     frames_ = std::make_shared<stream::FrameFeed>(
@@ -213,7 +160,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 
   Backend& backend_;
   Rights rights_;
-  Claim slot_{counters.views};
+  ViewSlot slot_;
   v1::WatchRequest request_;
   Clock::time_point arrived_;
   std::weak_ptr<Runner> runner_;
@@ -223,15 +170,6 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
 };
 
 }  // namespace
-
-grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(
-    Backend& backend, const v1::StreamStatsRequest& request) {
-  const auto call = StatsCall::Open<StatsCall>(backend.scheduler, request.every());
-  backend.scheduler.With(request.name(), call->EndOnFailure(), [call, &backend](Runner& runner) {
-    call->Follow(runner, backend.limits);
-  });
-  return call.get();
-}
 
 grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend,
                                                                          Rights rights) {

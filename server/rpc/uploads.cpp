@@ -219,7 +219,7 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
       *response_.mutable_simulation() = std::move(simulation);
       Finish(grpc::Status::OK);
     };
-    engine::Archive archive = engine::Unpack(TakeData(), FileName(), backend_.library);
+    engine::Archive archive = engine::Unpack(TakeData(), FileName(), backend_.library, whole_.folder());
     backend_.scheduler.Create(whole_.name(), std::move(archive),
                               {Seconds(whole_.lease_seconds()), whole_.keep_after_lease()},
                               {answer, Refuse()});

@@ -269,6 +269,14 @@ TEST(ScriptsTest, NamesAFollowerThatStayedAtItsDefault) {
       << command.toStdString();
 }
 
+TEST(ScriptsTest, HoldNoAbsolutePath) {
+  const Recipe recipe{.server = {.address = "tls://gpu:1", .ca_file = "/srv/alice/ca.pem"},
+                      .source = QDir::homePath().toStdString() + "/my runs/a.toml"};
+  EXPECT_TRUE(AsCommand(recipe).contains("--tls-ca ./ca.pem run ~/'my runs/a.toml' "));
+  EXPECT_TRUE(AsPython(recipe).contains(R"(ca="./ca.pem")"));
+  EXPECT_TRUE(AsPython(recipe).contains(R"("~/my runs/a.toml",)"));
+}
+
 constexpr uint32_t kMarginPixel = 0xffff00ff;
 
 // A message of a frame 1 pixel wide and 4 high: a lossless strip between two rows of margin.

@@ -14,6 +14,7 @@ from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe
 from throng.leases import Lease, Leases
 from throng.model_folder import read_model
+from throng.paths import api_path
 from throng.private_server import PrivateServer
 from throng.scenes import Setup
 from throng.simulation import Simulation
@@ -257,7 +258,7 @@ class Client:
         with open_regular(path) as file:
             requests = (
                 api.LoadSimulationRequest(
-                    name=name, lease_seconds=lease, file_name=label(path), data=data
+                    name=name, lease_seconds=lease, file_name=label(path), folder=api_path(path.parent), data=data
                 )
                 for data in chunks(file)
             )

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, label, path_ending_in, write_file
+from throng.files import PathLike, path_ending_in, write_file
+from throng.paths import api_path
 from throng.transport import Transport
 from throng.v1 import service_pb2 as api
 from throng.v1 import view_pb2
@@ -59,7 +60,7 @@ def render(
 ) -> Picture:
     """Draws in any format. The paths in a PNG's scene are made relative to `folder`."""
     request = api.RenderImageRequest(
-        name=name, view=view, format=image_format, folder=label(folder.resolve())
+        name=name, view=view, format=image_format, folder=api_path(folder)
     )
     with transport.download(request, api.RenderImageResponse) as stream:
         pieces = list(stream)

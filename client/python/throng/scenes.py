@@ -10,6 +10,7 @@ from typing import BinaryIO
 from throng import values
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.model_folder import read_model
+from throng.paths import api_path, path_from_scene
 from throng.transport import Transport
 from throng.v1 import scene_pb2
 from throng.v1 import service_pb2 as api
@@ -71,13 +72,13 @@ def read_source(source: PathLike, parse: Callable[[InputFile], scene_pb2.Scene])
 
 
 def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
-    if "/" in scene.model:
-        scene.source.CopyFrom(read_model(folder / scene.model))
+    if "/" in scene.model or "\\" in scene.model:
+        scene.source.CopyFrom(read_model(path_from_scene(folder, scene.model)))
         scene.model = ""
     setup = Setup(scene)
     for name, value in list(scene.inputs.items()):
         if value.HasField("string_value"):
-            setup.set_input(name, (folder / value.string_value).resolve())
+            setup.set_input(name, path_from_scene(folder, value.string_value).resolve())
     return setup
 
 
@@ -85,7 +86,7 @@ def write_input(
     transport: Transport, simulation: str, name: str, file: InputFile, *, more_files: bool = False
 ) -> api.WriteInputResponse:
     with file.open() as opened:
-        file_name, path = label(_shortened(file.path)), label(file.path)
+        file_name, path = label(_shortened(file.path)), api_path(file.path)
         requests = (
             api.WriteInputRequest(
                 name=simulation,

@@ -13,11 +13,12 @@ import numpy.typing as npt
 from throng import arrays, optional, pictures, scenes
 from throng.arrays import AgentTable, Array
 from throng.errors import InvalidInputError, NotFoundError, UnavailableError, warn
-from throng.files import PathLike, as_path, label, path_ending_in, write_file
+from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.leases import Lease
 from throng.measurement import measure
 from throng.model_folder import read_model
 from throng.parameters import Parameters
+from throng.paths import api_path
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
 from throng.status import Profile, Status, decode_status
@@ -387,14 +388,14 @@ class Simulation:
         """
         target = path_ending_in(path, ".toml")
         request = api.SaveSceneRequest(
-            name=self._name, history=history, camera=camera, folder=label(target.parent.resolve())
+            name=self._name, history=history, camera=camera, folder=api_path(target.parent)
         )
         with self._transport.download(request, api.SaveSceneResponse) as stream:
             write_file(target, (piece.data for piece in stream))
 
     def _save_simulation(self, path: PathLike, *, recording: bool) -> None:
         target = path_ending_in(path, ".throng")
-        request = api.SaveSimulationRequest(name=self._name, recording=recording)
+        request = api.SaveSimulationRequest(name=self._name, recording=recording, folder=api_path(target.parent))
         with self._transport.download(request, api.SaveSimulationResponse) as stream:
             write_file(target, (piece.data for piece in stream))
 

@@ -1,5 +1,7 @@
 #include "client/viewer/logic/scripts.h"
 
+#include <QDir>
+#include <QFileInfo>
 #include <QLocale>
 #include <QRegularExpression>
 #include <QStringList>
@@ -28,7 +30,17 @@ std::vector<double> Components(const Value& vector) {
   return numbers;
 }
 
+// Scripts are passed on, so they name a file from the home folder, or else from its own.
+std::string Unrooted(const std::string& path) {
+  const QString whole = QDir::cleanPath(QString::fromStdString(path));
+  if (!QDir::isAbsolutePath(whole)) return path;
+  const QString home = QDir::homePath() + '/';
+  return (whole.startsWith(home) ? "~/" + whole.mid(home.size()) : "./" + QFileInfo(whole).fileName())
+      .toStdString();
+}
+
 QString ShellWord(QString word) {
+  if (word.startsWith("~/")) return "~/" + ShellWord(word.mid(2));
   static const QRegularExpression kHarmless("\\A[A-Za-z0-9_@%+:,./-][A-Za-z0-9_@%+=:,./-]*\\z");
   return kHarmless.match(word).hasMatch() ? word : "'" + word.replace("'", R"('\'')") + "'";
 }
@@ -116,8 +128,8 @@ QString AsCommand(const Recipe& recipe) {
     if (!text.empty()) add(option, QString::fromStdString(text));
   };
   add_text("--server", recipe.server.address);
-  add_text("--tls-ca", recipe.server.ca_file);
-  words << "run" << ShellWord(QString::fromStdString(recipe.source));
+  add_text("--tls-ca", Unrooted(recipe.server.ca_file));
+  words << "run" << ShellWord(QString::fromStdString(Unrooted(recipe.source)));
   add_text("--preset", recipe.preset);
   if (recipe.seed) add("--seed", QString::number(*recipe.seed));
   for (const auto& [key, value] : recipe.params) {
@@ -138,12 +150,12 @@ QString AsCommand(const Recipe& recipe) {
 
 QString AsPython(const Recipe& recipe) {
   const Destination& server = recipe.server;
-  const QString trust = server.ca_file.empty() ? "" : ", ca=" + PythonString(server.ca_file);
+  const QString trust = server.ca_file.empty() ? "" : ", ca=" + PythonString(Unrooted(server.ca_file));
   const QString client =
       server.is_private() ? "local()" : "connect(" + PythonString(server.address) + trust + ")";
   QStringList lines = {"import throng", "",
                        "with throng." + client + " as client:", "    simulation = client.create(",
-                       "        " + PythonString(recipe.source) + ","};
+                       "        " + PythonString(Unrooted(recipe.source)) + ","};
   if (!recipe.params.empty()) {
     lines << "        {";
     for (const auto& [key, value] : recipe.params) {
