@@ -27,7 +27,7 @@ std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& pos
 AgentPicker::AgentPicker(const Simulation& simulation, const v1::View& view,
                          gpu::CommandList& commands)
     : agents_(simulation.ReadAgents(commands)),
-      picture_(Painter().Draw(simulation, view, PixelFormat::kYuv420, commands)) {
+      picture_(Painter().Aim(simulation, view, commands)) {
   const std::vector<ColumnPlace> places = ColumnsOf(simulation.program()->manifest());
   for (int i = 0; i < std::ssize(places); ++i) {
     if (places[i].field == "position") axes_.push_back(i);

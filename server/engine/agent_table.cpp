@@ -8,6 +8,7 @@
 #include <set>
 
 #include "server/base/names.h"
+#include "server/engine/motion.h"
 
 namespace throng::engine {
 namespace {
@@ -29,13 +30,14 @@ std::uint32_t WordAt(const v1::Column& column, std::size_t row) {
 class ColumnReader {
  public:
   ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
-               const World& world)
+               const World& world, const Motion& motion)
       : column_(column), integer_(place.integer), boundary_(Boundary::kOpen) {
     if (place.field == "id") greatest_ = kLastId;
     if (place.field == "species") greatest_ = std::max(model.species_size(), 1) - 1;
     if (place.field == "position") {
       boundary_ = world.boundary;
       extent_ = world.size[place.component];
+      if (boundary_ == Boundary::kOpen) farthest_ = motion.Farthest();
     }
   }
 
@@ -56,6 +58,10 @@ class ColumnReader {
     if (!(std::abs(number) <= kLargestValue)) {
       throw refuse(fmt::format("a finite number within {:g} of 0", kLargestValue));
     }
+    if (std::abs(number) > farthest_) {
+      throw refuse(fmt::format("within {} of 0, where floats are fine enough for the agents' speed",
+                               farthest_));
+    }
     auto value = static_cast<float>(number);
     if (boundary_ != Boundary::kOpen && (value < 0 || value >= extent_)) {
       if (boundary_ == Boundary::kReflect) {
@@ -73,6 +79,7 @@ class ColumnReader {
   std::uint32_t greatest_ = ~0U;
   Boundary boundary_;
   float extent_ = 0;
+  double farthest_ = kLargestValue;
 };
 
 // For each row as sent, its place in id order.
@@ -161,18 +168,27 @@ void AgentUpload::Append(const Columns& piece) {
   for (int i = 0; i < piece.size(); ++i) columns_[i].mutable_values()->append(piece[i].values());
 }
 
-StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload, const World& world)
+model::Values AgentCount(std::uint64_t count) {
+  model::Values values;
+  values["agents"].set_number_value(static_cast<double>(count));
+  return values;
+}
+
+StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
+                           const model::Parameters& parameters)
     : write_column_(program.write_column) {
+  const World world = program.SettingFor(parameters).world;
+  const Motion motion = MotionIn(program, parameters);
   const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
   const std::size_t rows = upload.size();
   std::vector<std::uint32_t> ranks(rows);
   std::iota(ranks.begin(), ranks.end(), 0);
   if (const v1::Column* ids = FindNamed(upload.columns(), "id")) {
-    ranks = Ranks(ColumnReader(*ids, places[0], program.description(), world), rows);
+    ranks = Ranks(ColumnReader(*ids, places[0], program.description(), world, motion), rows);
   }
   for (const v1::Column& column : upload.columns()) {
     const ColumnPlace& place = GetNamed(places, column.name(), "column");
-    const ColumnReader reader(column, place, program.description(), world);
+    const ColumnReader reader(column, place, program.description(), world, motion);
     const gpu::Buffer values(program.device, 4 * rows, gpu::Memory::kUpload);
     const auto words = values.contents<std::uint32_t>();
     for (std::size_t row = 0; row < rows; ++row) words[ranks[row]] = reader.Read(row);
@@ -196,7 +212,7 @@ void StagedAgents::WriteFields(const Recording& recording) const {
 void StagedAgents::Write(const Staged& column, const Recording& recording) const {
   recording.commands.Copy(column.values, on_device_);
   recording.DispatchOverAgents(
-      write_column_, {column.place.stride, column.place.component},
+      write_column_, {column.place.stride, column.place.component, size()},
       {{"column", on_device_}, {"field", recording.state.buffer("field_" + column.place.field)}});
 }
 

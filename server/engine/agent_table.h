@@ -72,12 +72,19 @@ class AgentUpload {
   Columns columns_;
 };
 
+// The parameter value for that many agents.
+model::Values AgentCount(std::uint64_t count);
+
 // An upload that has been checked, put in id order, and copied where the device can reach it.
 class StagedAgents {
  public:
   // Throws Error, which is a CellError when one value is at fault.
-  StagedAgents(const Program& program, const AgentUpload& upload, const World& world);
+  StagedAgents(const Program& program, const AgentUpload& upload,
+               const model::Parameters& parameters);
 
+  std::uint32_t size() const { return static_cast<std::uint32_t>(on_device_.size() / 4); }
+
+  // Where the simulation has more agents or fewer, these write as many as both have.
   void WriteIds(const Recording& recording) const;
   void WriteFields(const Recording& recording) const;
 

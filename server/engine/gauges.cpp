@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 #include <limits>
 #include <set>
+
+#include "server/engine/fault.h"
 
 namespace throng::engine {
 namespace {
@@ -15,12 +18,28 @@ namespace {
 constexpr std::uint32_t kGroupSize = 64;
 constexpr std::uint32_t kItemsPerGroup = 64 * kGroupSize;
 
+// A kernel's totals fit in the 16 KiB of shared memory that every device has.
+constexpr std::uint32_t kMostTotals = 192;
+
 // As shaders/engine/reduce.comp writes it.
-struct Total {
+struct alignas(16) Total {
+  struct Bin {
+    std::uint64_t low;
+    std::int64_t high;
+  };
+  static constexpr std::size_t kUsualBin = 2;
+
   double Sum() const {
     if (!finite()) return std::numeric_limits<double>::quiet_NaN();
-    const auto whole = static_cast<std::int64_t>(std::uint64_t{sum[2]} << 32 | sum[1]);
-    return static_cast<double>(whole) + std::ldexp(sum[0], -32);
+    using Exact = boost::multiprecision::int512_t;
+    const Exact base = Exact(1) << 64;
+    Exact sum = 0;
+    Exact weight = 1;
+    for (const Bin& bin : bins) {
+      sum += (base * bin.high + bin.low) * weight;
+      weight *= base;
+    }
+    return std::ldexp(sum.convert_to<double>(), -183);
   }
 
   double Greatest() const {
@@ -30,7 +49,7 @@ struct Total {
 
   bool finite() const { return greatest != ~0U; }
 
-  std::array<std::uint32_t, 3> sum;
+  std::array<Bin, 5> bins;
   std::uint32_t greatest;
 };
 
@@ -71,7 +90,7 @@ std::uint64_t ItemCount(const Recording& recording, const std::string& over) {
 
 }  // namespace
 
-Gauges::Gauges(const model::Compiler& compiler) {
+Gauges::Gauges(const model::Compiler& compiler) : definition_(compiler.definition()) {
   const v1::Manifest& manifest = compiler.definition().manifest;
   const v1::Model& model = manifest.model();
   std::set<std::string> domains;
@@ -104,24 +123,31 @@ void Gauges::AddStats(const model::Compiler& compiler, const std::string& over) 
   const v1::Model& model = compiler.definition().description();
   const bool grid = over != "agents" && over != "once";
   const std::string item = grid ? over + "_at(texel)" : over == "agents" ? "agent" : "";
-  const std::uint32_t first = total_count_;
+  const std::string resource = grid ? "grid_" + over : over;
+  std::uint32_t first = total_count_;
   std::string body;
+  const auto finish_kernel = [&] {
+    stat_domains_.push_back(
+        {resource, CompileReduction(compiler, resource, total_count_ - first, body), first});
+    first = total_count_;
+    body.clear();
+  };
   for (const v1::Stat& stat : model.stats()) {
     if (stat.over() != over) continue;
     const bool vector = stat.reduce() == v1::Stat::REDUCE_LENGTH_OF_MEAN;
+    const std::uint32_t totals = vector ? 3 : 1;
     int species = 0;
     for (const std::string& key : model::KeysOf(model, stat.name(), stat.per())) {
+      if (total_count_ + totals - first > kMostTotals) finish_kernel();
       const std::string index =
           stat.per() ? fmt::format("{}{}u", item.empty() ? "" : ", ", species++) : "";
       body += fmt::format("add_{}({}u, stat_{}({}{}));\n", vector ? "vector" : "value",
                           total_count_ - first, stat.name(), item, index);
       figures_.push_back({key, stat.reduce(), stat_domains_.size(), total_count_});
-      total_count_ += vector ? 3 : 1;
+      total_count_ += totals;
     }
   }
-  const std::string resource = grid ? "grid_" + over : over;
-  stat_domains_.push_back(
-      {resource, CompileReduction(compiler, resource, total_count_ - first, body), first});
+  finish_kernel();
 }
 
 void Gauges::AddHash(const model::Compiler& compiler, const std::string& over,
@@ -136,6 +162,8 @@ void Gauges::AddHash(const model::Compiler& compiler, const std::string& over,
 
 void Gauges::Declare(Layout& layout) const {
   layout["totals"] = {BufferShape{std::max(total_count_, 1U) * sizeof(Total)}};
+  // A stat that goes wrong leaves the state sound.
+  layout["stats_fault"] = Fault::Room();
 }
 
 Reading Gauges::MeasureStats(const Recording& recording) const {
@@ -148,20 +176,24 @@ Reading Gauges::MeasureHash(const Recording& recording) const {
 
 Reading Gauges::Measure(const Recording& recording, const std::vector<Domain>& domains) {
   const gpu::Buffer& totals = recording.state.buffer("totals");
+  const gpu::Buffer& fault = recording.state.buffer("stats_fault");
   recording.commands.Clear(totals);
+  recording.commands.Clear(fault);
   Reading reading;
   for (const Domain& domain : domains) {
     const std::uint64_t items = reading.item_counts.emplace_back(ItemCount(recording, domain.over));
     if (!recording.setting.parameters.IsOn(domain.when)) continue;
     recording.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
-                       {domain.first_total});
+                       {domain.first_total}, {{"fault", fault}});
   }
   reading.agents = LiveCount(recording);
   reading.totals = recording.commands.Read(totals);
+  reading.fault = recording.commands.Read(fault);
   return reading;
 }
 
 Stats Gauges::StatsFrom(const Reading& reading) const {
+  RaiseFault(definition_, reading.fault);
   Stats stats;
   for (const Figure& figure : figures_) {
     const auto totals = reading.totals.contents<Total>().subspan(figure.total);
@@ -169,10 +201,9 @@ Stats Gauges::StatsFrom(const Reading& reading) const {
                                                ? reading.agents.get()
                                                : reading.item_counts[figure.domain]);
     double& value = stats[figure.key];
-    // A lone value is read as the greatest, which keeps every bit of it however small it is.
     if (figure.reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {
       value = std::hypot(totals[0].Sum(), totals[1].Sum(), totals[2].Sum()) / items;
-    } else if (figure.reduce == v1::Stat::REDUCE_MAX || items == 1) {
+    } else if (figure.reduce == v1::Stat::REDUCE_MAX) {
       value = totals[0].Greatest();
     } else {
       value = totals[0].Sum() / (figure.reduce == v1::Stat::REDUCE_MEAN ? items : 1);
@@ -183,7 +214,7 @@ Stats Gauges::StatsFrom(const Reading& reading) const {
 
 std::string Gauges::HashFrom(const Reading& reading) {
   const Total& total = reading.totals.contents<Total>()[0];
-  return fmt::format("{:08x}{:08x}", total.sum[1], total.sum[0]);
+  return fmt::format("{:016x}", total.bins[Total::kUsualBin].low);
 }
 
 }  // namespace throng::engine

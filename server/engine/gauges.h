@@ -14,6 +14,7 @@ using Stats = google::protobuf::Map<std::string, double>;
 // A measurement on its way back from the device. Read it once its command list has run.
 struct Reading {
   gpu::Buffer totals;
+  gpu::Buffer fault;
   // How many items each domain had room for.
   std::vector<std::uint64_t> item_counts;
   LiveCount agents;
@@ -29,6 +30,7 @@ class Gauges {
   Reading MeasureStats(const Recording& recording) const;
   Reading MeasureHash(const Recording& recording) const;
 
+  // Throws Error if the driver cut a stat's loop off.
   Stats StatsFrom(const Reading& reading) const;
   static std::string HashFrom(const Reading& reading);
 
@@ -54,6 +56,7 @@ class Gauges {
                const std::vector<std::string>& values, const std::string& when = {});
   static Reading Measure(const Recording& recording, const std::vector<Domain>& domains);
 
+  const model::Definition& definition_;
   std::vector<Domain> stat_domains_;
   std::vector<Domain> hash_domains_;
   std::vector<Figure> figures_;

@@ -8,33 +8,12 @@
 #include <vector>
 
 #include "server/base/workers.h"
-#include "server/gpu/commands.h"
+#include "server/engine/lane.h"
 
 namespace throng::engine {
 
-// One submission to the device, and what to do when it has run.
-class Batch {
- public:
-  explicit Batch(const gpu::Device& device, bool timed = false) : commands_(device, timed) {}
-
-  gpu::CommandList& commands() { return commands_; }
-
-  // Runs on the GPU thread once the device has finished, in the order added.
-  void Then(std::function<void()> sequel) { sequels_.push_back(std::move(sequel)); }
-
-  // For sequels: how long the device worked on it.
-  Seconds busy() const { return busy_; }
-
- private:
-  friend class GpuThread;
-
-  gpu::CommandList commands_;
-  std::vector<std::function<void()>> sequels_;
-  Seconds busy_{};
-};
-
-// The one thread that touches simulations and the Vulkan queue. It never waits for the device: a
-// second thread does that, and hands finished batches back.
+// The one thread that touches simulations and the Vulkan queue, which it gives to lanes by turns.
+// It never waits for the device: a second thread does that, and hands finished slices back.
 class GpuThread {
  public:
   explicit GpuThread(const gpu::Device& device) : device_(device) { Beat(); }
@@ -48,10 +27,8 @@ class GpuThread {
     thread_.PostAt(time, std::move(task));
   }
 
-  // From the GPU thread. Lets `record` fill a batch, and submits it unless that throws.
-  void Submit(const std::function<void(Batch&)>& record, bool timed = false);
-
-  // From any thread. How long the thread has been deaf, or the device has worked on one batch.
+  // From any thread. How long the thread has been deaf, or the device has worked on one slice, or
+  // refused it.
   Seconds stall() const;
 
   // From any thread. The simulation that the device is working for, if any.
@@ -63,16 +40,31 @@ class GpuThread {
   void Stop();
 
  private:
-  void Await(Batch& batch, Clock::time_point submitted);
+  friend class Lane;
+  using Turn = std::shared_ptr<Lane::Turn>;
+
+  // Notes that the lane has work.
+  void Enlist(const std::shared_ptr<Lane>& lane);
+  void FillDevice();
+  Lane* NextInTurn();
+  void Start(const Turn& turn);
+  Seconds Await(Lane::Turn& turn, Clock::time_point submitted);
+  [[noreturn]] void Perish(const gpu::DeviceLost& loss);
   void Beat();
   void SetOccupant(const std::string& name);
 
   const gpu::Device& device_;
+  std::vector<std::shared_ptr<Lane>> lanes_;
+  // The standing of the lane that went last. One that has been idle rejoins from here.
+  Seconds floor_{};
+  int slices_started_ = 0;
+  Seconds newest_slice_time_{};
   // Only the waiting thread uses it.
   Clock::time_point last_finish_;
   std::atomic<Clock::time_point> next_beat_;
-  // In the far future while the device is idle.
+  // Both are in the far future while they do not apply.
   std::atomic<Clock::time_point> waiting_since_ = Clock::time_point::max();
+  std::atomic<Clock::time_point> refused_since_ = Clock::time_point::max();
   mutable std::mutex mutex_;
   std::string occupant_;
   std::function<void()> on_lost_ = [] {};

@@ -10,6 +10,17 @@ constexpr std::size_t kMostCommandBytes = 200 << 10;
 
 }  // namespace
 
+std::optional<v1::Command> RecountOf(const Simulation& simulation) {
+  const GivenInput* file = simulation.inputs().agents();
+  const std::uint32_t agents = simulation.setting().agents();
+  if (!file || file->rows() == agents) return std::nullopt;
+  v1::Command command;
+  command.set_step(simulation.start_step());
+  *command.mutable_parameters()->mutable_params() = AgentCount(agents);
+  command.mutable_parameters()->set_reset(true);
+  return command;
+}
+
 History::History(v1::Scene saved) : scene_(std::move(saved)) {
   for (const v1::Command& command : scene_.commands()) command_bytes_ += command.ByteSizeLong();
   if (scene_.model().empty()) Break("it goes on from a checkpoint");
@@ -19,6 +30,7 @@ void History::Begin(const Simulation& simulation) {
   scene_ = simulation.Scene();
   scene_.set_steps(0);
   command_bytes_ = 0;
+  if (const auto recount = RecountOf(simulation)) Add(*recount);
   if (const auto held = simulation.HeldPointer()) {
     v1::Command press;
     press.set_step(simulation.step());
@@ -41,9 +53,8 @@ void History::Add(const v1::Command& stamped) {
 
 void History::AddInput(const std::string& input, const std::string& path,
                        const Simulation& simulation) {
-  // At the start, one of the model's inputs leaves no trace of what it replaces.
-  const bool twice = scene_.inputs().contains(input) && !simulation.inputs().all().contains(input);
-  if (path.empty() || twice || !scene_.commands().empty() || !simulation.opening()) {
+  // At the start, an input leaves no trace of what it replaces.
+  if (path.empty() || !scene_.commands().empty() || !simulation.opening()) {
     Break(fmt::format("the input '{}' was replaced at step {}", input, simulation.step()));
   } else {
     (*scene_.mutable_inputs())[input].set_string_value(path);

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "server/engine/simulation.h"
 
 namespace throng::engine {
+
+// A scene's file sets the number of agents. If that has been changed since, this changes it again.
+std::optional<v1::Command> RecountOf(const Simulation& simulation);
 
 // The scene that leads from a simulation's last reset to its present state. Pictures carry it.
 class History {

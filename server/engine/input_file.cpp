@@ -10,27 +10,28 @@
 namespace throng::engine {
 namespace {
 
-InputFile ParseAgents(const Program& program, std::string bytes, const std::string& file_name) {
+InputFile ParseAgents(const Program& program, std::string bytes,
+                      const std::shared_ptr<GivenInput>& given) {
   std::vector<formats::ColumnSpec> wanted;
   for (const ColumnPlace& place : ColumnsOf(program.manifest())) {
     wanted.push_back({place.column, place.integer});
   }
   const auto table = std::make_shared<formats::CsvTable>(
-      formats::ReadCsvTable(std::move(bytes), file_name, wanted));
-  Columns columns;
-  for (formats::CsvTable::Column& source : table->columns) {
-    v1::Column& column = *columns.Add();
-    column.set_name(source.spec.name);
-    column.set_integer(source.spec.integer);
-    column.set_values(source.values.data(), 4 * source.values.size());
-    source.values = {};
+      formats::ReadCsvTable(std::move(bytes), given->source.file_name(), wanted));
+  for (formats::CsvTable::Column& column : table->columns) {
+    given->source.add_columns(column.spec.name);
+    given->file.append(reinterpret_cast<const char*>(column.values.data()),
+                       4 * column.values.size());
+    column.values = {};
   }
-  const auto upload = std::make_shared<AgentUpload>();
-  upload->Append(columns);
+  given->source.set_file_bytes(given->file.size());
 
-  const auto apply = [table, upload](Simulation& simulation, gpu::CommandList& commands) {
+  // The edit may be made again, once room has been found for it.
+  const auto apply = [table, given](Simulation& simulation, gpu::CommandList& commands) {
     try {
-      simulation.WriteAgents(*upload, commands);
+      simulation.WriteInput(*given, commands);
+    } catch (const NoRoom& lack) {
+      throw NoRoom(lack.bytes(), {lack.code(), "{}: {}", table->file_name, lack.what()});
     } catch (const CellError& cell) {
       throw Invalid("{}: {}", table->Locate(cell.row(), cell.column()), cell.what());
     } catch (const Error& error) {
@@ -73,22 +74,28 @@ void WarnOfInk(const formats::Bitmap& mask, const std::string& input, const std:
 
 InputFile ParseInput(const Program& program, const std::string& input, std::string bytes,
                      const std::string& file_name, const std::string& path) {
-  if (input == "agents") return ParseAgents(program, std::move(bytes), file_name);
+  const auto given = std::make_shared<GivenInput>();
+  const auto name_it = [&] {
+    given->source.set_name(input);
+    given->source.set_file_name(file_name);
+    given->source.set_path(path);
+  };
+  if (input == kAgentsInput) {
+    name_it();
+    return ParseAgents(program, std::move(bytes), given);
+  }
   const v1::Input& declared = GetInput(program.description(), input);
   const bool mask = declared.type() == v1::Input::TYPE_MASK;
   InputFile file;
-  const auto given = std::make_shared<GivenInput>();
   if (mask && !formats::LooksLikeImage(bytes, file_name)) {
     *given = ParsePoints(std::move(bytes), file_name, file.warnings);
   } else {
     *given = DecodeInput(declared, std::move(bytes), file_name);
     if (mask) WarnOfInk(given->bitmap, input, file_name, file.warnings);
   }
-  given->source.set_name(input);
-  given->source.set_file_name(file_name);
-  given->source.set_path(path);
+  name_it();
   file.apply = [given](Simulation& simulation, gpu::CommandList& commands) {
-    simulation.WriteInput(std::move(*given), commands);
+    simulation.WriteInput(*given, commands);
   };
   return file;
 }

@@ -74,6 +74,28 @@ void Stamp(const Point& point, double radius, const World& world, const gpu::Ima
   }
 }
 
+GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
+                      formats::CheckpointReader& reader) {
+  const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
+  for (const std::string& column : source.columns()) GetNamed(places, column, "column");
+  const std::uint64_t row_bytes = std::uint64_t{4} * source.columns_size();
+  if (row_bytes == 0 || source.file_bytes() == 0 || source.file_bytes() % row_bytes != 0) {
+    throw Invalid("the agents of its file are incomplete");
+  }
+  if (source.file_bytes() >> 20 >= program.limits.upload_mib) {
+    throw Error(Error::Code::kTooLarge, "its file of agents is past this server's limit of {} MiB",
+                program.limits.upload_mib);
+  }
+  GivenInput given{source};
+  // Piece by piece, so that a damaged length takes no more memory than there is data.
+  while (given.file.size() < source.file_bytes()) {
+    const std::size_t have = given.file.size();
+    given.file.resize(std::min<std::uint64_t>(have + (1 << 20), source.file_bytes()));
+    reader.Read(std::as_writable_bytes(std::span(given.file).subspan(have)));
+  }
+  return given;
+}
+
 Value ListOf(const std::vector<Point>& points) {
   Value list;
   auto& items = *list.mutable_list_value();
@@ -109,7 +131,7 @@ std::string GivenInput::Locate(std::size_t point) const {
 const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
   if (const v1::Input* input = FindNamed(model.inputs(), name)) return *input;
   std::vector<std::string> valid = NamesOf(model.inputs());
-  valid.insert(valid.begin(), "agents");
+  valid.insert(valid.begin(), kAgentsInput);
   throw Invalid("{}", UnknownName("input", name, valid));
 }
 
@@ -130,6 +152,22 @@ void CheckPointCount(std::size_t count, const std::string& file_name) {
               file_name, count, kMostPoints);
 }
 
+AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
+  const std::vector<ColumnPlace> places = ColumnsOf(manifest);
+  const std::size_t bytes = 4 * agents.rows();
+  Columns columns;
+  for (const std::string& name : agents.source.columns()) {
+    const std::size_t start = bytes * columns.size();
+    v1::Column& column = *columns.Add();
+    column.set_name(name);
+    column.set_integer(GetNamed(places, name, "column").integer);
+    column.set_values(agents.file.data() + start, bytes);
+  }
+  AgentUpload upload;
+  upload.Append(columns);
+  return upload;
+}
+
 model::Values SwitchOf(const v1::Model& model, const std::string& input) {
   model::Values values;
   const std::string& when = GetNamed(model.grids(), input, "input").when();
@@ -141,7 +179,7 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
   for (const auto& entry : scene.inputs()) {
     Blaming(scene, "inputs." + entry.first, [&] {
       const auto& [name, value] = entry;
-      if (name == "agents") {
+      if (name == kAgentsInput) {
         if (!value.has_string_value()) throw Invalid("agents must be the path of a CSV file");
         return;
       }
@@ -151,9 +189,13 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
   }
 }
 
-Inputs::Inputs(const v1::Model& model, formats::CheckpointReader& reader) {
+Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
   for (const v1::GivenInput& source : reader.header().state().inputs()) {
-    const v1::Input& declared = GetInput(model, source.name());
+    if (source.name() == kAgentsInput) {
+      given_[kAgentsInput] = std::make_shared<GivenInput>(ReadAgents(source, program, reader));
+      continue;
+    }
+    const v1::Input& declared = GetInput(program.description(), source.name());
     if (given_.contains(source.name()) || source.file_bytes() > formats::kLargestImageFile ||
         (source.file_bytes() == 0 ? declared.type() != v1::Input::TYPE_MASK
                                   : !source.points().empty())) {
@@ -183,10 +225,16 @@ Inputs Inputs::With(GivenInput input, const World& world) const {
   return inputs;
 }
 
+const GivenInput* Inputs::agents() const {
+  const auto found = given_.find(kAgentsInput);
+  return found == given_.end() ? nullptr : found->second.get();
+}
+
 model::Values Inputs::Switches(const v1::Model& model) const {
   model::Values values;
   for (const auto& [name, input] : given_) {
-    const model::Values one = SwitchOf(model, name);
+    const model::Values one =
+        name == kAgentsInput ? AgentCount(input->rows()) : SwitchOf(model, name);
     values.insert(one.begin(), one.end());
   }
   return values;
@@ -207,7 +255,7 @@ model::Values Inputs::InScene(const World& world) const {
 }
 
 void Inputs::Write(const Program& program, const Recording& recording, const Layout& kept) const {
-  if (given_.empty()) return;
+  if (given_.empty() || program.description().inputs().empty()) return;
   const Setting& setting = recording.setting;
   std::vector<std::uint32_t> flags;
   for (const v1::Input& declared : program.description().inputs()) {

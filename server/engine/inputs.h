@@ -7,14 +7,18 @@
 #include <string>
 #include <vector>
 
+#include "server/engine/agent_table.h"
 #include "server/engine/program.h"
 #include "server/formats/bitmap.h"
 #include "server/formats/checkpoint_file.h"
 #include "throng/v1/checkpoint.pb.h"
 
-// The pictures and points that users give for a model's inputs. They are kept as they came, so
-// that each reset can lay them over a world of any size.
+// The pictures and points that users give for a model's inputs, and the agents of a file. They are
+// kept as they came, so that each reset can lay them over a world of any size.
 namespace throng::engine {
+
+// The input that every model has.
+inline constexpr const char* kAgentsInput = "agents";
 
 struct GivenInput {
   using Point = std::array<float, 2>;
@@ -23,9 +27,11 @@ struct GivenInput {
   std::vector<Point> PointsIn(const World& world) const;
   // Such as "food.csv, line 7".
   std::string Locate(std::size_t point) const;
+  // For agents: how many there are.
+  std::size_t rows() const { return file.size() / 4 / source.columns_size(); }
 
   v1::GivenInput source;
-  // The PNG, and what it shows. Both are empty for points.
+  // The PNG, and what it shows. Both are empty for points. Agents have their columns in `file`.
   std::string file;
   formats::Bitmap bitmap;
 };
@@ -34,6 +40,7 @@ struct GivenInput {
 const v1::Input& GetInput(const v1::Model& model, const std::string& name);
 GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name);
 void CheckPointCount(std::size_t count, const std::string& file_name);
+AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest);
 
 // The parameter value that puts an input's grid in use, if it needs one.
 model::Values SwitchOf(const v1::Model& model, const std::string& input);
@@ -47,12 +54,15 @@ class Inputs {
   // The points that a scene gives in place. Throws Error with the line.
   Inputs(const v1::Model& model, const v1::Scene& scene, const World& world);
   // From a checkpoint whose arrays have been read. Throws Error.
-  Inputs(const v1::Model& model, formats::CheckpointReader& reader);
+  Inputs(const Program& program, formats::CheckpointReader& reader);
 
   // Throws Error if a point is outside the world.
   Inputs With(GivenInput input, const World& world) const;
 
   const ByName& all() const { return given_; }
+  // Null unless they came from a file.
+  const GivenInput* agents() const;
+  // The parameter values that put them in use.
   model::Values Switches(const v1::Model& model) const;
   // As a scene for this world names them. It cannot name a picture that has no path.
   model::Values InScene(const World& world) const;

@@ -5,17 +5,21 @@
 #include <utility>
 
 #include "server/model/place.h"
+#include "server/model/races.h"
 
 namespace throng::engine {
 namespace {
 
-enum class Kind : std::uint32_t { kNone, kIndex, kTexel, kNotFinite, kOutside, kEndlessLoop };
+enum class Kind : std::uint32_t { kNone, kIndex, kTexel, kNotFinite, kOutside, kRace };
+
+// Of lib/races.glsl.
+constexpr std::uint64_t kTouchBytes = std::uint64_t{20} << 18;
 
 struct Report {
   Kind kind;
   std::uint32_t place;
   std::uint32_t step;
-  // The number of a grid or field.
+  // The number of a grid or field, or for a race its model::SubjectOf.
   std::uint32_t subject;
   std::array<std::int32_t, 4> numbers;
 };
@@ -26,7 +30,28 @@ std::string NameAt(const Entries& entries, std::uint32_t index) {
   return std::cmp_less(index, entries.size()) ? entries[static_cast<int>(index)].name() : "";
 }
 
-std::string Problem(const Report& report, const v1::Model& model) {
+std::string Race(const Report& report, const v1::Manifest& manifest) {
+  constexpr std::string_view kHarm =
+      "one changes it while another uses it in the same pass, so the result depends on their order";
+  for (const v1::Grid& grid : manifest.model().grids()) {
+    if (model::SubjectOf("grid_" + grid.name()) != report.subject) continue;
+    return fmt::format(
+        "agents or texels race on the texel ({0}, {1}) of the grid '{2}': {3}; use either add_{2}() "
+        "or raise_{2}() on a uint grid and read it in a later pass, or write to a second grid",
+        report.numbers[0], report.numbers[1], grid.name(), kHarm);
+  }
+  std::string name;
+  for (const v1::Table& table : manifest.tables()) {
+    if (model::SubjectOf("table_" + table.name()) == report.subject) name = table.name();
+  }
+  return fmt::format(
+      "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) on "
+      "a uint table and read it in a later pass, or give each its own entry",
+      report.numbers[0], name, kHarm);
+}
+
+std::string Problem(const Report& report, const v1::Manifest& manifest) {
+  const v1::Model& model = manifest.model();
   const auto [first, second, third, fourth] = report.numbers;
   switch (report.kind) {
     case Kind::kIndex:
@@ -47,14 +72,16 @@ std::string Problem(const Report& report, const v1::Model& model) {
       return fmt::format("this function left agent {} outside the world; confine() brings it back",
                          first);
     default:
-      return fmt::format(
-          "a loop in this function did not end for agent {}, and the driver cut it off", first);
+      return Race(report, manifest);
   }
 }
 
 }  // namespace
 
-void Mistake::Declare(Layout& layout) { layout["mistake"] = {BufferShape{sizeof(Report)}}; }
+void Mistake::Declare(Layout& layout) {
+  layout["mistake"] = {BufferShape{sizeof(Report)}};
+  layout["touches"] = {BufferShape{kTouchBytes}};
+}
 
 Mistake::Mistake(const Simulation& simulation, gpu::CommandList& commands)
     : program_(simulation.program()),
@@ -64,7 +91,7 @@ std::string Mistake::Describe() const {
   const Report& report = report_.contents<Report>()[0];
   if (report.kind == Kind::kNone) return {};
   return model::Place::Unpack(report.place, program_->definition.files)
-      .Say(fmt::format("at step {}, {}", report.step, Problem(report, program_->description())));
+      .Say(fmt::format("at step {}, {}", report.step, Problem(report, program_->manifest())));
 }
 
 }  // namespace throng::engine

@@ -1,6 +1,10 @@
 #include "server/engine/painter.h"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
+#include <cmath>
+#include <tuple>
+#include <utility>
 
 #include "server/base/error.h"
 
@@ -35,9 +39,10 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
   const Setting setting = SettingOf(simulation, picture);
   const auto [width, height] = setting.picture_size;
   const std::uint64_t bytes = format == PixelFormat::kYuv420 ? picture.luma_bytes() * 3 / 2
-                                                             : std::uint64_t{4} * width * height;
+                                                             : std::uint64_t{4} * width * setting.band_rows();
   Layout layout = {
       {"camera", {BufferShape{sizeof(Lens)}}},
+      {"fault", Fault::Room()},
       {"canvas", {gpu::ImageShape{gpu::Format::kHalf4, width, height}, setting.ExplainPicture()}},
       {"pixels", {BufferShape{bytes}, setting.ExplainPicture()}}};
   if (setting.world.dimensions == 3) {
@@ -46,6 +51,29 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
   }
   simulation.program()->draw.Declare(setting, layout);
   return layout;
+}
+
+gpu::Buffer ReadYuv(const Program& program, const Recording& recording) {
+  const auto [width, height] = recording.setting.picture_size;
+  recording.commands.Label("to yuv");
+  recording.Dispatch(program.to_yuv,
+                     program.to_yuv.Cover(gpu::DivideUp(width, 8), gpu::DivideUp(height, 2)));
+  recording.commands.Label("readback");
+  return recording.commands.Read(recording.picture.buffer("pixels"));
+}
+
+gpu::Buffer ReadRgba(const Program& program, const Recording& recording) {
+  const auto [width, height] = recording.setting.picture_size;
+  const std::uint32_t rows = recording.setting.band_rows();
+  const std::uint64_t row_bytes = std::uint64_t{4} * width;
+  gpu::Buffer whole(program.device, row_bytes * height, gpu::Memory::kReadback);
+  recording.commands.Label("readback");
+  for (std::uint32_t row = 0; row < height; row += rows) {
+    recording.Dispatch(program.to_rgba, program.to_rgba.Cover(width, rows), {row});
+    recording.commands.Copy(recording.picture.buffer("pixels"),
+                            whole.Part(row_bytes * row, row_bytes * (height - row)));
+  }
+  return whole;
 }
 
 }  // namespace
@@ -65,35 +93,50 @@ void Painter::Check(const Simulation& simulation, const v1::View& view, PixelFor
                      LayoutOf(simulation, picture, format));
 }
 
+Recording Painter::Prepare(const Simulation& simulation, Picture& picture, PixelFormat format,
+                           Storage& storage, gpu::CommandList& commands) {
+  const Program& program = *simulation.program();
+  storage.Fit(program.device, program.limits, LayoutOf(simulation, picture, format), commands);
+  const Storage& textures = simulation.Textures(commands);
+  storage.Borrow(textures);
+  commands.Copy(textures.buffer("fault"), storage.buffer("fault"));
+
+  const Recording reading = simulation.Record(commands);
+  const Lens lens = LensFor(picture.view, reading.setting.world);
+  const std::uint64_t workload = boost::hash_value(
+      std::tuple(reading.workload, simulation.look_workload(), std::ilogb(lens.units_per_pixel),
+                 std::ilogb(lens.distance), std::ilogb(lens.size[0]), std::ilogb(lens.size[1])));
+  const Recording recording{
+      commands, SettingOf(simulation, picture), reading.state, storage, reading.constants, workload};
+  commands.Update(storage.buffer("camera"), gpu::BytesOf(lens));
+  TargetOf(simulation, picture.view).Aim(recording);
+  followed_ = picture.view.camera().follow();
+  picture.lens_bytes = commands.Read(storage.buffer("camera"));
+  return recording;
+}
+
+Picture Painter::Aim(const Simulation& simulation, const v1::View& view,
+                     gpu::CommandList& commands) {
+  Picture picture = Blank(simulation, view);
+  Storage storage;
+  Prepare(simulation, picture, PixelFormat::kYuv420, storage, commands);
+  return picture;
+}
+
 Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelFormat format,
                       gpu::CommandList& commands) {
   const Program& program = *simulation.program();
   Check(simulation, view, format);
   Picture picture = Blank(simulation, view);
-  storage_.Fit(program.device, program.limits, LayoutOf(simulation, picture, format), commands);
-  storage_.Borrow(simulation.Textures(commands));
-
-  const Recording reading = simulation.Record(commands);
-  const Recording recording{commands, SettingOf(simulation, picture), reading.state, storage_,
-                            reading.constants};
-  const Lens lens = LensFor(picture.view, recording.setting.world);
-  commands.Update(storage_.buffer("camera"), gpu::BytesOf(lens));
-  TargetOf(simulation, picture.view).Aim(recording);
-  followed_ = picture.view.camera().follow();
-  if (recording.setting.world.dimensions == 3) storage_.Clear("depths", commands);
+  // New images are of no use unless the list that readies them runs.
+  Storage storage = std::exchange(storage_, {});
+  const Recording recording = Prepare(simulation, picture, format, storage, commands);
+  if (recording.setting.world.dimensions == 3) storage.Clear("depths", commands);
   program.draw.Record(recording, simulation.seed(), simulation.step());
 
-  const auto [width, height] = lens.size;
-  if (format == PixelFormat::kYuv420) {
-    commands.Label("to yuv");
-    recording.Dispatch(program.to_yuv,
-                       program.to_yuv.Cover(gpu::DivideUp(width, 8), gpu::DivideUp(height, 2)));
-  } else {
-    recording.Dispatch(program.to_rgba, program.to_rgba.Cover(width, height));
-  }
-  commands.Label("readback");
-  picture.pixels = commands.Read(storage_.buffer("pixels"));
-  picture.lens_bytes = commands.Read(storage_.buffer("camera"));
+  picture.pixels = (format == PixelFormat::kYuv420 ? ReadYuv : ReadRgba)(program, recording);
+  picture.fault = {simulation.definition(), commands.Read(storage.buffer("fault"))};
+  storage_ = std::move(storage);
   return picture;
 }
 

@@ -22,6 +22,7 @@ struct Picture {
   gpu::Buffer pixels;
   // Read back too, because only the device knows where a followed target is.
   gpu::Buffer lens_bytes;
+  Fault fault;
   // As asked for, with the defaults filled in.
   v1::View view;
   std::uint64_t step = 0;
@@ -33,10 +34,15 @@ class Painter {
   // Throws Error for a view that is not valid or too large.
   Picture Draw(const Simulation& simulation, const v1::View& view, PixelFormat format,
                gpu::CommandList& commands);
+  // Only the lens of the picture that Draw would make.
+  Picture Aim(const Simulation& simulation, const v1::View& view, gpu::CommandList& commands);
   // Throws what Draw would, without drawing.
   void Check(const Simulation& simulation, const v1::View& view, PixelFormat format) const;
 
  private:
+  // Readies `storage` and the lens, and returns what the draw passes need.
+  Recording Prepare(const Simulation& simulation, Picture& picture, PixelFormat format,
+                    Storage& storage, gpu::CommandList& commands);
   Follower::Choice TargetOf(const Simulation& simulation, const v1::View& view) const;
 
   Storage storage_;

@@ -29,7 +29,7 @@ constexpr std::uint64_t kLoopBudget = 60'000;
 constexpr std::uint32_t kMostIterationsPerTileOfSpan = 8;
 
 std::uint32_t IteratingLanes(const gpu::DeviceInfo& device) {
-  return device.software ? kIteratingLanesOnCpu : kLanes;
+  return device.software && !device.gpu_kernels ? kIteratingLanesOnCpu : kLanes;
 }
 
 struct Kernels {

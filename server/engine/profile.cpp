@@ -36,6 +36,7 @@ std::uint64_t LeastStepBytes(const Simulation& simulation) {
 
 // The first frame is not timed: it allocates, and some drivers compile a kernel on first use.
 void TimeFrame(Runner& runner, const v1::View& view, const std::shared_ptr<Profile>& profile) {
+  runner.BakeTextures();
   Painter painter;
   for (const bool timed : {false, true}) {
     const auto record = [&](Batch& batch) {
@@ -44,7 +45,7 @@ void TimeFrame(Runner& runner, const v1::View& view, const std::shared_ptr<Profi
       batch.Then(
           [&batch, profile] { AddTimings(batch.commands().timings(), 1, profile->draw_passes); });
     };
-    runner.thread().Submit(record, timed);
+    runner.lane().Submit(record, timed);
   }
 }
 
@@ -63,10 +64,11 @@ void RunProfile(Runner& runner, std::uint64_t steps, const std::optional<v1::Vie
     profile->wall_milliseconds = 1000 * weight * Seconds(Clock::now() - start).count();
     Attempt(reply.fail, [&] {
       if (view) TimeFrame(*self, *view, profile);
-      self->Inspect({.stats = true, .hash = true}, [=](v1::Simulation simulation) {
+      const auto finish = [=](v1::Simulation simulation) {
         profile->simulation = std::move(simulation);
         reply.succeed(*profile);
-      });
+      };
+      self->Inspect({.stats = true, .hash = true}, {finish, reply.fail});
     });
   };
   runner.Step({.steps = steps,

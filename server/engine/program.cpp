@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/base/error.h"
+#include "server/engine/fault.h"
 #include "server/engine/mistake.h"
 
 namespace throng::engine {
@@ -62,7 +63,8 @@ void Sequence::Declare(const Setting& setting, Layout& layout) const {
   for (const auto& pass : passes_) pass->Declare(setting, layout);
 }
 
-void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t step) const {
+void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t step,
+ const std::function<void()>& after_each) const {
   // A sort draws no numbers and takes no place in the count, so adding one changes no result.
   std::uint64_t purpose = 0;
   for (int i = 0; i < declared_.size(); ++i) {
@@ -72,6 +74,7 @@ void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t ste
       recording.constants.random_key = RandomKey(seed, step, phase_, purpose, run);
       recording.constants.repetition = run;
       passes_[i]->Record(recording);
+      if (after_each) after_each();
     }
     if (!declared_[i].function().empty()) ++purpose;
   }
@@ -107,7 +110,7 @@ Setting Program::SettingFor(const model::Parameters& parameters) const {
 Layout Program::StateLayout(const model::Parameters& parameters) const {
   const Setting setting = SettingFor(parameters);
   Layout layout = {{"population", {BufferShape{16}}},
-                   {"fault", {BufferShape{4}}},
+                   {"fault", Fault::Room()},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
   CheckWorld(setting, manifest().world());
@@ -147,7 +150,7 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
 }
 
 Layout Program::TextureLayout(const model::Parameters& parameters) const {
-  Layout layout;
+  Layout layout = {{"fault", Fault::Room()}};
   bake.Declare(SettingFor(parameters), layout);
   return layout;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -24,7 +25,8 @@ class Sequence {
   Sequence(const model::Compiler& compiler, Phase phase);
 
   void Declare(const Setting& setting, Layout& layout) const;
-  void Record(Recording recording, std::uint64_t seed, std::uint64_t step) const;
+  void Record(Recording recording, std::uint64_t seed, std::uint64_t step,
+              const std::function<void()>& after_each = nullptr) const;
 
  private:
   Phase phase_;

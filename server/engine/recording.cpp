@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace throng::engine {
 namespace {
@@ -13,6 +14,8 @@ gpu::Format FormatOf(v1::DataType type) {
   if (type == v1::DATA_TYPE_FLOAT) return gpu::Format::kFloat;
   return type == v1::DATA_TYPE_VEC2 ? gpu::Format::kFloat2 : gpu::Format::kFloat4;
 }
+
+bool CountVaries(const Storage& state) { return state.layout().contains("lineage"); }
 
 Constants Completed(const Recording& recording, Recording::Arguments arguments) {
   Constants constants = recording.constants;
@@ -35,6 +38,11 @@ std::uint32_t Setting::capacity() const {
 
 std::string Setting::ExplainPicture() const {
   return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
+}
+
+std::uint32_t Setting::band_rows() const {
+  constexpr std::uint32_t kMostPixels = 1 << 24;
+  return std::min(picture_size[1], kMostPixels / picture_size[0]);
 }
 
 Need Setting::Grid(const v1::Grid& grid, std::uint32_t species) const {
@@ -60,25 +68,21 @@ Need Setting::Array(v1::DataType type, std::uint64_t length, std::string cause) 
           std::move(cause)};
 }
 
-void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, Arguments arguments,
+void Recording::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments,
                          const gpu::Resources& extra) const {
-  commands.Dispatch(kernel, groups, gpu::BytesOf(Completed(*this, arguments)),
-                    {&extra, &picture.resources(), &state.resources()});
-}
-
-void Recording::Dispatch(const gpu::Kernel& kernel, const gpu::Buffer& groups, Arguments arguments,
-                         const gpu::Resources& extra) const {
-  commands.Dispatch(kernel, groups, gpu::BytesOf(Completed(*this, arguments)),
-                    {&extra, &picture.resources(), &state.resources()});
+  if (kernel.Uses("touches__slots")) commands.Clear(state.buffer("touches"));
+  commands.Dispatch(kernel, std::move(groups), gpu::BytesOf(Completed(*this, arguments)),
+                    {&extra, &picture.resources(), &state.resources()}, workload);
 }
 
 void Recording::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                    const gpu::Resources& extra) const {
-  Dispatch(kernel, state.buffer("population"), arguments, extra);
+  if (CountVaries(state)) return Dispatch(kernel, state.buffer("population"), arguments, extra);
+  Dispatch(kernel, kernel.Cover(setting.agents()), arguments, extra);
 }
 
 LiveCount::LiveCount(const Recording& recording) : capacity_(recording.setting.capacity()) {
-  if (recording.state.layout().contains("lineage")) {
+  if (CountVaries(recording.state)) {
     population_ = recording.commands.Read(recording.state.buffer("population"));
   }
 }

@@ -65,6 +65,8 @@ struct Setting {
   std::uint32_t capacity() const;
   std::string ExplainCapacity() const { return parameters.Explain(capacity_size); }
   std::string ExplainPicture() const;
+  // What needs much memory for each pixel works through the picture in bands of this many rows.
+  std::uint32_t band_rows() const;
 
   Need Grid(const v1::Grid& grid, std::uint32_t species = 1) const;
   // Storage for an array of lib/arrays.glsl. Its length is a size expression or a number.
@@ -77,10 +79,7 @@ struct Recording {
   using Arguments = std::initializer_list<Argument>;
 
   // `extra` adds resources under other names, for kernels that are used in several ways.
-  void Dispatch(const gpu::Kernel& kernel, const gpu::Groups& groups, Arguments arguments = {},
-                const gpu::Resources& extra = {}) const;
-  // Takes the groups from the start of a buffer.
-  void Dispatch(const gpu::Kernel& kernel, const gpu::Buffer& groups, Arguments arguments = {},
+  void Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments = {},
                 const gpu::Resources& extra = {}) const;
   // One invocation for each live agent.
   void DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments = {},
@@ -92,6 +91,8 @@ struct Recording {
   // The view's storage while drawing, and otherwise the state again.
   const Storage& picture;
   Constants constants;
+  // Changes whenever the same dispatches may come to take much longer.
+  std::uint64_t workload = 0;
   // Set when agents join a running simulation: then only passes over agents run, from this slot on.
   std::optional<std::uint32_t> first_new_slot;
   // The state once more, for passes that swap its resources. Null unless the state is being

@@ -97,9 +97,19 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   return {};
 }
 
-bool TakesInputs(const v1::Model& model, const Simulation& old) {
+bool TakesAgents(const v1::Manifest& manifest, const Simulation& old) {
+  const std::vector<ColumnPlace> before = ColumnsOf(old.program()->manifest());
+  const std::vector<ColumnPlace> after = ColumnsOf(manifest);
+  return std::ranges::all_of(old.inputs().agents()->source.columns(), [&](const auto& column) {
+    const ColumnPlace* place = FindNamed(after, column);
+    return place && place->integer == GetNamed(before, column, "column").integer;
+  });
+}
+
+bool TakesInputs(const v1::Manifest& manifest, const Simulation& old) {
   return std::ranges::all_of(old.inputs().all(), [&](const auto& given) {
-    const v1::Input* input = FindNamed(model.inputs(), given.first);
+    if (given.first == kAgentsInput) return TakesAgents(manifest, old);
+    const v1::Input* input = FindNamed(manifest.model().inputs(), given.first);
     return input && input->type() == GetInput(old.program()->description(), given.first).type();
   });
 }
@@ -157,7 +167,7 @@ Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandL
   *scene.mutable_source() = revision.source;
   *scene.mutable_params() = chosen.values();
   scene.clear_inputs();
-  if (!TakesInputs(model, old)) {
+  if (!TakesInputs(program.manifest(), old)) {
     reason = "the inputs have changed, so those that were given are dropped";
     return StartWith({}, revision, scene, commands);
   }

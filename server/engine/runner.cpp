@@ -12,23 +12,24 @@ namespace {
 
 using News = Observer::News;
 
+// Short enough that frames and commands slip in at 60 a second.
+constexpr Seconds kBatchTime{0.004};
 // Bounds the time spent recording, during which no call is answered.
 constexpr std::uint64_t kMostStepsPerBatch = 256;
 
 }  // namespace
 
-Runner::Runner(std::string name, const Archive& start, GpuThread& thread,
+Runner::Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lane,
                gpu::CommandList& commands)
     : name_(std::move(name)),
       simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
-      thread_(thread),
+      lane_(std::move(lane)),
       script_(start.header, start.program),
       history_(start.header.history()),
       playback_(start.program->description().rate()) {
   simulation_.timeline().RefuseStartValues(start.overrides);
   script_.RefuseReplaced(start.overrides, simulation_.step(), /*from_start=*/true);
   script_.KeepLooks(start.overrides);
-  simulation_.set_name(name_);
   if (!start.snapshot) history_.Begin(simulation_);
   journal_.emplace().Begin(simulation_, start.snapshot);
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
@@ -56,53 +57,79 @@ v1::Simulation::State Runner::State(std::size_t jobs) const {
   return jobs > 0 ? v1::Simulation::STATE_STEPPING : v1::Simulation::STATE_PAUSED;
 }
 
-void Runner::Inspect(Detail detail, std::function<void(v1::Simulation)> on_described) {
-  if (!detail.stats && !detail.hash) {
-    on_described(Describe());
-    return;
-  }
-  thread_.Submit([&](Batch& batch) {
+void Runner::Inspect(Detail detail, const Reply<v1::Simulation>& reply) {
+  if (!detail.stats && !detail.hash) return reply.succeed(Describe());
+  const auto answer = [self = shared_from_this(), reply](v1::Simulation description) {
+    description.set_mistake(self->mistake_);
+    description.set_failure(self->failure_);
+    if (!self->failure_.empty()) description.set_state(v1::Simulation::STATE_FAILED);
+    reply.succeed(std::move(description));
+  };
+  lane_->Submit([&](Batch& batch) {
     LookForMistake(batch);
-    RecordDescription(detail, batch,
-                      [self = shared_from_this(),
-                       on_described = std::move(on_described)](v1::Simulation description) {
-                        description.set_mistake(self->mistake_);
-                        on_described(std::move(description));
-                      });
+    RecordDescription(detail, batch, {answer, reply.fail});
   });
 }
 
 void Runner::RecordDescription(Detail detail, Batch& batch,
-                               std::function<void(v1::Simulation)> on_described) const {
+                               const Reply<v1::Simulation>& reply) const {
   const Recording recording = simulation_.Record(batch.commands());
   const Gauges& gauges = simulation_.program()->gauges;
   const Reading stats = detail.stats ? gauges.MeasureStats(recording) : Reading{};
   const Reading hash = detail.hash ? gauges.MeasureHash(recording) : Reading{};
+  batch.IfDropped(reply.fail);
   batch.Then([detail, stats, hash, program = simulation_.program(), description = Describe(),
-              on_described = std::move(on_described)]() mutable {
-    if (detail.stats) *description.mutable_stats() = program->gauges.StatsFrom(stats);
-    if (detail.hash) description.set_hash(Gauges::HashFrom(hash));
-    on_described(std::move(description));
+              reply]() mutable {
+    Attempt(reply.fail, [&] {
+      if (detail.stats) *description.mutable_stats() = program->gauges.StatsFrom(stats);
+      if (detail.hash) description.set_hash(Gauges::HashFrom(hash));
+      reply.succeed(std::move(description));
+    });
   });
 }
 
-void Runner::Apply(const v1::Command& asked, const std::function<void(v1::Simulation)>& on_applied,
+void Runner::BakeTextures() const {
+  if (simulation_.baked()) return;
+  lane_->Submit([&](Batch& batch) { simulation_.Textures(batch.commands()); });
+}
+
+void Runner::Change(const std::function<void(Simulation&, Batch&)>& change) {
+  lane_->Submit([&](Batch& batch) {
+    Simulation changed = simulation_;
+    change(changed, batch);
+    Fault fault = changed.ReadFault(batch.commands());
+    simulation_ = std::move(changed);
+    WatchForFault(std::move(fault), batch);
+  });
+}
+
+void Runner::WatchForFault(Fault fault, Batch& batch) {
+  batch.First([self = shared_from_this(), run = simulation_.run(), fault = std::move(fault)] {
+    if (self->simulation_.run() != run || !self->failure_.empty()) return;
+    if (const std::string reason = fault.reason(); !reason.empty()) self->Fail(reason);
+  });
+}
+
+void Runner::Apply(const v1::Command& asked, const Reply<v1::Simulation>& reply,
                    const Observer* sender) {
-  const v1::Command command = simulation_.MadeWhole(asked);
+  v1::Command command = simulation_.MadeWhole(asked);
+  command.set_step(simulation_.step());
   const bool resets = Resets(command);
   const model::Values& values = command.parameters().params();
   const std::uint64_t from_step = resets ? simulation_.start_step() : simulation_.step();
   simulation_.timeline().RefuseChanges(values, from_step, resets);
   script_.RefuseReplaced(values, from_step, resets);
   const bool enables = simulation_.Enables(command);
-  const std::uint32_t agents = simulation_.setting().agents();
   const auto applied = std::make_shared<v1::Simulation>();
   bool heavy = false;
-  thread_.Submit([&](Batch& batch) {
-    Obey(command, batch);
-    heavy = resets || simulation_.setting().agents() != agents;
-    if (heavy) batch.Then([applied, on_applied] { on_applied(*applied); });
+  Change([&](Simulation& changed, Batch& batch) {
+    changed.Apply(command, batch.commands());
+    heavy = resets || changed.setting().agents() != simulation_.setting().agents();
+    if (!heavy) return;
+    batch.Then([applied, reply] { reply.succeed(*applied); });
+    batch.IfDropped(reply.fail);
   });
+  Remember(command);
   script_.KeepLooks(values);
   if (journal_ && journal_->full()) BeginRecordingHere();
   if (resets) StartOver();
@@ -112,7 +139,7 @@ void Runner::Apply(const v1::Command& asked, const std::function<void(v1::Simula
     Announce(News::kEdited);
   }
   *applied = Describe();
-  if (!heavy) on_applied(*applied);
+  if (!heavy) reply.succeed(*applied);
 }
 
 void Runner::StartOver() {
@@ -125,9 +152,8 @@ void Runner::StartOver() {
 ReloadReport Runner::Reload(Revision revision) {
   if (!failure_.empty()) revision.restart_reason = "it had failed";
   ReloadReport report;
-  thread_.Submit([&](Batch& batch) {
-    simulation_ = engine::Reload(simulation_, revision, batch.commands(), report);
-    simulation_.set_name(name_);
+  Change([&](Simulation& changed, Batch& batch) {
+    changed = engine::Reload(simulation_, revision, batch.commands(), report);
   });
   ++reloads_;
   reload_error_.clear();
@@ -136,7 +162,6 @@ ReloadReport Runner::Reload(Revision revision) {
     script_.IgnoreHashes();
     history_.Break(fmt::format("its model was reloaded at step {}", simulation_.step()));
   } else {
-    ++resets_;
     StartOver();
     history_.Begin(simulation_);
   }
@@ -153,38 +178,42 @@ void Runner::NoteRefusedReload(std::string reason) {
 
 void Runner::LookForMistake(Batch& batch) {
   if (simulation_.program()->compiler.care() != model::Care::kChecked || !mistake_.empty()) return;
-  batch.Then([self = shared_from_this(), run = resets_ + reloads_,
+  batch.Then([self = shared_from_this(), run = simulation_.run(),
               mistake = Mistake(simulation_, batch.commands())] {
-    if (self->resets_ + self->reloads_ != run || !self->mistake_.empty()) return;
-    self->mistake_ = mistake.Describe();
-    if (!self->mistake_.empty()) self->Announce(News::kStatus);
+    if (self->simulation_.run() == run) self->NoteMistake(mistake.Describe());
   });
+}
+
+void Runner::NoteMistake(const std::string& mistake) {
+  if (mistake.empty() || !mistake_.empty()) return;
+  mistake_ = mistake;
+  Announce(News::kStatus);
 }
 
 void Runner::ReleasePointerOf(const Observer* sender) {
   if (pointer_sender_ != sender) return;
   v1::Command release;
   release.mutable_pointer();
-  Apply(release, [](const auto&) {});
+  Apply(release, {[](const auto&) {}, [](const auto&) {}});
 }
 
-void Runner::Obey(v1::Command command, Batch& batch) {
-  command.set_step(simulation_.step());
-  simulation_.Apply(command, batch.commands());
+void Runner::Remember(const v1::Command& stamped) {
   ++revision_;
-  if (journal_) journal_->Add(command);
-  if (Resets(command)) {
-    ++resets_;
+  if (journal_) journal_->Add(stamped);
+  if (Resets(stamped)) {
     history_.Begin(simulation_);
   } else {
-    history_.Add(command);
+    history_.Add(stamped);
   }
 }
 
 bool Runner::ObeyScript(Batch& batch) {
   bool any = false;
-  while (const v1::Command* command = script_.TakeDue(simulation_, batch)) {
-    Obey(simulation_.MadeWhole(*command), batch);
+  while (const v1::Command* due = script_.TakeDue(simulation_, batch)) {
+    v1::Command command = simulation_.MadeWhole(*due);
+    command.set_step(simulation_.step());
+    simulation_.Apply(command, batch.commands());
+    Remember(command);
     any = true;
   }
   return any;
@@ -192,7 +221,7 @@ bool Runner::ObeyScript(Batch& batch) {
 
 void Runner::Edit(const EditSource& source,
                   const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
-  thread_.Submit([&](Batch& batch) { edit(simulation_, batch.commands()); });
+  Change([&](Simulation& changed, Batch& batch) { edit(changed, batch.commands()); });
   history_.AddInput(source.input, source.path, simulation_);
   BeginRecordingHere();
   last_batch_steps_ = 1;
@@ -201,7 +230,7 @@ void Runner::Edit(const EditSource& source,
 
 void Runner::BeginRecordingHere() {
   try {
-    thread_.Submit([&](Batch& batch) {
+    lane_->Submit([&](Batch& batch) {
       journal_.emplace().Begin(simulation_, simulation_.TakeSnapshot(batch.commands()));
     });
   } catch (const Error& error) {
@@ -222,7 +251,8 @@ void Runner::Save(bool recording, const Reply<Archive>& reply) {
       reply.succeed(std::move(archive));
     });
   };
-  thread_.Submit([&](Batch& batch) {
+  lane_->Submit([&](Batch& batch) {
+    batch.IfDropped(reply.fail);
     if (recording) return journal_->Export(simulation_, batch, deliver);
     Archive archive{simulation_.program(), {}, simulation_.TakeSnapshot(batch.commands())};
     *archive.header.mutable_scene() = simulation_.Scene();
@@ -236,15 +266,14 @@ void Runner::Save(bool recording, const Reply<Archive>& reply) {
 
 v1::Scene Runner::PresentScene() const {
   v1::Scene scene = simulation_.Scene();
-  if (const v1::Scene history = History(); history.inputs().contains("agents")) {
-    (*scene.mutable_inputs())["agents"] = history.inputs().at("agents");
-  }
+  if (const auto recount = RecountOf(simulation_)) *scene.add_commands() = *recount;
   if (const auto steps = script_.steps()) scene.set_steps(*steps);
   return scene;
 }
 
 void Runner::Play(std::optional<double> rate) {
   RequireSound();
+  simulation_.CheckMotion();
   playback_.Play(rate.value_or(playback_.rate()), Clock::now());
   Announce(News::kStatus);
 }
@@ -258,6 +287,7 @@ void Runner::Pause() {
 
 void Runner::Step(StepJob job) {
   RequireSound();
+  if (job.steps > 0) simulation_.CheckMotion();
   playback_.Pause();
   jobs_.push_back(std::move(job));
   Announce(News::kStatus);
@@ -277,14 +307,17 @@ std::optional<Clock::time_point> Runner::NextStepTime() {
   });
   if (dropped > 0) Announce(News::kStatus);
 
+  // A second batch waits behind a short one, so that the device never idles. Behind a long one it
+  // would gain little, and double the wait for every frame and reply.
+  if (step_batches_ > (step_cost_ < 2 * kBatchTime ? 1 : 0)) return std::nullopt;
   if (!std::ranges::all_of(LiveObservers(), &Observer::keeps_up)) return std::nullopt;
   if (!jobs_.empty()) return Clock::time_point::min();
   if (playback_.playing()) return playback_.next();
   return std::nullopt;
 }
 
-Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& on_done) {
-  const auto affordable = static_cast<std::uint64_t>(std::clamp(budget / step_cost_, 1.0, 1e6));
+void Runner::SubmitSteps(const std::function<void()>& on_done) {
+  const auto affordable = static_cast<std::uint64_t>(std::clamp(kBatchTime / step_cost_, 1.0, 1e6));
   const std::uint64_t most = std::min({affordable, 2 * last_batch_steps_, kMostStepsPerBatch});
   const bool for_job = !jobs_.empty();
   const std::uint64_t steps =
@@ -294,29 +327,36 @@ Seconds Runner::SubmitSteps(Seconds budget, const std::function<void(Seconds)>& 
 
   bool edited = false;
   const auto record = [&](Batch& batch) {
+    batch.MarkAsSteps();
+    batch.commands().PrepareToRead();
     edited = RecordSteps(steps, batch);
     batch.Then([self = shared_from_this(), &batch, steps, on_timings] {
+      --self->step_batches_;
       if (steps > 0) self->step_cost_ = batch.busy() / steps;
       if (on_timings) on_timings(batch.commands().timings());
     });
-    if (ends_job && failure_.empty()) RecordAnswer(jobs_.front(), batch);
-    batch.Then([&batch, on_done] { on_done(batch.busy()); });
+    if (ends_job && failure_.empty()) {
+      Attempt(jobs_.front().reply.fail, [&] { RecordAnswer(jobs_.front(), batch); });
+    }
+    batch.Then(on_done);
   };
   try {
-    thread_.Submit(record, on_timings != nullptr);
-  } catch (const std::exception& error) {
-    Fail(error.what());
-    thread_.Post([on_done] { on_done({}); });
-    return {};
+    lane_->Submit(record, on_timings != nullptr);
+  } catch (const Error& error) {
+    log::Warning("the simulation '{}' is paused: {}", name_, error.what());
+    playback_.Pause();
+    AbortJobs(error);
+    Announce(News::kStatus);
+    return;
   }
-  if (!failure_.empty()) return {};
+  ++step_batches_;
+  if (!failure_.empty()) return;
   if (for_job) jobs_.front().steps -= steps;
   if (ends_job) jobs_.pop_front();
   last_batch_steps_ = std::max(steps, last_batch_steps_);
   if (edited) Announce(News::kEdited);
   if (steps > 0) Announce(News::kStepped);
   if (ends_job) Announce(News::kStatus);
-  return steps * step_cost_;
 }
 
 // A scene's first commands wait for the first steps, so that its input files come before them.
@@ -335,37 +375,27 @@ bool Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
       for (const auto& observer : observers) observer->OnStep(simulation_, batch);
       edited = ObeyScript(batch) || edited || simulation_.animated();
     }
-  } catch (const Error& error) {
+    LookForMistake(batch);
+    WatchForFault(batch);
+  } catch (const std::exception& error) {
     // The batch still runs, for it may ready images that the simulation now holds.
     Fail(fmt::format("at step {}, {}", simulation_.step(), error.what()));
   }
-  LookForMistake(batch);
-  batch.Then([self = shared_from_this(), resets = resets_,
-              fault = simulation_.ReadFault(batch.commands())] {
-    if (self->resets_ == resets && self->failure_.empty() && !fault.reason().empty()) {
-      self->Fail(fault.reason());
-    }
-  });
   return edited;
 }
 
 void Runner::RecordAnswer(const StepJob& job, Batch& batch) {
   // These very steps may turn out to have failed.
-  const auto answer = [self = shared_from_this(), reply = job.reply](v1::Simulation description) {
-    if (self->failure_.empty()) {
-      self->script_.DescribeReplay(description);
-      description.set_mistake(self->mistake_);
-      reply.succeed(std::move(description));
-    } else {
-      reply.fail(Error(Error::Code::kPrecondition, "{}", self->failure_));
-    }
+  const auto answer = [self = shared_from_this(), reply = job.reply,
+                       state = State(jobs_.size() - 1)](v1::Simulation description) {
+    if (!self->failure_.empty()) throw Error(Error::Code::kPrecondition, "{}", self->failure_);
+    self->script_.DescribeReplay(description);
+    description.set_mistake(self->mistake_);
+    // What it is once this job is gone.
+    description.set_state(state);
+    reply.succeed(std::move(description));
   };
-  // The answer says what state it is in once this job is gone.
-  RecordDescription(job.detail, batch,
-                    [answer, state = State(jobs_.size() - 1)](v1::Simulation description) {
-                      description.set_state(state);
-                      answer(std::move(description));
-                    });
+  RecordDescription(job.detail, batch, {answer, job.reply.fail});
 }
 
 void Runner::AbortJobs(const Error& reason) {

@@ -68,17 +68,25 @@ struct EditSource {
 class Runner : public std::enable_shared_from_this<Runner> {
  public:
   // Records the making of its first state into `commands`. It is paused.
-  Runner(std::string name, const Archive& start, GpuThread& thread, gpu::CommandList& commands);
+  Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lane,
+         gpu::CommandList& commands);
+  // Fails it if the batch, or one before it, turns out to have gone wrong on the device.
+  void WatchForFault(Batch& batch) { WatchForFault(simulation_.ReadFault(batch.commands()), batch); }
 
   const std::string& name() const { return name_; }
   const Simulation& simulation() const { return simulation_; }
-  GpuThread& thread() const { return thread_; }
+  Lane& lane() const { return *lane_; }
+  GpuThread& thread() const { return lane_->thread(); }
   v1::Simulation Describe() const;
-  void Inspect(Detail detail, std::function<void(v1::Simulation)> on_described);
+  void Inspect(Detail detail, const Reply<v1::Simulation>& reply);
+  // Call it before drawing, so that the picture's own batch can be dropped.
+  void BakeTextures() const;
+  // Shows a problem to those who watch, until the next reset or reload.
+  void NoteMistake(const std::string& mistake);
 
-  // `on_applied` gets the simulation as the command left it. If the command gave the device real
-  // work, that is only once the work is done, so that a client cannot queue more without end.
-  void Apply(const v1::Command& asked, const std::function<void(v1::Simulation)>& on_applied,
+  // The reply is the simulation as the command left it. If the command gave the device real work,
+  // that comes only once the work is done, so that a client cannot queue more without end.
+  void Apply(const v1::Command& asked, const Reply<v1::Simulation>& reply,
              const Observer* sender = nullptr);
   v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
   // Releases the pointer, unless someone else has used it since.
@@ -117,22 +125,27 @@ class Runner : public std::enable_shared_from_this<Runner> {
     return !jobs_.empty() || (playback_.playing() && playback_.next() <= Clock::now());
   }
 
-  // For the scheduler: when it next wants the device, if at all.
+  // For the scheduler: when it next has steps to submit, if at all.
   std::optional<Clock::time_point> NextStepTime();
-  // Submits the steps that are due, or as many as should fit in `budget`, and at least one. Returns
-  // how long they should take, and later tells `on_done` how long they did.
-  Seconds SubmitSteps(Seconds budget, const std::function<void(Seconds)>& on_done);
+  // Submits the steps that are due, or as many as should fit in a batch, and at least one.
+  // `on_done` runs when there may be room for more.
+  void SubmitSteps(const std::function<void()>& on_done);
+  // How long the steps that have been submitted and are not done should take.
+  Seconds backlog() const { return step_batches_ * last_batch_steps_ * step_cost_; }
 
  private:
   v1::Simulation::State State(std::size_t jobs) const;
-  void Obey(v1::Command command, Batch& batch);
+  // Makes the change to a copy, which takes the simulation's place unless that throws.
+  void Change(const std::function<void(Simulation&, Batch&)>& change);
+  void WatchForFault(Fault fault, Batch& batch);
+  // Adds a command that has been applied to the recording and the history.
+  void Remember(const v1::Command& stamped);
   // Returns whether there were any.
   bool ObeyScript(Batch& batch);
   void BeginRecordingHere();
   // Returns whether the scene changed anything on the way.
   bool RecordSteps(std::uint64_t steps, Batch& batch);
-  void RecordDescription(Detail detail, Batch& batch,
-                         std::function<void(v1::Simulation)> on_described) const;
+  void RecordDescription(Detail detail, Batch& batch, const Reply<v1::Simulation>& reply) const;
   void LookForMistake(Batch& batch);
   // Forgets what belongs to the run so far.
   void StartOver();
@@ -145,7 +158,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
   std::string name_;
   Simulation simulation_;
-  GpuThread& thread_;
+  std::shared_ptr<Lane> lane_;
   Script script_;
   engine::History history_;
   // Nothing if there was no memory for the state that it would start from.
@@ -159,13 +172,13 @@ class Runner : public std::enable_shared_from_this<Runner> {
   std::string failure_;
   std::string mistake_;
   std::string reload_error_;
-  // Both make what earlier batches report out of date.
-  std::uint64_t resets_ = 0;
   std::uint64_t reloads_ = 0;
   const Observer* pointer_sender_ = nullptr;
   // From the latest batch. The first batch has one step, and each may double the last.
   Seconds step_cost_{1};
   std::uint64_t last_batch_steps_ = 1;
+  // Submitted, and not done.
+  std::uint64_t step_batches_ = 0;
 };
 
 }  // namespace throng::engine

@@ -11,8 +11,6 @@
 namespace throng::engine {
 namespace {
 
-// Short enough that frames and commands slip in at 60 a second.
-constexpr Seconds kBatchTime{0.004};
 constexpr double kLongestLease = 1e7;
 constexpr Seconds kKeepingTime = std::chrono::hours(24);
 
@@ -54,9 +52,10 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
                   entries_.size(), limits_.simulations);
     }
     std::shared_ptr<Runner> runner;
-    thread_.Submit([&](Batch& batch) {
-      batch.commands().set_owner(name);
-      runner = std::make_shared<Runner>(name, start, thread_, batch.commands());
+    const auto lane = std::make_shared<Lane>(thread_, name);
+    lane->Submit([&](Batch& batch) {
+      runner = std::make_shared<Runner>(name, start, lane, batch.commands());
+      runner->WatchForFault(batch);
     });
     // Only now is it certain that the room will be used.
     if (full) DeleteKept(0);
@@ -114,18 +113,22 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work) {
         }
       }
     });
-    FillQueue();
+    SubmitDueSteps();
   });
 }
 
 void Scheduler::Wake() {
-  thread_.Post([this] { FillQueue(); });
+  thread_.Post([this] { SubmitDueSteps(); });
 }
 
 void Scheduler::Close() {
   thread_.Post([this] {
     closed_ = true;
-    for (const auto& [name, entry] : entries_) entry->runner->End(ShuttingDown());
+    for (const auto& [name, entry] : entries_) {
+      entry->runner->End(ShuttingDown());
+      // Only lasting simulations are saved, so only their steps are worth finishing.
+      if (entry->lease.time.count() > 0) entry->runner->lane().Close(ShuttingDown());
+    }
   });
 }
 
@@ -136,6 +139,9 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
       if (entry->lease.time.count() == 0)
         lasting.push_back({name, entry->serial, entry->runner->revision()});
     }
+    std::ranges::stable_sort(lasting, {}, [&](const Lasting& simulation) {
+      return entries_.at(simulation.name)->runner->backlog();
+    });
     reply.succeed(std::move(lasting));
   });
 }
@@ -170,7 +176,9 @@ std::string Scheduler::FreeName(const std::string& model) {
 }
 
 void Scheduler::Remove(const std::string& name, const Error& reason) {
-  Find(name).runner->End(reason);
+  Runner& runner = *Find(name).runner;
+  runner.End(reason);
+  runner.lane().Close(reason);
   log::Info("{}", reason.what());
   entries_.erase(name);
   --counters.simulations;
@@ -215,38 +223,17 @@ bool Scheduler::DeleteKept(std::uint64_t bytes) {
   return true;
 }
 
-// A second batch is queued behind a short one, so that the device never idles. Behind a long one it
-// would gain little, and double the wait for every frame and reply.
-void Scheduler::FillQueue() {
+void Scheduler::SubmitDueSteps() {
   if (closed_) return;
-  while (batches_queued_ == 0 || (batches_queued_ == 1 && newest_batch_time_ < 2 * kBatchTime)) {
-    Entry* const entry = NextInTurn();
-    if (!entry) return;
-    floor_ = entry->used = std::max(entry->used, floor_);
-    const auto on_done = [this, name = entry->runner->name()](Seconds busy) {
-      if (const auto found = entries_.find(name); found != entries_.end())
-        found->second->used += busy;
-      --batches_queued_;
-      FillQueue();
-    };
-    ++batches_queued_;
-    newest_batch_time_ = entry->runner->SubmitSteps(kBatchTime, on_done);
-  }
-}
-
-Scheduler::Entry* Scheduler::NextInTurn() {
-  const Clock::time_point now = Clock::now();
-  Entry* next = nullptr;
   for (const auto& [name, entry] : entries_) {
-    const std::optional<Clock::time_point> time = entry->runner->NextStepTime();
-    if (!time) continue;
-    if (*time > now) {
-      WakeAt(*time);
-    } else if (!next || entry->used < next->used) {
-      next = entry.get();
+    while (const std::optional<Clock::time_point> time = entry->runner->NextStepTime()) {
+      if (*time > Clock::now()) {
+        WakeAt(*time);
+        break;
+      }
+      entry->runner->SubmitSteps([this] { SubmitDueSteps(); });
     }
   }
-  return next;
 }
 
 void Scheduler::WakeAt(Clock::time_point time) {
@@ -254,7 +241,7 @@ void Scheduler::WakeAt(Clock::time_point time) {
   alarm_ = time;
   thread_.PostAt(time, [this, time] {
     if (alarm_ == time) alarm_ = Clock::time_point::max();
-    FillQueue();
+    SubmitDueSteps();
   });
 }
 

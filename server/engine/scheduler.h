@@ -21,8 +21,7 @@ struct Lease {
   bool keeps = false;
 };
 
-// Holds a server's simulations, and shares the device among them in short batches: whichever has
-// had the least time goes next. Any thread may call it, and no call blocks.
+// Holds a server's simulations, and submits their steps as they fall due. Any thread may call it, and no call blocks.
 class Scheduler {
  public:
   // A simulation that is meant to outlive the server: one without a lease.
@@ -60,6 +59,7 @@ class Scheduler {
   // Stops every simulation, ends its calls, and refuses all later requests but those below.
   void Close();
 
+  // Those that can be saved soonest come first.
   void ListLasting(Reply<std::vector<Lasting>> reply);
   void Checkpoint(Lasting simulation, Reply<Archive> reply);
   // `on_deleted` runs on the GPU thread.
@@ -72,8 +72,6 @@ class Scheduler {
     // Once it is kept, the end of that.
     Clock::time_point lease_end;
     std::uint64_t serial = 0;
-    // Device time, on a scale shared by all entries.
-    Seconds used{};
     bool kept = false;
     // Counts the timers that have watched the lease. Only the latest acts.
     std::uint64_t lease_timers = 0;
@@ -87,8 +85,7 @@ class Scheduler {
   // Deletes the simulation that has been kept longest, unless even all of them would not free that
   // many bytes. Returns whether it did.
   bool DeleteKept(std::uint64_t bytes);
-  void FillQueue();
-  Entry* NextInTurn();
+  void SubmitDueSteps();
   void WakeAt(Clock::time_point time);
 
   Limits limits_;
@@ -97,10 +94,6 @@ class Scheduler {
   std::uint64_t serials_ = 0;
   std::uint64_t names_made_ = 0;
   bool closed_ = false;
-  int batches_queued_ = 0;
-  Seconds newest_batch_time_{};
-  // The `used` of the entry that went last. One that has been idle rejoins from here.
-  Seconds floor_{};
   Clock::time_point alarm_ = Clock::time_point::max();
   GpuThread thread_;
 };

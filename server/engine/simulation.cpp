@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
 #include <utility>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/engine/motion.h"
 #include "server/engine/origins.h"
 
 namespace throng::engine {
@@ -14,10 +19,16 @@ namespace {
 // JSON clients hold whole numbers exactly up to here.
 constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
 
-model::Values AgentCount(std::uint64_t count) {
-  model::Values values;
-  values["agents"].set_number_value(static_cast<double>(count));
-  return values;
+std::atomic<std::uint64_t> runs_begun = 0;
+
+// Stays the same until some value is about doubled or halved.
+std::uint64_t HashOfMagnitudes(const std::vector<std::uint32_t>& words) {
+  std::size_t hash = 0;
+  for (const std::uint32_t word : words) {
+    // A float's exponent, or a small whole number's length.
+    boost::hash_combine(hash, word >> 23 != 0 ? word >> 23 : std::bit_width(word));
+  }
+  return hash;
 }
 
 model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
@@ -57,7 +68,13 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
   } else {
     inputs_ = Inputs(program_->description(), scene, setting().world);
     Restart(chosen_.With(inputs_.Switches(program_->description())), commands);
+    CheckMotion();
   }
+}
+
+// Keyframes may take a speed down to nothing, or up from it.
+void Simulation::CheckMotion() const {
+  if (!timeline_.Moves(step_ + 1)) MotionIn(*program_, running_).Check();
 }
 
 v1::Command Simulation::MadeWhole(v1::Command command) const {
@@ -71,6 +88,12 @@ v1::Command Simulation::MadeWhole(v1::Command command) const {
 
 void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
   if (command.has_parameters()) {
+    const model::Parameters chosen = ChosenAfter(command.parameters());
+    // One that was loaded in such a state can still be changed.
+    if (MotionIn(*program_, running_).resolved()) {
+      MotionIn(*program_, chosen).Check();
+      if (!command.parameters().reset()) MotionIn(*program_, chosen.UntilReset(running_)).Check();
+    }
     SetParameters(command.parameters(), commands);
   } else if (command.has_pointer()) {
     UsePointer(command, commands);
@@ -133,7 +156,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     }
     if (setting().agents() > old_count) {
       NumberAgents(old_count, commands);
-      Start(old_count, commands);
+      Start(old_count, {}, commands);
     }
     chosen_ = chosen;
   }
@@ -142,16 +165,24 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
   const model::Parameters first = parameters.With(timeline_.ValuesAt(scene_.start_step()));
-  Populate(first, commands);
+  Opening given;
+  if (const GivenInput* file = inputs_.agents()) {
+    try {
+      given.agents.emplace(*program_, UploadOf(*file, program_->manifest()), first);
+    } catch (const CellError& cell) {
+      throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
+    }
+  }
+  Populate(first, given, commands);
   chosen_ = first;
   pointer_.Restart();
-  opening_.emplace(Opening());
+  opening_ = std::move(given);
 }
 
 // State that the snapshot lacks, because the model has gained it since, keeps its starting value.
 void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   inputs_ = snapshot.inputs;
-  Populate(model::Parameters(program_->description()).With(snapshot.state.params()), commands);
+  Populate(model::Parameters(program_->description()).With(snapshot.state.params()), {}, commands);
   OrderById(commands);
   snapshot.Restore(storage_, commands);
   program_->population.Resume(Record(commands));
@@ -160,16 +191,26 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   pointer_.Restore(program_->description(), snapshot.state);
 }
 
-void Simulation::Populate(const model::Parameters& parameters, gpu::CommandList& commands) {
+void Simulation::Populate(const model::Parameters& parameters, const Opening& given,
+                          gpu::CommandList& commands) {
   storage_.Clear(commands);
   Adopt(parameters, commands);
   textures_ = {};
   step_ = scene_.start_step();
+  run_ = ++runs_begun;
   inputs_.Write(*program_, Record(commands));
+  StartAgents(given, /*all_passes=*/true, commands);
+}
+
+void Simulation::StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands) {
   CountAgents(commands);
   NumberAgents(0, commands);
+  if (given.agents) {
+    given.agents->WriteIds(Record(commands));
+    if (given.agents->size() < setting().agents()) NumberAgents(given.agents->size(), commands);
+  }
   program_->population.Begin(Record(commands));
-  Start(std::nullopt, commands);
+  Start(all_passes ? std::nullopt : std::optional<std::uint32_t>(0), given, commands);
 }
 
 void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
@@ -179,6 +220,7 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
   for (const bool look : {false, true}) {
     const std::vector<std::uint32_t> words = running_.Pack(look);
     commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
+    workloads_[look ? 1 : 0] = HashOfMagnitudes(words);
   }
   if (!program_->population.varies()) CountAgents(commands);
 }
@@ -208,11 +250,21 @@ void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& comman
 }
 
 // Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
-void Simulation::Start(std::optional<std::uint32_t> first_new_slot, gpu::CommandList& commands) {
+void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
+                       gpu::CommandList& commands) {
+  const auto impose = [&] {
+    for (const auto& [grid, texels] : given.grids) {
+      commands.Copy(texels, storage_.image("grid_" + grid));
+    }
+    if (!given.agents) return;
+    OrderById(commands);
+    given.agents->WriteFields(Record(commands));
+  };
+  impose();
   Recording recording = Record(commands);
   recording.first_new_slot = first_new_slot;
   recording.swappable = &storage_;
-  program_->start.Record(recording, seed_, 0);
+  program_->start.Record(recording, seed_, 0, impose);
 }
 
 void Simulation::Step(gpu::CommandList& commands) {
@@ -268,14 +320,7 @@ std::optional<v1::Pointer> Simulation::HeldPointer() const {
 }
 
 Fault Simulation::ReadFault(gpu::CommandList& commands) const {
-  return {commands.Read(storage_.buffer("fault"))};
-}
-
-std::string Fault::reason() const {
-  if (flag.contents<std::uint32_t>()[0] == 0) return {};
-  return "an agent has too many neighbours for this driver, which cuts loops off after 65,535 "
-         "iterations; set crowd_limit between 1 and 16384, or use a GPU, unless a loop of the "
-         "model's own never ends";
+  return {definition(), commands.Read(storage_.buffer("fault"))};
 }
 
 v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
@@ -294,34 +339,37 @@ AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
 void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
   const model::Values count = AgentCount(upload.size());
   const model::Parameters chosen = chosen_.With(count);
-  const StagedAgents staged(*program_, upload, setting().world);
-  Adopt(running_.With(count), commands);
-  chosen_ = chosen;
-  PlaceAgents(staged, commands);
-  if (opening_) opening_->agents.emplace(staged);
-}
-
-void Simulation::PlaceAgents(const StagedAgents& agents, gpu::CommandList& commands) {
-  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
-    storage_.Clear("field_" + field.name(), commands);
+  const model::Parameters running = running_.With(count);
+  const StagedAgents staged(*program_, upload, running);
+  if (opening_) {
+    opening_->agents = staged;
+    Populate(running, *opening_, commands);
+  } else {
+    Adopt(running, commands);
+    ++edits_;
+    for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+      storage_.Clear("field_" + field.name(), commands);
+    }
+    StartAgents({staged}, /*all_passes=*/false, commands);
   }
-  CountAgents(commands);
-  NumberAgents(0, commands);
-  agents.WriteIds(Record(commands));
-  program_->population.Begin(Record(commands));
-  Start(0, commands);
-  OrderById(commands);
-  agents.WriteFields(Record(commands));
+  chosen_ = chosen;
 }
 
 void Simulation::WriteGrid(const std::string& grid, const gpu::Buffer& texels,
                            gpu::CommandList& commands) {
   commands.Copy(texels, storage_.image("grid_" + grid));
+  ++edits_;
   if (opening_) opening_->grids[grid] = texels;
 }
 
 void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   const std::string name = input.source.name();
+  if (name == kAgentsInput) {
+    WriteAgents(UploadOf(input, program_->manifest()), commands);
+    inputs_ = inputs_.With(std::move(input), setting().world);
+    return;
+  }
+  ++edits_;
   const model::Values switches = SwitchOf(program_->description(), name);
   Inputs inputs = inputs_.With(std::move(input), setting().world);
   Layout before = storage_.layout();
@@ -331,33 +379,28 @@ void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   inputs_ = std::move(inputs);
   if (opening_) {
     opening_->grids.erase(name);
-    Reopen(*opening_, commands);
+    Populate(running_, *opening_, commands);
   } else {
     inputs_.Write(*program_, Record(commands), before);
   }
 }
 
-void Simulation::Reopen(const Opening& opening, gpu::CommandList& commands) {
-  Populate(running_, commands);
-  for (const auto& [grid, texels] : opening.grids) {
-    commands.Copy(texels, storage_.image("grid_" + grid));
-  }
-  if (opening.agents) PlaceAgents(*opening.agents, commands);
-}
-
 Recording Simulation::Record(gpu::CommandList& commands) const {
-  commands.set_owner(name_);
   return {.commands = commands,
           .setting = setting(),
           .state = storage_,
           .picture = storage_,
-          .constants = {.step_number = static_cast<std::uint32_t>(step_)}};
+          .constants = {.step_number = static_cast<std::uint32_t>(step_)},
+          .workload = boost::hash_value(std::tuple(run_, edits_, workloads_[0]))};
 }
 
 const Storage& Simulation::Textures(gpu::CommandList& commands) const {
-  if (textures_.resources().empty()) {
-    textures_.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
-    program_->bake.Record({commands, setting(), storage_, textures_}, seed_, 0);
+  if (!baked()) {
+    Storage textures;
+    textures.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
+    program_->bake.Record({commands, setting(), storage_, textures, {}, Record(commands).workload},
+                          seed_, 0);
+    textures_ = std::move(textures);
   }
   return textures_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -8,6 +9,7 @@
 #include <utility>
 
 #include "server/engine/agent_table.h"
+#include "server/engine/fault.h"
 #include "server/engine/inputs.h"
 #include "server/engine/pointer_queue.h"
 #include "server/engine/program.h"
@@ -18,17 +20,10 @@
 
 namespace throng::engine {
 
-// Whether any step since the last reset went wrong. Ask once its command list has run.
-struct Fault {
-  // Empty if none did.
-  std::string reason() const;
-
-  gpu::Buffer flag;
-};
-
 // The state of one simulation, and everything that changes it. It knows nothing of time, threads or
 // clients: each method records its work into a command list, and the caller submits the lists in
-// the order recorded. A method that throws Error has changed nothing; drop its list.
+// the order recorded. When a method throws, drop its list. If the device ran out of memory the
+// change may be half made, so make it to a copy: that is cheap, and shares the device's memory.
 class Simulation {
  public:
   // Starts from the scene, or goes on from a snapshot of it. The scene's commands are not its job.
@@ -41,7 +36,11 @@ class Simulation {
   void Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   void Step(gpu::CommandList& commands);
+  // Whether any pass since the last reset went wrong.
   Fault ReadFault(gpu::CommandList& commands) const;
+
+  // Throws Error if floats are too coarse in this world for its agents' speed.
+  void CheckMotion() const;
 
   // The command that mutates the parameters. Without a seed, each call gives another.
   v1::Command Mutation(std::optional<std::uint64_t> seed);
@@ -58,11 +57,12 @@ class Simulation {
   bool animated() const { return timeline_.Moves(step_); }
 
   AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
+  // While it is opening it starts again with them. Later only the start passes over agents run.
   void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
   // `texels` is a staging buffer of the grid's size.
   void WriteGrid(const std::string& grid, const gpu::Buffer& texels, gpu::CommandList& commands);
   // While it is opening it starts again, so that the start passes see the input, and keeps the
-  // agents and grids that were written. Later it only overwrites the input's grid.
+  // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
   void WriteInput(GivenInput input, gpu::CommandList& commands);
   // Whether the command presses a tool that turns a parameter on.
   bool Enables(const v1::Command& command) const;
@@ -72,6 +72,7 @@ class Simulation {
 
   // The model's textures, which it first bakes if they are not up to date.
   const Storage& Textures(gpu::CommandList& commands) const;
+  bool baked() const { return !textures_.resources().empty(); }
   // Throws what Textures would with these parameters.
   void CheckTextures(const model::Parameters& parameters) const;
 
@@ -79,6 +80,9 @@ class Simulation {
   void Describe(v1::Simulation& description) const;
 
   const std::shared_ptr<const Program>& program() const { return program_; }
+  std::shared_ptr<const model::Definition> definition() const {
+    return {program_, &program_->definition};
+  }
   Setting setting() const { return program_->SettingFor(running_); }
   const Inputs& inputs() const { return inputs_; }
   // Whether it has been started or reset here, and not stepped since.
@@ -87,37 +91,40 @@ class Simulation {
   std::uint64_t step() const { return step_; }
   std::uint64_t start_step() const { return scene_.start_step(); }
   const Timeline& timeline() const { return timeline_; }
-  // Its command lists carry the name, in case the device hangs on one.
-  void set_name(std::string name) { name_ = std::move(name); }
+  // Differs for each first state of each simulation.
+  std::uint64_t run() const { return run_; }
+  // What the look adds to Recording::workload.
+  std::uint64_t look_workload() const { return workloads_[1]; }
 
  private:
-  // What has been written over a first state that has not been stepped yet.
+  // What the user has given for a first state. The start passes see it, and cannot change it.
   struct Opening {
     std::optional<StagedAgents> agents;
     std::map<std::string, gpu::Buffer> grids;
   };
 
   void UsePointer(const v1::Command& command, gpu::CommandList& commands);
-  void Reopen(const Opening& opening, gpu::CommandList& commands);
-  void PlaceAgents(const StagedAgents& agents, gpu::CommandList& commands);
   model::Parameters ChosenAfter(const v1::ParameterChange& change) const;
   void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
   // Makes the state of the first step.
-  void Populate(const model::Parameters& parameters, gpu::CommandList& commands);
+  void Populate(const model::Parameters& parameters, const Opening& given,
+                gpu::CommandList& commands);
+  // Numbers the agents and runs the start passes: all of them, or only those over agents.
+  void StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands);
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
   // Makes the parameter `agents` the number of live ones.
   void CountAgents(gpu::CommandList& commands) const;
   void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
   // Runs the start passes: all of them, or those over agents for the new ones alone.
-  void Start(std::optional<std::uint32_t> first_new_slot, gpu::CommandList& commands);
+  void Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
+             gpu::CommandList& commands);
   // Const, because storage order is not part of the state.
   void OrderById(gpu::CommandList& commands) const;
 
   std::shared_ptr<const Program> program_;
-  std::string name_;
   // The parts of its scene that never change.
   v1::Scene scene_;
   std::string preset_;
@@ -128,8 +135,14 @@ class Simulation {
   std::uint64_t seed_;
   std::uint64_t step_;
   std::uint64_t mutations_ = 0;
+  std::uint64_t run_ = 0;
+  // For the parameters of the rules, and those of the look.
+  std::array<std::uint64_t, 2> workloads_{};
+  // Counts what has been written into the state.
+  std::uint64_t edits_ = 0;
   PointerQueue pointer_;
   Inputs inputs_;
+  // Until the first step.
   std::optional<Opening> opening_;
   Storage storage_;
   // A cache, so that a simulation that nobody watches never pays for it.

@@ -94,7 +94,7 @@ std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
     snapshot->contents.emplace_back(program.device, BytesOf(array), gpu::Memory::kReadback);
     reader.Read(snapshot->contents.back().contents());
   }
-  snapshot->inputs = Inputs(program.description(), reader);
+  snapshot->inputs = Inputs(program, reader);
   snapshot->state.clear_inputs();
   return snapshot;
 }
@@ -114,8 +114,7 @@ void Snapshot::Take(const Storage& storage, gpu::CommandList& commands) {
 
 void Snapshot::Restore(const Storage& storage, gpu::CommandList& commands) const {
   for (int i = 0; i < state.arrays_size(); ++i) {
-    std::visit([&](const auto& resource) { commands.Copy(contents[i], resource); },
-               storage.resources().at(state.arrays(i).name()));
+    commands.Copy(contents[i], storage.resources().at(state.arrays(i).name()));
   }
 }
 

@@ -105,7 +105,7 @@ class Neighbours : public CellPass {
     recording.DispatchOverAgents(list_);
     recording.DispatchOverAgents(rank_);
     recording.commands.Label(declared_.function());
-    recording.DispatchOverAgents(search_, {2});
+    recording.DispatchOverAgents(search_);
   }
 
   bool breeds() const override { return search_.Uses("fates"); }

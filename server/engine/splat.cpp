@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <optional>
 
 #include "server/engine/pass.h"
@@ -9,17 +10,23 @@
 namespace throng::engine {
 namespace {
 
-// As in lib/shapes.glsl.
-constexpr std::uint64_t kQueueBytes = 16 + 65'535 * 48;
-constexpr std::uint32_t kInkLayers = 4;
-// Room for a tile for each agent, and for large ones to cover the largest picture 16 times over.
-constexpr std::uint64_t kSpareTiles = 1 << 18;
-constexpr std::uint64_t kMostTiles = 1 << 22;
+// As in lib/ink.glsl and lib/shapes.glsl.
+constexpr std::uint64_t kQueueHeaderBytes = 32;
+constexpr std::uint64_t kShapeBytes = 48;
 constexpr std::uint64_t kTileBytes = 12;
+constexpr std::uint32_t kInkLayers = 4;
+// Beside a tile for each agent, room for large ones to cover the largest band 64 times over.
+constexpr std::uint64_t kSpareTiles = 1 << 18;
 // Bounds the work of one workgroup on a shape that fills the picture.
-constexpr std::uint64_t kPixelsPerSlice = 1 << 18;
+constexpr std::uint64_t kPixelsPerSharer = 1 << 18;
 // Pixels that one invocation resolves.
 constexpr std::uint32_t kColumn = 16;
+
+// Agents are drawn in runs, so that the queues can have room for each of a run. It is a whole number
+// of workgroups.
+std::uint32_t RunLength(const Setting& setting) {
+  return std::bit_ceil(std::clamp(setting.capacity(), 1U << 15, 1U << 17));
+}
 
 class Splat : public Pass {
  public:
@@ -31,36 +38,31 @@ class Splat : public Pass {
   }
 
   void Declare(const Setting& setting, Layout& layout) const override {
-    const auto [width, height] = setting.picture_size;
-    layout["ink"] = {gpu::ImageShape{gpu::Format::kUint, width, height, kInkLayers},
-                     setting.ExplainPicture()};
-    layout["shape_queue"] = {BufferShape{kQueueBytes}};
+    const std::uint64_t run = RunLength(setting);
+    layout["ink"] = {
+        gpu::ImageShape{gpu::Format::kUint, setting.picture_size[0], setting.band_rows(), kInkLayers},
+        setting.ExplainPicture()};
+    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + 2 * run * kShapeBytes}};
     if (sweeps_[0].traced) {
-      const std::uint64_t tiles = std::min(setting.capacity() + kSpareTiles, kMostTiles);
-      layout["tile_queue"] = {BufferShape{16 + tiles * kTileBytes}};
+      layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes}};
     }
   }
 
   void Record(const Recording& recording) const override {
-    const auto [width, height] = recording.setting.picture_size;
-    const auto slices =
-        static_cast<std::uint32_t>(gpu::DivideUp(std::uint64_t{width} * height, kPixelsPerSlice));
-    const gpu::Buffer& queue = recording.picture.buffer("shape_queue");
-    const auto tiles = [&] { return recording.picture.buffer("tile_queue"); };
-
-    recording.commands.Label(name_);
-    recording.picture.Clear("ink", recording.commands);
-    for (const Sweep& sweep : sweeps_) {
-      recording.commands.Update(queue, gpu::BytesOf(std::array{0U, slices, 1U, 0U}));
-      if (sweep.traced) {
-        recording.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
+    const Setting& setting = recording.setting;
+    const auto [width, height] = setting.picture_size;
+    for (std::uint32_t row = 0; row < height; row += setting.band_rows()) {
+      recording.commands.Label(name_);
+      recording.picture.Clear("ink", recording.commands);
+      for (const Sweep& sweep : sweeps_) {
+        for (std::uint32_t slot = 0; slot < setting.capacity(); slot += RunLength(setting)) {
+          RecordRun(recording, sweep, row, slot);
+        }
       }
-      recording.DispatchOverAgents(sweep.agents);
-      recording.Dispatch(sweep.queued, queue);
-      if (sweep.traced) recording.Dispatch(*sweep.traced, tiles());
+      recording.commands.Label("resolve");
+      recording.Dispatch(resolve_,
+                         resolve_.Cover(width, gpu::DivideUp(setting.band_rows(), kColumn)), {row});
     }
-    recording.commands.Label("resolve");
-    recording.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(height, kColumn)));
   }
 
  private:
@@ -70,6 +72,22 @@ class Splat : public Pass {
     gpu::Kernel queued;
     std::optional<gpu::Kernel> traced;
   };
+
+  static void RecordRun(const Recording& recording, const Sweep& sweep, std::uint32_t row,
+                        std::uint32_t slot) {
+    const Setting& setting = recording.setting;
+    const auto sharers = static_cast<std::uint32_t>(
+        gpu::DivideUp(std::uint64_t{setting.picture_size[0]} * setting.band_rows(), kPixelsPerSharer));
+    const gpu::Buffer& queue = recording.picture.buffer("shape_queue");
+    const auto tiles = [&] { return recording.picture.buffer("tile_queue"); };
+
+    recording.commands.Update(queue, gpu::BytesOf(std::array{0U, sharers, 1U, 0U, 0U}));
+    if (sweep.traced) recording.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
+    const std::uint32_t agents = std::min(RunLength(setting), setting.capacity() - slot);
+    recording.Dispatch(sweep.agents, sweep.agents.Cover(agents), {row, slot});
+    recording.Dispatch(sweep.queued, queue, {row, sharers});
+    if (sweep.traced) recording.Dispatch(*sweep.traced, tiles(), {row});
+  }
 
   void AddSweep(const PassSource& source, const std::string& depth_only) {
     sweeps_.push_back({source.Compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),

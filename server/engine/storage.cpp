@@ -90,7 +90,7 @@ void Storage::Clear(gpu::CommandList& commands) const {
 }
 
 void Storage::Clear(std::string_view name, gpu::CommandList& commands) const {
-  std::visit([&](const auto& resource) { commands.Clear(resource); }, Get(name));
+  commands.Clear(Get(name));
 }
 
 const gpu::Buffer& Storage::buffer(std::string_view name) const {

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "server/gpu/device.h"
@@ -13,8 +15,6 @@
 #include "server/gpu/resources.h"
 
 namespace throng::gpu {
-
-struct Recorder;
 
 template <typename T>
 std::span<const std::byte> BytesOf(const T& value) {
@@ -27,8 +27,40 @@ struct Timing {
   std::uint32_t dispatches = 0;
 };
 
-// Work for the device. Each command sees the results of all before it, in this list and in lists
-// submitted earlier. Record on one thread, then Submit, then Wait on any thread.
+// How many groups to run, or a buffer that starts with those numbers.
+using GroupSource = std::variant<Groups, Buffer>;
+
+struct Command {
+  struct Dispatch {
+    Kernel kernel;
+    GroupSource groups;
+    std::array<std::byte, kConstantBytes> constants{};
+    // One for each of the kernel's bindings.
+    std::vector<Resource> resources;
+    // Dispatches of one kernel and size take about as long as each other while this is the same.
+    std::uint64_t workload = 0;
+  };
+  struct Zero {
+    Resource target;
+    // Whether it is an image that has never been used.
+    bool fresh = false;
+  };
+  struct Write {
+    Buffer target;
+    std::vector<std::byte> bytes;
+  };
+  struct Transfer {
+    Resource from;
+    Resource to;
+  };
+
+  std::variant<Dispatch, Zero, Write, Transfer> action;
+  // Which of its list's timings it counts towards.
+  std::optional<std::size_t> timing;
+};
+
+// Work for the device, as plain data, which one or more Submissions carry out. Each command sees
+// the results of all that ran before it.
 class CommandList {
  public:
   // A kernel takes each resource from the first scope that has its name. A name may end in
@@ -36,59 +68,45 @@ class CommandList {
   using Scopes = std::initializer_list<const Resources*>;
 
   explicit CommandList(const Device& device, bool timed = false);
-  ~CommandList();
-  CommandList(const CommandList&) = delete;
-  CommandList& operator=(const CommandList&) = delete;
 
-  void Dispatch(const Kernel& kernel, const Groups& groups, std::span<const std::byte> constants,
-                Scopes scopes);
-  // Takes the groups from the start of a buffer.
-  void Dispatch(const Kernel& kernel, const Buffer& groups, std::span<const std::byte> constants,
-                Scopes scopes);
+  void Dispatch(const Kernel& kernel, GroupSource groups, std::span<const std::byte> constants,
+                Scopes scopes, std::uint64_t workload = 0);
 
   // Readies a new image for use, and zeroes it.
   void Initialise(const Image& image);
-  void Clear(const Image& image);
-  void Clear(const Buffer& buffer);
+  void Clear(const Resource& resource);
   // For up to 64 KiB, which travel inside the list.
   void Update(const Buffer& buffer, std::span<const std::byte> bytes);
   // As many bytes as both hold.
-  void Copy(const Buffer& from, const Buffer& to);
-  void Copy(const Buffer& from, const Image& to);
+  void Copy(const Buffer& from, const Resource& to);
   // The staging buffer that is returned holds the contents once the list has run.
   Buffer Read(const Buffer& buffer);
   Buffer Read(const Image& image);
+  // Allocates now, so that small reads will not fail for want of memory.
+  void PrepareToRead(std::uint64_t bytes = 1);
 
   // In a timed list, names the work that follows.
   void Label(std::string_view label);
   // The work that follows is not timed.
-  void EndLabel() { Label({}); }
+  void EndLabel() { timing_.reset(); }
 
-  // Whose work it is, in case the device never finishes it.
-  void set_owner(const std::string& owner) { owner_ = owner; }
-  const std::string& owner() const { return owner_; }
+  const Device& device() const { return device_; }
+  const std::vector<Command>& commands() const { return commands_; }
 
-  void Submit();
-  // Blocks until the device has run the list. Throws if the device is lost.
-  void Wait();
-  // After Wait: the time between each label and the next.
-  std::vector<Timing> timings() const;
+  // Once it has run: the time between each label and the next.
+  const std::vector<Timing>& timings() const { return timings_; }
+  void AddTime(std::size_t timing, double milliseconds) {
+    timings_[timing].milliseconds += milliseconds;
+  }
 
  private:
-  void Bind(const Kernel& kernel, std::span<const std::byte> constants, Scopes scopes);
-  void Barrier();
-  void WriteTimestamp();
-
   const Device& device_;
-  std::unique_ptr<Recorder> recorder_;
-  std::vector<std::shared_ptr<const void>> in_use_;
+  std::vector<Command> commands_;
   // What is left of the block that small reads share.
   Buffer readback_space_;
-  std::uint32_t sets_ = 0;
   bool timed_;
-  // Their times are not known here.
-  std::vector<Timing> labels_;
-  std::string owner_;
+  std::vector<Timing> timings_;
+  std::optional<std::size_t> timing_;
 };
 
 }  // namespace throng::gpu

@@ -14,8 +14,10 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "server/base/error.h"
 #include "server/gpu/device.h"
 #include "server/gpu/reflection.h"
 #include "server/gpu/resources.h"
@@ -59,16 +61,12 @@ struct KernelState {
   vk::raii::Pipeline pipeline = nullptr;
 };
 
-// What one command list records into. These are slow to make, so they are reused.
-struct Recorder {
-  vk::raii::CommandPool command_pool = nullptr;
-  vk::raii::CommandBuffer commands = nullptr;
-  vk::raii::Fence fence = nullptr;
-  std::vector<vk::raii::DescriptorPool> descriptor_pools;
-  std::vector<vk::raii::QueryPool> query_pools;
-};
+struct Recorder;
 
 struct Context {
+  Context();
+  ~Context();
+
   vk::raii::Context loader;
   vk::raii::Instance instance = nullptr;
   vk::raii::DebugUtilsMessengerEXT messenger = nullptr;
@@ -78,6 +76,8 @@ struct Context {
   vk::PhysicalDeviceMemoryProperties memory;
   // 0 when the queue has no clock.
   double milliseconds_per_tick = 0;
+  // The bits of a timestamp that count. The clock wraps round within them.
+  std::uint64_t tick_mask = 0;
   DeviceInfo info;
   std::atomic<std::uint64_t> used_bytes = 0;
 
@@ -91,5 +91,18 @@ struct Context {
 };
 
 vk::DescriptorType DescriptorTypeOf(Binding::Kind kind);
+
+// Makes Vulkan calls, and throws their failures as this folder's own. Short of losing the device,
+// a valid call can only fail for want of memory.
+template <typename Calls>
+auto Translating(std::string_view purpose, const Calls& calls) {
+  try {
+    return calls();
+  } catch (const vk::DeviceLostError& error) {
+    throw DeviceLost(error.what());
+  } catch (const vk::SystemError& error) {
+    throw Error(Error::Code::kTooLarge, "the device cannot {} ({})", purpose, error.what());
+  }
+}
 
 }  // namespace throng::gpu

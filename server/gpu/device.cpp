@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <string_view>
+#include <thread>
 
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/gpu/context.h"
 #include "server/gpu/device_choice.h"
+#include "server/gpu/recorder.h"
 
 namespace throng::gpu {
 namespace {
@@ -80,6 +83,13 @@ std::uint64_t LargestLocalHeap(const vk::PhysicalDeviceMemoryProperties& memory)
   return largest;
 }
 
+// Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
+bool HasRobustImages(const vk::raii::PhysicalDevice& device) {
+  return std::ranges::any_of(device.enumerateDeviceExtensionProperties(), [](const auto& it) {
+    return std::string_view(it.extensionName.data()) == VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
+  });
+}
+
 Candidate Describe(const vk::raii::PhysicalDevice& device) {
   const vk::PhysicalDeviceProperties basics = device.getProperties();
   Candidate candidate{.discrete = basics.deviceType == vk::PhysicalDeviceType::eDiscreteGpu,
@@ -106,6 +116,8 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
   info.max_buffer_bytes =
       std::min<std::uint64_t>(basics.limits.maxStorageBufferRange, info.max_allocation_bytes);
   info.max_image_side = basics.limits.maxImageDimension2D;
+  info.robust_images = HasRobustImages(device);
+  info.busy_groups = info.software ? std::max(std::thread::hardware_concurrency(), 1U) : 1024;
   info.lavapipe = v12.driverID == vk::DriverId::eMesaLlvmpipe;
   return candidate;
 }
@@ -117,16 +129,30 @@ void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
       .queueFamilyIndex = context.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
   // A model's stray index must not reach another simulation's memory.
   const vk::PhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
-  context.device = physical.createDevice(
-      {.queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features});
+  vk::DeviceCreateInfo create{
+      .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+  const char* const extension = VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
+  const vk::PhysicalDeviceImageRobustnessFeaturesEXT images{.robustImageAccess = VK_TRUE};
+  if (context.info.robust_images) {
+    create.pNext = &images;
+    create.enabledExtensionCount = 1;
+    create.ppEnabledExtensionNames = &extension;
+  }
+  context.device = physical.createDevice(create);
   context.queue = context.device.getQueue(context.queue_family, 0);
   context.memory = physical.getMemoryProperties();
-  if (physical.getQueueFamilyProperties()[context.queue_family].timestampValidBits > 0) {
+  const std::uint32_t clock_bits =
+      physical.getQueueFamilyProperties()[context.queue_family].timestampValidBits;
+  if (clock_bits > 0) {
+    context.tick_mask = ~std::uint64_t{0} >> (64 - clock_bits);
     context.milliseconds_per_tick = physical.getProperties().limits.timestampPeriod * 1e-6;
   }
 }
 
 }  // namespace
+
+Context::Context() = default;
+Context::~Context() = default;
 
 Device::Device(const DeviceOptions& options) {
   try {
@@ -148,11 +174,12 @@ Device::Device(const DeviceOptions& options) {
 
   const std::size_t chosen = ChooseDevice(candidates, options.choice);
   context_->info = candidates[chosen].info;
+  context_->info.gpu_kernels = options.gpu_kernels;
   if (context_->info.lavapipe && !options.gpu_kernels) {
     context_->info.prefers_texel_buffers = true;
     context_->info.grid_padding = 20;
   }
-  OpenDevice(*context_, devices[chosen]);
+  Translating("be opened", [&] { OpenDevice(*context_, devices[chosen]); });
 }
 
 Device::~Device() = default;

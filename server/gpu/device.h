@@ -2,11 +2,18 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 
 namespace throng::gpu {
 
 struct Context;
+
+// The device has failed, and everything on it is gone.
+class DeviceLost : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
 
 struct DeviceOptions {
   // "auto", "gpu", "cpu", an index or a UUID.
@@ -26,6 +33,12 @@ struct DeviceInfo {
   std::uint64_t max_buffer_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
   std::uint32_t max_image_side = 0;
+  // Whether a texel outside an image is as harmless as an index outside a buffer.
+  bool robust_images = false;
+  // About how many workgroups it takes to keep the whole device busy.
+  std::uint32_t busy_groups = 0;
+  // As in DeviceOptions.
+  bool gpu_kernels = false;
   bool lavapipe = false;
   // lavapipe reads storage buffers one lane at a time, but texel buffers a vector at a time.
   bool prefers_texel_buffers = false;

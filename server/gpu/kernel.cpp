@@ -41,8 +41,9 @@ std::shared_ptr<KernelState> Build(const Device& device, std::string name,
   const vk::raii::ShaderModule module =
       vulkan.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
   state->pipeline = vulkan.createComputePipeline(
-      nullptr,
-      {.stage = {.stage = kCompute, .module = *module, .pName = "main"}, .layout = *state->layout});
+      nullptr, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
+                .stage = {.stage = kCompute, .module = *module, .pName = "main"},
+                .layout = *state->layout});
   return state;
 }
 
@@ -66,8 +67,9 @@ vk::DescriptorType DescriptorTypeOf(Binding::Kind kind) {
 
 Groups Folded(std::uint64_t groups) {
   constexpr std::uint64_t kGuaranteedPerAxis = 65'535;
-  const std::uint64_t rows = std::max<std::uint64_t>(1, DivideUp(groups, kGuaranteedPerAxis));
-  return {static_cast<std::uint32_t>(DivideUp(groups, rows)), static_cast<std::uint32_t>(rows), 1};
+  constexpr std::uint32_t kFoldedRow = 1024;
+  if (groups <= kGuaranteedPerAxis) return {static_cast<std::uint32_t>(groups), 1, 1};
+  return {kFoldedRow, static_cast<std::uint32_t>(DivideUp(groups, kFoldedRow)), 1};
 }
 
 Kernel::Kernel(const Device& device, std::string name, std::span<const std::uint32_t> spirv) {
@@ -82,7 +84,7 @@ Kernel::Kernel(const Device& device, std::string name, std::span<const std::uint
     }
   }
   if (state_) return;
-  state_ = Build(device, std::move(name), spirv);
+  state_ = Translating("build a kernel", [&] { return Build(device, std::move(name), spirv); });
   const std::scoped_lock lock(context.kernels_mutex);
   context.kernels[std::move(key)] = state_;
 }

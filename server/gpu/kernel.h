@@ -15,14 +15,14 @@ struct KernelState;
 
 // Every device offers this many bytes of push constants.
 inline constexpr std::uint32_t kConstantBytes = 128;
-// Buffers and images that one kernel may use.
-inline constexpr std::uint32_t kMostBindings = 32;
+// Buffers and images that one kernel may use, of which two serve to report its faults and races.
+inline constexpr std::uint32_t kMostBindings = 34;
 
-// How many workgroups to run along each axis.
+// How many workgroups to run along each axis. The third is always 1.
 using Groups = std::array<std::uint32_t, 3>;
 
 // At least this many groups, folded into two axes when one cannot hold them. The kernel finds its
-// place with group_index() and skips the surplus.
+// place with group_index() and skips the surplus. See shaders/lib/groups.glsl.
 Groups Folded(std::uint64_t groups);
 
 // A compute pipeline: a shared handle that any thread may make.

@@ -5,6 +5,7 @@
 
 #include "server/base/error.h"
 #include "server/gpu/context.h"
+#include "server/gpu/kernel.h"
 
 namespace throng::gpu {
 namespace {
@@ -70,6 +71,32 @@ std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Me
   return state;
 }
 
+std::unique_ptr<ImageState> NewImage(Context& context, const ImageShape& shape) {
+  auto state = std::make_unique<ImageState>();
+  using Usage = vk::ImageUsageFlagBits;
+  const std::uint32_t layers = std::max(shape.layers, 1U);
+  state->image = context.device.createImage(
+      {.imageType = vk::ImageType::e2D,
+       .format = ToVulkan(shape.format),
+       .extent = {shape.width + shape.padding, shape.height, 1},
+       .mipLevels = 1,
+       .arrayLayers = layers,
+       .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});
+  state->allocation =
+      std::make_unique<Allocation>(context, state->image.getMemoryRequirements(), Memory::kDevice);
+  state->image.bindMemory(*state->allocation->memory(), 0);
+  state->view = context.device.createImageView(
+      {.image = *state->image,
+       .viewType = shape.layers == 0 ? vk::ImageViewType::e2D : vk::ImageViewType::e2DArray,
+       .format = ToVulkan(shape.format),
+       .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, 1, 0, layers}});
+  return state;
+}
+
+std::string Allocating(std::uint64_t bytes) {
+  return fmt::format("allocate {} MiB more", DivideUp(bytes, 1 << 20));
+}
+
 // A staging buffer that returns to the spares when its last handle goes.
 std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes, Memory kind) {
   const std::uint64_t capacity = std::bit_ceil(std::max<std::uint64_t>(bytes, 4096));
@@ -100,13 +127,7 @@ std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes
 Allocation::Allocation(Context& context, const vk::MemoryRequirements& needs, Memory kind)
     : used_bytes_(context.used_bytes), counted_bytes_(kind == Memory::kDevice ? needs.size : 0) {
   const std::uint32_t type = MemoryTypeFor(context.memory, needs.memoryTypeBits, kind);
-  try {
-    memory_ =
-        context.device.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
-  } catch (const vk::SystemError& error) {
-    throw Error(Error::Code::kTooLarge, "the device cannot allocate {} MiB more ({})",
-                needs.size >> 20, error.what());
-  }
+  memory_ = context.device.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
   used_bytes_ += counted_bytes_;
 }
 
@@ -118,9 +139,12 @@ std::uint32_t BytesPerTexel(Format format) {
 }
 
 Buffer::Buffer(const Device& device, std::uint64_t bytes, Memory kind, Format format)
-    : state_(kind == Memory::kDevice ? NewBuffer(device.context(), bytes, kind, format)
-                                     : BorrowStaging(device.context(), bytes, kind)),
-      size_(bytes) {}
+    : size_(bytes) {
+  Translating(Allocating(bytes), [&] {
+    state_ = kind == Memory::kDevice ? NewBuffer(device.context(), bytes, kind, format)
+                                     : BorrowStaging(device.context(), bytes, kind);
+  });
+}
 
 Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
   Buffer part = *this;
@@ -135,26 +159,8 @@ std::uint64_t ImageShape::bytes() const {
   return std::uint64_t{BytesPerTexel(format)} * width * height * std::max(layers, 1U);
 }
 
-Image::Image(const Device& device, const ImageShape& shape)
-    : state_(std::make_shared<ImageState>()), shape_(shape) {
-  Context& context = device.context();
-  using Usage = vk::ImageUsageFlagBits;
-  const std::uint32_t layers = std::max(shape.layers, 1U);
-  state_->image = context.device.createImage(
-      {.imageType = vk::ImageType::e2D,
-       .format = ToVulkan(shape.format),
-       .extent = {shape.width + shape.padding, shape.height, 1},
-       .mipLevels = 1,
-       .arrayLayers = layers,
-       .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});
-  state_->allocation =
-      std::make_unique<Allocation>(context, state_->image.getMemoryRequirements(), Memory::kDevice);
-  state_->image.bindMemory(*state_->allocation->memory(), 0);
-  state_->view = context.device.createImageView(
-      {.image = *state_->image,
-       .viewType = shape.layers == 0 ? vk::ImageViewType::e2D : vk::ImageViewType::e2DArray,
-       .format = ToVulkan(shape.format),
-       .subresourceRange = {vk::ImageAspectFlagBits::eColor, 0, 1, 0, layers}});
+Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {
+  Translating(Allocating(shape.bytes()), [&] { state_ = NewImage(device.context(), shape); });
 }
 
 }  // namespace throng::gpu

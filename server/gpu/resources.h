@@ -10,7 +10,7 @@
 
 #include "server/gpu/device.h"
 
-// Buffers and images are shared handles. A command list keeps those it uses alive until it has run,
+// Buffers and images are shared handles. A command list keeps those that it uses alive,
 // so they can be dropped or replaced at any time. Making one throws Error when memory runs out.
 namespace throng::gpu {
 

@@ -19,7 +19,13 @@ std::string ModelGlsl(const Definition& definition, Stage stage) {
   if (const std::string file = Function::FileOf(stage); definition.files.contains(file)) {
     glsl += fmt::format("#include \"{}{}\"\n", kFolderPrefix, file);
   }
-  return glsl + DefaultFunctions(definition, stage);
+  return glsl + DefaultFunctions(definition, stage) + "#include \"engine/loop_guard.glsl\"\n";
+}
+
+// From 1. A kernel that is not named for a function gets the number after the last.
+std::size_t NumberOfFunction(const v1::Manifest& manifest, const std::string& name) {
+  const std::vector<Function> functions = FunctionsOf(manifest);
+  return std::ranges::find(functions, name, &Function::name) - functions.begin() + 1;
 }
 
 }  // namespace
@@ -31,6 +37,11 @@ Compiler::Compiler(const gpu::Device& device, const Definition& definition, Care
       care_(care),
       allowance_(allowance),
       deadline_(After(Clock::now(), std::min(allowance, kLongestAllowance))) {
+  if (care != Care::kTrusted && !device.info().robust_images) {
+    throw Error(Error::Code::kPrecondition,
+                "only built-in models can run here, for the driver lacks VK_EXT_image_robustness, "
+                "which keeps a model out of others' memory; update the driver");
+  }
   for (const Stage stage : {Stage::kRules, Stage::kDraw}) {
     generated_[stage] = {{"prelude.glsl", GeneratePrelude(definition.manifest, stage)},
                          {"model.glsl", ModelGlsl(definition, stage)}};
@@ -44,7 +55,11 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
                                generated_.at(source.stage).end());
   auto& macros = translation.macros;
   macros["GRID_PADDING"] = std::to_string(device().grid_padding);
-  if (device().lavapipe) macros["LAVAPIPE"] = "1";
+  if (device().lavapipe) {
+    macros["LAVAPIPE"] = "1";
+    macros["FUNCTION_NUMBER_"] =
+        fmt::format("{}u", NumberOfFunction(definition_.manifest, source.name));
+  }
   if (device().prefers_texel_buffers) macros["TEXEL_BUFFERS"] = macros["COPY_UNIFORMS"] = "1";
   if (care_ == Care::kChecked) {
     // Its value is the place to blame for what the pass as a whole does wrong.
@@ -65,6 +80,7 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   try {
     return {device_, source.name, translated->spirv};
   } catch (const Error& error) {
+    if (error.code() != Error::Code::kInvalid) throw;
     throw PlaceOfFunction(definition_, source.name).Blame(error.what());
   }
 }

@@ -5,7 +5,8 @@
 
 namespace throng::model {
 
-// Clamps every index into a kernel's own variables, which robust buffer access does not cover.
+// Clamps every index into an array of fixed length, a matrix or a vector. The device itself guards
+// the rest: whole buffers and images.
 //
 // A module that was compiled with CHECKED and with its lines also gets calls of lib/checks.glsl
 // wherever the model's files index anything, and notes the place before each call that they make.

@@ -184,6 +184,7 @@ class Checker {
   void Check(const v1::World& world) const {
     Require(world.size_size() == 2 || world.size_size() == 3, "the world needs 2 or 3 sizes");
     for (const std::string& size : world.size()) CheckSize(size);
+    for (const std::string& speed : world.speed()) CheckSize(speed);
     const std::vector<std::string> kinds = {"wrap", "reflect", "open"};
     std::vector<std::string> used = {world.boundary()};
     if (FindNamed(model_.parameters(), world.boundary())) {

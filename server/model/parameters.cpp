@@ -181,22 +181,41 @@ const std::string& Parameters::Choice(std::string_view name) const {
   return model_->parameters(index).choices(static_cast<int>(values_[index][0][0]));
 }
 
-double Parameters::Size(std::string_view expression) const { return Evaluate(expression, false); }
+double Parameters::Size(std::string_view expression) const {
+  return Evaluate(expression, [](const std::vector<Numbers>& values) {
+    double sum = 0;
+    for (const Numbers& numbers : values) sum += numbers[0];
+    return sum;
+  });
+}
 
 double Parameters::Reach(const google::protobuf::RepeatedPtrField<std::string>& expressions) const {
+  const auto greatest = [](const std::vector<Numbers>& values) {
+    double most = 0;
+    for (const Numbers& numbers : values) most = std::max(most, numbers[0]);
+    return most;
+  };
   double reach = 0;
-  for (const std::string& one : expressions) reach = std::max(reach, Evaluate(one, true));
+  for (const std::string& one : expressions) reach = std::max(reach, Evaluate(one, greatest));
   return reach;
 }
 
-double Parameters::Evaluate(std::string_view expression, bool greatest) const {
+std::vector<double> Parameters::SizeForEach(std::string_view expression) const {
+  std::vector<double> sizes(std::max(model_->species_size(), 1));
+  for (std::size_t species = 0; species < sizes.size(); ++species) {
+    sizes[species] = Evaluate(expression, [&](const std::vector<Numbers>& values) {
+      return values[species % values.size()][0];
+    });
+  }
+  return sizes;
+}
+
+double Parameters::Evaluate(
+    std::string_view expression,
+    const std::function<double(const std::vector<Numbers>&)>& combine) const {
   const auto value_of = [&](std::string_view factor) {
-    if (const auto constant = ParseNumber(factor)) return *constant;
-    double value = 0;
-    for (const Numbers& numbers : values_[IndexOf(factor)]) {
-      value = greatest ? std::max(value, numbers[0]) : value + numbers[0];
-    }
-    return value;
+    const std::optional<double> constant = ParseNumber(factor);
+    return constant ? *constant : combine(values_[IndexOf(factor)]);
   };
   double sum = 0;
   for (const std::string_view term : Split(expression, '+')) {

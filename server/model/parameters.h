@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,8 @@ class Parameters {
   // for each species counts as their sum, or for Reach as the greatest.
   double Size(std::string_view expression) const;
   double Reach(const google::protobuf::RepeatedPtrField<std::string>& expressions) const;
+  // Its value for each species in turn, or just one without species.
+  std::vector<double> SizeForEach(std::string_view expression) const;
   // "width = 1024, height = 512": the values behind an expression, for messages.
   std::string Explain(std::string_view expression) const;
 
@@ -64,7 +67,9 @@ class Parameters {
   void Set(std::string_view key, const google::protobuf::Value& value);
   void SetNested(int index, const std::string& key, std::size_t first, std::size_t count,
                  const google::protobuf::Value& value);
-  double Evaluate(std::string_view expression, bool greatest) const;
+  // `combine` turns the values of one parameter into a number.
+  double Evaluate(std::string_view expression,
+                  const std::function<double(const std::vector<Numbers>&)>& combine) const;
 
   const v1::Model* model_;
   // By parameter, then in the order of KeysOf.

@@ -13,12 +13,14 @@
 #include "server/base/error.h"
 #include "server/model/guards.h"
 #include "server/model/kernel_cache.h"
+#include "server/model/races.h"
 #include "server/model/vetting.h"
 
 namespace throng::model {
 namespace {
 
 constexpr std::size_t kLongestErrors = 4000;
+constexpr const char* kMayRace = "MAY_RACE_";
 
 // Serves includes from memory, so a shader cannot reach the file system.
 class Includer : public shaderc::CompileOptions::IncluderInterface {
@@ -98,6 +100,14 @@ Translated TranslateAfresh(const Translation& translation, Files& read) {
   try {
     Module module({result.cbegin(), result.cend()});
     Vet(module);
+    if (translation.macros.contains(kMayRace)) {
+      WatchRaces(module);
+    } else if (checked && MayRace(module)) {
+      // Watching costs time at every dispatch, so only kernels that need it get its code.
+      Translation watched = translation;
+      watched.macros[kMayRace] = "1";
+      return TranslateAfresh(watched, read);
+    }
     AddGuards(module, translation.folder);
     return {module.Words()};
   } catch (const Error& refusal) {

@@ -40,14 +40,17 @@ struct Backend {
   }
 
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
-  // `use(snapshot, step)` runs in bulk.
+  // `use(snapshot, step)` runs in bulk. Give `cancelled` only if `take` leaves the state alone.
   template <typename Take, typename Use>
-  void Snapshot(const std::string& name, const OnFailure& fail, Take take, Use use) {
+  void Snapshot(const std::string& name, const OnFailure& fail, Take take, Use use,
+                const std::function<bool()>& cancelled = nullptr) {
     scheduler.With(name, fail, [=, this](engine::Runner& runner) {
-      runner.thread().Submit([&](engine::Batch& batch) {
+      runner.lane().Submit([&](engine::Batch& batch) {
         const auto deliver = [use, snapshot = take(runner, batch.commands()),
                               step = runner.simulation().step()] { use(snapshot, step); };
         batch.Then([=, this] { InBulk(fail, deliver); });
+        batch.IfDropped(fail);
+        batch.CancelWhen(cancelled);
       });
     });
   }

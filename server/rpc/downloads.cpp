@@ -163,15 +163,20 @@ struct Photograph {
   std::optional<TakenScene> scene;
 };
 
+// Whether the device stops making a snapshot that nobody waits for any longer.
+enum class IfCancelled { kFinish, kStop };
+
 // `send(download, snapshot, step)` gets what `take` returns; see Backend::Snapshot.
 template <typename Response, typename Take, typename Send>
-Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Take take, Send send) {
+Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Take take, Send send,
+                                  IfCancelled policy = IfCancelled::kFinish) {
   const auto download = Download<Response>::Open();
-  backend.Snapshot(name, download->EndOnFailure(), take,
-                   [=](const auto& snapshot, std::uint64_t step) {
-                     download->Acknowledge();
-                     send(*download, snapshot, step);
-                   });
+  const auto use = [=](const auto& snapshot, std::uint64_t step) {
+    download->Acknowledge();
+    send(*download, snapshot, step);
+  };
+  backend.Snapshot(name, download->EndOnFailure(), take, use,
+                   [=] { return policy == IfCancelled::kStop && download->ended(); });
   return download.get();
 }
 
@@ -199,6 +204,7 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     CheckFormat(request.format());
     const v1::View& view = request.view();
+    runner.BakeTextures();
     Photograph photograph{
         engine::Painter().Draw(runner.simulation(), view, engine::PixelFormat::kRgba, commands)};
     if (request.format() == v1::IMAGE_FORMAT_UNSPECIFIED ||
@@ -209,6 +215,7 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
     return photograph;
   };
   const auto send = [request](auto& download, const Photograph& photograph, std::uint64_t step) {
+    photograph.picture.fault.Raise();
     v1::RenderImageResponse header;
     header.set_step(step);
     header.set_width(photograph.picture.view.width());
@@ -218,7 +225,7 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
       formats::EmbedScene(file, photograph.scene->Format(request.folder()), step);
     SendFile(download, header, std::move(file));
   };
-  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send);
+  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send, IfCancelled::kStop);
 }
 
 grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(

@@ -115,7 +115,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
         throw Invalid("{}", allowed.error_message());
       }
       frames_->ExpectCommand(last_command_id_);
-      runner.Apply(request_.command(), confirm, this);
+      runner.Apply(request_.command(), {confirm, EndOnFailure()}, this);
     });
   }
 

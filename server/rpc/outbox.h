@@ -47,6 +47,12 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
     };
   }
 
+  // Whether nothing more can be sent.
+  bool ended() const {
+    const std::scoped_lock lock(mutex_);
+    return ending_.has_value();
+  }
+
   // Messages that wait for the client to read earlier ones.
   std::size_t backlog() const {
     const std::scoped_lock lock(mutex_);

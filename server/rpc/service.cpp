@@ -130,7 +130,7 @@ class Service final : public v1::ThrongService::CallbackService {
                          v1::GetSimulationResponse* response) override {
     return With(context, kWatch, request->name(), [=](Runner& runner, Call& call) {
       runner.Inspect({request->include_stats(), request->include_hash()},
-                     call.AnswerWithSimulation(response).succeed);
+                     call.AnswerWithSimulation(response));
     });
   }
 
@@ -167,7 +167,7 @@ class Service final : public v1::ThrongService::CallbackService {
                   v1::MutateResponse* response) override {
     return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
       runner.Apply(runner.Mutation(If(request->has_seed(), request->seed())),
-                   call.AnswerWithSimulation(response).succeed);
+                   call.AnswerWithSimulation(response));
     });
   }
 
@@ -222,6 +222,7 @@ class Service final : public v1::ThrongService::CallbackService {
                     v1::GetAgentResponse* response) override {
     return Unary(context, kWatch, [&](Call& call) {
       const auto take = [request](const Runner& runner, gpu::CommandList& commands) {
+        runner.BakeTextures();
         return engine::AgentPicker(runner.simulation(), request->view(), commands);
       };
       const auto pick = [=, &call](const engine::AgentPicker& picker, std::uint64_t step) {
@@ -340,7 +341,7 @@ class Service final : public v1::ThrongService::CallbackService {
   Reactor* Apply(Context* context, const std::string& name, const v1::Command& command,
                  Response* response) {
     return With(context, kChange, name, [command, response](Runner& runner, Call& call) {
-      runner.Apply(command, call.AnswerWithSimulation(response).succeed);
+      runner.Apply(command, call.AnswerWithSimulation(response));
     });
   }
 

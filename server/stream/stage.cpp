@@ -78,22 +78,34 @@ std::shared_ptr<Drawing> Stage::Submit(engine::PixelFormat format,
   auto drawing = std::make_shared<Drawing>();
   drawing->version = version_;
   drawing->started = Clock::now();
-  runner->thread().Submit([&](engine::Batch& batch) {
+  runner->BakeTextures();
+  runner->lane().Submit([&](engine::Batch& batch) {
     drawing->picture = painter_.Draw(runner->simulation(), view_, format, batch.commands());
-    batch.Then([self = shared_from_this(), drawing, previous = std::move(previous), &batch] {
-      const Clock::time_point now = Clock::now();
-      self->steps_turn_end_ = After(now, batch.busy());
-      const bool same = previous && SamePixels(previous->picture, drawing->picture);
-      drawing->content = same ? previous->content : drawing->version;
-      v1::FrameTiming& timing = drawing->timing;
-      timing.set_simulate_milliseconds(Milliseconds(std::exchange(self->steps_time_, {})));
-      timing.set_draw_milliseconds(Milliseconds(batch.busy()));
-      timing.set_wait_milliseconds(Milliseconds(now - drawing->started - batch.busy()));
-      drawing->ready.Reach();
+    const auto stage = weak_from_this();
+    const std::weak_ptr<Drawing> awaited = drawing;
+    // While the stage lives, its next picture needs the images that this one readies.
+    batch.CancelWhen([=] { return stage.expired() && awaited.expired(); });
+    batch.Then([stage, awaited, previous = std::move(previous), &batch] {
+      const auto self = stage.lock();
+      if (self) self->steps_turn_end_ = After(Clock::now(), batch.busy());
+      if (const auto done = awaited.lock()) Finish(self.get(), *done, previous.get(), batch.busy());
     });
   });
   ++counters.frames_drawn;
   return drawing;
+}
+
+void Stage::Finish(Stage* stage, Drawing& drawing, const Drawing* previous, Seconds busy) {
+  const bool same = previous && SamePixels(previous->picture, drawing.picture);
+  drawing.content = same ? previous->content : drawing.version;
+  drawing.timing.set_draw_milliseconds(Milliseconds(busy));
+  drawing.timing.set_wait_milliseconds(Milliseconds(Clock::now() - drawing.started - busy));
+  if (stage) {
+    drawing.timing.set_simulate_milliseconds(Milliseconds(std::exchange(stage->steps_time_, {})));
+    // A frame that is not right is shown all the same, so that the view can be changed.
+    if (const auto runner = stage->runner_.lock()) runner->NoteMistake(drawing.picture.fault.reason());
+  }
+  drawing.ready.Reach();
 }
 
 void Stage::OnNews(News news) {

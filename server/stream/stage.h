@@ -52,6 +52,8 @@ class Stage : public engine::Observer, public std::enable_shared_from_this<Stage
 
   // `previous` is compared with the new one, if it is given.
   std::shared_ptr<Drawing> Submit(engine::PixelFormat format, std::shared_ptr<Drawing> previous);
+  // Once the device has drawn it. The stage may be gone by then.
+  static void Finish(Stage* stage, Drawing& drawing, const Drawing* previous, Seconds busy);
 
   std::weak_ptr<engine::Runner> runner_;
   // Only the size and camera.

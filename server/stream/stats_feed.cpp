@@ -43,7 +43,7 @@ void StatsFeed::Sample(engine::Runner& runner) {
   stale_ = false;
   resting_ = true;
   engine::GpuThread& thread = runner.thread();
-  thread.Submit([&](engine::Batch& batch) {
+  runner.lane().Submit([&](engine::Batch& batch) {
     Measure(runner.simulation(), batch);
     batch.Then([&thread, &batch, feed = weak_from_this()] {
       const Seconds rest = std::clamp(kRestPerWork * batch.busy(), kLeastRest, kLongestRest);
@@ -58,14 +58,16 @@ void StatsFeed::Sample(engine::Runner& runner) {
 }
 
 void StatsFeed::Measure(const engine::Simulation& simulation, engine::Batch& batch) const {
-  batch.Then(
-      [send = send_, program = simulation.program(), step = simulation.step(),
-       reading = simulation.program()->gauges.MeasureStats(simulation.Record(batch.commands()))] {
-        v1::StatsRow row;
-        row.set_step(step);
-        *row.mutable_stats() = program->gauges.StatsFrom(reading);
-        send(std::move(row));
-      });
+  const engine::Gauges& gauges = simulation.program()->gauges;
+  batch.Then([send = send_, fail = fail_, program = simulation.program(), step = simulation.step(),
+              reading = gauges.MeasureStats(simulation.Record(batch.commands()))] {
+    Attempt(fail, [&] {
+      v1::StatsRow row;
+      row.set_step(step);
+      *row.mutable_stats() = program->gauges.StatsFrom(reading);
+      send(std::move(row));
+    });
+  });
 }
 
 }  // namespace throng::stream

@@ -13,6 +13,5 @@ void main() {
   Agent old = load_agent(slot);
   Agent agent = old;
   call_for_agent_(agent);
-  IF_CHECKED(check_loops_(agent.id));
   update_agent(slot, old, agent);
 }

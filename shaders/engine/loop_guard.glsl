@@ -1,11 +1,12 @@
-// For kernels whose loops depend on the state. Their ARGUMENTS include `uint two`.
+// Wraps the main() of every kernel that calls the model's code, so that no cut loop goes unnoticed.
 
-buffer fault { uint loops_were_cut; };
+#ifdef LAVAPIPE
+void unguarded_main_();
 
-// Once an invocation has used up its iterations, old lavapipe silently leaves every loop after one
-// pass. The bound is an argument, so that the compiler must keep this loop.
-bool loops_still_run() {
-  uint laps = 0u;
-  while (laps < arguments.two) ++laps;
-  return laps == 2u;
+void main() {
+  unguarded_main_();
+  if (!loops_still_run_()) report_fault_(FUNCTION_NUMBER_);
 }
+
+#define main unguarded_main_
+#endif

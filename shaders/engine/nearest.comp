@@ -2,19 +2,18 @@
 // Calls the model's `void FUNCTION(inout Agent)` for each agent, in the tree's order, and stores the
 // result as the new state. The sorted arrays stay as they are, so all see the same old agents.
 
-#define ARGUMENTS uint count; uint leaves; uint two;
+#define ARGUMENTS uint count; uint leaves;
 #include "model.glsl"
 #include "engine/call_for_agent.glsl"
-#include "engine/loop_guard.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 void main() {
   uint place = invocation_index();
-  if (place >= agent_count || loops_were_cut != 0u) return;
+  if (place >= agent_count || fault_code_ != 0u) return;
   Agent agent = load_sorted(row_of(LOAD(vec4, tree_points, place)));
-  seeker = Seeker(agent.position, place, OPAQUE(arguments.count), OPAQUE(arguments.leaves));
+  uint key = pcg4d(uvec4(~random_key, agent.id, 1u << 31)).x;
+  seeker = Seeker(agent.position, place, OPAQUE(arguments.count), OPAQUE(arguments.leaves), key);
   call_for_agent_(agent);
   store_agent(place, agent);
-  if (!loops_still_run()) atomicMax(loops_were_cut, 1u);
 }

@@ -2,16 +2,14 @@
 // Calls the model's `void FUNCTION(inout Agent)` for each sorted agent, and stores the result as the
 // new state. The sorted arrays stay as they are, so every agent sees the same old neighbours.
 
-#define ARGUMENTS uint two;
 #include "model.glsl"
 #include "engine/call_for_agent.glsl"
-#include "engine/loop_guard.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 void main() {
   uint slot = invocation_index();
-  if (slot >= agent_count || loops_were_cut != 0u) return;
+  if (slot >= agent_count || fault_code_ != 0u) return;
   Agent agent = load_sorted(slot);
   searcher_slot = slot;
   searcher_position = agent.position;
@@ -19,5 +17,4 @@ void main() {
   call_for_agent_(agent);
   store_agent(slot, agent);
   if (searcher_sampled && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
-  if (!loops_still_run()) atomicMax(loops_were_cut, 1u);
 }

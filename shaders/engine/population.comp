@@ -3,6 +3,7 @@
 // with D(r) deaths and B(r) spawns in the rows before r:
 //   a survivor moves to row r - D(r)
 //   its child gets row survivors + B(r) and id next_id + B(r), if that row is within the capacity
+// When there is not room for all, the B(r) are shuffled first, so that each child has the same chance.
 //
 //   SETTLE  writes both to the sorted arrays
 //   COUNT   then notes the new numbers
@@ -18,15 +19,26 @@ buffer population__next { uvec3 next_groups; uint next_count; };
 // Ids stay below it, so that a CSV of agents can be read back.
 const uint ID_LIMIT = 0x80000000u;
 
-// The groups are folded as gpu::Folded does it.
 void publish_count(uint count) {
-  uint groups = (count + AGENT_GROUP_SIZE - 1u) / AGENT_GROUP_SIZE, rows = max((groups + 65534u) / 65535u, 1u);
-  next_groups = uvec3((groups + rows - 1u) / rows, rows, 1);
+  uint groups = (count + AGENT_GROUP_SIZE - 1u) / AGENT_GROUP_SIZE;
+  next_groups = groups <= MOST_GROUPS_ ? uvec3(groups, 1, 1)
+                                       : uvec3(FOLDED_ROW_, (groups + FOLDED_ROW_ - 1u) / FOLDED_ROW_, 1);
   next_count = count;
   alive_ = count;
 }
 
 uint fates_before(uint entry) { return LOAD(uint, fates, entry); }
+
+// A random permutation of the numbers below `count`: the swap-or-not shuffle of Viet Tung Hoang, Ben Morris
+// and Phillip Rogaway (2012).
+uint shuffled_(uint place, uint count, uint rounds) {
+  for (uint i = 0u; i < rounds; ++i) {
+    uint sum = pcg4d(uvec4(~random_key, i, ~0u)).x % count;
+    uint partner = sum >= place ? sum - place : sum + count - place;
+    if (pcg4d(uvec4(~random_key, i, max(place, partner))).x >> 31 == 1u) place = partner;
+  }
+  return place;
+}
 
 void main() {
   uint slot = invocation_index();
@@ -59,10 +71,12 @@ void main() {
     if (renumber) agent.id = agent.row;
     store_sorted(agent.row, agent);
   }
-  if (fates_before(most + row + 1u) - died > elder_children && elder_children < born) {
+  bool spawned = fates_before(most + row + 1u) - died > elder_children;
+  uint place = shuffled_(elder_children, wanted, spawned && born < wanted ? 24u : 0u);
+  if (spawned && place < born) {
     Agent child = children_[row];
-    child.row = survivors + elder_children;
-    child.id = renumber ? child.row : next_id_ + elder_children;
+    child.row = survivors + place;
+    child.id = renumber ? child.row : next_id_ + place;
     store_sorted(child.row, child);
   }
 #endif

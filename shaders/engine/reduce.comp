@@ -1,8 +1,11 @@
 #version 450
 // Combines values from many items into a few totals, with the same result in any order.
-//   total.xyz = sum of trunc(value 2^32), a 96-bit integer in two's complement, low word first
-//   total.w   = the greatest value, as bits that sort like it, or ~0 if any was not finite
-// Values are held below 2^35 and there are at most 2^28 items, so the sum cannot overflow.
+//
+// Sums are exact. A float is m 2^(e - 150), with a 24-bit m and e from 1 to 254. With
+// e + 33 = 64 b + s, it adds m 2^s to bin b of its total, a 128-bit integer in two's complement:
+//   sum      = the sum over b of bins[b] 2^(64 b - 183)
+//   greatest = the greatest value, as bits that sort like it, or ~0 if any was not finite
+// There are at most 2^30 items, so no bin can overflow.
 // The generated items.glsl has `uint item_count()` and `void measure(uint item)`.
 
 #define ARGUMENTS uint first_total;
@@ -10,64 +13,93 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
-buffer totals { uvec4 device_totals[]; };
-shared uvec4 group_totals[TOTALS];
-uvec4 own_totals[TOTALS];
+const uint BINS_ = 5u;
+// It takes the values from 2^-32 to 2^32, so each invocation keeps one of its own.
+const uint USUAL_BIN_ = 2u;
 
-uvec3 add_wide(uvec3 a, uvec3 b) {
-  uint low_carry, middle_carry, carried_carry;
-  uint low = uaddCarry(a.x, b.x, low_carry);
-  uint middle = uaddCarry(uaddCarry(a.y, b.y, middle_carry), low_carry, carried_carry);
-  return uvec3(low, middle, a.z + b.z + middle_carry + carried_carry);
+struct Total_ {
+  uvec4 bins[BINS_];
+  uint greatest;
+};
+buffer totals { Total_ device_totals[]; };
+shared uvec4 group_bins_[TOTALS * BINS_];
+shared uint group_greatest_[TOTALS];
+uvec4 own_bins_[TOTALS];
+uint own_greatest_[TOTALS];
+
+uvec4 add_wide(uvec4 a, uvec4 b) {
+  uvec4 carries, sum = uaddCarry(a, b, carries);
+  carries.y += uint(carries.x == 1u && sum.y == ~0u);
+  carries.z += uint(carries.y == 1u && sum.z == ~0u);
+  return sum + uvec4(0, carries.xyz);
 }
 
+// Whoever makes a word wrap carries into the next, so the order of arrival cannot matter.
+#define ATOMIC_ADD_WIDE_(target, value) { \
+    uvec4 rest = value; \
+    rest = add_wide(rest, uvec4(0, atomicAdd(target.x, rest.x) > ~rest.x, 0, 0)); \
+    rest = add_wide(rest, uvec4(0, 0, atomicAdd(target.y, rest.y) > ~rest.y, 0)); \
+    atomicAdd(target.w, rest.w + uint(atomicAdd(target.z, rest.z) > ~rest.z)); }
+
 void add_value(uint total, float value) {
-  const float WORD = 4294967296.0;
-  float size = abs(value), whole = floor(size), high = floor(whole / WORD);
-  uvec3 wide = uvec3((size - whole) * WORD, whole - high * WORD, high);
-  if (value < 0.0) wide = add_wide(~wide, uvec3(1, 0, 0));
-  uint bits = bits_of(value);
-  uint sortable = bits ^ (bits >> 31 == 1u ? ~0u : 1u << 31);
-  if (bits_of(size) >= bits_of(8.0 * WORD)) sortable = ~0u;
-  own_totals[total] = uvec4(add_wide(own_totals[total].xyz, wide), max(own_totals[total].w, sortable));
+  uint bits = bits_of(value), exponent = bits >> 23 & 0xffu;
+  uint mantissa = (bits & 0x7fffffu) | min(exponent, 1u) << 23, place = max(exponent, 1u) + 33u;
+  uint shift = place & 31u;
+  uvec2 shifted = uvec2(mantissa << shift, mantissa >> 1 >> (31u - shift));
+  uvec4 wide = (place & 32u) == 0u ? uvec4(shifted, 0, 0) : uvec4(0, shifted, 0);
+  bool negative = bits >> 31 == 1u;
+  if (negative) wide = add_wide(~wide, uvec4(1, 0, 0, 0));
+
+  if (place >> 6 == USUAL_BIN_ || mantissa == 0u) own_bins_[total] = add_wide(own_bins_[total], wide);
+  else ATOMIC_ADD_WIDE_(group_bins_[total * BINS_ + (place >> 6)], wide);
+  uint sortable = exponent == 0xffu ? ~0u : bits ^ (negative ? ~0u : 1u << 31);
+  own_greatest_[total] = max(own_greatest_[total], sortable);
 }
 
 void add_vector(uint total, vec3 value) {
-  for (uint i = 0u; i < 3u; ++i) add_value(total + i, value[i]);
+  add_value(total, value.x);
+  add_value(total + 1u, value.y);
+  add_value(total + 2u, value.z);
 }
-void add_vector(uint total, vec2 value) { add_vector(total, vec3(value, 0)); }
+void add_vector(uint total, vec2 value) {
+  add_value(total, value.x);
+  add_value(total + 1u, value.y);
+}
 
 // The state hash is the low 64 bits of the sum of each item's hash.
 uvec4 mix_in(uvec4 hash, uvec4 bits) { return pcg4d(hash ^ bits); }
 uvec4 mix_in(uvec4 hash, uvec3 bits) { return mix_in(hash, uvec4(bits, 0)); }
 uvec4 mix_in(uvec4 hash, uvec2 bits) { return mix_in(hash, uvec4(bits, 0, 0)); }
 uvec4 mix_in(uvec4 hash, uint bits) { return mix_in(hash, uvec4(bits, 0, 0, 0)); }
-void add_hash(uvec4 hash) {
-  own_totals[0].xyz = add_wide(own_totals[0].xyz, uvec3(hash.xy ^ hash.zw >> 16, 0));
-}
+void add_hash(uvec4 hash) { own_bins_[0] = add_wide(own_bins_[0], uvec4(hash.xy ^ hash.zw >> 16, 0, 0)); }
 
 ivec2 texel_of(uint item, ivec2 size) { return ivec2(item % uint(size.x), item / uint(size.x)); }
 
 #include "items.glsl"
 
-// Whoever makes a word wrap carries into the next, so the order of arrival cannot matter.
-#define ATOMIC_MERGE(target, value) { \
-    uvec3 carry = add_wide(uvec3(0, value.yz), uvec3(0, atomicAdd(target.x, value.x) > ~value.x, 0)); \
-    atomicAdd(target.z, carry.z + uint(atomicAdd(target.y, carry.y) > ~carry.y)); \
-    atomicMax(target.w, value.w); }
-
 void main() {
   uint lane = gl_LocalInvocationID.x;
-  for (uint i = lane; i < TOTALS; i += GROUP_SIZE) group_totals[i] = uvec4(0);
-  for (uint i = 0u; i < TOTALS; ++i) own_totals[i] = uvec4(0);
+  for (uint i = lane; i < TOTALS * BINS_; i += GROUP_SIZE) group_bins_[i] = uvec4(0);
+  for (uint i = lane; i < TOTALS; i += GROUP_SIZE) group_greatest_[i] = 0u;
+  for (uint i = 0u; i < TOTALS; ++i) {
+    own_bins_[i] = uvec4(0);
+    own_greatest_[i] = 0u;
+  }
   barrier();
 
   uint first = group_index() * ITEMS_PER_GROUP, end = min(first + ITEMS_PER_GROUP, item_count());
   for (uint item = first + lane; item < end; item += GROUP_SIZE) measure(item);
-  for (uint i = 0u; i < TOTALS; ++i) ATOMIC_MERGE(group_totals[i], own_totals[i]);
+  for (uint i = 0u; i < TOTALS; ++i) {
+    ATOMIC_ADD_WIDE_(group_bins_[i * BINS_ + USUAL_BIN_], own_bins_[i]);
+    atomicMax(group_greatest_[i], own_greatest_[i]);
+  }
   barrier();
 
-  for (uint i = lane; i < TOTALS; i += GROUP_SIZE) {
-    ATOMIC_MERGE(device_totals[arguments.first_total + i], group_totals[i]);
+  for (uint i = lane; i < TOTALS * BINS_; i += GROUP_SIZE) {
+    uint total = i / BINS_, bin = i % BINS_;
+    if (bin == 0u) atomicMax(device_totals[arguments.first_total + total].greatest, group_greatest_[total]);
+    if (group_bins_[i] != uvec4(0)) {
+      ATOMIC_ADD_WIDE_(device_totals[arguments.first_total + total].bins[bin], group_bins_[i]);
+    }
   }
 }

@@ -3,13 +3,15 @@
 //   colour = ink.rgb / w, paling towards white as log w grows, so that crowds still show their density
 //   canvas <- mix(canvas, colour, min(w, 1))
 
+#define ARGUMENTS int first_row;
 #include "prelude.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
 
-void resolve(ivec2 pixel) {
+void resolve(ivec2 texel) {
   vec4 sums;
-  for (int i = 0; i < 4; ++i) sums[i] = float(imageLoad(ink, ivec3(pixel, i)).x);
+  for (int i = 0; i < 4; ++i) sums[i] = float(imageLoad(ink, ivec3(texel, i)).x);
+  ivec2 pixel = texel + ivec2(0, OPAQUE(arguments.first_row));
 
   float weight = sums.a / ink_scale(), cover = min(weight, 1.0);
   float excess = log2(max(weight / 1.5, 1.0));
@@ -25,8 +27,8 @@ void main() {
   ivec2 top = ivec2(gl_GlobalInvocationID.xy) * ivec2(1, COLUMN);
   uint inked = 0u;
   for (int i = 0; i < COLUMN; ++i) {
-    ivec2 pixel = top + ivec2(0, i);
-    if (all(lessThan(pixel, camera.size)) && imageLoad(ink, ivec3(pixel, 3)).x != 0u) inked |= 1u << i;
+    ivec2 texel = top + ivec2(0, i);
+    if (all(lessThan(texel, imageSize(ink).xy)) && imageLoad(ink, ivec3(texel, 3)).x != 0u) inked |= 1u << i;
   }
   for (; inked != 0u; inked &= inked - 1u) resolve(top + ivec2(0, findLSB(inked)));
 }

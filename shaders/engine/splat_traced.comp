@@ -2,6 +2,7 @@
 // Inks the tiles that draw_traced() queued. The model's `vec4 TRACE(Agent, vec2 at, out float depth)`
 // gives a colour and an opacity, and a pixel takes the mean of four samples and their least depth.
 
+#define ARGUMENTS int first_row;
 #include "model.glsl"
 
 layout(local_size_x = 8, local_size_y = 4) in;
@@ -23,8 +24,9 @@ void trace_pixel(Agent agent, ivec2 pixel) {
 }
 
 void main() {
+  first_ink_row_ = OPAQUE(arguments.first_row);
   uint tiles = min(tile_arrivals, uint(queued_tiles.length()));
-  for (uint i = gl_WorkGroupID.x; i < tiles; i += gl_NumWorkGroups.x) {
+  for (uint i = gl_WorkGroupID.x; i < tiles; i += MOST_GROUPS_) {
     Tile tile = queued_tiles[i];
     Agent agent = load_agent(tile.slot);
     random_stream = agent.id;

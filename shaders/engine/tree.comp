@@ -26,20 +26,22 @@ ivec3 parting_digit(ivec3 a, ivec3 b) {
 }
 
 // Z order straight on the floats, after Michael Connor and Piyush Kumar: the axis that parts two
-// points first decides. There is no grid, so no outlier can make it too coarse for the rest.
+// points first decides. There is no grid, so no outlier can make it too coarse for the rest. Equal
+// points are shuffled.
 bool comes_before(vec4 p, vec4 q) {
   ivec3 a = floatBitsToInt(p.xyz), b = floatBitsToInt(q.xyz), digit = parting_digit(a, b);
   ivec2 pair = digit.x >= max(digit.y, digit.z) ? ivec2(a.x, b.x)
              : digit.y >= digit.z               ? ivec2(a.y, b.y)
                                                 : ivec2(a.z, b.z);
   pair ^= pair >> 31 & 0x7fffffff;
+  if (a == b) pair = ivec2(permute_(row_of(p), random_key.x), permute_(row_of(q), random_key.x));
   return pair.x < pair.y;
 }
 
 vec4 point_at(uint place) { return LOAD(vec4, tree_points, min(place, agent_count - 1u)); }
 
 // Each invocation writes a few places of the result, and first bisects for how many of the points
-// before those came from the left run. The left wins a tie, so equal points stay in id order.
+// before those came from the left run.
 void merge(uint run) {
   uint share = min(MERGED_BY_EACH, 2u * run), place = invocation_index() * share;
   if (place >= agent_count) return;

@@ -1,7 +1,7 @@
 #version 450
 // field[i].component = column[i]
 
-#define ARGUMENTS uint stride; uint component;
+#define ARGUMENTS uint stride; uint component; uint rows;
 #include "prelude.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
@@ -11,6 +11,6 @@ writeonly buffer field { uint field_words[]; };
 
 void main() {
   uint slot = invocation_index();
-  if (slot >= agent_count) return;
+  if (slot >= min(agent_count, arguments.rows)) return;
   field_words[slot * arguments.stride + arguments.component] = column_values[slot];
 }

@@ -6,10 +6,13 @@ ARRAY_uint(, cell_starts);
 vec3 as_vec3(vec2 v) { return vec3(v, 0); }
 vec3 as_vec3(vec3 v) { return v; }
 
-// A position in units of cells, wound into the grid.
+// A position in units of cells, wound into the grid. Several kernels must agree on it to the last bit, so
+// no compiler may fuse or reorder the arithmetic.
 vec3 cell_space(Point position) {
-  vec3 unwound = as_vec3(position) * cells.per_unit, count = vec3(cells.count);
-  return clamp(unwound - count * floor(unwound / count), vec3(0), count);
+  vec3 count = vec3(cells.count);
+  precise vec3 unwound = as_vec3(position) * cells.per_unit;
+  precise vec3 wound = unwound - count * floor(unwound / count);
+  return clamp(wound, vec3(0), count);
 }
 
 uint cell_number(ivec3 cell) { return uint((cell.z * cells.count.y + cell.y) * cells.count.x + cell.x); }

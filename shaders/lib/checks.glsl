@@ -42,12 +42,9 @@ void check_position_(uint id, Point position) {
   if (!world_is_open() && position != clamp(position, Point(0), world_size)) report_(4u, CHECKED, 0u, ivec4(id));
 }
 
-// See engine/loop_guard.glsl.
-void check_loops_(uint id) {
-  int laps = 0;
-  while (laps < OPAQUE(2)) ++laps;
-  if (laps != 2) report_(5u, CHECKED, 0u, ivec4(id));
-}
+#ifdef MAY_RACE_
+#include "lib/races.glsl"
+#endif
 
 #define IF_CHECKED(statement) statement
 #else

@@ -94,4 +94,5 @@ vec2 limit(vec2 v, float most) { return dot(v, v) > most * most ? most * unit(v)
 vec3 limit(vec3 v, float most) { return dot(v, v) > most * most ? most * unit(v) : v; }
 
 #include "lib/world.glsl"
+#include "lib/faults.glsl"
 #include "lib/checks.glsl"

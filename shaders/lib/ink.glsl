@@ -20,14 +20,23 @@ struct Shape {
   float depth;
 };
 
-// Red, green, blue and weight.
+// Red, green, blue and weight. A large picture is inked in bands of rows, and this holds one of them.
 layout(r32ui) uniform uimage2DArray ink;
+// The engine sets it.
+int first_ink_row_ = 0;
 
-// Large shapes wait here, and then get workgroups of their own.
-const uint QUEUE_LENGTH = 65535u;
+// The pixels from xy up to zw that are in the band.
+ivec4 within_band_(ivec4 bounds) {
+  bounds.yw = clamp(bounds.yw, first_ink_row_, first_ink_row_ + imageSize(ink).y);
+  return bounds;
+}
+
+// Large shapes wait here, and then get workgroups of their own. Those of middling size may take only
+// half of the places, for an invocation can draw them itself.
+const int MOST_SMALL_PIXELS_ = 256, MOST_MIDDLING_PIXELS_ = 4096;
 buffer shape_queue {
   uvec3 queue_groups;
-  uint queue_arrivals;
+  uint queue_arrivals, middling_arrivals_;
   Shape queued_shapes[];
 };
 
@@ -80,7 +89,7 @@ ivec4 shape_bounds(Shape shape) {
     margin += shape.c.x + (shape.kind == SHAPE_RING ? shape.c.y : 0.0);
   }
   vec4 bounds = floor(vec4(low - margin, high + margin) + 0.5);
-  return ivec4(clamp(bounds, vec4(0), vec4(camera.size, camera.size)));
+  return within_band_(ivec4(clamp(bounds, vec4(0), vec4(camera.size, camera.size))));
 }
 
 // `dither`, from 0 to 1, is added before rounding down.
@@ -93,7 +102,7 @@ void deposit(ivec2 pixel, vec3 colour, float weight, float depth, float dither) 
   if (is_hidden(pixel, depth)) return;
 #endif
   uvec4 counts = uvec4(vec4(clamp(colour, 0.0, 1.0), 1) * weight * ink_scale() + dither);
-  for (int i = 0; i < 4; ++i) imageAtomicAdd(ink, ivec3(pixel, i), counts[i]);
+  for (int i = 0; i < 4; ++i) imageAtomicAdd(ink, ivec3(pixel.x, pixel.y - first_ink_row_, i), counts[i]);
 #endif
 }
 
@@ -110,13 +119,17 @@ void rasterise(Shape shape) {
   ivec4 bounds = shape_bounds(shape);
   ivec2 size = max(bounds.zw - bounds.xy, 0);
   int pixels = size.x * size.y;
-  if (pixels > 256) {
-    uint place = atomicAdd(queue_arrivals, 1u);
-    if (place < QUEUE_LENGTH) {
+  if (pixels > MOST_SMALL_PIXELS_) {
+    uint room = uint(queued_shapes.length());
+    bool huge = pixels > MOST_MIDDLING_PIXELS_;
+    uint place = huge || atomicAdd(middling_arrivals_, 1u) < room / 2u ? atomicAdd(queue_arrivals, 1u) : room;
+    if (place < room) {
       queued_shapes[place] = shape;
-      atomicMax(queue_groups.x, place + 1u);
-      pixels = 0;
+      atomicMax(queue_groups.x, min(place + 1u, MOST_GROUPS_));
+    } else if (huge) {
+      report_fault_(TOO_MANY_SHAPES_);
     }
+    if (place < room || huge) pixels = 0;
   }
   for (ivec2 pixel = bounds.xy; pixels > 0; --pixels) {
     add_ink(shape, pixel);

@@ -3,8 +3,8 @@
 //   for_each_nearest(other, ANY_DISTANCE) { sum += other.offset; }
 //
 // It visits the pass's `count` nearest other agents, as they were before the pass, from the farthest
-// inwards. It visits fewer if fewer lie at a distance below the limit. It is exact, and positions and
-// ids alone decide among agents at equal distances.
+// inwards. It visits fewer if fewer lie at a distance below the limit. It is exact, and among agents
+// at equal distances each seeker draws lots afresh in every step.
 
 const float FARTHEST = 1e38;
 const float ANY_DISTANCE = 1e18;
@@ -40,26 +40,36 @@ struct Seeker {
   Point position;
   uint place;  // among tree_points
   uint count, leaves;
+  uint key;  // for its lots
 } seeker;
 
 // The best so far, worst first. A place that is not filled yet has the limit as its distance, and
 // one beyond the count has -1.
-const uint NOBODY = ~0u;
+const uint NOBODY = 0u;
 struct Shortlist {
   float squared[NEAREST_LIST];
-  uint rows[NEAREST_LIST];
+  uint lots[NEAREST_LIST];
   uint left;  // places still to be visited
 };
 
-// The worst drops out, if the newcomer is nearer. No index is a variable, so the list can stay in registers.
-void offer(inout Shortlist list, float squared, uint row) {
+// The lower lot wins a tie. It also stands for the row, which can be worked out from it.
+uint lot_of_(uint row) { return permute_(row, seeker.key) + 1u; }
+
+// Ties are worth a visit to this many more leaves. Past that they are a pile of agents on one spot, whose
+// order in the tree is random anyway.
+const uint TIED_LEAVES_ = 32u;
+
+// The worst drops out, if the newcomer is better. No index is a variable, so the list can stay in registers.
+void offer(inout Shortlist list, float squared, uint lot) {
+  bool beats = squared < list.squared[0] || (squared == list.squared[0] && lot < list.lots[0]);
   for (int i = 0; i < NEAREST_LIST; ++i) {
     int next = min(i + 1, NEAREST_LIST - 1);
-    bool passed = next > i && squared < list.squared[next];
-    if (squared < list.squared[i]) {
-      list.squared[i] = passed ? list.squared[next] : squared;
-      list.rows[i] = passed ? list.rows[next] : row;
-    }
+    float rival = list.squared[next];
+    uint rival_lot = list.lots[next];
+    bool passed = next > i && (squared < rival || (squared == rival && lot < rival_lot));
+    list.squared[i] = passed ? rival : beats ? squared : list.squared[i];
+    list.lots[i] = passed ? rival_lot : beats ? lot : list.lots[i];
+    beats = passed;
   }
 }
 
@@ -69,7 +79,7 @@ void offer_leaf(inout Shortlist list, uint leaf) {
     vec4 point = LOAD(vec4, tree_points, min(place, agent_count - 1u));
     Point offset = short_way(Point(point) - seeker.position);
     bool other = place < agent_count && place != seeker.place;
-    offer(list, other ? dot(offset, offset) : FARTHEST, row_of(point));
+    offer(list, other ? dot(offset, offset) : FARTHEST, lot_of_(row_of(point)));
   }
 }
 
@@ -88,9 +98,9 @@ Shortlist find_nearest(float limit) {
   list.left = seeker.count;
   for (uint i = 0u; i < NEAREST_LIST; ++i) {
     list.squared[i] = i < seeker.count ? limit * limit : -1.0;
-    list.rows[i] = NOBODY;
+    list.lots[i] = NOBODY;
   }
-  uint route = seeker.place / LEAF_SIZE, passed = 0u, span = 1u, leaf = route;
+  uint route = seeker.place / LEAF_SIZE, passed = 0u, span = 1u, leaf = route, ties = 0u;
   for (bool found = true; found;) {
     offer_leaf(list, leaf);
     found = false;
@@ -104,8 +114,11 @@ Shortlist find_nearest(float limit) {
       leaf = passed ^ route;
       uint node = (seeker.leaves + leaf) >> level;
       vec4 low = LOAD(vec4, tree_lows, node), high = LOAD(vec4, tree_highs, node);
-      bool promising = squared_distance_to_box(Point(low), Point(high)) < list.squared[0];
+      float squared = squared_distance_to_box(Point(low), Point(high));
+      bool tied = squared == list.squared[0] && ties < TIED_LEAVES_;
+      bool promising = squared < list.squared[0] || tied;
       found = promising && span == 1u;
+      ties += uint(found && tied);
       descending = promising && span > 1u;
       if (descending) {
         span /= 2u;
@@ -119,14 +132,14 @@ Shortlist find_nearest(float limit) {
 
 // Takes the worst off the list, and says whether that was somebody.
 bool take_nearby(inout Shortlist list, out Nearby other) {
-  uint row = list.rows[0];
-  for (int i = 1; i < NEAREST_LIST; ++i) list.rows[i - 1] = list.rows[i];
+  uint lot = list.lots[0];
+  for (int i = 1; i < NEAREST_LIST; ++i) list.lots[i - 1] = list.lots[i];
   --list.left;
-  Agent agent = load_sorted(row == NOBODY ? 0u : row);
+  Agent agent = load_sorted(lot == NOBODY ? 0u : unpermute_(lot - 1u, seeker.key));
   COPY_AGENT(other, agent)
   other.offset = short_way(agent.position - seeker.position);
   other.distance = length(other.offset);
-  return row != NOBODY;
+  return lot != NOBODY;
 }
 
 #define for_each_nearest(other, limit) \

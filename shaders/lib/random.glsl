@@ -30,3 +30,22 @@ vec4 random_normal4() {
   vec2 radii = sqrt(max(-2.0 * log(1.0 - draws.xy), 0.0)), angles = TAU * draws.zw;
   return radii.xyxy * vec4(cos(angles), sin(angles));
 }
+
+// A permutation of the numbers below 2^31 for each key, and its inverse. The multipliers are from
+// Chris Wellons's hash prospector.
+const uint LOW_31_ = 0x7fffffffu;
+uint permute_(uint x, uint key) {
+  x = (x ^ key) * 0x7feb352du & LOW_31_;
+  return (x ^ x >> 16) * 0x846ca68bu & LOW_31_;
+}
+uint unpermute_(uint x, uint key) {
+  x = x * 0x43021123u & LOW_31_;
+  return ((x ^ x >> 16) * 0x1d69e2a5u ^ key) & LOW_31_;
+}
+
+// A number above 0 that no other id gets. Their order is drawn afresh for each seed, step and pass, so
+// letting the greatest win is fair, which letting the greatest id win is not.
+uint random_ticket(uint id) {
+  uvec4 keys = pcg4d(uvec4(~random_key, ~0u, ~0u));
+  return permute_(permute_(id, keys.x), keys.y) + 1u;
+}

@@ -95,12 +95,15 @@ ivec2 unpack_pixel(uint bits) { return ivec2(bits & 0xffffu, bits >> 16); }
 
 // Draws the agent with the pass's `trace` function, which may give any shape that fits in this ball.
 void draw_traced(vec3 centre, float radius) {
-  ivec4 bounds = ball_bounds(centre, radius);
+  ivec4 bounds = within_band_(ball_bounds(centre, radius));
   for (ivec2 first = bounds.xy; all(lessThan(first, bounds.zw));) {
     uint place = atomicAdd(tile_arrivals, 1u);
-    if (place >= uint(queued_tiles.length())) break;
+    if (place >= uint(queued_tiles.length())) {
+      report_fault_(TOO_MANY_SHAPES_);
+      break;
+    }
     queued_tiles[place] = Tile(drawn_slot, pack_pixel(first), pack_pixel(min(first + TILE_SIDE, bounds.zw)));
-    atomicMax(tile_groups.x, min(place + 1u, QUEUE_LENGTH));
+    atomicMax(tile_groups.x, min(place + 1u, MOST_GROUPS_));
     first.x += TILE_SIDE;
     if (first.x >= bounds.z) first = ivec2(bounds.x, first.y + TILE_SIDE);
   }

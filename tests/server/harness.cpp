@@ -8,6 +8,7 @@
 #include "server/base/log.h"
 #include "server/engine/grid_transfer.h"
 #include "server/engine/painter.h"
+#include "server/engine/slicer.h"
 #include "server/model/translator_process.h"
 
 namespace throng::test {
@@ -83,7 +84,7 @@ Sim::Sim(const std::string& model, const std::string& params, const SimOptions& 
 
 Sim::Sim(const std::shared_ptr<const engine::Program>& program, const std::string& params,
          const SimOptions& options)
-    : device_(program->device) {
+    : device_(program->device), sliced_(options.sliced) {
   v1::Scene scene;
   scene.set_preset(options.preset);
   scene.set_seed(options.seed);
@@ -97,8 +98,21 @@ Sim::Sim(const std::shared_ptr<const engine::Program>& program, const std::strin
 void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
   gpu::CommandList commands(device_);
   record(commands);
-  commands.Submit();
-  commands.Wait();
+  const auto run = [&](const std::vector<gpu::Piece>& pieces, engine::Slicer* slicer) {
+    gpu::Submission submission(commands, pieces);
+    submission.Wait();
+    if (slicer) slicer->Learn(Seconds(1), submission);
+  };
+  if (sliced_) {
+    engine::Costs costs;
+    engine::Slicer slicer(commands, costs, Seconds(0));
+    while (!slicer.done()) run(slicer.Cut().pieces, &slicer);
+    return;
+  }
+  std::vector<gpu::Piece> whole;
+  whole.reserve(commands.commands().size());
+  for (const gpu::Command& command : commands.commands()) whole.push_back({&command});
+  run(whole, nullptr);
 }
 
 Sim& Sim::Step(int steps) {
@@ -109,7 +123,7 @@ Sim& Sim::Step(int steps) {
       for (int i = 0; i < std::min(steps, kStepsPerList); ++i) simulation_->Step(commands);
       fault = simulation_->ReadFault(commands);
     });
-    if (!fault.reason().empty()) throw Error(Error::Code::kPrecondition, "{}", fault.reason());
+    fault.Raise();
   }
   return *this;
 }
@@ -227,6 +241,7 @@ Pixels Sim::Draw(int width, int height, const v1::Camera& camera) const {
   Run([&](auto& commands) {
     picture = engine::Painter().Draw(*simulation_, view, engine::PixelFormat::kRgba, commands);
   });
+  picture.fault.Raise();
   const auto bytes = picture.pixels.contents<std::uint8_t>();
   return {width, {bytes.begin(), bytes.end()}};
 }

@@ -62,6 +62,8 @@ struct SimOptions {
   std::uint64_t start_step = 0;
   // The default one if null.
   Machine* machine = nullptr;
+  // Whether all its work is cut into the smallest slices that there can be.
+  bool sliced = false;
 };
 
 // A simulation whose every method waits for the device.
@@ -117,6 +119,7 @@ class Sim {
   std::string TableBytes(const std::string& table) const;
 
   const gpu::Device& device_;
+  bool sliced_ = false;
   std::unique_ptr<engine::Simulation> simulation_;
 };
 

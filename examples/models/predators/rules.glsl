@@ -13,19 +13,18 @@ void start(inout Agent animal) {
 
 void sow(ivec2 cell) { store_grass(cell, min(2.0 * random(), 1.0)); }
 
-// The greatest ticket wins, whatever the order of arrival. 0 is nobody.
-uint ticket(Agent animal) { return animal.id + 1u; }
-
 void roam(inout Agent animal) {
   animal.heading += params.wander * (random() - random());
   animal.position += params.speed[animal.species] * direction(animal.heading);
   confine(animal.position, animal.heading);
-  raise_claims(texel_under(animal.position, claims_size()), animal.species, ticket(animal));
+  // The greatest ticket wins, whatever the order of arrival. No ticket is 0.
+  animal.ticket = random_ticket(animal.id);
+  raise_claims(texel_under(animal.position, claims_size()), animal.species, animal.ticket);
 }
 
 void live(inout Agent animal) {
   ivec2 cell = texel_under(animal.position, claims_size());
-  bool holds_claim = claims_at(cell, animal.species) == ticket(animal);
+  bool holds_claim = claims_at(cell, animal.species) == animal.ticket;
   bool food = animal.species == SHEEP ? grass_at(cell) >= 1.0 : claims_at(cell, SHEEP) != 0u;
   bool caught = holds_claim && animal.species == SHEEP && claims_at(cell, WOLF) != 0u;
   animal.energy += (holds_claim && food ? params.gain[animal.species] : 0.0) - 1.0;

@@ -17,15 +17,15 @@ float distance_to_walls(vec2 position) {
 vec3 maze(vec2 pixel) {
   vec2 position = world_at(pixel);
   ivec2 tile = tile_of(position);
-  float near = smoothstep(0.12, 0.04, camera.units_per_pixel);
+  float near = 1.0 - smoothstep(0.04, 0.12, camera.units_per_pixel);
   vec3 colour = backdrop(pixel, look.floor_colour);
   colour *= 1.0 + 0.07 * near * world_coverage(position) * float((tile.x ^ tile.y) & 1);
-  colour *= 1.0 - 0.55 * near * smoothstep(0.13, -0.03, distance_to_walls(position - SHADOW_OFFSET));
+  colour *= 1.0 - 0.55 * near * (1.0 - smoothstep(-0.03, 0.13, distance_to_walls(position - SHADOW_OFFSET)));
 
   // From afar, walls thinner than a pixel fade, so that they do not outshine the crowd.
   float distance = distance_to_walls(position);
   colour = mix(colour, 0.25 * look.floor_colour, near * coverage(distance - WALL_OUTLINE));
-  float roundness = mix(0.74, 1.0, smoothstep(0.0, -WALL_HALF_WIDTH, distance));
+  float roundness = mix(0.74, 1.0, smoothstep(0.0, WALL_HALF_WIDTH, -distance));
   return mix(colour, roundness * look.wall_colour, mix(0.45, 1.0, near) * coverage(distance));
 }
 

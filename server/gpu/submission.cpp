@@ -1,0 +1,105 @@
+#include "server/gpu/submission.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "server/gpu/context.h"
+#include "server/gpu/recorder.h"
+
+namespace throng::gpu {
+namespace {
+
+constexpr std::uint32_t kQueriesPerPool = 256;
+
+std::unique_ptr<Recorder> TakeRecorder(Context& context) {
+  std::unique_lock lock(context.spares_mutex);
+  if (context.spare_recorders.empty()) {
+    lock.unlock();
+    return std::make_unique<Recorder>(context);
+  }
+  std::unique_ptr<Recorder> recorder = std::move(context.spare_recorders.back());
+  context.spare_recorders.pop_back();
+  return recorder;
+}
+
+}  // namespace
+
+Submission::Submission(CommandList& list, std::span<const Piece> pieces) : list_(list) {
+  Context& context = list.device().context();
+  Translating("take more work", [&] {
+    recorder_ = TakeRecorder(context);
+    recorder_->Begin();
+    std::optional<std::size_t> timing;
+    for (const Piece& piece : pieces) {
+      if (piece.command->timing != timing) WriteTimestamp(timing = piece.command->timing);
+      Encode(piece);
+    }
+    if (timing) WriteTimestamp(std::nullopt);
+    recorder_->Submit();
+  });
+}
+
+Submission::~Submission() {
+  Context& context = list_.device().context();
+  const std::scoped_lock lock(context.spares_mutex);
+  context.spare_recorders.push_back(std::move(recorder_));
+}
+
+void Submission::Encode(const Piece& piece) {
+  if (std::holds_alternative<Piece::Whole>(piece.part)) {
+    std::visit([&](const auto& action) { recorder_->Add(action); }, piece.command->action);
+    return;
+  }
+  const auto& dispatch = std::get<Command::Dispatch>(piece.command->action);
+  if (const auto* share = std::get_if<Piece::Share>(&piece.part)) {
+    recorder_->Add(dispatch, *share);
+  } else {
+    counted_ = Buffer(list_.device(), sizeof(Groups), Memory::kReadback);
+    recorder_->Add(Command::Transfer{std::get<Buffer>(dispatch.groups), counted_});
+  }
+}
+
+void Submission::WriteTimestamp(std::optional<std::size_t> timing) {
+  auto& pools = recorder_->query_pools;
+  const std::size_t pool = stamps_.size() / kQueriesPerPool;
+  const std::uint32_t query = stamps_.size() % kQueriesPerPool;
+  if (pool == pools.size()) {
+    pools.push_back(list_.device().context().device.createQueryPool(
+        {.queryType = vk::QueryType::eTimestamp, .queryCount = kQueriesPerPool}));
+  }
+  if (query == 0) recorder_->commands.resetQueryPool(*pools[pool], 0, kQueriesPerPool);
+  recorder_->commands.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *pools[pool], query);
+  stamps_.push_back(timing);
+}
+
+void Submission::Wait() {
+  const Context& context = list_.device().context();
+  const std::vector<std::uint64_t> ticks = Translating("finish its work", [&] {
+    // With no time limit it either succeeds or throws.
+    std::ignore = context.device.waitForFences(*recorder_->fence, VK_TRUE,
+                                               std::numeric_limits<std::uint64_t>::max());
+    return ReadTimestamps();
+  });
+  for (std::size_t i = 0; i < ticks.size(); ++i) {
+    const std::optional<std::size_t> timing = stamps_[i];
+    if (!timing) continue;
+    const std::uint64_t elapsed = (ticks[i + 1] - ticks[i]) & context.tick_mask;
+    list_.AddTime(*timing, static_cast<double>(elapsed) * context.milliseconds_per_tick);
+  }
+}
+
+std::vector<std::uint64_t> Submission::ReadTimestamps() const {
+  std::vector<std::uint64_t> ticks;
+  while (ticks.size() < stamps_.size()) {
+    const auto count = std::min<std::uint32_t>(kQueriesPerPool, stamps_.size() - ticks.size());
+    const auto [result, values] =
+        recorder_->query_pools[ticks.size() / kQueriesPerPool].getResults<std::uint64_t>(
+            0, count, count * sizeof(std::uint64_t), sizeof(std::uint64_t),
+            vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
+    ticks.insert(ticks.end(), values.begin(), values.end());
+  }
+  return ticks;
+}
+
+}  // namespace throng::gpu

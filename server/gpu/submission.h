@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "server/gpu/commands.h"
+
+namespace throng::gpu {
+
+struct Recorder;
+
+// A command, or a part of one.
+struct Piece {
+  struct Whole {};
+  // A run of a dispatch's groups, which are numbered row by row.
+  struct Share {
+    std::uint32_t row_length = 0;
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+  };
+  // Runs nothing, but fetches the groups of a dispatch that takes them from a buffer.
+  struct CountGroups {};
+
+  const Command* command = nullptr;
+  std::variant<Whole, Share, CountGroups> part;
+};
+
+// Pieces of a command list on their way through the device. The list must outlive it.
+//
+// Making one and waiting for it throw DeviceLost, or else Error when memory runs out, and then they
+// may be tried again.
+class Submission {
+ public:
+  // Hands the pieces to the device. Only one thread may do so.
+  Submission(CommandList& list, std::span<const Piece> pieces);
+  // Call Wait first.
+  ~Submission();
+  Submission(const Submission&) = delete;
+  Submission& operator=(const Submission&) = delete;
+
+  // From any thread. Blocks until the device has run them, and adds to the list's timings.
+  void Wait();
+
+  // After Wait: what CountGroups found.
+  Groups counted_groups() const { return counted_.contents<Groups>()[0]; }
+
+ private:
+  void Encode(const Piece& piece);
+  void WriteTimestamp(std::optional<std::size_t> timing);
+  std::vector<std::uint64_t> ReadTimestamps() const;
+
+  CommandList& list_;
+  std::unique_ptr<Recorder> recorder_;
+  Buffer counted_;
+  // For each timestamp, what the time up to the next counts towards.
+  std::vector<std::optional<std::size_t>> stamps_;
+};
+
+}  // namespace throng::gpu

@@ -1,0 +1,16 @@
+// How a kernel reports that its results are wrong; see server/engine/fault.cpp. A cut loop's code is the
+// number of the pass's function.
+
+buffer fault__report { uint fault_code_; };
+
+const uint TOO_MANY_SHAPES_ = ~0u;
+
+void report_fault_(uint code) { atomicCompSwap(fault_code_, 0u, code); }
+
+// Once an invocation has used up its iterations, lavapipe silently leaves every loop after one lap.
+// The bound is opaque, so that the compiler must keep this loop.
+bool loops_still_run_() {
+  int laps = 0;
+  while (laps < OPAQUE(2)) ++laps;
+  return laps == 2;
+}
