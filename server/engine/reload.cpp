@@ -175,6 +175,7 @@ Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandL
 
   const Snapshot snapshot = Inheritance(old, program, running, commands);
   Simulation next(revision.program, scene, commands, &snapshot);
+  next.ContinueRunOf(old);
   v1::Command catch_up;
   *catch_up.mutable_parameters()->mutable_params() = scene.params();
   next.Apply(catch_up, commands);

@@ -178,9 +178,10 @@ void Runner::NoteRefusedReload(std::string reason) {
 
 void Runner::LookForMistake(Batch& batch) {
   if (simulation_.program()->compiler.care() != model::Care::kChecked || !mistake_.empty()) return;
-  batch.Then([self = shared_from_this(), run = simulation_.run(),
+  batch.Then([self = shared_from_this(), run = simulation_.run(), reloads = reloads_,
               mistake = Mistake(simulation_, batch.commands())] {
-    if (self->simulation_.run() == run) self->NoteMistake(mistake.Describe());
+    if (self->simulation_.run() != run || self->reloads_ != reloads) return;
+    self->NoteMistake(mistake.Describe());
   });
 }
 
@@ -221,7 +222,13 @@ bool Runner::ObeyScript(Batch& batch) {
 
 void Runner::Edit(const EditSource& source,
                   const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
+  const std::uint64_t run = simulation_.run();
   Change([&](Simulation& changed, Batch& batch) { edit(changed, batch.commands()); });
+  // It has started again, with what it was given.
+  if (simulation_.run() != run) {
+    failure_.clear();
+    mistake_.clear();
+  }
   history_.AddInput(source.input, source.path, simulation_);
   BeginRecordingHere();
   last_batch_steps_ = 1;

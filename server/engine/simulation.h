@@ -93,6 +93,8 @@ class Simulation {
   const Timeline& timeline() const { return timeline_; }
   // Differs for each first state of each simulation.
   std::uint64_t run() const { return run_; }
+  // For a simulation that goes on from a snapshot of the other.
+  void ContinueRunOf(const Simulation& other) { run_ = other.run_; }
   // What the look adds to Recording::workload.
   std::uint64_t look_workload() const { return workloads_[1]; }
 

@@ -52,6 +52,12 @@ void AddWorld(v1::Manifest& manifest) {
   AddParameter(model, "agents");
   for (const std::string& size : world.size()) AddParameter(model, size);
   AddParameter(model, world.boundary());
+  if (!world.speed().empty()) return;
+  for (const char* name : {"speed", "max_speed"}) {
+    const v1::Parameter* speed = FindNamed(model.parameters(), name);
+    const bool real = speed && speed->type() == v1::Parameter::TYPE_FLOAT;
+    if (real && speed->kind() != v1::Parameter::KIND_LOOK) world.add_speed(name);
+  }
 }
 
 void AddPosition(v1::Manifest& manifest) {

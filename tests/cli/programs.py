@@ -70,19 +70,30 @@ def has_ended(pid):
         return True
 
 
-def write_hanging_model(folder):
-    """Writes a model that starts at once, and whose step takes hours for 200,000 agents.
+def faulty_driver(**orders):
+    """Variables under which a server's driver misbehaves; see tests/ops/faulty_layer.cpp."""
+    layer = {
+        "name": "VK_LAYER_THRONG_faulty",
+        "type": "GLOBAL",
+        "library_path": str(SERVER.parents[1] / "tests/ops/libfaulty_layer.so"),
+        "api_version": "1.3.0",
+        "implementation_version": "1",
+        "description": "Makes the driver misbehave",
+        "functions": {
+            "vkGetInstanceProcAddr": "FaultyInstanceFunction",
+            "vkGetDeviceProcAddr": "FaultyDeviceFunction",
+        },
+    }
+    folder = Path("layers").resolve()
+    folder.mkdir(exist_ok=True)
+    (folder / "faulty.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
+    search = f"{folder}:/usr/share/vulkan/explicit_layer.d"
+    return {"VK_LAYER_PATH": search, "VK_INSTANCE_LAYERS": layer["name"]} | orders
 
-    The loop alone would not do, because lavapipe leaves one after 65,535 rounds.
-    """
-    Path(folder).mkdir()
-    Path(folder, "model.toml").write_text(
-        'step = [{ function = "spin", repeat = "laps" }]\n'
-        'parameters.laps = { type = "int", default = 1000, min = 0, max = 1000 }\n'
-    )
-    Path(folder, "rules.glsl").write_text(
-        "void spin(inout Agent a) { while (a.position.x > -1.0) a.position.y = random(); }"
-    )
+
+def hanging_driver(trigger):
+    """Once this file exists, the device finishes no more work."""
+    return faulty_driver(FAULT="hang", FAULT_CALLS="vkWaitForFences", FAULT_TRIGGER=trigger)
 
 
 def file_size_limit(size):

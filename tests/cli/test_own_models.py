@@ -16,11 +16,11 @@ from programs import (
     Program,
     assert_mentions,
     finish,
+    hanging_driver,
     pixels,
     read_csv,
     running_server,
     wait_until,
-    write_hanging_model,
 )
 
 FEW = "--set=agents=40"
@@ -189,16 +189,18 @@ def test_a_compiler_that_loops_or_crashes_harms_nothing_else(throng):
 
 
 def test_a_simulation_that_hangs_the_device_is_not_resumed():
-    write_hanging_model("mine")
-    options = ("--allow-model-upload", "--device=cpu", "--data-dir=data")
+    options = ("--data-dir=data",)
     with running_server(*options) as first:
         first.throng("create", "vicsek", "--name=innocent")
-        first.throng("create", "mine", "--name=guilty", "--set=agents=200000")
+        first.throng("create", "vicsek", "--name=guilty")
 
-    with Program(SERVER).background(
+    with Program(SERVER, **hanging_driver("hang")).background(
         "--listen=127.0.0.1:0", "--stall-timeout=6", *options
     ) as second:
         address = second.stdout.readline().split()[-1]
+        for name in ("innocent", "guilty"):
+            Program(THRONG, THRONG_SERVER=address)("step", name, 1)
+        Path("hang").touch()
         Program(THRONG, THRONG_SERVER=address)("play", "guilty")
         ended = finish(second)
     assert ended.returncode == 1

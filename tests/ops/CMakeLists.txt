@@ -6,4 +6,8 @@ add_dependencies(doctor_test stand_in_driver)
 target_compile_definitions(doctor_test PRIVATE STAND_IN_DRIVER="$<TARGET_FILE:stand_in_driver>")
 add_test(NAME ops.doctor COMMAND doctor_test)
 
+find_package(Vulkan REQUIRED)
+add_library(faulty_layer MODULE faulty_layer.cpp)
+target_link_libraries(faulty_layer PRIVATE Vulkan::Headers)
+
 throng_pytest_suites()

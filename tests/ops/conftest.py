@@ -5,6 +5,7 @@ import pytest
 
 # These tests run the programs in the same way as those of the command line.
 sys.path.append(str(Path(__file__).parents[1] / "cli"))
+sys.path.append(str(Path(__file__).parents[2] / "client/python"))
 pytest.register_assert_rewrite("programs", "servers")
 
 from programs import SERVER, Program  # noqa: E402

@@ -15,7 +15,7 @@ from programs import (
     Program,
     finish,
     wait_until,
-    write_hanging_model,
+    hanging_driver,
 )
 from servers import ANY_PORT, serving
 
@@ -88,11 +88,11 @@ def test_a_busy_http_port(program):
 
 
 def test_a_stuck_engine_turns_unhealthy_and_then_exits(program):
-    write_hanging_model("mine")
-    options = ("--device=cpu", "--allow-model-upload", "--stall-timeout=6")
-    with serving(*options, LP_NUM_THREADS=1) as server:
+    with serving("--stall-timeout=6", **hanging_driver("hang")) as server:
         assert grpc_health(server) == SERVING
-        server.throng("create", "mine", "--name=stuck", "--set=agents=200000")
+        server.throng("create", "vicsek", "--name=stuck")
+        server.throng("step", "stuck", 1)
+        Path("hang").touch()
         with server.throng.background("step", "stuck", 1):
             wait_until(lambda: server.request("/healthz") == (503, "stalled\n"))
             assert grpc_health(server) == NOT_SERVING

@@ -35,9 +35,13 @@ void weigh_power(uvec2 teams, float difficulty) {
   hunters = threat < 0.0 ? PLAYER : MAJORITY;
 }
 
+// Mixed into a tile's number, it lets chance decide among tiles that are equally full.
+uint tile_lots(uint step) { return pcg4d(uvec4(noise_key, step, 0, 2)).x & (1u << TILE_BITS) - 1u; }
+
 // The hunters' target heads for the tile that held the most prey in the step before.
 void lead_the_hunt() {
-  uint densest = densest_tile(1u - hunters), number = densest & (1u << TILE_BITS) - 1u;
+  uint densest = densest_tile(1u - hunters);
+  uint number = (densest & (1u << TILE_BITS) - 1u) ^ tile_lots(step_number - 1u);
   vec2 prey = vec2(number % uint(params.width), number / uint(params.width)) + 0.5;
   if (densest >> TILE_BITS > 0u) hunt_target += limit(prey - hunt_target, TARGET_SPEED / STEPS_PER_SECOND);
   densest_tile(0u) = densest_tile(1u) = 0u;
@@ -82,7 +86,8 @@ void steer(ivec2 tile) {
   for (uint team = 0u; team < SPECIES; ++team) {
     uint count = 0u;
     for (int i = 0; i < 4; ++i) count += occupants_at(BLOCKS_PER_TILE * tile + ivec2(i & 1, i >> 1), team);
-    if (count > 0u) atomicMax(densest_tile(team), min(count, ~0u >> TILE_BITS) << TILE_BITS | number);
+    uint bid = min(count, ~0u >> TILE_BITS) << TILE_BITS | number ^ tile_lots(step_number);
+    if (count > 0u) atomicMax(densest_tile(team), bid);
   }
 }
 

@@ -188,20 +188,20 @@ TEST(Crowding, SamplesTheSameWithAnyThreads) {
 }
 
 // Only one agent searches, which keeps the exact case quick.
-TEST(Crowding, WithoutALimitIsExactOrFails) {
+TEST(Crowding, ByDefaultIsExactOrFails) {
   model::Files files = SampleModel(
       R"(step = [{ function = "probe", primitive = "neighbours", radius = 1 }]
 fields = { position = { type = "vec2", columns = ["x", "y"] }, count = { type = "uint" } })",
       R"(void probe(inout Agent agent) {
   if (agent.id == 0u) for_each_neighbour(other, 1.0) ++agent.count;
 })");
-  Sim sim(CompileModel(files), "crowd_limit=0");
+  Sim sim(CompileModel(files), "");
   EXPECT_EQ(sim.WriteAgents(Pile(60'000)).Step().Agents().at("count")[0], 59'999);
   sim.WriteAgents(Pile(70'000));
   if (const std::string error = ErrorOf([&] { sim.Step(); }); error == "no error") {
     EXPECT_EQ(sim.Agents().at("count")[0], 69'999);
   } else {
-    EXPECT_THAT(error, HasSubstr("set crowd_limit"));
+    EXPECT_THAT(error, HasSubstr("crowd_limit"));
   }
 }
 

@@ -69,8 +69,9 @@ class Poisson : public testing::Test {
   static void TearDownTestSuite() { program.reset(); }
 
   // Each step does this many cycles.
-  static Sim Pose(const Problem& problem, int cycles = 1) {
-    Sim sim(program, fmt::format("width={} height={} fineness={} cycles={}", problem.width,
+  static Sim Pose(const Problem& problem, int cycles = 1,
+                  const std::shared_ptr<const engine::Program>& solver = program) {
+    Sim sim(solver, fmt::format("width={} height={} fineness={} cycles={}", problem.width,
                                  problem.height, problem.fineness, cycles));
     std::vector<float> walls(problem.walls.size());
     std::ranges::transform(problem.walls, walls.begin(),
@@ -109,6 +110,16 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
     const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8).Step()));
     RC_ASSERT(GreatestDifference(found, expected) < 1e-4 * Greatest(expected) + 1e-7);
   }));
+}
+
+// With more tiles than the 256 lanes that it has there.
+TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
+  const auto solver = std::make_shared<engine::Program>(MachineWith(8, true).device,
+                                                        model::LoadModel("sample", Files()));
+  const Problem problem = RandomWalls({20, 15, 2}, 40, 1);
+  const std::vector<double> expected = problem.SolveDirectly();
+  const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));
+  EXPECT_LT(GreatestDifference(found, expected), 1e-4 * Greatest(expected));
 }
 
 // cos(kx) cos(ly) has no slope at the rim, and its Laplacian is -(k^2 + l^2) times itself.

@@ -152,6 +152,14 @@ TEST_P(EveryModel, HashIgnoresThreadsAndKernelVariants) {
   EXPECT_TRUE(gpu_kernels.Draw(96, 64) == one.Draw(96, 64));
 }
 
+TEST_P(EveryModel, HashAndPictureIgnoreSlicing) {
+  Sim whole = Make();
+  Sim sliced(GetParam(), Small(),
+             {.preset = Model().software_preset(), .seed = 7, .sliced = true});
+  EXPECT_EQ(sliced.Step(3).Hash(), whole.Step(3).Hash());
+  EXPECT_TRUE(sliced.Draw(96, 64) == whole.Draw(96, 64));
+}
+
 TEST_P(EveryModel, HashIgnoresBatchingAndWatching) {
   Sim watched = Make();
   for (int step = 0; step < 40; ++step) {

@@ -1,0 +1,208 @@
+// A Vulkan layer that makes the driver misbehave as real ones can. The environment says how:
+//
+//   FAULT          "memory" or "loss" fails one call of each function, and "hang" never returns
+//   FAULT_CALLS    the functions, with any separator; all of them if it is not set
+//   FAULT_SKIP     how many calls of each succeed first
+//   FAULT_TRIGGER  a file; until it exists, calls neither fail nor count
+//   CLOCK_BITS     how many bits of a timestamp are valid
+//   HIDE_EXTENSION a device extension that the driver is to lack
+//
+// It serves one instance and one device, and names each call that it fails on standard error.
+
+#include <unistd.h>
+#include <vulkan/vk_layer.h>
+
+#include <atomic>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace {
+
+VkInstance instance;
+PFN_vkGetInstanceProcAddr next_instance_function;
+PFN_vkGetDeviceProcAddr next_device_function;
+
+std::string Setting(const char* name) {
+  const char* const value = std::getenv(name);
+  return value ? value : "";
+}
+
+VkResult FaultOf(const char* function, std::atomic<int>& calls) {
+  const std::string fault = Setting("FAULT");
+  const std::string chosen = Setting("FAULT_CALLS");
+  const std::string trigger = Setting("FAULT_TRIGGER");
+  if (fault.empty() || (!chosen.empty() && chosen.find(function) == std::string::npos) ||
+      (!trigger.empty() && access(trigger.c_str(), F_OK) != 0) ||
+      calls++ != std::stoi("0" + Setting("FAULT_SKIP"))) {
+    return VK_SUCCESS;
+  }
+  if (fault == "hang") {
+    while (true) pause();
+  }
+  std::fprintf(stderr, "{\"message\": \"injected %s\"}\n", function);
+  return fault == "loss" ? VK_ERROR_DEVICE_LOST : VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+// Stands in for one function. `Number` tells those of one signature apart.
+template <typename Function, int Number>
+struct Failing;
+
+template <typename... Arguments, int Number>
+struct Failing<VkResult (*)(Arguments...), Number> {
+  static inline VkResult (*next)(Arguments...);
+  static inline const char* name;
+  static inline std::atomic<int> calls;
+
+  static VkResult Call(Arguments... arguments) {
+    const VkResult fault = FaultOf(name, calls);
+    return fault == VK_SUCCESS ? next(arguments...) : fault;
+  }
+
+  static PFN_vkVoidFunction Wrap(const char* function, PFN_vkVoidFunction real) {
+    name = function;
+    next = reinterpret_cast<decltype(next)>(real);
+    return reinterpret_cast<PFN_vkVoidFunction>(Call);
+  }
+};
+
+template <typename Function>
+Function Next(const char* name) {
+  return reinterpret_cast<Function>(next_instance_function(instance, name));
+}
+
+PFN_vkGetQueryPoolResults next_query_results;
+
+VkResult GetQueryPoolResults(VkDevice device, VkQueryPool pool, std::uint32_t first,
+                             std::uint32_t count, std::size_t size, void* data, VkDeviceSize stride,
+                             VkQueryResultFlags flags) {
+  const VkResult result = next_query_results(device, pool, first, count, size, data, stride, flags);
+  if (const std::string bits = Setting("CLOCK_BITS"); !bits.empty()) {
+    for (auto& ticks : std::span(static_cast<std::uint64_t*>(data), count)) {
+      ticks %= std::uint64_t{1} << std::stoi(bits);
+    }
+  }
+  return result;
+}
+
+void GetQueueFamilies(VkPhysicalDevice device, std::uint32_t* count,
+                      VkQueueFamilyProperties* families) {
+  Next<PFN_vkGetPhysicalDeviceQueueFamilyProperties>("vkGetPhysicalDeviceQueueFamilyProperties")(
+      device, count, families);
+  if (const std::string bits = Setting("CLOCK_BITS"); families && !bits.empty()) {
+    for (auto& family : std::span(families, *count)) family.timestampValidBits = std::stoi(bits);
+  }
+}
+
+VkResult ListExtensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
+                        VkExtensionProperties* extensions) {
+  const VkResult result = Next<PFN_vkEnumerateDeviceExtensionProperties>(
+      "vkEnumerateDeviceExtensionProperties")(device, layer, count, extensions);
+  for (auto& extension : std::span(extensions, extensions ? *count : 0)) {
+    if (extension.extensionName == Setting("HIDE_EXTENSION")) extension.extensionName[0] = '_';
+  }
+  return result;
+}
+
+// Takes this layer off the loader's list, and returns the entry of the next one.
+template <typename Info>
+auto* TakeLink(const void* chain, VkStructureType type) {
+  auto* info = static_cast<Info*>(const_cast<void*>(chain));
+  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
+    info = static_cast<Info*>(const_cast<void*>(info->pNext));
+  }
+  auto* link = info->u.pLayerInfo;
+  info->u.pLayerInfo = link->pNext;
+  return link;
+}
+
+VkResult CreateInstance(const VkInstanceCreateInfo* create, const VkAllocationCallbacks* allocator,
+                        VkInstance* made) {
+  next_instance_function = TakeLink<VkLayerInstanceCreateInfo>(
+                               create->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
+                               ->pfnNextGetInstanceProcAddr;
+  instance = nullptr;
+  const VkResult result = Next<PFN_vkCreateInstance>("vkCreateInstance")(create, allocator, made);
+  instance = *made;
+  return result;
+}
+
+VkResult CreateDevice(VkPhysicalDevice device, const VkDeviceCreateInfo* create,
+                      const VkAllocationCallbacks* allocator, VkDevice* made) {
+  static std::atomic<int> calls;
+  if (Setting("FAULT_CALLS") == "vkCreateDevice") return FaultOf("vkCreateDevice", calls);
+  next_device_function =
+      TakeLink<VkLayerDeviceCreateInfo>(create->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+          ->pfnNextGetDeviceProcAddr;
+  return Next<PFN_vkCreateDevice>("vkCreateDevice")(device, create, allocator, made);
+}
+
+using Wrapper = PFN_vkVoidFunction (*)(const char*, PFN_vkVoidFunction);
+
+#define FAILING(function) {#function, Failing<PFN_##function, __LINE__>::Wrap}
+
+// Every function that the server calls on a device, and that can fail.
+const std::map<std::string, Wrapper, std::less<>>& Wrappers() {
+  static const std::map<std::string, Wrapper, std::less<>> wrappers = {
+      FAILING(vkAllocateCommandBuffers),
+      FAILING(vkAllocateDescriptorSets),
+      FAILING(vkAllocateMemory),
+      FAILING(vkBeginCommandBuffer),
+      FAILING(vkBindBufferMemory),
+      FAILING(vkBindImageMemory),
+      FAILING(vkCreateBuffer),
+      FAILING(vkCreateBufferView),
+      FAILING(vkCreateCommandPool),
+      FAILING(vkCreateComputePipelines),
+      FAILING(vkCreateDescriptorPool),
+      FAILING(vkCreateDescriptorSetLayout),
+      FAILING(vkCreateFence),
+      FAILING(vkCreateImage),
+      FAILING(vkCreateImageView),
+      FAILING(vkCreatePipelineLayout),
+      FAILING(vkCreateQueryPool),
+      FAILING(vkCreateShaderModule),
+      FAILING(vkEndCommandBuffer),
+      FAILING(vkGetQueryPoolResults),
+      FAILING(vkMapMemory),
+      FAILING(vkQueueSubmit),
+      FAILING(vkResetCommandPool),
+      FAILING(vkResetFences),
+      FAILING(vkWaitForFences),
+  };
+  return wrappers;
+}
+
+template <typename Function>
+PFN_vkVoidFunction Erased(Function function) {
+  return reinterpret_cast<PFN_vkVoidFunction>(function);
+}
+
+}  // namespace
+
+extern "C" PFN_vkVoidFunction FaultyDeviceFunction(VkDevice device, const char* wanted) {
+  const std::string_view name = wanted;
+  if (name == "vkGetDeviceProcAddr") return Erased(FaultyDeviceFunction);
+  PFN_vkVoidFunction function = next_device_function(device, wanted);
+  if (name == "vkGetQueryPoolResults") {
+    next_query_results = reinterpret_cast<PFN_vkGetQueryPoolResults>(function);
+    function = Erased(GetQueryPoolResults);
+  }
+  const auto wrapper = Wrappers().find(name);
+  return wrapper == Wrappers().end() ? function : wrapper->second(wrapper->first.c_str(), function);
+}
+
+extern "C" PFN_vkVoidFunction FaultyInstanceFunction(VkInstance owner, const char* wanted) {
+  const std::string_view name = wanted;
+  if (name == "vkGetInstanceProcAddr") return Erased(FaultyInstanceFunction);
+  if (name == "vkGetDeviceProcAddr") return Erased(FaultyDeviceFunction);
+  if (name == "vkCreateInstance") return Erased(CreateInstance);
+  if (name == "vkCreateDevice") return Erased(CreateDevice);
+  if (name == "vkGetPhysicalDeviceQueueFamilyProperties") return Erased(GetQueueFamilies);
+  if (name == "vkEnumerateDeviceExtensionProperties") return Erased(ListExtensions);
+  return next_instance_function ? next_instance_function(owner, wanted) : nullptr;
+}
