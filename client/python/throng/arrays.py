@@ -1,5 +1,6 @@
 """Agents and grids as NumPy arrays."""
 
+import io
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -39,24 +40,7 @@ def read_agents(transport: Transport, name: str) -> Array:
 
 
 def write_agents(transport: Transport, name: str, model: model_pb2.Model, table: AgentTable) -> int:
-    types = {"id": _UINT} | {
-        column: _dtype(field.type)
-        for field in model.fields
-        if field.role == model_pb2.ROLE_UNSPECIFIED
-        for column in field.columns
-    }
-    columns = {}
-    for key, values in _columns_of(table).items():
-        if key not in types:
-            raise InvalidInputError(unknown_name("column", str(key), types))
-        columns[key] = _converted(f"the column {key!r}", values, types[key])
-
-    # A single number stands for every agent.
-    shapes = {values.shape for values in columns.values()} - {()}
-    if [len(shape) for shape in shapes] != [1]:
-        found = ", ".join(f"{key} {values.shape}" for key, values in columns.items()) or "none"
-        raise InvalidInputError(f"columns must be flat and of one length, but are: {found}")
-    [(count,)] = shapes
+    columns, count = _checked_columns(model, table)
     rows = CHUNK_BYTES // (4 * len(columns))
 
     def requests() -> Iterator[api.WriteAgentsRequest]:
@@ -64,14 +48,28 @@ def write_agents(transport: Transport, name: str, model: model_pb2.Model, table:
             pieces = [
                 simulation_pb2.Column(
                     name=key,
-                    integer=types[key] == _UINT,
-                    values=np.broadcast_to(values, count)[first : first + rows].tobytes(),
+                    integer=values.dtype == _UINT,
+                    values=values[first : first + rows].tobytes(),
                 )
                 for key, values in columns.items()
             ]
             yield api.WriteAgentsRequest(name=name, columns=pieces)
 
     return transport.upload(requests(), api.WriteAgentsResponse).simulation.step
+
+
+def is_table(value: object) -> bool:
+    return hasattr(value, "items") or (isinstance(value, np.ndarray) and bool(value.dtype.names))
+
+
+def as_csv(model: model_pb2.Model, table: AgentTable) -> bytes:
+    """Returns a file of agents from which the server reads the bits that `write_agents` sends."""
+    columns, _ = _checked_columns(model, table)
+    # Nine digits tell all 32-bit floats apart.
+    formats = ["%d" if values.dtype == _UINT else "%.8e" for values in columns.values()]
+    cells, file = np.column_stack(list(columns.values())), io.BytesIO()
+    np.savetxt(file, cells, formats, ",", header=",".join(columns), comments="")
+    return file.getvalue()
 
 
 def read_grid(transport: Transport, name: str, model: model_pb2.Model, grid: str) -> Array:
@@ -102,6 +100,29 @@ def write_grid(
         for first in range(0, len(data), CHUNK_BYTES)
     )
     return transport.upload(requests, api.WriteGridResponse).simulation.step
+
+
+def _checked_columns(model: model_pb2.Model, table: AgentTable) -> tuple[dict[str, Array], int]:
+    """Returns the columns in the model's types, and their length."""
+    types = {"id": _UINT} | {
+        column: _dtype(field.type)
+        for field in model.fields
+        if field.role == model_pb2.ROLE_UNSPECIFIED
+        for column in field.columns
+    }
+    columns = {}
+    for key, values in _columns_of(table).items():
+        if key not in types:
+            raise InvalidInputError(unknown_name("column", str(key), types))
+        columns[key] = _converted(f"the column {key!r}", values, types[key])
+
+    # A single number stands for every agent.
+    shapes = {values.shape for values in columns.values()} - {()}
+    if [len(shape) for shape in shapes] != [1]:
+        found = ", ".join(f"{key} {values.shape}" for key, values in columns.items()) or "none"
+        raise InvalidInputError(f"columns must be flat and of one length, but are: {found}")
+    [(count,)] = shapes
+    return {key: np.broadcast_to(values, count) for key, values in columns.items()}, count
 
 
 def _columns_of(table: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A connection to a server."""
 
 import contextlib
+import functools
 import os
 import weakref
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,11 +9,13 @@ from pathlib import Path
 from typing import Self
 
 from throng import scenes, values
-from throng.endpoint import Endpoint, find_endpoint
+from throng.arrays import AgentTable
+from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
 from throng.errors import InvalidInputError, ThrongError, warn
 from throng.files import PathLike, as_path, chunks, label, open_regular
-from throng.keyframes import Keyframe, encode_keyframe
+from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
 from throng.leases import Lease, Leases
+from throng.link import PATIENCE_SECONDS, Link
 from throng.model_folder import read_model
 from throng.paths import api_path
 from throng.private_server import PrivateServer
@@ -20,8 +23,9 @@ from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
+from throng.stepping import Stepper
 from throng.transport import Transport
-from throng.v1 import model_pb2, simulation_pb2
+from throng.v1 import model_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
 from throng.values import Value, whole_number
@@ -35,6 +39,8 @@ def connect(
     token: str | None = None,
     token_file: PathLike | None = None,
     ca: PathLike | None = None,
+    allow_unencrypted_token: bool = False,
+    patience: float = PATIENCE_SECONDS,
 ) -> "Client":
     """Connects to a running server, or raises UnavailableError or AccessError.
 
@@ -44,23 +50,27 @@ def connect(
         token: For a server that wants one. By default THRONG_TOKEN.
         token_file: A file whose first token to use, in place of `token`.
         ca: A PEM file with the certificate to trust, which implies TLS. By default THRONG_CA.
+        allow_unencrypted_token: Whether the token may leave this machine without TLS or ssh.
+            THRONG_ALLOW_UNENCRYPTED_TOKEN=1 allows it too.
+        patience: For how many seconds a later call waits for a server that has gone away.
     """
     endpoint = find_endpoint(address, token, token_file, ca)
-    if endpoint.exposes_token():
-        warn(f"the token travels to {endpoint.address} unencrypted; use tls:// or ssh://")
+    refuse_exposed_token(endpoint, allowed=allow_unencrypted_token)
+    if not patience >= 0:
+        raise InvalidInputError(f"patience must be 0 seconds or more, not {patience}")
     with contextlib.ExitStack() as resources:
         tunnel = None
         if endpoint.ssh:
             tunnel = SshTunnel(endpoint.ssh, endpoint.target)
             resources.callback(tunnel.close)
-        return Client(endpoint, resources, tunnel.target if tunnel else None)
+        return Client(endpoint, resources, tunnel, patience)
 
 
 def local(*, device: str | None = None, program: PathLike | None = None) -> "Client":
     """Starts a private server, which ends with the client, even if this process is killed.
 
     Args:
-        device: "auto", "gpu", "cpu", or a device's index or UUID.
+        device: "auto", "gpu", "cpu", or a device's index or UUID. By default THRONG_DEVICE.
         program: The server. By default THRONG_SERVER_PROGRAM, or else throng-server on PATH.
     """
     with contextlib.ExitStack() as resources:
@@ -76,15 +86,23 @@ class Client:
     """
 
     def __init__(
-        self, endpoint: Endpoint, resources: contextlib.ExitStack, tunnel: str | None = None
+        self,
+        endpoint: Endpoint,
+        resources: contextlib.ExitStack,
+        tunnel: SshTunnel | None = None,
+        patience: float = 0,
     ) -> None:
         self._address = endpoint.address
-        self._transport = Transport(endpoint, tunnel)
+        self._transport = Transport(endpoint, tunnel.target if tunnel else None)
         resources.callback(self._transport.close)
-        self._leases = Leases(self._transport)
+        self._link = Link(self._transport, tunnel, patience)
+        self._leases = Leases(self._link)
         resources.callback(self._leases.close)
+        self._stepper = Stepper(self._link, self._leases)
         self._models: dict[str, model_pb2.Model] = {}
-        self._watch_only = self._get_info().watch_only
+        # A server that was never there is not waited for.
+        greeting = self._transport.call(api.GetServerInfoRequest(), api.GetServerInfoResponse)
+        self._watch_only = greeting.watch_only
         self._close = weakref.finalize(self, _close, resources.pop_all(), os.getpid())
 
     @property
@@ -99,30 +117,30 @@ class Client:
 
     def info(self) -> simulation_pb2.ServerInfo:
         """Describes the server and its device."""
-        return self._get_info().info
+        return self._link.call(api.GetServerInfoRequest(), api.GetServerInfoResponse).info
 
     def models(self) -> dict[str, model_pb2.Model]:
         """Describes the server's models, by name."""
-        response = self._transport.call(api.ListModelsRequest(), api.ListModelsResponse)
+        response = self._link.call(api.ListModelsRequest(), api.ListModelsResponse)
         return {model.name: model for model in response.models}
 
     def model(self, name: str) -> model_pb2.Model:
         """Describes one model: its parameters, stats, tools, grids and presets."""
-        return self._transport.call(api.GetModelRequest(name=name), api.GetModelResponse).model
+        return self._link.call(api.GetModelRequest(name=name), api.GetModelResponse).model
 
     def model_files(self, name: str) -> dict[str, str]:
         """Returns the text of a model's files, by path within its folder."""
         request = api.GetModelSourceRequest(name=name)
-        return dict(self._transport.call(request, api.GetModelSourceResponse).source.files)
+        return dict(self._link.call(request, api.GetModelSourceResponse).source.files)
 
     def check_model(self, folder: PathLike) -> model_pb2.Model:
         """Compiles a model's folder and describes it. An error starts with the file and line."""
         request = api.CheckModelRequest(source=read_model(as_path(folder)))
-        return self._transport.call(request, api.CheckModelResponse).model
+        return self._link.call(request, api.CheckModelResponse).model
 
     def simulations(self) -> dict[str, Status]:
-        """Describes the server's simulations, by name."""
-        response = self._transport.call(api.ListSimulationsRequest(), api.ListSimulationsResponse)
+        """Describes the server's simulations by name, those that are only kept included."""
+        response = self._link.call(api.ListSimulationsRequest(), api.ListSimulationsResponse)
         found = {}
         for simulation in response.simulations:
             # It may have been deleted since.
@@ -141,7 +159,7 @@ class Client:
         lease: float | None = None,
         start_step: int | None = None,
         steps: int | None = None,
-        inputs: "Mapping[str, PathLike | Value] | None" = None,
+        inputs: "Mapping[str, PathLike | Value | AgentTable] | None" = None,
         camera: Camera | None = None,
         keyframes: Iterable[Keyframe] = (),
         checked: bool = False,
@@ -149,24 +167,28 @@ class Client:
     ) -> Simulation:
         """Creates a paused simulation: `create("vicsek", seed=7, noise=1.5)`.
 
-        Without a name it is temporary: it goes when nothing refers to it, when the client closes,
-        or 30 seconds after this process is killed. With a name it stays until it is deleted.
+        Without a name it is temporary: it goes when nothing refers to it, or the client closes. If
+        the server hears nothing from this process for 30 seconds, it pauses the simulation and
+        keeps it for up to a day, and the client carries on when it is back. With a name it stays
+        until it is deleted.
 
         Args:
             source: A model's name or folder, a scene (.toml, or a .png that carries one), or a
                 checkpoint or recording (.throng). The other arguments are laid over it; a .throng
                 file takes only parameters, a name and a lease.
             params: Values by key, for keys such as "speed.0" that cannot be keywords.
-            lease: Makes it temporary, with this many seconds in place of 30. 0 makes it stay.
+                A value that a keyframe or a recorded command would replace at once is refused.
+            lease: Makes it temporary, and has it deleted after this many seconds without a word
+                from this process. 0 makes it stay.
             start_step: The number of the first step.
             steps: The length of the scene, for `run_to_end` and `save_video`. It does no steps.
-            inputs: By input, such as "agents", the path of a file or a list of points.
+            inputs: By input, such as "agents", the path of a file or a list of points. "agents"
+                also takes a table like that of `Simulation.write_agents`. A reset keeps them all.
             keyframes: Added to the scene's timeline.
             checked: For a model's folder, whether to look for mistakes such as an index out of
                 bounds as it runs. It is slower, and `Status.mistake` has the first.
         """
         params = {**(params or {}), **more_params}
-        lease = (0 if name else LEASE_SECONDS) if lease is None else lease
         keyframes = list(keyframes)
         if scenes.is_checkpoint(source):
             fixed = (preset, seed, start_step, steps, inputs, camera, keyframes or None)
@@ -177,13 +199,11 @@ class Client:
                 )
             return self._load(as_path(source), name, lease, params)
 
-        setup = scenes.read_source(source, lambda file: scenes.parse_scene(self._transport, file))
+        setup = scenes.read_source(source, self._parse_scene)
         scene = setup.scene
         if scene.incomplete:
             warn(f"{os.fspath(source)} cannot give the state that it shows: {scene.incomplete}")
-        values.overlay(scene.params, params)
-        for key in params:
-            scene.origins.pop(f"params.{key}", None)
+        setup.override(params)
         if preset is not None:
             scene.preset = preset
             scene.origins.pop("preset", None)
@@ -192,9 +212,10 @@ class Client:
                 setattr(scene, key, whole_number(key, number))
         for key, value in (inputs or {}).items():
             setup.set_input(key, value)
+        scene.keyframes.extend(map(encode_keyframe, keyframes))
         if camera is not None:
             scene.camera.CopyFrom(camera)
-        scene.keyframes.extend(map(encode_keyframe, keyframes))
+            refuse_replaced_camera(scene)
 
         simulation, warnings = self._start(setup, name, lease, checked=checked)
         for warning in warnings:
@@ -202,13 +223,22 @@ class Client:
         return simulation
 
     def attach(self, name: str) -> Simulation:
-        """Returns a simulation that is on the server already, whoever created it."""
-        return Simulation(self, name, self._model_of(name))
+        """Returns a simulation that is on the server already, whoever created it.
+
+        One that is only kept, because its client has gone, stays for as long as it is referred to.
+        """
+        model, lease = self._model_of(name), None
+        seen = self._link.call(api.GetSimulationRequest(name=name), api.GetSimulationResponse)
+        kept = seen.simulation.HasField("kept_seconds")
+        if kept and name not in self._leases and not self._watch_only:
+            lease = self._leases.hold(name, LEASE_SECONDS, owned=False)
+            self._link.persist(lambda: self._leases.renew(name))
+        return Simulation(self, name, model, lease=lease)
 
     def delete(self, name: str) -> None:
         """Removes a simulation from the server."""
         self._leases.forget(name)
-        self._transport.call(api.DeleteSimulationRequest(name=name), api.DeleteSimulationResponse)
+        self._link.call_once(api.DeleteSimulationRequest(name=name), api.DeleteSimulationResponse)
 
     def close(self) -> None:
         """Deletes the temporary simulations, disconnects, and stops a private server."""
@@ -223,47 +253,68 @@ class Client:
     def __repr__(self) -> str:
         return f"<Client of {self._address}>"
 
-    def _get_info(self) -> api.GetServerInfoResponse:
-        return self._transport.call(api.GetServerInfoRequest(), api.GetServerInfoResponse)
-
     def _model_of(self, simulation: str) -> model_pb2.Model:
         request = api.GetModelRequest(simulation=simulation)
-        return self._transport.call(request, api.GetModelResponse).model
+        return self._link.call(request, api.GetModelResponse).model
+
+    def _parse_scene(self, file: scenes.InputFile) -> scene_pb2.Scene:
+        return self._link.persist(lambda: scenes.parse_scene(self._transport, file))
 
     def _start(
-        self, setup: Setup, name: str, lease: float, *, checked: bool = False
+        self, setup: Setup, name: str = "", lease: float | None = None, *, checked: bool = False
     ) -> tuple[Simulation, list[str]]:
         """Returns a new simulation with its files read, and the warnings about those."""
         for file in setup.files.values():
             file.open().close()
+        seconds, keep = _lease_terms(name, lease)
         request = api.CreateSimulationRequest(
-            name=name, scene=setup.scene, lease_seconds=lease, checked=checked
+            name=name,
+            scene=setup.scene,
+            overrides=values.encode_all(setup.overrides),
+            lease_seconds=seconds,
+            keep_after_lease=keep,
+            checked=checked,
         )
-        created = self._transport.call(request, api.CreateSimulationResponse)
+        # The twin of a temporary simulation goes by itself. Any other would be in the way.
+        call = self._link.call if seconds and not name else self._link.call_once
+        created = call(request, api.CreateSimulationResponse)
         name = created.simulation.name
-        with self._adopting(name, lease) as held:
-            warnings = list(created.warnings)
-            for key, file in sorted(setup.files.items()):
-                more = key != max(setup.files)
-                answer = scenes.write_input(self._transport, name, key, file, more_files=more)
-                warnings += answer.warnings
+        with self._adopting(name, seconds) as held:
             built_in = setup.scene.model
             if setup.scene.HasField("source"):
                 model = self._model_of(name)
             else:
                 model = self._models[built_in] = self._models.get(built_in) or self.model(built_in)
+            files, warnings = dict(setup.files), list(created.warnings)
+            if setup.agents is not None:
+                files["agents"] = scenes.table_as_file(model, setup.agents)
+            for key, file in sorted(files.items()):
+                more = key != max(files)
+                send = functools.partial(
+                    scenes.write_input, self._transport, name, key, file, more_files=more
+                )
+                warnings += self._link.persist(send).warnings
             return Simulation(self, name, model, created=True, lease=held), warnings
 
-    def _load(self, path: Path, name: str, lease: float, params: dict[str, Value]) -> Simulation:
+    def _load(
+        self, path: Path, name: str, lease: float | None, params: dict[str, Value]
+    ) -> Simulation:
+        seconds, keep = _lease_terms(name, lease)
+        self._link.check()
         with open_regular(path) as file:
             requests = (
                 api.LoadSimulationRequest(
-                    name=name, lease_seconds=lease, file_name=label(path), folder=api_path(path.parent), data=data
+                    name=name,
+                    lease_seconds=seconds,
+                    keep_after_lease=keep,
+                    file_name=label(path),
+                    folder=api_path(path.parent),
+                    data=data,
                 )
                 for data in chunks(file)
             )
             name = self._transport.upload(requests, api.LoadSimulationResponse).simulation.name
-        with self._adopting(name, lease) as held:
+        with self._adopting(name, seconds) as held:
             simulation = Simulation(self, name, self._model_of(name), created=True, lease=held)
             if params:
                 simulation.set(params)
@@ -273,12 +324,20 @@ class Client:
     def _adopting(self, name: str, lease: float) -> Iterator[Lease | None]:
         """Holds the lease of a new simulation, and deletes it unless the block completes it."""
         self._leases.forget(name)
+        self._stepper.forget(name)
         try:
             yield self._leases.hold(name, lease) if lease else None
         except BaseException:
             with contextlib.suppress(ThrongError):
-                self.delete(name)
+                self._leases.discard(name)
             raise
+
+
+def _lease_terms(name: str, lease: float | None) -> tuple[float, bool]:
+    """Returns a lease's seconds, and whether the simulation is kept when they run out."""
+    if lease is not None:
+        return lease, False
+    return (0, False) if name else (LEASE_SECONDS, True)
 
 
 def _close(resources: contextlib.ExitStack, owner: int) -> None:

@@ -79,6 +79,16 @@ def find_endpoint(
     return Endpoint(address, target, scheme == "tls" or pem is not None, ssh, pem, token)
 
 
+def refuse_exposed_token(endpoint: Endpoint, *, allowed: bool) -> None:
+    allowed = allowed or os.environ.get("THRONG_ALLOW_UNENCRYPTED_TOKEN") == "1"
+    if endpoint.exposes_token() and not allowed:
+        raise InvalidInputError(
+            f"the token would travel to {endpoint.address} unencrypted; use tls:// or ssh://, or "
+            "allow it with allow_unencrypted_token=True, --allow-unencrypted-token or "
+            "THRONG_ALLOW_UNENCRYPTED_TOKEN=1"
+        )
+
+
 def _choose_token(token: str | None, file: PathLike | None) -> str:
     """Takes the first word that is not in a comment, so that the server's own file will do."""
     if token is None and file is not None:

@@ -63,22 +63,43 @@ def chunks(file: BinaryIO) -> Iterator[bytes]:
 @contextlib.contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """Yields an empty file that takes the place of `path` if the block ends well."""
+    draft = new_draft(path)
+    try:
+        with blaming(path, draft):
+            yield draft
+        publish(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Puts a whole file in the place of `path`."""
     # A symbolic link stays, and the file behind it is replaced.
     target = path.resolve()
-    draft = _new_draft(path)
-    try:
-        yield draft
+    with blaming(path, draft):
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         with contextlib.suppress(FileNotFoundError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except OSError as error:
+            # A numbered frame's draft is not beside the file that its link leads to.
+            if error.errno != errno.EXDEV:
+                raise
+            write_file(path, [draft.read_bytes()])
+            draft.unlink()
+
+
+@contextlib.contextmanager
+def blaming(path: Path, draft: Path) -> Iterator[None]:
+    """Makes errors name the user's file, and not its draft."""
+    try:
+        yield
     except OSError as error:
         if error.errno and error.filename in (None, str(draft)):
             error.filename, error.filename2 = str(path), None
         raise
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_file(path: Path, pieces: Iterable[bytes]) -> None:
@@ -89,10 +110,11 @@ def write_file(path: Path, pieces: Iterable[bytes]) -> None:
 
 def check_writable(path: Path) -> None:
     """Raises the error that writing the file would, so that it comes before a long run."""
-    _new_draft(path).unlink()
+    new_draft(path).unlink()
 
 
-def _new_draft(path: Path) -> Path:
+def new_draft(path: Path) -> Path:
+    """Makes an empty file under a hidden name, for `publish`."""
     target = path.resolve()
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))

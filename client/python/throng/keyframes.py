@@ -31,6 +31,18 @@ class Keyframe:
     ease: Literal["linear", "smooth", "jump"] = "linear"
 
 
+def refuse_replaced_camera(scene: scene_pb2.Scene) -> None:
+    """The scene's camera, which the user gave, is only where the first keyframe moves from."""
+    for index, keyframe in enumerate(scene.keyframes):
+        if keyframe.HasField("camera") and keyframe.step <= scene.start_step:
+            origin = scene.origins.get(f"keyframes.{index}.camera")
+            raise InvalidInputError(
+                f"{f'{origin}: ' if origin else ''}the keyframe at step {keyframe.step} sets the "
+                "camera, and would replace the one that you give; change or remove that keyframe, "
+                "or give the camera to the call that draws"
+            )
+
+
 def encode_keyframe(keyframe: Keyframe) -> scene_pb2.Keyframe:
     if keyframe.ease not in _EASES:
         raise InvalidInputError(unknown_name("ease", str(keyframe.ease), _EASES))

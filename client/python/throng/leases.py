@@ -4,30 +4,45 @@ import contextlib
 import queue
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from throng.errors import NotFoundError, ThrongError, UnavailableError
-from throng.transport import Transport
+from google.protobuf.message import Message
+
+from throng.errors import NotFoundError, SimulationFailedError, ThrongError, UnavailableError
+from throng.link import Link
+from throng.transport import Response
 from throng.v1 import service_pb2 as api
+from throng.v1 import simulation_pb2
 
 # Several renewals in a row may be late or lost before a lease runs out.
 _RENEWALS_PER_LEASE = 5
 _TIMEOUT_SECONDS = 5
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Lease:
     """Stands for one simulation, which its name does not: a later one may take that."""
 
     name: str
     seconds: float
+    owned: bool
+    """Whether the simulation is deleted when the lease is given up."""
+    playing: bool = False
+    lapses: int = 0
+    """How often it has run out, which pauses the simulation, and been taken up again."""
+    renewed: float = field(default_factory=time.time)
+    """By the wall clock, which alone counts the time that the machine sleeps."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def overdue(self) -> bool:
+        return time.time() - self.renewed > self.seconds
 
 
 class Leases:
-    """One thread renews them all. If the process is killed, the server deletes the simulations."""
+    """One thread renews them all, and takes up those that ran out while the client was away."""
 
-    def __init__(self, transport: Transport) -> None:
-        self._transport = transport
+    def __init__(self, link: Link) -> None:
+        self._link = link
         self._held: dict[str, Lease] = {}
         # Abandoned leases, or None to look again. The garbage collector may put one at any moment,
         # which SimpleQueue allows and a lock would not.
@@ -35,25 +50,49 @@ class Leases:
         self._closed = False
         threading.Thread(target=self._serve, name="throng-leases", daemon=True).start()
 
-    def hold(self, name: str, seconds: float) -> Lease:
-        lease = self._held[name] = Lease(name, seconds)
+    def __contains__(self, name: str) -> bool:
+        return name in self._held
+
+    def hold(self, name: str, seconds: float, *, owned: bool = True) -> Lease:
+        lease = self._held[name] = Lease(name, seconds, owned)
         self._news.put(None)
         return lease
+
+    def discard(self, name: str) -> None:
+        """Deletes a simulation, held or not, unless that means waiting for its server."""
+        self.forget(name)
+        with contextlib.suppress(NotFoundError, UnavailableError):
+            self._call(api.DeleteSimulationRequest(name=name), api.DeleteSimulationResponse)
 
     def forget(self, name: str) -> None:
         self._held.pop(name, None)
 
     def abandon(self, lease: Lease) -> None:
-        """Has the simulation deleted soon, if it is still held."""
+        """Has the lease given up soon, if it is still held."""
         self._news.put(lease)
 
+    def renew(self, name: str) -> None:
+        """Renews a simulation's lease at once, if it is held."""
+        if lease := self._held.get(name):
+            self._renew(lease)
+
+    def lapses(self, name: str) -> int:
+        lease = self._held.get(name)
+        return lease.lapses if lease else 0
+
+    def note_playing(self, name: str, playing: bool) -> None:
+        """Says whether the simulation should play on after a lapse."""
+        if lease := self._held.get(name):
+            with lease.lock:
+                lease.playing = playing
+
     def close(self) -> None:
-        """Deletes every simulation that is held."""
+        """Gives up every lease that is held."""
         self._closed = True
         self._news.put(None)
         with contextlib.suppress(UnavailableError):
             for lease in self._held.copy().values():
-                self._delete(lease)
+                self._give_up(lease)
 
     def _serve(self) -> None:
         renewed = time.monotonic()
@@ -66,30 +105,48 @@ class Leases:
             with contextlib.suppress(queue.Empty, ThrongError, ValueError):
                 if wait <= 0:
                     renewed = time.monotonic()
+                    if leases:
+                        self._link.mend_quietly()
                     for lease in leases:
-                        self._renew(lease)
+                        with contextlib.suppress(NotFoundError):
+                            self._renew(lease)
                 elif abandoned := self._news.get(timeout=wait):
-                    self._delete(abandoned)
+                    self._give_up(abandoned)
 
     def _renew(self, lease: Lease) -> None:
-        try:
-            request = api.RenewLeaseRequest(name=lease.name)
-            self._transport.call_briefly(request, api.RenewLeaseResponse, _TIMEOUT_SECONDS)
-        except NotFoundError:
-            self._drop(lease)
+        name = lease.name
+        with lease.lock:
+            began = time.time()
+            try:
+                look = api.GetSimulationRequest(name=name)
+                seen = self._call(look, api.GetSimulationResponse).simulation
+            except NotFoundError:
+                self._drop(lease)
+                raise
+            kept = seen.HasField("kept_seconds")
+            # The clock tells of a lapse that a renewal has ended without an answer.
+            if not kept and not lease.overdue():
+                lease.playing = seen.state == simulation_pb2.Simulation.STATE_PLAYING
+            self._call(api.RenewLeaseRequest(name=name), api.RenewLeaseResponse)
+            if kept or lease.overdue():
+                lease.lapses += 1
+                if lease.playing:
+                    with contextlib.suppress(SimulationFailedError):
+                        self._call(api.PlayRequest(name=name), api.PlayResponse)
+            lease.renewed = began
 
-    def _delete(self, lease: Lease) -> None:
-        if self._held.get(lease.name) is not lease:
-            return
+    def _give_up(self, lease: Lease) -> None:
         try:
-            with contextlib.suppress(NotFoundError):
-                request = api.DeleteSimulationRequest(name=lease.name)
-                self._transport.call_briefly(
-                    request, api.DeleteSimulationResponse, _TIMEOUT_SECONDS
-                )
+            if lease.owned and self._held.get(lease.name) is lease:
+                with contextlib.suppress(NotFoundError):
+                    request = api.DeleteSimulationRequest(name=lease.name)
+                    self._call(request, api.DeleteSimulationResponse)
         finally:
             self._drop(lease)
 
     def _drop(self, lease: Lease) -> None:
         if self._held.get(lease.name) is lease:
             self.forget(lease.name)
+
+    def _call(self, request: Message, response: type[Response]) -> Response:
+        return self._link.transport.call_briefly(request, response, _TIMEOUT_SECONDS)

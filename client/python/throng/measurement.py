@@ -6,53 +6,97 @@ import numpy as np
 
 from throng.arrays import Array
 from throng.errors import AbortedError, ThrongError
-from throng.transport import Pending, Transport
-from throng.v1 import model_pb2, simulation_pb2
+from throng.stats_feed import StatsFeed
+from throng.stepping import Stepper
+from throng.transport import Pending, Stream
+from throng.v1 import model_pb2
 from throng.v1 import service_pb2 as api
+from throng.v1.simulation_pb2 import Simulation, StatsRow
 from throng.values import decode_stats
 
+_SALVAGE_SECONDS = 5
 
-def measure(
-    transport: Transport, name: str, model: model_pb2.Model, steps: int, every: int
-) -> tuple[Array, simulation_pb2.Simulation]:
-    """Returns a structured array of the first step, every `every`-th and the last; and the end.
 
-    The simulation must be paused. The server holds it back rather than drop a row.
-    """
-    request = api.StreamStatsRequest(name=name, every=every)
-    step = api.StepRequest(name=name, steps=steps, include_stats=True, include_hash=True)
-    strayed = False
-    with transport.download(request, api.StreamStatsResponse) as stream:
-        first = next(stream).rows[0]
-        keys = list(decode_stats(first.stats, model))
+class Measurement:
+    """The stats at the present step, at each `every`-th after it, and after the last step."""
 
-        def row_of(it: simulation_pb2.StatsRow | simulation_pb2.Simulation) -> tuple[float, ...]:
-            return (it.step, *(it.stats.get(key, np.nan) for key in keys))
+    def __init__(
+        self, stepper: Stepper, name: str, model: model_pb2.Model, steps: int, every: int
+    ) -> None:
+        self._stepper = stepper
+        self._transport = stepper.link.transport
+        self._name = name
+        self._model = model
+        self._steps = steps
+        self._every = every
+        self._feed = StatsFeed(self._transport, name, every)
+        self._keys: list[str] = []
+        self._rows: list[tuple[float, ...]] = []
+        self._first_step = 0
 
-        def stop_unless_on_course(done: Pending[api.StepResponse]) -> None:
-            nonlocal strayed
-            with contextlib.suppress(ThrongError):
-                if done.result().simulation.step == first.step + steps:
-                    return
-            strayed = True
-            stream.cancel()
-
-        rows = [row_of(first)]
-        with transport.start(step, api.StepResponse) as answer:
-            # After a step that fails or ends elsewhere, the missing rows would never come.
-            answer.when_done(stop_unless_on_course)
+    def run(self) -> Simulation:
+        """Does the steps, and returns the end. The server waits rather than drop a row."""
+        with contextlib.closing(self._feed):
             try:
-                while len(rows) <= steps // every:
-                    rows += map(row_of, next(stream).rows)
-            except ThrongError:
-                if not strayed:
-                    raise
-            end = answer.result().simulation
-    if steps % every:
-        rows.append(row_of(end))
-    if not rows[-1][0] == end.step == first.step + steps:
-        raise AbortedError(
-            "the simulation was reset, or stepped by another client, while it was measured; "
-            "for a recording with resets, use iter_stats"
-        )
-    return np.array(rows, [("step", np.uint64), *((key, np.float64) for key in keys)]), end
+                end = self._stepper.see_through(self._name, self._steps, self._attempt)
+            except KeyboardInterrupt:
+                with contextlib.suppress(ThrongError):
+                    self._salvage()
+                raise
+        if self._steps % self._every:
+            self._rows.append(self._row_of(end))
+        if not self._rows[-1][0] == end.step == self._first_step + self._steps:
+            raise AbortedError(
+                "the simulation was reset, or stepped by another client, while it was measured; "
+                "for a recording with resets, use iter_stats"
+            )
+        return end
+
+    def rows(self) -> Array:
+        """Returns the rows so far, as a structured array."""
+        return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
+
+    def _attempt(self, left: int) -> Simulation:
+        step = api.StepRequest(name=self._name, steps=left, include_stats=True, include_hash=True)
+        strayed = False
+        with self._feed.open(len(self._rows)) as stream:
+
+            def stop_unless_on_course(done: Pending[api.StepResponse]) -> None:
+                nonlocal strayed
+                with contextlib.suppress(ThrongError):
+                    if done.result().simulation.step == self._first_step + self._steps:
+                        return
+                strayed = True
+                stream.cancel()
+
+            self._read(stream, 0)
+            with self._transport.start(step, api.StepResponse) as answer:
+                # After a step that fails or ends elsewhere, the missing rows would never come.
+                answer.when_done(stop_unless_on_course)
+                try:
+                    self._read(stream, self._steps)
+                except ThrongError:
+                    if not strayed:
+                        raise
+                return answer.result().simulation
+
+    def _salvage(self) -> None:
+        """Fetches the rows that were on their way, so that they lead up to where it stands."""
+        if not self._rows:
+            return
+        request = api.PauseRequest(name=self._name)
+        now = self._transport.call_briefly(request, api.PauseResponse, _SALVAGE_SECONDS).simulation
+        with self._feed.open(len(self._rows), _SALVAGE_SECONDS) as stream:
+            self._read(stream, now.step - self._first_step)
+
+    def _read(self, stream: Stream[api.StreamStatsResponse], steps: int) -> None:
+        """Reads until the rows of that many steps are there."""
+        while len(self._rows) <= steps // self._every:
+            rows = next(stream).rows
+            if not self._rows:
+                self._keys = list(decode_stats(rows[0].stats, self._model))
+                self._first_step = rows[0].step
+            self._rows += map(self._row_of, rows)
+
+    def _row_of(self, it: StatsRow | Simulation) -> tuple[float, ...]:
+        return (it.step, *(it.stats.get(key, np.nan) for key in self._keys))

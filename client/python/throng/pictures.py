@@ -51,6 +51,15 @@ def make_view(
     return view
 
 
+def check(
+    transport: Transport, name: str, view: view_pb2.View, image_format: view_pb2.ImageFormat
+) -> None:
+    """Raises the error that drawing would, and draws nothing."""
+    request = api.RenderImageRequest(name=name, view=view, format=image_format, check_only=True)
+    with transport.download(request, api.RenderImageResponse) as stream:
+        next(stream, None)
+
+
 def render(
     transport: Transport,
     name: str,

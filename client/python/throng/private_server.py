@@ -8,12 +8,17 @@ import threading
 from pathlib import Path
 from typing import IO
 
-from throng.errors import UnavailableError
+from throng.errors import InvalidInputError, UnavailableError
 from throng.files import PathLike, as_path
 
 _PROGRAM = "throng-server"
 _READY = "listening on "
 _EXIT_GRACE_SECONDS = 10
+_BAD_INPUT = 2
+
+
+class _RefusedStartError(UnavailableError, InvalidInputError):
+    """The server did not start because of what it was given, such as an unknown device."""
 
 
 class PrivateServer:
@@ -21,6 +26,7 @@ class PrivateServer:
 
     def __init__(self, program: PathLike | None, device: str | None) -> None:
         program = as_path(program) if program else _find_program()
+        device = device or os.environ.get("THRONG_DEVICE")
         arguments = ["--listen", "127.0.0.1:0", "--private"]
         try:
             self._process = subprocess.Popen(
@@ -69,7 +75,8 @@ class PrivateServer:
                 reason = line.removeprefix(f"{_PROGRAM}: ")
             last_line = line or last_line
         ended = f"{program} ended before it was ready (exit status {self._process.wait()})"
-        raise UnavailableError(reason or (f"{ended}: {last_line}" if last_line else ended))
+        kind = _RefusedStartError if self._process.returncode == _BAD_INPUT else UnavailableError
+        raise kind(reason or (f"{ended}: {last_line}" if last_line else ended))
 
 
 def _find_program() -> str:

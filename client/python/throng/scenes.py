@@ -2,24 +2,31 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from throng import values
+from throng import arrays, values
+from throng.arrays import AgentTable
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.model_folder import read_model
 from throng.paths import api_path, path_from_scene
 from throng.transport import Transport
-from throng.v1 import scene_pb2
+from throng.v1 import model_pb2, scene_pb2
 from throng.v1 import service_pb2 as api
 from throng.values import Value
+
+# What errors call agents that come from no file.
+_TABLE = "the table of agents"
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file at an absolute path. With its `data` it can travel to another machine."""
+    """A file at an absolute path. With its `data` it can travel to another machine.
+
+    One that is on no disk has a bare name, for errors.
+    """
 
     path: Path
     data: bytes | None = None
@@ -38,14 +45,31 @@ class Setup:
 
     scene: scene_pb2.Scene
     files: dict[str, InputFile] = field(default_factory=dict)
+    overrides: dict[str, Value] = field(default_factory=dict)
+    """The values that the user gave, which the server lets no keyframe replace unseen."""
+    agents: "AgentTable | None" = None
+    """In place of a file of agents."""
 
-    def set_input(self, name: str, value: "PathLike | Value") -> None:
-        """Takes the path of a file, or a list of points."""
+    def override(self, params: Mapping[str, Value]) -> None:
+        values.overlay(self.scene.params, params)
+        for key in params:
+            self.scene.origins.pop(f"params.{key}", None)
+        self.overrides = values.overlaid(self.overrides, params)
+
+    def set_input(self, name: str, value: Any) -> None:
+        """Takes the path of a file, a list of points, or a table of agents."""
         self.files.pop(name, None)
-        if isinstance(value, str | os.PathLike):
+        if name == "agents" and arrays.is_table(value):
+            self.agents, value = value, _TABLE
+        elif isinstance(value, str | os.PathLike):
             self.files[name] = InputFile(as_path(value).absolute())
-            value = label(self.files[name].path)
+            value = api_path(self.files[name].path)
         self.scene.inputs[name].CopyFrom(values.encode(name, value))
+
+
+def table_as_file(model: model_pb2.Model, agents: AgentTable) -> InputFile:
+    """A reset keeps a file of agents, and drops what WriteAgents wrote."""
+    return InputFile(Path(_TABLE), arrays.as_csv(model, agents))
 
 
 def is_checkpoint(source: PathLike) -> bool:
@@ -86,7 +110,8 @@ def write_input(
     transport: Transport, simulation: str, name: str, file: InputFile, *, more_files: bool = False
 ) -> api.WriteInputResponse:
     with file.open() as opened:
-        file_name, path = label(_shortened(file.path)), api_path(file.path)
+        file_name = label(_shortened(file.path))
+        path = api_path(file.path) if file.path.is_absolute() else ""
         requests = (
             api.WriteInputRequest(
                 name=simulation,

@@ -2,26 +2,29 @@
 
 import contextlib
 import itertools
+import os
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 import numpy.typing as npt
+from google.protobuf.message import Message
 
-from throng import arrays, optional, pictures, scenes
+from throng import arrays, optional, partial, pictures, scenes, stats_feed
 from throng.arrays import AgentTable, Array
-from throng.errors import InvalidInputError, NotFoundError, UnavailableError, warn
-from throng.files import PathLike, as_path, path_ending_in, write_file
+from throng.errors import InvalidInputError, ThrongError, warn
+from throng.files import PathLike, as_path, check_writable, path_ending_in, write_file
 from throng.leases import Lease
-from throng.measurement import measure
+from throng.measurement import Measurement
 from throng.model_folder import read_model
 from throng.parameters import Parameters
 from throng.paths import api_path
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
-from throng.status import Profile, Status, decode_status
+from throng.status import Profile, Status, decode_status, explain_divergence
+from throng.transport import Response
 from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2, view_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
@@ -33,6 +36,8 @@ if TYPE_CHECKING:
 
     from throng.client import Client
 
+Rows = TypeVar("Rows")
+
 
 class Simulation:
     """A simulation on a server, from `Client.create` or `Client.attach`.
@@ -43,7 +48,7 @@ class Simulation:
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
-    __slots__ = ("__weakref__", "_client", "_created", "_model", "_name", "_transport")
+    __slots__ = ("__weakref__", "_client", "_created", "_link", "_model", "_name", "_transport")
 
     def __init__(
         self,
@@ -55,6 +60,7 @@ class Simulation:
         lease: Lease | None = None,
     ) -> None:
         self._client = client
+        self._link = client._link
         self._transport = client._transport
         self._name = name
         self._model = model
@@ -94,8 +100,7 @@ class Simulation:
 
     def __exit__(self, *_: object) -> None:
         if self._created:
-            with contextlib.suppress(NotFoundError, UnavailableError):
-                self.delete()
+            self._client._leases.discard(self._name)
 
     def __repr__(self) -> str:
         return f"<Simulation {self._name!r} of {self._model.name} on {self._client.address}>"
@@ -119,17 +124,17 @@ class Simulation:
         values = encode_all({**(params or {}), **more_params})
         change = scene_pb2.ParameterChange(preset=preset, params=values, reset=reset)
         request = api.SetParametersRequest(name=self._name, change=change)
-        return self._transport.call(request, api.SetParametersResponse).simulation.step
+        return self._change(request, api.SetParametersResponse).simulation.step
 
     def mutate(self, seed: int | None = None) -> int:
         """Draws new values for the parameters that the model lets vary. A seed fixes them."""
         request = api.MutateRequest(name=self._name, seed=_seed(seed))
-        return self._transport.call(request, api.MutateResponse).simulation.step
+        return self._link.call_once(request, api.MutateResponse).simulation.step
 
     def reset(self, seed: int | None = None) -> int:
         """Returns to the first step with the present parameters, and a new seed if given."""
         request = api.ResetRequest(name=self._name, seed=_seed(seed))
-        return self._transport.call(request, api.ResetResponse).simulation.step
+        return self._change(request, api.ResetResponse).simulation.step
 
     def use_tool(self, tool: str, x: float, y: float, *, steps: int | None = None) -> int:
         """Holds a tool at a point of the world, for the next `steps` or until `release_tool`."""
@@ -149,7 +154,7 @@ class Simulation:
         request = api.ReloadModelRequest(
             name=self._name, source=source, checked=checked, reset=reset
         )
-        response = self._transport.call(request, api.ReloadModelResponse)
+        response = self._change(request, api.ReloadModelResponse)
         self._model = response.model
         for warning in response.warnings:
             warn(warning)
@@ -169,27 +174,31 @@ class Simulation:
             self._step(self._steps_or_rest(None), stats=True, hash=True), self._model
         )
         if status.replay and status.replay.HasField("diverged_step"):
-            warn(
-                f"the replay had diverged by step {status.replay.diverged_step}: it was recorded "
-                f"on {status.replay.recorded_on}, and this is {status.device}"
-            )
+            warn(explain_divergence(status.replay, status.device))
         return status
 
     def play(self, rate: float | None = None) -> int:
         """Lets it advance until paused, at `rate` steps a second. 0 is flat out."""
         request = api.PlayRequest(name=self._name, rate=rate)
-        return self._transport.call(request, api.PlayResponse).simulation.step
+        step = self._change(request, api.PlayResponse).simulation.step
+        self._client._leases.note_playing(self._name, True)
+        return step
 
     def pause(self) -> int:
         """Stops it. Any client's `step` in progress raises AbortedError."""
         request = api.PauseRequest(name=self._name)
-        return self._transport.call(request, api.PauseResponse).simulation.step
+        self._client._leases.note_playing(self._name, False)
+        step = self._change(request, api.PauseResponse).simulation.step
+        # A renewal may have seen it playing meanwhile.
+        self._client._leases.note_playing(self._name, False)
+        return step
 
     def profile(self, steps: int, *, size: Size | None = None) -> Profile:
         """Does some steps and times each pass. With a size, it also times one picture."""
         view = None if size is None else make_view(size, None)
         request = api.ProfileRequest(name=self._name, steps=whole_number("steps", steps), view=view)
-        times = self._transport.call(request, api.ProfileResponse)
+        self._client._stepper.forget(self._name)
+        times = self._link.call_once(request, api.ProfileResponse)
         return Profile(
             times.wall_milliseconds,
             [(it.name, it.milliseconds) for it in times.step_passes],
@@ -211,18 +220,21 @@ class Simulation:
         return (self._row(self._step(stride, stats=True)) for stride in strides)
 
     def stats_array(self, steps: int | None = None, every: int = 1) -> Array:
-        """Steps it at full speed, and returns the rows of `iter_stats` as a structured array."""
-        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
-        self._step(0)
-        return measure(self._transport, self._name, self._model, steps, every)[0]
+        """Steps it at full speed, and returns the rows of `iter_stats` as a structured array.
+
+        If anything cuts it short, Ctrl-C included, the exception's `partial` has the rows so far.
+        """
+        return self._measure(steps, every, lambda rows: rows)
 
     def stats_frame(self, steps: int | None = None, every: int = 1) -> "pandas.DataFrame":
         """Like `stats_array`, but returns a pandas frame that is indexed by step."""
         optional.require("pandas", "stats_frame")
         import pandas
 
-        frame = pandas.DataFrame(self.stats_array(steps, every))
-        return frame.astype({"step": "int64"}).set_index("step")
+        def frame(rows: Array) -> pandas.DataFrame:
+            return pandas.DataFrame(rows).astype({"step": "int64"}).set_index("step")
+
+        return self._measure(steps, every, frame)
 
     def follow_stats(self, every: int | None = None) -> Iterator[dict[str, float]]:
         """Yields rows without end while something else, such as `play`, advances it.
@@ -230,38 +242,53 @@ class Simulation:
         There are up to ten a second. With `every`, there is one for each `every` steps, and the
         simulation waits for a reader that falls far behind.
         """
-        request = api.StreamStatsRequest(
-            name=self._name, every=0 if every is None else whole_number("every", every, 1)
-        )
-        with self._transport.download(request, api.StreamStatsResponse) as stream:
-            for response in stream:
-                yield from map(self._row, response.rows)
+        every = 0 if every is None else whole_number("every", every, 1)
+        for row in stats_feed.follow(self._link, self._name, every):
+            yield self._row(row)
 
     # Agents and grids
 
     def read_agents(self) -> Array:
         """Returns a structured array in id order, with the fields "id", "x", "y" and so on."""
-        return arrays.read_agents(self._transport, self._name)
+        return self._link.persist(lambda: arrays.read_agents(self._transport, self._name))
 
     def write_agents(self, agents: AgentTable) -> int:
         """Replaces all agents by a structured array, a dict of arrays or a pandas frame.
 
         A column that is left out takes the model's starting value, and ids then count from 0.
+        A reset undoes this. It keeps agents that were given to `write_input` or `Client.create`.
         """
-        return arrays.write_agents(self._transport, self._name, self._model, agents)
+        return self._link.persist(
+            lambda: arrays.write_agents(self._transport, self._name, self._model, agents)
+        )
 
     def read_grid(self, grid: str) -> Array:
         """Returns a grid, indexed by [y, x], or by [y, x, channel] if it has several."""
-        return arrays.read_grid(self._transport, self._name, self._model, grid)
+        return self._link.persist(
+            lambda: arrays.read_grid(self._transport, self._name, self._model, grid)
+        )
 
     def write_grid(self, grid: str, texels: npt.ArrayLike) -> int:
         """Replaces a grid by an array of the shape that `read_grid` gives, or by one number."""
-        return arrays.write_grid(self._transport, self._name, self._model, grid, texels)
+        return self._link.persist(
+            lambda: arrays.write_grid(self._transport, self._name, self._model, grid, texels)
+        )
 
-    def write_input(self, name: str, path: PathLike) -> int:
-        """Reads a file into it: a CSV for "agents", or what another input of its model takes."""
-        file = scenes.InputFile(as_path(path).absolute())
-        response = scenes.write_input(self._transport, self._name, name, file)
+    def write_input(self, name: str, path: "PathLike | AgentTable") -> int:
+        """Reads a file into it: a CSV for "agents", or what another input of its model takes.
+
+        "agents" also takes a table like that of `write_agents`. A reset keeps what is given here.
+        """
+        if isinstance(path, str | os.PathLike):
+            file = scenes.InputFile(as_path(path).absolute())
+        elif name == "agents":
+            file = scenes.table_as_file(self._model, path)
+        else:
+            raise InvalidInputError(f"the input {name!r} takes the path of a file")
+        self._client._stepper.forget(self._name)
+        response = self._link.persist(
+            lambda: scenes.write_input(self._transport, self._name, name, file)
+        )
         for warning in response.warnings:
             warn(warning)
         return response.simulation.step
@@ -286,11 +313,15 @@ class Simulation:
         A texel counts as network where the field is above `threshold`; by default the model's.
         """
         request = api.MeasureNetworkRequest(name=self._name, threshold=threshold)
-        network = network_pb2.Network()
-        with self._transport.download(request, api.MeasureNetworkResponse) as stream:
-            for piece in stream:
-                network.MergeFrom(piece.network)
-        return network
+
+        def read() -> network_pb2.Network:
+            network = network_pb2.Network()
+            with self._transport.download(request, api.MeasureNetworkResponse) as stream:
+                for piece in stream:
+                    network.MergeFrom(piece.network)
+            return network
+
+        return self._link.persist(read)
 
     def save_network(self, path: PathLike, threshold: float | None = None) -> None:
         """Writes the graph of `network` as .graphml or .svg."""
@@ -299,8 +330,7 @@ class Simulation:
         request = api.MeasureNetworkRequest(
             name=self._name, threshold=threshold, graphml=not svg, svg=svg
         )
-        with self._transport.download(request, api.MeasureNetworkResponse) as stream:
-            write_file(target, (piece.svg if svg else piece.graphml for piece in stream))
+        self._download(request, api.MeasureNetworkResponse, target, "svg" if svg else "graphml")
 
     # Pictures
 
@@ -337,6 +367,7 @@ class Simulation:
     ) -> Iterator[Picture]:
         """Steps it, and yields a picture: now, after each `every` steps, and at the end."""
         strides, view = _strides(self._steps_or_rest(steps), every), make_view(size, camera)
+        self._check_picture(view, pictures.PNG)
         return (self._step_and_render(stride, view, pictures.PNG) for stride in strides)
 
     def save_video(
@@ -355,25 +386,50 @@ class Simulation:
 
         MP4 needs ffmpeg. `quality` is WebP's, and None is lossless. Unless `progress` says
         otherwise, a bar shows on a terminal and in Jupyter.
+
+        If anything cuts it short, Ctrl-C included, the frames so far are kept as NAME.partial.EXT,
+        and the exception's `partial` is their Video. An earlier film at `path` stays.
         """
         target, view = as_path(path), make_view(size, camera, quality)
         steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
         count = 1 + -(-steps // every)
 
         def draw(image_format: view_pb2.ImageFormat) -> Iterator[Picture]:
+            self._check_picture(view, image_format)
             with progress_bar(progress, "frame", count) as advance:
                 for stride in _strides(steps, every):
                     yield self._step_and_render(stride, view, image_format, target.parent)
                     advance()
 
-        write_video(target, fps, draw)
-        return Video(target.absolute(), count)
+        return write_video(target, fps, count, draw)
 
     # Files that `Client.create` opens
 
     def save(self, path: PathLike) -> None:
         """Writes a checkpoint of the present state to a .throng file."""
         self._save_simulation(path, recording=False)
+
+    @contextlib.contextmanager
+    def checkpointing(self, path: PathLike) -> Iterator[None]:
+        """Writes a checkpoint as its `with` block ends. A bad path is refused as the block begins.
+
+        If the block raises an exception, Ctrl-C included, the file is NAME.partial.throng.
+        """
+        target = path_ending_in(path, ".throng")
+        check_writable(target)
+        first = self._get().step
+        try:
+            yield
+        except BaseException as error:
+            # A block that did no step must not replace the partial checkpoint of one that did.
+            kept, now = partial.partial_path(target), None
+            with contextlib.suppress(ThrongError):
+                now = self._get().step
+            if now != first:
+                with partial.keeping(error, "The checkpoint", kept):
+                    self.save(kept)
+            raise
+        self.save(target)
 
     def save_recording(self, path: PathLike) -> None:
         """Writes a .throng file with an earlier start and every command since, to be replayed."""
@@ -390,26 +446,48 @@ class Simulation:
         request = api.SaveSceneRequest(
             name=self._name, history=history, camera=camera, folder=api_path(target.parent)
         )
-        with self._transport.download(request, api.SaveSceneResponse) as stream:
-            write_file(target, (piece.data for piece in stream))
+        self._download(request, api.SaveSceneResponse, target)
 
     def _save_simulation(self, path: PathLike, *, recording: bool) -> None:
         target = path_ending_in(path, ".throng")
-        request = api.SaveSimulationRequest(name=self._name, recording=recording, folder=api_path(target.parent))
-        with self._transport.download(request, api.SaveSimulationResponse) as stream:
-            write_file(target, (piece.data for piece in stream))
+        request = api.SaveSimulationRequest(
+            name=self._name, recording=recording, folder=api_path(target.parent)
+        )
+        self._download(request, api.SaveSimulationResponse, target)
+
+    def _download(
+        self, request: Message, response: type[Message], target: Path, field: str = "data"
+    ) -> None:
+        def attempt() -> None:
+            with self._transport.download(request, response) as stream:
+                write_file(target, (getattr(piece, field) for piece in stream))
+
+        self._link.persist(attempt)
+
+    def _change(self, request: Message, response: type[Response]) -> Response:
+        self._client._stepper.forget(self._name)
+        return self._link.call(request, response)
+
+    def _measure(self, steps: int | None, every: int, convert: Callable[[Array], Rows]) -> Rows:
+        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
+        self._step(0)
+        measurement = Measurement(self._client._stepper, self._name, self._model, steps, every)
+        try:
+            measurement.run()
+        except BaseException as error:
+            partial.attach(error, convert(measurement.rows()))
+            error.add_note("The rows so far are in this exception's attribute `partial`.")
+            raise
+        return convert(measurement.rows())
 
     def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
         request = api.GetSimulationRequest(name=self._name, include_stats=stats, include_hash=hash)
-        return self._transport.call(request, api.GetSimulationResponse).simulation
+        return self._link.call(request, api.GetSimulationResponse).simulation
 
     def _step(
         self, steps: int, *, stats: bool = False, hash: bool = False
     ) -> simulation_pb2.Simulation:
-        request = api.StepRequest(
-            name=self._name, steps=steps, include_stats=stats, include_hash=hash
-        )
-        return self._transport.call(request, api.StepResponse).simulation
+        return self._client._stepper.step(self._name, steps, stats=stats, hash=hash)
 
     def _steps_or_rest(self, steps: int | None) -> int:
         if steps is not None:
@@ -420,20 +498,25 @@ class Simulation:
 
     def _point(self, pointer: scene_pb2.Pointer) -> int:
         request = api.UseToolRequest(name=self._name, pointer=pointer)
-        return self._transport.call(request, api.UseToolResponse).simulation.step
+        return self._change(request, api.UseToolResponse).simulation.step
 
     def _row(self, at: simulation_pb2.Simulation | simulation_pb2.StatsRow) -> dict[str, Any]:
         return {"step": at.step, **decode_stats(at.stats, self._model)}
 
     def _agent(self, request: api.GetAgentRequest) -> dict[str, float]:
-        agent = self._transport.call(request, api.GetAgentResponse)
+        agent = self._link.call(request, api.GetAgentResponse)
         columns = [column for field in self._model.fields for column in field.columns]
         return {"id": agent.id} | {it: agent.values[it] for it in columns if it in agent.values}
 
     def _render(
         self, view: view_pb2.View, image_format: view_pb2.ImageFormat, folder: Path = Path()
     ) -> Picture:
-        return pictures.render(self._transport, self._name, view, image_format, folder)
+        return self._link.persist(
+            lambda: pictures.render(self._transport, self._name, view, image_format, folder)
+        )
+
+    def _check_picture(self, view: view_pb2.View, image_format: view_pb2.ImageFormat) -> None:
+        self._link.persist(lambda: pictures.check(self._transport, self._name, view, image_format))
 
     def _step_and_render(
         self,
@@ -443,7 +526,9 @@ class Simulation:
         folder: Path = Path(),
     ) -> Picture:
         self._step(steps)
-        return self._render(view, image_format, folder)
+        picture = self._render(view, image_format, folder)
+        self._client._stepper.refuse_setback(self._name, picture.step)
+        return picture
 
 
 def _seed(seed: int | None) -> int | None:

@@ -1,5 +1,7 @@
 """A forward through the system's ssh, which ends with this process however that dies."""
 
+import contextlib
+import os
 import shutil
 import subprocess
 import sys
@@ -9,37 +11,93 @@ import time
 from pathlib import Path
 
 from throng.endpoint import SshRoute
-from throng.errors import UnavailableError
+from throng.errors import AccessError, UnavailableError
 
 # Runs ssh until standard input closes, which the kernel does when the client dies. Ctrl-C is meant
 # for a call and not for the tunnel, but ssh must stay in the terminal's foreground to ask for a
-# passphrase, so the signal is ignored instead.
+# passphrase, so the signal is ignored instead. A line of input says that ssh has ended, and that
+# the folder is still needed.
 _WATCHDOG = """
 trap '' INT QUIT
 folder=$1; shift
 exec 3<&0
 "$@" </dev/null 3<&- & tunnel=$!
-(trap '' HUP; read -r _; kill $tunnel; rm -rf "$folder") <&3 >/dev/null 2>&1 &
+(trap '' HUP; read -r _ || { kill $tunnel; rm -rf "$folder"; }) <&3 >/dev/null 2>&1 &
 wait $tunnel
 """
+
+# Hosts ban those who knock too often.
+_SECONDS_BETWEEN_LOGINS = 5
+_REFUSALS = ("Permission denied", "Host key verification failed", "authentication failures")
 
 
 class SshTunnel:
     """Its near end is a socket in a private folder, so no other user of this machine can use it."""
 
     def __init__(self, route: SshRoute, target: str) -> None:
+        if os.name != "posix":
+            raise UnavailableError(
+                "an ssh:// address needs Unix sockets, to keep other accounts out of the tunnel; "
+                "on Windows, use tls:// or run Python in WSL"
+            )
         if not shutil.which("ssh"):
             raise UnavailableError("an ssh:// address needs the program ssh, which is not on PATH")
+        self._route = route
         self._folder = Path(tempfile.mkdtemp(prefix="throng-ssh-"))
-        socket = self._folder / "socket"
-        self.target = f"unix:{socket}"
+        self._socket = self._folder / "socket"
+        self._forward = f"{self._socket}:{target}"
+        self.target = f"unix:{self._socket}"
+        self._lock = threading.Lock()
+        self._closed = False
+        self._next_login = 0.0
+        self._start()
+        try:
+            if not self._await():
+                raise UnavailableError(self._failure())
+        except BaseException:
+            self.close()
+            raise
+
+    def reopen(self, *, may_ask: bool) -> None:
+        """Starts ssh again if it has ended, as it does when its link is lost.
+
+        Raises AccessError if the login is refused, for then waiting will not help.
+        """
+        with self._lock:
+            if self._closed or self._process.poll() is None:
+                return
+            if not may_ask and self._refused():
+                return
+            if time.monotonic() < self._next_login:
+                return
+            self._next_login = time.monotonic() + _SECONDS_BETWEEN_LOGINS
+            self._dismiss_watchdog()
+            # The folder stays, or another account could make one of its name.
+            self._socket.unlink(missing_ok=True)
+            self._start("ConnectTimeout=10", *([] if may_ask else ["BatchMode=yes"]))
+            if not self._await() and may_ask and self._refused():
+                raise AccessError(self._failure())
+
+    def close(self) -> None:
+        self._closed = True
+        self._dismiss_watchdog()
+        try:
+            self._process.wait(timeout=5)
+        except subprocess.TimeoutExpired:
+            # A forked child still holds the pipe, and the tunnel will end with that.
+            return
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _start(self, *more_options: str) -> None:
         # A shared master connection would keep the forward after this ssh has gone.
         options = ["ExitOnForwardFailure=yes", "ControlPath=none", "ServerAliveInterval=15"]
-        command = ["ssh", "-N", *(f"-o{option}" for option in options), "-L", f"{socket}:{target}"]
-        if route.port:
-            command += ["-p", str(route.port)]
+        command = ["ssh", "-N", *(f"-o{it}" for it in (*options, *more_options))]
+        command += ["-L", self._forward]
+        if self._route.port:
+            command += ["-p", str(self._route.port)]
+        command += ["--", self._route.destination]
         self._process = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, "sh", self._folder, *command, "--", route.destination],
+            ["/bin/sh", "-c", _WATCHDOG, "sh", self._folder, *command],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -49,30 +107,29 @@ class SshTunnel:
         self._last_words = ""
         self._relay = threading.Thread(target=self._relay_messages, daemon=True)
         self._relay.start()
-        try:
-            self._await(socket, route)
-        except BaseException:
-            self.close()
-            raise
 
-    def close(self) -> None:
-        assert self._process.stdin
-        self._process.stdin.close()
-        try:
-            self._process.wait(timeout=5)
-        except subprocess.TimeoutExpired:
-            # A forked child still holds the pipe, and the tunnel will end with that.
-            return
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def _dismiss_watchdog(self) -> None:
+        orders = self._process.stdin
+        assert orders
+        with contextlib.suppress(OSError, ValueError), orders:
+            if self._process.poll() is not None:
+                orders.write("\n")
 
-    def _await(self, socket: Path, route: SshRoute) -> None:
-        """There is no time limit, because ssh may be waiting for its user."""
-        while not socket.exists():
+    def _await(self) -> bool:
+        """Returns whether it opened. There is no time limit: ssh may be waiting for its user."""
+        while not self._socket.exists():
             if self._process.poll() is not None:
                 self._relay.join(timeout=1)
-                reason = self._last_words or f"exit status {self._process.returncode}"
-                raise UnavailableError(f"ssh to {route.destination} failed: {reason}")
+                return False
             time.sleep(0.02)
+        return True
+
+    def _refused(self) -> bool:
+        return any(refusal in self._last_words for refusal in _REFUSALS)
+
+    def _failure(self) -> str:
+        reason = self._last_words or f"exit status {self._process.returncode}"
+        return f"ssh to {self._route.destination} failed: {reason}"
 
     def _relay_messages(self) -> None:
         assert self._process.stderr

@@ -44,6 +44,8 @@ class Status:
     """If its model is `checked`, the first mistake found, such as an index out of bounds."""
     reload_error: str
     """Why the latest `reload` was refused, if it was."""
+    kept_seconds: float | None
+    """If its client has gone and it is only kept: for how much longer, at most."""
 
 
 @dataclass(frozen=True)
@@ -78,4 +80,14 @@ def decode_status(message: simulation_pb2.Simulation, model: model_pb2.Model) ->
         replay=message.replay if message.HasField("replay") else None,
         mistake=message.mistake,
         reload_error=message.reload_error,
+        kept_seconds=message.kept_seconds if message.HasField("kept_seconds") else None,
     )
+
+
+def explain_divergence(replay: simulation_pb2.Replay, device: str) -> str:
+    cause = (
+        "Throng's results have been corrected since it was recorded"
+        if replay.results_corrected
+        else f"it was recorded on {replay.recorded_on}, and this is {device}"
+    )
+    return f"the replay had diverged by step {replay.diverged_step}: {cause}"

@@ -106,7 +106,9 @@ class Transport:
         self._endpoint = endpoint
         self._metadata = (("authorization", f"Bearer {endpoint.token}"),) if endpoint.token else ()
         self._methods: dict[type[Message], Any] = {}
-        self._closed = False
+        self.address = endpoint.address
+        self.closed = False
+        self._reached = False
         # Without a scheme, gRPC would take a host such as "unix" for one.
         target = tunnel or f"dns:///{endpoint.target}"
         options = [*_CHANNEL_OPTIONS, ("grpc.default_authority", endpoint.target)]
@@ -117,22 +119,31 @@ class Transport:
             self._channel = grpc.insecure_channel(target, options)
 
     def close(self) -> None:
-        self._closed = True
+        self.closed = True
         with Shield():
             self._channel.close()
 
     def call(self, request: Message, response: type[Response]) -> Response:
         answer: Response = self._finish(self._method("unary_unary", request, response), request)
+        self._reached = True
         return answer
 
-    def call_briefly(self, request: Message, response: type[Message], timeout: float) -> None:
-        """Makes a call that Ctrl-C waits for. It starts no thread, so it works as Python exits."""
+    def call_briefly(
+        self, request: Message, response: type[Response], timeout: float, *, wait: bool = False
+    ) -> Response:
+        """Makes a call that Ctrl-C waits for. It starts no thread, so it works as Python exits.
+
+        With `wait`, it goes on trying to connect until the time is up.
+        """
         method = self._method("unary_unary", request, response)
         with Shield():
             try:
-                method(request, timeout=timeout, metadata=self._metadata)
+                answer: Response = method(
+                    request, timeout=timeout, metadata=self._metadata, wait_for_ready=wait
+                )
             except grpc.RpcError as error:
                 raise self._explain(error) from None
+        return answer
 
     def start(self, request: Message, response: type[Response]) -> Pending[Response]:
         method = self._method("unary_unary", request, response)
@@ -140,10 +151,13 @@ class Transport:
             call = shield.watch(method.future(request, metadata=self._metadata))
             return Pending(call, self._explain)
 
-    def download(self, request: Message, response: type[Response]) -> Stream[Response]:
+    def download(
+        self, request: Message, response: type[Response], timeout: float | None = None
+    ) -> Stream[Response]:
         method = self._method("unary_stream", request, response)
         with Shield() as shield:
-            return Stream(shield.watch(method(request, metadata=self._metadata)), self._explain)
+            call = shield.watch(method(request, timeout=timeout, metadata=self._metadata))
+            return Stream(call, self._explain)
 
     def upload(self, requests: Iterable[Message], response: type[Response]) -> Response:
         """Sends one request or more. If making one fails, the server gets a cancelled call."""
@@ -175,7 +189,7 @@ class Transport:
                 raise self._explain(error) from None
 
     def _method(self, shape: str, request: Message, response: type[Message]) -> Any:
-        if self._closed:
+        if self.closed:
             raise errors.UnavailableError(f"the client of {self._endpoint.address} is closed")
         kind = type(request)
         if kind not in self._methods:
@@ -187,6 +201,8 @@ class Transport:
 
     def _explain(self, error: Any) -> errors.ThrongError:
         code, message = error.code(), error.details() or error.code().name
+        if code in _GONE and self._reached:
+            return errors.UnavailableError(f"the server at {self.address} went away ({message})")
         if code in _GONE:
             secure = "with a certificate that is trusted" if self._endpoint.tls else "without TLS"
             return errors.UnavailableError(

@@ -48,6 +48,12 @@ def overlay(base: Any, values: Mapping[str, object]) -> None:
         base[key].CopyFrom(encode(key, value))
 
 
+def overlaid(base: Mapping[str, Value], values: Mapping[str, Value]) -> dict[str, Value]:
+    """Like `overlay`, for plain values."""
+    shown = {key: it for key, it in base.items() if not any(covers(top, key) for top in values)}
+    return {**shown, **values}
+
+
 def decode_params(values: Mapping[str, struct_pb2.Value], model: model_pb2.Model) -> dict[str, Any]:
     """Returns parameters by full key, in the model's order and with its types."""
     types = {parameter.name: parameter.type for parameter in model.parameters}

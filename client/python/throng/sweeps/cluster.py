@@ -19,7 +19,7 @@ import distributed
 
 from throng.client import Client
 from throng.errors import ThrongError, UnavailableError, warn
-from throng.sweeps.servers import Item, Result, open_client
+from throng.sweeps.servers import Item, Result, ServerChoice
 
 RETRIES = 2
 # How long a sweep goes on trying while no worker at all can reach a server.
@@ -31,11 +31,11 @@ _TASKS_PER_THREAD = 4
 
 
 class Cluster:
-    """The servers beside a Dask cluster's workers, at `address` as each worker sees it."""
+    """The servers beside a Dask cluster's workers, each of which opens `server` for itself."""
 
-    def __init__(self, dask: distributed.Client, address: str | None) -> None:
+    def __init__(self, dask: distributed.Client, server: ServerChoice) -> None:
         self._dask: Any = dask
-        self._address = address
+        self._server = server
         self._serverless: set[str] = set()
         self._stranded_since: float | None = None
 
@@ -73,7 +73,7 @@ class Cluster:
         # back.
         preferred = sorted(workers - self._serverless) if workers & self._serverless else []
         return self._dask.submit(
-            functools.partial(_work, self._address, task, item),
+            functools.partial(_work, self._server, task, item),
             key=f"throng-{uuid.uuid4().hex}",
             retries=RETRIES,
             workers=preferred or None,
@@ -108,19 +108,20 @@ class _ServerLost:
     reason: str
 
 
-_clients: dict[tuple[str, str | None], Client] = {}
+_clients: dict[tuple[str, ServerChoice], Client] = {}
 _clients_lock = threading.Lock()
 
 
 def _work(
-    address: str | None, task: Callable[[Client, Item], Result], item: Item
+    server: ServerChoice, task: Callable[[Client, Item], Result], item: Item
 ) -> tuple[str, Result | _ServerLost]:
     worker: str = distributed.get_worker().address
-    key = (worker, address)
+    key = (worker, server)
     client = None
     try:
         with _clients_lock:
-            client = _clients[key] = _clients.get(key) or open_client(address)
+            # Another worker can do the run, so this one does not wait for a lost server.
+            client = _clients[key] = _clients.get(key) or server.open(patience=0)
         return worker, task(client, item)
     except UnavailableError as error:
         # The next try connects afresh, or starts a new private server.

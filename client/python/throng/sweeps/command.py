@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import dataclasses
 import json
+import logging
 import os
 import signal
 import sys
@@ -58,16 +59,17 @@ def main() -> int:
     arguments = _parser().parse_args()
     _end_on_signals()
     warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
+    logging.basicConfig(format="throng-sweep: %(message)s")
     try:
         _run(arguments)
-    except KeyboardInterrupt:
-        _say(_INTERRUPTED)
+    except KeyboardInterrupt as error:
+        _report(_INTERRUPTED, error)
     except throng.ThrongError as error:
-        _say(str(error))
+        _report(str(error), error)
         if isinstance(error, throng.InvalidInputError | throng.LimitError):
             return _BAD_INPUT
     except OSError as error:
-        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        _report(f"{error.filename}: {error.strerror}" if error.filename else str(error), error)
         if isinstance(error, _BAD_PATH):
             return _BAD_INPUT
     except ModuleNotFoundError as error:
@@ -90,6 +92,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--token-file", metavar="F", help="holds the server's token; by default THRONG_TOKEN")
     add("--tls-ca", metavar="F", help="the PEM certificate to trust; by default THRONG_CA")
     add(
+        "--allow-unencrypted-token",
+        action="store_true",
+        help="let the token leave this machine without TLS or ssh",
+    )
+    add("--device", metavar="CHOICE", help="that of a private server; by default THRONG_DEVICE")
+    add(
         "--scheduler",
         metavar="ADDRESS",
         help="a Dask scheduler, each of whose workers has a server",
@@ -106,7 +114,7 @@ def _run(arguments: argparse.Namespace) -> None:
         origins = {key: origin for key, origin in plan.origins.items() if key != "output"}
         plan = dataclasses.replace(plan, output=arguments.output, origins=origins)
     with contextlib.ExitStack() as stack:
-        server = arguments.server
+        server, allowed = arguments.server, arguments.allow_unencrypted_token
         if arguments.token_file or arguments.tls_ca:
             if arguments.scheduler:
                 raise throng.InvalidInputError(
@@ -114,8 +122,17 @@ def _run(arguments: argparse.Namespace) -> None:
                     "set THRONG_TOKEN and THRONG_CA for each worker"
                 )
             access = {"token_file": arguments.token_file, "ca": arguments.tls_ca}
-            server = stack.enter_context(throng.connect(server, **access))
-        results = throng.sweep(plan, server, scheduler=arguments.scheduler, fresh=arguments.fresh)
+            server = stack.enter_context(
+                throng.connect(server, **access, allow_unencrypted_token=allowed)
+            )
+        results = throng.sweep(
+            plan,
+            server,
+            scheduler=arguments.scheduler,
+            device=arguments.device,
+            allow_unencrypted_token=allowed,
+            fresh=arguments.fresh,
+        )
 
     outputs = find_outputs(plan)
     assert outputs
@@ -126,6 +143,11 @@ def _run(arguments: argparse.Namespace) -> None:
         for name, value in {"runs": len(results), **files}.items():
             if value:
                 print(f"{name:8} {value}")
+
+
+def _report(message: str, error: BaseException) -> None:
+    for line in (message, *getattr(error, "__notes__", ())):
+        _say(line)
 
 
 def _say(message: str) -> None:

@@ -1,14 +1,15 @@
-"""Which files a sweep writes, and the checks on them before its first run."""
+"""Which files a sweep writes, the checks on them before its first run, and their writing."""
 
 import dataclasses
 import importlib.util
 from pathlib import Path
 
-from throng import optional
+from throng import optional, partial
 from throng.errors import warn
 from throng.files import as_path, check_writable
 from throng.scenes import Setup
 from throng.sweeps.plan import Plan, refusal
+from throng.sweeps.results import SweepResults
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,6 +44,39 @@ def check_outputs(plan: Plan, outputs: Outputs) -> None:
 
 def spare_inputs(plan: Plan, setup: Setup, outputs: Outputs) -> None:
     inputs = {file.path.resolve() for file in setup.files.values()}
-    for path in (outputs.table, outputs.summary):
+    tables = (outputs.table, outputs.summary)
+    for path in (*tables, *map(partial.partial_path, tables)):
         if path.resolve() in inputs:
             raise refusal(plan.origins, "output", f"the output {path} is an input of the scene")
+
+
+def write_outputs(results: SweepResults, outputs: Outputs) -> None:
+    """Writes every file that can be written, and then raises the first error."""
+    writers = [
+        (outputs.table, results.save_table),
+        (outputs.summary, results.save_summary),
+        *([(outputs.plot, results.save_plot)] if outputs.plot else []),
+    ]
+    failures = []
+    for path, write in writers:
+        try:
+            write(path)
+            if path != outputs.plot:
+                partial.partial_path(path).unlink(missing_ok=True)
+        except Exception as failure:
+            failures.append(failure)
+    if failures:
+        for later in failures[1:]:
+            failures[0].add_note(f"Another file failed too: {later}")
+        partial.attach(failures[0], results)
+        raise failures[0]
+
+
+def keep_partial_outputs(results: SweepResults, outputs: Outputs, error: BaseException) -> None:
+    for what, path, write in (
+        ("The table so far", outputs.table, results.save_table),
+        ("The summary so far", outputs.summary, results.save_summary),
+    ):
+        kept = partial.partial_path(path)
+        with partial.keeping(error, what, kept):
+            write(kept)

@@ -43,7 +43,10 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     trial = (Setup(setup.scene), list(_settings_to_try(plan, whole)))
     if refused := call(servers, tasks.find_refused, trial):
         raise refusal(plan.origins, *refused)
-    experiment = Experiment(setup, plan.warmup, plan.steps, plan.every or plan.steps or 1)
+    # Only now, because the server would not give the plan's line for a mistake in an override.
+    setup.overrides = dict(plan.params)
+    engine = call(servers, tasks.identify_engine, setup.scene.model)
+    experiment = Experiment(setup, plan.warmup, plan.steps, plan.every or plan.steps or 1, engine)
     return Prepared(experiment, model, design.list_runs(plan, whole))
 
 
@@ -69,6 +72,8 @@ def _read_setup(plan: Plan, servers: Servers) -> Setup:
 
 
 def _settings_to_try(plan: Plan, whole: set[str]) -> Iterator[tuple[str, str, Any]]:
+    for key, value in plan.params.items():
+        yield f"params.{key}", key, value
     for table, axes in (("grid", plan.grid), ("random", plan.random)):
         for key, axis in axes.items():
             for value in design.extremes(axis, whole=bare_name(key) in whole):

@@ -4,19 +4,25 @@ import contextlib
 import json
 from typing import TYPE_CHECKING
 
-from throng import optional
+from throng import optional, partial
 from throng.client import Client
 from throng.errors import InvalidInputError, ThrongError, UnavailableError
 from throng.files import PathLike
 from throng.progress import progress_bar
 from throng.sweeps.design import Run
 from throng.sweeps.journal import Journal
-from throng.sweeps.outputs import check_outputs, find_outputs, spare_inputs
+from throng.sweeps.outputs import (
+    check_outputs,
+    find_outputs,
+    keep_partial_outputs,
+    spare_inputs,
+    write_outputs,
+)
 from throng.sweeps.plan import Plan
 from throng.sweeps.plan_file import read_plan
 from throng.sweeps.preparation import Prepared, prepare
 from throng.sweeps.results import SweepResults
-from throng.sweeps.servers import OneServer, Servers, open_client
+from throng.sweeps.servers import OneServer, ServerChoice, Servers
 from throng.sweeps.tasks import Failure, Outcome
 
 if TYPE_CHECKING:
@@ -36,16 +42,23 @@ def sweep(
     server: Client | str | None = None,
     *,
     scheduler: "distributed.Client | str | None" = None,
+    device: str | None = None,
+    allow_unencrypted_token: bool = False,
     fresh: bool = False,
     progress: bool | None = None,
 ) -> SweepResults:
     """Does every run of a plan. With an `output`, it writes its files, and resumes if run again.
+
+    If anything cuts it short, Ctrl-C included, the exception's `partial` has the finished runs, and
+    so has NAME.partial.csv.
 
     Args:
         plan: A plan, or the path of a plan file.
         server: A client or an address. By default THRONG_SERVER, or else a private server. With a
             scheduler, each worker resolves this for itself, with its own environment.
         scheduler: A Dask client, or the address of a scheduler, whose workers are to do the runs.
+        device: That of a private server, as for `local`.
+        allow_unencrypted_token: As for `connect`.
         fresh: Whether to forget the runs that were done before.
         progress: Whether to show a bar. By default, on a terminal and in Jupyter.
     """
@@ -55,7 +68,10 @@ def sweep(
         check_outputs(plan, outputs)
 
     with contextlib.ExitStack() as stack:
-        servers = _open_servers(stack, server, scheduler)
+        address = server.address if isinstance(server, Client) else server
+        choice = ServerChoice(address, device, allow_unencrypted_token)
+        client = server if isinstance(server, Client) else None
+        servers = _open_servers(stack, choice, client, scheduler)
         prepared = prepare(plan, servers)
         if outputs:
             spare_inputs(plan, prepared.experiment.setup, outputs)
@@ -63,14 +79,18 @@ def sweep(
         stack.callback(journal.close)
         if fresh:
             journal.clear()
-        finished, failures = _do_runs(prepared, servers, journal, progress)
-
-        results = SweepResults(plan, prepared.model, finished)
+        outcomes: dict[int, Outcome] = {}
+        try:
+            failures = _do_runs(prepared, servers, journal, progress, outcomes)
+        except BaseException as cut:
+            results = _gather(plan, prepared, outcomes)
+            partial.attach(cut, results)
+            if outputs and results:
+                keep_partial_outputs(results, outputs, cut)
+            raise
+        results = _gather(plan, prepared, outcomes)
         if outputs and results:
-            results.save_table(outputs.table)
-            results.save_summary(outputs.summary)
-            if outputs.plot:
-                results.save_plot(outputs.plot)
+            write_outputs(results, outputs)
     if failures:
         run, failure = min(failures, key=lambda pair: pair[0].index)
         setting = "".join(
@@ -87,15 +107,16 @@ def sweep(
 
 def _open_servers(
     stack: contextlib.ExitStack,
-    server: Client | str | None,
+    server: ServerChoice,
+    client: Client | None,
     scheduler: "distributed.Client | str | None",
 ) -> Servers:
     if scheduler is None:
-        if isinstance(server, Client):
-            return OneServer(server)
-        return OneServer(stack.enter_context(open_client(server)))
+        if client:
+            server.refuse_device(client.address)
+        return OneServer(client or stack.enter_context(server.open()))
 
-    if isinstance(server, Client):
+    if client:
         raise InvalidInputError("Dask's workers make their own clients, so give only an address")
     optional.require("distributed", "a sweep with a scheduler")
     import distributed
@@ -116,12 +137,16 @@ def _open_servers(
 
 
 def _do_runs(
-    prepared: Prepared, servers: Servers, journal: Journal, progress: bool | None
-) -> tuple[list[tuple[Run, Outcome]], list[tuple[Run, Failure]]]:
-    """Returns the runs that are finished, now or earlier, in order; and those that failed."""
+    prepared: Prepared,
+    servers: Servers,
+    journal: Journal,
+    progress: bool | None,
+    outcomes: dict[int, Outcome],
+) -> list[tuple[Run, Failure]]:
+    """Puts the runs that are finished, now or earlier, into `outcomes`. Returns those that fail."""
     fingerprint, runs = prepared.experiment.fingerprint(), prepared.runs
-    outcomes = [journal.find(fingerprint, run) for run in runs]
-    missing = [run for run in runs if outcomes[run.index] is None]
+    outcomes |= {run.index: it for run in runs if (it := journal.find(fingerprint, run))}
+    missing = [run for run in runs if run.index not in outcomes]
     failures = []
     with (
         progress_bar(progress, "run", len(runs), len(runs) - len(missing)) as advance,
@@ -134,4 +159,9 @@ def _do_runs(
                 journal.add(fingerprint, run, result)
                 outcomes[run.index] = result
             advance()
-    return [(run, it) for run, it in zip(runs, outcomes, strict=True) if it], failures
+    return failures
+
+
+def _gather(plan: Plan, prepared: Prepared, outcomes: dict[int, Outcome]) -> SweepResults:
+    finished = [(prepared.runs[index], outcomes[index]) for index in sorted(outcomes)]
+    return SweepResults(plan, prepared.model, finished)

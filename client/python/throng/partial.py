@@ -1,0 +1,29 @@
+"""What a call had made when something cut it short."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from throng.errors import ThrongError
+
+
+def partial_path(path: Path) -> Path:
+    """Returns NAME.partial.EXT for NAME.EXT. It lies with the drafts, beside a link's target."""
+    target = path.resolve() if path.is_symlink() else path
+    return target.with_name(f"{target.stem}.partial{path.suffix}")
+
+
+def attach(error: BaseException, made: object) -> None:
+    """Makes `made` the exception's attribute `partial`."""
+    vars(error)["partial"] = made
+
+
+@contextlib.contextmanager
+def keeping(error: BaseException, what: str, path: Path) -> Iterator[None]:
+    """Says under the error's traceback how the block fared, which never hides that error."""
+    try:
+        yield
+    except (OSError, ThrongError) as failure:
+        error.add_note(f"{what} could not be kept: {failure}")
+    else:
+        error.add_note(f"{what} is kept as {path}")

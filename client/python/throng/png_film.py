@@ -1,0 +1,71 @@
+"""Numbered PNGs.
+
+They get their names only once the last is there, and then replace the whole of an earlier sequence,
+so that no film is ever made of two runs.
+"""
+
+import re
+import secrets
+from pathlib import Path
+
+from throng import files, pictures
+from throng.errors import InvalidInputError
+from throng.partial import partial_path
+from throng.pictures import Picture
+
+_NUMBER = re.compile(r"%(?:0\d)?d")
+# The name of a text chunk that every PNG of Throng's has.
+_OUR_MARK = b"throng:step"
+
+
+def is_pattern(path: Path) -> bool:
+    return len(_NUMBER.findall(path.name)) == 1
+
+
+class PngFilm:
+    image_format = pictures.PNG
+
+    def __init__(self, pattern: Path, count: int) -> None:
+        files.check_writable(_numbered(pattern, 0))
+        for index, old in _existing(pattern).items():
+            files.check_writable(old)
+            if index >= count and _OUR_MARK not in old.read_bytes():
+                raise InvalidInputError(
+                    f"{old} would pass for a frame of {pattern}, and is not a picture of Throng's; "
+                    "move it, or choose another name"
+                )
+        # Under their partial names, frames outlive even a kill. But an earlier run's may be the
+        # first part of this film.
+        self._drafts = partial_path(pattern)
+        if _existing(self._drafts):
+            self._drafts = pattern.with_name(f".throng-{secrets.token_hex(4)}-%d.part")
+        self._frames = 0
+        self._published = 0
+
+    def add(self, frame: Picture) -> None:
+        files.write_file(_numbered(self._drafts, self._frames), [frame.data])
+        self._frames += 1
+
+    def finish(self, path: Path) -> None:
+        if path == self._drafts:
+            return
+        for index, old in _existing(path).items():
+            if not self._published <= index < self._frames:
+                old.unlink()
+        for index in range(self._published, self._frames):
+            files.publish(_numbered(self._drafts, index), _numbered(path, index))
+            self._published += 1
+
+    def close(self) -> None:
+        """Frames that are still drafts are all that there is of them, so they stay."""
+
+
+def _numbered(pattern: Path, index: int) -> Path:
+    return pattern.with_name(_NUMBER.sub(lambda number: number[0] % index, pattern.name))
+
+
+def _existing(pattern: Path) -> dict[int, Path]:
+    """Returns the files that the pattern names, by number."""
+    name = re.compile(r"(\d+)".join(map(re.escape, _NUMBER.split(pattern.name))))
+    found = ((name.fullmatch(path.name), path) for path in pattern.parent.iterdir())
+    return {int(it[1]): path for it, path in found if it and _numbered(pattern, int(it[1])) == path}

@@ -1,0 +1,124 @@
+"""Does each step exactly once, though a lost link or a lapsed lease cuts the call short."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from throng.errors import AbortedError, NotFoundError, UnavailableError
+from throng.leases import Leases
+from throng.link import MOST_TRIES, Link
+from throng.v1 import service_pb2 as api
+from throng.v1.simulation_pb2 import Simulation
+
+# For this long, a Step's answer says where the next starts, which spares a loop half of its calls.
+_FRESH_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class _Sighting:
+    simulation: Simulation
+    time: float
+    outages: int
+
+
+class Stepper:
+    """Steps a client's simulations."""
+
+    def __init__(self, link: Link, leases: Leases) -> None:
+        self.link = link
+        self._leases = leases
+        self._latest: dict[str, _Sighting] = {}
+
+    def step(self, name: str, steps: int, *, stats: bool = False, hash: bool = False) -> Simulation:
+        def attempt(left: int) -> Simulation:
+            request = api.StepRequest(name=name, steps=left, include_stats=stats, include_hash=hash)
+            return self.link.transport.call(request, api.StepResponse).simulation
+
+        return self.see_through(name, steps, attempt)
+
+    def see_through(
+        self, name: str, steps: int, attempt: Callable[[int], Simulation]
+    ) -> Simulation:
+        """Stops any play, and calls `attempt` with the steps that are left until it returns."""
+        start, left, tries = self._halt(name), steps, 0
+        while True:
+            lapses = self._leases.lapses(name)
+            try:
+                end = attempt(left)
+                break
+            except (AbortedError, UnavailableError) as cut:
+                now = self._recover(name, cut, lapses)
+                done = _steps_between(start, now, steps)
+                if done is None:
+                    raise _moved(name, start.step, now.step) from None
+                tries = tries + 1 if left == steps - done else 1
+                if tries == MOST_TRIES:
+                    raise
+                left = steps - done
+        if tries and _steps_between(start, end, steps) != steps:
+            raise _moved(name, start.step, end.step)
+        self._latest = {name: _Sighting(end, time.monotonic(), self.link.outages)}
+        return end
+
+    def forget(self, name: str) -> None:
+        """Call it when anything else of this client's changes the simulation."""
+        self._latest.pop(name, None)
+
+    def refuse_setback(self, name: str, step: int) -> None:
+        """A restarted server may have gone back to its last save, so that steps would repeat."""
+        latest = self._latest.get(name)
+        if latest and latest.outages != self.link.outages and step < latest.simulation.step:
+            self.forget(name)
+            raise _moved(name, latest.simulation.step, step)
+
+    def _halt(self, name: str) -> Simulation:
+        """Returns the simulation as it stands still."""
+        self._leases.note_playing(name, False)
+        latest = self._latest.get(name)
+        if latest and time.monotonic() - latest.time < _FRESH_SECONDS:
+            now = latest.simulation
+        else:
+            request = api.GetSimulationRequest(name=name)
+            now = self.link.call(request, api.GetSimulationResponse).simulation
+            self.refuse_setback(name, now.step)
+        self.forget(name)
+        if now.state == Simulation.STATE_PAUSED:
+            return now
+        now = self.link.call(api.StepRequest(name=name), api.StepResponse).simulation
+        # A renewal may have seen it playing meanwhile.
+        self._leases.note_playing(name, False)
+        return now
+
+    def _recover(self, name: str, cut: AbortedError | UnavailableError, lapses: int) -> Simulation:
+        """Returns the simulation as the cut left it. Raises `cut` if someone meant it."""
+        if isinstance(cut, UnavailableError):
+            self.link.await_server(cut)
+        try:
+            self.link.persist(lambda: self._leases.renew(name))
+            if isinstance(cut, AbortedError) and self._leases.lapses(name) == lapses:
+                raise cut
+            # The server may not have noticed yet that the earlier call has no caller.
+            return self.link.call(api.PauseRequest(name=name), api.PauseResponse).simulation
+        except NotFoundError:
+            if isinstance(cut, AbortedError):
+                raise
+            raise NotFoundError(
+                f"the server at {self.link.transport.address} went away, "
+                f"and came back without the simulation {name!r}"
+            ) from None
+
+
+def _steps_between(start: Simulation, now: Simulation, most: int) -> int | None:
+    """Returns None unless up to `most` steps lead from the one to the other."""
+    # A recording's resets take the step back, but not what is left of the recording.
+    scripted = 0 < most <= start.steps_left
+    done = start.steps_left - now.steps_left if scripted else now.step - start.step
+    same = now.model == start.model and (scripted or now.seed == start.seed)
+    return done if same and 0 <= done <= most else None
+
+
+def _moved(name: str, earlier: int, now: int) -> AbortedError:
+    return AbortedError(
+        f"the simulation {name!r} was changed while this client was away: "
+        f"the run from step {earlier} cannot go on at step {now}"
+    )
