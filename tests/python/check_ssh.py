@@ -1,15 +1,18 @@
 """For scripts/check-python: ssh:// through the real ssh, to an AsyncSSH server on loopback."""
 
+import contextlib
 import os
 import shutil
 import signal
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 from support import ENDLESS, background, children_of, is_alive, run, script, wait_until
 
 import throng
+from throng import ssh_tunnel
 
 # OpenSSH's own server cannot run as root without an account and a folder on the system.
 SSH_SERVER = """
@@ -78,6 +81,51 @@ except KeyboardInterrupt:
         tunnel = descendants_of(process.pid)
         process.kill()
         wait_until(lambda: not any(map(is_alive, tunnel)))
+
+
+def kill_ssh():
+    for pid in descendants_of(os.getpid()):
+        with contextlib.suppress(OSError):
+            if Path(f"/proc/{pid}/comm").read_text() == "ssh\n":
+                os.kill(pid, signal.SIGKILL)
+
+
+def test_the_tunnel_is_private_and_is_opened_again(address, client, monkeypatch):
+    monkeypatch.setattr(ssh_tunnel, "_SECONDS_BETWEEN_LOGINS", 0)
+    with tempfile.TemporaryDirectory() as scratch:
+        monkeypatch.setattr(tempfile, "tempdir", scratch)
+        with throng.connect(address) as remote:
+            [folder] = Path(scratch).iterdir()
+            steps = []
+            for row in remote.create("vicsek", agents=9).iter_stats(4, 2):
+                steps.append(row["step"])
+                assert (folder.stat().st_mode & 0o777, (folder / "socket").is_socket()) == (
+                    0o700,
+                    True,
+                )
+                kill_ssh()
+            assert steps == [0, 2, 4]
+        assert not folder.exists()
+
+
+def test_an_idle_client_opens_its_tunnel_again_for_its_leases(address, client, monkeypatch):
+    monkeypatch.setattr(throng.client, "LEASE_SECONDS", 1)
+    monkeypatch.setattr(ssh_tunnel, "_SECONDS_BETWEEN_LOGINS", 0)
+    with throng.connect(address) as remote:
+        flock = remote.create("vicsek", agents=9)
+        Path("config").rename("hidden")
+        kill_ssh()
+        wait_until(lambda: client.simulations()[flock.name].kept_seconds)
+        Path("hidden").rename("config")
+        wait_until(lambda: client.simulations()[flock.name].kept_seconds is None)
+
+
+def test_a_login_that_is_refused_later_is_not_tried_again_and_again(address):
+    with throng.connect(address, patience=ENDLESS) as remote:
+        Path("known_hosts").write_text("")
+        kill_ssh()
+        with pytest.raises(throng.AccessError, match="Host key verification failed"):
+            wait_until(lambda: not remote.info())
 
 
 def test_a_refused_login_has_sshs_reason(address):

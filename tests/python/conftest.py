@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 # isort: off
+from relay import Relay  # noqa: E402
 from support import SLIME, running_server  # noqa: E402
 import throng  # noqa: E402
 
@@ -30,6 +31,12 @@ def client(server):
             # The lease of a killed client may run out at any moment.
             with contextlib.suppress(throng.NotFoundError):
                 sweeper.delete(name)
+
+
+@pytest.fixture
+def relay(client):
+    with Relay(client.address) as running:
+        yield running
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ SERVER = os.environ.setdefault(
     "THRONG_SERVER_PROGRAM", str(ROOT / "build/release/bin/throng-server")
 )
 COMMAND = os.environ.get("THRONG_PROGRAM", str(Path(SERVER).with_name("throng")))
-for name in ("THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA"):
+for name in ("THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA", "THRONG_ALLOW_UNENCRYPTED_TOKEN"):
     os.environ.pop(name, None)
 
 # scripts/check-python tests the package as installed. Otherwise it is the checkout's.

@@ -1,12 +1,14 @@
 """Addresses, tokens and TLS."""
 
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from support import SERVER, run, running_server
 
 import throng
-from throng.endpoint import SshRoute, find_endpoint
+from throng.endpoint import Endpoint, SshRoute, find_endpoint
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,44 @@ def test_an_exposed_token_is_noticed_and_never_shown():
     assert "secret" not in repr(endpoints)
     with pytest.raises(throng.InvalidInputError, match=r"^the token is not plain ASCII text$"):
         find_endpoint(None, "sécret", None, None)
+
+
+def test_an_exposed_token_is_refused_unless_allowed(server, monkeypatch):
+    # The test's own server stands in for one on another machine.
+    monkeypatch.setattr(Endpoint, "exposes_token", lambda endpoint: bool(endpoint.token))
+    monkeypatch.setenv("THRONG_TOKEN", "secret")
+    plan = throng.Plan(model="vicsek", steps=0)
+    for setting in ("", "0"):
+        monkeypatch.setenv("THRONG_ALLOW_UNENCRYPTED_TOKEN", setting)
+        for call in (throng.connect, lambda address: throng.sweep(plan, address)):
+            with pytest.raises(throng.InvalidInputError, match="unencrypted; use tls://"):
+                call(server.address)
+    throng.connect(server.address, allow_unencrypted_token=True).close()
+    assert len(throng.sweep(plan, server.address, allow_unencrypted_token=True)) == 1
+    monkeypatch.setenv("THRONG_ALLOW_UNENCRYPTED_TOKEN", "1")
+    throng.connect(server.address).close()
+
+
+def test_the_sweep_commands_flag_for_an_exposed_token(server):
+    Path("p.toml").write_text('model = "vicsek"\nsteps = 0\nplot = []\n')
+    Path("token").write_text("secret")
+    code = (
+        "import sys, throng.sweeps.command\n"
+        "throng.endpoint.Endpoint.exposes_token = lambda _: True\n"
+        "sys.exit(throng.sweeps.command.main())"
+    )
+    command = (
+        sys.executable,
+        "-c",
+        code,
+        "p.toml",
+        "--server",
+        server.address,
+        "--token-file",
+        "token",
+    )
+    assert "unencrypted" in run(*command, status=2).stderr
+    run(*command, "--allow-unencrypted-token")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

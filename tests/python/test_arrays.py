@@ -85,3 +85,37 @@ def test_one_agent(flock):
     flock.write_agents({"x": [1, 9], "y": [2, 8], "heading": [0.5, 1]})
     assert flock.agent(0) == {"id": 0, "x": 1, "y": 2, "heading": 0.5}
     assert flock.agent_at(85, 85, size=(100, 100))["id"] == 1
+
+
+@pytest.fixture
+def awkward():
+    """Agents whose numbers need every digit, the smallest and the largest id included."""
+    random = np.random.default_rng(1)
+    agents = np.zeros(500, [("id", "<u4"), ("x", "<f4"), ("y", "<f4"), ("heading", "<f4")])
+    agents["id"] = [*range(499), 2**31 - 1]
+    for column in ("x", "y", "heading"):
+        agents[column] = 3 * random.random(500) ** 9
+    return agents
+
+
+def test_a_table_at_creation_arrives_bit_for_bit(client, flock, awkward):
+    flock.write_agents(awkward)
+    frame = pd.DataFrame(awkward).set_index("id").astype(float)
+    for table in (awkward, frame):
+        given = client.create("vicsek", inputs={"agents": table})
+        assert given.read_agents().tobytes() == flock.read_agents().tobytes()
+    with pytest.raises(throng.InvalidInputError, match="did you mean 'heading'"):
+        client.create("vicsek", name="refused", inputs={"agents": {"haeding": [1]}})
+    assert "refused" not in client.simulations()
+
+
+def test_a_reset_keeps_agents_that_were_given_and_drops_an_edit(client, flock, awkward):
+    pd.DataFrame(awkward).to_csv("a.csv", index=False)
+    flock.write_input("agents", awkward)
+    created = (client.create("vicsek", inputs={"agents": it}) for it in (awkward, "a.csv"))
+    for simulation in (flock, *created):
+        start = simulation.read_agents().tobytes()
+        simulation.step(2)
+        simulation.write_agents({"x": [1, 2]})
+        simulation.reset()
+        assert simulation.read_agents().tobytes() == start

@@ -40,7 +40,7 @@ except KeyboardInterrupt as interruption:
             wait_until(lambda: onlooker.attach("flock").status().step > 0)
         os.killpg(process.pid, signal.SIGINT)
         assert (process.stdout.read(), process.wait()) == ("True\n", 0)
-    assert not list(Path().iterdir())
+    assert {path.name for path in Path().iterdir()} <= {"a.partial.mp4"}
 
 
 def test_ctrl_c_at_any_point_of_a_call_leaves_a_client_that_works_and_closes(client, flock):
@@ -160,10 +160,18 @@ def test_a_private_server_that_cannot_start():
         throng.local(device="abacus")
 
 
+def test_a_private_server_takes_its_device_from_the_argument_or_the_environment(monkeypatch):
+    monkeypatch.setenv("THRONG_DEVICE", "abacus")
+    with pytest.raises(throng.UnavailableError, match="abacus"):
+        throng.local()
+    with throng.local(device="cpu") as client:
+        assert client.info().device.software
+
+
 def test_a_server_that_dies():
-    with running_server() as server, throng.connect(server.address) as client:
+    with running_server() as server, throng.connect(server.address, patience=0) as client:
         rows = client.create("vicsek").follow_stats()
         next(rows)
         server.kill()
-        with pytest.raises(ConnectionError, match=f"cannot reach a server at {server.address}"):
+        with pytest.raises(ConnectionError, match=f"the server at {server.address} went away"):
             list(rows)

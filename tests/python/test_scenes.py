@@ -162,6 +162,20 @@ def test_a_recording_replays(client, slime):
         altered.run_to_end()
 
 
+def test_a_replay_from_before_a_correction_does_not_blame_the_device(client):
+    def warning(version):
+        Path("a.toml").write_text(
+            f'model = "vicsek"\nsteps = 2\nrecorded_on = "an abacus"\n{version}\n'
+            '[[commands]]\nstep = 1\nhash = "0123456789abcdef"\n'
+        )
+        with pytest.warns(throng.ThrongWarning, match="had diverged by step 1") as caught:
+            client.create("a.toml").run_to_end()
+        return str(caught[0].message)
+
+    assert warning("").endswith("1: Throng's results have been corrected since it was recorded")
+    assert "an abacus" in warning(f"results_version = {client.info().results_version}")
+
+
 def test_stats_of_a_recording_with_a_reset(client, flock):
     flock.step(3)
     flock.reset(seed=1)

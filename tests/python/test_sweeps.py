@@ -256,6 +256,17 @@ sys.exit(command.main())
     assert ("resumes" in line, client.simulations()) == (True, {})
 
 
+def test_the_device_of_a_private_server(client, monkeypatch):
+    Path("p.toml").write_text('model = "vicsek"\nsteps = 0\nplot = []\n')
+    monkeypatch.setenv("THRONG_DEVICE", "abacus")
+    assert "abacus" in run(*SWEEP, "p.toml", status=2).stderr
+    run(*SWEEP, "p.toml", "--device", "cpu")
+    assert len(throng.sweep("p.toml", client.address)) == 1
+    for server in (client, client.address):
+        with pytest.raises(throng.InvalidInputError, match="only for a private server"):
+            throng.sweep("p.toml", server, device="cpu")
+
+
 def test_a_damaged_journal_is_named_and_kept(client):
     Path("out.journal").write_text("my notes\n" * 100)
     with pytest.raises(throng.InvalidInputError, match=r"out\.journal is damaged"):

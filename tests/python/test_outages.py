@@ -1,0 +1,164 @@
+"""A client carries on after a sleep or a lost link, and says what happened if it cannot."""
+
+import signal
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import ENDLESS, running_server, script, wait_until
+
+import throng
+
+SMALL = {"agents": 20, "seed": 3}
+SIZE = (32, 32)
+# What only the answers with a row of stats, and those with a WebP, hold.
+ROW, FRAME = b"order", b"WEBP"
+
+
+@pytest.fixture
+def remote(relay):
+    """A flock behind the relay."""
+    with throng.connect(relay.address) as connected:
+        yield connected.create("vicsek", **SMALL)
+
+
+@pytest.fixture
+def twin(client):
+    return client.create("vicsek", **SMALL)
+
+
+@pytest.fixture
+def short_leases(monkeypatch):
+    monkeypatch.setattr(throng.client, "LEASE_SECONDS", 0.5)
+
+
+def is_kept(client, name):
+    return client.simulations()[name].kept_seconds is not None
+
+
+def test_no_row_is_missing_or_doubled(relay, remote, twin):
+    relay.cut_at(ROW, skip=150, times=3)
+    np.testing.assert_array_equal(remote.stats_array(1501, 2), twin.stats_array(1501, 2))
+    assert (relay.cuts, remote.hash()) == (3, twin.hash())
+
+
+def test_steps_whose_answer_is_lost_are_not_done_again(relay, remote, twin):
+    relay.cut_at(ROW, skip=2, times=2)
+    assert list(remote.iter_stats(20, 3)) == list(twin.iter_stats(20, 3))
+    assert relay.cuts == 2
+
+
+def test_no_frame_is_missing_or_doubled(relay, remote, twin):
+    relay.cut_at(FRAME, skip=2, times=2)
+    remote.save_video("cut.webp", 14, 2, size=SIZE)
+    twin.save_video("whole.webp", 14, 2, size=SIZE)
+    assert (relay.cuts, Path("cut.webp").read_bytes()) == (2, Path("whole.webp").read_bytes())
+
+
+def test_a_follower_gets_the_rows_of_its_absence(client, relay, remote):
+    rows = remote.follow_stats(every=2)
+    assert next(rows)["step"] == 0
+    relay.cut_at(ROW)
+    client.attach(remote.name).step(10)
+    assert ([next(rows)["step"] for _ in range(5)], relay.cuts) == ([2, 4, 6, 8, 10], 1)
+    rows.close()
+
+
+def test_a_sweep_carries_on(client, relay):
+    plan = throng.Plan(model="vicsek", params={"agents": 20}, replicates=2, steps=100, every=1)
+    relay.cut_at(ROW, skip=60, times=2)
+    rows = list(throng.sweep(plan, relay.address).rows())
+    assert (relay.cuts, rows) == (2, list(throng.sweep(plan, client).rows()))
+
+
+def test_a_sleeping_script_finds_its_run_kept_and_carries_on(client, twin):
+    code = f"""
+import numpy, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+throng.client.LEASE_SECONDS = 0.5
+flock = throng.connect(sys.argv[1]).create("vicsek", **{SMALL})
+print(flock.name)
+try:
+    flock.stats_array({ENDLESS}, 10)
+except KeyboardInterrupt as interruption:
+    numpy.save("rows", interruption.partial)
+    print(flock.status().step)
+"""
+    with script(code, client.address) as process:
+        name = process.stdout.readline().strip()
+        wait_until(lambda: client.simulations()[name].step > 0)
+        process.send_signal(signal.SIGSTOP)
+        wait_until(lambda: is_kept(client, name))
+        asleep = client.simulations()[name]
+        assert (asleep.state, asleep.kept_seconds) == ("paused", pytest.approx(86400, abs=600))
+        process.send_signal(signal.SIGCONT)
+        wait_until(lambda: client.simulations()[name].step > asleep.step + 20)
+        process.send_signal(signal.SIGINT)
+        end = int(process.stdout.readline())
+        assert process.wait() == 0
+    np.testing.assert_array_equal(np.load("rows.npy"), twin.stats_array(end - end % 10, 10))
+
+
+@pytest.mark.usefixtures("short_leases")
+def test_a_playing_simulation_plays_on_and_a_paused_one_does_not(client, relay):
+    with throng.connect(relay.address) as away:
+        playing, paused = away.create("vicsek", **SMALL), away.create("vicsek", **SMALL)
+        playing.play(50)
+        relay.down = True
+        wait_until(lambda: is_kept(client, playing.name) and is_kept(client, paused.name))
+        assert client.simulations()[playing.name].state == "paused"
+        relay.down = False
+        wait_until(lambda: playing.status().state == "playing" and not is_kept(client, paused.name))
+        assert (paused.status().state, paused.status().step) == ("paused", 0)
+
+
+@pytest.mark.usefixtures("short_leases")
+def test_a_default_lease_keeps_and_an_explicit_one_deletes(client, relay, twin):
+    twin.save("a.throng")
+    with throng.connect(relay.address) as away:
+        kept = [away.create(source) for source in ("vicsek", "a.throng")]
+        brief = [away.create(source, lease=0.5) for source in ("vicsek", "a.throng")]
+        relay.down = True
+        wait_until(lambda: all(is_kept(client, it.name) for it in kept))
+        wait_until(lambda: not {it.name for it in brief} & client.simulations().keys())
+        rescued = client.attach(kept[0].name)
+        assert rescued.step(2) == 2
+        wait_until(lambda: not is_kept(client, rescued.name))
+
+
+def test_a_link_lost_for_good_leaves_the_rows_so_far(relay, twin):
+    with throng.connect(relay.address, patience=0) as away:
+        flock = away.create("vicsek", name="flock", **SMALL)
+        relay.cut_at(ROW, skip=600, for_good=True)
+        with pytest.raises(throng.UnavailableError, match=f"at {relay.address} went away") as loss:
+            flock.stats_frame(ENDLESS)
+    rows = loss.value.partial
+    assert len(rows) > 100
+    assert rows.equals(twin.stats_frame(len(rows) - 1))
+
+
+def test_a_simulation_that_was_reset_meanwhile_is_not_stepped_on(
+    client, relay, remote, monkeypatch
+):
+    link = remote._client._link
+    wait = link.await_server
+
+    def reset_and_wait(loss):
+        client.attach(remote.name).reset()
+        wait(loss)
+
+    monkeypatch.setattr(link, "await_server", reset_and_wait)
+    for mark, call in (
+        (ROW, lambda: list(remote.iter_stats(9))),
+        (FRAME, lambda: remote.save_video("a.webp", 9, size=SIZE)),
+    ):
+        relay.cut_at(mark, skip=3)
+        with pytest.raises(throng.AbortedError, match="was changed while this client was away"):
+            call()
+
+
+def test_a_server_that_was_never_there_is_not_waited_for():
+    with running_server() as server:
+        pass
+    with pytest.raises(throng.UnavailableError, match="cannot reach a server"):
+        throng.connect(server.address, patience=ENDLESS)

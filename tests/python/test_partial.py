@@ -1,0 +1,179 @@
+"""What is kept when a call is cut short, and what a new film does to an old one."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from support import ENDLESS, read_csv, run, script, wait_until
+
+import throng
+from throng.sweeps.tasks import Experiment
+
+SIZE = (32, 32)
+PLAN = throng.Plan(model="vicsek", params={"agents": 9}, replicates=4, steps=2, output="a.csv")
+
+
+def names():
+    return sorted(path.name for path in Path().iterdir())
+
+
+def count_frames(name):
+    if "%" in name:
+        return len([Image.open(path).load() for path in Path().glob(name.replace("%d", "*"))])
+    if name.endswith(".webp"):
+        return Image.open(name).n_frames
+    options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0"
+    return int(run("ffprobe", *options.split(), name).stdout)
+
+
+@pytest.fixture
+def interrupt_at(monkeypatch):
+    """Makes Ctrl-C strike as the picture of a step is asked for."""
+    render = throng.Simulation._render
+
+    def arrange(step):
+        def interrupted(simulation, *arguments):
+            if simulation.status().step == step:
+                raise KeyboardInterrupt
+            return render(simulation, *arguments)
+
+        monkeypatch.setattr(throng.Simulation, "_render", interrupted)
+
+    return arrange
+
+
+@pytest.mark.parametrize(
+    ("film", "kept"),
+    [("a.webp", "a.partial.webp"), ("a.mp4", "a.partial.mp4"), ("a%d.png", "a%d.partial.png")],
+)
+def test_ctrl_c_keeps_the_film_and_the_checkpoint_and_spares_finished_ones(client, film, kept):
+    finished = [Path(film.replace("%d", "0")), Path("a.throng")]
+    for path in finished:
+        path.write_text("finished")
+    code = f"""
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+flock = throng.connect(sys.argv[1]).create("vicsek", name="flock", agents=20)
+try:
+    with flock.checkpointing("a.throng"):
+        flock.save_video({film!r}, {ENDLESS}, size={SIZE})
+except KeyboardInterrupt as interruption:
+    print(interruption.partial.frames, *interruption.__notes__, sep="\\n")
+"""
+    with script(code, client.address, start_new_session=True) as process:
+        wait_until(lambda: any(it.step > 3 for it in client.simulations().values()))
+        os.killpg(process.pid, signal.SIGINT)
+        frames, *notes = process.stdout.read().splitlines()
+    assert notes == [
+        f"The film so far is kept as {kept}",
+        "The checkpoint is kept as a.partial.throng",
+    ]
+    assert count_frames(kept) == int(frames) > 3
+    assert client.create("a.partial.throng").hash() == client.attach("flock").hash()
+    assert [path.read_text() for path in finished] == ["finished"] * 2
+    assert not list(Path().glob(".*"))
+
+
+def test_a_link_lost_for_good_keeps_the_film(client, relay):
+    with throng.connect(relay.address, patience=0) as away:
+        flock = away.create("vicsek", agents=20)
+        relay.cut_at(b"WEBP", skip=3, for_good=True)
+        with pytest.raises(throng.UnavailableError) as loss, flock.checkpointing("a.throng"):
+            flock.save_video("a.webp", ENDLESS, size=SIZE)
+    assert (names(), count_frames("a.partial.webp")) == (["a.partial.webp"], 3)
+    assert loss.value.__notes__[-1].startswith("The checkpoint could not be kept: the server at")
+
+
+def test_a_block_that_ends_well_has_its_checkpoint(client, flock):
+    with flock.checkpointing("a.throng"):
+        flock.step(3)
+    assert (names(), client.create("a.throng").hash()) == (["a.throng"], flock.hash())
+
+
+def test_what_can_be_refused_is_refused_before_the_first_step(flock):
+    with pytest.raises(FileNotFoundError), flock.checkpointing("no/a.throng"):
+        flock.step()
+    too_wide = (1_000_000, 8)
+    with pytest.raises((throng.LimitError, throng.InvalidInputError), match="1000000"):
+        flock.frames(5, size=too_wide)
+    with (
+        pytest.raises((throng.LimitError, throng.InvalidInputError), match="1000000"),
+        flock.checkpointing("a.throng"),
+    ):
+        flock.save_video("a.webp", 5, size=too_wide)
+    assert (flock.status().step, names()) == (0, [])
+
+
+def test_a_film_that_cannot_take_its_name_is_kept_and_so_is_the_checkpoint(flock, monkeypatch):
+    render = throng.Simulation._render
+
+    def block_the_name(*arguments):
+        Path("a.webp").mkdir(exist_ok=True)
+        return render(*arguments)
+
+    monkeypatch.setattr(throng.Simulation, "_render", block_the_name)
+    with pytest.raises(IsADirectoryError), flock.checkpointing("a.throng"):
+        flock.save_video("a.webp", 2, size=SIZE)
+    assert names() == ["a.partial.throng", "a.partial.webp", "a.webp"]
+    assert count_frames("a.partial.webp") == 3
+
+
+def test_a_shorter_sequence_replaces_the_whole_of_an_old_one(flock):
+    flock.save_video("f%02d.png", 4, size=SIZE)
+    Path("f3.png").write_text("not of the pattern")
+    flock.save_video("f%02d.png", 1, size=SIZE)
+    assert names() == ["f00.png", "f01.png", "f3.png"]
+    assert Image.open("f01.png").text["throng:step"] == "5"
+
+    Path("f07.png").write_text("someone's")
+    with pytest.raises(throng.InvalidInputError, match=r"f07\.png would pass for a frame"):
+        flock.save_video("f%02d.png", 1, size=SIZE)
+    assert (flock.status().step, Path("f07.png").read_text()) == (5, "someone's")
+
+
+def test_partial_frames_are_replaced_whole_and_only_by_partial_ones(flock, interrupt_at):
+    for step in (4, 6):
+        interrupt_at(step)
+        with pytest.raises(KeyboardInterrupt):
+            flock.save_video("f%d.png", ENDLESS, size=SIZE)
+    assert names() == ["f0.partial.png", "f1.partial.png"]
+    interrupt_at(None)
+    flock.save_video("f%d.png", 0, size=SIZE)
+    steps = {name: Image.open(name).text["throng:step"] for name in names()}
+    assert steps == {"f0.partial.png": "4", "f1.partial.png": "5", "f0.png": "6"}
+
+
+def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
+    perform = Experiment.perform
+
+    def interrupted(experiment, client, run):
+        if run.index == 3:
+            raise KeyboardInterrupt
+        return perform(experiment, client, run)
+
+    Path("a.csv").write_text("finished")
+    with monkeypatch.context() as patch:
+        patch.setattr(Experiment, "perform", interrupted)
+        with pytest.raises(KeyboardInterrupt) as interruption:
+            throng.sweep(PLAN, client)
+    rows = read_csv("a.partial.csv")
+    assert (len(interruption.value.partial), Path("a.csv").read_text()) == (3, "finished")
+    assert read_csv("a.summary.partial.csv")[0]["runs"] == "3"
+    throng.sweep(PLAN, client)
+    assert (read_csv("a.csv")[:3], list(Path().glob("*partial*"))) == (rows, [])
+
+
+def test_a_sweeps_table_that_fails_leaves_the_other_files(client, monkeypatch):
+    perform = Experiment.perform
+
+    def block_the_name(*arguments):
+        Path("a.csv").mkdir(exist_ok=True)
+        return perform(*arguments)
+
+    monkeypatch.setattr(Experiment, "perform", block_the_name)
+    with pytest.raises(IsADirectoryError) as failure:
+        throng.sweep(PLAN, client)
+    assert (len(failure.value.partial), read_csv("a.summary.csv")[0]["runs"]) == (4, "4")
+    assert Image.open("a.plot.png").format == "PNG"

@@ -1,0 +1,96 @@
+"""Which changes make a sweep do its runs again."""
+
+import contextlib
+import dataclasses
+import shutil
+import sqlite3
+from pathlib import Path
+
+import pytest
+from support import ROOT, read_csv, running_server
+
+import throng
+from throng.sweeps.tasks import Experiment
+
+PLAN = throng.Plan(
+    model="mine", params={"agents": 9}, replicates=2, steps=2, output="a.csv", plot=[]
+)
+
+
+def count_runs(path):
+    with contextlib.closing(sqlite3.connect(path)) as journal:
+        return journal.execute("SELECT count(*) FROM runs").fetchone()[0]
+
+
+def edit(folder):
+    with Path(folder, "rules.glsl").open("a") as rules:
+        rules.write("// Changed.\n")
+
+
+def raise_results_version(monkeypatch):
+    info = throng.Client.info
+
+    def later(client):
+        described = info(client)
+        described.results_version += 1
+        return described
+
+    monkeypatch.setattr(throng.Client, "info", later)
+
+
+def test_a_change_to_a_servers_model():
+    shutil.copytree(ROOT / "shaders/models/vicsek", "models/mine")
+    for expected in (2, 4):
+        with running_server("--models", "models") as server:
+            for _ in range(2):
+                throng.sweep(PLAN, server.address)
+                assert count_runs("a.journal") == expected
+        edit("models/mine")
+
+
+def test_a_change_to_a_models_folder_but_not_a_move():
+    shutil.copytree(ROOT / "shaders/models/vicsek", "mine")
+    with throng.local() as client:
+        throng.sweep(PLAN, client)
+        shutil.copytree("mine", "elsewhere/mine")
+        throng.sweep(dataclasses.replace(PLAN, model="elsewhere/mine"), client)
+        assert count_runs("a.journal") == 2
+        edit("mine")
+        throng.sweep(PLAN, client)
+        assert count_runs("a.journal") == 4
+
+
+def test_a_new_results_version(client, monkeypatch):
+    plan = dataclasses.replace(PLAN, model="vicsek")
+    throng.sweep(plan, client)
+    raise_results_version(monkeypatch)
+    throng.sweep(plan, client)
+    assert count_runs("a.journal") == 4
+
+
+def test_a_table_never_mixes_two_versions(client, monkeypatch):
+    perform = Experiment.perform
+
+    def upgrading(experiment, client, run):
+        if run.index == 1:
+            raise_results_version(monkeypatch)
+        return perform(experiment, client, run)
+
+    monkeypatch.setattr(Experiment, "perform", upgrading)
+    with pytest.raises(throng.SweepError, match=r"1 of 2 runs failed.*another version"):
+        throng.sweep(dataclasses.replace(PLAN, model="vicsek"), client)
+    assert count_runs("a.journal") == 1
+
+
+def test_a_released_plan_and_journal_open_and_their_runs_are_done_again(client):
+    shutil.copytree(ROOT / "tests/fixtures/released/sweep", ".", dirs_exist_ok=True)
+
+    def design():
+        keys = ("run", "point", "replicate", "seed", "noise", "agents", "step")
+        return [[row[key] for key in keys] for row in read_csv("plan-sweep.csv")]
+
+    released = design()
+    Path("plan-sweep.csv").unlink()
+    assert count_runs("plan-sweep.journal") == 4
+    throng.sweep("plan.toml", client)
+    assert (design(), count_runs("plan-sweep.journal")) == (released, 8)
