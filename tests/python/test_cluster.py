@@ -2,14 +2,25 @@
 
 import contextlib
 import os
+import signal
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import distributed
+import psutil
 import pytest
-from support import MIDWAY, SWEEP, background, children_of, run, running_server, wait_until
+from support import (
+    MIDWAY,
+    SWEEP,
+    background,
+    children_of,
+    code_blocks,
+    run,
+    running_server,
+    wait_until,
+)
 
 import throng
 from throng.sweeps import cluster
@@ -97,6 +108,52 @@ def test_a_worker_starts_a_private_server_and_another_if_that_dies(dask):
         assert warnings.pop(throng.ThrongWarning).filename == __file__
         with pytest.raises(throng.InvalidInputError, match="did you mean 'vicsek'"):
             throng.sweep(throng.Plan(model="viscek", steps=5), scheduler=dask)
+
+
+def listening(process):
+    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+    # psutil 6 renamed the method.
+    name = "net_connections" if hasattr(psutil.Process, "net_connections") else "connections"
+    sockets = (it for member in family for it in getattr(member, name)())
+    return {it.laddr for it in sockets if it.status == psutil.CONN_LISTEN}
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "tls"])
+def test_the_manuals_recipes(server, scheme):
+    _, plain, key, settings, guarded = code_blocks("sweeps.md", "sh")
+    Path("vicsek.toml").write_text('model = "vicsek"\nsteps = 1\nplot = []\n')
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    recipe = (guarded if scheme == "tls" else plain).replace("8786", str(port))
+    recipe = recipe.replace("HEAD", "127.0.0.1").replace("NODE", "127.0.0.1")
+    recipe = recipe.replace("dask ", f"{sys.executable} -m dask ")
+    *daemons, sweep = recipe.replace("throng-sweep", " ".join(SWEEP)).splitlines()
+    # Checked first, so that a wrong recipe is never started.
+    assert all(
+        "--host 127.0.0.1" in it and "--dashboard-address 127.0.0.1:" in it for it in daemons
+    )
+    prelude = f"export THRONG_SERVER={server.address} DASK_TEMPORARY_DIRECTORY=$PWD\n"
+    if scheme == "tls":
+        run("bash", "-c", key)
+        prelude += settings
+
+    with contextlib.ExitStack() as stack:
+        processes = []
+        for line in daemons:
+            options = {"stderr": subprocess.DEVNULL, "start_new_session": True}
+            it = stack.enter_context(background("bash", "-c", f"{prelude}exec {line}", **options))
+            stack.callback(os.killpg, it.pid, signal.SIGKILL)
+            processes.append(it)
+        wait_until(lambda: ("127.0.0.1", port) in listening(processes[0]))
+        run("bash", "-c", prelude + sweep)
+        assert {host for it in processes for host, _ in listening(it)} == {"127.0.0.1"}
+        if scheme == "tls":
+            run("bash", "-c", key.replace("dask.", "other."))
+            files = {"tls_client_cert": "other.pem", "tls_client_key": "other.key"}
+            other = distributed.Security(tls_ca_file="dask.pem", **files)
+            with pytest.raises(OSError):  # noqa: PT011, as the words depend on the version.
+                distributed.Client(f"tls://127.0.0.1:{port}", security=other, timeout=1)
+    assert Path("vicsek-sweep.csv").exists()
 
 
 def test_a_cluster_with_no_server_gives_up(dask, monkeypatch):

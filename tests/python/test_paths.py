@@ -1,5 +1,6 @@
 """Files that people publish give away no folder, and still find their inputs."""
 
+import ctypes
 import os
 import shutil
 from pathlib import Path
@@ -36,7 +37,17 @@ def project(tmp_path, monkeypatch):
 def contents(path):
     if path.suffix == ".png":
         return str(Image.open(path).text).encode()
-    return path.read_bytes()
+    return unpacked(path.read_bytes()) if path.suffix == ".throng" else path.read_bytes()
+
+
+def unpacked(checkpoint):
+    zstd, size = ctypes.CDLL("libzstd.so.1"), ctypes.c_size_t
+    frame = checkpoint[checkpoint.index(b"\x28\xb5\x2f\xfd") :]
+    length = zstd.ZSTD_findFrameCompressedSize(frame, size(len(frame)))
+    room = ctypes.create_string_buffer(1 << 20)
+    zstd.ZSTD_decompress(room, size(len(room)), frame, size(length))
+    assert b"rules.glsl" in room.raw
+    return room.raw
 
 
 @pytest.mark.parametrize("out", [f"{USER}/project/out", "shared"])
@@ -57,8 +68,8 @@ def test_no_file_holds_an_absolute_path_or_the_users_name(private, project, tmp_
 
     assert len(list(out.iterdir())) == 10
     for path in out.iterdir():
-        assert USER.encode() not in contents(path), path.name
-        assert tmp_path.name.encode() not in contents(path), path.name
+        found = [it for it in (USER, tmp_path.name) if it.encode() in contents(path)]
+        assert not found, path.name
     for name in ("b.throng", "c.toml", "d.png", "e0.png", "f.toml"):
         assert private.create(out / name).run_to_end().hash == flock.hash(), name
 

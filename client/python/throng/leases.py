@@ -102,7 +102,7 @@ class Leases:
             wait = renewed + shortest / _RENEWALS_PER_LEASE - time.monotonic()
             # A failure that matters shows in the owner's next call. ValueError is gRPC's word for a
             # channel that has just been closed.
-            with contextlib.suppress(queue.Empty, ThrongError, ValueError):
+            with contextlib.suppress(queue.Empty, OSError, ThrongError, ValueError):
                 if wait <= 0:
                     renewed = time.monotonic()
                     if leases:

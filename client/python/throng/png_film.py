@@ -1,7 +1,7 @@
 """Numbered PNGs.
 
-They get their names only once the last is there, and then replace the whole of an earlier sequence,
-so that no film is ever made of two runs.
+An earlier sequence stays until the last new frame is there, and is then replaced whole, so that no
+film is ever made of two runs.
 """
 
 import re
@@ -34,11 +34,11 @@ class PngFilm:
                     f"{old} would pass for a frame of {pattern}, and is not a picture of Throng's; "
                     "move it, or choose another name"
                 )
-        # Under their partial names, frames outlive even a kill. But an earlier run's may be the
+        # Frames go under the first names that are free. An earlier run's partial frames may be the
         # first part of this film.
-        self._drafts = partial_path(pattern)
-        if _existing(self._drafts):
-            self._drafts = pattern.with_name(f".throng-{secrets.token_hex(4)}-%d.part")
+        hidden = pattern.with_name(f".throng-{secrets.token_hex(4)}-%d.part")
+        names = (pattern, partial_path(pattern), hidden)
+        self._drafts = next(it for it in names if not _existing(it))
         self._frames = 0
         self._published = 0
 

@@ -130,7 +130,8 @@ def _open_servers(
                     scheduler, timeout=_SCHEDULER_TIMEOUT_SECONDS, set_as_default=False
                 )
             )
-        except (OSError, ValueError) as error:
+        # Dask reports missing or mismatched TLS settings with the last two.
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise UnavailableError(f"cannot reach a Dask scheduler: {error}") from None
     assert isinstance(scheduler, distributed.Client)
     return Cluster(scheduler, server)
