@@ -168,10 +168,11 @@ Scheduler::Entry& Scheduler::Find(const std::string& name) {
   throw Error(Error::Code::kNotFound, "{}", UnknownName("simulation", name, names));
 }
 
-// Never the same twice, so a client whose lease ran out cannot reach someone else's simulation.
+// The count starts at random, so that a client which comes back, even after a restart, does not
+// reach someone else's simulation.
 std::string Scheduler::FreeName(const std::string& model) {
   std::string name;
-  while (name.empty() || entries_.contains(name)) name = fmt::format("{}-{}", model, ++names_made_);
+  while (name.empty() || entries_.contains(name)) name = fmt::format("{}-{:06x}", model, ++name_count_);
   return name;
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -92,7 +93,7 @@ class Scheduler {
   std::map<std::string, std::shared_ptr<Entry>> entries_;
   std::function<void()> on_deleted_;
   std::uint64_t serials_ = 0;
-  std::uint64_t names_made_ = 0;
+  std::uint64_t name_count_ = std::random_device()() >> 8;
   bool closed_ = false;
   Clock::time_point alarm_ = Clock::time_point::max();
   GpuThread thread_;

@@ -30,7 +30,7 @@ def persist(request, *arguments, **options):
     for _ in FALLIBLE:
         try:
             return request(*arguments, **options)
-        except throng.Error as error:
+        except throng.ThrongError as error:
             assert_mentions(str(error), "the device cannot", "OutOfDeviceMemory")
     raise AssertionError(f"{request} never succeeded")
 
@@ -72,7 +72,7 @@ def test_want_of_memory_at_any_call_loses_nothing(undisturbed, skip):
 @pytest.mark.parametrize("call", ["vkQueueSubmit", "vkWaitForFences", "vkGetQueryPoolResults"])
 def test_a_lost_device_ends_the_server(call):
     with serving(**faulty_driver(FAULT="loss", FAULT_CALLS=call)) as server:
-        with pytest.raises(throng.Error), throng.connect(server.address) as client:
+        with pytest.raises(throng.ThrongError), throng.connect(server.address) as client:
             client.create("physarum", SMALL_WORLD, lease=0).profile(1)
         assert server.process.wait(PATIENCE_SECONDS) == 1
         assert "DeviceLost" in server.event("the device was lost")["message"]
