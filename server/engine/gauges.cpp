@@ -162,7 +162,7 @@ void Gauges::AddHash(const model::Compiler& compiler, const std::string& over,
 
 void Gauges::Declare(Layout& layout) const {
   layout["totals"] = {BufferShape{std::max(total_count_, 1U) * sizeof(Total)}};
-  // A stat that goes wrong leaves the state sound.
+  // Stats of a state that went wrong are wrong, but a stat that goes wrong leaves the state sound.
   layout["stats_fault"] = Fault::Room();
 }
 
@@ -178,7 +178,7 @@ Reading Gauges::Measure(const Recording& recording, const std::vector<Domain>& d
   const gpu::Buffer& totals = recording.state.buffer("totals");
   const gpu::Buffer& fault = recording.state.buffer("stats_fault");
   recording.commands.Clear(totals);
-  recording.commands.Clear(fault);
+  recording.commands.Copy(recording.state.buffer("fault"), fault);
   Reading reading;
   for (const Domain& domain : domains) {
     const std::uint64_t items = reading.item_counts.emplace_back(ItemCount(recording, domain.over));

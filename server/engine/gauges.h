@@ -30,7 +30,7 @@ class Gauges {
   Reading MeasureStats(const Recording& recording) const;
   Reading MeasureHash(const Recording& recording) const;
 
-  // Throws Error if the driver cut a stat's loop off.
+  // Throws Error if the driver cut off a loop of a stat, or of a pass before it.
   Stats StatsFrom(const Reading& reading) const;
   static std::string HashFrom(const Reading& reading);
 

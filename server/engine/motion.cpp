@@ -37,7 +37,7 @@ Motion MotionIn(const Program& program, const model::Parameters& parameters) {
     for (const double speed : parameters.SizeForEach(expression)) {
       if (!std::isnormal(speed) || (motion.speed > 0 && std::abs(speed) >= motion.speed)) continue;
       motion.speed = std::abs(speed);
-      motion.cause = expression;
+      motion.cause = model::NamesIn(expression).empty() ? "the model's speed" : expression;
     }
   }
   return motion;

@@ -17,8 +17,7 @@ constexpr int kSweepsAfter = 2;
 
 // Invocations of a kernel that runs as one workgroup.
 constexpr std::uint32_t kLanes = 256;
-// A CPU runs a workgroup on one core, so there more lanes only make each barrier slower.
-constexpr std::uint32_t kIteratingLanesOnCpu = 32;
+constexpr std::uint32_t kNarrowLanes = 32;
 // The headroom of region_means.comp.
 constexpr std::uint64_t kMostTiles = 1 << 18;
 // With these bounds no kernel passes kLoopBudget.
@@ -29,7 +28,7 @@ constexpr std::uint64_t kLoopBudget = 60'000;
 constexpr std::uint32_t kMostIterationsPerTileOfSpan = 8;
 
 std::uint32_t IteratingLanes(const gpu::DeviceInfo& device) {
-  return device.software && !device.gpu_kernels ? kIteratingLanesOnCpu : kLanes;
+  return device.prefers_narrow_groups ? kNarrowLanes : kLanes;
 }
 
 struct Kernels {

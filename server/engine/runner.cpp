@@ -58,6 +58,7 @@ v1::Simulation::State Runner::State(std::size_t jobs) const {
 }
 
 void Runner::Inspect(Detail detail, const Reply<v1::Simulation>& reply) {
+  detail.stats = detail.stats && failure_.empty();
   if (!detail.stats && !detail.hash) return reply.succeed(Describe());
   const auto answer = [self = shared_from_this(), reply](v1::Simulation description) {
     description.set_mistake(self->mistake_);
@@ -186,7 +187,7 @@ void Runner::LookForMistake(Batch& batch) {
 }
 
 void Runner::NoteMistake(const std::string& mistake) {
-  if (mistake.empty() || !mistake_.empty()) return;
+  if (mistake.empty() || !mistake_.empty() || mistake == failure_) return;
   mistake_ = mistake;
   Announce(News::kStatus);
 }

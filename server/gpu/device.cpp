@@ -174,7 +174,7 @@ Device::Device(const DeviceOptions& options) {
 
   const std::size_t chosen = ChooseDevice(candidates, options.choice);
   context_->info = candidates[chosen].info;
-  context_->info.gpu_kernels = options.gpu_kernels;
+  context_->info.prefers_narrow_groups = context_->info.software && !options.gpu_groups;
   if (context_->info.lavapipe && !options.gpu_kernels) {
     context_->info.prefers_texel_buffers = true;
     context_->info.grid_padding = 20;

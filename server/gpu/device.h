@@ -22,6 +22,8 @@ struct DeviceOptions {
   bool validate = false;
   // Uses the kernels meant for a real GPU on any device, so that they can be tested without one.
   bool gpu_kernels = false;
+  // The same for the width of workgroups, which changes how their sums are rounded.
+  bool gpu_groups = false;
 };
 
 struct DeviceInfo {
@@ -37,8 +39,8 @@ struct DeviceInfo {
   bool robust_images = false;
   // About how many workgroups it takes to keep the whole device busy.
   std::uint32_t busy_groups = 0;
-  // As in DeviceOptions.
-  bool gpu_kernels = false;
+  // A CPU runs a workgroup on one core, so there more lanes only make each barrier slower.
+  bool prefers_narrow_groups = false;
   bool lavapipe = false;
   // lavapipe reads storage buffers one lane at a time, but texel buffers a vector at a time.
   bool prefers_texel_buffers = false;

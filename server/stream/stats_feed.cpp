@@ -59,7 +59,11 @@ void StatsFeed::Sample(engine::Runner& runner) {
 
 void StatsFeed::Measure(const engine::Simulation& simulation, engine::Batch& batch) const {
   const engine::Gauges& gauges = simulation.program()->gauges;
-  batch.Then([send = send_, fail = fail_, program = simulation.program(), step = simulation.step(),
+  // Those who only watch go on watching, so that they can reset it.
+  const OnFailure show = [watched = runner_](const std::exception& failure) {
+    if (const auto runner = watched.lock()) runner->NoteMistake(failure.what());
+  };
+  batch.Then([send = send_, fail = every_ == 0 ? show : fail_, program = simulation.program(), step = simulation.step(),
               reading = gauges.MeasureStats(simulation.Record(batch.commands()))] {
     Attempt(fail, [&] {
       v1::StatsRow row;

@@ -80,14 +80,14 @@ def test_a_world_too_large_for_the_speed_is_refused_with_the_figures(throng):
 def test_a_reset_keeps_the_agents_of_a_file_even_after_a_checkpoint(throng):
     Path("in.csv").write_text("id,x,y\n7,1.5,2.5\n3,3.5,4.5\n")
     throng("create", "vicsek", "--name=a", "--agents-in=in.csv")
-    first = throng("agents", "a")
+    first = throng("agents", "a", "-")
     throng("step", "a", 5)
     throng("save", "a", "a.throng")
     Path("in.csv").unlink()
     throng("create", "a.throng", "--name=b")
     for name in "ab":
         throng("reset", name)
-        assert throng("agents", name) == first
+        assert throng("agents", name, "-") == first
     throng("set", "a", "agents=3", "--reset")
-    Path("out.csv").write_text(throng("agents", "a"))
+    Path("out.csv").write_text(throng("agents", "a", "-"))
     assert (column("id"), column("x")[:2]) == ([3, 7, 8], [3.5, 1.5])

@@ -93,7 +93,7 @@ def test_times_are_right_when_the_clock_wraps_round():
         throng.connect(server.address) as client,
     ):
         passes = client.create("physarum", SMALL_WORLD).profile(20).step_passes
-    assert 0 < max(each.milliseconds for each in passes) < 10
+    assert 0 < max(milliseconds for _, milliseconds in passes) < 10
 
 
 def test_only_built_in_models_run_on_a_driver_that_does_not_guard_images():

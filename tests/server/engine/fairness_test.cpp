@@ -25,7 +25,8 @@ std::vector<double> Counts(const Sim& sim) {
 
 std::shared_ptr<const engine::Program> CompilePickers(int counts, const std::string& outcome) {
   return CompileModel(SampleModel(
-      fmt::format(R"(step = [{{ function = "pick", primitive = "nearest", count = 1 }}]
+      fmt::format(R"(step = [{{ function = "pick", primitive = "nearest", count = "few" }}]
+        parameters.few = {{ type = "int", default = 1, min = 1, max = 1 }}
         fields.position = {{ type = "vec2" }}
         tables.counts = {{ type = "uint", size = {} }})",
                   counts),
@@ -50,7 +51,8 @@ TEST(Fairness, TiesOnALargeLatticeGoEachWayAlike) {
 
 TEST(Fairness, EachOfAPileIsPickedAsOften) {
   for (const int pile : {5, 1000}) {
-    Sim sim(CompilePickers(5, "5u * other.id / agent_count"), fmt::format("agents={}", pile));
+    Sim sim(CompilePickers(5, "5u * other.id / agent_count"), "");
+    sim.WriteAgents({{"x", std::vector<double>(pile, 3)}, {"y", std::vector<double>(pile, 4)}});
     ExpectEven(Counts(sim.Step(pile == 5 ? 1000 : 20)));
   }
 }

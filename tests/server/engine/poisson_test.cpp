@@ -114,8 +114,8 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
 
 // With more tiles than the 256 lanes that it has there.
 TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
-  const auto solver = std::make_shared<engine::Program>(MachineWith(8, true).device,
-                                                        model::LoadModel("sample", Files()));
+  const gpu::Device device({.validate = true, .gpu_kernels = true, .gpu_groups = true});
+  const auto solver = std::make_shared<engine::Program>(device, model::LoadModel("sample", Files()));
   const Problem problem = RandomWalls({20, 15, 2}, 40, 1);
   const std::vector<double> expected = problem.SolveDirectly();
   const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));

@@ -8,6 +8,7 @@
 
 #include "server/base/names.h"
 #include "server/engine/data_directory.h"
+#include "server/engine/motion.h"
 #include "server/formats/checkpoint_file.h"
 #include "tests/server/harness.h"
 
@@ -105,13 +106,14 @@ class EveryModel : public testing::TestWithParam<std::string> {
       try {
         const auto parameters = model::Parameters(Model(), Model().software_preset())
                                     .With(ParseValues(Small() + Prerequisites(parameter) + change));
+        engine::MotionIn(*program, parameters).Check();
         std::uint64_t bytes = 0;
         const engine::Layout layout = program->StateLayout(parameters);
         engine::Storage().CheckFits(program->device, program->limits, layout);
         for (const auto& [name, need] : layout) bytes += need.bytes();
         return bytes > std::uint64_t{1} << 27;
       } catch (const Error&) {
-        return true;  // It is past the device, or takes a count that follows it out of range.
+        return true;  // It is past the device or floats, or takes a count that follows it too far.
       }
     };
     if (parameter.type() == Parameter::TYPE_INT || parameter.type() == Parameter::TYPE_FLOAT) {
