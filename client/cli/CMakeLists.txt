@@ -21,6 +21,7 @@ add_executable(
   new_command.cpp
   progress.cpp
   recorded_run.cpp
+  recorded_run_ending.cpp
   run_commands.cpp
   run_outputs.cpp
   simulation_commands.cpp

@@ -37,7 +37,7 @@ v1::CreateSimulationRequest Creation(const Remote& remote, const Trial& trial,
                                      const client::Assignments& assignments) {
   const client::Placement placement = TemporaryPlacement(remote);
   auto request = Named<v1::CreateSimulationRequest>(placement.name);
-  request.set_lease_seconds(placement.lease_seconds);
+  placement.lease.AskIn(request);
   v1::Scene& scene = *request.mutable_scene();
   scene.set_model(trial.model);
   scene.set_preset(trial.benchmark.preset());

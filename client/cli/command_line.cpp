@@ -74,7 +74,9 @@ class CommandLine {
  private:
   CLI::App& AddSubcommand(const char* name, const char* help, std::function<void()> command) {
     CLI::App& subcommand = *app_.add_subcommand(name, help)->group("Commands");
-    subcommand.footer("Every command also takes --server, --token-file, --tls-ca and --json.");
+    subcommand.footer(
+        "Every command also takes --server, --token-file, --tls-ca,\n"
+        "--allow-unencrypted-token, --device and --json.");
     subcommand.callback([this, command = std::move(command)] { command_ = command; });
     return subcommand;
   }

@@ -16,6 +16,8 @@ struct Context {
   // The address that the user named, if any.
   std::optional<std::string> server;
   client::AccessOptions access;
+  // For a private server.
+  std::optional<std::string> device;
   bool json = false;
   // Requested by Ctrl-C.
   std::stop_token stop;

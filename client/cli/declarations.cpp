@@ -126,8 +126,8 @@ void AddOutputs(CLI::App& app, OutputOptions& options) {
   Add(app, "--save", "FILE", options.save, ParseSavePath,
       "Write a .throng checkpoint at the end, or the run's scene as .toml");
   Add(app, "--lease", "SECONDS", options.lease_seconds, ParsePositive,
-      fmt::format("How long a server keeps the run of a killed client (default {})",
-                  kDefaultLeaseSeconds));
+      "Have the server delete the run when this client is silent for so long (default: it "
+      "pauses the run and keeps it for a day)");
 }
 
 }  // namespace
@@ -139,6 +139,10 @@ void Declare(CLI::App& app, Context& context) {
       "Send the first token in this file (default: the token in $THRONG_TOKEN)");
   Add(app, "--tls-ca", "FILE", context.access.ca_file, ParsePath,
       "Use TLS, and trust this PEM certificate (default $THRONG_CA)");
+  app.add_flag("--allow-unencrypted-token", context.access.allow_unencrypted_token,
+               "Send the token to another machine without TLS or ssh");
+  Add(app, "--device", "CHOICE", context.device, ParseText,
+      "A private server's device, as for throng-server (default $THRONG_DEVICE)");
   app.add_flag("--json", context.json, "Print the result as JSON");
 }
 

@@ -49,6 +49,7 @@ Json MapToJson(const google::protobuf::Map<std::string, Item>& map) {
 
 Json ReplayToJson(const v1::Replay& replay) {
   return {{"recorded_on", replay.recorded_on()},
+          {"results_corrected", replay.results_corrected()},
           {"hashes_matched", replay.hashes_matched()},
           {"matched_step", replay.has_matched_step() ? Json(replay.matched_step()) : Json()},
           {"diverged_step", replay.has_diverged_step() ? Json(replay.diverged_step()) : Json()}};
@@ -102,6 +103,7 @@ Json ToJson(const v1::Simulation& simulation) {
     object["stats"] = MapToJson(simulation.stats());
   }
   if (simulation.has_steps_left()) object["steps_left"] = simulation.steps_left();
+  if (simulation.has_kept_seconds()) object["kept_seconds"] = ToJson(simulation.kept_seconds());
   if (simulation.has_replay()) object["replay"] = ReplayToJson(simulation.replay());
   if (!simulation.failure().empty()) object["failure"] = simulation.failure();
   return object;

@@ -23,6 +23,13 @@ std::string StateLabel(const v1::Simulation& simulation) {
   }
 }
 
+std::string KeptLabel(const v1::Simulation& simulation) {
+  if (!simulation.has_kept_seconds()) return "";
+  const double minutes = simulation.kept_seconds() / 60;
+  return minutes < 100 ? fmt::format(", kept for {:.0f} min", minutes)
+                       : fmt::format(", kept for {:.0f} h", minutes / 60);
+}
+
 std::string DeviceLabel(const v1::Device& device) {
   if (!device.software()) return device.name();
   return device.name() + ", a software device: it runs on the CPU, far slower than a GPU";
@@ -37,7 +44,10 @@ std::string DivergenceLabel(const v1::Replay& replay) {
 std::string ReplayLabel(const v1::Replay& replay) {
   const std::string matched = fmt::format("{} {} matched", replay.hashes_matched(),
                                           replay.hashes_matched() == 1 ? "hash" : "hashes");
-  return replay.has_diverged_step() ? matched + "; " + DivergenceLabel(replay) : matched;
+  if (!replay.has_diverged_step()) return matched;
+  return fmt::format(
+      "{}; {}{}", matched, DivergenceLabel(replay),
+      replay.results_corrected() ? ", as Throng's results were corrected since" : "");
 }
 
 std::string ValueLabel(const google::protobuf::Value& value) {

@@ -10,6 +10,8 @@ namespace throng::cli {
 
 // Such as "paused".
 std::string StateLabel(const v1::Simulation& simulation);
+// What follows the state of one whose lease has run out, such as ", kept for 23 h".
+std::string KeptLabel(const v1::Simulation& simulation);
 // Its name, and a notice if it is a software device.
 std::string DeviceLabel(const v1::Device& device);
 // Such as "diverged between steps 100 and 200", for a replay that did.

@@ -1,16 +1,14 @@
 #include <grpc/support/log.h>
 
-#include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <stop_token>
-#include <thread>
 
 #include "client/cli/command_line.h"
 #include "client/lib/connection.h"
 #include "client/lib/input_error.h"
+#include "client/lib/os/signals.h"
 
 namespace throng::cli {
 namespace {
@@ -23,26 +21,11 @@ int Fail(int status, const char* reason) {
   return status;
 }
 
-// The first SIGINT or SIGTERM requests a stop, so that the command unwinds and cleans up. A later
-// one ends the process. Call this before any other thread starts, for all to inherit its mask.
+// An interruption requests a stop, so that the command unwinds and keeps its work.
 std::stop_token StopOnSignal() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::stop_source source;
-  std::thread([signals, source]() mutable {
-    int signal = 0;
-    sigwait(&signals, &signal);
-    source.request_stop();
-    // timeout(1) signals the process and then its group, which must not count as insisting.
-    std::this_thread::sleep_for(std::chrono::seconds(1));
-    const timespec no_wait{};
-    while (sigtimedwait(&signals, nullptr, &no_wait) > 0) continue;
-    sigwait(&signals, &signal);
-    std::_Exit(Fail(kFailure, "interrupted"));
-  }).detach();
+  client::os::OnInterruption([source]() mutable { source.request_stop(); },
+                             [] { std::_Exit(Fail(kFailure, "interrupted")); });
   return source.get_token();
 }
 
@@ -61,8 +44,7 @@ int ExitStatusFor(grpc::StatusCode code) {
 
 int Main(int argc, const char* const* argv) {
   const std::stop_token stop = StopOnSignal();
-  // A file that reaches its size limit is then reported like a full disk, and its draft removed.
-  std::signal(SIGXFSZ, SIG_IGN);
+  client::os::SurviveFileSizeLimit();
   // Every failure is reported in one line of ours, unless the user asks for gRPC's own log.
   if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
   try {

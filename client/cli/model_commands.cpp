@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -102,14 +103,18 @@ class Workshop {
     for (int polls = 1; !context_.stop.stop_requested() && !(window_ && window_->IsClosed());
          ++polls) {
       std::this_thread::sleep_for(client::ModelWatcher::kInterval);
-      if (watcher_.Poll()) Load();
-      if (opened_ && polls % kPollsPerQuestion == 0) ReportTrouble();
+      if (watcher_.Poll()) Persist([&] { Load(); });
+      if (opened_ && polls % kPollsPerQuestion == 0) Persist([&] { ReportTrouble(); });
     }
   }
 
   int reloads() const { return reloads_; }
 
  private:
+  void Persist(const std::function<void()>& work) {
+    opened_ ? ReconnectorFor(remote_, opened_->simulation()).Persist(work) : work();
+  }
+
   void Load() {
     try {
       opened_ ? Reload() : Start();
@@ -152,6 +157,13 @@ class Workshop {
 
   void ReportTrouble() {
     const v1::Simulation simulation = Examine(remote_, opened_->name(), /*stats=*/false);
+    if (opened_->simulation().TakeLapse()) {
+      // The server has paused it meanwhile.
+      remote_.Call(&Stub::RenewLease, Named<v1::RenewLeaseRequest>(opened_->name()));
+      if (playing_ && simulation.failure().empty()) Play();
+    } else {
+      playing_ = simulation.state() == v1::Simulation::STATE_PLAYING;
+    }
     failed_ = !simulation.failure().empty();
     const std::string& trouble = failed_ ? simulation.failure() : simulation.mistake();
     if (std::exchange(told_, trouble) != trouble && !trouble.empty())
@@ -169,6 +181,7 @@ class Workshop {
   std::unique_ptr<ViewerWindow> window_;
   std::string told_;
   bool failed_ = false;
+  bool playing_ = true;
   int reloads_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -100,10 +101,20 @@ void Network(const Context& context, const NetworkOptions& options) {
   request.set_graphml(graphml.has_value());
   request.set_svg(svg.has_value());
   const v1::MeasureNetworkResponse answer = client::MeasureNetwork(Connect(context), request);
-  if (graphml) graphml->Write(answer.graphml());
-  if (svg) svg->Write(answer.svg());
-  if (graphml) graphml->Commit();
-  if (svg) svg->Commit();
+  // If one file fails, the other is still written.
+  std::string failures;
+  const auto write = [&](std::optional<client::OutputFile>& file, const std::string& bytes) {
+    if (!file) return;
+    try {
+      file->Write(bytes);
+      file->Commit();
+    } catch (const std::runtime_error& error) {
+      failures += (failures.empty() ? "" : "; ") + std::string(error.what());
+    }
+  };
+  write(graphml, answer.graphml());
+  write(svg, answer.svg());
+  if (!failures.empty()) throw std::runtime_error(failures);
 
   for (const std::string& warning : answer.network().warnings()) Warn(warning);
   if (context.json) {

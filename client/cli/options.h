@@ -12,7 +12,6 @@
 
 namespace throng::cli {
 
-inline constexpr double kDefaultLeaseSeconds = 30;
 inline constexpr double kDefaultFramesPerSecond = 30;
 
 struct Size {
@@ -146,7 +145,7 @@ struct OutputOptions {
   std::optional<std::string> image;
   ViewOptions view;
   std::optional<std::string> save;
-  double lease_seconds = kDefaultLeaseSeconds;
+  std::optional<double> lease_seconds;
 };
 
 struct RunOptions {

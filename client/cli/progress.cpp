@@ -54,9 +54,15 @@ std::uint64_t StepsBetween(const v1::Simulation& first, const v1::Simulation& no
 
 }  // namespace
 
+bool IsWatched() { return isatty(STDERR_FILENO) != 0; }
+
+void Remark(const std::string& line) {
+  if (IsWatched()) std::fputs(fmt::format("{}throng: {}\n", kEraseLine, line).c_str(), stderr);
+}
+
 Progress::Progress(const Remote& remote, const std::string& simulation, std::uint64_t steps,
                    const std::string& label) {
-  if (isatty(STDERR_FILENO) == 0) return;
+  if (!IsWatched()) return;
   const auto request = Named<v1::GetSimulationRequest>(simulation);
   const v1::Simulation first = remote.Call(&Stub::GetSimulation, request).simulation();
   const Clock::time_point start = Clock::now();

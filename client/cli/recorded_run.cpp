@@ -1,90 +1,118 @@
+// A run's steps, and what is recorded along the way.
 #include "client/cli/recorded_run.h"
 
 #include <algorithm>
-#include <string>
+#include <stdexcept>
 
 #include "client/cli/progress.h"
 #include "client/cli/views.h"
 #include "client/lib/saving.h"
-#include "client/lib/stats_recorder.h"
 
 namespace throng::cli {
+namespace {
 
 using Layout = client::AgentsCsvWriter::Layout;
 
-RecordedRun::RecordedRun(const Remote& remote, const client::OpenedSource& source,
-                         const v1::Model& model, const OutputOptions& options, RunOutputs& outputs)
+// Whether the simulation is out of reach, so that the failure is not just one output's.
+bool EndsRun(const std::exception& error) {
+  const auto* call = dynamic_cast<const client::CallError*>(&error);
+  return call != nullptr && (call->code() == grpc::UNAVAILABLE || call->code() == grpc::NOT_FOUND);
+}
+
+}  // namespace
+
+RecordedRun::RecordedRun(const Remote& remote, client::OpenedSource& source, const v1::Model& model,
+                         const OutputOptions& options, RunOutputs& outputs)
     : remote_(remote),
       source_(source),
       outputs_(outputs),
       view_(MakeView(options.view)),
-      every_(options.every.value_or(1)) {
+      every_(options.every.value_or(1)),
+      reconnector_(ReconnectorFor(remote, source.simulation())),
+      stepper_(remote, source) {
   if (outputs.stats) stats_.emplace(model, *outputs.stats);
   if (outputs.trajectory) trajectory_.emplace(*outputs.trajectory, Layout::kTrajectory);
+  if (outputs.agents) agents_.emplace(*outputs.agents, Layout::kAgents);
   if (outputs.video) video_.emplace(remote, source.name(), view_, *options.video, *outputs.video);
 }
 
 v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
-  if (outputs_.image) CheckCamera();
-  const Progress progress(remote_, source_.name(), steps, source_.start().model());
-  // The stream of stats goes by step numbers, which a reset takes back.
-  const bool stops = trajectory_ || video_ || (stats_ && source_.may_reset());
-  v1::Simulation last = stops ? AdvanceWithStops(steps) : AdvanceAtOnce(steps);
-  WriteFinalState();
-  if (video_) video_->Finish();
-  return last;
+  const std::string& name = source_.name();
+  reconnector_.Persist([&] {
+    if (outputs_.video) client::CheckPicture(remote_, name, view_, outputs_.video->format());
+    if (outputs_.image == nullptr) return;
+    client::CheckPicture(remote_, name, view_, client::PictureFormatOf(outputs_.image->path()));
+  });
+  try {
+    const Progress progress(remote_, name, steps, source_.start().model());
+    // The stream of stats goes by step numbers, which a reset takes back.
+    if (trajectory_ || video_ || (stats_ && source_.may_reset())) {
+      AdvanceWithStops(steps);
+    } else {
+      stats_ ? AdvanceWithStats(steps) : AdvanceAtOnce(steps);
+    }
+    stepped_ = true;
+    Finish();
+  } catch (const std::exception& error) {
+    Salvage(error);
+  }
+  const std::string trouble = outputs_.DescribeTrouble("");
+  if (!trouble.empty()) throw std::runtime_error(trouble);
+  return latest_;
 }
 
-// Only the server knows what is valid for a model, so it is asked for a single pixel.
-void RecordedRun::CheckCamera() const {
-  auto request = Named<v1::RenderImageRequest>(source_.name());
-  request.set_format(v1::IMAGE_FORMAT_RGBA);
-  *request.mutable_view() = view_;
-  request.mutable_view()->set_width(1);
-  request.mutable_view()->set_height(1);
-  client::ResponseStream(remote_, &Stub::RenderImage, request).Next();
+void RecordedRun::AdvanceAtOnce(std::uint64_t steps) {
+  reconnector_.Persist([&] { latest_ = stepper_.AdvanceTo(steps, {.stats = true, .hash = true}); });
 }
 
-v1::Simulation RecordedRun::Step(std::uint64_t steps, bool last) const {
-  auto request = Named<v1::StepRequest>(source_.name());
-  request.set_steps(steps);
-  request.set_include_stats(last || stats_);
-  request.set_include_hash(last);
-  return remote_.Call(&Stub::Step, request).simulation();
+void RecordedRun::AdvanceWithStats(std::uint64_t steps) {
+  recorder_.emplace(source_.start(), every_,
+                    [this](const v1::StatsRow& row) { WriteStats(row.step(), row.stats()); });
+  std::uint64_t done = 0;
+  do {
+    done += std::min(steps - done, every_ * client::StatsRecorder::kMostRowsAtOnce);
+    const std::uint64_t step = source_.start().step() + done;
+    const auto advance = [&] {
+      latest_ = stepper_.AdvanceTo(done, {.stats = done == steps, .hash = done == steps});
+      if (latest_.step() == step) return;
+      throw std::runtime_error(
+          "another client stepped or reset the simulation while it was recorded");
+    };
+    reconnector_.Persist([&] { recorder_->RecordTo(remote_, step, advance); });
+  } while (done < steps && !outputs_.AllFailed());
+  if (steps % every_ != 0) WriteStats(latest_.step(), latest_.stats());
 }
 
-v1::Simulation RecordedRun::AdvanceAtOnce(std::uint64_t steps) {
-  if (!stats_) return Step(steps, true);
-  client::StatsRecorder recorder(remote_, source_.name(), steps, every_, *stats_);
-  v1::Simulation last = Step(steps, true);
-  recorder.Finish(last);
-  return last;
-}
-
-v1::Simulation RecordedRun::AdvanceWithStops(std::uint64_t steps) {
-  for (std::uint64_t left = steps, stride = 0;; stride = std::min(every_, left)) {
-    left -= stride;
-    v1::Simulation simulation = Step(stride, left == 0);
-    if (stats_) stats_->Append(simulation.step(), simulation.stats());
-    if (trajectory_) trajectory_->Append(remote_, source_.name());
-    if (video_) video_->Capture();
-    if (left == 0) return simulation;
+void RecordedRun::AdvanceWithStops(std::uint64_t steps) {
+  for (std::uint64_t done = 0; !outputs_.AllFailed(); done += std::min(every_, steps - done)) {
+    const bool last = done == steps;
+    reconnector_.Persist(
+        [&] { latest_ = stepper_.AdvanceTo(done, {.stats = last || stats_, .hash = last}); });
+    WriteStats(latest_.step(), latest_.stats());
+    Fill(outputs_.trajectory, [&] { trajectory_->Append(remote_, source_.name()); });
+    Fill(outputs_.video, [&] { video_->Capture(); });
+    if (last) return;
   }
 }
 
-void RecordedRun::WriteFinalState() {
-  const std::string& name = source_.name();
-  if (outputs_.agents)
-    client::AgentsCsvWriter(*outputs_.agents, Layout::kAgents).Append(remote_, name);
-  if (outputs_.image) client::WritePicture(remote_, name, view_, *outputs_.image);
-  if (outputs_.save == nullptr) return;
-  if (client::NamesScene(outputs_.save->path())) {
-    auto request = Named<v1::SaveSceneRequest>(name);
-    request.set_history(true);
-    if (view_.has_camera()) *request.mutable_camera() = view_.camera();
-    client::WriteScene(remote_, request, *outputs_.save);
-  } else {
-    client::WriteCheckpoint(remote_, name, *outputs_.save);
+// Unlike Fill, it goes on after Ctrl-C.
+void RecordedRun::WriteStats(std::uint64_t step,
+                             const google::protobuf::Map<std::string, double>& stats) {
+  if (!outputs_.IsOpen(outputs_.stats)) return;
+  try {
+    stats_->Append(step, stats);
+  } catch (const std::runtime_error& error) {
+    outputs_.Fail(outputs_.stats, error.what());
+  }
+}
+
+void RecordedRun::Fill(const client::Output* output, const std::function<void()>& write) {
+  if (!outputs_.IsOpen(output)) return;
+  try {
+    reconnector_.Persist(write);
+  } catch (const std::exception& error) {
+    if (remote_.stop().stop_requested() || EndsRun(error)) throw;
+    outputs_.Fail(output, error.what());
   }
 }
 

@@ -1,40 +1,65 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <optional>
+#include <string>
 
 #include "client/cli/connect.h"
 #include "client/cli/options.h"
 #include "client/cli/run_outputs.h"
 #include "client/lib/agents_csv.h"
 #include "client/lib/stats_csv.h"
+#include "client/lib/stats_recorder.h"
+#include "client/lib/stepper.h"
 #include "client/lib/video/video_recorder.h"
 
 namespace throng::cli {
 
-// Steps a simulation, and fills the outputs of its run. All arguments must outlive it.
+// Steps a simulation, and writes the outputs of its run. It carries on after a sleep or a lost
+// link. All arguments must outlive it.
 class RecordedRun {
  public:
-  RecordedRun(const Remote& remote, const client::OpenedSource& source, const v1::Model& model,
+  RecordedRun(const Remote& remote, client::OpenedSource& source, const v1::Model& model,
               const OutputOptions& options, RunOutputs& outputs);
 
-  // Returns the simulation after the last step, with its stats and hash.
+  // Returns the simulation after the last step, with its stats and hash. If the run is cut off or
+  // an output fails, it keeps what it can, and then throws an error that says so.
   v1::Simulation Perform(std::uint64_t steps);
 
  private:
-  void CheckCamera() const;
-  v1::Simulation Step(std::uint64_t steps, bool last) const;
-  v1::Simulation AdvanceAtOnce(std::uint64_t steps);
-  v1::Simulation AdvanceWithStops(std::uint64_t steps);
-  void WriteFinalState();
+  // In recorded_run.cpp.
+  void AdvanceAtOnce(std::uint64_t steps);
+  void AdvanceWithStats(std::uint64_t steps);
+  void AdvanceWithStops(std::uint64_t steps);
+  void WriteStats(std::uint64_t step, const google::protobuf::Map<std::string, double>& stats);
+  // Fails only that output, unless the trouble is the whole run's.
+  void Fill(const client::Output* output, const std::function<void()>& write);
+
+  // In recorded_run_ending.cpp.
+  void Finish();
+  [[noreturn]] void Salvage(const std::exception& error);
+  std::optional<std::uint64_t> Halt();
+  void KeepState();
+  void KeepUnfinished();
+  void WriteSave(const Remote& remote) const;
 
   const Remote& remote_;
-  const client::OpenedSource& source_;
+  client::OpenedSource& source_;
   RunOutputs& outputs_;
   v1::View view_;
   std::uint64_t every_;
+  client::Reconnector reconnector_;
+  client::Stepper stepper_;
+  // The simulation after the latest steps, and whether those were the last.
+  v1::Simulation latest_;
+  bool stepped_ = false;
+
   std::optional<client::StatsCsvWriter> stats_;
+  std::optional<client::StatsRecorder> recorder_;
   std::optional<client::AgentsCsvWriter> trajectory_;
+  std::optional<client::AgentsCsvWriter> agents_;
   std::optional<client::VideoRecorder> video_;
 };
 

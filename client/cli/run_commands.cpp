@@ -35,17 +35,22 @@ std::optional<std::string> Perform(const Context& context, const client::Source&
   if (!options.view.size) options.view.size = SizeOfPng(source.location);
 
   const Remote remote = ConnectOrStart(context);
-  const client::OpenedSource opened(remote, source,
-                                    TemporaryPlacement(remote, options.lease_seconds), Warn);
+  client::OpenedSource opened(remote, source, TemporaryPlacement(remote, options.lease_seconds),
+                              Warn);
   const std::uint64_t steps = choose_steps(opened.start());
   const v1::Model model = remote.GetModelOf(opened.name());
   v1::Simulation last = RecordedRun(remote, opened, model, options, outputs).Perform(steps);
-  outputs.Commit();
 
   // The name is random, and equal runs should print equal results.
   last.clear_name();
   if (!outputs.uses_standard_output()) ReportMeasured(context, last, model, Detail::kResults);
   if (!last.replay().has_diverged_step()) return std::nullopt;
+  if (last.replay().results_corrected()) {
+    return fmt::format(
+        "{} {}; Throng's results were corrected since it was recorded, and this replay gives the "
+        "corrected ones",
+        source.location, DivergenceLabel(last.replay()));
+  }
   const v1::Device device = remote.Call(&Stub::GetServerInfo, {}).info().device();
   return fmt::format(
       "{} {}; it was recorded on {}, and replayed on {} ({})", source.location,

@@ -1,11 +1,16 @@
 #include "client/cli/run_outputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <stdexcept>
 #include <system_error>
+#include <utility>
 
-#include "client/cli/text.h"
+#include "client/cli/progress.h"
 #include "client/lib/input_error.h"
+#include "client/lib/os/signals.h"
+#include "client/lib/paths.h"
 #include "client/lib/saving.h"
 
 namespace throng::cli {
@@ -28,20 +33,67 @@ RunOutputs::RunOutputs(const OutputOptions& options) {
   save = Open(options.save);
   if (options.video) {
     Claim(*options.video);
-    video = client::OpenVideo(*options.video, options.frames_per_second, Warn);
+    auto writer = client::OpenVideo(*options.video, options.frames_per_second);
+    video = writer.get();
+    entries_[video] = {std::move(writer), *options.video};
+  }
+  // A lone output may end the process, as usual in a pipeline.
+  if (entries_.size() > 1) client::os::SurviveBrokenPipes();
+}
+
+bool RunOutputs::IsOpen(const client::Output* output) const {
+  return output != nullptr && !entries_.at(output).failed && !entries_.at(output).closed;
+}
+
+bool RunOutputs::AllFailed() const {
+  return !entries_.empty() &&
+         std::ranges::all_of(entries_, [](const auto& entry) { return entry.second.failed; });
+}
+
+void RunOutputs::Fail(const client::Output* output, const std::string& reason) {
+  Entry& entry = entries_.at(output);
+  if (std::exchange(entry.failed, true)) return;
+  const bool names_it = reason.find("cannot write") != std::string::npos;
+  failures_.push_back(names_it ? reason : fmt::format("cannot write {}: {}", entry.path, reason));
+  if (!AllFailed()) Remark(failures_.back() + "; the other outputs go on");
+}
+
+void RunOutputs::Commit(client::Output* output) {
+  if (!IsOpen(output)) return;
+  Entry& entry = entries_.at(output);
+  try {
+    output->Commit();
+    entry.closed = true;
+    if (!client::IsStandardOutput(entry.path)) kept_.push_back(entry.path);
+  } catch (const std::runtime_error& error) {
+    Fail(output, error.what());
   }
 }
 
-void RunOutputs::Commit() {
-  for (client::OutputFile& file : files_) file.Seal();
-  if (video) video->Commit();
-  for (client::OutputFile& file : files_) file.Commit();
+void RunOutputs::KeepPartial(client::Output* output) {
+  if (output == nullptr || std::exchange(entries_.at(output).closed, true)) return;
+  try {
+    if (const std::string path = output->KeepPartial(); !path.empty()) kept_.push_back(path);
+  } catch (const std::runtime_error& error) {
+    Fail(output, error.what());
+  }
+}
+
+std::string RunOutputs::DescribeTrouble(const std::string& cause) const {
+  std::vector<std::string> parts = failures_;
+  if (!cause.empty()) parts.insert(parts.begin(), cause);
+  if (parts.empty()) return "";
+  if (!kept_.empty()) parts.push_back(fmt::format("kept {}", fmt::join(kept_, ", ")));
+  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 client::OutputFile* RunOutputs::Open(const std::optional<std::string>& path) {
   if (!path) return nullptr;
   Claim(*path);
-  return &files_.emplace_back(*path);
+  auto file = std::make_unique<client::OutputFile>(*path);
+  client::OutputFile* const opened = file.get();
+  entries_[opened] = {std::move(file), *path};
+  return opened;
 }
 
 void RunOutputs::Claim(const std::string& path) {
@@ -49,8 +101,13 @@ void RunOutputs::Claim(const std::string& path) {
   std::error_code error;
   const fs::path identity =
       client::IsStandardOutput(path) ? "-" : fs::weakly_canonical(fs::absolute(path, error), error);
-  if (!error && identity != "/dev/null" && !claimed_.insert(identity).second) {
+  if (error || identity == "/dev/null") return;
+  if (!claimed_.insert(identity).second) {
     throw InputError(fmt::format("two outputs would both be written to {}", path));
+  }
+  if (!claimed_.insert(client::PartialPath(identity)).second) {
+    throw InputError(fmt::format("two outputs would both be written to {} if the run were cut off",
+                                 client::PartialPath(path).string()));
   }
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
-#include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "client/cli/options.h"
 #include "client/lib/output_file.h"
@@ -13,31 +14,50 @@
 
 namespace throng::cli {
 
-// The files of a run, opened before it starts so that a bad path costs no time. A file that was not
-// asked for is null.
+// The files of a run, opened before it starts so that a bad path costs no time. Each meets its own
+// fate, so that one which fails takes no other along. One that was not asked for is null, and the
+// methods pass over those and over any that are finished with.
 class RunOutputs {
  public:
   // Throws client::InputError.
   explicit RunOutputs(const OutputOptions& options);
 
   bool uses_standard_output() const { return claimed_.contains("-"); }
+  bool IsOpen(const client::Output* output) const;
+  bool AllFailed() const;
 
-  // Replaces the earlier files, but only once every new one is whole.
-  void Commit();
+  // Nothing more is written to it. KeepPartial still keeps what it has.
+  void Fail(const client::Output* output, const std::string& reason);
+  // These two note a failure, and do not throw it.
+  void Commit(client::Output* output);
+  void KeepPartial(client::Output* output);
+
+  // One line of what went wrong, beginning with `cause`, and of what was kept. Empty if all is
+  // well.
+  std::string DescribeTrouble(const std::string& cause) const;
 
   client::OutputFile* agents = nullptr;
   client::OutputFile* trajectory = nullptr;
   client::OutputFile* stats = nullptr;
   client::OutputFile* image = nullptr;
   client::OutputFile* save = nullptr;
-  std::unique_ptr<client::VideoWriter> video;
+  client::VideoWriter* video = nullptr;
 
  private:
+  struct Entry {
+    std::unique_ptr<client::Output> output;
+    std::string path;
+    bool failed = false;
+    bool closed = false;
+  };
+
   client::OutputFile* Open(const std::optional<std::string>& path);
   void Claim(const std::string& path);
 
-  std::list<client::OutputFile> files_;
+  std::map<const client::Output*, Entry> entries_;
   std::set<std::filesystem::path> claimed_;
+  std::vector<std::string> failures_;
+  std::vector<std::string> kept_;
 };
 
 }  // namespace throng::cli

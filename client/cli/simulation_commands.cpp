@@ -33,7 +33,7 @@ void List(const Context& context) {
   std::vector<Row> rows = {{"NAME", "MODEL", "PRESET", "STEP", "STATE", "MEMORY"}};
   for (const v1::Simulation& each : response.simulations()) {
     rows.push_back({each.name(), each.model(), each.preset(), std::to_string(each.step()),
-                    StateLabel(each), FormatBytes(each.memory_bytes())});
+                    StateLabel(each) + KeptLabel(each), FormatBytes(each.memory_bytes())});
   }
   Print(FormatColumns(rows));
 }

@@ -20,6 +20,7 @@ std::string DescribeState(const v1::Simulation& simulation) {
                  ? " flat out"
                  : fmt::format(" at {} steps/s", FormatNumber(simulation.rate()));
   }
+  state += KeptLabel(simulation);
   if (!simulation.failure().empty()) state += ": " + simulation.failure();
   return state;
 }

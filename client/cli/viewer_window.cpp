@@ -30,6 +30,7 @@ std::unique_ptr<ViewerWindow> ViewerWindow::Open(const Context& context, const s
   std::vector<std::string> command = {beside ? sibling.string() : program, address, name};
   if (const auto& file = context.access.token_file) command.push_back("--token-file=" + *file);
   if (const auto& file = context.access.ca_file) command.push_back("--tls-ca=" + *file);
+  if (context.access.allow_unencrypted_token) command.emplace_back("--allow-unencrypted-token");
   return std::make_unique<ViewerWindow>(std::move(command));
 }
 

@@ -1,5 +1,6 @@
 # Every call that only a POSIX system has.
-add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp)
+add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/private_socket.cpp os/process.cpp
+                             os/signals.cpp)
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
@@ -14,8 +15,9 @@ target_link_libraries(throng_client PUBLIC throng_service throng_files
 
 # Blocking calls that move data between those files and a server.
 add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp model_watcher.cpp
-                                network.cpp saving.cpp scoped_simulation.cpp
-                                source.cpp stats_csv.cpp stats_recorder.cpp upload.cpp)
+                                network.cpp reconnector.cpp saving.cpp scoped_simulation.cpp
+                                source.cpp stats_csv.cpp stats_recorder.cpp stepper.cpp
+                                upload.cpp)
 target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
 
 # Watching a simulation live.

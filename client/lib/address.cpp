@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <regex>
 #include <system_error>
 
 #include "client/lib/input_error.h"
@@ -81,8 +82,9 @@ Address Address::Parse(std::string_view text) {
 }
 
 bool Address::IsLoopback() const {
-  const bool numeric = host.find_first_not_of("0123456789.") == kNone;
-  return host == "localhost" || host == "::1" || (numeric && host.starts_with("127."));
+  // Anything that is not quite an address, such as 127.0.0.256, would be looked up as a name.
+  static const std::regex kLoopback(R"(localhost|::1|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3})");
+  return std::regex_match(host, kLoopback);
 }
 
 }  // namespace throng::client

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -31,14 +32,17 @@ void AppendValue(const v1::Column& column, std::size_t row, std::string& text) {
 AgentsCsvWriter::Snapshot AgentsCsvWriter::Append(const Remote& remote,
                                                   const std::string& simulation) {
   Snapshot snapshot;
+  std::uint64_t rows = 0;
   ResponseStream stream(remote, &Stub::ReadAgents, Named<v1::ReadAgentsRequest>(simulation));
   while (const auto chunk = stream.Next()) {
     if (chunk->columns().empty())
       throw std::runtime_error("the server sent agents without columns");
     if (!std::exchange(has_header_, true)) WriteHeader(*chunk);
-    WriteRows(*chunk);
+    rows = WriteRows(*chunk, rows);
     snapshot = {.step = chunk->step(), .agents = chunk->total()};
   }
+  rows_written_ = 0;
+  file_.MarkWhole();
   return snapshot;
 }
 
@@ -49,7 +53,8 @@ void AgentsCsvWriter::WriteHeader(const v1::ReadAgentsResponse& chunk) {
   file_.Write(header);
 }
 
-void AgentsCsvWriter::WriteRows(const v1::ReadAgentsResponse& chunk) {
+std::uint64_t AgentsCsvWriter::WriteRows(const v1::ReadAgentsResponse& chunk,
+                                         std::uint64_t before) {
   const std::size_t column_bytes = chunk.columns(0).values().size();
   for (const v1::Column& column : chunk.columns()) {
     if (column.values().size() != column_bytes) {
@@ -58,7 +63,8 @@ void AgentsCsvWriter::WriteRows(const v1::ReadAgentsResponse& chunk) {
   }
   const std::string prefix = layout_ == Layout::kTrajectory ? fmt::format("{},", chunk.step()) : "";
   std::string text;
-  for (std::size_t row = 0; row < column_bytes / kValueBytes; ++row) {
+  const std::size_t rows = column_bytes / kValueBytes;
+  for (std::size_t row = rows_written_ - before; row < rows; ++row) {
     text += prefix;
     for (const v1::Column& column : chunk.columns()) {
       if (column.integer()) {
@@ -71,6 +77,8 @@ void AgentsCsvWriter::WriteRows(const v1::ReadAgentsResponse& chunk) {
     text.back() = '\n';
   }
   file_.Write(text);
+  rows_written_ = std::max(rows_written_, before + rows);
+  return before + rows;
 }
 
 }  // namespace throng::client

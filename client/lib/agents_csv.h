@@ -21,16 +21,20 @@ class AgentsCsvWriter {
 
   AgentsCsvWriter(OutputFile& file, Layout layout) : file_(file), layout_(layout) {}
 
-  // Adds a row for each of the simulation's present agents.
+  // Adds a row for each of the simulation's present agents. After a CallError, a call at the same
+  // step adds the rest.
   Snapshot Append(const Remote& remote, const std::string& simulation);
 
  private:
   void WriteHeader(const v1::ReadAgentsResponse& chunk);
-  void WriteRows(const v1::ReadAgentsResponse& chunk);
+  // Takes the number of rows that came before the chunk, and returns that with its own.
+  std::uint64_t WriteRows(const v1::ReadAgentsResponse& chunk, std::uint64_t before);
 
   OutputFile& file_;
   Layout layout_;
   bool has_header_ = false;
+  // Of an unfinished Append.
+  std::uint64_t rows_written_ = 0;
 };
 
 }  // namespace throng::client

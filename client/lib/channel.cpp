@@ -88,9 +88,11 @@ std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endp
   if (!endpoint.token.empty()) {
     interceptors.push_back(std::make_unique<TokenSenderFactory>(endpoint.token));
   }
-  // Without the scheme, a host called "unix" would be taken for one.
-  return rpc::CreateCustomChannelWithInterceptors("dns:///" + target, MakeCredentials(endpoint),
-                                                  ChannelOptions(), std::move(interceptors));
+  grpc::ChannelArguments options = ChannelOptions();
+  // A tunnel leads there, so that is the name which the server's certificate must have.
+  if (target.starts_with("unix:")) options.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "127.0.0.1");
+  return rpc::CreateCustomChannelWithInterceptors(target, MakeCredentials(endpoint), options,
+                                                  std::move(interceptors));
 }
 
 }  // namespace throng::client

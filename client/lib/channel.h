@@ -11,8 +11,8 @@ namespace throng::client {
 
 bool UsesTls(const Endpoint& endpoint);
 
-// gRPC's channel to HOST:PORT, with the endpoint's token and TLS. Throws InputError if the file of
-// certificates is unusable.
+// gRPC's channel to a dns: or unix: target, with the endpoint's token and TLS. Throws InputError if
+// the file of certificates is unusable.
 std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint);
 
 }  // namespace throng::client

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -9,18 +10,35 @@
 #include "client/lib/ssh_tunnel.h"
 
 namespace throng::client {
+namespace {
+
+bool Says(const std::string& detail, std::string_view words) {
+  return detail.find(words) != std::string::npos;
+}
+
+// Whether gRPC tells of a connection that it had made, and lost in the middle of the call.
+bool WasCut(const std::string& detail) {
+  const auto signs = {"Socket closed", "reset by peer", "Broken pipe",         "Stream removed",
+                      "keepalive",     "ping timeout",  "Cancelling all calls"};
+  return !Says(detail, "failed to connect") &&
+         std::ranges::any_of(signs, [&](const char* sign) { return Says(detail, sign); });
+}
+
+}  // namespace
 
 Connection::Connection(Endpoint endpoint, const std::stop_token& stop)
     : endpoint_(std::move(endpoint)) {
   const Address address = Address::Parse(endpoint_.address);
+  RequireSafeToken(endpoint_);
+  // Without its scheme, a host called "unix" would be taken for one.
   std::string target;
   if (address.scheme == Address::Scheme::kSsh) {
     tunnel_ = std::make_unique<SshTunnel>(address, stop);
-    target = fmt::format("127.0.0.1:{}", tunnel_->local_port());
+    target = "unix:" + tunnel_->socket().string();
   } else if (address.host.find(':') != std::string::npos) {
-    target = fmt::format("[{}]:{}", address.host, address.port);
+    target = fmt::format("dns:///[{}]:{}", address.host, address.port);
   } else {
-    target = fmt::format("{}:{}", address.host, address.port);
+    target = fmt::format("dns:///{}:{}", address.host, address.port);
   }
   stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_));
 }
@@ -31,14 +49,26 @@ Connection::~Connection() = default;
 
 bool Connection::is_lost() const { return tunnel_ && tunnel_->has_ended(); }
 
+void Connection::LogInAgain(const std::stop_token& stop) const { tunnel_->LogIn(stop); }
+
 void Connection::Check(const grpc::Status& status) const {
-  if (!status.ok()) throw CallError(status.error_code(), Explain(status));
+  if (status.ok()) return NoteAnswer();
+  const grpc::StatusCode code = status.error_code();
+  const std::string& detail = status.error_message();
+  if (code == grpc::StatusCode::UNAVAILABLE && Says(detail, "the server is shutting down")) {
+    throw CallError(code, ServerName() + " went away: it was shut down");
+  }
+  if (code == grpc::StatusCode::UNAVAILABLE ||
+      (code == grpc::StatusCode::UNKNOWN && WasCut(detail))) {
+    throw Outage(ExplainUnavailable(detail));
+  }
+  throw CallError(code, Explain(status));
 }
+
+std::string Connection::ServerName() const { return "the server at " + address(); }
 
 std::string Connection::Explain(const grpc::Status& status) const {
   switch (status.error_code()) {
-    case grpc::StatusCode::UNAVAILABLE:
-      return ExplainUnavailable(status.error_message());
     case grpc::StatusCode::UNAUTHENTICATED:
       return endpoint_.token.empty()
                  ? fmt::format("{} wants a token; set THRONG_TOKEN or give --token-file", address())
@@ -54,7 +84,7 @@ std::string Connection::Explain(const grpc::Status& status) const {
 
 // gRPC has one code for every way of not getting through, and tells them apart only in its text.
 std::string Connection::ExplainUnavailable(const std::string& detail) const {
-  const auto says = [&](std::string_view words) { return detail.find(words) != std::string::npos; };
+  const auto says = [&](std::string_view words) { return Says(detail, words); };
   const Address parts = Address::Parse(address());
   if (says("certificate verify failed") || says("CERTIFICATE_VERIFY_FAILED")) {
     return endpoint_.ca_file.empty()
@@ -72,10 +102,13 @@ std::string Connection::ExplainUnavailable(const std::string& detail) const {
   if (says("wrong version number") || says("WRONG_VERSION_NUMBER")) {
     return fmt::format("{} does not use TLS; leave out tls://, --tls-ca and THRONG_CA", address());
   }
+  const std::string complaint = tunnel_ ? tunnel_->Complaint() : "";
+  const std::string quoted = complaint.empty() ? "" : fmt::format(" (ssh: {})", complaint);
+  if (is_lost()) return fmt::format("ssh to {} has ended{}", parts.host, quoted);
+  if (answered_ || WasCut(detail)) {
+    return fmt::format("{} went away, or the link to it was lost{}", ServerName(), quoted);
+  }
   if (tunnel_) {
-    const std::string complaint = tunnel_->Complaint();
-    const std::string quoted = complaint.empty() ? "" : fmt::format(" (ssh: {})", complaint);
-    if (is_lost()) return fmt::format("ssh to {} has ended{}", parts.host, quoted);
     const bool may_want_tls = !UsesTls(endpoint_) && quoted.find("refused") == std::string::npos;
     return fmt::format(
         "cannot reach a server on port {} of {}; is throng-server running there{}?{}", parts.port,

@@ -2,6 +2,7 @@
 
 #include <grpcpp/client_context.h>
 
+#include <atomic>
 #include <memory>
 #include <stdexcept>
 #include <stop_token>
@@ -25,13 +26,20 @@ class CallError : public std::runtime_error {
   grpc::StatusCode code_;
 };
 
+// A call that failed for want of a link to the server. It may or may not have had its effect.
+class Outage : public CallError {
+ public:
+  explicit Outage(const std::string& message) : CallError(grpc::StatusCode::UNAVAILABLE, message) {}
+};
+
 // A channel to one server. It connects on the first call, and any thread may use it.
 class Connection {
  public:
   using Stub = v1::ThrongService::Stub;
 
   // For ssh:// it waits until ssh has logged in, or a stop is requested. Throws InputError for a
-  // bad address or file of certificates, and std::runtime_error with ssh's reason.
+  // bad address, a bad file of certificates or an exposed token, and std::runtime_error with ssh's
+  // reason.
   explicit Connection(Endpoint endpoint, const std::stop_token& stop = {});
   // Without a token or certificates.
   explicit Connection(std::string address);
@@ -39,9 +47,11 @@ class Connection {
 
   const Endpoint& endpoint() const { return endpoint_; }
   const std::string& address() const { return endpoint_.address; }
-  // Whether its ssh has ended, so that only a new Connection can reach the server. In every other
-  // case it reconnects by itself.
+  // Whether its ssh has ended, so that it needs LogInAgain. In every other case it reconnects by
+  // itself.
   bool is_lost() const;
+  // Waits and throws like the constructor. Only one thread may call it.
+  void LogInAgain(const std::stop_token& stop) const;
   Stub& stub() const { return *stub_; }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
@@ -56,14 +66,18 @@ class Connection {
 
   // Throws CallError unless the status is OK.
   void Check(const grpc::Status& status) const;
+  // For a stream's messages. A server that has once answered is said to have gone away.
+  void NoteAnswer() const { answered_ = true; }
 
  private:
   std::string Explain(const grpc::Status& status) const;
   std::string ExplainUnavailable(const std::string& detail) const;
+  std::string ServerName() const;
 
   Endpoint endpoint_;
   std::unique_ptr<SshTunnel> tunnel_;
   std::unique_ptr<Stub> stub_;
+  mutable std::atomic<bool> answered_ = false;
 };
 
 }  // namespace throng::client

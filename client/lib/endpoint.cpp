@@ -54,16 +54,24 @@ std::optional<std::string> AddressFromEnvironment() {
   return address;
 }
 
-Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options, const Warn& warn) {
-  const Address parts = Address::Parse(address);
-  Endpoint endpoint = {.address = address,
-                       .token = ChooseToken(options.token_file),
-                       .ca_file = options.ca_file.value_or(GetVariable("THRONG_CA"))};
+Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options) {
+  Address::Parse(address);
+  return {.address = address,
+          .token = ChooseToken(options.token_file),
+          .ca_file = options.ca_file.value_or(GetVariable("THRONG_CA")),
+          .allow_unencrypted_token = options.allow_unencrypted_token};
+}
+
+void RequireSafeToken(const Endpoint& endpoint) {
+  const Address parts = Address::Parse(endpoint.address);
   const bool encrypted = parts.scheme != Address::Scheme::kPlain || !endpoint.ca_file.empty();
-  if (!endpoint.token.empty() && !encrypted && !parts.IsLoopback()) {
-    warn(fmt::format("the token travels to {} unencrypted; use tls:// or ssh://", address));
-  }
-  return endpoint;
+  const bool allowed =
+      endpoint.allow_unencrypted_token || GetVariable(kAllowUnencryptedTokenVariable) == "1";
+  if (endpoint.token.empty() || encrypted || parts.IsLoopback() || allowed) return;
+  throw InputError(fmt::format(
+      "the token would travel to {} unencrypted; use tls:// or ssh://, or on a network that you "
+      "trust give --allow-unencrypted-token or set {}=1",
+      endpoint.address, kAllowUnencryptedTokenVariable));
 }
 
 }  // namespace throng::client

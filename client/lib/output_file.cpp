@@ -14,8 +14,14 @@
 #include "client/lib/paths.h"
 
 namespace throng::client {
+namespace {
 
 namespace fs = std::filesystem;
+
+// About as much as a full disk takes from the end of a partial file.
+constexpr std::uint64_t kFlushBytes = 4096;
+
+}  // namespace
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (path_.empty()) throw InputError("the name of an output file is empty");
@@ -53,20 +59,43 @@ void OutputFile::RequireDraft() const {
 }
 
 void OutputFile::Write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) {
-    throw std::runtime_error(DescribeFailure());
+  bytes_ += bytes.size();
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) Fail();
+}
+
+void OutputFile::MarkWhole() {
+  whole_bytes_ = bytes_;
+  if (whole_bytes_ - flushed_whole_bytes_ >= kFlushBytes) Flush();
+}
+
+std::uint64_t OutputFile::CutBack() {
+  if (draft_.empty()) {
+    if (bytes_ == whole_bytes_) return bytes_;
+    throw std::runtime_error(fmt::format("{} was cut off, and cannot be written again", path_));
   }
+  if (file_ && std::fflush(file_.get()) != 0) whole_bytes_ = flushed_whole_bytes_;
+  file_.reset();
+  bytes_ = flushed_whole_bytes_ = whole_bytes_;
+  fs::resize_file(draft_, bytes_);
+  file_ = os::Open(draft_, "r+b");
+  if (!file_ || std::fseek(file_.get(), 0, SEEK_END) != 0) Fail();
+  return bytes_;
 }
 
 void OutputFile::Rewind() {
-  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) throw std::runtime_error(DescribeFailure());
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) Fail();
 }
 
+void OutputFile::Flush() {
+  if (std::fflush(file_.get()) != 0) Fail();
+  flushed_whole_bytes_ = whole_bytes_;
+}
+
+// Puts everything on the disk, and closes the file.
 void OutputFile::Seal() {
   if (!file_) return;
-  if (std::fflush(file_.get()) != 0 || (!draft_.empty() && !os::Sync(file_.get()))) {
-    throw std::runtime_error(DescribeFailure());
-  }
+  Flush();
+  if (!draft_.empty() && !os::Sync(file_.get())) Fail();
   file_.reset();
 }
 
@@ -79,6 +108,20 @@ void OutputFile::Commit() {
   draft_.clear();
 }
 
+std::string OutputFile::KeepPartial() {
+  return draft_.empty() || CutBack() == 0 ? "" : CommitPartial();
+}
+
+std::string OutputFile::CommitPartial() {
+  Seal();
+  std::error_code error;
+  const fs::path partial = PartialPath(fs::is_symlink(path_, error) ? target_ : fs::path(path_));
+  const fs::path draft = std::exchange(draft_, {});
+  fs::rename(draft, partial, error);
+  // An odd name is better than no file.
+  return (error ? draft : partial).string();
+}
+
 // The draft lies beside the target because a rename is atomic only within one file system.
 os::File OutputFile::OpenDraft() {
   draft_ = target_.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device()());
@@ -87,6 +130,12 @@ os::File OutputFile::OpenDraft() {
 
 std::string OutputFile::DescribeFailure() const {
   return fmt::format("cannot write {}: {}", path_, std::strerror(errno));
+}
+
+// What was in the buffer may be lost.
+void OutputFile::Fail() {
+  whole_bytes_ = flushed_whole_bytes_;
+  throw std::runtime_error(DescribeFailure());
 }
 
 }  // namespace throng::client

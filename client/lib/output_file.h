@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "client/lib/os/files.h"
+#include "client/lib/output.h"
 
 namespace throng::client {
 
@@ -12,11 +14,11 @@ inline bool IsStandardOutput(std::string_view path) { return path == "-" || path
 
 // A file that appears whole or not at all: until Commit, any earlier file at its path stays as it
 // was. Pipes, devices and standard output cannot be replaced, so they are written directly.
-class OutputFile {
+class OutputFile : public Output {
  public:
   // Throws InputError if the path cannot be written, so open it before any long work.
   explicit OutputFile(std::string path);
-  ~OutputFile();
+  ~OutputFile() override;
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
@@ -30,22 +32,37 @@ class OutputFile {
 
   // These throw std::runtime_error, as when the disk is full.
   void Write(std::string_view bytes);
+  // Notes that the file would be valid if it ended here.
+  void MarkWhole();
+  // Drops all after the latest such place that could be written, and returns the length that is
+  // left. Without a draft, there must be nothing to drop.
+  std::uint64_t CutBack();
   // Makes the next Write replace the first bytes. Needs a draft.
   void Rewind();
-  // Puts everything on the disk and closes the file, after which only Commit may follow. Sealing
-  // several files first lets them all appear, or none.
-  void Seal();
-  void Commit();
+
+  void Commit() override;
+  // Cuts back first.
+  std::string KeepPartial() override;
+  // Keeps the draft as it is.
+  std::string CommitPartial();
 
  private:
   os::File OpenDraft();
+  void Flush();
+  void Seal();
   std::string DescribeFailure() const;
+  [[noreturn]] void Fail();
 
   std::string path_;
   // What Commit renames, and to what. Empty when writing directly.
   std::filesystem::path draft_;
   std::filesystem::path target_;
   os::File file_;
+
+  std::uint64_t bytes_ = 0;
+  // The length at the latest MarkWhole, and at the latest that is sure to have left the buffer.
+  std::uint64_t whole_bytes_ = 0;
+  std::uint64_t flushed_whole_bytes_ = 0;
 };
 
 }  // namespace throng::client

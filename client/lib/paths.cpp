@@ -50,7 +50,8 @@ std::string Unescaped(std::string text) {
   for (std::size_t at = 0; (at = text.find(kEscape, at)) != std::string::npos; ++at) {
     const std::string digits = text.substr(at + kEscape.size(), 2);
     unsigned char byte = 0;
-    const char* const end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
+    const char* const end =
+        std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
     if (end - digits.data() == 2) text.replace(at, kEscape.size() + 2, 1, static_cast<char>(byte));
   }
   return text;
@@ -76,6 +77,10 @@ std::string ExtensionOf(const std::filesystem::path& path) {
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   return extension;
+}
+
+fs::path PartialPath(fs::path path) {
+  return path.replace_extension(".partial" + path.extension().string());
 }
 
 // Links in the folders are resolved, because ".." in a relative path would not lead back over them.

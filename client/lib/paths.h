@@ -7,6 +7,8 @@ namespace throng::client {
 
 // Such as ".png", in lower case however the path spells it.
 std::string ExtensionOf(const std::filesystem::path& path);
+// NAME.partial.EXT for NAME.EXT.
+std::filesystem::path PartialPath(std::filesystem::path path);
 // The path from the root, as the API takes it and scenes come to hold it. It has '/' between its
 // parts, "$USER" for the folder that bears the user's name, and U+FFFD with two hexadecimal digits
 // for each byte that is not UTF-8.

@@ -26,8 +26,9 @@ std::string FindProgram() {
   return std::filesystem::is_regular_file(sibling, ignored) ? sibling.string() : kProgramName;
 }
 
-std::shared_ptr<os::Process> Start(const std::string& program) {
-  const std::vector<std::string> command = {program, "--listen", "127.0.0.1:0", "--private"};
+std::shared_ptr<os::Process> Start(const std::string& program, const std::string& device) {
+  std::vector<std::string> command = {program, "--listen", "127.0.0.1:0", "--private"};
+  if (!device.empty()) command.insert(command.end(), {"--device", device});
   try {
     return std::make_shared<os::Process>(command, os::Process::Kind::kFilter);
   } catch (const std::system_error& error) {
@@ -39,9 +40,10 @@ std::shared_ptr<os::Process> Start(const std::string& program) {
 
 }  // namespace
 
-PrivateServer::PrivateServer() {
+PrivateServer::PrivateServer(const std::optional<std::string>& device) {
   const std::string program = FindProgram();
-  process_ = Start(program);
+  const char* const usual = std::getenv(kDeviceVariable);
+  process_ = Start(program, device.value_or(usual != nullptr ? usual : ""));
 
   // Vulkan drivers print remarks of their own, so the server's lines are known by their prefixes.
   std::string reason;

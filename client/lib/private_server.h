@@ -1,12 +1,15 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 #include "client/lib/os/process.h"
 
 namespace throng::client {
+
+inline constexpr const char* kDeviceVariable = "THRONG_DEVICE";
 
 // There is no throng-server to run on this machine.
 class NoServerProgram : public std::runtime_error {
@@ -20,8 +23,8 @@ class PrivateServer {
  public:
   // Runs $THRONG_SERVER_PROGRAM, or else the throng-server beside this program or on PATH, and
   // waits until it listens. Throws NoServerProgram, or std::runtime_error with the server's own
-  // one-line reason.
-  PrivateServer();
+  // one-line reason. The device is as for its --device, and by default $THRONG_DEVICE.
+  explicit PrivateServer(const std::optional<std::string>& device = {});
   ~PrivateServer();
   PrivateServer(const PrivateServer&) = delete;
   PrivateServer& operator=(const PrivateServer&) = delete;

@@ -34,9 +34,10 @@ class CallContext : public grpc::ClientContext {
 // A server for blocking code to call. Requesting a stop ends its calls with CANCELLED.
 class Remote {
  public:
-  // Without an endpoint, starts a private server that ends with this object.
-  Remote(const std::optional<Endpoint>& endpoint, std::stop_token stop)
-      : private_server_(endpoint ? nullptr : std::make_unique<PrivateServer>()),
+  // Without an endpoint, starts a private server on that device, which ends with this object.
+  Remote(const std::optional<Endpoint>& endpoint, std::stop_token stop,
+         const std::optional<std::string>& device = {})
+      : private_server_(endpoint ? nullptr : std::make_unique<PrivateServer>(device)),
         own_connection_(endpoint ? std::make_unique<Connection>(*endpoint, stop)
                                  : std::make_unique<Connection>(private_server_->address())),
         connection_(*own_connection_),
@@ -93,7 +94,10 @@ class ResponseStream {
   // Waits for the next answer. Returns nothing after the last, and must not be called again then.
   // Throws CallError.
   std::optional<Response> Next() {
-    if (Response response; reader_->Read(&response)) return response;
+    if (Response response; reader_->Read(&response)) {
+      connection_.NoteAnswer();
+      return response;
+    }
     connection_.Check(reader_->Finish());
     return std::nullopt;
   }

@@ -17,12 +17,15 @@ Response Download(const Remote& remote,
                   std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
                       grpc::ClientContext*, const Request&),
                   const Request& request, OutputFile& file) {
+  // An earlier attempt may have broken off.
+  file.CutBack();
   Response last;
   ResponseStream<Response> stream(remote, method, request);
   while (auto piece = stream.Next()) {
     file.Write(piece->data());
     last = *std::move(piece);
   }
+  file.MarkWhole();
   return last;
 }
 
@@ -58,6 +61,15 @@ v1::ImageFormat PictureFormatOf(const std::string& path) {
   if (extension == ".png") return v1::IMAGE_FORMAT_PNG;
   if (extension == ".webp") return v1::IMAGE_FORMAT_WEBP;
   throw InputError(fmt::format("'{}' does not end in .png or .webp", path));
+}
+
+void CheckPicture(const Remote& remote, const std::string& simulation, const v1::View& view,
+                  v1::ImageFormat format) {
+  auto request = Named<v1::RenderImageRequest>(simulation);
+  *request.mutable_view() = view;
+  request.set_format(format);
+  request.set_check_only(true);
+  ResponseStream(remote, &Stub::RenderImage, request).Next();
 }
 
 PictureFacts WritePicture(const Remote& remote, const std::string& simulation, const v1::View& view,

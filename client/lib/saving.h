@@ -30,6 +30,9 @@ struct PictureFacts {
 
 // By the path's extension. Throws InputError unless that is .png or .webp.
 v1::ImageFormat PictureFormatOf(const std::string& path);
+// Throws what drawing the picture would, without the work.
+void CheckPicture(const Remote& remote, const std::string& simulation, const v1::View& view,
+                  v1::ImageFormat format);
 // In the format of the file's name. A view without a camera takes the scene's.
 PictureFacts WritePicture(const Remote& remote, const std::string& simulation, const v1::View& view,
                           OutputFile& file);

@@ -19,19 +19,13 @@ constexpr std::chrono::seconds kDeleteTimeout(10);
 ScopedSimulation::ScopedSimulation(const Remote& remote, const v1::CreateSimulationRequest& request)
     : ScopedSimulation(remote,
                        remote.connection().Call(&Stub::CreateSimulation, request).simulation(),
-                       request.lease_seconds()) {}
+                       {request.lease_seconds(), request.keep_after_lease()}) {}
 
-ScopedSimulation::ScopedSimulation(const Remote& remote, v1::Simulation created,
-                                   double lease_seconds)
-    : connection_(remote.connection()), initial_(std::move(created)) {
-  if (lease_seconds == 0) return;
-  const std::chrono::duration<double> pause(lease_seconds / kRenewalsPerLease);
-  renewer_ = RepeatEvery(pause, [this](const std::stop_token& stop) {
-    // A failure that matters shows in the owner's next call.
-    CallContext context(stop);
-    v1::RenewLeaseResponse response;
-    connection_.stub().RenewLease(&context, Named<v1::RenewLeaseRequest>(name()), &response);
-  });
+ScopedSimulation::ScopedSimulation(const Remote& remote, v1::Simulation created, Lease lease)
+    : connection_(remote.connection()), initial_(std::move(created)), lease_(lease) {
+  if (lease.seconds == 0) return;
+  const std::chrono::duration<double> pause(lease.seconds / kRenewalsPerLease);
+  renewer_ = RepeatEvery(pause, [this](const std::stop_token& stop) { Renew(stop); });
 }
 
 ScopedSimulation::~ScopedSimulation() {
@@ -41,6 +35,29 @@ ScopedSimulation::~ScopedSimulation() {
   v1::DeleteSimulationResponse response;
   connection_.stub().DeleteSimulation(&context, Named<v1::DeleteSimulationRequest>(name()),
                                       &response);
+}
+
+bool ScopedSimulation::TakeLapse() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(lapsed_, false) || IsOverdue();
+}
+
+// A failure that matters shows in the owner's next call.
+void ScopedSimulation::Renew(const std::stop_token& stop) {
+  const Clock::time_point asked = Clock::now();
+  CallContext context(stop);
+  v1::RenewLeaseResponse response;
+  const auto request = Named<v1::RenewLeaseRequest>(name());
+  if (!connection_.stub().RenewLease(&context, request, &response).ok()) return;
+  const std::scoped_lock lock(mutex_);
+  lapsed_ = lapsed_ || IsOverdue();
+  renewed_ = asked;
+}
+
+// With a margin of one renewal, because the server counts by its own clock.
+bool ScopedSimulation::IsOverdue() const {
+  const std::chrono::duration<double> age = Clock::now() - renewed_;
+  return lease_.seconds > 0 && age.count() > lease_.seconds - lease_.seconds / kRenewalsPerLease;
 }
 
 }  // namespace throng::client

@@ -119,6 +119,19 @@ InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
   return files;
 }
 
+// An upper bound, or nothing if no command resets. A preset does if it cannot apply whole
+// otherwise.
+std::optional<std::uint64_t> StepsToLastReset(const v1::Scene& scene) {
+  std::optional<std::uint64_t> steps;
+  for (const v1::Command& command : scene.commands()) {
+    const v1::ParameterChange& change = command.parameters();
+    if (command.has_restart() || change.reset() || !change.preset().empty()) {
+      steps = steps.value_or(0) + command.step();
+    }
+  }
+  return steps;
+}
+
 void RefuseWhatOnlyStartsAScene(const Source& source) {
   const char* option = source.preset       ? "--preset"
                        : source.seed       ? "--seed"
@@ -182,26 +195,25 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     RefuseWhatOnlyStartsAScene(source);
     inputs = OpenInputs(source, {});
     auto request = Named<v1::LoadSimulationRequest>(placement.name);
-    request.set_lease_seconds(placement.lease_seconds);
+    placement.lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
-    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease_seconds);
-    may_reset_ = start_.has_replay() || start_.has_steps_left();
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
+    if (start_.has_replay() || start_.has_steps_left()) steps_to_last_reset_ = start_.steps_left();
     if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
-    request.set_lease_seconds(placement.lease_seconds);
+    placement.lease.AskIn(request);
     request.set_checked(placement.checked);
     v1::Scene& scene = *request.mutable_scene();
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
+    Assign(source.assignments, *request.mutable_overrides());
     inputs = OpenInputs(source, scene);
     const auto created = remote.connection().Call(&Stub::CreateSimulation, request);
     start_ = created.simulation();
-    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease_seconds);
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
     if (inputs.empty()) std::ranges::for_each(created.warnings(), warn);
-    may_reset_ = std::ranges::any_of(scene.commands(), [](const v1::Command& command) {
-      return command.has_restart() || command.parameters().reset();
-    });
+    steps_to_last_reset_ = StepsToLastReset(scene);
     if (!scene.incomplete().empty()) {
       warn(fmt::format("{} cannot give the state that it was taken from: {}", source.location,
                        scene.incomplete()));

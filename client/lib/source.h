@@ -43,7 +43,7 @@ struct Source {
 // CreateSimulationRequest.
 struct Placement {
   std::string name;
-  double lease_seconds = 0;
+  Lease lease;
   bool checked = false;
 };
 
@@ -59,13 +59,16 @@ class OpenedSource {
   const v1::Simulation& start() const { return start_; }
   const std::string& name() const { return start_.name(); }
   // Whether its own commands may reset it, which takes the step number back.
-  bool may_reset() const { return may_reset_; }
+  bool may_reset() const { return steps_to_last_reset_.has_value(); }
+  // After this many steps at most, they no longer do.
+  std::uint64_t steps_to_last_reset() const { return steps_to_last_reset_.value_or(0); }
+  ScopedSimulation& simulation() { return *simulation_; }
   void Keep() { simulation_->Keep(); }
 
  private:
   std::unique_ptr<ScopedSimulation> simulation_;
   v1::Simulation start_;
-  bool may_reset_ = false;
+  std::optional<std::uint64_t> steps_to_last_reset_;
 };
 
 // Whether the location stands for one of the server's models, and not for a path.

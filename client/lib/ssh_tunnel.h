@@ -1,26 +1,32 @@
 #pragma once
 
-#include <cstdint>
+#include <filesystem>
 #include <memory>
+#include <mutex>
 #include <stop_token>
 #include <string>
 
 #include "client/lib/address.h"
+#include "client/lib/os/private_socket.h"
 
 namespace throng::client {
 
-// The system's ssh, forwarding a port of 127.0.0.1 to a server on another machine's loopback. It
-// ends with this object, or with this process however that dies.
+// The system's ssh, forwarding a socket of this account's to a server on another machine's
+// loopback. It ends with this object, or with this process however that dies.
 class SshTunnel {
  public:
-  // Waits until ssh has logged in, for which it may ask questions on the terminal. Throws
-  // std::runtime_error with ssh's own reason, or when a stop is requested.
-  SshTunnel(const Address& address, const std::stop_token& stop);
+  // Calls LogIn.
+  SshTunnel(Address address, const std::stop_token& stop);
   ~SshTunnel();
   SshTunnel(const SshTunnel&) = delete;
   SshTunnel& operator=(const SshTunnel&) = delete;
 
-  std::uint16_t local_port() const { return local_port_; }
+  // Starts an ssh in place of one that has ended, and waits until it has logged in, for which it
+  // may ask questions on the terminal. Throws std::runtime_error with ssh's own reason, or when a
+  // stop is requested. Only one thread may call it, while others use the methods below.
+  void LogIn(const std::stop_token& stop);
+
+  const std::filesystem::path& socket() const { return socket_.path(); }
   bool has_ended() const;
   // The last line that ssh wrote, if any.
   std::string Complaint() const;
@@ -28,7 +34,11 @@ class SshTunnel {
  private:
   struct Session;
 
-  std::uint16_t local_port_;
+  std::shared_ptr<Session> session() const;
+
+  const Address address_;
+  const os::PrivateSocket socket_;
+  mutable std::mutex mutex_;
   // Shared with the thread that listens to ssh.
   std::shared_ptr<Session> session_;
 };

@@ -26,6 +26,7 @@ void StatsCsvWriter::Append(std::uint64_t step,
     }
   }
   file_.Write(line + '\n');
+  file_.MarkWhole();
 }
 
 }  // namespace throng::client

@@ -1,64 +1,51 @@
 #include "client/lib/stats_recorder.h"
 
+#include <future>
+#include <random>
 #include <stdexcept>
 #include <utility>
 
 namespace throng::client {
-namespace {
 
-v1::StreamStatsRequest MakeRequest(const std::string& simulation, std::uint64_t every) {
-  auto request = Named<v1::StreamStatsRequest>(simulation);
-  request.set_every(every);
-  return request;
+StatsRecorder::StatsRecorder(const v1::Simulation& start, std::uint64_t every,
+                             std::function<void(const v1::StatsRow&)> take)
+    : request_(Named<v1::StreamStatsRequest>(start.name())),
+      first_step_(start.step()),
+      take_(std::move(take)) {
+  request_.set_every(every);
+  request_.set_recorder(std::to_string(std::random_device()()));
 }
 
-}  // namespace
-
-StatsRecorder::StatsRecorder(const Remote& remote, const std::string& simulation,
-                             std::uint64_t steps, std::uint64_t every, StatsCsvWriter& writer)
-    : writer_(writer), stream_(remote, &Stub::StreamStats, MakeRequest(simulation, every)) {
-  const v1::StatsRow first = Receive().rows(0);
-  WriteRow(first.step(), first.stats());
-  last_step_ = first.step() + steps;
-  recording_ =
-      std::async(std::launch::async, &StatsRecorder::RecordUntil, this, last_step_ - steps % every);
-}
-
-// Destroying `recording_` then waits for its thread.
-StatsRecorder::~StatsRecorder() { stream_.Cancel(); }
-
-void StatsRecorder::Finish(const v1::Simulation& last) {
-  if (last.step() != last_step_) {
-    throw std::runtime_error(
-        "another client stepped or reset the simulation while it was recorded");
-  }
-  recording_.get();
-  if (written_step_ != last.step()) WriteRow(last.step(), last.stats());
-}
-
-v1::StreamStatsResponse StatsRecorder::Receive() {
-  auto response = stream_.Next();
-  if (!response || response->rows().empty()) throw std::runtime_error("the stats ended early");
-  return *std::move(response);
-}
-
-void StatsRecorder::RecordUntil(std::uint64_t step) {
+void StatsRecorder::RecordTo(const Remote& remote, std::uint64_t step,
+                             const std::function<void()>& advance) {
+  if (!stream_) stream_.emplace(remote, &Stub::StreamStats, request_);
+  std::future<void> receiving;
   try {
-    while (written_step_ < step) {
-      const v1::StreamStatsResponse response = Receive();
-      for (const v1::StatsRow& row : response.rows()) WriteRow(row.step(), row.stats());
-    }
+    // The first row shows that recording has begun.
+    ReceiveTo(first_step_);
+    receiving = std::async(std::launch::async, &StatsRecorder::ReceiveTo, this, step);
+    advance();
+    receiving.get();
   } catch (...) {
-    // The simulation would wait for ever for a reader that has stopped reading.
-    stream_.Cancel();
+    stream_->Cancel();
+    if (receiving.valid()) receiving.wait();
+    stream_.reset();
     throw;
   }
 }
 
-void StatsRecorder::WriteRow(std::uint64_t step,
-                             const google::protobuf::Map<std::string, double>& stats) {
-  writer_.Append(step, stats);
-  written_step_ = step;
+void StatsRecorder::ReceiveTo(std::uint64_t step) {
+  while (request_.rows_received() <= (step - first_step_) / request_.every()) {
+    const auto response = stream_->Next();
+    if (!response) throw std::runtime_error("the stats ended early");
+    for (const v1::StatsRow& row : response->rows()) {
+      if (row.step() != first_step_ + request_.rows_received() * request_.every()) {
+        throw std::runtime_error("the simulation was reset or stepped without being recorded");
+      }
+      take_(row);
+      request_.set_rows_received(request_.rows_received() + 1);
+    }
+  }
 }
 
 }  // namespace throng::client

@@ -1,39 +1,37 @@
 #pragma once
 
 #include <cstdint>
-#include <future>
+#include <functional>
+#include <optional>
 #include <string>
 
 #include "client/lib/remote.h"
-#include "client/lib/stats_csv.h"
 
 namespace throng::client {
 
-// Writes a stats CSV while someone else steps the simulation: a row for its present step, one for
-// every `every` steps after that, and one for the last. The stats come over a stream, so the
-// simulation does not stop for each row.
+// Gets a simulation's stats at its first step and at every so many after that, while someone else
+// steps it. They come over a stream, so the simulation does not stop for each row.
 class StatsRecorder {
  public:
-  // Returns once recording has begun. The caller is to do exactly `steps` steps, then call Finish.
-  StatsRecorder(const Remote& remote, const std::string& simulation, std::uint64_t steps,
-                std::uint64_t every, StatsCsvWriter& writer);
-  ~StatsRecorder();
-  StatsRecorder(const StatsRecorder&) = delete;
-  StatsRecorder& operator=(const StatsRecorder&) = delete;
+  // The server holds this many rows for a reader without waiting for it. So if no more are made in
+  // one go, a reader may stall for any time.
+  static constexpr std::uint64_t kMostRowsAtOnce = 8000;
 
-  // Waits for the rows that are under way. `last` is the simulation after its steps, with stats.
-  void Finish(const v1::Simulation& last);
+  // `take` gets each row once, in order, and may run on another thread during RecordTo.
+  StatsRecorder(const v1::Simulation& start, std::uint64_t every,
+                std::function<void(const v1::StatsRow&)> take);
+
+  // Runs `advance`, which is to bring the simulation to that step, and waits for the rows up to
+  // there. After a CallError it may be called again, and no row is lost.
+  void RecordTo(const Remote& remote, std::uint64_t step, const std::function<void()>& advance);
 
  private:
-  v1::StreamStatsResponse Receive();
-  void RecordUntil(std::uint64_t step);
-  void WriteRow(std::uint64_t step, const google::protobuf::Map<std::string, double>& stats);
+  void ReceiveTo(std::uint64_t step);
 
-  StatsCsvWriter& writer_;
-  ResponseStream<v1::StreamStatsResponse> stream_;
-  std::uint64_t last_step_ = 0;
-  std::uint64_t written_step_ = 0;
-  std::future<void> recording_;
+  v1::StreamStatsRequest request_;
+  std::uint64_t first_step_;
+  std::function<void(const v1::StatsRow&)> take_;
+  std::optional<ResponseStream<v1::StreamStatsResponse>> stream_;
 };
 
 }  // namespace throng::client

@@ -1,6 +1,7 @@
 #include "client/viewer/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <QtGlobal>
 #include <charconv>
 #include <filesystem>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "client/lib/endpoint.h"
 #include "client/lib/input_error.h"
+#include "client/lib/private_server.h"
 
 namespace throng::viewer {
 namespace {
@@ -29,13 +31,14 @@ uint64_t ParseSeed(const std::string& text) {
 
 }  // namespace
 
-std::optional<Arguments> ParseArguments(int argc, char** argv, const client::Warn& warn) {
+std::optional<Arguments> ParseArguments(int argc, char** argv) {
   CLI::App command("Shows a Throng simulation live, and steers it.", "throng-viewer");
   command.set_version_flag("--version", "throng-viewer " THRONG_VERSION);
   Arguments arguments;
   Opening& opening = arguments.opening;
   std::string address;
   std::optional<std::string> seed;
+  std::optional<std::string> device;
   std::vector<std::string> assignments;
   client::AccessOptions access;
   command.add_option("ADDRESS", address,
@@ -49,6 +52,12 @@ std::optional<Arguments> ParseArguments(int argc, char** argv, const client::War
       ->type_name("FILE");
   command.add_option("--tls-ca", access.ca_file, "The certificates to trust. Default: $THRONG_CA")
       ->type_name("FILE");
+  command.add_flag("--allow-unencrypted-token", access.allow_unencrypted_token,
+                   "Send the token to another machine without TLS or ssh");
+  command
+      .add_option("--device", device,
+                  "A private server's device, as for throng-server. Default: $THRONG_DEVICE")
+      ->type_name("CHOICE");
   command.add_option("--preset", opening.preset, "Start the source from this preset")
       ->type_name("NAME");
   command.add_option("--seed", seed, "Start the source with this seed")->type_name("N");
@@ -80,8 +89,15 @@ std::optional<Arguments> ParseArguments(int argc, char** argv, const client::War
     opening.name = address;
     address = client::AddressFromEnvironment().value_or("");
   }
+  if (access.allow_unencrypted_token) qputenv(client::kAllowUnencryptedTokenVariable, "1");
+  if (device) qputenv(client::kDeviceVariable, QByteArray::fromStdString(*device));
   if (!address.empty()) {
-    const client::Endpoint endpoint = client::MakeEndpoint(address, access, warn);
+    if (device) {
+      throw client::InputError("--device chooses the device of a private server, but the one at " +
+                               address + " has its own; give --device to throng-server there");
+    }
+    const client::Endpoint endpoint = client::MakeEndpoint(address, access);
+    client::RequireSafeToken(endpoint);
     arguments.destination = {endpoint.address, endpoint.token, endpoint.ca_file};
   }
   return arguments;

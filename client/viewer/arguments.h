@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "client/lib/warning.h"
 #include "client/viewer/link/types.h"
 
 namespace throng::viewer {
@@ -15,7 +14,8 @@ struct Arguments {
   bool ask = false;
 };
 
-// Returns nothing once it has printed the help or the version. Throws client::InputError.
-std::optional<Arguments> ParseArguments(int argc, char** argv, const client::Warn& warn);
+// Returns nothing once it has printed the help or the version. Throws client::InputError. The
+// options that also hold for later connections are put into their environment variables.
+std::optional<Arguments> ParseArguments(int argc, char** argv);
 
 }  // namespace throng::viewer

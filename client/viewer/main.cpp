@@ -1,10 +1,14 @@
 #include <QApplication>
+#include <QTimer>
+#include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "client/lib/os/signals.h"
 #include "client/viewer/arguments.h"
 #include "client/viewer/look/theme.h"
 #include "client/viewer/main_window.h"
@@ -14,6 +18,9 @@ namespace {
 
 constexpr int kFailure = 1;
 constexpr int kBadUsage = 2;
+constexpr std::chrono::milliseconds kInterruptionPoll(200);
+
+std::atomic<bool> interrupted = false;
 
 void Say(const std::string& line) { std::fprintf(stderr, "throng-viewer: %s\n", line.c_str()); }
 
@@ -35,6 +42,8 @@ std::unique_ptr<QApplication> OpenDisplay(int& argc, char** argv) {
 }
 
 int Show(const Arguments& arguments, char** argv) {
+  client::os::OnInterruption([] { interrupted = true; }, [] { std::_Exit(kFailure); });
+  client::os::SurviveFileSizeLimit();
   int argc = 1;  // The arguments were ours, not Qt's.
   const std::unique_ptr<QApplication> application = OpenDisplay(argc, argv);
   QApplication::setOrganizationName("throng");
@@ -42,6 +51,13 @@ int Show(const Arguments& arguments, char** argv) {
   QApplication::setDesktopFileName("throng-viewer");
   theme::Apply();
   MainWindow window;
+  QTimer watch;
+  QObject::connect(&watch, &QTimer::timeout, [&] {
+    if (!interrupted) return;
+    window.session().Interrupt();
+    QApplication::exit(kFailure);
+  });
+  watch.start(kInterruptionPoll);
 
   const auto failed = [&](Failure failure) {
     const std::string& name = arguments.opening.name;
@@ -70,8 +86,7 @@ int Show(const Arguments& arguments, char** argv) {
 int main(int argc, char** argv) {
   namespace viewer = throng::viewer;
   try {
-    const std::optional<viewer::Arguments> arguments =
-        viewer::ParseArguments(argc, argv, viewer::Say);
+    const std::optional<viewer::Arguments> arguments = viewer::ParseArguments(argc, argv);
     return arguments ? viewer::Show(*arguments, argv) : 0;
   } catch (const std::exception& error) {
     return viewer::Fail(viewer::Failure::Of(error));

@@ -33,10 +33,4 @@ std::uint16_t FindFreePort() {
   return ntohs(address.sin_port);
 }
 
-bool IsListening(std::uint16_t port) {
-  const Descriptor probe(socket(AF_INET, SOCK_STREAM, 0));
-  const sockaddr_in address = Loopback(port);
-  return connect(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-}
-
 }  // namespace throng::client::os

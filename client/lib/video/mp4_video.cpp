@@ -77,6 +77,7 @@ class Mp4Video : public VideoWriter {
   Mp4Video(const std::string& path, double frames_per_second)
       : file_(path), frames_per_second_(frames_per_second) {
     file_.RequireDraft();
+    TryFfmpeg();
   }
 
   ~Mp4Video() override {
@@ -96,18 +97,26 @@ class Mp4Video : public VideoWriter {
     }
   }
 
-  void Seal() override {
+  void Commit() override {
     if (!ffmpeg_) throw std::runtime_error(file_.path() + " would have no frames");
     if (const auto failure = AwaitEnd()) Fail(*failure);
-    file_.Seal();
-  }
-
-  void Commit() override {
-    Seal();
     file_.Commit();
   }
 
+  // An MP4 file cannot be played without the index that ffmpeg writes last.
+  std::string KeepPartial() override { return !ffmpeg_ || AwaitEnd() ? "" : file_.CommitPartial(); }
+
  private:
+  // One that lacks the encoder says so only once it has a frame, and then a run has begun.
+  void TryFfmpeg() {
+    constexpr std::uint32_t kSide = 16;
+    Append(
+        {.width = kSide, .height = kSide, .data = std::string(std::size_t{4} * kSide * kSide, 0)});
+    if (const auto failure = AwaitEnd()) Fail(*failure);
+    ffmpeg_.reset();
+    file_.CutBack();
+  }
+
   // Returns why ffmpeg failed, if it did. Its last frames may take any time.
   std::optional<std::string> AwaitEnd() {
     ffmpeg_->CloseInput();

@@ -49,19 +49,35 @@ VideoRecorder::VideoRecorder(const Remote& remote, const std::string& simulation
 void VideoRecorder::Capture() {
   if (depth_ == 0) return CaptureFirst();
   AwaitAllBut(depth_ - 1);
-  auto stream = std::make_unique<PictureStream>(remote_, &Stub::RenderImage, request_);
+  auto stream = std::make_shared<PictureStream>(remote_, &Stub::RenderImage, request_);
+  // A frame that a link has swallowed can be drawn again only while the simulation stands still.
+  if (!remote_.is_private()) {
+    return Deliver(
+        [frame = Receive(*stream, writer_.format())]() mutable { return std::move(frame); });
+  }
   // The server answers no sooner than it has drawn the picture.
   stream->AwaitStart();
+  Deliver([stream = std::move(stream), format = writer_.format()] {
+    try {
+      return Receive(*stream, format);
+    } catch (const Outage& outage) {
+      // It is too late to try again.
+      throw std::runtime_error(outage.what());
+    }
+  });
+}
+
+void VideoRecorder::Deliver(std::function<VideoFrame()> receive) {
   // The task takes its arguments by value, so that a finished one holds on to nothing.
-  const auto deliver = [&writer = writer_](std::unique_ptr<PictureStream> source,
+  const auto deliver = [&writer = writer_](std::function<VideoFrame()> source,
                                            std::shared_future<void> previous) {
-    VideoFrame frame = Receive(*source, writer.format());
+    VideoFrame frame = source();
     writer.Encode(frame);
     if (previous.valid()) previous.get();
     writer.Append(frame);
   };
   under_way_.emplace_back(
-      std::async(std::launch::async, deliver, std::move(stream),
+      std::async(std::launch::async, deliver, std::move(receive),
                  under_way_.empty() ? std::shared_future<void>() : under_way_.back()));
 }
 

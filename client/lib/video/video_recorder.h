@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <future>
 #include <string>
 
@@ -10,8 +11,8 @@
 
 namespace throng::client {
 
-// Films a simulation that someone else steps, without dropping a frame. Earlier frames are received
-// and encoded on other threads while it steps and draws the next. Methods throw CallError, and what
+// Films a simulation that someone else steps, without dropping a frame. Earlier frames are
+// encoded on other threads while it steps and draws the next. Methods throw CallError, and what
 // the writer throws.
 class VideoRecorder {
  public:
@@ -20,13 +21,15 @@ class VideoRecorder {
   VideoRecorder(const Remote& remote, const std::string& simulation, const v1::View& view,
                 const std::string& path, VideoWriter& writer);
 
-  // Adds a frame of the present step, and returns once the simulation may move on.
+  // Adds a frame of the present step, and returns once the simulation may move on. After an Outage
+  // it may be called again at the same step.
   void Capture();
   // Waits until the writer has every frame.
   void Finish();
 
  private:
   void CaptureFirst();
+  void Deliver(std::function<VideoFrame()> receive);
   void AwaitAllBut(std::size_t count);
 
   const Remote& remote_;

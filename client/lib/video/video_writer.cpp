@@ -16,8 +16,7 @@ constexpr double kHighestRate = 240;
 
 }  // namespace
 
-std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_per_second,
-                                       const Warn& warn) {
+std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_per_second) {
   if (!(frames_per_second >= kLowestRate && frames_per_second <= kHighestRate)) {
     throw InputError(fmt::format("a video takes from {} to {} frames a second, not {}", kLowestRate,
                                  kHighestRate, frames_per_second));
@@ -25,7 +24,7 @@ std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_pe
   const std::string extension = ExtensionOf(path);
   if (extension == ".webp") return OpenWebpVideo(path, frames_per_second);
   if (extension == ".mp4") return OpenMp4Video(path, frames_per_second);
-  if (extension == ".png") return OpenPngSequence(path, warn);
+  if (extension == ".png") return OpenPngSequence(path);
   throw InputError(
       fmt::format("'{}' is not a .webp or .mp4 file, or a pattern such as frames/%05d.png", path));
 }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "client/lib/warning.h"
+#include "client/lib/output.h"
 #include "throng/v1/view.pb.h"
 
 namespace throng::client {
@@ -19,12 +19,10 @@ struct VideoFrame {
   std::uint32_t periods = 1;
 };
 
-// A video that is being written, in memory that does not grow with its length. A single file
-// replaces an earlier one only at Commit. Methods throw std::runtime_error.
-class VideoWriter {
+// A video that is being written, in memory that does not grow with its length. It needs at
+// least one frame. Methods throw std::runtime_error.
+class VideoWriter : public Output {
  public:
-  virtual ~VideoWriter() = default;
-
   // What a frame's data must be: RGBA, or for numbered pictures a PNG file.
   virtual v1::ImageFormat format() const { return v1::IMAGE_FORMAT_RGBA; }
 
@@ -35,15 +33,10 @@ class VideoWriter {
   // The two halves of Add. Several threads may encode at once, while one appends in order.
   virtual void Encode(VideoFrame& /*frame*/) const {}
   virtual void Append(const VideoFrame& encoded) = 0;
-
-  // As in OutputFile. A video needs at least one frame.
-  virtual void Seal() = 0;
-  virtual void Commit() = 0;
 };
 
 // Chooses by the path: FILE.webp, FILE.mp4, or a pattern such as frames/%05d.png. Throws InputError
 // if the path or the rate will not do, or if ffmpeg is needed and not installed.
-std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_per_second,
-                                       const Warn& warn = {});
+std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_per_second);
 
 }  // namespace throng::client

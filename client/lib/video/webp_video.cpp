@@ -17,7 +17,6 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string_view>
-#include <utility>
 
 #include "client/lib/input_error.h"
 #include "client/lib/output_file.h"
@@ -109,23 +108,29 @@ class WebpVideo : public VideoWriter {
     const std::uint64_t duration = std::min(Milliseconds() - start, kLongestFrameMilliseconds);
     Write(Chunk("ANMF", Number(0, 6) + Dimensions(encoded) + Number(duration, 3) +
                             Number(kNoBlending, 1) + encoded.data));
-  }
-
-  void Seal() override {
-    if (std::exchange(sealed_, true)) return;
-    if (bytes_ == 0) throw std::runtime_error(file_.path() + " would have no frames");
-    file_.Rewind();
-    file_.Write(FileHeader(bytes_ - 8));
-    file_.Seal();
+    file_.MarkWhole();
   }
 
   void Commit() override {
-    Seal();
+    if (bytes_ == 0) throw std::runtime_error(file_.path() + " would have no frames");
+    WriteLength(bytes_);
     file_.Commit();
+  }
+
+  std::string KeepPartial() override {
+    const std::uint64_t length = file_.CutBack();
+    if (length == 0) return "";
+    WriteLength(length);
+    return file_.CommitPartial();
   }
 
  private:
   static std::string FileHeader(std::uint64_t size) { return "RIFF" + Number(size, 4) + "WEBP"; }
+
+  void WriteLength(std::uint64_t length) {
+    file_.Rewind();
+    file_.Write(FileHeader(length - 8));
+  }
 
   std::uint64_t Milliseconds() const {
     return std::llround(static_cast<double>(periods_) * period_milliseconds_);
@@ -145,7 +150,6 @@ class WebpVideo : public VideoWriter {
   double period_milliseconds_;
   std::uint64_t periods_ = 0;
   std::uint64_t bytes_ = 0;
-  bool sealed_ = false;
 };
 
 }  // namespace

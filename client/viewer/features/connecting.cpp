@@ -48,6 +48,7 @@ bool ExposesToken(const Destination& server) {
 QString InDialogTerms(const std::string& reason) {
   return Sentence(reason)
       .replace("; set THRONG_TOKEN or give --token-file", "")
+      .replace("give --allow-unencrypted-token or set", "start the viewer with")
       .replace("with --tls-ca or THRONG_CA", "as the CA file")
       .replace(", --tls-ca and THRONG_CA", " and the CA file");
 }

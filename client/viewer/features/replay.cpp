@@ -20,6 +20,13 @@ QString Divergence(const v1::Replay& replay) {
              : "by step " + step;
 }
 
+// What would explain a divergence.
+QString Provenance(const v1::Replay& replay) {
+  if (replay.results_corrected()) return "Throng's results were corrected since it was recorded.";
+  const QString device = QString::fromStdString(replay.recorded_on());
+  return device.isEmpty() ? "" : "It was recorded on " + device + ".";
+}
+
 class Replay : public Feature {
  public:
   explicit Replay(const Workbench& bench)
@@ -63,8 +70,7 @@ class Replay : public Feature {
     theme::SetRole(badge_, replay.has_diverged_step() ? "alarm"
                            : simulation.has_replay()  ? "good"
                                                       : "dim");
-    const QString device = QString::fromStdString(replay.recorded_on());
-    const QString provenance = device.isEmpty() ? "" : "It was recorded on " + device + ".";
+    const QString provenance = Provenance(replay);
     badge_->setToolTip(PlainTooltip(provenance));
 
     if (replay.has_diverged_step() && !std::exchange(warned_, true)) {

@@ -39,6 +39,10 @@ class Video : public Feature {
                                          .toString(film_->seconds() < 3600 ? "m:ss" : "h:mm:ss"));
   }
 
+  void OnInterrupted() override {
+    if (film_) film_->BreakOff(Film::Clock::now());
+  }
+
   void AskPath() {
     QStringList filters = {"Animated WebP (*.webp)"};
     if (!QStandardPaths::findExecutable("ffmpeg").isEmpty()) filters.prepend("MP4 (*.mp4)");

@@ -55,6 +55,8 @@ class Session {
     virtual void OnRefused(const std::string& /*reason*/) {}
     // Something that the user would want to know has gone well.
     virtual void OnDone(const std::string& /*message*/) {}
+    // The program is about to end, though the user has not quit it.
+    virtual void OnInterrupted() {}
   };
 
   // Runs on a worker, and returns what the interface thread is to do next, if anything.
@@ -67,6 +69,8 @@ class Session {
 
   // The listener must last as long as events are processed.
   void Subscribe(Listener* listener) { listeners_.push_back(listener); }
+
+  void Interrupt() { Tell(&Listener::OnInterrupted); }
 
   State state() const { return state_; }
   // Empty until the first connection.

@@ -64,12 +64,32 @@ void Film::Add(std::shared_ptr<const client::Picture> picture, Clock::time_point
 }
 
 void Film::Finish(Clock::time_point now) {
-  if (std::exchange(finished_, true)) return;
-  if (held_) WriteHeld(std::max<uint32_t>(Advance(now), 1));
-  Enqueue([this] {
+  End(now, [this] {
     writer_->Commit();
     ended_("");
   });
+}
+
+void Film::BreakOff(Clock::time_point now) {
+  End(now, [this] { Fail("interrupted"); });
+}
+
+void Film::End(Clock::time_point now, std::function<void()> last) {
+  if (std::exchange(finished_, true)) return;
+  if (held_) WriteHeld(std::max<uint32_t>(Advance(now), 1));
+  Enqueue(std::move(last));
+}
+
+void Film::Fail(std::string reason) {
+  failed_ = true;
+  try {
+    const std::string partial = writer_ ? writer_->KeepPartial() : "";
+    if (!partial.empty()) reason += "; kept " + partial;
+  } catch (const std::exception& error) {
+    reason += std::string("; ") + error.what();
+  }
+  writer_.reset();
+  ended_(reason);
 }
 
 uint32_t Film::Advance(Clock::time_point now) {
@@ -91,9 +111,7 @@ void Film::Enqueue(std::function<void()> work) {
     try {
       if (!failed_) work();
     } catch (const std::exception& error) {
-      failed_ = true;
-      writer_.reset();
-      ended_(error.what());
+      Fail(error.what());
     }
     --backlog_;
   });

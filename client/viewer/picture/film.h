@@ -34,12 +34,16 @@ class Film {
   void Add(std::shared_ptr<const client::Picture> picture, Clock::time_point shown);
   // Does not wait. Nothing is added afterwards.
   void Finish(Clock::time_point now);
+  // The same, but it counts as a failure. A film that fails is kept as a partial file.
+  void BreakOff(Clock::time_point now);
 
   double seconds() const { return seconds_; }
 
  private:
   // Moves the film's clock on, and returns how many periods the held picture has now had.
   uint32_t Advance(Clock::time_point now);
+  void End(Clock::time_point now, std::function<void()> last);
+  void Fail(std::string reason);
   void WriteHeld(uint32_t periods);
   void Enqueue(std::function<void()> work);
 

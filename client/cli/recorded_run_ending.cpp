@@ -1,0 +1,128 @@
+// What a run leaves behind, whether it reaches its last step or is cut off.
+#include <fmt/core.h>
+
+#include <chrono>
+#include <stdexcept>
+#include <stop_token>
+
+#include "client/cli/recorded_run.h"
+#include "client/lib/periodic_task.h"
+#include "client/lib/saving.h"
+
+namespace throng::cli {
+namespace {
+
+using client::CallError;
+
+// The stats are not kept until then, and the user may lose patience and insist.
+constexpr std::chrono::seconds kLongestHalt(5);
+
+}  // namespace
+
+// What took longest to make comes first, and the picture last.
+void RecordedRun::Finish() {
+  const auto write = [&](client::Output* output, const std::function<void()>& fill) {
+    Fill(output, fill);
+    outputs_.Commit(output);
+  };
+  const std::string& name = source_.name();
+  outputs_.Commit(outputs_.stats);
+  outputs_.Commit(outputs_.trajectory);
+  write(outputs_.video, [&] { video_->Finish(); });
+  write(outputs_.save, [&] { WriteSave(remote_); });
+  write(outputs_.agents, [&] { agents_->Append(remote_, name); });
+  write(outputs_.image, [&] { client::WritePicture(remote_, name, view_, *outputs_.image); });
+  KeepUnfinished();
+}
+
+void RecordedRun::Salvage(const std::exception& error) {
+  const bool interrupted = remote_.stop().stop_requested();
+  const auto* call = dynamic_cast<const CallError*>(&error);
+  std::string cause = interrupted ? "interrupted" : error.what();
+  bool cut_off = dynamic_cast<const client::Outage*>(&error) != nullptr;
+  bool sound = call == nullptr ||
+               (call->code() != grpc::UNAVAILABLE && call->code() != grpc::FAILED_PRECONDITION);
+  if (sound && (recorder_ || outputs_.IsOpen(outputs_.save) || outputs_.IsOpen(outputs_.agents))) {
+    try {
+      if (const auto step = Halt(); step && interrupted) cause += fmt::format(" at step {}", *step);
+    } catch (const std::exception& failure) {
+      cut_off = dynamic_cast<const client::Outage*>(&failure) != nullptr;
+      sound = dynamic_cast<const CallError*>(&failure) == nullptr;
+    }
+  }
+  outputs_.KeepPartial(outputs_.stats);
+  outputs_.KeepPartial(outputs_.trajectory);
+  video_.reset();
+  outputs_.KeepPartial(outputs_.video);
+  if (sound) KeepState();
+  KeepUnfinished();
+
+  std::string message = outputs_.DescribeTrouble(cause);
+  if (cut_off && source_.simulation().lease().keeps) {
+    source_.Keep();
+    message += fmt::format(
+        "; if the server is still running, `throng save {} FILE` fetches the state within a day",
+        source_.name());
+  }
+  if (call != nullptr && !interrupted) throw CallError(call->code(), message);
+  throw std::runtime_error(message);
+}
+
+// Stops the simulation, and brings the stats up to that step. Returns nothing if that takes too
+// long.
+std::optional<std::uint64_t> RecordedRun::Halt() {
+  std::stop_source deadline;
+  const std::jthread timer =
+      client::RepeatEvery(kLongestHalt, [&](const std::stop_token&) { deadline.request_stop(); });
+  const Remote remote(remote_.connection(), deadline.get_token());
+  try {
+    const std::uint64_t step =
+        remote.Call(&Stub::Pause, Named<v1::PauseRequest>(source_.name())).simulation().step();
+    if (recorder_ && !stepped_ && step > source_.start().step()) {
+      recorder_->RecordTo(remote, step, [] {});
+    }
+    return step;
+  } catch (const CallError&) {
+    if (!deadline.stop_requested()) throw;
+    return std::nullopt;
+  }
+}
+
+// Only a second Ctrl-C stops these calls.
+void RecordedRun::KeepState() {
+  const Remote remote(remote_.connection(), {});
+  const auto write = [&](client::Output* output, const std::function<void()>& fill) {
+    if (!outputs_.IsOpen(output)) return;
+    try {
+      fill();
+      stepped_ ? outputs_.Commit(output) : outputs_.KeepPartial(output);
+    } catch (const std::exception& error) {
+      outputs_.Fail(output, error.what());
+    }
+  };
+  write(outputs_.save, [&] { WriteSave(remote); });
+  write(outputs_.agents, [&] { agents_->Append(remote, source_.name()); });
+}
+
+void RecordedRun::KeepUnfinished() {
+  // Waits for the frames that are being written.
+  video_.reset();
+  outputs_.KeepPartial(outputs_.video);
+  for (client::Output* output :
+       {outputs_.stats, outputs_.trajectory, outputs_.save, outputs_.agents, outputs_.image}) {
+    outputs_.KeepPartial(output);
+  }
+}
+
+void RecordedRun::WriteSave(const Remote& remote) const {
+  if (!client::NamesScene(outputs_.save->path())) {
+    client::WriteCheckpoint(remote, source_.name(), *outputs_.save);
+    return;
+  }
+  auto request = Named<v1::SaveSceneRequest>(source_.name());
+  request.set_history(true);
+  if (view_.has_camera()) *request.mutable_camera() = view_.camera();
+  client::WriteScene(remote, request, *outputs_.save);
+}
+
+}  // namespace throng::cli
