@@ -16,7 +16,8 @@ using Layout = client::AgentsCsvWriter::Layout;
 // Whether the simulation is out of reach, so that the failure is not just one output's.
 bool EndsRun(const std::exception& error) {
   const auto* call = dynamic_cast<const client::CallError*>(&error);
-  return call != nullptr && (call->code() == grpc::UNAVAILABLE || call->code() == grpc::NOT_FOUND);
+  return call != nullptr && (call->code() == grpc::UNAVAILABLE || call->code() == grpc::CANCELLED ||
+                             call->code() == grpc::NOT_FOUND);
 }
 
 }  // namespace

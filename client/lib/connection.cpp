@@ -69,6 +69,9 @@ std::string Connection::ServerName() const { return "the server at " + address()
 
 std::string Connection::Explain(const grpc::Status& status) const {
   switch (status.error_code()) {
+    case grpc::StatusCode::CANCELLED:
+      // Nobody is shown this for a call that they cancelled. A server does so as it shuts down.
+      return ServerName() + " went away";
     case grpc::StatusCode::UNAUTHENTICATED:
       return endpoint_.token.empty()
                  ? fmt::format("{} wants a token; set THRONG_TOKEN or give --token-file", address())

@@ -21,7 +21,12 @@ SERVER = Path(os.environ.get("THRONG_SERVER_PROGRAM", THRONG.with_name("throng-s
 PATIENCE_SECONDS = 120
 SMALL_WORLD = ("physarum", "--set", "width=64", "--set", "height=48")
 SMALL = (*SMALL_WORLD, "--set", "agents=1000")
-USER_SETTINGS = ("THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA")
+USER_SETTINGS = (
+    "THRONG_SERVER",
+    "THRONG_TOKEN",
+    "THRONG_CA",
+    "THRONG_ALLOW_UNENCRYPTED_TOKEN",
+)
 ENDLESS = ("--steps", 10**12)
 
 
@@ -60,6 +65,10 @@ def has_draft():
     with contextlib.suppress(FileNotFoundError):
         return any(path.stat().st_size > 0 for path in Path().glob(".throng-*"))
     return False
+
+
+def stepping(throng):
+    return [each for each in throng.json("list") if each["state"] == "stepping"]
 
 
 def has_ended(pid):
@@ -156,6 +165,7 @@ class Server:
     def __init__(self, process, log):
         self._process = process
         self._log = log
+        self._killed = False
         ready = process.stdout.readline()
         assert ready.startswith("listening on "), self.log()
         self.address = ready.split()[-1]
@@ -164,7 +174,14 @@ class Server:
     def log(self):
         return Path(self._log.name).read_text()
 
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+        self._killed = True
+
     def terminate(self):
+        if self._killed:
+            return
         self._process.send_signal(signal.SIGTERM)
         assert self._process.wait(PATIENCE_SECONDS) == 0, self.log()
 

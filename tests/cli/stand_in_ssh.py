@@ -21,8 +21,8 @@ def main(arguments):
     if arguments[-1].startswith("stranger@"):
         print(f"{arguments[-1]}: Permission denied (publickey).", file=sys.stderr)
         sys.exit(255)
-    _, local_port, _, remote_port = arguments[arguments.index("-L") + 1].split(":")
-    listener = socket.create_server(("127.0.0.1", int(local_port)))
+    path, _, remote_port = arguments[arguments.index("-L") + 1].split(":")
+    listener = socket.create_server(path, family=socket.AF_UNIX)
     while True:
         near, _ = listener.accept()
         try:

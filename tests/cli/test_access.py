@@ -5,6 +5,7 @@ import os
 import shlex
 import signal
 import socket
+import stat
 import sys
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from programs import (
     has_draft,
     has_ended,
     only_line,
+    read_csv,
     running_server,
     wait_until,
 )
@@ -108,11 +110,13 @@ def test_a_bad_token_file_is_refused_without_quoting_it(guarded, text, words):
     assert "cret" not in message
 
 
-def test_a_token_in_plaintext_gets_a_warning_unless_the_host_is_plainly_loopback(guarded):
+def test_a_token_in_plaintext_is_refused_unless_allowed_or_plainly_for_loopback(guarded):
     # The resolver takes this for 127.0.0.1, so nothing leaves the machine.
-    disguised = guarded.replace("127.0.0.1", "[::ffff:127.0.0.1]")
-    result = Program(THRONG, THRONG_TOKEN=FULL).attempt("--server", disguised, "list")
-    assert_mentions(result.stderr, "warning", "unencrypted", "tls://")
+    listing = ("list", "--server", guarded.replace("127.0.0.1", "[::ffff:127.0.0.1]"))
+    throng = Program(THRONG, THRONG_TOKEN=FULL, THRONG_ALLOW_UNENCRYPTED_TOKEN=0)
+    assert_mentions(throng.refusal(*listing), "unencrypted", "tls://", "--allow-unencrypted-token")
+    assert throng.json(*listing, "--allow-unencrypted-token") == []
+    assert Program(THRONG, THRONG_TOKEN=FULL, THRONG_ALLOW_UNENCRYPTED_TOKEN=1).json(*listing) == []
 
 
 def test_tls_with_a_certificate_from_an_option_or_the_environment(secure, keys):
@@ -155,7 +159,7 @@ def test_ssh_outlasts_ctrl_c_so_that_the_run_is_deleted(through_ssh):
     with throng.background(*options, start_new_session=True) as run:
         wait_until(has_draft)
         os.killpg(run.pid, signal.SIGINT)
-        assert only_line(finish(run), status=1) == "throng: interrupted\n"
+        assert only_line(finish(run), status=1).startswith("throng: interrupted")
     assert throng.json("list") == []
 
 
@@ -173,6 +177,27 @@ def test_a_kill_of_the_client_or_of_ssh_ends_the_other(through_ssh, victim):
         assert result.returncode == 1
         assert "localhost" in result.stderr
     throng("delete", "demo")
+
+
+def test_a_run_logs_in_again_through_a_socket_that_is_its_owners_alone(through_ssh, guarded):
+    direct = Program(THRONG, THRONG_SERVER=guarded, THRONG_TOKEN=FULL)
+    with through_ssh().background("run", *SMALL, *ENDLESS, "--stats-out=a.csv") as run:
+        wait_until(has_draft)
+        arguments = ssh_call()["arguments"]
+        folder = Path(arguments[arguments.index("-L") + 1].split(":")[0]).parent
+        assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+
+        (draft,) = Path().glob(".throng-*")
+        os.kill(ssh_call()["pid"], signal.SIGKILL)
+        size = draft.stat().st_size
+        wait_until(lambda: draft.stat().st_size > size + 20_000)
+        run.send_signal(signal.SIGINT)
+        message = only_line(finish(run), status=1)
+    steps = [int(row["step"]) for row in read_csv("a.partial.csv")]
+    assert steps == list(range(len(steps)))
+    assert f"interrupted at step {steps[-1]};" in message
+    assert direct.json("list") == []
+    assert not folder.exists()
 
 
 def test_the_failures_of_ssh_are_explained(through_ssh):

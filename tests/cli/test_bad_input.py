@@ -106,6 +106,19 @@ def test_a_gpu_is_demanded_where_there_is_only_software():
     assert "llvmpipe" in message
 
 
+def test_the_device_of_a_private_server_comes_from_the_option_or_else_the_environment(throng):
+    uuid = throng.json("info")["device"]["uuid"]
+    private = Program(THRONG, THRONG_DEVICE="no such device")
+    assert "no such device" in private.failure("models")
+    assert "nor this one" in private.failure("models", "--device=nor this one")
+    assert private.json("models", "--device", uuid) == throng.json("models")
+
+
+def test_the_device_of_a_running_server_cannot_be_chosen(server):
+    assert_mentions(server.throng.refusal("models", "--device=gpu"), "--device", server.address)
+    assert Program(THRONG, THRONG_DEVICE="other").json("list", "--server", server.address) == []
+
+
 def test_a_port_in_use(server):
     assert server.address in Program(SERVER).failure("--listen", server.address)
 

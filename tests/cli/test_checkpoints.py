@@ -97,12 +97,13 @@ def test_a_full_disk_leaves_the_earlier_file_whole(throng, demo):
     assert (names_in(), Path("a.throng").read_text()) == (["a.throng"], "earlier")
 
 
-def test_no_output_of_a_run_is_replaced_unless_all_are(throng):
+def test_a_checkpoint_that_fails_takes_no_other_output_along(throng):
     Path("stats.csv").write_text("earlier")
     outputs = ("--stats-out=stats.csv", "--save=a.throng")
     result = throng.attempt("run", *SMALL, "--steps=0", *outputs, **file_size_limit(1000))
     assert "a.throng" in only_line(result, status=1)
-    assert (names_in(), Path("stats.csv").read_text()) == (["stats.csv"], "earlier")
+    assert names_in() == ["stats.csv"]
+    assert Path("stats.csv").read_text().startswith("step,")
 
 
 def test_a_kill_during_a_save_leaves_one_whole_file_or_the_other(throng):

@@ -1,5 +1,6 @@
 """Nothing outlives its owner, however that ends."""
 
+import os
 import signal
 from pathlib import Path
 
@@ -14,12 +15,9 @@ from programs import (
     has_ended,
     only_line,
     running_server,
+    stepping,
     wait_until,
 )
-
-
-def stepping(throng):
-    return [each for each in throng.json("list") if each["state"] == "stepping"]
 
 
 def children(process):
@@ -38,19 +36,16 @@ def test_a_private_server_ends_with_its_client(end):
         (server,) = children(run)
         assert not has_ended(server)
         run.send_signal(end)
-        assert finish(run).stderr == ("throng: interrupted\n" if end == signal.SIGINT else "")
+        assert finish(run).stderr.startswith("throng: interrupted") == (end == signal.SIGINT)
     wait_until(lambda: has_ended(server))
 
 
-@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_cleans_up_and_spares_earlier_files(throng, end):
-    Path("stats.csv").write_text("earlier")
-    with throng.background("run", *SMALL, *ENDLESS, "--stats-out=stats.csv") as run:
-        wait_until(lambda: stepping(throng))
-        run.send_signal(end)
-        assert only_line(finish(run), status=1) == "throng: interrupted\n"
-    assert throng.json("list") == []
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"stats.csv": "earlier"}
+def test_a_run_whose_private_server_dies_keeps_its_rows():
+    with Program(THRONG).background("run", *SMALL, *ENDLESS, "--stats-out=a.csv") as run:
+        wait_until(has_draft)
+        os.kill(int(children(run)[0]), signal.SIGKILL)
+        message = only_line(finish(run), status=1)
+    assert message == "throng: the private server went away; kept a.partial.csv\n"
 
 
 def test_an_interrupted_step_stops_the_simulation(throng, demo):
@@ -89,5 +84,5 @@ def test_sigterm_ends_a_busy_server_cleanly_and_its_clients_are_told():
             assert follower.stdout.readline()
             wait_until(lambda: stepping(throng))
             server.terminate()
-            assert only_line(finish(run), status=1).startswith("throng: ")
+            assert "went away" in only_line(finish(run), status=1)
             assert finish(follower).returncode == 1

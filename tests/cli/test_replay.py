@@ -65,6 +65,7 @@ def test_a_divergence_is_located_and_the_outputs_are_still_written(throng):
         model = "physarum"
         steps = 10
         recorded_on = "Another GPU"
+        results_version = 1000
         params = {{ agents = 1000, width = 64, height = 48 }}
         commands = [
             {{ step = 3, hash = "{good["hash"]}" }},
@@ -75,6 +76,7 @@ def test_a_divergence_is_located_and_the_outputs_are_still_written(throng):
     assert_mentions(result.stderr, "between steps 3 and 8", "Another GPU", good["device"])
     assert json.loads(result.stdout)["replay"] == {
         "recorded_on": "Another GPU",
+        "results_corrected": False,
         "hashes_matched": 1,
         "matched_step": 3,
         "diverged_step": 8,
@@ -85,6 +87,27 @@ def test_a_divergence_is_located_and_the_outputs_are_still_written(throng):
     assert result.returncode == 0
     assert "warning: a.toml diverged" in result.stderr
     throng("run", "a.toml", "--seed=1")
+
+
+def test_a_recording_from_before_a_correction_says_so_and_does_not_blame_the_device(throng):
+    Path("a.toml").write_text("""
+        model = "vicsek"
+        steps = 1
+        recorded_on = "Another GPU"
+        commands = [{ step = 1, hash = "0123456789abcdef" }]""")
+    result = throng.attempt("replay", "a.toml")
+    assert result.returncode == 1
+    assert "results were corrected since it was recorded" in result.stderr
+    assert "Another GPU" not in result.stderr
+
+
+def test_stats_follow_a_preset_that_resets_by_itself(throng):
+    Path("a.toml").write_text("""
+        model = "vicsek"
+        params = { agents = 20, width = 3 }
+        commands = [{ step = 2, parameters = { preset = "default" } }]""")
+    throng("run", "a.toml", "--steps=4", "--stats-out=stats.csv")
+    assert [int(row["step"]) for row in read_csv("stats.csv")] == [0, 1, 0, 1, 2]
 
 
 def test_a_checkpoint_is_no_recording(throng, demo):

@@ -124,6 +124,7 @@ def test_a_bad_value_is_refused_by_line_and_column_and_nothing_is_left(throng, t
         (("--image", "no/a.png"), "cannot write no/a.png: No such file"),
         (("--stats-out", "."), "cannot write .: Is a directory"),
         (("--agents-out", "a.csv", "--trajectory-out", "./a.csv"), "two outputs"),
+        (("--agents-out", "a.partial.csv", "--stats-out", "a.csv"), "two outputs"),
         (("--agents-out", "-", "--json"), "standard output"),
         (("--image", "a.jpg"), ".png or .webp"),
         (("--image", "a.png", "--zoom", 1e9), "zoom"),

@@ -36,6 +36,32 @@ def test_options_are_laid_over_a_scene(throng):
     assert run("--set=speed.0=1", "--set=speed=5") == (4, 1, 5)
 
 
+def test_a_value_that_a_keyframe_would_replace_is_refused(throng):
+    write("a.toml", 'model = "vicsek"\n\n[[keyframes]]\nstep = 0\nparams = { noise = 2 }\n')
+    assert_mentions(throng.refusal("run", "a.toml", "--steps=5", "--set=noise=1"), "keyframe", "noise")
+    assert throng.json("run", "a.toml", "--steps=5", "--set=agents=7")["params"]["noise"] == 2
+
+
+@pytest.mark.parametrize("source", ["a.png", "a.throng"])
+def test_the_users_look_wins_over_a_recorded_command(throng, demo, source):
+    throng("step", demo, 2)
+    throng("set", demo, "exposure=2")
+    throng("step", demo, 2)
+    throng("image", demo, "a.png", "--size=64x48")
+    throng("record", demo, "a.throng")
+    throng("run", source, "--set=exposure=0.3", "--image=b.png", "--size=64x48")
+    throng("set", demo, "exposure=0.3")
+    throng("image", demo, "expected.png", "--size=64x48")
+    assert pixels("b.png") == pixels("expected.png") != pixels("a.png")
+
+
+def test_a_preset_applies_whole_without_being_told_to_reset(throng):
+    throng("create", "vicsek", "--name=demo", "--set=width=3", "--set=agents=20")
+    throng("step", "demo", 2)
+    assert throng.json("set", "demo", "--preset=default")["awaiting_reset"] == []
+    assert throng.json("get", "demo")["hash"] == throng.json("run", "vicsek", "--steps=0")["hash"]
+
+
 def test_an_error_names_a_line_of_the_scene_only_if_it_lies_there(throng):
     write("a.toml", f"{HEAD}{PARAMS}sped = 1\n")
     assert_mentions(throng.refusal("run", "a.toml", "--steps=0"), "a.toml:7", "sped", "speed")

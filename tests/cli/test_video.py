@@ -1,8 +1,6 @@
 """Videos, read back by other decoders and compared with single pictures."""
 
 import json
-import os
-import signal
 import struct
 from pathlib import Path
 
@@ -15,12 +13,9 @@ from programs import (
     Program,
     assert_mentions,
     file_size_limit,
-    finish,
-    has_draft,
     names_in,
     only_line,
     pixels,
-    wait_until,
 )
 
 FILM = (*SMALL, "--steps=22", "--every=4")
@@ -83,12 +78,6 @@ def test_numbered_pngs_are_the_pictures_of_their_steps_and_carry_their_scenes(th
     assert throng.json("run", "frames/a003.png")["step"] == 12
 
 
-def test_frames_left_from_a_longer_video_are_pointed_out(throng):
-    throng("run", *SMALL, "--steps=2", "--video=%d.png", "--size=8x8")
-    result = throng.attempt("run", *SMALL, "--steps=1", "--video=%d.png", "--size=8x8")
-    assert_mentions(result.stderr, "warning: 2.png", "earlier video")
-
-
 def test_webp_has_every_frame_in_order_and_keeps_time(throng):
     throng("run", *FILM, "--video=a.webp", "--size=321x241", "--fps=60")
     with Image.open("a.webp") as film:
@@ -130,20 +119,15 @@ def test_the_reason_of_a_failing_ffmpeg_is_passed_on(server):
     Path("ffmpeg").write_text("#!/bin/sh\necho \"Unknown encoder 'libx264'\" >&2\nexit 1\n")
     Path("ffmpeg").chmod(0o755)
     throng = Program(THRONG, THRONG_SERVER=server.address, PATH=Path.cwd())
-    message = throng.failure("run", *SMALL, *ENDLESS, "--video=a.mp4", "--size=8x8")
+    message = throng.failure("run", *SMALL, *ENDLESS, "--video=a.mp4", "--stats-out=a.csv")
     assert message == "throng: ffmpeg cannot write a.mp4: Unknown encoder 'libx264'\n"
     assert names_in() == ["ffmpeg"]
 
 
 @pytest.mark.parametrize("name", ["a.webp", "a.mp4"])
-def test_ctrl_c_or_a_full_disk_leaves_the_earlier_video(throng, name):
+def test_a_full_disk_leaves_the_earlier_video(throng, name):
     Path(name).write_text("earlier")
-    outputs = (f"--video={name}", "--size=64x48")
-    with throng.background("run", *SMALL, *ENDLESS, *outputs, start_new_session=True) as run:
-        wait_until(has_draft)
-        os.killpg(run.pid, signal.SIGINT)
-        assert only_line(finish(run), status=1) == "throng: interrupted\n"
-    result = throng.attempt("run", *FILM, *outputs, **file_size_limit(1000))
+    result = throng.attempt("run", *FILM, f"--video={name}", "--size=64x48", **file_size_limit(2000))
     assert f"cannot write {name}" in only_line(result, status=1)
     assert (names_in(), Path(name).read_text()) == ([name], "earlier")
     assert throng.json("list") == []

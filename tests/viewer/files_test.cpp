@@ -141,6 +141,7 @@ TEST_F(FilesTest, ARecordingReplaysItsStrokesAndAWrongHashIsReported) {
   Drop(*window, Write("wrong.toml",
                       QByteArray(kScene) + "[[commands]]\nstep = 4\nhash = '0000000000000000'\n"));
   EXPECT_TRUE(WillSay(*window, "replay", "diverged by step 4"));
+  EXPECT_TRUE(WillSay(*window, "notice", "results were corrected"));
 }
 
 TEST_F(FilesTest, TheScenesCameraMovesUntilTheUserTakesIt) {
@@ -220,6 +221,18 @@ TEST_F(FilesTest, QuittingFinishesTheVideo) {
   window.reset();
   EXPECT_EQ(ReadAnimation(folder_.filePath("view.webp")).size,
             QSize(first.width(), first.height()));
+}
+
+TEST_F(FilesTest, AnInterruptedVideoIsKeptBesideAFinishedOne) {
+  auto window = CreateAndOpen("shown");
+  user::Press(*window, "Ctrl+R");
+  user::ChooseFile(*window, folder_.filePath("view.webp"));
+  ASSERT_TRUE(WillSay(*window, "filming", "Recording"));
+  const QString finished = Write("view.webp", "earlier");
+  window->session().Interrupt();
+  window.reset();
+  EXPECT_EQ(ReadFile(finished), "earlier");
+  EXPECT_FALSE(ReadAnimation(folder_.filePath("view.partial.webp")).milliseconds.empty());
 }
 
 std::shared_ptr<client::Picture> Flat(uint32_t side, uint32_t colour) {

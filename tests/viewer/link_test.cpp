@@ -149,6 +149,13 @@ TEST_F(LinkTest, AStartThatFailsSaysWhyInOneLine) {
   ExpectExit({address, "boids", "--set", "agnets=5"}, 2, "agents");
   ExpectExit({address, "--seed", "-1"}, 2, "--seed");
   ExpectExit({address, Write("typo.toml", "model = 'boids'\nsede = 1\n")}, 2, "typo.toml:2");
+  ExpectExit({address, "--device", "gpu"}, 2, "private server");
+  ExpectExit({"--device", "no such device"}, 1, "no such device");
+  // The resolver takes this for 127.0.0.1, so nothing leaves the machine.
+  const QStringList exposed = {QString(address).replace("127.0.0.1", "[::ffff:127.0.0.1]"),
+                               "missing", "--token-file", Write("token", "secret")};
+  ExpectExit(exposed, 2, "unencrypted");
+  ExpectExit(exposed + QStringList{"--allow-unencrypted-token"}, 2, "missing");
   ExpectExit({address}, 1, "display", "no_such_display");
   KillServer();
   ExpectExit({address}, 1, address);

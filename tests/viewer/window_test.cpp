@@ -92,6 +92,16 @@ TEST_F(WindowTest, ARefusedValueIsExplainedAndSnapsBack) {
   EXPECT_FLOAT_EQ(Number("shown", "diffusion"), std::stod(before));
 }
 
+TEST_F(WindowTest, ASliderThatAKeyframeWouldOverruleIsRefusedByName) {
+  const QString scene = Write("keyed.toml", R"(model = "physarum"
+params = { agents = 500, width = 64, height = 48, diffusion = 0.25 }
+keyframes = [{ step = 1000000, ease = "jump", params = { diffusion = 0.5 } }])");
+  const auto window = Open({scene.toStdString()});
+  user::Slide(*window, "diffusion", 0.9);
+  EXPECT_TRUE(WillSay(*window, "notice", "keyframe"));
+  EXPECT_TRUE(Eventually([&] { return user::Read(*window, "diffusion") == "0.25"; }));
+}
+
 TEST_F(WindowTest, TheButtonsStepResetPlayPauseAndMutate) {
   const auto window = CreateAndOpen("shown");
   ASSERT_TRUE(Eventually([&] { return Says(*window, "trail_total", "0"); }));
