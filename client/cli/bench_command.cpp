@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
 #include "client/lib/output_file.h"
+#include "client/lib/paths.h"
 
 namespace throng::cli {
 namespace {
@@ -93,7 +95,8 @@ void Compare(const Context& context, const std::vector<std::string>& paths) {
 void Bench(const Context& context, const BenchOptions& options) {
   if (!options.compare.empty()) return Compare(context, options.compare);
   // A path that cannot be written is refused before the work.
-  if (options.out) const client::OutputFile draft(*options.out);
+  const bool keeps_partial = options.out && !client::OutputFile(*options.out).draft().empty();
+  const std::string partial = client::PartialPath(options.out.value_or("")).string();
   const auto show = [&](const std::string& text) {
     if (!context.json) Print(text);
   };
@@ -120,8 +123,10 @@ void Bench(const Context& context, const BenchOptions& options) {
     show(FormatEntry(entry));
     if (!entry.value("passed", true)) failed.push_back(trial.Label());
     report["benchmarks"].push_back(entry);
-    if (options.out) Save(report, *options.out);
+    if (keeps_partial) Save(report, partial);
   }
+  if (options.out) Save(report, *options.out);
+  if (keeps_partial) std::filesystem::remove(partial);
   context.json ? PrintJson(report) : Print(FormatSummary(report));
   if (!failed.empty()) {
     throw std::runtime_error(fmt::format("these failed: {}", fmt::join(failed, ", ")));

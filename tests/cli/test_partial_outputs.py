@@ -1,5 +1,6 @@
 """A run that is cut off keeps what it has made, and one failed output takes no other along."""
 
+import json
 import os
 import signal
 from pathlib import Path
@@ -104,6 +105,18 @@ def test_a_pipe_that_closes_takes_no_file_along(throng):
     os.close(writer)
     assert (result.returncode, names_in()) == (1, ["a.throng"])
     assert throng.json("run", "a.throng", "--steps=0")["step"] == 9
+
+
+def test_the_report_of_interrupted_benchmarks_spares_a_finished_one(throng):
+    Path("a.json").write_text("earlier")
+    # The first is only checked, and the second is timed without end.
+    options = ("boids/consensus", "vicsek/small", "--set=agents=20", "--steps=1000000000")
+    with throng.background("bench", *options, "--out=a.json") as bench:
+        wait_until(Path("a.partial.json").exists)
+        bench.send_signal(signal.SIGINT)
+        assert finish(bench).returncode == 1
+    assert Path("a.json").read_text() == "earlier"
+    assert len(json.loads(Path("a.partial.json").read_text())["benchmarks"]) == 1
 
 
 def test_a_shorter_sequence_replaces_the_whole_of_a_longer_one(throng):

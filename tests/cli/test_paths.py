@@ -14,6 +14,12 @@ USER = "alice-liddell"
 ODD = os.fsdecode(b"caf\xe9")
 
 
+@pytest.fixture(scope="module")
+def server():
+    with running_server("--allow-model-upload") as running:
+        yield running
+
+
 def contents(path):
     """The bytes of a file, with any text in it unpacked."""
     data = Path(path).read_bytes()
@@ -65,7 +71,7 @@ def test_a_scene_from_a_checkpoint_that_has_moved_with_its_inputs_finds_them(thr
 
 
 def test_the_data_directory_names_no_folder():
-    with running_server("--data-dir", "data") as server:
+    with running_server("--allow-model-upload", "--data-dir", "data") as server:
         study = make_study(server.throng, Path(USER, "study").resolve())
         server.throng("create", *study, "--name=demo")
     (saved,) = Path("data").glob("**/*.throng")
