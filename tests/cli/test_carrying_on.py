@@ -69,7 +69,10 @@ def test_a_checkpoint_that_breaks_off_is_fetched_again(server, throng):
 def test_steps_that_the_server_did_meanwhile_are_not_done_again(server, throng):
     Path("a.toml").write_text(RESETS.replace("100", "1000").replace("300", "2500"))
     options = ("run", "a.toml", "--steps=3000", "--json")
-    with Relay(server.address) as relay, throng.background(*options, "--server", relay.address) as run:
+    with (
+        Relay(server.address) as relay,
+        throng.background(*options, "--server", relay.address) as run,
+    ):
         wait_until(lambda: run.poll() is not None or stepping(throng))
         relay.cut()
         assert finish(run).stdout == throng(*options)
@@ -91,6 +94,20 @@ def test_a_run_whose_lease_ran_out_in_its_sleep_is_kept_and_goes_on(throng):
         assert "interrupted" in only_line(finish(run), status=1)
     last = throng.json("run", "a.partial.throng", "--steps=0")["step"]
     assert [int(row["step"]) for row in read_csv("s.partial.csv")] == list(range(0, last + 1, 100))
+
+
+def test_dev_still_reloads_after_its_link_broke():
+    with running_server("--allow-model-upload") as server, Relay(server.address) as relay:
+        server.throng("new", "flock")
+        options = ("dev", "flock", "--no-viewer", "--server", relay.address)
+        with server.throng.background(*options) as dev:
+            assert dev.stdout.readline().startswith("running")
+            relay.cut()
+            rules = Path("flock/rules.glsl")
+            rules.write_text(rules.read_text() + "// Saved again.\n")
+            assert dev.stdout.readline().startswith("reloaded")
+            dev.send_signal(signal.SIGINT)
+            assert finish(dev).returncode == 0
 
 
 def test_a_link_lost_for_good_leaves_what_had_arrived(server, throng):

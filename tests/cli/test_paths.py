@@ -25,7 +25,9 @@ def contents(path):
     data = Path(path).read_bytes()
     if data.startswith(b"\x89THRONG"):
         (header_length,) = struct.unpack_from("<I", data, 12)
-        unpacked = subprocess.run(["zstd", "-d"], input=data[24:-8], capture_output=True, check=True)
+        unpacked = subprocess.run(
+            ["zstd", "-d"], input=data[24:-8], capture_output=True, check=True
+        )
         return unpacked.stdout[:header_length]
     if data.startswith(b"\x89PNG"):
         with Image.open(path) as picture:
@@ -60,7 +62,10 @@ def test_a_file_names_no_user_and_no_root_and_still_finds_its_inputs(server, thr
         assert b"flock" in text
         assert USER.encode() not in text
         assert os.fsencode(Path.cwd().name) not in text
-        assert mine.json("run", folder / name, "--steps", 0 if command == "save" else 3)["hash"] == expected
+        assert (
+            mine.json("run", folder / name, "--steps", 0 if command == "save" else 3)["hash"]
+            == expected
+        )
 
 
 def test_a_scene_from_a_checkpoint_that_has_moved_with_its_inputs_finds_them(throng):
@@ -72,8 +77,10 @@ def test_a_scene_from_a_checkpoint_that_has_moved_with_its_inputs_finds_them(thr
 
 def test_the_data_directory_names_no_folder():
     with running_server("--allow-model-upload", "--data-dir", "data") as server:
-        study = make_study(server.throng, Path(USER, "study").resolve())
-        server.throng("create", *study, "--name=demo")
+        home = Path(USER).resolve()
+        mine = Program(THRONG, THRONG_SERVER=server.address, HOME=home)
+        mine("create", *make_study(mine, home / "study"), "--name=demo")
     (saved,) = Path("data").glob("**/*.throng")
     assert b"flock" in contents(saved)
     assert USER.encode() not in contents(saved)
+    assert os.fsencode(Path.cwd().name) not in contents(saved)

@@ -38,7 +38,9 @@ def test_options_are_laid_over_a_scene(throng):
 
 def test_a_value_that_a_keyframe_would_replace_is_refused(throng):
     write("a.toml", 'model = "vicsek"\n\n[[keyframes]]\nstep = 0\nparams = { noise = 2 }\n')
-    assert_mentions(throng.refusal("run", "a.toml", "--steps=5", "--set=noise=1"), "keyframe", "noise")
+    assert_mentions(
+        throng.refusal("run", "a.toml", "--steps=5", "--set=noise=1"), "keyframe", "noise"
+    )
     assert throng.json("run", "a.toml", "--steps=5", "--set=agents=7")["params"]["noise"] == 2
 
 

@@ -127,7 +127,9 @@ def test_the_reason_of_a_failing_ffmpeg_is_passed_on(server):
 @pytest.mark.parametrize("name", ["a.webp", "a.mp4"])
 def test_a_full_disk_leaves_the_earlier_video(throng, name):
     Path(name).write_text("earlier")
-    result = throng.attempt("run", *FILM, f"--video={name}", "--size=64x48", **file_size_limit(2000))
+    result = throng.attempt(
+        "run", *FILM, f"--video={name}", "--size=64x48", **file_size_limit(2000)
+    )
     assert f"cannot write {name}" in only_line(result, status=1)
     assert (names_in(), Path(name).read_text()) == ([name], "earlier")
     assert throng.json("list") == []

@@ -141,6 +141,16 @@ void ExpectExit(const QStringList& arguments, int status, const QString& words,
   EXPECT_TRUE(output.contains(words) && output.count('\n') == 1) << output.toStdString();
 }
 
+TEST_F(LinkTest, SigtermEndsTheViewerInGoodOrder) {
+  QProcess viewer;
+  viewer.start(VIEWER_PROGRAM, {Text(destination_.address), "vicsek", "--set", "agents=20"});
+  ASSERT_TRUE(Eventually([&] { return !List().empty() && List().front().step() > 0; }));
+  viewer.terminate();
+  ASSERT_TRUE(viewer.waitForFinished(kPatienceMilliseconds));
+  EXPECT_EQ(viewer.exitStatus(), QProcess::NormalExit);
+  EXPECT_EQ(viewer.exitCode(), 1);
+}
+
 TEST_F(LinkTest, AStartThatFailsSaysWhyInOneLine) {
   const QString address = Text(destination_.address);
   ExpectExit({"--version"}, 0, THRONG_VERSION);

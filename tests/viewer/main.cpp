@@ -11,7 +11,9 @@ int main(int argc, char** argv) {
   const QTemporaryDir home;
   for (const char* variable : {"XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
     qputenv(variable, home.path().toUtf8());
-  for (const char* variable : {"THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA"}) qunsetenv(variable);
+  for (const char* variable :
+       {"THRONG_SERVER", "THRONG_TOKEN", "THRONG_CA", "THRONG_ALLOW_UNENCRYPTED_TOKEN"})
+    qunsetenv(variable);
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("QT_LOGGING_RULES", "default.warning=false");
   const QApplication application(argc, argv);
