@@ -60,10 +60,10 @@ def pixels(path):
         return picture.size, picture.convert("RGB").tobytes()
 
 
-def has_draft():
-    """Whether an output that is yet to be committed has begun to fill."""
+def has_draft(beyond=0):
+    """Whether an output that is yet to be committed has filled beyond that many bytes."""
     with contextlib.suppress(FileNotFoundError):
-        return any(path.stat().st_size > 0 for path in Path().glob(".throng-*"))
+        return any(path.stat().st_size > beyond for path in Path().glob(".throng-*"))
     return False
 
 

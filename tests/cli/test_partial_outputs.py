@@ -57,7 +57,7 @@ def test_the_partial_files_are_those_of_a_shorter_run_and_spare_finished_ones(th
 
 def test_a_private_server_outlasts_ctrl_c_to_give_its_checkpoint():
     throng = Program(THRONG)
-    interrupt(throng, "--trajectory-out=t.csv", "--save=a.throng", when=has_draft)
+    interrupt(throng, "--trajectory-out=t.csv", "--save=a.throng", when=lambda: has_draft(200_000))
     assert names_in() == ["a.partial.throng", "t.partial.csv"]
 
 
