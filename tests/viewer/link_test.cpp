@@ -141,6 +141,16 @@ void ExpectExit(const QStringList& arguments, int status, const QString& words,
   EXPECT_TRUE(output.contains(words) && output.count('\n') == 1) << output.toStdString();
 }
 
+TEST_F(LinkTest, SigtermEndsTheViewerInGoodOrder) {
+  QProcess viewer;
+  viewer.start(VIEWER_PROGRAM, {Text(destination_.address), "vicsek", "--set", "agents=20"});
+  ASSERT_TRUE(Eventually([&] { return !List().empty() && List().front().step() > 0; }));
+  viewer.terminate();
+  ASSERT_TRUE(viewer.waitForFinished(kPatienceMilliseconds));
+  EXPECT_EQ(viewer.exitStatus(), QProcess::NormalExit);
+  EXPECT_EQ(viewer.exitCode(), 1);
+}
+
 TEST_F(LinkTest, AStartThatFailsSaysWhyInOneLine) {
   const QString address = Text(destination_.address);
   ExpectExit({"--version"}, 0, THRONG_VERSION);
@@ -149,6 +159,13 @@ TEST_F(LinkTest, AStartThatFailsSaysWhyInOneLine) {
   ExpectExit({address, "boids", "--set", "agnets=5"}, 2, "agents");
   ExpectExit({address, "--seed", "-1"}, 2, "--seed");
   ExpectExit({address, Write("typo.toml", "model = 'boids'\nsede = 1\n")}, 2, "typo.toml:2");
+  ExpectExit({address, "--device", "gpu"}, 2, "private server");
+  ExpectExit({"--device", "no such device"}, 1, "no such device");
+  // The resolver takes this for 127.0.0.1, so nothing leaves the machine.
+  const QStringList exposed = {QString(address).replace("127.0.0.1", "[::ffff:127.0.0.1]"),
+                               "missing", "--token-file", Write("token", "secret")};
+  ExpectExit(exposed, 2, "unencrypted");
+  ExpectExit(exposed + QStringList{"--allow-unencrypted-token"}, 2, "missing");
   ExpectExit({address}, 1, "display", "no_such_display");
   KillServer();
   ExpectExit({address}, 1, address);
