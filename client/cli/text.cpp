@@ -21,7 +21,8 @@ std::string FormatMarkdownRow(const Row& row) {
   for (const std::string& cell : row) {
     line += ' ';
     for (const char c : cell) {
-      if (c == '|') line += '\\';
+      // A backslash of the text's own would undo the one before a bar.
+      if (c == '|' || c == '\\') line += '\\';
       line += c;
     }
     line += " |";

@@ -9,6 +9,8 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "server/base/printable.h"
+
 namespace throng::log {
 namespace {
 
@@ -32,13 +34,12 @@ spdlog::level::level_enum ToSpdlog(Level level) {
 }
 
 std::string JsonString(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return nlohmann::json(Printable(text)).dump();
 }
 
 // Messages hold users' text, which must not forge a line or steer a terminal.
 std::string AsText(std::string_view message, std::initializer_list<Field> fields) {
-  std::string line(message);
-  std::ranges::replace_if(line, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  std::string line = Printable(message);
   for (const auto& [name, value] : fields) {
     const bool bare = !value.empty() && std::ranges::all_of(value, [](unsigned char c) {
       return std::isgraph(c) != 0 && c != '"' && c != '=';

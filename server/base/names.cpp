@@ -3,6 +3,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "server/base/printable.h"
+
 namespace throng {
 namespace {
 
@@ -30,8 +32,9 @@ std::string Quoted(std::string_view text) {
   const auto inside_character = [&] { return (text[length] & 0xC0) == 0x80; };
   while (length > 0 && length < text.size() && inside_character()) --length;
   std::string shown(text.substr(0, length));
+  // A space in the place of a tab or a line break would hide what is wrong with the text.
   std::ranges::replace_if(shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
-  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  return fmt::format("'{}{}'", Printable(shown), length < text.size() ? "..." : "");
 }
 
 std::string Listed(const std::vector<std::string>& names) {

@@ -62,8 +62,14 @@ Keeper::Keeper(const std::filesystem::path& path, Seconds interval, const Librar
 Keeper::~Keeper() {
   scheduler_.OnDeleted(nullptr);
   thread_.Stop();
-  Attempt(Logging("save the simulations"), [this] { SaveChanged(); });
   scheduler_.OnDeviceLost([] {});
+}
+
+bool Keeper::Finish() {
+  thread_.Stop();
+  bool saved = false;
+  Attempt(Logging("save the simulations"), [&] { saved = SaveChanged(); });
+  return saved;
 }
 
 void Keeper::Suspect(const std::string& name) const {
@@ -111,8 +117,10 @@ void Keeper::SaveLater() {
 }
 
 // One at a time, so that main memory holds only one simulation's state.
-void Keeper::SaveChanged() {
+bool Keeper::SaveChanged() {
+  bool all_saved = true;
   for (const Lasting& simulation : ForgetDeleted()) {
+    if (simulation.failed) continue;
     const auto kept = kept_.find(simulation.name);
     if (kept != kept_.end() && kept->second.revision == simulation.revision) continue;
     try {
@@ -124,8 +132,10 @@ void Keeper::SaveChanged() {
       if (deleted) continue;
       log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
       ++counters.checkpoints_failed;
+      all_saved = false;
     }
   }
+  return all_saved;
 }
 
 void Keeper::Save(const Lasting& simulation) {

@@ -18,8 +18,11 @@ class Keeper {
   // Returns once the directory's simulations are back. Throws Error if it cannot use the directory.
   Keeper(const std::filesystem::path& path, Seconds interval, const Library& library,
          Scheduler& scheduler);
-  // Saves whatever has changed, so close the scheduler first.
   ~Keeper();
+
+  // Saves whatever has changed for the last time, so close the scheduler first. Returns false if
+  // something could not be saved.
+  bool Finish();
 
   // If the process ends before this is called with an empty name, the next one does not bring that
   // simulation back. Any thread may call it.
@@ -29,7 +32,8 @@ class Keeper {
   void Restore(const std::string& name, const Library& library);
   void SetAsideSuspect() const;
   void SaveLater();
-  void SaveChanged();
+  // Returns whether all were saved.
+  bool SaveChanged();
   void Save(const Scheduler::Lasting& simulation);
   // Returns the simulations that there are.
   std::vector<Scheduler::Lasting> ForgetDeleted();

@@ -133,8 +133,9 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
   thread_.Post([=, this] {
     std::vector<Lasting> lasting;
     for (const auto& [name, entry] : entries_) {
-      if (entry->lease.time.count() == 0)
-        lasting.push_back({name, entry->serial, entry->runner->revision()});
+      if (entry->lease.time.count() > 0) continue;
+      const bool failed = entry->runner->Describe().state() == v1::Simulation::STATE_FAILED;
+      lasting.push_back({name, entry->serial, entry->runner->revision(), failed});
     }
     reply.succeed(std::move(lasting));
   });

@@ -31,6 +31,8 @@ class Scheduler {
     // Tells it from others that have had its name.
     std::uint64_t serial = 0;
     std::uint64_t revision = 0;
+    // It has no state worth saving.
+    bool failed = false;
   };
 
   Scheduler(const gpu::Device& device, const Limits& limits) : limits_(limits), thread_(device) {}

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/base/names.h"
+#include "server/base/printable.h"
 #include "server/engine/origins.h"
 #include "server/engine/overrides.h"
 #include "server/engine/results_version.h"
@@ -56,7 +57,7 @@ Script::Script(const v1::Checkpoint& start, std::shared_ptr<const Program> progr
   if (std::any_of(commands_.begin() + next_, commands_.end(),
                   std::mem_fn(&v1::Command::has_hash))) {
     replay_ = std::make_shared<v1::Replay>();
-    replay_->set_recorded_on(start.scene().recorded_on());
+    replay_->set_recorded_on(Printable(start.scene().recorded_on()));
     replay_->set_results_corrected(results_version_ < kResultsVersion);
   }
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/printable.h"
 #include "server/formats/client_paths.h"
 #include "server/formats/png_text.h"
 #include "server/formats/text.h"
@@ -47,6 +48,7 @@ v1::Scene ParseScene(std::string bytes, const std::string& file_name) {
   if (scene.model().empty()) {
     throw Invalid("{} names no model; it needs a line such as model = \"physarum\"", file_name);
   }
+  scene.set_incomplete(Printable(scene.incomplete()));
   return scene;
 }
 

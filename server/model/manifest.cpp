@@ -8,6 +8,7 @@
 #include "server/model/defaults.h"
 #include "server/model/manifest_checks.h"
 #include "server/model/parameters.h"
+#include "server/model/printable_texts.h"
 #include "server/model/toml_binding.h"
 
 namespace throng::model {
@@ -90,6 +91,7 @@ Definition LoadModel(const std::string& name, Files files) {
   FillInDefaults(manifest);
   CheckManifest(manifest, origins);
   SpellOutDefaults(*manifest.mutable_model());
+  MakeTextsPrintable(*manifest.mutable_model());
   return definition;
 }
 

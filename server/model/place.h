@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "server/base/error.h"
+#include "server/base/printable.h"
 #include "server/model/files.h"
 
 namespace throng::model {
@@ -29,7 +30,7 @@ struct Place {
   }
 
   std::string Say(std::string_view problem) const {
-    return fmt::format("{}:{}: {}", file, line, problem);
+    return fmt::format("{}:{}: {}", Printable(file), line, problem);
   }
   Error Blame(std::string_view problem) const { return Invalid("{}", Say(problem)); }
 

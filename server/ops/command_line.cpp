@@ -38,7 +38,7 @@ void AddFlags(CLI::App& app, std::span<const Setting> table) {
     CLI::Option* const flag = value.kind == Binding::Kind::kSwitch
                                   ? app.add_flag("--" + name)
                                   : app.add_option("--" + name)->type_name(value.placeholder);
-    const bool show_default = value.kind == Binding::Kind::kOther;
+    const bool show_default = value.kind == Binding::Kind::kOther && !value.get().empty();
     flag->description(show_default ? fmt::format("{} [{}]", help, value.get()) : help);
     flag->group(group)->take_last();
   }
@@ -86,8 +86,9 @@ void Resolve(const CLI::App& app, std::span<Setting> table, bool is_private) {
 
   for (Setting& setting : table) {
     const std::string flag = "--" + setting.name;
-    // Variables meant for a shared server must not break a private one. Validation is for both.
-    const bool reads_environment = !is_private || setting.name == "validate";
+    // Variables meant for a shared server must not break a private one. These two are for both.
+    const bool reads_environment =
+        !is_private || setting.name == "device" || setting.name == "validate";
     if (app.count(flag) > 0) {
       setting.Set(app[flag]->results().back(), flag);
     } else if (const auto text = Variable(setting.variable()); text && reads_environment) {
@@ -119,7 +120,8 @@ int Run(int argc, char** argv) {
   app.add_option("--config")->description("TOML file of settings")->type_name("FILE")->take_last();
   app.add_flag("--private", settings.is_private,
                "Serve one program: exit when standard input closes,\n"
-               "log only errors, and ignore the environment");
+               "log only errors, and of the environment read only\n"
+               "THRONG_DEVICE and THRONG_VALIDATE");
   AddFlags(app, table);
   const CLI::App* const credentials = AddCredentialsCommand(app, request);
   const CLI::App* const examine =

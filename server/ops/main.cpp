@@ -1,15 +1,19 @@
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 
 #include "server/base/error.h"
 #include "server/base/log.h"
+#include "server/base/printable.h"
 #include "server/model/translator_process.h"
 #include "server/ops/command_line.h"
 
 int main(int argc, char** argv) {
   using namespace throng;
   model::WorkIfTranslator(argc, argv);
+  // A write past a file size limit then fails like one to a full disk, and does not end the process.
+  std::signal(SIGXFSZ, SIG_IGN);
   constexpr int kBadUsage = 2;
   try {
     return ops::Run(argc, argv);
@@ -17,7 +21,7 @@ int main(int argc, char** argv) {
     if (log::format() == log::Format::kJson) {
       log::Write(log::Level::kError, failure.what());
     } else {
-      std::fprintf(stderr, "throng-server: %s\n", failure.what());
+      std::fprintf(stderr, "throng-server: %s\n", Printable(failure.what()).c_str());
     }
     const auto* error = dynamic_cast<const Error*>(&failure);
     return error && error->code() == Error::Code::kInvalid ? kBadUsage : EXIT_FAILURE;

@@ -17,6 +17,7 @@
 #include "server/ops/health.h"
 #include "server/ops/http.h"
 #include "server/ops/metrics.h"
+#include "server/ops/renewal.h"
 
 namespace throng::ops {
 namespace {
@@ -70,6 +71,7 @@ void Announce(const rpc::Server& server, const rpc::ServerOptions& options,
 }  // namespace
 
 void Serve(const Settings& settings) {
+  Renewal renewal(settings.access);
   const rpc::ServerOptions options = SecuredOptions(settings);
   std::signal(SIGPIPE, SIG_IGN);
   std::promise<void> termination;
@@ -89,9 +91,17 @@ void Serve(const Settings& settings) {
   Announce(server, options, http);
 
   const std::future<void> terminated = termination.get_future();
-  while (terminated.wait_for(kWatchdogPeriod) == std::future_status::timeout) watchdog.Check();
+  while (terminated.wait_for(kWatchdogPeriod) == std::future_status::timeout) {
+    watchdog.Check();
+    renewal.Check(server);
+  }
   health.state = Health::State::kStopping;
   log::Info("shutting down");
+  if (!server.Stop()) {
+    throw Error(Error::Code::kPrecondition,
+                "not every simulation could be saved in {}; what it held before is still there",
+                options.data_dir.string());
+  }
 }
 
 bool AskHealth(const Settings& settings) {

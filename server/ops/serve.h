@@ -4,7 +4,8 @@
 
 namespace throng::ops {
 
-// Runs the server until SIGTERM or SIGINT. Throws Error if it cannot start.
+// Runs the server until SIGTERM or SIGINT. Throws Error if it cannot start, or if its last save
+// fails.
 void Serve(const Settings& settings);
 
 // Asks the server with these settings for its health, prints the answer, and returns whether it is

@@ -37,6 +37,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
       {"Serving", "models", Path(server.models_dir, "DIR"),
        "Offer the models in this folder's folders too"},
 
+      {"Access", "allow-group", Text(server.group, "GROUP"),
+       "Without tokens, serve this group's members beside the owner"},
       {"Access", "credentials-dir", Path(access.credentials_dir, "DIR"),
        "Folder from `credentials`, which stands in for the next three"},
       {"Access", "token-file", Path(access.token_file, "FILE"),
@@ -45,8 +47,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
       {"Access", "tls-key", Path(access.tls_key, "FILE"), "The certificate's private key, as PEM"},
       {"Access", "allow-plaintext", Switch(access.allow_plaintext),
        "Listen beyond loopback without TLS"},
-      {"Access", "allow-anonymous", Switch(access.allow_anonymous),
-       "Listen beyond loopback without tokens"},
+      {"Access", "allow-anonymous", Switch(server.allow_anonymous),
+       "Without tokens, serve anyone who reaches the port"},
       {"Access", "allow-model-upload", Switch(server.allow_model_upload),
        "Run the models, which are code, that full tokens and checkpoints bring"},
 

@@ -21,7 +21,6 @@ struct AccessSettings {
   std::filesystem::path tls_cert;
   std::filesystem::path tls_key;
   bool allow_plaintext = false;
-  bool allow_anonymous = false;
 };
 
 // All that an operator can choose, with the defaults.

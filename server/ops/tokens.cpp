@@ -59,10 +59,6 @@ std::vector<rpc::Token> ReadTokenFile(const std::filesystem::path& path) {
       throw Invalid("{}: this token is listed both with and without `view`", place);
     }
   }
-  if (tokens.empty()) {
-    throw Invalid("the token file {} holds no token; `throng-server credentials` makes some",
-                  path.string());
-  }
   return tokens;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/base/printable.h"
 #include "server/rpc/outbox.h"
 #include "server/rpc/streams.h"
 #include "server/rpc/view_slot.h"
@@ -124,7 +125,7 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
     v1::Receipt& receipt = *message.mutable_receipt();
     receipt.set_command_id(command_id);
     receipt.set_step(step);
-    receipt.set_error(error);
+    receipt.set_error(Printable(error));
     Send(std::move(message));
   }
 

@@ -17,6 +17,7 @@
 #include "server/base/names.h"
 #include "server/engine/keeper.h"
 #include "server/rpc/service.h"
+#include "server/rpc/tls_identity.h"
 
 namespace throng::rpc {
 namespace {
@@ -35,13 +36,6 @@ std::string HostOf(const std::string& address) {
   throw Invalid("--listen must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(address));
 }
 
-std::shared_ptr<grpc::ServerCredentials> CredentialsFor(const ServerOptions& options) {
-  if (options.tls_certificate.empty()) return grpc::InsecureServerCredentials();
-  grpc::SslServerCredentialsOptions tls;
-  tls.pem_key_cert_pairs.push_back({options.tls_key, options.tls_certificate});
-  return grpc::SslServerCredentials(tls);
-}
-
 void Configure(grpc::ServerBuilder& builder) {
   // Otherwise a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -57,18 +51,23 @@ void Configure(grpc::ServerBuilder& builder) {
 
 struct Server::Parts {
   Parts(const gpu::Device& device, const ServerOptions& options)
-      : backend(device, options.limits, {options.models_dir, options.allow_model_upload},
+      : gate(options),
+        backend(device, options.limits, {options.models_dir, options.allow_model_upload},
                 std::max(2U, std::thread::hardware_concurrency())),
-        service(MakeService(backend, Gate(options.tokens))) {
+        service(MakeService(backend, gate)) {
+    if (!options.tls_certificate.empty()) tls.emplace(options.tls_certificate, options.tls_key);
     if (options.data_dir.empty()) return;
     keeper.emplace(options.data_dir, options.checkpoint_interval, backend.library,
                    backend.scheduler);
   }
 
+  Gate gate;
+  std::optional<TlsIdentity> tls;
   Backend backend;
   std::optional<engine::Keeper> keeper;
   std::unique_ptr<grpc::Service> service;
   std::unique_ptr<grpc::Server> server;
+  bool stopped = false;
 };
 
 Server::Server(const gpu::Device& device, const ServerOptions& options)
@@ -80,8 +79,11 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
   grpc::ServerBuilder builder;
   Configure(builder);
   builder.RegisterService(parts_->service.get());
+  builder.SetContextAllocator(parts_->gate.MakeCallWatcher());
   int port = 0;
-  builder.AddListeningPort(address, CredentialsFor(options), &port);
+  builder.AddListeningPort(
+      address, parts_->tls ? parts_->tls->MakeCredentials() : grpc::InsecureServerCredentials(),
+      &port);
 
   // gRPC reports a busy port in a screenful of text, where one line will do.
   gpr_set_log_function([](gpr_log_func_args*) {});
@@ -92,8 +94,15 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
                 "cannot listen on {}: the port is in use, or the address is not this machine's",
                 address);
   }
-  SetHealthy(true);
   address_ = fmt::format("{}:{}", host, port);
+  parts_->gate.SetAddress(address_);
+  SetHealthy(true);
+}
+
+void Server::ReplaceTokens(const std::vector<Token>& tokens) { parts_->gate.ReplaceTokens(tokens); }
+
+void Server::ReplaceCertificate(const std::string& certificate, const std::string& key) {
+  if (parts_->tls) parts_->tls->Replace(certificate, key);
 }
 
 Seconds Server::stall() const { return parts_->backend.scheduler.stall(); }
@@ -108,11 +117,18 @@ void Server::SetHealthy(bool healthy) {
 }
 
 Server::~Server() {
+  if (!parts_->stopped) Stop();
+}
+
+bool Server::Stop() {
+  parts_->stopped = true;
   parts_->server->GetHealthCheckService()->Shutdown();
   parts_->backend.scheduler.Close();
   // First, for a pre-empted machine gives little notice.
+  const bool saved = !parts_->keeper || parts_->keeper->Finish();
   parts_->keeper.reset();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+  return saved;
 }
 
 }  // namespace throng::rpc

@@ -22,8 +22,12 @@ struct ServerOptions {
   // PEM text. Both are empty for plaintext.
   std::string tls_certificate;
   std::string tls_key;
-  // With none, anyone who reaches the port may do anything.
+  // With any, they alone decide who is served. With none, the caller's account does.
   std::vector<Token> tokens;
+  // If not empty, the members of this group are served beside the server's own account.
+  std::string group;
+  // Whether, without tokens, anyone who reaches the port may do anything.
+  bool allow_anonymous = false;
   Limits limits;
   // If not empty, the models in its folders are offered beside the built-in ones.
   std::filesystem::path models_dir;
@@ -39,11 +43,19 @@ class Server {
  public:
   // Throws Error if it cannot listen there, or cannot use the data directory.
   Server(const gpu::Device& device, const ServerOptions& options);
-  // Saves the simulations if there is a data directory, and ends every call.
   ~Server();
+
+  // Saves the simulations if there is a data directory, and ends every call. Returns false if one
+  // could not be saved. The destructor does the same, if need be.
+  bool Stop();
 
   // With the real port.
   const std::string& address() const { return address_; }
+
+  // For a server that started with tokens. Calls under way end if their token has lost a right.
+  void ReplaceTokens(const std::vector<Token>& tokens);
+  // For a server that started with TLS. Connections that are open go on.
+  void ReplaceCertificate(const std::string& certificate, const std::string& key);
 
   // How long the engine has had work without finishing any. It is near 0 while the engine is idle
   // or advancing, and grows when its thread or the device is stuck. Any thread may ask.

@@ -64,8 +64,8 @@ void DescribeAgent(const engine::AgentPicker::Picked& agent, v1::GetAgentRespons
 // Every method goes through Admit, with the rights that it needs.
 class Service final : public v1::ThrongService::CallbackService {
  public:
-  Service(Backend& backend, Gate gate)
-      : backend_(backend), scheduler_(backend.scheduler), gate_(std::move(gate)) {}
+  Service(Backend& backend, Gate& gate)
+      : backend_(backend), scheduler_(backend.scheduler), gate_(gate) {}
 
   Reactor* GetServerInfo(Context* context, const v1::GetServerInfoRequest*,
                          v1::GetServerInfoResponse* response) override {
@@ -303,7 +303,7 @@ class Service final : public v1::ThrongService::CallbackService {
  private:
   template <typename Serve>
   std::invoke_result_t<Serve> Admit(Context* context, Rights needed, const Serve& serve) {
-    const grpc::Status status = Gate::Check(gate_.RightsOf(*context), needed);
+    const grpc::Status status = gate_.Admit(*context, needed);
     if (status.ok()) return serve();
     return new Refusal<std::remove_pointer_t<std::invoke_result_t<Serve>>>(status);
   }
@@ -346,13 +346,13 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Backend& backend_;
   engine::Scheduler& scheduler_;
-  Gate gate_;
+  Gate& gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate gate) {
-  return std::make_unique<Service>(backend, std::move(gate));
+std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate& gate) {
+  return std::make_unique<Service>(backend, gate);
 }
 
 }  // namespace throng::rpc

@@ -10,6 +10,6 @@
 namespace throng::rpc {
 
 // throng.v1.ThrongService. No handler blocks: each hands its work to the GPU thread or the pool.
-std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate gate);
+std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate& gate);
 
 }  // namespace throng::rpc

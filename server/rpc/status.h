@@ -6,6 +6,7 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
+#include "server/base/printable.h"
 
 namespace throng::rpc {
 
@@ -37,7 +38,7 @@ inline grpc::Status StatusOf(const std::exception& failure) {
     }
     return grpc::UNAVAILABLE;
   }();
-  return {code, failure.what()};
+  return {code, Printable(failure.what())};
 }
 
 }  // namespace throng::rpc
