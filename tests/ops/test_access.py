@@ -1,4 +1,5 @@
 import re
+import shutil
 import socket
 import ssl
 import stat
@@ -6,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from programs import PATIENCE_SECONDS, SERVER, THRONG, Program
+from programs import PATIENCE_SECONDS, SERVER, THRONG, Program, finish, wait_until
 from servers import serving, settings, tokens_in, write_secret
 
 SECRET = "correct-horse-battery-staple"
@@ -223,3 +224,51 @@ def test_a_certificate_near_its_end_gets_a_warning(program):
     result = program.attempt("check", "--credentials-dir", "secrets")
     assert result.returncode == 0
     assert "expires at" in result.stderr
+
+
+def change(server, action, message):
+    """Changes a file, and waits until the server has logged that message once more."""
+    before = server.log.read_text().count(message)
+    action()
+    wait_until(lambda: server.log.read_text().count(message) > before)
+
+
+def test_tokens_follow_their_file():
+    def rewrite(text, message="reloaded the tokens"):
+        change(server, lambda: Path(write_secret("draft", text)).replace("tokens"), message)
+
+    def served():
+        return [it for it in (SECRET, OTHER) if client(server, it).attempt("list").returncode == 0]
+
+    with serving("--token-file", write_secret("tokens", SECRET)) as server:
+        client(server, SECRET)("create", "vicsek", "--name", "a", "--set", "agents=9")
+        with client(server, SECRET).background("stats", "a") as stream:
+            assert stream.stdout.readline()
+            rewrite(f"{OTHER} veiw", "keeping the old tokens: tokens:1:")
+            assert (served(), stream.poll()) == ([SECRET], None)
+            rewrite(OTHER)
+            assert "does not accept this token" in finish(stream).stderr
+        assert served() == [OTHER]
+        change(server, Path("tokens").unlink, "keeping the old tokens: cannot read")
+        assert served() == [OTHER]
+        rewrite("# All are revoked.")
+        assert served() == []
+        assert "wants a token" in server.throng.attempt("list").stderr
+
+
+def test_the_certificate_follows_its_files(program, credentials):
+    def shows(folder):
+        try:
+            return shake_hands(server, f"{folder}/cert.pem", "localhost")
+        except ssl.SSLCertVerificationError:
+            return None
+
+    shutil.copytree(credentials, "old")
+    program("credentials", "new", "--host", "localhost")
+    with serving("--credentials-dir", credentials) as server:
+        change(server, lambda: shutil.copy("new/cert.pem", credentials), "does not belong")
+        assert shows("old")
+        change(server, lambda: shutil.copy("new/key.pem", credentials), "reloaded the certificate")
+        wait_until(lambda: shows("new"))
+        assert not shows("old")
+        server.stop()

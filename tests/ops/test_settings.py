@@ -134,9 +134,18 @@ def test_misspelt_flags_and_commands(program):
     assert "did you mean '--host'" in program.refusal("credentials", "x", "--hots", "y")
 
 
-def test_a_private_server_ignores_the_environment():
+def test_a_private_server_takes_its_device_from_the_flag_or_the_environment():
+    assert settings("--private", THRONG_DEVICE="cpu")["device"] == ("cpu", "THRONG_DEVICE")
+    assert settings("--private", "--device=1", THRONG_DEVICE="cpu")["device"] == ("1", "--device")
+    result = Program(THRONG, THRONG_DEVICE=99).attempt("run", "vicsek", "--steps", 0)
+    assert result.returncode != 0
+    assert "99" in result.stderr
+
+
+def test_a_private_server_ignores_the_rest_of_the_environment():
     broken = {"THRONG_CONFIG": "absent.toml", "THRONG_TOKEN_FILE": "absent"}
     broken |= {"THRONG_MAX_AGENTS": 1, "THRONG_DATA_DIR": "data", "THRONG_LOG_FORMAT": "xml"}
+    broken |= {"THRONG_ALLOW_GROUP": "no-such-group"}
     run = Program(THRONG, **broken).json("run", "vicsek", "--set", "agents=50", "--steps", 2)
     assert run["step"] == 2
     assert not Path("data").exists()

@@ -1,7 +1,9 @@
 """A real server that a test may kill, and bare gRPC calls to it."""
 
+import fcntl
 import os
 import resource
+import select
 import signal
 import subprocess
 import tempfile
@@ -27,6 +29,14 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.001)
     return value
+
+
+def _link(source, target):
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        return False
+    return True
 
 
 class Client:
@@ -116,11 +126,24 @@ class Served:
         self.process.send_signal(signal.SIGTERM)
         assert self.process.wait(PATIENCE_SECONDS) == 0, self.log()
 
-    def die_after_writing(self, size):
-        """Has the kernel kill it once it is this many bytes into a file, and waits for that."""
-        resource.prlimit(self.process.pid, resource.RLIMIT_CORE, (0, 0))
-        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (size, size))
-        assert self.process.wait(PATIENCE_SECONDS) == -signal.SIGXFSZ, self.log()
+    def limit_files_to(self, size):
+        """As `ulimit -f` does. The log is a file too, so leave it room."""
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def kill_during_a_save(self, draft):
+        """A narrow pipe in the draft's place holds the save up. Leaves what it wrote as a file."""
+        pipe = draft.with_name("pipe")
+        os.mkfifo(pipe)
+        with open(os.open(pipe, os.O_RDWR), "rb", buffering=0) as reader:
+            fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, 4096)
+            wait_until(lambda: _link(pipe, draft))
+            assert select.select([reader], [], [], PATIENCE_SECONDS)[0], self.log()
+            self.process.kill()
+            self.process.wait()
+            written = reader.read(4096)
+        pipe.unlink()
+        draft.unlink()
+        draft.write_bytes(written)
 
     def count(self, kind):
         """How many it has of "task" or "fd"."""

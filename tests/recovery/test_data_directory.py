@@ -2,8 +2,6 @@
 
 import contextlib
 import random
-import resource
-import signal
 import subprocess
 import time
 
@@ -54,9 +52,8 @@ def test_a_kill_at_any_moment_recovers_to_a_state_of_the_unbroken_run(tmp_path):
         server.client.create("a", **size)
         server.client.call("Play", name="a", rate=200)
         wait_for_a_save(tmp_path)
-        length = len(wait_until(lambda: contents(tmp_path / "a.throng")))
 
-    recovered, kills_during_a_save = [], 0
+    recovered = []
     for round_number in range(50):
         with Served(*flags) as server:
             recovered.append(server.client.step("a", 0))
@@ -65,15 +62,12 @@ def test_a_kill_at_any_moment_recovers_to_a_state_of_the_unbroken_run(tmp_path):
             if round_number % 10 == 0:
                 wait_for_a_save(tmp_path)
             if round_number % 3 == 0:
-                server.die_after_writing(chance.randrange(length // 8, length // 2))
-                # The file may also be one of the driver's cache, while that is cold.
-                kills_during_a_save += (tmp_path / "saving.part").exists()
+                server.kill_during_a_save(tmp_path / "saving.part")
             else:
                 time.sleep(chance.uniform(0, 0.1))
                 server.process.kill()
             assert "set aside" not in server.log()
 
-    assert kills_during_a_save >= 5
     assert len({state.step for state in recovered}) > 5
     with Served() as unbroken:
         unbroken.client.create("a", **size)
@@ -131,19 +125,29 @@ def test_a_deleted_simulation_stays_deleted(tmp_path):
         wait_until(lambda: files_in(tmp_path) == [])
 
 
-def test_a_full_disk_keeps_the_earlier_file_and_the_server(tmp_path):
-    def fill_disk():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
-
+def test_a_file_size_limit_fails_the_save_and_not_the_server(tmp_path):
     _, newer = save_twice(tmp_path)
-    with Served(
-        "--data-dir", tmp_path, "--checkpoint-interval", 0.2, preexec_fn=fill_disk
-    ) as server:
+    with Served("--data-dir", tmp_path, "--checkpoint-interval", 0.2) as server:
+        server.limit_files_to(5000)
         server.client.step("a", 10)
         wait_until(lambda: "cannot save the simulation 'a'" in server.log())
+        assert "File too large" in server.log()
         assert server.client.step("a", 1).step == 31
     with Served("--data-dir", tmp_path) as server:
+        assert server.client.step("a", 0).hash == newer.hash
+
+
+def test_a_last_save_that_fails_is_the_exit_status_and_spares_the_others(tmp_path):
+    _, newer = save_twice(tmp_path)
+    with Served("--data-dir", tmp_path) as server:
+        server.client.step("a", 10)
+        server.client.create("tiny", agents=1, width=8, height=8)
+        server.limit_files_to((tmp_path / "a.throng").stat().st_size // 2)
+        server.process.terminate()
+        assert server.process.wait(PATIENCE_SECONDS) == 1
+        assert "not every simulation could be saved" in server.log()
+    with Served("--data-dir", tmp_path) as server:
+        assert server.client.names() == ["a", "tiny"]
         assert server.client.step("a", 0).hash == newer.hash
 
 

@@ -4,6 +4,7 @@
 #include <google/protobuf/unknown_field_set.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
+#include <map>
 #include <set>
 
 #include "tests/server/api/api.h"
@@ -154,6 +155,64 @@ TEST_F(Access, AWatchOnlyTokenSeesFramesButSendsNoCommand) {
     context.TryCancel();
   }
   EXPECT_EQ(call("SaveScene", history), before);
+}
+
+TEST_F(Access, CallsEndWhenTheirTokenLosesItsRights) {
+  std::map<std::string, Context> contexts;
+  const auto as = [&](const std::string& call, const std::string& token) {
+    contexts[call].AddMetadata("authorization", "Bearer " + token);
+    return &contexts[call];
+  };
+  server_->ReplaceTokens({{"kept"}, {"revoked"}, {"lowered"}});
+  v1::CreateSimulationRequest create;
+  create.set_name("a");
+  create.mutable_scene()->set_model("physarum");
+  *create.mutable_scene()->mutable_params() = ParseValues(kSmall);
+  v1::CreateSimulationResponse created;
+  ASSERT_TRUE(stub_.CreateSimulation(as("create", "kept"), create, &created).ok());
+
+  v1::WriteInputRequest piece;
+  piece.set_name("a");
+  piece.set_input("agents");
+  piece.set_data("x\n1\n");
+  v1::WriteInputResponse written;
+  const auto upload = stub_.WriteInput(as("upload", "revoked"), &written);
+  upload->Write(piece);
+  v1::WatchRequest look;
+  look.set_name("a");
+  look.mutable_view()->set_width(32);
+  look.mutable_view()->set_height(32);
+  v1::WatchResponse news;
+  std::map<std::string, decltype(stub_.Watch(nullptr))> watchers;
+  for (const char* token : {"kept", "revoked", "lowered"}) {
+    watchers[token] = stub_.Watch(as(token, token));
+    ASSERT_TRUE(watchers[token]->Write(look) && watchers[token]->Read(&news));
+  }
+  auto stepping = std::async(std::launch::async, [&, context = as("step", "revoked")] {
+    v1::StepResponse response;
+    return stub_.Step(context, Steps("a", kEndless), &response);
+  });
+  const auto await_state = [&](v1::Simulation::State state) {
+    while (watchers["kept"]->Read(&news)) {
+      if (news.simulation().state() == state) return true;
+    }
+    return false;
+  };
+  ASSERT_TRUE(await_state(v1::Simulation::STATE_STEPPING));
+
+  server_->ReplaceTokens({{"kept"}, {"lowered", /*watch_only=*/true}});
+  const auto end_of = [&](const std::string& token) {
+    while (watchers[token]->Read(&news)) continue;
+    return watchers[token]->Finish();
+  };
+  upload->WritesDone();
+  for (const grpc::Status& status : {stepping.get(), end_of("revoked"), upload->Finish()}) {
+    EXPECT_EQ(status.error_code(), grpc::UNAUTHENTICATED) << status.error_message();
+  }
+  EXPECT_EQ(end_of("lowered").error_code(), grpc::PERMISSION_DENIED);
+  ASSERT_TRUE(await_state(v1::Simulation::STATE_PAUSED));
+  EXPECT_EQ(news.simulation().params().at("agents").number_value(), 700);
+  contexts["kept"].TryCancel();
 }
 
 }  // namespace
