@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "client/cli/command_line.h"
+#include "client/cli/text.h"
 #include "client/lib/connection.h"
 #include "client/lib/input_error.h"
 
@@ -19,7 +20,7 @@ constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 
 int Fail(int status, const char* reason) {
-  std::fprintf(stderr, "throng: %s\n", reason);
+  std::fprintf(stderr, "throng: %s\n", Printable(reason).c_str());
   return status;
 }
 

@@ -150,11 +150,11 @@ std::vector<Section> Sections(const v1::Model& model) {
 }
 
 // A paragraph that explains the S and T of keys. Empty for a model without species.
-std::string SpeciesLegend(const v1::Model& model) {
+std::string SpeciesLegend(const v1::Model& model, std::string (*show)(std::string_view)) {
   if (model.species().empty()) return "";
   std::vector<std::string> species;
   for (const std::string& label : model.species()) {
-    species.push_back(fmt::format("{} ({})", species.size(), label));
+    species.push_back(fmt::format("{} ({})", species.size(), show(label)));
   }
   return fmt::format("\nS and T stand for a species: {}.\nA key without them sets every species.\n",
                      fmt::join(species, ", "));
@@ -165,7 +165,7 @@ std::string SpeciesLegend(const v1::Model& model) {
 std::string FormatManual(const v1::Model& model) {
   std::string text = fmt::format("{} ({})\n{}\n", model.title(), model.name(), model.summary());
   if (!model.credit().empty()) text += model.credit() + '\n';
-  text += SpeciesLegend(model);
+  text += SpeciesLegend(model, Printable);
   for (const Section& section : Sections(model)) {
     text += fmt::format("\n{}\n{}", section.title, FormatColumns(section.rows, "  "));
   }
@@ -173,12 +173,13 @@ std::string FormatManual(const v1::Model& model) {
 }
 
 std::string FormatMarkdownManual(const v1::Model& model) {
-  std::string text = SpeciesLegend(model);
+  std::string text = SpeciesLegend(model, EscapeMarkdown);
   for (Section& section : Sections(model)) {
     for (auto row = section.rows.begin() + 1; row != section.rows.end(); ++row) {
       row->front() = fmt::format("`{}`", row->front());
     }
-    text += fmt::format("\n### {}\n\n{}", section.title, FormatMarkdownTable(section.rows));
+    text += fmt::format("\n### {}\n\n{}", EscapeMarkdown(section.title),
+                        FormatMarkdownTable(section.rows));
   }
   return text.erase(0, text.find_first_not_of('\n'));
 }

@@ -16,21 +16,44 @@ std::size_t Width(std::string_view text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; });
 }
 
+// The bytes of the control character or change of direction that the text starts with, or 0.
+std::size_t ControlLength(std::string_view text) {
+  const auto within = [&](std::string_view first, std::string_view last) {
+    const std::string_view start = text.substr(0, first.size());
+    return start.size() == first.size() && first <= start && start <= last;
+  };
+  if (within({"\0", 1}, "\x1F") || text.starts_with('\x7F')) return 1;
+  if (within("\xC2\x80", "\xC2\x9F")) return 2;
+  return within("\xE2\x80\xA8", "\xE2\x80\xAE") || within("\xE2\x81\xA6", "\xE2\x81\xA9") ? 3 : 0;
+}
+
 std::string FormatMarkdownRow(const Row& row) {
   std::string line = "|";
-  for (const std::string& cell : row) {
-    line += ' ';
-    for (const char c : cell) {
-      // A backslash of the text's own would undo the one before a bar.
-      if (c == '|' || c == '\\') line += '\\';
-      line += c;
-    }
-    line += " |";
-  }
+  for (const std::string& cell : row) line += fmt::format(" {} |", EscapeMarkdown(cell));
   return line + '\n';
 }
 
 }  // namespace
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  while (!text.empty()) {
+    const std::size_t control = ControlLength(text);
+    const bool blank = text[0] >= '\t' && text[0] <= '\r';
+    printable += control == 0 ? text[0] : blank ? ' ' : '?';
+    text.remove_prefix(std::max<std::size_t>(control, 1));
+  }
+  return printable;
+}
+
+std::string EscapeMarkdown(std::string_view text) {
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    if (std::string_view("\\|<[").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
 
 std::string FormatColumns(const std::vector<Row>& rows, std::string_view indent) {
   constexpr std::size_t kGap = 2;
@@ -76,7 +99,7 @@ void Print(std::string_view text) {
   }
 }
 
-void Notify(std::string_view line) { fmt::print(stderr, "throng: {}\n", line); }
+void Notify(std::string_view line) { fmt::print(stderr, "throng: {}\n", Printable(line)); }
 
 void Warn(const std::string& line) { Notify("warning: " + line); }
 

@@ -11,6 +11,11 @@ namespace throng::cli {
 
 using Row = std::vector<std::string>;
 
+// The text on one line, with '?' for each character that could steer a terminal.
+std::string Printable(std::string_view text);
+// Text that can neither end a table's cell, nor become a link or HTML.
+std::string EscapeMarkdown(std::string_view text);
+
 // Lines with their columns aligned.
 std::string FormatColumns(const std::vector<Row>& rows, std::string_view indent = "");
 // The first row is the header.

@@ -59,7 +59,7 @@ std::shared_ptr<grpc::ChannelCredentials> MakeCredentials(const Endpoint& endpoi
   return grpc::SslCredentials(options);
 }
 
-grpc::ChannelArguments ChannelOptions() {
+grpc::ChannelArguments ChannelOptions(Window window) {
   grpc::ChannelArguments options;
   // http_proxy would divert even loopback traffic.
   options.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
@@ -69,6 +69,11 @@ grpc::ChannelArguments ChannelOptions() {
   options.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 10'000);
   options.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   options.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  options.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  if (window == Window::kNarrow) {
+    options.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+    options.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 64 << 10);
+  }
   // gRPC also takes the least backoff as the time that it allows a connection attempt.
   options.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5'000);
   options.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 250);
@@ -83,14 +88,15 @@ bool UsesTls(const Endpoint& endpoint) {
          Address::Parse(endpoint.address).scheme == Address::Scheme::kTls;
 }
 
-std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint) {
+std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint,
+                                           Window window) {
   std::vector<std::unique_ptr<rpc::ClientInterceptorFactoryInterface>> interceptors;
   if (!endpoint.token.empty()) {
     interceptors.push_back(std::make_unique<TokenSenderFactory>(endpoint.token));
   }
   // Without the scheme, a host called "unix" would be taken for one.
   return rpc::CreateCustomChannelWithInterceptors("dns:///" + target, MakeCredentials(endpoint),
-                                                  ChannelOptions(), std::move(interceptors));
+                                                  ChannelOptions(window), std::move(interceptors));
 }
 
 }  // namespace throng::client

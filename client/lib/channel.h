@@ -9,10 +9,15 @@
 
 namespace throng::client {
 
+// How far the server may send ahead of what a call has read. A narrow window allows about one
+// message, which lets the server pace a download. Frames are paced by their acks instead.
+enum class Window { kNarrow, kWide };
+
 bool UsesTls(const Endpoint& endpoint);
 
 // gRPC's channel to HOST:PORT, with the endpoint's token and TLS. Throws InputError if the file of
 // certificates is unusable.
-std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint);
+std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint,
+                                           Window window);
 
 }  // namespace throng::client

@@ -22,7 +22,8 @@ Connection::Connection(Endpoint endpoint, const std::stop_token& stop)
   } else {
     target = fmt::format("{}:{}", address.host, address.port);
   }
-  stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_));
+  stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_, Window::kNarrow));
+  watch_stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_, Window::kWide));
 }
 
 Connection::Connection(std::string address) : Connection(Endpoint{.address = std::move(address)}) {}

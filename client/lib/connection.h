@@ -43,6 +43,8 @@ class Connection {
   // case it reconnects by itself.
   bool is_lost() const;
   Stub& stub() const { return *stub_; }
+  // For Watch, whose frames and controls have a socket to themselves.
+  Stub& watch_stub() const { return *watch_stub_; }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
   template <typename Request, typename Response>
@@ -64,6 +66,7 @@ class Connection {
   Endpoint endpoint_;
   std::unique_ptr<SshTunnel> tunnel_;
   std::unique_ptr<Stub> stub_;
+  std::unique_ptr<Stub> watch_stub_;
 };
 
 }  // namespace throng::client

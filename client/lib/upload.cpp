@@ -10,8 +10,8 @@
 namespace throng::client {
 namespace {
 
-// Well under gRPC's limit of 4 MiB a message.
-constexpr std::size_t kPieceBytes = 1 << 20;
+// The server lets about one piece be under way, so a control waits behind no more than this.
+constexpr std::size_t kPieceBytes = 256 << 10;
 
 // A stop cancels the call only while pieces are being sent. After the last, the server may act on
 // the file anyway, and the caller has to learn of that.

@@ -33,9 +33,7 @@ spdlog::level::level_enum ToSpdlog(Level level) {
   return level == Level::kWarning ? spdlog::level::warn : spdlog::level::err;
 }
 
-std::string JsonString(std::string_view text) {
-  return nlohmann::json(Printable(text)).dump();
-}
+std::string JsonString(std::string_view text) { return nlohmann::json(Printable(text)).dump(); }
 
 // Messages hold users' text, which must not forge a line or steer a terminal.
 std::string AsText(std::string_view message, std::initializer_list<Field> fields) {

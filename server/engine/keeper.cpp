@@ -94,7 +94,8 @@ void Keeper::SetAsideSuspect() const {
 void Keeper::Restore(const std::string& name, const Library& library) {
   for (const std::filesystem::path& file : directory_.FilesOf(name)) {
     try {
-      const Archive archive = Unpack(DataDirectory::Read(file), file, library, directory_.absolute_path());
+      const Archive archive =
+          Unpack(DataDirectory::Read(file), file, library, directory_.absolute_path());
       const auto restored =
           Await<v1::Simulation>([&](auto reply) { scheduler_.Create(name, archive, {}, reply); });
       log::Info("restored the simulation '{}' at step {}", name, restored.step());
@@ -139,8 +140,9 @@ bool Keeper::SaveChanged() {
 }
 
 void Keeper::Save(const Lasting& simulation) {
-  const std::string bytes =
-      Await<Archive>([&](auto reply) { scheduler_.Checkpoint(simulation, reply); }).Pack(directory_.absolute_path());
+  const std::string bytes = Await<Archive>([&](auto reply) {
+                              scheduler_.Checkpoint(simulation, reply);
+                            }).Pack(directory_.absolute_path());
   if (!kept_.contains(simulation.name)) {
     for (const std::filesystem::path& file : directory_.FilesOf(simulation.name)) {
       log::Warning("a new simulation has the name of {}, which was not restored and is now {}",

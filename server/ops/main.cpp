@@ -12,7 +12,8 @@
 int main(int argc, char** argv) {
   using namespace throng;
   model::WorkIfTranslator(argc, argv);
-  // A write past a file size limit then fails like one to a full disk, and does not end the process.
+  // A write past a file size limit then fails like one to a full disk, and does not end the
+  // process.
   std::signal(SIGXFSZ, SIG_IGN);
   constexpr int kBadUsage = 2;
   try {

@@ -39,7 +39,7 @@ bool Renewal::WatchedFiles::Changed() {
 std::string Renewal::WatchedFiles::Stamp() const {
   std::string stamp;
   for (const fs::path& path : paths_) {
-    struct stat file {};
+    struct stat file{};
     stat(path.c_str(), &file);
     stamp += fmt::format("{} {} {} {} {};", file.st_dev, file.st_ino, file.st_size,
                          file.st_ctim.tv_sec, file.st_ctim.tv_nsec);

@@ -19,7 +19,8 @@ class Renewal {
   void Check(rpc::Server& server);
 
  private:
-  // Polls, because inotify misses network file systems and the swapped links of a Kubernetes Secret.
+  // Polls, because inotify misses network file systems and the swapped links of a Kubernetes
+  // Secret.
   class WatchedFiles {
    public:
     explicit WatchedFiles(std::vector<std::filesystem::path> paths);

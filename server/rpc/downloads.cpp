@@ -11,13 +11,15 @@
 #include "server/formats/scene_file.h"
 #include "server/network/export.h"
 #include "server/rpc/outbox.h"
+#include "server/rpc/pace.h"
 #include "server/rpc/streams.h"
 #include "server/stream/encoders.h"
 
 namespace throng::rpc {
 namespace {
 
-constexpr std::size_t kChunkBytes = 1 << 20;
+// Of a network, whose pieces are cut before the first is sent.
+constexpr std::size_t kPieceBytes = 256 << 10;
 
 // Sends a run of items, making each chunk only when the one before has gone.
 template <typename Response>
@@ -36,14 +38,15 @@ class Download : public WriteOutbox<Response> {
 
   void Begin(std::size_t items, std::size_t item_bytes, MakeChunk make_chunk) {
     items_ = items;
-    items_per_chunk_ = kChunkBytes / item_bytes;
+    item_bytes_ = item_bytes;
     make_chunk_ = std::move(make_chunk);
     OnDrained();
   }
 
  private:
   void OnDrained() override {
-    const std::size_t count = std::min(items_per_chunk_, items_ - sent_);
+    const std::size_t room = std::max<std::size_t>(pace_.Next(Clock::now()) / item_bytes_, 1);
+    const std::size_t count = std::min(room, items_ - sent_);
     // Even no items make one chunk, which says so.
     if (std::exchange(begun_, true) && count == 0) {
       this->End(grpc::Status::OK);
@@ -53,7 +56,8 @@ class Download : public WriteOutbox<Response> {
   }
 
   std::size_t items_ = 0;
-  std::size_t items_per_chunk_ = 0;
+  std::size_t item_bytes_ = 1;
+  Pace pace_;
   std::size_t sent_ = 0;
   bool begun_ = false;
   MakeChunk make_chunk_;
@@ -100,7 +104,7 @@ std::vector<v1::MeasureNetworkResponse> PiecesOf(v1::Network network, const std:
   std::vector<v1::MeasureNetworkResponse> pieces(1);
   std::size_t bytes = 0;
   const auto with_room = [&](std::size_t more) -> v1::MeasureNetworkResponse& {
-    if ((bytes += more) > kChunkBytes) {
+    if ((bytes += more) > kPieceBytes) {
       pieces.emplace_back();
       bytes = more;
     }
@@ -116,10 +120,10 @@ std::vector<v1::MeasureNetworkResponse> PiecesOf(v1::Network network, const std:
   deal([](v1::Network& it) { return it.mutable_links(); });
   deal([](v1::Network& it) { return it.mutable_tree(); });
   pieces.front().mutable_network()->MergeFrom(network);
-  for (std::size_t first = 0; first < std::max(graphml.size(), svg.size()); first += kChunkBytes) {
+  for (std::size_t first = 0; first < std::max(graphml.size(), svg.size()); first += kPieceBytes) {
     v1::MeasureNetworkResponse& piece = pieces.emplace_back();
-    if (first < graphml.size()) piece.set_graphml(graphml.substr(first, kChunkBytes));
-    if (first < svg.size()) piece.set_svg(svg.substr(first, kChunkBytes));
+    if (first < graphml.size()) piece.set_graphml(graphml.substr(first, kPieceBytes));
+    if (first < svg.size()) piece.set_svg(svg.substr(first, kPieceBytes));
   }
   return pieces;
 }
@@ -258,7 +262,7 @@ grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
     auto pieces = PiecesOf(std::move(found), graphml, svg);
     const std::size_t count = pieces.size();
     download.Begin(
-        count, kChunkBytes,
+        count, Pace::kMostBytes,
         [pieces = std::move(pieces)](std::size_t index, std::size_t) { return pieces[index]; });
   };
   return ServeSnapshot<v1::MeasureNetworkResponse>(backend, request.name(), take, send);
@@ -288,8 +292,9 @@ grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
     v1::SaveSimulationResponse header;
     header.set_step(runner.simulation().step());
     const auto send = [=, &backend](engine::Archive archive) {
-      backend.InBulk(
-          fail, [=, archive = std::move(archive)] { SendFile(*download, header, archive.Pack(request.folder())); });
+      backend.InBulk(fail, [=, archive = std::move(archive)] {
+        SendFile(*download, header, archive.Pack(request.folder()));
+      });
     };
     runner.Save(request.recording(), {send, fail});
   });

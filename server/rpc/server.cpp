@@ -16,6 +16,7 @@
 #include "server/base/log.h"
 #include "server/base/names.h"
 #include "server/engine/keeper.h"
+#include "server/rpc/send_buffers.h"
 #include "server/rpc/service.h"
 #include "server/rpc/tls_identity.h"
 
@@ -45,6 +46,9 @@ void Configure(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 120'000);
+  // A narrow window keeps an upload about one message ahead of us, so that it cannot fill the link.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 64 << 10);
 }
 
 }  // namespace
@@ -94,6 +98,7 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
                 "cannot listen on {}: the port is in use, or the address is not this machine's",
                 address);
   }
+  KeepSendBuffersShort(port);
   address_ = fmt::format("{}:{}", host, port);
   parts_->gate.SetAddress(address_);
   SetHealthy(true);

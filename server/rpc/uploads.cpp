@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/base/names.h"
+#include "server/base/printable.h"
 #include "server/engine/grid_transfer.h"
 #include "server/engine/input_file.h"
 #include "server/engine/survey.h"
@@ -112,7 +113,7 @@ class FileUpload : public Upload<Request, Response> {
     constexpr std::size_t kLongest = 200;
     const std::string& name = whole_.file_name();
     if (name.empty()) return "the file";
-    return name.size() > kLongest || name.find('\n') != std::string::npos ? Quoted(name) : name;
+    return name.size() > kLongest ? Quoted(name) : Printable(name);
   }
 
   Request whole_;
@@ -179,7 +180,7 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
   void Parse(const engine::Program& program) {
     const engine::InputFile file =
         engine::ParseInput(program, whole_.input(), TakeData(), FileName(), whole_.path());
-    response_.mutable_warnings()->Add(file.warnings.begin(), file.warnings.end());
+    for (const std::string& warning : file.warnings) response_.add_warnings(Printable(warning));
     Edit(whole_.name(), {whole_.input(), whole_.path()}, file.apply,
          *response_.mutable_simulation());
   }
@@ -219,7 +220,8 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
       *response_.mutable_simulation() = std::move(simulation);
       Finish(grpc::Status::OK);
     };
-    engine::Archive archive = engine::Unpack(TakeData(), FileName(), backend_.library, whole_.folder());
+    engine::Archive archive =
+        engine::Unpack(TakeData(), FileName(), backend_.library, whole_.folder());
     backend_.scheduler.Create(whole_.name(), std::move(archive),
                               {Seconds(whole_.lease_seconds()), whole_.keep_after_lease()},
                               {answer, Refuse()});
@@ -235,7 +237,7 @@ void WarnOfBlockages(Backend& backend, const std::string& name,
     return engine::BlockageSurvey(runner.simulation(), commands);
   };
   const auto warn = [&warnings, done](const engine::BlockageSurvey& survey, std::uint64_t) {
-    for (std::string& warning : survey.Warnings()) warnings.Add(std::move(warning));
+    for (const std::string& warning : survey.Warnings()) warnings.Add(Printable(warning));
     done();
   };
   // The change has been made, so the call succeeds even if the check cannot be.

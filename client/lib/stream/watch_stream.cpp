@@ -56,7 +56,7 @@ class WatchStream::Call {
 
   // Returns when the call is over.
   grpc::Status Run(const Connection& connection) {
-    const auto stream = connection.stub().Watch(&context_);
+    const auto stream = connection.watch_stub().Watch(&context_);
     std::thread writer([&] { WriteAll(*stream); });
     std::optional<std::string> decoding_error;
     std::thread decoder([&] { decoding_error = Guarded([&] { DecodeAll(); }); });

@@ -17,7 +17,8 @@ from throng.errors import InvalidInputError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # Well within gRPC's limit of 4 MiB for a message.
-CHUNK_BYTES = 1 << 20
+# The server lets about one chunk be under way, so a control waits behind no more than this.
+CHUNK_BYTES = 256 << 10
 
 
 def as_path(path: PathLike) -> Path:

@@ -20,6 +20,9 @@ _CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.enable_http_proxy", 0),
     # Each client gets its own socket, so that one's bulk data cannot delay another's calls.
     ("grpc.use_local_subchannel_pool", 1),
+    # A narrow window lets the server pace a download, which then cannot fill the link.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 64 << 10),
     # Notice a frozen server, during a long step too.
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),

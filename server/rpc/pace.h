@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "server/base/workers.h"
+
+namespace throng::rpc {
+
+// Sizes the chunks of a download, so that it fills a link but leaves no queue in it.
+//
+// A client with a narrow HTTP/2 window lets the server get only about one chunk ahead of what it
+// has read. A chunk is then all that a frame or a control can have to wait behind, in any buffer on
+// the way. Chunks grow for as long as that takes no more time, as on a link that is fast but far.
+class Pace {
+ public:
+  static constexpr std::size_t kLeastBytes = 64 << 10;
+  // Well within what stock clients accept.
+  static constexpr std::size_t kMostBytes = 1 << 20;
+
+  // The size of the next chunk. Ask when the one before has gone.
+  std::size_t Next(Clock::time_point now) {
+    // Chunks often leave in pairs, so they are timed in pairs. The first pair meets an open window.
+    if (chunks_ % 2 == 0) {
+      if (chunks_ >= 4) Adapt(now - pair_began_);
+      pair_began_ = now;
+    }
+    ++chunks_;
+    return bytes_;
+  }
+
+ private:
+  static constexpr Seconds kMostQueueing{0.1};
+
+  void Adapt(Seconds taken) {
+    quickest_ = std::min(quickest_, taken);
+    const Seconds queueing = taken - quickest_;
+    if (queueing < kMostQueueing / 2) bytes_ = std::min(2 * bytes_, kMostBytes);
+    if (queueing > kMostQueueing) bytes_ = std::max(bytes_ / 2, kLeastBytes);
+  }
+
+  std::size_t bytes_ = kLeastBytes;
+  std::size_t chunks_ = 0;
+  Clock::time_point pair_began_;
+  Seconds quickest_ = Seconds::max();
+};
+
+}  // namespace throng::rpc
