@@ -72,7 +72,7 @@ grpc::ChannelArguments ChannelOptions(Window window) {
   options.SetInt(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   if (window == Window::kNarrow) {
     options.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-    options.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 64 << 10);
+    options.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 32 << 10);
   }
   // gRPC also takes the least backoff as the time that it allows a connection attempt.
   options.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5'000);
@@ -94,9 +94,11 @@ std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endp
   if (!endpoint.token.empty()) {
     interceptors.push_back(std::make_unique<TokenSenderFactory>(endpoint.token));
   }
-  // Without the scheme, a host called "unix" would be taken for one.
-  return rpc::CreateCustomChannelWithInterceptors("dns:///" + target, MakeCredentials(endpoint),
-                                                  ChannelOptions(window), std::move(interceptors));
+  grpc::ChannelArguments options = ChannelOptions(window);
+  // A tunnel leads there, so that is the name which the server's certificate must have.
+  if (target.starts_with("unix:")) options.SetString(GRPC_ARG_DEFAULT_AUTHORITY, "127.0.0.1");
+  return rpc::CreateCustomChannelWithInterceptors(target, MakeCredentials(endpoint), options,
+                                                  std::move(interceptors));
 }
 
 }  // namespace throng::client

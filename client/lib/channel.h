@@ -15,8 +15,8 @@ enum class Window { kNarrow, kWide };
 
 bool UsesTls(const Endpoint& endpoint);
 
-// gRPC's channel to HOST:PORT, with the endpoint's token and TLS. Throws InputError if the file of
-// certificates is unusable.
+// gRPC's channel to a dns: or unix: target, with the endpoint's token and TLS. Throws InputError if
+// the file of certificates is unusable.
 std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint,
                                            Window window);
 

@@ -6,12 +6,10 @@
 #include <utility>
 
 #include "client/lib/paths.h"
+#include "client/lib/upload_pace.h"
 
 namespace throng::client {
 namespace {
-
-// The server lets about one piece be under way, so a control waits behind no more than this.
-constexpr std::size_t kPieceBytes = 256 << 10;
 
 // A stop cancels the call only while pieces are being sent. After the last, the server may act on
 // the file anyway, and the caller has to learn of that.
@@ -21,7 +19,9 @@ Response Upload(const Remote& remote,
                                                                              Response*),
                 Request piece, InputFile& file) {
   piece.set_file_name(file.path() == "-" ? "standard input" : ValidUtf8(file.path()));
-  piece.set_data(file.Read(kPieceBytes));
+  UploadPace pace;
+  std::size_t size = pace.Next();
+  piece.set_data(file.Read(size));
   grpc::ClientContext context;
   Response response;
   std::unique_ptr<grpc::ClientWriter<Request>> writer;
@@ -29,9 +29,10 @@ Response Upload(const Remote& remote,
     const std::stop_callback on_stop(remote.stop(), [&] { context.TryCancel(); });
     writer = (remote.connection().stub().*method)(&context, &response);
     // A write fails when the call has ended, and Finish says why.
-    while (writer->Write(piece) && piece.data().size() == kPieceBytes) {
+    while (writer->Write(piece) && piece.data().size() == size) {
       piece.Clear();
-      piece.set_data(file.Read(kPieceBytes));
+      size = pace.Next();
+      piece.set_data(file.Read(size));
     }
   }
   writer->WritesDone();

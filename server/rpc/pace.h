@@ -14,18 +14,16 @@ namespace throng::rpc {
 // the way. Chunks grow for as long as that takes no more time, as on a link that is fast but far.
 class Pace {
  public:
+  // More than that window, so that each chunk takes a round trip and their times can be compared.
   static constexpr std::size_t kLeastBytes = 64 << 10;
   // Well within what stock clients accept.
   static constexpr std::size_t kMostBytes = 1 << 20;
 
   // The size of the next chunk. Ask when the one before has gone.
   std::size_t Next(Clock::time_point now) {
-    // Chunks often leave in pairs, so they are timed in pairs. The first pair meets an open window.
-    if (chunks_ % 2 == 0) {
-      if (chunks_ >= 4) Adapt(now - pair_began_);
-      pair_began_ = now;
-    }
-    ++chunks_;
+    // The first chunk may meet an open window, so its time says nothing.
+    if (++chunks_ > 2) Adapt(now - began_);
+    began_ = now;
     return bytes_;
   }
 
@@ -41,7 +39,7 @@ class Pace {
 
   std::size_t bytes_ = kLeastBytes;
   std::size_t chunks_ = 0;
-  Clock::time_point pair_began_;
+  Clock::time_point began_;
   Seconds quickest_ = Seconds::max();
 };
 

@@ -8,8 +8,8 @@ import numpy as np
 import numpy.typing as npt
 
 from throng.errors import InvalidInputError
-from throng.files import CHUNK_BYTES
 from throng.names import unknown_name
+from throng.pace import slices
 from throng.transport import Transport
 from throng.v1 import model_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
@@ -41,15 +41,14 @@ def read_agents(transport: Transport, name: str) -> Array:
 
 def write_agents(transport: Transport, name: str, model: model_pb2.Model, table: AgentTable) -> int:
     columns, count = _checked_columns(model, table)
-    rows = CHUNK_BYTES // (4 * len(columns))
 
     def requests() -> Iterator[api.WriteAgentsRequest]:
-        for first in range(0, max(count, 1), rows):
+        for rows in slices(count, 4 * len(columns)):
             pieces = [
                 simulation_pb2.Column(
                     name=key,
                     integer=values.dtype == _UINT,
-                    values=values[first : first + rows].tobytes(),
+                    values=values[rows].tobytes(),
                 )
                 for key, values in columns.items()
             ]
@@ -96,8 +95,7 @@ def write_grid(
         )
     data = np.broadcast_to(values, shape).tobytes()
     requests = (
-        api.WriteGridRequest(name=name, grid=grid, data=data[first : first + CHUNK_BYTES])
-        for first in range(0, len(data), CHUNK_BYTES)
+        api.WriteGridRequest(name=name, grid=grid, data=data[piece]) for piece in slices(len(data))
     )
     return transport.upload(requests, api.WriteGridResponse).simulation.step
 
