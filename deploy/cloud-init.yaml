@@ -48,6 +48,10 @@ write_files:
       chmod 644 "$deb"
       apt-get -o DPkg::Lock::Timeout=600 install --yes --no-install-recommends "$deb"
 
+      # Without tokens the server serves the group throng, which the machine's administrators join.
+      for user in $(getent group sudo | cut -d: -f4 | tr , ' '); do
+        usermod --append --groups throng "$user"
+      done
       if [ -n "$PUBLIC_HOST" ]; then
         # What it prints has the tokens, so it stays out of cloud-init's log and the console.
         install -m 600 /dev/null /root/throng-client.txt

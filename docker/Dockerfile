@@ -35,7 +35,9 @@ RUN apt-get update \
 COPY client/python/throng /opt/throng/throng
 ENV PYTHONPATH=/opt/throng HOME=/tmp
 USER 10001:10001
-CMD ["python3", "-m", "distributed.cli.dask_scheduler", "--no-dashboard"]
+# Dask runs any code that it is sent, and would listen on every interface.
+CMD ["python3", "-m", "distributed.cli.dask_scheduler", "--host", "127.0.0.1", \
+     "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 
 FROM runtime AS server

@@ -14,7 +14,9 @@ x-server: &server
     THRONG_HTTP_LISTEN: 0.0.0.0:7465
     THRONG_LOG_FORMAT: json
   ports:
-    - "7464:7464"
+    # To serve the network, put an address of this host in the place of 127.0.0.1. A port that
+    # Docker publishes is open even where the host's firewall says otherwise.
+    - "127.0.0.1:7464:7464"
     # Health and metrics need no token, so only the host sees them.
     - "127.0.0.1:7465:7465"
   volumes:

@@ -97,5 +97,5 @@ def test_a_group_that_does_not_exist(program):
 def test_what_we_ship_is_closed_to_strangers():
     assert '\nallow-group = "throng"\n' in (ROOT / "deploy/systemd/server.toml").read_text()
     compose = (ROOT / "docker/compose.yaml").read_text()
-    published = re.findall(r'- "(.*?):?746\d:746\d"', compose)
-    assert published == ["${THRONG_PUBLISH:-127.0.0.1}", "127.0.0.1"]
+    assert re.findall(r'- "(.*?):?746\d:746\d"', compose) == ["127.0.0.1", "127.0.0.1"]
+    assert 'dask_scheduler", "--host", "127.0.0.1"' in (ROOT / "docker/Dockerfile").read_text()

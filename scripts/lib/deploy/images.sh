@@ -54,11 +54,15 @@ check_gpu_image() {
 }
 
 check_dask_image() {
-  local address
+  local address token
   need_base_image
   build_image dask
   trap 'jobs -p | xargs -r kill' EXIT
-  coproc SERVER { exec "$BUILD/bin/throng-server" --listen 127.0.0.1:0; }
+  # The image's user is a stranger to this server.
+  token=$(od --address-radix=n --format=x8 --read-bytes=16 /dev/urandom | tr -d ' ')
+  coproc SERVER {
+    exec "$BUILD/bin/throng-server" --listen 127.0.0.1:0 --token-file <(echo "$token")
+  }
   read -r -t 120 _ _ address <&"${SERVER[0]}"
-  inside --env=THRONG_SERVER="$address" /share/sweep
+  inside --env=THRONG_SERVER="$address" --env=THRONG_TOKEN="$token" /share/sweep
 }

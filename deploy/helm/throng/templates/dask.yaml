@@ -22,6 +22,9 @@ spec:
         - name: scheduler
           image: {{ quote .Values.dask.image }}
           {{- include "throng.containerBasics" . | nindent 10 }}
+          command: [python3, -m, distributed.cli.dask_scheduler]
+          # The NetworkPolicy below guards this port.
+          args: [--host=0.0.0.0, --no-dashboard, "--dashboard-address=127.0.0.1:0"]
           ports:
             - { name: dask, containerPort: 8786 }
           readinessProbe:
