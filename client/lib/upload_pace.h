@@ -31,7 +31,7 @@ class UploadPace {
   static constexpr std::size_t kLeastBytes = 64 << 10;
   // Well under gRPC's limit of 4 MiB a message.
   static constexpr std::size_t kMostBytes = 1 << 20;
-  static constexpr std::chrono::milliseconds kMostQueueing{100};
+  static constexpr std::chrono::milliseconds kMostQueueing{80};
 
   std::size_t bytes_ = kLeastBytes;
   std::size_t pieces_ = 0;

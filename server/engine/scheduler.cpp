@@ -98,19 +98,18 @@ void Scheduler::List(Reply<std::vector<v1::Simulation>> reply) {
 }
 
 void Scheduler::With(std::string name, OnFailure fail, std::function<void(Runner&)> work) {
-  Post(std::move(fail),
-       [this, name = std::move(name), work = std::move(work)] { work(*Find(name).runner); });
+  Post(std::move(fail), [this, name, work = std::move(work)] { work(*Find(name).runner); }, name);
 }
 
-void Scheduler::Post(OnFailure fail, std::function<void()> work) {
-  thread_.Post([this, fail = std::move(fail), work = std::move(work)] {
+void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::string& spared) {
+  thread_.Post([this, spared, fail = std::move(fail), work = std::move(work)] {
     Attempt(fail, [&] {
       if (closed_) throw ShuttingDown();
       while (true) {
         try {
           return work();
         } catch (const NoRoom& lack) {
-          if (!DeleteKept(lack.bytes())) throw;
+          if (!DeleteKept(lack.bytes(), spared)) throw;
         }
       }
     });
@@ -201,11 +200,11 @@ void Scheduler::EndLease(const std::string& name) {
   WatchLease(name);
 }
 
-bool Scheduler::DeleteKept(std::uint64_t bytes) {
+bool Scheduler::DeleteKept(std::uint64_t bytes, const std::string& spared) {
   const Entry* oldest = nullptr;
   std::uint64_t kept_bytes = 0;
   for (const auto& [name, entry] : entries_) {
-    if (!entry->kept) continue;
+    if (!entry->kept || name == spared) continue;
     kept_bytes += entry->runner->Describe().memory_bytes();
     if (!oldest || entry->lease_end < oldest->lease_end) oldest = entry.get();
   }

@@ -47,8 +47,8 @@ class Scheduler {
   // Runs `work` on the GPU thread. `fail` gets what it throws, or that there is no such simulation.
   void With(std::string name, OnFailure fail, std::function<void(Runner&)> work);
   // Runs `work` on the GPU thread, and then looks for steps to do. If it throws NoRoom and deleting
-  // kept simulations can help, it is run again.
-  void Post(OnFailure fail, std::function<void()> work);
+  // kept simulations other than `spared` can help, it is run again.
+  void Post(OnFailure fail, std::function<void()> work, const std::string& spared = {});
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
 
@@ -88,7 +88,7 @@ class Scheduler {
   void EndLease(const std::string& name);
   // Deletes the simulation that has been kept longest, unless even all of them would not free that
   // many bytes. Returns whether it did.
-  bool DeleteKept(std::uint64_t bytes);
+  bool DeleteKept(std::uint64_t bytes, const std::string& spared = {});
   void FillQueue();
   Entry* NextInTurn();
   void WakeAt(Clock::time_point time);

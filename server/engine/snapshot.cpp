@@ -44,7 +44,12 @@ std::uint64_t BytesOf(const v1::Array& array) {
 std::set<std::string> CheckArrays(const v1::State& state, const Program& program) {
   const auto parameters = model::Parameters(program.description()).With(state.params());
   const Layout layout = program.StateLayout(parameters);
-  Storage().CheckFits(program.device, program.limits, layout);
+  try {
+    Storage().CheckFits(program.device, program.limits, layout);
+  } catch (const NoRoom& lack) {
+    // If it would fit an empty device, the scheduler decides, for it may be able to make room.
+    if (lack.bytes() > program.device.info().memory_bytes - program.device.free_bytes()) throw;
+  }
   std::set<std::string> seen;
   std::set<std::string> outdated;
   std::uint64_t total = 0;

@@ -28,7 +28,7 @@ class Pace {
   }
 
  private:
-  static constexpr Seconds kMostQueueing{0.1};
+  static constexpr Seconds kMostQueueing{0.08};
 
   void Adapt(Seconds taken) {
     quickest_ = std::min(quickest_, taken);

@@ -242,7 +242,7 @@ def test_tokens_follow_their_file():
 
     with serving("--token-file", write_secret("tokens", SECRET)) as server:
         client(server, SECRET)("create", "vicsek", "--name", "a", "--set", "agents=9")
-        with client(server, SECRET).background("stats", "a") as stream:
+        with client(server, SECRET).background("stats", "a", "--follow") as stream:
             assert stream.stdout.readline()
             rewrite(f"{OTHER} veiw", "keeping the old tokens: tokens:1:")
             assert (served(), stream.poll()) == ([SECRET], None)

@@ -151,6 +151,16 @@ def test_a_last_save_that_fails_is_the_exit_status_and_spares_the_others(tmp_pat
         assert server.client.step("a", 0).hash == newer.hash
 
 
+def test_a_simulation_that_has_failed_is_no_failed_save(tmp_path):
+    keyframe = {"step": 1, "params": {"agents": {"number_value": 401}}}
+    with Served("--data-dir", tmp_path, "--max-agents", 400) as server:
+        scene = {"model": "vicsek", "keyframes": [keyframe]}
+        server.client.call("CreateSimulation", name="a", scene=scene)
+        with pytest.raises(grpc.RpcError, match="limit of 400"):
+            server.client.step("a", 2)
+        server.terminate()
+
+
 def test_two_servers_cannot_share_a_directory(tmp_path):
     with Served("--data-dir", tmp_path):
         command = [PROGRAM, "--listen", "127.0.0.1:0", "--data-dir", tmp_path]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 _LEAST_BYTES = 64 << 10
 _MOST_BYTES = 1 << 20
-_MOST_QUEUEING_SECONDS = 0.1
+_MOST_QUEUEING_SECONDS = 0.08
 
 
 def piece_sizes() -> Iterator[int]:
