@@ -16,14 +16,14 @@ from servers import serving, write_secret
 SECRET = "correct-horse-battery-staple"
 
 
-def can_become_another():
+def can_run(*command, **options):
     try:
-        return subprocess.run(["true"], user="daemon").returncode == 0
+        return subprocess.run(command, capture_output=True, **options).returncode == 0
     except OSError:
         return False
 
 
-needs_root = pytest.mark.skipif(not can_become_another(), reason="only root can change accounts")
+needs_root = pytest.mark.skipif(not can_run("true", user="daemon"), reason="it takes root")
 
 
 @pytest.fixture(scope="module")
@@ -75,6 +75,16 @@ def test_a_private_server_is_its_owners_whatever_the_environment(programs, refus
         assert refusal("daemon", address) == ""
         assert refusal(os.geteuid(), address) == ""
         assert "does not serve 'nobody'" in refusal("nobody", address)
+
+
+@needs_root
+def test_outsiders_do_not_pass_for_the_owner_in_a_user_namespace(refusal):
+    # There, every account from outside has this number.
+    as_overflow = ("--map-user", Path("/proc/sys/kernel/overflowuid").read_text().strip())
+    if not can_run("unshare", *as_overflow, "true"):
+        pytest.skip("this machine allows no user namespaces")
+    with Program("unshare").background(*as_overflow, SERVER, "--listen", "127.0.0.1:0") as process:
+        assert "cannot tell whose" in refusal("daemon", process.stdout.readline().split()[-1])
 
 
 @needs_root

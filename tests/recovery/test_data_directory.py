@@ -10,6 +10,8 @@ import pytest
 from loads import SMALL, open_streams
 from served import PATIENCE_SECONDS, PROGRAM, Served, wait_until
 
+from throng.v1 import scene_pb2
+
 
 def files_in(folder):
     return sorted(path.name for path in folder.iterdir())
@@ -152,9 +154,9 @@ def test_a_last_save_that_fails_is_the_exit_status_and_spares_the_others(tmp_pat
 
 
 def test_a_simulation_that_has_failed_is_no_failed_save(tmp_path):
-    keyframe = {"step": 1, "params": {"agents": {"number_value": 401}}}
+    scene = scene_pb2.Scene(model="vicsek")
+    scene.keyframes.add(step=1).params["agents"].number_value = 401
     with Served("--data-dir", tmp_path, "--max-agents", 400) as server:
-        scene = {"model": "vicsek", "keyframes": [keyframe]}
         server.client.call("CreateSimulation", name="a", scene=scene)
         with pytest.raises(grpc.RpcError, match="limit of 400"):
             server.client.step("a", 2)

@@ -1,8 +1,11 @@
-// The size of a download's chunks, on links whose time for a chunk is known.
+// The server's share in pacing downloads. tests/python has whole transfers over a slow link.
 
 #include "server/rpc/pace.h"
 
-#include <gtest/gtest.h>
+#include <netinet/tcp.h>
+
+#include "server/rpc/socket_owner.h"
+#include "tests/server/api/api.h"
 
 namespace throng::test {
 namespace {
@@ -26,6 +29,26 @@ TEST(Pace, ChunksFillAFarLinkAndShrinkWhenItSlows) {
   Pace pace;
   EXPECT_EQ(SettledBytes(pace, 100 * kTenMegabits, 0.2), Pace::kMostBytes);
   EXPECT_LT(SettledBytes(pace, kTenMegabits, 0.2) / kTenMegabits, 0.11);
+}
+
+TEST_F(Api, EveryConnectionKeepsLittleUnsentDataInTheKernel) {
+  Create("a");
+  const std::uint16_t port = rpc::AddressesOf(server_->address()).at(0).port;
+  int connections = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int descriptor = std::stoi(entry.path().filename());
+    sockaddr_in6 name{};
+    socklen_t size = sizeof name;
+    auto* const generic = reinterpret_cast<sockaddr*>(&name);
+    if (getsockname(descriptor, generic, &size) != 0 || ntohs(name.sin6_port) != port) continue;
+    if (getpeername(descriptor, generic, &size) != 0) continue;
+    int unsent = 0;
+    size = sizeof unsent;
+    getsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent, &size);
+    EXPECT_THAT(unsent, testing::AllOf(testing::Gt(0), testing::Le(64 << 10)));
+    ++connections;
+  }
+  EXPECT_EQ(connections, 1);
 }
 
 }  // namespace
