@@ -134,7 +134,7 @@ class Served:
         """A narrow pipe in the draft's place holds the save up. Leaves what it wrote as a file."""
         pipe = draft.with_name("pipe")
         os.mkfifo(pipe)
-        with open(os.open(pipe, os.O_RDWR), "rb", buffering=0) as reader:
+        with pipe.open("r+b", buffering=0) as reader:
             fcntl.fcntl(reader, fcntl.F_SETPIPE_SZ, 4096)
             wait_until(lambda: _link(pipe, draft))
             assert select.select([reader], [], [], PATIENCE_SECONDS)[0], self.log()
