@@ -6,6 +6,7 @@
 #include <stop_token>
 
 #include "client/cli/command_line.h"
+#include "client/cli/text.h"
 #include "client/lib/connection.h"
 #include "client/lib/input_error.h"
 #include "client/lib/os/signals.h"
@@ -17,7 +18,7 @@ constexpr int kFailure = 1;
 constexpr int kBadInput = 2;
 
 int Fail(int status, const char* reason) {
-  std::fprintf(stderr, "throng: %s\n", reason);
+  std::fprintf(stderr, "throng: %s\n", Printable(reason).c_str());
   return status;
 }
 

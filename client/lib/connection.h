@@ -53,6 +53,8 @@ class Connection {
   // Waits and throws like the constructor. Only one thread may call it.
   void LogInAgain(const std::stop_token& stop) const;
   Stub& stub() const { return *stub_; }
+  // For Watch, whose frames and controls have a socket to themselves.
+  Stub& watch_stub() const { return *watch_stub_; }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
   template <typename Request, typename Response>
@@ -77,6 +79,7 @@ class Connection {
   Endpoint endpoint_;
   std::unique_ptr<SshTunnel> tunnel_;
   std::unique_ptr<Stub> stub_;
+  std::unique_ptr<Stub> watch_stub_;
   mutable std::atomic<bool> answered_ = false;
 };
 

@@ -62,8 +62,14 @@ Keeper::Keeper(const std::filesystem::path& path, Seconds interval, const Librar
 Keeper::~Keeper() {
   scheduler_.OnDeleted(nullptr);
   thread_.Stop();
-  Attempt(Logging("save the simulations"), [this] { SaveChanged(); });
   scheduler_.OnDeviceLost([] {});
+}
+
+bool Keeper::Finish() {
+  thread_.Stop();
+  bool saved = false;
+  Attempt(Logging("save the simulations"), [&] { saved = SaveChanged(); });
+  return saved;
 }
 
 void Keeper::Suspect(const std::string& name) const {
@@ -88,7 +94,8 @@ void Keeper::SetAsideSuspect() const {
 void Keeper::Restore(const std::string& name, const Library& library) {
   for (const std::filesystem::path& file : directory_.FilesOf(name)) {
     try {
-      const Archive archive = Unpack(DataDirectory::Read(file), file, library, directory_.absolute_path());
+      const Archive archive =
+          Unpack(DataDirectory::Read(file), file, library, directory_.absolute_path());
       const auto restored =
           Await<v1::Simulation>([&](auto reply) { scheduler_.Create(name, archive, {}, reply); });
       log::Info("restored the simulation '{}' at step {}", name, restored.step());
@@ -111,8 +118,10 @@ void Keeper::SaveLater() {
 }
 
 // One at a time, so that main memory holds only one simulation's state.
-void Keeper::SaveChanged() {
+bool Keeper::SaveChanged() {
+  bool all_saved = true;
   for (const Lasting& simulation : ForgetDeleted()) {
+    if (simulation.failed) continue;
     const auto kept = kept_.find(simulation.name);
     if (kept != kept_.end() && kept->second.revision == simulation.revision) continue;
     try {
@@ -124,13 +133,16 @@ void Keeper::SaveChanged() {
       if (deleted) continue;
       log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
       ++counters.checkpoints_failed;
+      all_saved = false;
     }
   }
+  return all_saved;
 }
 
 void Keeper::Save(const Lasting& simulation) {
-  const std::string bytes =
-      Await<Archive>([&](auto reply) { scheduler_.Checkpoint(simulation, reply); }).Pack(directory_.absolute_path());
+  const std::string bytes = Await<Archive>([&](auto reply) {
+                              scheduler_.Checkpoint(simulation, reply);
+                            }).Pack(directory_.absolute_path());
   if (!kept_.contains(simulation.name)) {
     for (const std::filesystem::path& file : directory_.FilesOf(simulation.name)) {
       log::Warning("a new simulation has the name of {}, which was not restored and is now {}",

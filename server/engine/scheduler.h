@@ -31,6 +31,8 @@ class Scheduler {
     // Tells it from others that have had its name.
     std::uint64_t serial = 0;
     std::uint64_t revision = 0;
+    // It has no state worth saving.
+    bool failed = false;
   };
 
   Scheduler(const gpu::Device& device, const Limits& limits) : limits_(limits), thread_(device) {}
@@ -45,8 +47,8 @@ class Scheduler {
   // Runs `work` on the GPU thread. `fail` gets what it throws, or that there is no such simulation.
   void With(std::string name, OnFailure fail, std::function<void(Runner&)> work);
   // Runs `work` on the GPU thread, and then looks for steps to do. If it throws NoRoom and deleting
-  // kept simulations can help, it is run again.
-  void Post(OnFailure fail, std::function<void()> work);
+  // kept simulations other than `spared` can help, it is run again.
+  void Post(OnFailure fail, std::function<void()> work, const std::string& spared = {});
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
 
@@ -85,7 +87,7 @@ class Scheduler {
   void EndLease(const std::string& name);
   // Deletes the simulation that has been kept longest, unless even all of them would not free that
   // many bytes. Returns whether it did.
-  bool DeleteKept(std::uint64_t bytes);
+  bool DeleteKept(std::uint64_t bytes, const std::string& spared = {});
   void SubmitDueSteps();
   void WakeAt(Clock::time_point time);
 

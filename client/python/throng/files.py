@@ -13,11 +13,9 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from throng.errors import InvalidInputError
+from throng.pace import piece_sizes
 
 PathLike: TypeAlias = str | os.PathLike[str]
-
-# Well within gRPC's limit of 4 MiB for a message.
-CHUNK_BYTES = 1 << 20
 
 
 def as_path(path: PathLike) -> Path:
@@ -55,8 +53,9 @@ def decode_text(data: bytes) -> str:
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:
     """Yields a file's contents. An empty file has one chunk, to carry the rest of its request."""
-    yield file.read(CHUNK_BYTES)
-    while chunk := file.read(CHUNK_BYTES):
+    sizes = piece_sizes()
+    yield file.read(next(sizes))
+    while chunk := file.read(next(sizes)):
         yield chunk
 
 
