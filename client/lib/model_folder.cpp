@@ -26,8 +26,9 @@ void AddFile(const fs::path& folder, const fs::path& file, v1::ModelSource& sour
   }
   const std::string name = ValidUtf8(file.lexically_relative(folder).generic_string());
   if (source.files().contains(name)) {
-    throw InputError(fmt::format("two files in {} have names that are not UTF-8 and read as {}; rename one",
-                                 folder.string(), name));
+    throw InputError(
+        fmt::format("two files in {} have names that are not UTF-8 and read as {}; rename one",
+                    folder.string(), name));
   }
   (*source.mutable_files())[name] = ValidUtf8(std::move(text));
   if (source.ByteSizeLong() > kLargestModel) {

@@ -33,8 +33,10 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
   }
   const std::vector<model::Function> functions = model::FunctionsOf(definition.manifest);
   if (code > functions.size()) {
-    return fmt::format("a loop in one of the model's stats {}, which 64 agents or texels share; "
-                       "do the work in a pass, or use a GPU", kCutOff);
+    return fmt::format(
+        "a loop in one of the model's stats {}, which 64 agents or texels share; "
+        "do the work in a pass, or use a GPU",
+        kCutOff);
   }
   const std::string& name = functions[code - 1].name;
   const char* const advice =

@@ -36,7 +36,8 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
   for (const v1::Grid& grid : manifest.model().grids()) {
     if (model::SubjectOf("grid_" + grid.name()) != report.subject) continue;
     return fmt::format(
-        "agents or texels race on the texel ({0}, {1}) of the grid '{2}': {3}; use either add_{2}() "
+        "agents or texels race on the texel ({0}, {1}) of the grid '{2}': {3}; use either "
+        "add_{2}() "
         "or raise_{2}() on a uint grid and read it in a later pass, or write to a second grid",
         report.numbers[0], report.numbers[1], grid.name(), kHarm);
   }
@@ -45,7 +46,8 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
     if (model::SubjectOf("table_" + table.name()) == report.subject) name = table.name();
   }
   return fmt::format(
-      "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) on "
+      "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) "
+      "on "
       "a uint table and read it in a later pass, or give each its own entry",
       report.numbers[0], name, kHarm);
 }

@@ -25,7 +25,8 @@ void Motion::Check() const {
   const double spacing = std::exp2(std::ceil(std::log2(extent)) - kFloatDigits);
   throw Invalid(
       "a move of {:g} a step ({}) would be lost in rounding: the world reaches to {:g}, where "
-      "floats are {:g} apart; it may reach to {:g} for that speed, or the move must be at least {:g}",
+      "floats are {:g} apart; it may reach to {:g} for that speed, or the move must be at least "
+      "{:g}",
       speed, cause, extent, spacing, Farthest(), kSpacingsPerMove * spacing);
 }
 

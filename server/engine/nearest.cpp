@@ -66,8 +66,7 @@ class Nearest : public Pass {
     const auto count =
         static_cast<std::uint32_t>(recording.setting.parameters.Size(declared_.count()));
     recording.commands.Label(declared_.function());
-    recording.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_,
-                                 {count, leaves});
+    recording.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_, {count, leaves});
   }
 
   bool breeds() const override { return search_few_.Uses("fates"); }

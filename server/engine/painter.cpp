@@ -38,8 +38,9 @@ Setting SettingOf(const Simulation& simulation, const Picture& picture) {
 Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelFormat format) {
   const Setting setting = SettingOf(simulation, picture);
   const auto [width, height] = setting.picture_size;
-  const std::uint64_t bytes = format == PixelFormat::kYuv420 ? picture.luma_bytes() * 3 / 2
-                                                             : std::uint64_t{4} * width * setting.band_rows();
+  const std::uint64_t bytes = format == PixelFormat::kYuv420
+                                  ? picture.luma_bytes() * 3 / 2
+                                  : std::uint64_t{4} * width * setting.band_rows();
   Layout layout = {
       {"camera", {BufferShape{sizeof(Lens)}}},
       {"fault", Fault::Room()},
@@ -106,8 +107,9 @@ Recording Painter::Prepare(const Simulation& simulation, Picture& picture, Pixel
   const std::uint64_t workload = boost::hash_value(
       std::tuple(reading.workload, simulation.look_workload(), std::ilogb(lens.units_per_pixel),
                  std::ilogb(lens.distance), std::ilogb(lens.size[0]), std::ilogb(lens.size[1])));
-  const Recording recording{
-      commands, SettingOf(simulation, picture), reading.state, storage, reading.constants, workload};
+  const Recording recording{commands,          SettingOf(simulation, picture),
+                            reading.state,     storage,
+                            reading.constants, workload};
   commands.Update(storage.buffer("camera"), gpu::BytesOf(lens));
   TargetOf(simulation, picture.view).Aim(recording);
   followed_ = picture.view.camera().follow();

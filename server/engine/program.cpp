@@ -64,7 +64,7 @@ void Sequence::Declare(const Setting& setting, Layout& layout) const {
 }
 
 void Sequence::Record(Recording recording, std::uint64_t seed, std::uint64_t step,
- const std::function<void()>& after_each) const {
+                      const std::function<void()>& after_each) const {
   // A sort draws no numbers and takes no place in the count, so adding one changes no result.
   std::uint64_t purpose = 0;
   for (int i = 0; i < declared_.size(); ++i) {

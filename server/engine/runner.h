@@ -71,7 +71,9 @@ class Runner : public std::enable_shared_from_this<Runner> {
   Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lane,
          gpu::CommandList& commands);
   // Fails it if the batch, or one before it, turns out to have gone wrong on the device.
-  void WatchForFault(Batch& batch) { WatchForFault(simulation_.ReadFault(batch.commands()), batch); }
+  void WatchForFault(Batch& batch) {
+    WatchForFault(simulation_.ReadFault(batch.commands()), batch);
+  }
 
   const std::string& name() const { return name_; }
   const Simulation& simulation() const { return simulation_; }

@@ -172,7 +172,8 @@ Scheduler::Entry& Scheduler::Find(const std::string& name) {
 // reach someone else's simulation.
 std::string Scheduler::FreeName(const std::string& model) {
   std::string name;
-  while (name.empty() || entries_.contains(name)) name = fmt::format("{}-{:06x}", model, ++name_count_);
+  while (name.empty() || entries_.contains(name))
+    name = fmt::format("{}-{:06x}", model, ++name_count_);
   return name;
 }
 

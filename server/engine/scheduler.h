@@ -22,7 +22,8 @@ struct Lease {
   bool keeps = false;
 };
 
-// Holds a server's simulations, and submits their steps as they fall due. Any thread may call it, and no call blocks.
+// Holds a server's simulations, and submits their steps as they fall due. Any thread may call it,
+// and no call blocks.
 class Scheduler {
  public:
   // A simulation that is meant to outlive the server: one without a lease.

@@ -139,7 +139,8 @@ std::string Archive::Pack(const std::string& folder) const {
   return formats::PackCheckpoint(whole, arrays);
 }
 
-Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library, const std::string& folder) {
+Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library,
+               const std::string& folder) {
   formats::CheckpointReader reader(bytes, file_name, folder);
   try {
     Archive archive{library.Compile(reader.header().scene()), reader.header()};

@@ -44,6 +44,7 @@ class Library;
 
 // Reads a .throng file, and compiles its model if need be. Sizes are checked against the model and
 // the limits before anything is unpacked. Throws Error that names the file.
-Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library, const std::string& folder = {});
+Archive Unpack(std::string_view bytes, const std::string& file_name, const Library& library,
+               const std::string& folder = {});
 
 }  // namespace throng::engine

@@ -22,8 +22,8 @@ constexpr std::uint64_t kPixelsPerSharer = 1 << 18;
 // Pixels that one invocation resolves.
 constexpr std::uint32_t kColumn = 16;
 
-// Agents are drawn in runs, so that the queues can have room for each of a run. It is a whole number
-// of workgroups.
+// Agents are drawn in runs, so that the queues can have room for each of a run. It is a whole
+// number of workgroups.
 std::uint32_t RunLength(const Setting& setting) {
   return std::bit_ceil(std::clamp(setting.capacity(), 1U << 15, 1U << 17));
 }
@@ -39,9 +39,9 @@ class Splat : public Pass {
 
   void Declare(const Setting& setting, Layout& layout) const override {
     const std::uint64_t run = RunLength(setting);
-    layout["ink"] = {
-        gpu::ImageShape{gpu::Format::kUint, setting.picture_size[0], setting.band_rows(), kInkLayers},
-        setting.ExplainPicture()};
+    layout["ink"] = {gpu::ImageShape{gpu::Format::kUint, setting.picture_size[0],
+                                     setting.band_rows(), kInkLayers},
+                     setting.ExplainPicture()};
     layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + 2 * run * kShapeBytes}};
     if (sweeps_[0].traced) {
       layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes}};
@@ -76,8 +76,8 @@ class Splat : public Pass {
   static void RecordRun(const Recording& recording, const Sweep& sweep, std::uint32_t row,
                         std::uint32_t slot) {
     const Setting& setting = recording.setting;
-    const auto sharers = static_cast<std::uint32_t>(
-        gpu::DivideUp(std::uint64_t{setting.picture_size[0]} * setting.band_rows(), kPixelsPerSharer));
+    const auto sharers = static_cast<std::uint32_t>(gpu::DivideUp(
+        std::uint64_t{setting.picture_size[0]} * setting.band_rows(), kPixelsPerSharer));
     const gpu::Buffer& queue = recording.picture.buffer("shape_queue");
     const auto tiles = [&] { return recording.picture.buffer("tile_queue"); };
 

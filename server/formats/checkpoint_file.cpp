@@ -103,7 +103,8 @@ std::string PackCheckpoint(const v1::Checkpoint& header,
   return file;
 }
 
-CheckpointReader::CheckpointReader(std::string_view bytes, std::string file_name, const std::string& folder)
+CheckpointReader::CheckpointReader(std::string_view bytes, std::string file_name,
+                                   const std::string& folder)
     : file_name_(std::move(file_name)), unpacker_(ZSTD_createDCtx(), ZSTD_freeDCtx) {
   const Preamble preamble = CheckedPreamble(bytes, file_name_);
   if (preamble.header_bytes > kLargestHeader) {

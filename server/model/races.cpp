@@ -81,7 +81,8 @@ class AccessFinder {
   void NoteVariable(Id variable, Id type) {
     const bool image = module_.types.at(type).op == spv::OpTypeImage;
     const auto name = module_.names.find(image ? variable : type);
-    if (name == module_.names.end() || !name->second.starts_with(image ? "grid_" : "table_")) return;
+    if (name == module_.names.end() || !name->second.starts_with(image ? "grid_" : "table_"))
+      return;
     const auto own_name = module_.names.find(variable);
     if (image || own_name == module_.names.end() || own_name->second.empty()) {
       handles_[variable] = {name->second, {}, type};

@@ -229,7 +229,8 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
       formats::EmbedScene(file, photograph.scene->Format(request.folder()), step);
     SendFile(download, header, std::move(file));
   };
-  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send, IfCancelled::kStop);
+  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send,
+                                                IfCancelled::kStop);
 }
 
 grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(

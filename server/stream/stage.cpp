@@ -103,7 +103,8 @@ void Stage::Finish(Stage* stage, Drawing& drawing, const Drawing* previous, Seco
   if (stage) {
     drawing.timing.set_simulate_milliseconds(Milliseconds(std::exchange(stage->steps_time_, {})));
     // A frame that is not right is shown all the same, so that the view can be changed.
-    if (const auto runner = stage->runner_.lock()) runner->NoteMistake(drawing.picture.fault.reason());
+    if (const auto runner = stage->runner_.lock())
+      runner->NoteMistake(drawing.picture.fault.reason());
   }
   drawing.ready.Reach();
 }

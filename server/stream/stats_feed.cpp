@@ -63,7 +63,8 @@ void StatsFeed::Measure(const engine::Simulation& simulation, engine::Batch& bat
   const OnFailure show = [watched = runner_](const std::exception& failure) {
     if (const auto runner = watched.lock()) runner->NoteMistake(failure.what());
   };
-  batch.Then([send = send_, fail = every_ == 0 ? show : fail_, program = simulation.program(), step = simulation.step(),
+  batch.Then([send = send_, fail = every_ == 0 ? show : fail_, program = simulation.program(),
+              step = simulation.step(),
               reading = gauges.MeasureStats(simulation.Record(batch.commands()))] {
     Attempt(fail, [&] {
       v1::StatsRow row;

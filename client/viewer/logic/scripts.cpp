@@ -35,7 +35,8 @@ std::string Unrooted(const std::string& path) {
   const QString whole = QDir::cleanPath(QString::fromStdString(path));
   if (!QDir::isAbsolutePath(whole)) return path;
   const QString home = QDir::homePath() + '/';
-  return (whole.startsWith(home) ? "~/" + whole.mid(home.size()) : "./" + QFileInfo(whole).fileName())
+  return (whole.startsWith(home) ? "~/" + whole.mid(home.size())
+                                 : "./" + QFileInfo(whole).fileName())
       .toStdString();
 }
 
@@ -150,7 +151,8 @@ QString AsCommand(const Recipe& recipe) {
 
 QString AsPython(const Recipe& recipe) {
   const Destination& server = recipe.server;
-  const QString trust = server.ca_file.empty() ? "" : ", ca=" + PythonString(Unrooted(server.ca_file));
+  const QString trust =
+      server.ca_file.empty() ? "" : ", ca=" + PythonString(Unrooted(server.ca_file));
   const QString client =
       server.is_private() ? "local()" : "connect(" + PythonString(server.address) + trust + ")";
   QStringList lines = {"import throng", "",

@@ -14,7 +14,8 @@ float laps() {
   for (uint i = 0u; i < 70000u * agent_count; ++i) count += float(random() < 2.0);
   return count;
 }
-)", function);
+)",
+                     function);
 }
 
 std::string WithState(std::string_view passes) {
@@ -46,7 +47,8 @@ TEST_F(CutLoops, FailTheStepInEveryKindOfPass) {
       {"over = 'heat', primitive = 'blur', radius = 1",
        "float slow(ivec2 texel, float value, float mean) { return laps(); }"}};
   for (const auto& [keys, function] : passes) {
-    const std::string manifest = WithState(fmt::format("step = [{{ function = 'slow', {} }}]", keys));
+    const std::string manifest =
+        WithState(fmt::format("step = [{{ function = 'slow', {} }}]", keys));
     Sim sim(CompileModel(SampleModel(manifest, WithLoop(function))), "");
     EXPECT_THAT(ErrorOf([&] { sim.Step(); }), HasSubstr("rules.glsl:7: a loop in 'slow'")) << keys;
   }

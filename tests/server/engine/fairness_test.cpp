@@ -44,7 +44,8 @@ TEST(Fairness, TiesOnALargeLatticeGoEachWayAlike) {
       lattice["y"].push_back(y);
     }
   }
-  Sim sim(CompilePickers(4, "int(other.offset.x == 0.0) * 2 + int(other.offset.x + other.offset.y > 0.0)"),
+  Sim sim(CompilePickers(
+              4, "int(other.offset.x == 0.0) * 2 + int(other.offset.x + other.offset.y > 0.0)"),
           "");
   ExpectEven(Counts(sim.WriteAgents(lattice).Step(20)));
 }

@@ -8,11 +8,12 @@ namespace {
 using testing::ElementsAre;
 
 Sim Painting(const std::string& paint, const std::string& params) {
-  return {CompileModel(SampleModel(
-              "", "", "{ size = [100, 100], boundary = 'open' }",
-              "[{ function = 'ground', over = 'pixels' }, { function = 'paint', primitive = 'splat' }]",
-              "void paint(Agent a) {" + paint + "}")),
-          params};
+  return {
+      CompileModel(SampleModel(
+          "", "", "{ size = [100, 100], boundary = 'open' }",
+          "[{ function = 'ground', over = 'pixels' }, { function = 'paint', primitive = 'splat' }]",
+          "void paint(Agent a) {" + paint + "}")),
+      params};
 }
 
 // 2^24 pixels are 3,994 rows of these.

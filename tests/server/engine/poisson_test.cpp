@@ -72,7 +72,7 @@ class Poisson : public testing::Test {
   static Sim Pose(const Problem& problem, int cycles = 1,
                   const std::shared_ptr<const engine::Program>& solver = program) {
     Sim sim(solver, fmt::format("width={} height={} fineness={} cycles={}", problem.width,
-                                 problem.height, problem.fineness, cycles));
+                                problem.height, problem.fineness, cycles));
     std::vector<float> walls(problem.walls.size());
     std::ranges::transform(problem.walls, walls.begin(),
                            [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
@@ -115,10 +115,12 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
 // With more tiles than the 256 lanes that it has there.
 TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
   const gpu::Device device({.validate = true, .gpu_kernels = true, .gpu_groups = true});
-  const auto solver = std::make_shared<engine::Program>(device, model::LoadModel("sample", Files()));
+  const auto solver =
+      std::make_shared<engine::Program>(device, model::LoadModel("sample", Files()));
   const Problem problem = RandomWalls({20, 15, 2}, 40, 1);
   const std::vector<double> expected = problem.SolveDirectly();
-  const std::vector<double> found = problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));
+  const std::vector<double> found =
+      problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));
   EXPECT_LT(GreatestDifference(found, expected), 1e-4 * Greatest(expected));
 }
 

@@ -47,19 +47,21 @@ TEST(Races, AreReportedAtTheirLine) {
       {"store_heat(ivec2(2, 3), heat_at(ivec2(2, 3)) + 1.0);", "texel (2, 3) of the grid 'heat'"},
       {"add_marks(ivec2(1), 1u, 1u); raise_marks(ivec2(1), 1u, a.id);", "the grid 'marks'"}};
   for (const auto& [statement, place] : races) {
-    EXPECT_THAT(MistakeOf(statement), testing::AllOf(HasSubstr("rules.glsl:2: "), HasSubstr(place)));
+    EXPECT_THAT(MistakeOf(statement),
+                testing::AllOf(HasSubstr("rules.glsl:2: "), HasSubstr(place)));
   }
   EXPECT_THAT(MistakeOf("", "store_heat(texel, heat_at((texel + 1) % 8));"),
               testing::AllOf(HasSubstr("rules.glsl:5: "), HasSubstr("the grid 'heat'")));
 }
 
 TEST(Races, AreNotMadeUp) {
-  EXPECT_EQ(MistakeOf("counts[a.row] += 1u; spots[a.row / 4u][a.row % 4u] += 1.0; "
-                      "store_heat(ivec2(0), 1.0); "
-                      "add_marks(ivec2(1), 0u, 1u); raise_marks(ivec2(1), 1u, a.id);",
-                      "store_heat(texel, heat_at(texel) + spots[0].x); spots[1] = vec4(1, 2, 3, 4); "
-                      "atomicAdd(counts[0], counts[1]);"),
-            "");
+  EXPECT_EQ(
+      MistakeOf("counts[a.row] += 1u; spots[a.row / 4u][a.row % 4u] += 1.0; "
+                "store_heat(ivec2(0), 1.0); "
+                "add_marks(ivec2(1), 0u, 1u); raise_marks(ivec2(1), 1u, a.id);",
+                "store_heat(texel, heat_at(texel) + spots[0].x); spots[1] = vec4(1, 2, 3, 4); "
+                "atomicAdd(counts[0], counts[1]);"),
+      "");
 }
 
 TEST(Guards, KeepAModelInsideItsArraysAndImages) {

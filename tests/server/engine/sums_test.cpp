@@ -46,7 +46,8 @@ TEST(Sums, AreExactInAnyOrder) {
     Exact sum = 0;
     for (float& value : values) {
       const float size = std::uniform_real_distribution<float>(1, 2)(random);
-      value = std::ldexp(random() % 2 == 0 ? size : -size, least + static_cast<int>(random() % span));
+      value =
+          std::ldexp(random() % 2 == 0 ? size : -size, least + static_cast<int>(random() % span));
       sum += value;
     }
     const auto stats = StatsOf(sim, values);
@@ -75,7 +76,8 @@ TEST(Sums, ServeMoreStatsThanOneKernelHolds) {
   std::string rules;
   for (int i = 0; i < 7; ++i) {
     stats += fmt::format("stats.n{} = {{ reduce = 'sum', per = 'species' }}\n", i);
-    rules += fmt::format("float stat_n{0}(Agent a, uint s) {{ return float(100u * {0}u + s); }}\n", i);
+    rules +=
+        fmt::format("float stat_n{0}(Agent a, uint s) {{ return float(100u * {0}u + s); }}\n", i);
   }
   const auto program = CompileModel(SampleModel("species = [" + species + "]\n" + stats, rules));
   auto measured = Sim(program, "agents=3").Stats();

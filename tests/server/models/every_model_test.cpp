@@ -156,8 +156,7 @@ TEST_P(EveryModel, HashIgnoresThreadsAndKernelVariants) {
 
 TEST_P(EveryModel, HashAndPictureIgnoreSlicing) {
   Sim whole = Make();
-  Sim sliced(GetParam(), Small(),
-             {.preset = Model().software_preset(), .seed = 7, .sliced = true});
+  Sim sliced(GetParam(), Small(), {.preset = Model().software_preset(), .seed = 7, .sliced = true});
   EXPECT_EQ(sliced.Step(3).Hash(), whole.Step(3).Hash());
   EXPECT_TRUE(sliced.Draw(96, 64) == whole.Draw(96, 64));
 }
