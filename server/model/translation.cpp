@@ -105,7 +105,7 @@ Translated TranslateAfresh(const Translation& translation, Files& read) {
     } else if (checked && MayRace(module)) {
       // Watching costs time at every dispatch, so only kernels that need it get its code.
       Translation watched = translation;
-      watched.macros[kMayRace] = "1";
+      watched.macros.emplace(kMayRace, "1");
       return TranslateAfresh(watched, read);
     }
     AddGuards(module, translation.folder);
