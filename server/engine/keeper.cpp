@@ -15,21 +15,32 @@ namespace {
 
 using Lasting = Scheduler::Lasting;
 
-// Makes a request of the scheduler, and returns or throws its outcome.
+// A simulation whose state takes longer to come is in the middle of long work.
+constexpr auto kPatience = std::chrono::seconds(3);
+
+// Makes a request of the scheduler. The future gives its result, or why there is none.
 template <typename T>
-T Await(const std::function<void(Reply<T>)>& request) {
-  using Outcome = std::variant<T, std::string>;
-  const auto promise = std::make_shared<std::promise<Outcome>>();
-  std::future<Outcome> future = promise->get_future();
+std::future<std::variant<T, std::string>> Ask(const std::function<void(Reply<T>)>& request) {
+  const auto promise = std::make_shared<std::promise<std::variant<T, std::string>>>();
+  auto future = promise->get_future();
   request({[promise](T value) { promise->set_value(std::move(value)); },
            [promise](const std::exception& failure) {
              promise->set_value(std::string(failure.what()));
            }});
-  Outcome outcome = future.get();
+  return future;
+}
+
+template <typename T>
+T ResultOf(std::variant<T, std::string> outcome) {
   if (const auto* reason = std::get_if<std::string>(&outcome)) {
     throw Error(Error::Code::kPrecondition, "{}", *reason);
   }
   return std::get<T>(std::move(outcome));
+}
+
+template <typename T>
+T Await(const std::function<void(Reply<T>)>& request) {
+  return ResultOf<T>(Ask<T>(request).get());
 }
 
 std::vector<Lasting> ListLasting(Scheduler& scheduler) {
@@ -68,7 +79,15 @@ Keeper::~Keeper() {
 bool Keeper::Finish() {
   thread_.Stop();
   bool saved = false;
-  Attempt(Logging("save the simulations"), [&] { saved = SaveChanged(); });
+  Attempt(Logging("save the simulations"), [&] {
+    bool all = SaveChanged();
+    // One that was late may have changed since it was asked for.
+    while (!late_.empty()) {
+      for (const Taking& taking : late_) taking.archive.wait();
+      all = SaveChanged() && all;
+    }
+    saved = all;
+  });
   return saved;
 }
 
@@ -117,32 +136,52 @@ void Keeper::SaveLater() {
   });
 }
 
-// One at a time, so that main memory holds only one simulation's state.
+// One at a time, so that main memory holds the state of only one, and of those that are late.
 bool Keeper::SaveChanged() {
+  const std::vector<Lasting> present = ForgetDeleted();
   bool all_saved = true;
-  for (const Lasting& simulation : ForgetDeleted()) {
-    if (simulation.failed) continue;
-    const auto kept = kept_.find(simulation.name);
-    if (kept != kept_.end() && kept->second.revision == simulation.revision) continue;
-    try {
-      Save(simulation);
-      ++counters.checkpoints_saved;
-    } catch (const std::exception& failure) {
-      const bool deleted =
-          std::ranges::count(ListLasting(scheduler_), simulation.serial, &Lasting::serial) == 0;
-      if (deleted) continue;
-      log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
-      ++counters.checkpoints_failed;
-      all_saved = false;
+  const auto save_or_defer = [&](Taking taking, Seconds patience) {
+    if (taking.archive.wait_for(patience) == std::future_status::ready) {
+      all_saved = TrySave(taking) && all_saved;
+    } else {
+      late_.push_back(std::move(taking));
     }
+  };
+  for (Taking& taking : std::exchange(late_, {})) save_or_defer(std::move(taking), {});
+  for (const Lasting& simulation : present) {
+    const auto kept = kept_.find(simulation.name);
+    const bool unchanged = kept != kept_.end() && kept->second.revision == simulation.revision;
+    const auto is_it = [&](const Taking& it) { return it.simulation.serial == simulation.serial; };
+    if (simulation.failed || unchanged || std::ranges::any_of(late_, is_it)) continue;
+    const auto request = [&](Reply<Archive> reply) {
+      scheduler_.Checkpoint(simulation, std::move(reply));
+    };
+    save_or_defer({simulation, Ask<Archive>(request)}, kPatience);
   }
   return all_saved;
 }
 
-void Keeper::Save(const Lasting& simulation) {
-  const std::string bytes = Await<Archive>([&](auto reply) {
-                              scheduler_.Checkpoint(simulation, reply);
-                            }).Pack(directory_.absolute_path());
+bool Keeper::TrySave(Taking& taking) {
+  const Lasting& simulation = taking.simulation;
+  const auto deleted = [&] {
+    return std::ranges::count(ListLasting(scheduler_), simulation.serial, &Lasting::serial) == 0;
+  };
+  try {
+    const auto archive = ResultOf<Archive>(taking.archive.get());
+    if (deleted()) return true;
+    Save(simulation, archive);
+    ++counters.checkpoints_saved;
+    return true;
+  } catch (const std::exception& failure) {
+    if (deleted()) return true;
+    log::Error("cannot save the simulation '{}': {}", simulation.name, failure.what());
+    ++counters.checkpoints_failed;
+    return false;
+  }
+}
+
+void Keeper::Save(const Lasting& simulation, const Archive& archive) {
+  const std::string bytes = archive.Pack(directory_.absolute_path());
   if (!kept_.contains(simulation.name)) {
     for (const std::filesystem::path& file : directory_.FilesOf(simulation.name)) {
       log::Warning("a new simulation has the name of {}, which was not restored and is now {}",

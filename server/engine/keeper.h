@@ -1,8 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <map>
 #include <string>
+#include <variant>
+#include <vector>
 
 #include "server/base/workers.h"
 #include "server/engine/data_directory.h"
@@ -29,12 +32,19 @@ class Keeper {
   void Suspect(const std::string& name) const;
 
  private:
+  // A checkpoint that has been asked for.
+  struct Taking {
+    Scheduler::Lasting simulation;
+    std::future<std::variant<Archive, std::string>> archive;
+  };
+
   void Restore(const std::string& name, const Library& library);
   void SetAsideSuspect() const;
   void SaveLater();
-  // Returns whether all were saved.
+  // These return false if a save failed.
   bool SaveChanged();
-  void Save(const Scheduler::Lasting& simulation);
+  bool TrySave(Taking& taking);
+  void Save(const Scheduler::Lasting& simulation, const Archive& archive);
   // Returns the simulations that there are.
   std::vector<Scheduler::Lasting> ForgetDeleted();
 
@@ -43,6 +53,8 @@ class Keeper {
   Scheduler& scheduler_;
   // As they were when saved or restored. Files under other names are not ours to overwrite.
   std::map<std::string, Scheduler::Lasting> kept_;
+  // Each is written in the first round after it has come, so that it holds up no other.
+  std::vector<Taking> late_;
   Workers thread_{1};
 };
 

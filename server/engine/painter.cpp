@@ -54,6 +54,18 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
   return layout;
 }
 
+// Stays the same until the zoom or the size is about doubled, or the camera moves a picture's
+// width.
+std::size_t HashOfFraming(const Lens& lens) {
+  std::size_t hash =
+      boost::hash_value(std::tuple(std::ilogb(lens.units_per_pixel), std::ilogb(lens.distance),
+                                   std::ilogb(lens.size[0]), std::ilogb(lens.size[1])));
+  const int width = std::ilogb(1.0 * lens.units_per_pixel * lens.size[0]);
+  for (const float place : lens.centre)
+    boost::hash_combine(hash, std::floor(std::ldexp(place, -width)));
+  return hash;
+}
+
 gpu::Buffer ReadYuv(const Program& program, const Recording& recording) {
   const auto [width, height] = recording.setting.picture_size;
   recording.commands.Label("to yuv");
@@ -104,9 +116,8 @@ Recording Painter::Prepare(const Simulation& simulation, Picture& picture, Pixel
 
   const Recording reading = simulation.Record(commands);
   const Lens lens = LensFor(picture.view, reading.setting.world);
-  const std::uint64_t workload = boost::hash_value(
-      std::tuple(reading.workload, simulation.look_workload(), std::ilogb(lens.units_per_pixel),
-                 std::ilogb(lens.distance), std::ilogb(lens.size[0]), std::ilogb(lens.size[1])));
+  const gpu::Workload workload{boost::hash_value(
+      std::tuple(reading.workload.hash, simulation.look_workload(), HashOfFraming(lens)))};
   const Recording recording{commands,          SettingOf(simulation, picture),
                             reading.state,     storage,
                             reading.constants, workload};

@@ -91,8 +91,7 @@ struct Recording {
   // The view's storage while drawing, and otherwise the state again.
   const Storage& picture;
   Constants constants;
-  // Changes whenever the same dispatches may come to take much longer.
-  std::uint64_t workload = 0;
+  gpu::Workload workload;
   // Set when agents join a running simulation: then only passes over agents run, from this slot on.
   std::optional<std::uint32_t> first_new_slot;
   // The state once more, for passes that swap its resources. Null unless the state is being

@@ -30,6 +30,7 @@ Runner::Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lan
   simulation_.timeline().RefuseStartValues(start.overrides);
   script_.RefuseReplaced(start.overrides, simulation_.step(), /*from_start=*/true);
   script_.KeepLooks(start.overrides);
+  if (!start.snapshot) CheckMotion();
   if (!start.snapshot) history_.Begin(simulation_);
   journal_.emplace().Begin(simulation_, start.snapshot);
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
@@ -98,9 +99,11 @@ void Runner::Change(const std::function<void(Simulation&, Batch&)>& change) {
   lane_->Submit([&](Batch& batch) {
     Simulation changed = simulation_;
     change(changed, batch);
-    Fault fault = changed.ReadFault(batch.commands());
+    // Pointer moves come by the thousand, and must not each hold a staging buffer.
+    const Fault fault =
+        batch.commands().dispatches() ? changed.ReadFault(batch.commands()) : Fault();
     simulation_ = std::move(changed);
-    WatchForFault(std::move(fault), batch);
+    WatchForFault(fault, batch);
   });
 }
 
@@ -120,6 +123,7 @@ void Runner::Apply(const v1::Command& asked, const Reply<v1::Simulation>& reply,
   const std::uint64_t from_step = resets ? simulation_.start_step() : simulation_.step();
   simulation_.timeline().RefuseChanges(values, from_step, resets);
   script_.RefuseReplaced(values, from_step, resets);
+  simulation_.CheckMotionAfter(command);
   const bool enables = simulation_.Enables(command);
   const auto applied = std::make_shared<v1::Simulation>();
   bool heavy = false;
@@ -212,7 +216,8 @@ void Runner::Remember(const v1::Command& stamped) {
 bool Runner::ObeyScript(Batch& batch) {
   bool any = false;
   while (const v1::Command* due = script_.TakeDue(simulation_, batch)) {
-    v1::Command command = simulation_.MadeWhole(*due);
+    v1::Command command = script_.verbatim() ? *due : simulation_.MadeWhole(*due);
+    if (!script_.verbatim()) simulation_.CheckMotionAfter(command);
     command.set_step(simulation_.step());
     simulation_.Apply(command, batch.commands());
     Remember(command);
@@ -281,7 +286,7 @@ v1::Scene Runner::PresentScene() const {
 
 void Runner::Play(std::optional<double> rate) {
   RequireSound();
-  simulation_.CheckMotion();
+  CheckMotion();
   playback_.Play(rate.value_or(playback_.rate()), Clock::now());
   Announce(News::kStatus);
 }
@@ -295,7 +300,7 @@ void Runner::Pause() {
 
 void Runner::Step(StepJob job) {
   RequireSound();
-  if (job.steps > 0) simulation_.CheckMotion();
+  if (job.steps > 0) CheckMotion();
   playback_.Pause();
   jobs_.push_back(std::move(job));
   Announce(News::kStatus);
@@ -416,6 +421,10 @@ void Runner::Fail(const std::string& reason) {
   playback_.Pause();
   AbortJobs({Error::Code::kPrecondition, "{}", reason});
   Announce(News::kStatus);
+}
+
+void Runner::CheckMotion() const {
+  if (!script_.verbatim()) simulation_.CheckMotion();
 }
 
 void Runner::RequireSound() const {

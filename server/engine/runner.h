@@ -132,8 +132,6 @@ class Runner : public std::enable_shared_from_this<Runner> {
   // Submits the steps that are due, or as many as should fit in a batch, and at least one.
   // `on_done` runs when there may be room for more.
   void SubmitSteps(const std::function<void()>& on_done);
-  // How long the steps that have been submitted and are not done should take.
-  Seconds backlog() const { return step_batches_ * last_batch_steps_ * step_cost_; }
 
  private:
   v1::Simulation::State State(std::size_t jobs) const;
@@ -154,6 +152,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void RecordAnswer(const StepJob& job, Batch& batch);
   void AbortJobs(const Error& reason);
   void Fail(const std::string& reason);
+  void CheckMotion() const;
   void RequireSound() const;
   void Announce(Observer::News news);
   std::vector<std::shared_ptr<Observer>> LiveObservers();

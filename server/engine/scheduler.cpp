@@ -139,9 +139,6 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
       const bool failed = entry->runner->Describe().state() == v1::Simulation::STATE_FAILED;
       lasting.push_back({name, entry->serial, entry->runner->revision(), failed});
     }
-    std::ranges::stable_sort(lasting, {}, [&](const Lasting& simulation) {
-      return entries_.at(simulation.name)->runner->backlog();
-    });
     reply.succeed(std::move(lasting));
   });
 }

@@ -63,7 +63,6 @@ class Scheduler {
   // Stops every simulation, ends its calls, and refuses all later requests but those below.
   void Close();
 
-  // Those that can be saved soonest come first.
   void ListLasting(Reply<std::vector<Lasting>> reply);
   void Checkpoint(Lasting simulation, Reply<Archive> reply);
   // `on_deleted` runs on the GPU thread.

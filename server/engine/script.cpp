@@ -51,7 +51,8 @@ Script::Script(const v1::Checkpoint& start, std::shared_ptr<const Program> progr
       commands_(start.scene().commands()),
       next_(static_cast<int>(std::min<std::uint64_t>(start.commands_done(), commands_.size()))),
       steps_done_(start.steps_done()),
-      results_version_(start.scene().results_version()) {
+      results_version_(start.scene().results_version()),
+      verbatim_(results_version_ == 0 && !start.scene().recorded_on().empty()) {
   CheckCommands(start.scene(), program_->description());
   if (start.scene().has_steps()) steps_ = start.scene().steps();
   if (std::any_of(commands_.begin() + next_, commands_.end(),

@@ -36,6 +36,9 @@ class Script {
   // For a change of the model, after which they cannot match.
   void IgnoreHashes() { replay_.reset(); }
 
+  // Whether a release without a results version recorded it. Its commands then ran just as they
+  // stand: presets were not made whole, and no speed was refused.
+  bool verbatim() const { return verbatim_; }
   std::optional<std::uint64_t> steps() const { return steps_; }
   void Describe(v1::Simulation& description) const;
   // Adds what it has learnt from the batches that have run so far.
@@ -51,6 +54,7 @@ class Script {
   std::optional<std::uint64_t> steps_;
   std::uint64_t steps_done_;
   std::uint32_t results_version_;
+  bool verbatim_;
   // Null unless there are hashes. Batches fill it in as they finish.
   std::shared_ptr<v1::Replay> replay_;
 };

@@ -68,13 +68,27 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
   } else {
     inputs_ = Inputs(program_->description(), scene, setting().world);
     Restart(chosen_.With(inputs_.Switches(program_->description())), commands);
-    CheckMotion();
   }
 }
 
-// Keyframes may take a speed down to nothing, or up from it.
+// Keyframes may take a speed down to nothing, or up from it, so the greatest to come counts.
 void Simulation::CheckMotion() const {
-  if (!timeline_.Moves(step_ + 1)) MotionIn(*program_, running_).Check();
+  Motion fastest = MotionIn(*program_, running_);
+  if (fastest.resolved() && fastest.speed > 0) return;
+  for (const v1::Keyframe& keyframe : scene_.keyframes()) {
+    if (keyframe.step() <= step_) continue;
+    const Motion motion = MotionIn(*program_, running_.With(timeline_.ValuesAt(keyframe.step())));
+    if (motion.speed > fastest.speed) fastest = motion;
+  }
+  fastest.Check();
+}
+
+void Simulation::CheckMotionAfter(const v1::Command& command) const {
+  // One that was loaded in such a state can still be changed.
+  if (!command.has_parameters() || !MotionIn(*program_, running_).resolved()) return;
+  const model::Parameters chosen = ChosenAfter(command.parameters());
+  MotionIn(*program_, chosen).Check();
+  if (!command.parameters().reset()) MotionIn(*program_, chosen.UntilReset(running_)).Check();
 }
 
 v1::Command Simulation::MadeWhole(v1::Command command) const {
@@ -88,12 +102,6 @@ v1::Command Simulation::MadeWhole(v1::Command command) const {
 
 void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
   if (command.has_parameters()) {
-    const model::Parameters chosen = ChosenAfter(command.parameters());
-    // One that was loaded in such a state can still be changed.
-    if (MotionIn(*program_, running_).resolved()) {
-      MotionIn(*program_, chosen).Check();
-      if (!command.parameters().reset()) MotionIn(*program_, chosen.UntilReset(running_)).Check();
-    }
     SetParameters(command.parameters(), commands);
   } else if (command.has_pointer()) {
     UsePointer(command, commands);
@@ -391,7 +399,7 @@ Recording Simulation::Record(gpu::CommandList& commands) const {
           .state = storage_,
           .picture = storage_,
           .constants = {.step_number = static_cast<std::uint32_t>(step_)},
-          .workload = boost::hash_value(std::tuple(run_, edits_, workloads_[0]))};
+          .workload = {boost::hash_value(std::tuple(run_, edits_, workloads_[0]))}};
 }
 
 const Storage& Simulation::Textures(gpu::CommandList& commands) const {

@@ -39,8 +39,9 @@ class Simulation {
   // Whether any pass since the last reset went wrong.
   Fault ReadFault(gpu::CommandList& commands) const;
 
-  // Throws Error if floats are too coarse in this world for its agents' speed.
+  // These throw Error if floats are too coarse in its world for its agents' speed.
   void CheckMotion() const;
+  void CheckMotionAfter(const v1::Command& command) const;
 
   // The command that mutates the parameters. Without a seed, each call gives another.
   v1::Command Mutation(std::optional<std::uint64_t> seed);

@@ -1,6 +1,7 @@
 #include "server/engine/slicer.h"
 
 #include <algorithm>
+#include <bit>
 #include <boost/container_hash/hash.hpp>
 #include <tuple>
 
@@ -21,12 +22,21 @@ std::uint64_t SizeOf(const gpu::Resource& resource) {
   return image ? image->shape().bytes() : std::get<gpu::Buffer>(resource).size();
 }
 
+std::uint64_t TotalOf(const gpu::Groups& groups) { return std::uint64_t{groups[0]} * groups[1]; }
+
 // Nothing for a command that takes no time to speak of.
-std::optional<std::uint64_t> KeyOf(const Command& command) {
+std::optional<std::uint64_t> KeyOf(const Command& command,
+                                   const std::optional<gpu::Groups>& counted) {
   if (const auto* dispatch = std::get_if<Command::Dispatch>(&command.action)) {
-    const auto* groups = std::get_if<gpu::Groups>(&dispatch->groups);
-    return boost::hash_value(std::tuple(dispatch->kernel.state().get(), dispatch->workload,
-                                        groups ? *groups : gpu::Groups{}));
+    std::uint64_t size = 0;
+    if (const auto* groups = std::get_if<gpu::Groups>(&dispatch->groups)) {
+      size = TotalOf(*groups);
+    } else if (counted && dispatch->workload.erratic) {
+      size = std::bit_width(TotalOf(*counted));
+      if (size == 0) return std::nullopt;
+    }
+    return boost::hash_value(
+        std::tuple(dispatch->kernel.state().get(), dispatch->workload.hash, size));
   }
   std::uint64_t bytes = 0;
   if (const auto* zero = std::get_if<Command::Zero>(&command.action)) bytes = SizeOf(zero->target);
@@ -50,15 +60,18 @@ Slice Slicer::Cut() {
 void Slicer::Pack(Slice& slice) {
   packed_.clear();
   packed_cost_ = {};
-  for (; !done(); ++next_) {
+  for (; !done(); Advance()) {
     const Command& command = list_.commands()[next_];
-    if (const std::optional<std::uint64_t> key = KeyOf(command)) {
+    if (const std::optional<std::uint64_t> key = KeyOf(command, counted_)) {
       const auto known = costs_.find(*key);
       const auto cost = known == costs_.end() ? std::nullopt : std::optional(known->second);
-      if (!cost || packed_cost_ + *cost > budget_) {
-        if (packed_.empty()) solo_ = Solo{*key, cost};
-        return;
-      }
+      const bool fits = cost && packed_cost_ + *cost <= budget_;
+      const auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
+      counting_ = dispatch && !counted_ && std::holds_alternative<gpu::Buffer>(dispatch->groups) &&
+                  (dispatch->workload.erratic || !fits);
+      if (counting_) return slice.pieces.push_back({&command, gpu::Piece::CountGroups{}});
+      if (!fits && packed_.empty()) solo_ = Plan(command, *key, cost);
+      if (!fits) return;
       packed_.emplace_back(*key, *cost);
       packed_cost_ += *cost;
     }
@@ -66,38 +79,41 @@ void Slicer::Pack(Slice& slice) {
   }
 }
 
-void Slicer::Plan(Solo& solo, const gpu::Groups& groups) const {
-  solo.groups = groups;
-  solo.total = std::uint64_t{groups[0]} * groups[1];
+void Slicer::Advance() {
+  ++next_;
+  counted_.reset();
+}
+
+Slicer::Solo Slicer::Plan(const Command& command, std::uint64_t key,
+                          std::optional<Seconds> cost) const {
+  gpu::Groups groups = counted_.value_or(gpu::Groups{1, 1, 1});
+  if (const auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
+      dispatch && !counted_) {
+    groups = std::get<gpu::Groups>(dispatch->groups);
+  }
+  Solo solo{.key = key, .row_length = groups[0], .total = TotalOf(groups)};
   const auto total = static_cast<double>(solo.total);
-  const double even_stride = solo.cost ? total * (budget_ / *solo.cost) : 0;
-  solo.longest_stride = Bounded(solo.cost ? 2 * even_stride : total / kCaution, solo.total);
+  const double even_stride = cost ? total * (budget_ / *cost) : 0;
+  solo.longest_stride = Bounded(cost ? 2 * even_stride : total / kCaution, solo.total);
   solo.stride = Bounded(even_stride, solo.longest_stride);
+  return solo;
 }
 
 gpu::Piece Slicer::NextPiece(Solo& solo) {
   const Command& command = list_.commands()[next_];
-  const auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
-  if (!solo.groups) {
-    if (dispatch && std::holds_alternative<gpu::Buffer>(dispatch->groups)) {
-      return {&command, gpu::Piece::CountGroups{}};
-    }
-    Plan(solo, dispatch ? std::get<gpu::Groups>(dispatch->groups) : gpu::Groups{1, 1, 1});
-  }
-  const gpu::Piece::Share share{solo.groups.value_or(gpu::Groups{})[0], solo.done,
+  const gpu::Piece::Share share{solo.row_length, solo.done,
                                 std::min(solo.stride, solo.total - solo.done)};
   solo.done += share.count;
-  if (solo.done == solo.total) ++next_;
+  if (solo.done == solo.total) Advance();
   if (share.count == solo.total) return {&command};
   return {&command, share};
 }
 
 void Slicer::Learn(Seconds taken, const gpu::Submission& submission) {
   taken = std::max(taken, kLeastCost);
+  if (std::exchange(counting_, false)) counted_ = submission.counted_groups();
   if (!solo_) {
     for (const auto& [key, cost] : packed_) Note(key, cost * (taken / packed_cost_));
-  } else if (!solo_->groups) {
-    Plan(*solo_, submission.counted_groups());
   } else {
     solo_->spent += taken;
     const double growth = std::min<double>(budget_ / taken, kCaution);

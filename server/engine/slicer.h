@@ -42,9 +42,7 @@ class Slicer {
   // A command that runs by itself.
   struct Solo {
     std::uint64_t key = 0;
-    std::optional<Seconds> cost;
-    // Nothing until they have been fetched from the device.
-    std::optional<gpu::Groups> groups;
+    std::uint32_t row_length = 0;
     std::uint64_t total = 0;
     std::uint64_t done = 0;
     // The groups of the next slice, and the most that any may have.
@@ -54,7 +52,8 @@ class Slicer {
   };
 
   void Pack(Slice& slice);
-  void Plan(Solo& solo, const gpu::Groups& groups) const;
+  Solo Plan(const gpu::Command& command, std::uint64_t key, std::optional<Seconds> cost) const;
+  void Advance();
   gpu::Piece NextPiece(Solo& solo);
   std::uint64_t Bounded(double groups, std::uint64_t most) const;
   void Note(std::uint64_t key, Seconds cost);
@@ -64,6 +63,10 @@ class Slicer {
   Seconds budget_;
   std::size_t next_ = 0;
   std::optional<Solo> solo_;
+  // For the next command, if it takes its groups from a buffer: whether the latest slice fetches
+  // them, and then what they are.
+  bool counting_ = false;
+  std::optional<gpu::Groups> counted_;
   // The latest slice's commands, with what they were expected to cost.
   std::vector<std::pair<std::uint64_t, Seconds>> packed_;
   Seconds packed_cost_{};

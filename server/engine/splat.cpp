@@ -39,10 +39,12 @@ class Splat : public Pass {
 
   void Declare(const Setting& setting, Layout& layout) const override {
     const std::uint64_t run = RunLength(setting);
+    const auto shapes =
+        std::clamp<std::uint64_t>(std::uint64_t{8} * setting.capacity(), 1 << 16, 1 << 18);
     layout["ink"] = {gpu::ImageShape{gpu::Format::kUint, setting.picture_size[0],
                                      setting.band_rows(), kInkLayers},
                      setting.ExplainPicture()};
-    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + 2 * run * kShapeBytes}};
+    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}};
     if (sweeps_[0].traced) {
       layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes}};
     }
@@ -73,9 +75,10 @@ class Splat : public Pass {
     std::optional<gpu::Kernel> traced;
   };
 
-  static void RecordRun(const Recording& recording, const Sweep& sweep, std::uint32_t row,
+  static void RecordRun(Recording recording, const Sweep& sweep, std::uint32_t row,
                         std::uint32_t slot) {
     const Setting& setting = recording.setting;
+    recording.workload.erratic = true;
     const auto sharers = static_cast<std::uint32_t>(gpu::DivideUp(
         std::uint64_t{setting.picture_size[0]} * setting.band_rows(), kPixelsPerSharer));
     const gpu::Buffer& queue = recording.picture.buffer("shape_queue");

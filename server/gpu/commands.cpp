@@ -33,8 +33,7 @@ CommandList::CommandList(const Device& device, bool timed)
     : device_(device), timed_(timed && device.context().milliseconds_per_tick > 0) {}
 
 void CommandList::Dispatch(const Kernel& kernel, GroupSource groups,
-                           std::span<const std::byte> constants, Scopes scopes,
-                           std::uint64_t workload) {
+                           std::span<const std::byte> constants, Scopes scopes, Workload workload) {
   Command::Dispatch dispatch{.kernel = kernel, .groups = std::move(groups), .workload = workload};
   std::ranges::copy(constants, dispatch.constants.begin());
   const KernelState& state = *kernel.state();
@@ -84,6 +83,12 @@ Buffer CommandList::Read(const Image& image) {
   Buffer staging(device_, image.shape().bytes(), Memory::kReadback);
   commands_.push_back({Command::Transfer{image, staging}, timing_});
   return staging;
+}
+
+bool CommandList::dispatches() const {
+  return std::ranges::any_of(commands_, [](const Command& command) {
+    return std::holds_alternative<Command::Dispatch>(command.action);
+  });
 }
 
 void CommandList::Label(std::string_view label) {

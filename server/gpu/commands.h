@@ -30,6 +30,14 @@ struct Timing {
 // How many groups to run, or a buffer that starts with those numbers.
 using GroupSource = std::variant<Groups, Buffer>;
 
+// What a dispatch's time depends on, beside its kernel and its size.
+struct Workload {
+  // Dispatches take about as long as each other while this is the same.
+  std::uint64_t hash = 0;
+  // Whether groups that come from a buffer may be few one time, and very many the next.
+  bool erratic = false;
+};
+
 struct Command {
   struct Dispatch {
     Kernel kernel;
@@ -37,8 +45,7 @@ struct Command {
     std::array<std::byte, kConstantBytes> constants{};
     // One for each of the kernel's bindings.
     std::vector<Resource> resources;
-    // Dispatches of one kernel and size take about as long as each other while this is the same.
-    std::uint64_t workload = 0;
+    Workload workload;
   };
   struct Zero {
     Resource target;
@@ -70,7 +77,7 @@ class CommandList {
   explicit CommandList(const Device& device, bool timed = false);
 
   void Dispatch(const Kernel& kernel, GroupSource groups, std::span<const std::byte> constants,
-                Scopes scopes, std::uint64_t workload = 0);
+                Scopes scopes, Workload workload = {});
 
   // Readies a new image for use, and zeroes it.
   void Initialise(const Image& image);
@@ -90,6 +97,8 @@ class CommandList {
   // The work that follows is not timed.
   void EndLabel() { timing_.reset(); }
 
+  // Whether it runs any kernel.
+  bool dispatches() const;
   const Device& device() const { return device_; }
   const std::vector<Command>& commands() const { return commands_; }
 

@@ -53,10 +53,14 @@ void AddWorld(v1::Manifest& manifest) {
   for (const std::string& size : world.size()) AddParameter(model, size);
   AddParameter(model, world.boundary());
   if (!world.speed().empty()) return;
+  const auto has = [&](const char* name) {
+    const v1::Parameter* parameter = FindNamed(model.parameters(), name);
+    return parameter && parameter->type() == v1::Parameter::TYPE_FLOAT &&
+           parameter->kind() != v1::Parameter::KIND_LOOK;
+  };
+  const char* const duration = has("dt") ? " * dt" : has("time_step") ? " * time_step" : "";
   for (const char* name : {"speed", "max_speed"}) {
-    const v1::Parameter* speed = FindNamed(model.parameters(), name);
-    const bool real = speed && speed->type() == v1::Parameter::TYPE_FLOAT;
-    if (real && speed->kind() != v1::Parameter::KIND_LOOK) world.add_speed(name);
+    if (has(name)) world.add_speed(fmt::format("{}{}", name, duration));
   }
 }
 

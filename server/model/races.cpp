@@ -17,9 +17,10 @@ namespace {
 
 using Id = Rewriter::Id;
 
-// Ways of touching are bits. Each atomic operation has one of its own, above these.
+// Ways of touching are bits. Each further atomic operation has one of its own, above these.
 constexpr std::uint32_t kWrites = 1;
 constexpr std::uint32_t kReads = 2;
+constexpr std::uint32_t kAdds = 4;
 
 struct Access {
   std::string resource;
@@ -32,10 +33,24 @@ struct Access {
   Id value = 0;
 };
 
+// The results of atomicAdd that the code goes on to use. They tell who came first.
+std::set<Id> UsedSums(const Module& module) {
+  std::set<Id> sums;
+  std::set<Id> used;
+  for (const auto& [op, operands] : module.instructions) {
+    if (op == spv::OpLine) continue;
+    for (const Id operand : operands) {
+      if (sums.contains(operand)) used.insert(operand);
+    }
+    if (op == spv::OpAtomicIAdd) sums.insert(operands[1]);
+  }
+  return used;
+}
+
 // Follows a module's instructions in order, and picks out those that touch tables and grids.
 class AccessFinder {
  public:
-  explicit AccessFinder(const Module& module) : module_(module) {}
+  explicit AccessFinder(const Module& module) : module_(module), used_sums_(UsedSums(module)) {}
 
   std::optional<Access> Read(const Instruction& instruction) {
     const auto& [op, operands] = instruction;
@@ -68,9 +83,13 @@ class AccessFinder {
         return Touch(operands[0], kWrites, operands[2], operands[1]);
       case spv::OpAtomicExchange:
         return Touch(operands[2], kWrites, operands[5]);
+      case spv::OpAtomicCompareExchange:
+        return Touch(operands[2], kWrites, operands[6]);
+      case spv::OpAtomicIAdd:
+        return Touch(operands[2], used_sums_.contains(operands[1]) ? kAdds | kReads : kAdds);
       default:
-        if (op < spv::OpAtomicCompareExchange || op > spv::OpAtomicXor) return std::nullopt;
-        return Touch(operands[2], 2 * kReads << (op - spv::OpAtomicCompareExchange));
+        if (op < spv::OpAtomicIAdd || op > spv::OpAtomicXor) return std::nullopt;
+        return Touch(operands[2], kAdds << (op - spv::OpAtomicIAdd));
     }
   }
 
@@ -105,6 +124,7 @@ class AccessFinder {
   }
 
   const Module& module_;
+  std::set<Id> used_sums_;
   bool in_engine_ = false;
   // Pointers and images that lead to a table or a grid.
   std::map<Id, Access> handles_;

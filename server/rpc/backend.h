@@ -40,14 +40,20 @@ struct Backend {
   }
 
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
-  // `use(snapshot, step)` runs in bulk. Give `cancelled` only if `take` leaves the state alone.
+  // `use(snapshot, step)` runs in bulk, unless a pass has gone wrong. Give `cancelled` only if
+  // `take` leaves the state alone.
   template <typename Take, typename Use>
   void Snapshot(const std::string& name, const OnFailure& fail, Take take, Use use,
-                const std::function<bool()>& cancelled = nullptr) {
+                bool even_if_wrong = false, const std::function<bool()>& cancelled = nullptr) {
     scheduler.With(name, fail, [=, this](engine::Runner& runner) {
       runner.lane().Submit([&](engine::Batch& batch) {
-        const auto deliver = [use, snapshot = take(runner, batch.commands()),
-                              step = runner.simulation().step()] { use(snapshot, step); };
+        const engine::Fault fault =
+            even_if_wrong ? engine::Fault() : runner.simulation().ReadFault(batch.commands());
+        const auto deliver = [use, fault, snapshot = take(runner, batch.commands()),
+                              step = runner.simulation().step()] {
+          fault.Raise();
+          use(snapshot, step);
+        };
         batch.Then([=, this] { InBulk(fail, deliver); });
         batch.IfDropped(fail);
         batch.CancelWhen(cancelled);

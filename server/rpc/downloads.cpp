@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -179,7 +180,9 @@ Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Tak
     download->Acknowledge();
     send(*download, snapshot, step);
   };
-  backend.Snapshot(name, download->EndOnFailure(), take, use,
+  // A scene holds none of the state, and shows how to come to the fault.
+  constexpr bool kEvenIfWrong = std::is_same_v<Response, v1::SaveSceneResponse>;
+  backend.Snapshot(name, download->EndOnFailure(), take, use, kEvenIfWrong,
                    [=] { return policy == IfCancelled::kStop && download->ended(); });
   return download.get();
 }

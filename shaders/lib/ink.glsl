@@ -32,8 +32,8 @@ ivec4 within_band_(ivec4 bounds) {
 }
 
 // Large shapes wait here, and then get workgroups of their own. Those of middling size may take only
-// half of the places, for an invocation can draw them itself.
-const int MOST_SMALL_PIXELS_ = 256, MOST_MIDDLING_PIXELS_ = 4096;
+// half of the places, for an invocation can draw them itself. At a pinch it draws larger ones too.
+const int MOST_SMALL_PIXELS_ = 256, MOST_MIDDLING_PIXELS_ = 4096, MOST_OWN_PIXELS_ = 65536;
 buffer shape_queue {
   uvec3 queue_groups;
   uint queue_arrivals, middling_arrivals_;
@@ -126,10 +126,10 @@ void rasterise(Shape shape) {
     if (place < room) {
       queued_shapes[place] = shape;
       atomicMax(queue_groups.x, min(place + 1u, MOST_GROUPS_));
-    } else if (huge) {
+    } else if (pixels > MOST_OWN_PIXELS_) {
       report_fault_(TOO_MANY_SHAPES_);
     }
-    if (place < room || huge) pixels = 0;
+    if (place < room || pixels > MOST_OWN_PIXELS_) pixels = 0;
   }
   for (ivec2 pixel = bounds.xy; pixels > 0; --pixels) {
     add_ink(shape, pixel);

@@ -95,7 +95,9 @@ def faulty_driver(**orders):
     }
     folder = Path("layers").resolve()
     folder.mkdir(exist_ok=True)
-    (folder / "faulty.json").write_text(json.dumps({"file_format_version": "1.0.0", "layer": layer}))
+    (folder / "faulty.json").write_text(
+        json.dumps({"file_format_version": "1.0.0", "layer": layer})
+    )
     search = f"{folder}:/usr/share/vulkan/explicit_layer.d"
     return {"VK_LAYER_PATH": search, "VK_INSTANCE_LAYERS": layer["name"]} | orders
 

@@ -55,3 +55,13 @@ def test_a_recording_whose_results_were_corrected_says_so(throng):
     assert result.returncode == 1
     assert_mentions(result.stderr, "results were corrected")
     assert "llvmpipe" not in result.stderr
+
+
+def test_an_old_recording_does_what_it_did_then(throng):
+    """Half a preset, and a speed that is now refused."""
+    Path("old.toml").write_text(
+        'model = "vicsek"\nsteps = 4\nrecorded_on = "Throng 0.1.0"\ncommands = [\n'
+        "{ step = 1, parameters.params.speed = 1e-9 },\n"
+        '{ step = 2, parameters = { preset = "clouds", params.agents = 400 } }]'
+    )
+    assert throng.json("run", "old.toml")["step"] == 4

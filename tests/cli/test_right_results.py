@@ -64,7 +64,9 @@ def test_check_names_the_line_of_a_race_and_what_to_write(throng):
     assert_mentions(message, "race/rules.glsl:1", "table 'total'", "atomicAdd(total[i], n)")
 
 
-@pytest.mark.parametrize("model", sorted(path.name for path in (ROOT / "examples/models").iterdir()))
+@pytest.mark.parametrize(
+    "model", sorted(path.name for path in (ROOT / "examples/models").iterdir())
+)
 def test_check_finds_no_race_in_an_example(throng, model):
     assert "no mistake" in throng("check", ROOT / "examples/models" / model)
 
@@ -75,6 +77,28 @@ def test_a_world_too_large_for_the_speed_is_refused_with_the_figures(throng):
     assert_mentions(throng.refusal(*far, "--set=width=1e6"), "0.03", "1e+06", "0.0625", "8192")
     throng(*far, "--set=width=1e6", "--set=speed=4", "--agents-out=out.csv")
     assert column("x") == [600_400]
+
+
+def test_keyframes_excuse_only_a_speed_that_they_raise(throng):
+    scene = 'model = "vicsek"\nparams.width = 1e6\n[[keyframes]]\nstep = 1000\nparams.'
+    Path("noise.toml").write_text(f"{scene}noise = 1")
+    assert_mentions(throng.refusal("run", "noise.toml", "--steps=1"), "lost in rounding")
+    Path("speed.toml").write_text(f"{scene}speed = 5")
+    assert throng.json("run", "speed.toml", "--steps=1")["step"] == 1
+
+
+def test_agents_whose_start_was_cut_short_are_not_handed_out(throng):
+    Path("slow").mkdir()
+    Path("slow/model.toml").write_text('fields.laps = { type = "uint" }')
+    Path("slow/rules.glsl").write_text(
+        "void start(inout Agent a) { while (a.laps < 70000u) a.laps += uint(random() < 2.0); }"
+    )
+    throng.attempt("create", "./slow", "--name=a", "--set=agents=1")
+    result = throng.attempt("agents", "a", "out.csv")
+    if result.returncode == 0:
+        assert column("laps") == [70_000]
+    else:
+        assert_mentions(result.stderr, "a loop in 'start'")
 
 
 def test_a_reset_keeps_the_agents_of_a_file_even_after_a_checkpoint(throng):

@@ -41,10 +41,10 @@ VkResult FaultOf(const char* function, std::atomic<int>& calls) {
       calls++ != std::stoi("0" + Setting("FAULT_SKIP"))) {
     return VK_SUCCESS;
   }
+  std::fprintf(stderr, "{\"message\": \"injected %s\"}\n", function);
   if (fault == "hang") {
     while (true) pause();
   }
-  std::fprintf(stderr, "{\"message\": \"injected %s\"}\n", function);
   return fault == "loss" ? VK_ERROR_DEVICE_LOST : VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 

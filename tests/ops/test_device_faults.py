@@ -12,6 +12,7 @@ from programs import (
     Program,
     assert_mentions,
     faulty_driver,
+    wait_until,
 )
 from servers import ANY_PORT, serving
 
@@ -103,3 +104,13 @@ def test_only_built_in_models_run_on_a_driver_that_does_not_guard_images():
         result = server.throng.attempt("create", ROOT / "examples/models/predators", "--name=b")
         assert result.returncode != 0
         assert_mentions(result.stderr, "VK_EXT_image_robustness", "update the driver")
+
+
+def test_a_first_compile_holds_up_no_other_simulation():
+    driver = faulty_driver(FAULT="hang", FAULT_CALLS="vkCreateComputePipelines", FAULT_TRIGGER="go")
+    with serving(**driver) as server:
+        server.throng("create", *SMALL, "--name=a")
+        Path("go").touch()
+        with server.throng.background("create", "boids", "--name=b"):
+            wait_until(lambda: injected(server))
+            assert server.throng.json("step", "a", 3)["step"] == 3

@@ -14,8 +14,8 @@ from programs import (
     SMALL,
     Program,
     finish,
-    wait_until,
     hanging_driver,
+    wait_until,
 )
 from servers import ANY_PORT, serving
 

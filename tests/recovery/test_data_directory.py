@@ -169,3 +169,18 @@ def test_two_servers_cannot_share_a_directory(tmp_path):
         second = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
     assert second.returncode == 1
     assert "another server is using the data directory" in second.stderr
+
+
+def test_a_long_step_holds_up_the_saving_of_no_other(tmp_path):
+    with Served("--data-dir", tmp_path, "--device", "cpu") as server:
+        crowd = scene_pb2.Scene(model="vicsek")
+        for key, value in {"agents": 1_000_000, "width": 15, "height": 15}.items():
+            crowd.params[key].number_value = value
+        server.client.call("CreateSimulation", name="heavy", scene=crowd)
+        server.client.create("light", **SMALL)
+        # It would take some minutes.
+        stepping = server.client.start("Step", name="heavy", steps=1)
+        wait_until(lambda: server.client.call("GetSimulation", name="heavy").simulation.step)
+        server.process.terminate()
+        wait_until((tmp_path / "light.throng").exists)
+        assert stepping.exception() is not None

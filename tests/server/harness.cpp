@@ -93,6 +93,7 @@ Sim::Sim(const std::shared_ptr<const engine::Program>& program, const std::strin
   Run([&](auto& commands) {
     simulation_ = std::make_unique<engine::Simulation>(program, scene, commands);
   });
+  simulation_->CheckMotion();
 }
 
 void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
@@ -129,6 +130,7 @@ Sim& Sim::Step(int steps) {
 }
 
 Sim& Sim::Apply(const v1::Command& command) {
+  simulation_->CheckMotionAfter(command);
   Run([&](auto& commands) { simulation_->Apply(command, commands); });
   return *this;
 }

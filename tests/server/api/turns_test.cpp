@@ -45,6 +45,12 @@ TEST_F(Turns, OthersStepDuringALongStepAndDeletingEndsIt) {
 
 TEST_F(Turns, OthersStepDuringALongPictureAndCancellingEndsIt) {
   Create("heavy", "agents=100000 width=150 height=150 size=10000", "vicsek");
+  // The same kernels cost nothing while the camera is on empty space.
+  v1::RenderImageRequest empty = HeavyPicture();
+  empty.mutable_view()->mutable_camera()->add_centre(1e5);
+  empty.mutable_view()->mutable_camera()->add_centre(1e5);
+  Download(&Stub::RenderImage, "heavy", empty);
+  ASSERT_TRUE(status_.ok()) << status_.error_message();
   Context context;
   const auto reader = stub_.RenderImage(&context, HeavyPicture());
   Get("heavy");

@@ -1,0 +1,44 @@
+// What lavapipe forgives, and a GPU's compiler need not.
+
+#include <algorithm>
+#include <regex>
+
+#include "server/model/prelude.h"
+#include "server/model/spirv.h"
+#include "server/model/translation.h"
+#include "tests/server/harness.h"
+
+namespace throng::test {
+namespace {
+
+TEST(Portability, NoSmoothstepHasItsEdgesReversed) {
+  const std::regex edges(R"(smoothstep\((-?[\d.]+), (-?[\d.]+|-\w+),)");
+  int checked = 0;
+  for (const auto& [path, text] : model::EmbeddedFiles()) {
+    for (std::sregex_iterator it(text.begin(), text.end(), edges); it != std::sregex_iterator();
+         ++it) {
+      // A named constant is positive, so it counts as 0 once negated.
+      EXPECT_LT(std::stod((*it)[1]), std::strtod((*it)[2].str().c_str(), nullptr))
+          << path << ": " << it->str();
+      ++checked;
+    }
+  }
+  EXPECT_GT(checked, 50);
+}
+
+TEST(Portability, TheKernelsOfASortMayNotFuseTheArithmeticOfACell) {
+  const v1::Manifest& manifest = DefaultMachine().library.Compile("vicsek")->manifest();
+  const model::Translated translated = model::Translate(
+      {.file = "engine/sort.comp",
+       .macros = {{"COUNT_CELLS", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
+       .generated = {{"prelude.glsl", model::GeneratePrelude(manifest, model::Stage::kRules)}}});
+  ASSERT_EQ(translated.errors, "");
+  const auto unfused = [](const model::Instruction& it) {
+    return it.op == spv::OpDecorate && it.operands[1] == spv::DecorationNoContraction;
+  };
+  // Two products and a difference.
+  EXPECT_GE(std::ranges::count_if(model::Module(translated.spirv).instructions, unfused), 3);
+}
+
+}  // namespace
+}  // namespace throng::test
