@@ -47,8 +47,7 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
   }
   return fmt::format(
       "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) "
-      "on "
-      "a uint table, ignore its result and read it in a later pass, or give each its own entry",
+      "on a uint table, ignore its result and read the entry in a later pass, or give each its own",
       report.numbers[0], name, kHarm);
 }
 

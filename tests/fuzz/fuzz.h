@@ -40,7 +40,7 @@ inline void CheckScene(const v1::Checkpoint& start) {
   const model::Parameters parameters = engine::WithBlame(
       model::Parameters(program->description(), scene.preset()), scene.params(), scene, "params");
   program->StateLayout(parameters);
-  const engine::Script script(start, program->description());
+  const engine::Script script(start, program);
   const engine::Timeline timeline(*program, scene, parameters);
   for (const std::uint64_t step : {scene.start_step(), scene.start_step() + 7, ~std::uint64_t{0}}) {
     parameters.With(timeline.ValuesAt(step));
