@@ -124,7 +124,7 @@ def test_json_logs_have_a_time_a_level_and_fields():
 def test_odd_text_stays_inside_one_line_of_the_log(program):
     name = 'a"b\\c\n%v{}\x1b\udcff'
     failed = program.attempt("--log-format=json", "--token-file", name)
-    assert 'a"b\\c\n%v{}\x1b\ufffd' in json.loads(failed.stderr)["message"]
+    assert 'a"b\\c %v{}??' in json.loads(failed.stderr)["message"]
 
     Path("x\ny").write_text("short")
     warned = program.attempt("check", "--token-file", "x\ny")

@@ -116,6 +116,6 @@ def test_a_reset_keeps_agents_that_were_given_and_drops_an_edit(client, flock, a
     for simulation in (flock, *created):
         start = simulation.read_agents().tobytes()
         simulation.step(2)
-        simulation.write_agents({"x": [1, 2]})
+        simulation.write_agents({"x": np.ones(len(awkward))})
         simulation.reset()
         assert simulation.read_agents().tobytes() == start

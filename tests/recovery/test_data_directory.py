@@ -1,6 +1,7 @@
 """Simulations come back from --data-dir, however the server ended."""
 
 import contextlib
+import os
 import random
 import subprocess
 import time
@@ -172,7 +173,8 @@ def test_two_servers_cannot_share_a_directory(tmp_path):
 
 
 def test_a_long_step_holds_up_the_saving_of_no_other(tmp_path):
-    with Served("--data-dir", tmp_path, "--device", "cpu") as server:
+    one_core = os.environ | {"LP_NUM_THREADS": "1"}
+    with Served("--data-dir", tmp_path, "--device", "cpu", env=one_core) as server:
         crowd = scene_pb2.Scene(model="vicsek")
         for key, value in {"agents": 1_000_000, "width": 15, "height": 15}.items():
             crowd.params[key].number_value = value
@@ -183,4 +185,4 @@ def test_a_long_step_holds_up_the_saving_of_no_other(tmp_path):
         wait_until(lambda: server.client.call("GetSimulation", name="heavy").simulation.step)
         server.process.terminate()
         wait_until((tmp_path / "light.throng").exists)
-        assert stepping.exception() is not None
+        assert not stepping.done()

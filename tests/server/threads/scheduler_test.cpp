@@ -65,7 +65,7 @@ TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
   const std::string expected = Sim("physarum", kSmall, {.machine = &machine_}).Step(30).Hash();
   const std::filesystem::path folder = testing::TempDir() + "kept-" + std::to_string(getpid());
   {
-    const engine::Keeper keeper(folder, Seconds(0.002), machine_.library, *scheduler_);
+    engine::Keeper keeper(folder, Seconds(0.002), machine_.library, *scheduler_);
     std::vector<std::jthread> clients;
     for (const std::string name : {"a", "b", "c", "d"}) {
       clients.emplace_back([&, name] {
@@ -81,6 +81,7 @@ TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
     }
     clients.clear();
     scheduler_->Close();
+    EXPECT_TRUE(keeper.Finish());
   }
 
   scheduler_.emplace(machine_.device, Limits{});
