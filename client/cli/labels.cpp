@@ -42,8 +42,8 @@ std::string DivergenceLabel(const v1::Replay& replay) {
 }
 
 std::string ReplayLabel(const v1::Replay& replay) {
-  const std::string matched = fmt::format("{} {} matched", replay.hashes_matched(),
-                                          replay.hashes_matched() == 1 ? "hash" : "hashes");
+  std::string matched = fmt::format("{} {} matched", replay.hashes_matched(),
+                                    replay.hashes_matched() == 1 ? "hash" : "hashes");
   if (!replay.has_diverged_step()) return matched;
   return fmt::format(
       "{}; {}{}", matched, DivergenceLabel(replay),

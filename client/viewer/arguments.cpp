@@ -1,6 +1,7 @@
 #include "client/viewer/arguments.h"
 
 #include <CLI/CLI.hpp>
+#include <QByteArray>
 #include <QtGlobal>
 #include <charconv>
 #include <filesystem>

@@ -37,8 +37,8 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
     if (model::SubjectOf("grid_" + grid.name()) != report.subject) continue;
     return fmt::format(
         "agents or texels race on the texel ({0}, {1}) of the grid '{2}': {3}; use either "
-        "add_{2}() "
-        "or raise_{2}() on a uint grid and read it in a later pass, or write to a second grid",
+        "add_{2}() or raise_{2}() on a uint grid and read it in a later pass, or write to a second "
+        "grid",
         report.numbers[0], report.numbers[1], grid.name(), kHarm);
   }
   std::string name;
@@ -47,7 +47,7 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
   }
   return fmt::format(
       "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) "
-      "on a uint table, ignore its result and read the entry in a later pass, or give each its own",
+      "on a uint table and read it in a later pass, or give each its own entry",
       report.numbers[0], name, kHarm);
 }
 

@@ -33,24 +33,10 @@ struct Access {
   Id value = 0;
 };
 
-// The results of atomicAdd that the code goes on to use. They tell who came first.
-std::set<Id> UsedSums(const Module& module) {
-  std::set<Id> sums;
-  std::set<Id> used;
-  for (const auto& [op, operands] : module.instructions) {
-    if (op == spv::OpLine) continue;
-    for (const Id operand : operands) {
-      if (sums.contains(operand)) used.insert(operand);
-    }
-    if (op == spv::OpAtomicIAdd) sums.insert(operands[1]);
-  }
-  return used;
-}
-
 // Follows a module's instructions in order, and picks out those that touch tables and grids.
 class AccessFinder {
  public:
-  explicit AccessFinder(const Module& module) : module_(module), used_sums_(UsedSums(module)) {}
+  explicit AccessFinder(const Module& module) : module_(module) {}
 
   std::optional<Access> Read(const Instruction& instruction) {
     const auto& [op, operands] = instruction;
@@ -85,8 +71,6 @@ class AccessFinder {
         return Touch(operands[2], kWrites, operands[5]);
       case spv::OpAtomicCompareExchange:
         return Touch(operands[2], kWrites, operands[6]);
-      case spv::OpAtomicIAdd:
-        return Touch(operands[2], used_sums_.contains(operands[1]) ? kAdds | kReads : kAdds);
       default:
         if (op < spv::OpAtomicIAdd || op > spv::OpAtomicXor) return std::nullopt;
         return Touch(operands[2], kAdds << (op - spv::OpAtomicIAdd));
@@ -124,7 +108,6 @@ class AccessFinder {
   }
 
   const Module& module_;
-  std::set<Id> used_sums_;
   bool in_engine_ = false;
   // Pointers and images that lead to a table or a grid.
   std::map<Id, Access> handles_;

@@ -71,6 +71,12 @@ def test_check_finds_no_race_in_an_example(throng, model):
     assert "no mistake" in throng("check", ROOT / "examples/models" / model)
 
 
+@pytest.mark.parametrize("model", ["physarum", "floxels"])
+def test_check_finds_no_race_in_the_built_in_models_that_use_atomics(throng, model):
+    throng("new", "copy", "--from", model)
+    assert "no mistake" in throng("check", "copy", "--steps=2")
+
+
 def test_a_world_too_large_for_the_speed_is_refused_with_the_figures(throng):
     far = ("run", "vicsek", "--steps=100", "--agents-in=far.csv", "--set=noise=0")
     # Floats from 2^19 to 2^20 are 2^-4 apart, and those up to 2^13 at most 2^-11.

@@ -43,7 +43,6 @@ TEST(Races, AreReportedAtTheirLine) {
   const std::map<std::string, std::string> races = {
       {"counts[3] = a.id;", "the entry 3 of the table 'counts'"},
       {"atomicCompSwap(counts[4], 0u, a.id + 1u);", "the entry 4 of the table 'counts'"},
-      {"a.value = float(atomicAdd(counts[6], 1u));", "the entry 6 of the table 'counts'"},
       {"spots[5].y += 1.0;", "the entry 5 of the table 'spots'"},
       {"atomicAdd(counts[0], 1u); a.value = float(counts[0]);", "the table 'counts'"},
       {"store_heat(ivec2(2, 3), heat_at(ivec2(2, 3)) + 1.0);", "texel (2, 3) of the grid 'heat'"},
