@@ -72,6 +72,7 @@ struct Context {
   vk::raii::DebugUtilsMessengerEXT messenger = nullptr;
   vk::raii::Device device = nullptr;
   vk::raii::Queue queue = nullptr;
+  mutable std::mutex queue_mutex;
   std::uint32_t queue_family = 0;
   vk::PhysicalDeviceMemoryProperties memory;
   // 0 when the queue has no clock.

@@ -125,6 +125,7 @@ void Recorder::Submit() const {
                                   .dstAccessMask = Access::eHostRead};
   commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {}, to_host, {}, {});
   commands.end();
+  const std::scoped_lock lock(context.queue_mutex);
   context.queue.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*commands},
                        *fence);
 }

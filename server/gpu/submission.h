@@ -35,7 +35,7 @@ struct Piece {
 // may be tried again.
 class Submission {
  public:
-  // Hands the pieces to the device. Only one thread may do so.
+  // Hands the pieces to the device.
   Submission(CommandList& list, std::span<const Piece> pieces);
   // Call Wait first.
   ~Submission();

@@ -22,7 +22,7 @@ using testing::HasSubstr;
 inline constexpr const char* kSmall = "agents=700 width=61 height=47";
 inline constexpr std::uint64_t kEndless = std::uint64_t{1} << 50;
 
-// Physarum without the server, on a device of its own: two threads may not share a queue.
+// Physarum without the server, on a device of its own.
 inline Sim Reference(const std::string& params = kSmall, std::uint64_t seed = 0) {
   return Sim("physarum", params, {.seed = seed, .machine = &FastMachine()});
 }

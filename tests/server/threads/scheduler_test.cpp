@@ -140,7 +140,6 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
     });
   };
 
-  // While the scheduler is idle, since the two share a queue.
   const std::string expected =
       Sim("physarum", kSmall, {.machine = &machine_}).Step(kLastStep).Hash();
   Create("a");
