@@ -104,12 +104,14 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::stri
   thread_.Post([this, spared, fail = std::move(fail), work = std::move(work)] {
     Attempt(fail, [&] {
       if (closed_) throw ShuttingDown();
-      while (true) {
-        try {
-          return work();
-        } catch (const NoRoom& lack) {
-          if (!DeleteKept(lack.bytes(), spared)) throw;
-        }
+      try {
+        work();
+      } catch (const NoRoom& lack) {
+        if (!DeleteKept(lack.bytes(), spared)) throw;
+        // Its memory is free only once the device has finished the slices that it has now.
+        std::make_shared<Lane>(thread_, "")->Submit([&](Batch& batch) {
+          batch.Then([=, this] { Post(fail, work, spared); });
+        });
       }
     });
     SubmitDueSteps();
