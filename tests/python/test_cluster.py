@@ -4,19 +4,23 @@ import contextlib
 import os
 import signal
 import socket
+import ssl
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import distributed
 import psutil
 import pytest
 from support import (
     MIDWAY,
+    PATIENCE_SECONDS,
     SWEEP,
     background,
     children_of,
     code_blocks,
+    read_csv,
     run,
     running_server,
     wait_until,
@@ -118,42 +122,95 @@ def listening(process):
     return {it.laddr for it in sockets if it.status == psutil.CONN_LISTEN}
 
 
-@pytest.mark.parametrize("scheme", ["tcp", "tls"])
-def test_the_manuals_recipes(server, scheme):
+@contextlib.contextmanager
+def manuals_cluster(server, scheme):
+    """Yields the scheduler's `port`, the two `daemons`, and the shell script of a `sweep`."""
     _, plain, key, settings, guarded = code_blocks("sweeps.md", "sh")
     Path("vicsek.toml").write_text('model = "vicsek"\nsteps = 1\nplot = []\n')
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     recipe = (guarded if scheme == "tls" else plain).replace("8786", str(port))
     recipe = recipe.replace("HEAD", "127.0.0.1").replace("NODE", "127.0.0.1")
-    recipe = recipe.replace("dask ", f"{sys.executable} -m dask ")
-    *daemons, sweep = recipe.replace("throng-sweep", " ".join(SWEEP)).splitlines()
+    recipe = recipe.replace("dask ", f"{sys.executable} -m dask ").replace("\\\n", "")
+    *lines, sweep = recipe.replace("throng-sweep", " ".join(SWEEP)).splitlines()
     # Checked first, so that a wrong recipe is never started.
-    assert all(
-        "--host 127.0.0.1" in it and "--dashboard-address 127.0.0.1:" in it for it in daemons
-    )
+    assert all("--host 127.0.0.1" in it and "--dashboard-address 127.0.0.1:" in it for it in lines)
     prelude = f"export THRONG_SERVER={server.address} DASK_TEMPORARY_DIRECTORY=$PWD\n"
     if scheme == "tls":
-        run("bash", "-c", key)
+        run("bash", "-c", key + key.replace("dask.", "other."))
         prelude += settings
 
     with contextlib.ExitStack() as stack:
-        processes = []
-        for line in daemons:
-            options = {"stderr": subprocess.DEVNULL, "start_new_session": True}
-            it = stack.enter_context(background("bash", "-c", f"{prelude}exec {line}", **options))
-            stack.callback(os.killpg, it.pid, signal.SIGKILL)
-            processes.append(it)
-        wait_until(lambda: ("127.0.0.1", port) in listening(processes[0]))
-        run("bash", "-c", prelude + sweep)
-        assert {host for it in processes for host, _ in listening(it)} == {"127.0.0.1"}
+        daemons = []
+        for line in lines:
+            daemon = background("bash", "-c", f"{prelude}exec {line}", start_new_session=True)
+            daemons.append(stack.enter_context(daemon))
+            stack.callback(os.killpg, daemons[-1].pid, signal.SIGKILL)
+            wait_until(lambda: ("127.0.0.1", port) in listening(daemons[0]))
+        yield SimpleNamespace(port=port, daemons=daemons, sweep=f"{prelude}exec {sweep}")
+
+
+def tls_client(port, key, timeout):
+    files = {"tls_client_cert": f"{key}.pem", "tls_client_key": f"{key}.key"}
+    security = distributed.Security(tls_ca_file="dask.pem", **files)
+    return distributed.Client(f"tls://127.0.0.1:{port}", security=security, timeout=timeout)
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "tls"])
+def test_the_manuals_recipes(server, scheme):
+    with manuals_cluster(server, scheme) as it:
+        run("bash", "-c", it.sweep)
+        assert {host for daemon in it.daemons for host, _ in listening(daemon)} == {"127.0.0.1"}
         if scheme == "tls":
-            run("bash", "-c", key.replace("dask.", "other."))
-            files = {"tls_client_cert": "other.pem", "tls_client_key": "other.key"}
-            other = distributed.Security(tls_ca_file="dask.pem", **files)
             with pytest.raises(OSError):  # noqa: PT011, as the words depend on the version.
-                distributed.Client(f"tls://127.0.0.1:{port}", security=other, timeout=1)
+                tls_client(it.port, "other", timeout=1)
     assert Path("vicsek-sweep.csv").exists()
+
+
+def vanish_from(address, pid):
+    """Greets a TLS port and hangs up while its process is stopped, so that the answer fails."""
+    context = ssl.create_default_context()
+    os.kill(pid, signal.SIGSTOP)
+    with socket.create_connection(distributed.comm.get_address_host_port(address)) as link:
+        link.setblocking(False)
+        options = {"server_hostname": "dask", "do_handshake_on_connect": False}
+        with context.wrap_socket(link, **options) as peer, pytest.raises(ssl.SSLWantReadError):
+            peer.do_handshake()
+    os.kill(pid, signal.SIGCONT)
+
+
+def test_a_peer_that_vanishes_breaks_no_other_tls_link(server):
+    with (
+        manuals_cluster(server, "tls") as it,
+        tls_client(it.port, "dask", timeout=PATIENCE_SECONDS) as dask,
+    ):
+        workers = wait_until(lambda: dask.run(os.getpid))
+        for address, pid in [(dask.scheduler.address, it.daemons[0].pid), *workers.items()]:
+            vanish_from(address, pid)
+            for _ in range(3):
+                answer = dask.submit(os.getpid, pure=False).result(PATIENCE_SECONDS)
+                assert [answer] == list(workers.values())
+
+
+@pytest.mark.parametrize("victim", ["scheduler", "worker"])
+def test_a_failing_cluster_is_named_and_finished_runs_are_kept(server, monkeypatch, victim):
+    # Two threads are given eight runs at most, so the ninth comes after a result.
+    monkeypatch.setenv("HELD_RUN", "9")
+    monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__PRELOAD", repr([str(MIDWAY)]))
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    with manuals_cluster(server, "tcp") as it:
+        Path("vicsek.toml").write_text(PLAN)
+        with background("bash", "-c", it.sweep, stderr=subprocess.PIPE) as sweep:
+            wait_until(Path("held-9").exists)
+            # The worker's nanny lives on, and starts another for results that were not fetched yet.
+            [its_worker] = filter(listening, psutil.Process(it.daemons[1].pid).children())
+            (its_worker if victim == "worker" else it.daemons[0]).kill()
+            Path("go").touch()
+            _, messages = sweep.communicate(timeout=PATIENCE_SECONDS)
+    assert sweep.returncode == 1
+    assert {"scheduler": "scheduler went away", "worker": "workers kept dying"}[victim] in messages
+    assert "Traceback" not in messages, messages
+    assert read_csv("vicsek-sweep.partial.csv")
 
 
 def test_a_cluster_with_no_server_gives_up(dask, monkeypatch):

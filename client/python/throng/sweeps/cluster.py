@@ -12,6 +12,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,9 @@ PATIENCE_SECONDS = 60.0
 _PAUSE_SECONDS = 0.5
 # Enough queued to keep the workers busy, and no more, however long the sweep.
 _TASKS_PER_THREAD = 4
+# Which one Dask raises depends on how far its attempt to reconnect has come.
+_LINK_ERRORS = (CancelledError, OSError, RuntimeError)
+_SCHEDULER_LOST = "the Dask scheduler went away"
 
 
 class Cluster:
@@ -47,7 +51,7 @@ class Cluster:
         done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         try:
             while waiting or running:
-                threads = self._dask.nthreads()
+                threads = self._threads_by_worker()
                 room = _TASKS_PER_THREAD * max(1, sum(threads.values()))
                 while waiting and len(running) < room:
                     item = waiting.popleft()
@@ -56,7 +60,7 @@ class Cluster:
                     running[future] = item
                 for future in _take_some(done):
                     item = running.pop(future)
-                    worker, result = future.result()
+                    worker, result = _result_of(future)
                     if isinstance(result, _ServerLost):
                         self._note_loss(worker, result.reason, workers=set(threads))
                         waiting.appendleft(item)
@@ -65,8 +69,14 @@ class Cluster:
                         self._stranded_since = None
                         yield item, result
         finally:
-            with contextlib.suppress(OSError, RuntimeError):
+            with contextlib.suppress(*_LINK_ERRORS):
                 self._dask.cancel(list(running))
+
+    def _threads_by_worker(self) -> dict[str, int]:
+        try:
+            return dict(self._dask.nthreads())
+        except _LINK_ERRORS:
+            raise UnavailableError(_SCHEDULER_LOST) from None
 
     def _submit(self, task: Callable[[Client, Item], object], item: Item, workers: set[str]) -> Any:
         # It is only a preference: an idle worker still steals tasks, which finds a server that is
@@ -88,6 +98,17 @@ class Cluster:
             self._stranded_since = self._stranded_since or time.monotonic()
             if time.monotonic() - self._stranded_since >= PATIENCE_SECONDS:
                 raise UnavailableError(f"no worker can reach a server: {reason}")
+
+
+def _result_of(future: Any) -> Any:
+    try:
+        return future.result()
+    except distributed.KilledWorker:
+        raise UnavailableError("Dask gave up on a run, since its workers kept dying") from None
+    except _LINK_ERRORS:
+        if future.status == "error":
+            raise
+        raise UnavailableError(_SCHEDULER_LOST) from None
 
 
 def _take_some(done: queue.SimpleQueue[Any]) -> list[Any]:
