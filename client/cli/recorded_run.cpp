@@ -58,7 +58,8 @@ v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
     Salvage(error);
   }
   const std::string trouble = outputs_.DescribeTrouble("");
-  if (!trouble.empty()) throw std::runtime_error(trouble);
+  if (!trouble.empty())
+    throw std::runtime_error(trouble + (outputs_.LacksState() ? LeaveOnServer() : ""));
   return latest_;
 }
 

@@ -43,6 +43,8 @@ class RecordedRun {
   std::optional<std::uint64_t> Halt();
   void KeepState();
   void KeepUnfinished();
+  // Returns the words that say so, or none if the simulation cannot outlast this command.
+  std::string LeaveOnServer();
   void WriteSave(const Remote& remote) const;
 
   const Remote& remote_;

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <stop_token>
 
+#include "client/cli/progress.h"
 #include "client/cli/recorded_run.h"
 #include "client/lib/periodic_task.h"
 #include "client/lib/saving.h"
@@ -44,8 +45,11 @@ void RecordedRun::Salvage(const std::exception& error) {
                (call->code() != grpc::UNAVAILABLE && call->code() != grpc::FAILED_PRECONDITION);
   if (sound && (recorder_ || outputs_.IsOpen(outputs_.save) || outputs_.IsOpen(outputs_.agents))) {
     try {
-      if (const auto step = Halt(); step && interrupted) cause += fmt::format(" at step {}", *step);
+      const std::optional<std::uint64_t> step = Halt();
+      if (step && interrupted) cause += fmt::format(" at step {}", *step);
+      if (!step) Remark("waiting for the server to answer; Ctrl-C again gives up");
     } catch (const std::exception& failure) {
+      if (interrupted) cause += fmt::format("; {}", failure.what());
       cut_off = dynamic_cast<const client::Outage*>(&failure) != nullptr;
       sound = dynamic_cast<const CallError*>(&failure) == nullptr;
     }
@@ -58,12 +62,7 @@ void RecordedRun::Salvage(const std::exception& error) {
   KeepUnfinished();
 
   std::string message = outputs_.DescribeTrouble(cause);
-  if (cut_off && source_.simulation().lease().keeps) {
-    source_.Keep();
-    message += fmt::format(
-        "; if the server is still running, `throng save {} FILE` fetches the state within a day",
-        source_.name());
-  }
+  if (cut_off || outputs_.LacksState()) message += LeaveOnServer();
   if (call != nullptr && !interrupted) throw CallError(call->code(), message);
   throw std::runtime_error(message);
 }
@@ -112,6 +111,14 @@ void RecordedRun::KeepUnfinished() {
        {outputs_.stats, outputs_.trajectory, outputs_.save, outputs_.agents, outputs_.image}) {
     outputs_.KeepPartial(output);
   }
+}
+
+std::string RecordedRun::LeaveOnServer() {
+  if (remote_.is_private() || !source_.simulation().lease().keeps) return "";
+  source_.Keep();
+  return fmt::format(
+      "; if the server is still running, `throng save {} FILE` fetches the state within a day",
+      source_.name());
 }
 
 void RecordedRun::WriteSave(const Remote& remote) const {

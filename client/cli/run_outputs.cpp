@@ -50,6 +50,13 @@ bool RunOutputs::AllFailed() const {
          std::ranges::all_of(entries_, [](const auto& entry) { return entry.second.failed; });
 }
 
+bool RunOutputs::LacksState() const {
+  const auto failed = [this](const client::Output* output) {
+    return output != nullptr && entries_.at(output).failed;
+  };
+  return save != nullptr ? failed(save) : failed(agents) || failed(image);
+}
+
 void RunOutputs::Fail(const client::Output* output, const std::string& reason) {
   Entry& entry = entries_.at(output);
   if (std::exchange(entry.failed, true)) return;

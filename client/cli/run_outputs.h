@@ -25,6 +25,8 @@ class RunOutputs {
   bool uses_standard_output() const { return claimed_.contains("-"); }
   bool IsOpen(const client::Output* output) const;
   bool AllFailed() const;
+  // Whether an output of the last state failed, and no saved file can make it again.
+  bool LacksState() const;
 
   // Nothing more is written to it. KeepPartial still keeps what it has.
   void Fail(const client::Output* output, const std::string& reason);

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <system_error>
 
+#include "client/lib/os/files.h"
+
 namespace throng::client {
 namespace {
 
@@ -57,17 +59,31 @@ std::string Unescaped(std::string text) {
   return text;
 }
 
-// That of the home folder, which is what paths give away. Empty if there is none.
-std::string UserName() {
+fs::path Home() {
   const char* const home = std::getenv("HOME");
-  return (fs::path(home != nullptr ? home : "") / "").parent_path().filename().string();
+  return (fs::path(home != nullptr ? home : "") / "").parent_path();
 }
 
-// Replaces the first part of the path that is `from`.
-std::string WithPart(const std::string& path, std::string_view from, std::string_view to) {
-  const std::size_t at = fmt::format("/{}/", path).find(fmt::format("/{}/", from));
-  if (from.empty() || at == std::string::npos) return path;
-  return std::string(path).replace(at, from.size(), to);
+// Whether it is the user's own, as /scratch/ada or the Windows home under WSL. A project's folder
+// of that name is not: for a colleague, "$USER" would there mean another file.
+bool IsUsersFolder(const fs::path& folder) {
+  std::error_code ignored;
+  return !folder.filename().empty() && folder.filename() == Home().filename() &&
+         (fs::equivalent(folder, Home(), ignored) || os::IsAllotted(folder) ||
+          folder.parent_path().filename() == "Users");
+}
+
+fs::path WithoutUserName(const fs::path& path) {
+  fs::path walked;
+  fs::path result;
+  for (const fs::path& part : path) result /= IsUsersFolder(walked /= part) ? kUser : part;
+  return result;
+}
+
+fs::path WithUserName(const fs::path& path) {
+  fs::path result;
+  for (const fs::path& part : path) result /= part == kUser ? Home().filename() : part;
+  return result;
 }
 
 }  // namespace
@@ -91,14 +107,14 @@ std::string AbsolutePath(const std::filesystem::path& path) {
       fs::is_directory(absolute, error)
           ? fs::canonical(absolute, error)
           : fs::canonical(absolute.parent_path(), error) / absolute.filename();
-  return Escaped(WithPart((error ? absolute : resolved).generic_string(), UserName(), kUser));
+  return Escaped(WithoutUserName(error ? absolute : resolved).generic_string());
 }
 
 fs::path PathFromScene(const fs::path& folder, std::string path) {
   std::error_code ignored;
   if (fs::exists(folder / path, ignored)) return folder / path;
   std::ranges::replace(path, '\\', '/');
-  return folder / WithPart(Unescaped(path), kUser, UserName());
+  return folder / WithUserName(Unescaped(path));
 }
 
 std::string ValidUtf8(std::string text) {

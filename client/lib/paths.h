@@ -10,7 +10,7 @@ std::string ExtensionOf(const std::filesystem::path& path);
 // NAME.partial.EXT for NAME.EXT.
 std::filesystem::path PartialPath(std::filesystem::path path);
 // The path from the root, as the API takes it and scenes come to hold it. It has '/' between its
-// parts, "$USER" for the folder that bears the user's name, and U+FFFD with two hexadecimal digits
+// parts, "$USER" for the name of the user's own folder, and U+FFFD with two hexadecimal digits
 // for each byte that is not UTF-8.
 std::string AbsolutePath(const std::filesystem::path& path);
 // The file that a scene in `folder` means by a path, which may be spelt as above or as on Windows.

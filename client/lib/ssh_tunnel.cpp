@@ -39,7 +39,7 @@ std::vector<std::string> MakeCommand(const Address& address, const std::filesyst
 
 struct SshTunnel::Session {
   explicit Session(const std::vector<std::string>& command)
-      : ssh(command, os::Process::Kind::kInteractive) {}
+      : ssh(command, os::Process::Kind::kTunnel) {}
 
   void Listen() {
     while (const auto line = ssh.ReadLine()) {

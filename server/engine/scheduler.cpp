@@ -28,6 +28,12 @@ Error ShuttingDown() { return {Error::Code::kShutdown, "the server is shutting d
 
 }  // namespace
 
+bool Scheduler::Entry::IsAbandoned() const {
+  if (!kept) return false;
+  const v1::Simulation::State state = runner->Describe().state();
+  return state != v1::Simulation::STATE_PLAYING && state != v1::Simulation::STATE_STEPPING;
+}
+
 Scheduler::~Scheduler() {
   thread_.Stop();
   counters.simulations -= entries_.size();
@@ -46,7 +52,8 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
       throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, seconds);
     }
     const bool full = entries_.size() >= limits_.simulations;
-    if (full && std::ranges::none_of(entries_, [](const auto& it) { return it.second->kept; })) {
+    if (full &&
+        std::ranges::none_of(entries_, [](const auto& it) { return it.second->IsAbandoned(); })) {
       throw Error(Error::Code::kTooLarge,
                   "this server holds {} simulations, and its limit is {}; delete one first",
                   entries_.size(), limits_.simulations);
@@ -198,7 +205,7 @@ void Scheduler::WatchLease(const std::string& name) {
 
 void Scheduler::EndLease(const std::string& name) {
   Entry& entry = Find(name);
-  if (entry.kept || !entry.lease.keeps) {
+  if (entry.IsAbandoned() || !entry.lease.keeps) {
     return Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
   }
   log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
@@ -213,7 +220,7 @@ bool Scheduler::DeleteKept(std::uint64_t bytes, const std::string& spared) {
   const Entry* oldest = nullptr;
   std::uint64_t kept_bytes = 0;
   for (const auto& [name, entry] : entries_) {
-    if (!entry->kept || name == spared) continue;
+    if (!entry->IsAbandoned() || name == spared) continue;
     kept_bytes += entry->runner->Describe().memory_bytes();
     if (!oldest || entry->lease_end < oldest->lease_end) oldest = entry.get();
   }

@@ -78,6 +78,9 @@ class Scheduler {
     bool kept = false;
     // Counts the timers that have watched the lease. Only the latest acts.
     std::uint64_t lease_timers = 0;
+
+    // Whether it is kept, and nobody has set it going again.
+    bool IsAbandoned() const;
   };
 
   Entry& Find(const std::string& name);
@@ -85,8 +88,8 @@ class Scheduler {
   void Remove(const std::string& name, const Error& reason);
   void WatchLease(const std::string& name);
   void EndLease(const std::string& name);
-  // Deletes the simulation that has been kept longest, unless even all of them would not free that
-  // many bytes. Returns whether it did.
+  // Deletes the abandoned simulation that was kept first, unless even all of them would not free
+  // that many bytes. Returns whether it did.
   bool DeleteKept(std::uint64_t bytes, const std::string& spared = {});
   void SubmitDueSteps();
   void WakeAt(Clock::time_point time);

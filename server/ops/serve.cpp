@@ -26,13 +26,16 @@ constexpr auto kWatchdogPeriod = std::chrono::milliseconds(200);
 constexpr const char* kHealthPath = "/healthz";
 
 // The client that started a private server holds the other end of standard input, and the kernel
-// closes that however the client dies.
-void TerminateWhenInputCloses() {
+// closes that however the client dies. A job's end signals all of its processes, and the client
+// then still needs the server, to keep its work.
+void LastAsLongAsInput() {
+  std::signal(SIGTERM, SIG_IGN);
+  std::signal(SIGHUP, SIG_IGN);
   std::thread([] {
     char byte = 0;
     for (ssize_t got = 1; got > 0 || (got < 0 && errno == EINTR);)
       got = read(STDIN_FILENO, &byte, 1);
-    kill(getpid(), SIGTERM);
+    kill(getpid(), SIGINT);
   }).detach();
 }
 
@@ -77,7 +80,7 @@ void Serve(const Settings& settings) {
   std::promise<void> termination;
   Workers signals(1);
   signals.OnTermination([&] { termination.set_value(); });
-  if (settings.is_private) TerminateWhenInputCloses();
+  if (settings.is_private) LastAsLongAsInput();
 
   const gpu::Device device(settings.device);
   // The pages come first, so that probes get an answer during a long recovery.

@@ -19,6 +19,8 @@ class Relay:
         self._near, self._far = [], []
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self.cuts = 0
+        # While set, all that is sent is lost, and neither end is told.
+        self.silent = False
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self):
@@ -51,7 +53,8 @@ class Relay:
     def _carry(self, source, sink, budget):
         with contextlib.suppress(OSError):
             while data := source.recv(min(1 << 16, budget)):
-                sink.sendall(data)
+                if not self.silent:
+                    sink.sendall(data)
                 budget -= len(data)
                 if budget == 0:
                     self.cuts += 1

@@ -153,13 +153,16 @@ def test_ssh_carries_tls(through_ssh, secure, keys):
     assert through_ssh(address=secure).json("list", "--tls-ca", keys / "own.pem") == []
 
 
-def test_ssh_outlasts_ctrl_c_so_that_the_run_is_deleted(through_ssh):
+@pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_ssh_outlasts_a_signal_so_that_the_run_is_saved_and_deleted(through_ssh, end):
     throng = through_ssh()
-    options = ("run", *SMALL, *ENDLESS, "--trajectory-out=a.csv", "--lease=1000")
+    options = ("run", *SMALL, *ENDLESS, "--trajectory-out=a.csv", "--save=a.throng", "--lease=1000")
     with throng.background(*options, start_new_session=True) as run:
         wait_until(has_draft)
-        os.killpg(run.pid, signal.SIGINT)
+        os.killpg(run.pid, end)
         assert only_line(finish(run), status=1).startswith("throng: interrupted")
+    assert Path("a.partial.throng").exists()
+    assert has_ended(ssh_call()["pid"])
     assert throng.json("list") == []
 
 

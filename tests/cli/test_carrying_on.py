@@ -136,6 +136,20 @@ def test_ctrl_c_without_a_link_says_how_to_fetch_the_state(server, throng):
     assert_mentions(message, "kept s.partial.csv", f"throng save {left['name']} FILE")
 
 
+def test_ctrl_c_on_a_silent_link_says_so_too(server, throng):
+    with Relay(server.address) as relay:
+        options = ("--stats-out=s.csv", "--save=a.throng", "--server", relay.address)
+        with throng.background("run", *TINY, *ENDLESS, *options) as run:
+            wait_until(has_draft)
+            relay.silent = True
+            run.send_signal(signal.SIGINT)
+            wait_until(Path("s.partial.csv").exists)
+            relay.close()
+            message = only_line(finish(run), status=1)
+    (left,) = throng.json("list")
+    assert f"throng save {left['name']} FILE" in message
+
+
 def test_a_server_that_dies_is_said_to_have_gone_away():
     with running_server() as server:
         throng = server.throng

@@ -5,6 +5,7 @@ import os
 import signal
 from pathlib import Path
 
+import psutil
 import pytest
 from PIL import Image
 from programs import (
@@ -87,6 +88,28 @@ def test_a_partial_video_plays(throng, kind):
     assert_whole_steps("t.partial.csv")
 
 
+@pytest.mark.parametrize("end", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_to_every_process_of_a_job_loses_nothing(end):
+    outputs = ("--trajectory-out=t.csv", "--save=a.throng", "--video=a.mp4", "--size=64x48")
+    with Program(THRONG).background("run", *SMALL, *ENDLESS, *outputs) as run:
+        wait_until(lambda: has_draft(2_000_000))
+        server, ffmpeg = psutil.Process(run.pid).children()
+        for process in (server, ffmpeg, run):
+            process.send_signal(end)
+        assert "interrupted at step" in only_line(finish(run), status=1)
+    assert names_in() == ["a.partial.mp4", "a.partial.throng", "t.partial.csv"]
+    assert count_frames("a.partial.mp4") >= 4
+
+
+def test_a_state_that_cannot_be_written_stays_on_the_server(throng):
+    options = ("run", *SMALL, "--steps=5")
+    result = throng.attempt(*options, "--save=a.throng", **file_size_limit(1000))
+    (left,) = throng.json("list")
+    assert_mentions(only_line(result, status=1), "cannot write", f"throng save {left['name']} FILE")
+    throng("save", left["name"], "b.throng")
+    assert throng.json("run", "b.throng", "--steps=0")["hash"] == throng.json(*options)["hash"]
+
+
 def test_outputs_that_fill_the_disk_keep_their_whole_part_and_the_others_finish(throng):
     outputs = ("--trajectory-out=t.csv", "--video=a.webp", "--size=256x192", "--stats-out=s.csv")
     result = throng.attempt("run", *SMALL, "--steps=60", *outputs, **file_size_limit(100_000))
@@ -121,26 +144,38 @@ def test_the_report_of_interrupted_benchmarks_spares_a_finished_one(throng):
 
 def test_a_shorter_sequence_replaces_the_whole_of_a_longer_one(throng):
     throng("run", *SMALL, "--steps=3", "--video=%d.png", "--size=8x8")
-    Path("0.partial.png").touch()
     Path("cover.png").touch()
     throng("run", *SMALL, "--steps=1", "--video=%d.png", "--size=9x9")
     assert names_in() == ["0.png", "1.png", "cover.png"]
     assert [pixels(f"{number}.png")[0] for number in range(2)] == [(9, 9)] * 2
 
 
-def test_a_stray_picture_that_fits_the_pattern_is_neither_deleted_nor_filmed(throng):
-    Path("2024.png").touch()
-    assert "2024.png" in throng.refusal("run", *SMALL, *ENDLESS, "--video=%d.png")
-    assert names_in() == ["2024.png"]
+@pytest.mark.parametrize("finished_before", [False, True])
+def test_a_finished_sequence_spares_the_partial_frames_before_it(throng, finished_before):
+    if finished_before:
+        throng("run", *SMALL, "--steps=3", "--video=%d.png", "--size=8x8")
+    Path("0.partial.png").write_text("first part")
+    throng("run", *SMALL, "--steps=1", "--video=%d.png", "--size=9x9")
+    assert names_in() == ["0.partial.png", "0.png", "1.png"]
+    assert Path("0.partial.png").read_text() == "first part"
+    assert pixels("1.png")[0] == (9, 9)
+
+
+@pytest.mark.parametrize("names", [["2024.png"], ["0.png", "1.png", "2.png"]])
+def test_a_stray_picture_that_fits_the_pattern_is_neither_deleted_nor_filmed(throng, names):
+    for name in names:
+        Image.new("RGB", (8, 8)).save(name)
+    assert names[0] in throng.refusal("run", *SMALL, "--steps=0", "--video=%d.png")
+    assert names_in() == names
 
 
 @pytest.mark.parametrize("earlier", [[], ["0.png", "1.png"]])
 def test_an_interrupted_sequence_is_partial_and_spares_a_finished_one(throng, earlier):
-    for name in earlier:
-        Path(name).write_text("earlier")
+    if earlier:
+        throng("run", *SMALL, "--steps=1", "--video=%d.png", "--size=9x9")
     Path("9999999.partial.png").touch()
     assert "kept %d.partial.png" in interrupt(throng, "--video=%d.png", "--size=8x8")
     frames = [f"{number}.partial.png" for number in range(len(names_in()) - len(earlier))]
     assert names_in() == sorted(earlier + frames)
     assert {pixels(name)[0] for name in frames} == {(8, 8)}
-    assert all(Path(name).read_text() == "earlier" for name in earlier)
+    assert all(pixels(name)[0] == (9, 9) for name in earlier)

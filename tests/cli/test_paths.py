@@ -68,6 +68,35 @@ def test_a_file_names_no_user_and_no_root_and_still_finds_its_inputs(server, thr
         )
 
 
+def scene_with_agents_from(server, folder, user):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "a.csv").write_text("x,y\n1,2\n3,4\n")
+    throng = Program(THRONG, THRONG_SERVER=server.address, HOME=Path("home", user).resolve())
+    return throng.json(
+        "run", "vicsek", "--agents-in", folder / "a.csv", "--steps=1", "--save=s.toml"
+    )
+
+
+def test_a_colleague_gets_the_same_file_from_a_projects_folder_of_the_users_name(server):
+    Path("bob").mkdir()
+    Path("bob/a.csv").write_text("x,y\n5,6\n")
+    mine = scene_with_agents_from(server, Path(USER), USER)
+    bobs = Program(THRONG, THRONG_SERVER=server.address, HOME=Path("home/bob").resolve())
+    assert bobs.json("run", "s.toml")["hash"] == mine["hash"]
+
+
+@pytest.mark.parametrize("parent", ["scratch", "Users"])
+def test_the_users_other_folders_are_not_named_either(server, parent):
+    folder = Path(parent, USER)
+    folder.mkdir(parents=True)
+    if parent == "scratch":
+        if os.geteuid() != 0:
+            pytest.skip("it takes root")
+        os.chown(folder, 1, 1)
+    scene_with_agents_from(server, folder, USER)
+    assert f'"{parent}/$USER/a.csv"' in Path("s.toml").read_text()
+
+
 def test_a_scene_from_a_checkpoint_that_has_moved_with_its_inputs_finds_them(throng):
     throng("run", *make_study(throng, Path(ODD)), "--steps=1", "--save", f"{ODD}/a.throng")
     Path(ODD).rename("moved")

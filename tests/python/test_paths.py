@@ -74,6 +74,15 @@ def test_no_file_holds_an_absolute_path_or_the_users_name(private, project, tmp_
         assert private.create(out / name).run_to_end().hash == flock.hash(), name
 
 
+@pytest.mark.parametrize(("parent", "written"), [("team", USER), ("Users", "$USER")])
+def test_only_the_users_own_folders_lose_their_name(private, project, parent, written):
+    folder = Path(parent, USER)
+    folder.mkdir(parents=True)
+    birds = shutil.copy(project / "birds.csv", folder)
+    private.create("vicsek", inputs={"agents": birds}).save_scene("a.toml", history=True)
+    assert f'"{parent}/{written}/birds.csv"' in Path("a.toml").read_text()
+
+
 def test_a_name_that_is_not_utf8_survives_in_a_scene(private, project):
     odd = Path(os.fsdecode(b"caf\xe9"))
     project.rename(odd)

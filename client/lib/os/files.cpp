@@ -1,6 +1,7 @@
 #include "client/lib/os/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <string>
@@ -17,6 +18,14 @@ File Duplicate(std::FILE* standard, const char* mode) {
 }
 
 bool IsWritable(const std::filesystem::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+bool IsAllotted(const std::filesystem::path& folder) {
+  const auto is_roots = [](const std::filesystem::path& path) {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 && status.st_uid == 0;
+  };
+  return !is_roots(folder) && is_roots(folder.parent_path());
+}
 
 bool Sync(std::FILE* file) { return fsync(fileno(file)) == 0; }
 

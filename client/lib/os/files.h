@@ -18,6 +18,8 @@ File Open(const std::filesystem::path& path, const char* mode);
 // A stream of its own on standard input or output.
 File Duplicate(std::FILE* standard, const char* mode);
 bool IsWritable(const std::filesystem::path& path);
+// Whether the system gave this folder to an account: it is not root's, but lies in one that is.
+bool IsAllotted(const std::filesystem::path& folder);
 // Waits until a flushed file is on its disk.
 bool Sync(std::FILE* file);
 

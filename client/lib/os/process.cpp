@@ -33,12 +33,19 @@ using namespace std::chrono_literals;
 
 constexpr auto kExitGrace = 10s;
 
-// Becomes the command in its arguments, and leaves a watcher that ends that command if the input
-// closes without a line. The input closes when this process dies, even by SIGKILL.
-constexpr const char* kTether = R"(trap '' INT
+// Unlike SIGKILL, SIGALRM lets ssh restore a terminal at which it is asking for a password.
+int EndingSignal(Process::Kind kind) { return kind == Process::Kind::kTunnel ? SIGALRM : SIGTERM; }
+
+// A script that becomes the command in its arguments, and leaves a watcher that ends that command
+// if the input closes without a line. The input closes when this process dies, even by SIGKILL.
+std::string Tether(Process::Kind kind) {
+  const bool tunnel = kind == Process::Kind::kTunnel;
+  return fmt::format(R"(trap '' INT {}
 exec 3<&0 </dev/null
-(read -r _ <&3 || kill $$) >/dev/null 2>&1 &
-exec "$@" 3<&-)";
+(read -r _ <&3 || kill -{} $$) >/dev/null 2>&1 &
+exec "$@" 3<&-)",
+                     tunnel ? "HUP TERM" : "", EndingSignal(kind));
+}
 
 struct Channel {
   Descriptor reader;
@@ -58,21 +65,25 @@ Channel OpenPipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-pid_t Spawn(std::vector<std::string>& command, int input, int output, bool own_group) {
+pid_t Spawn(std::vector<std::string>& command, int input, int output, bool filter) {
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
 
-  // The child must not inherit the signals that this process blocks.
-  sigset_t none;
-  sigemptyset(&none);
+  // Ignoring the signals would not do, since ffmpeg sets handlers for them.
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  if (filter) {
+    sigaddset(&blocked, SIGTERM);
+    sigaddset(&blocked, SIGHUP);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes,
-                           POSIX_SPAWN_SETSIGMASK | (own_group ? POSIX_SPAWN_SETPGROUP : 0));
-  posix_spawnattr_setsigmask(&attributes, &none);
+                           POSIX_SPAWN_SETSIGMASK | (filter ? POSIX_SPAWN_SETPGROUP : 0));
+  posix_spawnattr_setsigmask(&attributes, &blocked);
 
   std::vector<char*> arguments(command.size() + 1);
   for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
@@ -119,7 +130,7 @@ bool IsInstalled(const std::string& program) {
 
 Process::Process(std::vector<std::string> command, Kind kind) : kind_(kind) {
   // Only the terminal's own process group may read from it, so there Ctrl-C is ignored instead.
-  if (kind == Kind::kInteractive) command.insert(command.begin(), {"/bin/sh", "-c", kTether, "sh"});
+  if (kind != Kind::kFilter) command.insert(command.begin(), {"/bin/sh", "-c", Tether(kind), "sh"});
 
   // A child that another thread starts before the new descriptors are marked would hold them open.
   static std::mutex starting;
@@ -166,10 +177,10 @@ void Process::Kill() const {
 
 std::optional<std::string> Process::Wait() {
   if (!status_) {
-    if (kind_ == Kind::kInteractive) {
+    if (kind_ != Kind::kFilter) {
       // Dismisses the watcher, which must not signal an id that has been given up.
       Write("\n");
-      kill(id_, SIGTERM);
+      kill(id_, EndingSignal(kind_));
     }
     CloseInput();
     status_ = Reap(id_);

@@ -19,10 +19,12 @@ bool IsInstalled(const std::string& program);
 class Process {
  public:
   enum class Kind {
-    // It ends by itself when its input does.
+    // It ends by itself when its input does, and outlasts a SIGTERM or SIGHUP to the whole job.
     kFilter,
     // It reads no input and must be told to end. It may ask questions on the terminal.
     kInteractive,
+    // The same, but it too outlasts those signals.
+    kTunnel,
   };
 
   // The first word is a path, or a name on PATH. No word is interpreted by a shell. Throws

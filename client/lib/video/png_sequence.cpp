@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <random>
 #include <regex>
 #include <set>
 #include <system_error>
@@ -52,6 +54,8 @@ class NumberedFiles {
     return numbers;
   }
 
+  bool operator==(const NumberedFiles&) const = default;
+
   void RemoveAll() const {
     for (const std::uint64_t number : Existing()) fs::remove((*this)[number]);
   }
@@ -63,19 +67,38 @@ class NumberedFiles {
   std::string suffix_;
 };
 
+// Every PNG of Throng's has this text chunk first after its header.
+bool IsThrongsPicture(const fs::path& file) {
+  std::string head(64, '\0');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  return head.find("throng:step") != std::string::npos;
+}
+
+// The first names that are free. An earlier run's partial frames may be this film's first part.
+fs::path DraftPattern(const fs::path& pattern) {
+  for (const fs::path& names : {pattern, PartialPath(pattern)}) {
+    if (NumberedFiles(names).Existing().empty()) return names;
+  }
+  return pattern.parent_path() / fmt::format(".throng-{:08x}-%d.part", std::random_device()());
+}
+
 class PngSequence : public VideoWriter {
  public:
   explicit PngSequence(const std::string& pattern)
-      : pattern_(pattern), finished_(pattern), partial_(PartialPath(pattern)) {
+      : pattern_(pattern),
+        finished_(pattern),
+        partial_(PartialPath(pattern)),
+        drafts_(DraftPattern(pattern)) {
     const OutputFile trial(finished_[0].string());
-    // Only a whole sequence is plainly an earlier film. A lone 2024.png may be anything.
+    // Only a whole sequence of Throng's pictures is plainly an earlier film.
     for (const std::uint64_t number : finished_.Existing()) {
       std::error_code ignored;
       const fs::path file = finished_[number];
-      if (number != earlier_frames_++ || !fs::is_regular_file(file, ignored)) {
+      if (number != earlier_frames_++ || !fs::is_regular_file(file, ignored) ||
+          !IsThrongsPicture(file)) {
         throw InputError(fmt::format(
-            "{} would end up among the frames of {}, and is no part of an earlier sequence from 0; "
-            "move it, or choose another name",
+            "{} would end up among the frames of {}, and is no part of a sequence from 0 that "
+            "Throng wrote; move it, or choose another name",
             file.string(), pattern));
       }
       if (!os::IsWritable(file)) {
@@ -87,9 +110,8 @@ class PngSequence : public VideoWriter {
   v1::ImageFormat format() const override { return v1::IMAGE_FORMAT_PNG; }
 
   void Append(const VideoFrame& frame) override {
-    if (frames_ == 0 && earlier_frames_ > 0) partial_.RemoveAll();
     for (std::uint32_t i = 0; i < frame.periods; ++i, ++frames_) {
-      OutputFile file((earlier_frames_ > 0 ? partial_ : finished_)[frames_].string());
+      OutputFile file(drafts_[frames_].string());
       file.Write(frame.data);
       file.Commit();
     }
@@ -97,31 +119,32 @@ class PngSequence : public VideoWriter {
 
   // The earlier frames all go first, so that not even a kill leaves two films mixed.
   void Commit() override {
-    if (earlier_frames_ == 0) return partial_.RemoveAll();
+    if (drafts_ == finished_) return;
     while (earlier_frames_ > 1) fs::remove(finished_[--earlier_frames_]);
-    Rename(partial_, finished_);
+    Publish(finished_);
   }
 
   std::string KeepPartial() override {
     if (frames_ == 0) return "";
-    if (earlier_frames_ == 0) {
+    if (drafts_ != partial_) {
       partial_.RemoveAll();
-      Rename(finished_, partial_);
+      Publish(partial_);
     }
     return PartialPath(pattern_).string();
   }
 
  private:
-  void Rename(const NumberedFiles& from, const NumberedFiles& to) const {
+  void Publish(const NumberedFiles& names) const {
     for (std::uint64_t number = 0; number < frames_; ++number) {
       // The user may have taken frames away as they came.
-      if (fs::exists(from[number])) fs::rename(from[number], to[number]);
+      if (fs::exists(drafts_[number])) fs::rename(drafts_[number], names[number]);
     }
   }
 
   std::string pattern_;
   NumberedFiles finished_;
   NumberedFiles partial_;
+  NumberedFiles drafts_;
   std::uint64_t earlier_frames_ = 0;
   std::uint64_t frames_ = 0;
 };

@@ -9,7 +9,7 @@ namespace throng::client {
 
 // One PNG file for each frame, numbered from 0 where the file's name has %d or such as %05d. Each
 // appears as soon as it is whole. An earlier sequence of that name is replaced as a whole, at
-// Commit, and until then the new frames have partial names.
+// Commit, and until then the new frames have other names.
 std::unique_ptr<VideoWriter> OpenPngSequence(const std::string& pattern);
 
 }  // namespace throng::client

@@ -1,6 +1,6 @@
 """Paths as the API takes them, and as scenes come to hold them.
 
-They have "/" between their parts, "$USER" for the folder that bears the user's name, and U+FFFD
+They have "/" between their parts, "$USER" for the name of the user's own folder, and U+FFFD
 with two hexadecimal digits for each byte that is not UTF-8.
 """
 
@@ -15,8 +15,9 @@ def api_path(path: Path) -> str:
     """Resolves links among the folders, because ".." would not lead back over them."""
     whole = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     parts = whole.as_posix().split("/")
-    if (name := _user_name()) and name in parts:
-        parts[parts.index(name)] = _USER
+    for depth, folder in enumerate([*reversed(whole.parents), whole]):
+        if _is_users_folder(folder):
+            parts[depth - len(whole.parts)] = _USER
     text = os.fsencode("/".join(parts)).decode(errors="surrogateescape")
     return re.sub("[\udc80-\udcff\ufffd]", _escape, text)
 
@@ -28,6 +29,17 @@ def path_from_scene(folder: Path, text: str) -> Path:
     data = re.sub(b"\xef\xbf\xbd([0-9A-F]{2})", _unescape, text.encode())
     parts = re.split(r"[/\\]", os.fsdecode(data))
     return folder / "/".join(_user_name() if part == _USER else part for part in parts)
+
+
+def _is_users_folder(folder: Path) -> bool:
+    """The home, one that the system gave out such as /scratch/ada, or the Windows home under WSL.
+
+    A project's folder of that name is none: for a colleague, "$USER" would there mean another file.
+    """
+    if not folder.name or folder.name != _user_name() or not folder.exists():
+        return False
+    allotted = folder.stat().st_uid != 0 and folder.parent.stat().st_uid == 0
+    return allotted or folder == Path.home().resolve() or folder.parent.name == "Users"
 
 
 def _user_name() -> str:

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -58,7 +59,7 @@ class PrivateServer:
         assert self._process.stdin
         self._process.stdin.close()
         # A forked child may hold the other end of standard input as well.
-        self._process.terminate()
+        self._process.send_signal(signal.SIGINT)
         try:
             self._process.wait(_EXIT_GRACE_SECONDS)
         except subprocess.TimeoutExpired:

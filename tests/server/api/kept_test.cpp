@@ -125,6 +125,18 @@ TEST_F(Kept, TheOneKeptLongestGivesUpItsPlace) {
   EXPECT_THAT(Names(), ElementsAre("leased", "x", "y"));
 }
 
+TEST_F(Kept, OneThatIsSetGoingAgainKeepsItsPlace) {
+  Restart({.limits = {.simulations = 1}});
+  Abandon("a");
+  Call(&Stub::Play, "a");
+  Lease("b", 0, false);
+  EXPECT_EQ(status_.error_code(), grpc::RESOURCE_EXHAUSTED);
+  EXPECT_THAT(Names(), ElementsAre("a"));
+  Call(&Stub::Pause, "a");
+  Create("b");
+  EXPECT_THAT(Names(), ElementsAre("b"));
+}
+
 TEST_F(Kept, ItsMemoryGoesOnlyIfThatHelps) {
   LimitMemory();
   Abandon("older", kWide);
