@@ -1,5 +1,6 @@
 """A client carries on after a sleep or a lost link, and says what happened if it cannot."""
 
+import contextlib
 import signal
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 from support import ENDLESS, running_server, script, wait_until
 
 import throng
+from throng.measurement import Measurement
+from throng.stepping import Stepper
 
 SMALL = {"agents": 20, "seed": 3}
 SIZE = (32, 32)
@@ -36,9 +39,12 @@ def is_kept(client, name):
     return client.simulations()[name].kept_seconds is not None
 
 
-def test_no_row_is_missing_or_doubled(relay, remote, twin):
+@pytest.mark.parametrize("rows_at_once", [70, 8000])
+def test_no_row_is_missing_or_doubled(relay, remote, twin, monkeypatch, rows_at_once):
+    whole = twin.stats_array(1501, 2)
+    monkeypatch.setattr("throng.measurement._MOST_ROWS_AT_ONCE", rows_at_once)
     relay.cut_at(ROW, skip=150, times=3)
-    np.testing.assert_array_equal(remote.stats_array(1501, 2), twin.stats_array(1501, 2))
+    np.testing.assert_array_equal(remote.stats_array(1501, 2), whole)
     assert (relay.cuts, remote.hash()) == (3, twin.hash())
 
 
@@ -53,6 +59,71 @@ def test_no_frame_is_missing_or_doubled(relay, remote, twin):
     remote.save_video("cut.webp", 14, 2, size=SIZE)
     twin.save_video("whole.webp", 14, 2, size=SIZE)
     assert (relay.cuts, Path("cut.webp").read_bytes()) == (2, Path("whole.webp").read_bytes())
+
+
+def resetting_flock(client, origin, length=""):
+    """Returns a flock that starts again at step 30, as the client may or may not know."""
+    commands = "commands = [{step = 30, restart = {seed = 1}}]"
+    Path("r.toml").write_text(f'model = "vicsek"\nseed = 1\n{commands}\n{length}')
+    flock = client.create("r.toml", agents=20, lease=0)
+    if origin == "checkpoint":
+        flock.save("r.throng")
+        return client.create("r.throng")
+    if origin == "attached":
+        client._stepper = Stepper(client._link, client._leases)
+        return client.attach(flock.name)
+    return flock
+
+
+@contextlib.contextmanager
+def losing_the_answer(client, relay, monkeypatch, step):
+    """Cuts the link in place of the answer to the call that does this step, counted from 1."""
+    call, asked = client._transport.call, 0
+
+    def cutting(request, response):
+        nonlocal asked
+        before, asked = asked, asked + getattr(request, "steps", 0)
+        if before < step <= asked:
+            relay.cut_at(b"vicsek")
+        return call(request, response)
+
+    cuts = relay.cuts
+    with monkeypatch.context() as patch:
+        patch.setattr(client._transport, "call", cutting)
+        yield
+    assert relay.cuts == cuts + 1
+
+
+@pytest.mark.parametrize("origin", ["scene", "checkpoint", "attached"])
+@pytest.mark.parametrize("length", ["", "steps = 10", "steps = 35"])
+def test_a_scenes_reset_never_has_steps_done_twice(client, relay, monkeypatch, origin, length):
+    # A renewal's answer must not take the cut.
+    monkeypatch.setattr(throng.client, "LEASE_SECONDS", 3600)
+    twin = resetting_flock(client, origin, length)
+    assert (twin.step(30), twin.step(50)) == (0, 50)
+    with throng.connect(relay.address) as away:
+        for step in (5, 30, 70):
+            flock = resetting_flock(away, origin, length)
+            with losing_the_answer(away, relay, monkeypatch, step):
+                if step == 30 and length != "steps = 35":
+                    with pytest.raises(throng.AbortedError, match="may have been reset"):
+                        flock.step(80)
+                else:
+                    assert (flock.step(80), flock.hash()) == (50, twin.hash())
+
+
+def test_a_reader_that_sleeps_is_never_waited_for(client, monkeypatch):
+    """The server ends a recording that holds up its simulation, and only a lease would pause it."""
+    flock, read = client.create("vicsek", name="flock", agents=2), Measurement._read
+    servers_backlog, steps = 8192, 8300
+
+    def read_late(measurement, stream, upto):
+        wait_until(lambda: flock.status().step >= min(upto, servers_backlog))
+        assert upto - len(measurement.rows()) < servers_backlog
+        read(measurement, stream, upto)
+
+    monkeypatch.setattr(Measurement, "_read", read_late)
+    np.testing.assert_array_equal(flock.stats_array(steps)["step"], range(steps + 1))
 
 
 def test_a_follower_gets_the_rows_of_its_absence(client, relay, remote):

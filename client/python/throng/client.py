@@ -229,6 +229,7 @@ class Client:
         """
         model, lease = self._model_of(name), None
         seen = self._link.call(api.GetSimulationRequest(name=name), api.GetSimulationResponse)
+        self._stepper.meet(seen.simulation, may_reset=True)
         kept = seen.simulation.HasField("kept_seconds")
         if kept and name not in self._leases and not self._watch_only:
             lease = self._leases.hold(name, LEASE_SECONDS, owned=False)
@@ -279,6 +280,7 @@ class Client:
         call = self._link.call if seconds and not name else self._link.call_once
         created = call(request, api.CreateSimulationResponse)
         name = created.simulation.name
+        self._stepper.meet(created.simulation, may_reset=scenes.has_resets(setup.scene))
         with self._adopting(name, seconds) as held:
             built_in = setup.scene.model
             if setup.scene.HasField("source"):
@@ -313,7 +315,9 @@ class Client:
                 )
                 for data in chunks(file)
             )
-            name = self._transport.upload(requests, api.LoadSimulationResponse).simulation.name
+            loaded = self._transport.upload(requests, api.LoadSimulationResponse).simulation
+        name = loaded.name
+        self._stepper.meet(loaded, may_reset=True)
         with self._adopting(name, seconds) as held:
             simulation = Simulation(self, name, self._model_of(name), created=True, lease=held)
             if params:
@@ -324,7 +328,6 @@ class Client:
     def _adopting(self, name: str, lease: float) -> Iterator[Lease | None]:
         """Holds the lease of a new simulation, and deletes it unless the block completes it."""
         self._leases.forget(name)
-        self._stepper.forget(name)
         try:
             yield self._leases.hold(name, lease) if lease else None
         except BaseException:

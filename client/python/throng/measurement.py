@@ -15,6 +15,13 @@ from throng.v1.simulation_pb2 import Simulation, StatsRow
 from throng.values import decode_stats
 
 _SALVAGE_SECONDS = 5
+# The server holds this many rows for a reader without waiting for it. If no call makes more, this
+# process may sleep for any time, though no lease pauses the simulation.
+_MOST_ROWS_AT_ONCE = 8000
+_STRAYED = (
+    "the simulation was reset, or stepped by another client, while it was measured; "
+    "for a recording with resets, use iter_stats"
+)
 
 
 class Measurement:
@@ -36,9 +43,10 @@ class Measurement:
 
     def run(self) -> Simulation:
         """Does the steps, and returns the end. The server waits rather than drop a row."""
+        most = self._every * _MOST_ROWS_AT_ONCE
         with contextlib.closing(self._feed):
             try:
-                end = self._stepper.see_through(self._name, self._steps, self._attempt)
+                end = self._stepper.see_through(self._name, self._steps, self._attempt, most)
             except KeyboardInterrupt:
                 with contextlib.suppress(ThrongError):
                     self._salvage()
@@ -46,25 +54,23 @@ class Measurement:
         if self._steps % self._every:
             self._rows.append(self._row_of(end))
         if not self._rows[-1][0] == end.step == self._first_step + self._steps:
-            raise AbortedError(
-                "the simulation was reset, or stepped by another client, while it was measured; "
-                "for a recording with resets, use iter_stats"
-            )
+            raise AbortedError(_STRAYED)
         return end
 
     def rows(self) -> Array:
         """Returns the rows so far, as a structured array."""
         return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
 
-    def _attempt(self, left: int) -> Simulation:
-        step = api.StepRequest(name=self._name, steps=left, include_stats=True, include_hash=True)
+    def _attempt(self, left: int, total: int) -> Simulation:
+        last = total == self._steps
+        step = api.StepRequest(name=self._name, steps=left, include_stats=last, include_hash=last)
         strayed = False
         with self._feed.open(len(self._rows)) as stream:
 
             def stop_unless_on_course(done: Pending[api.StepResponse]) -> None:
                 nonlocal strayed
                 with contextlib.suppress(ThrongError):
-                    if done.result().simulation.step == self._first_step + self._steps:
+                    if done.result().simulation.step == self._first_step + total:
                         return
                 strayed = True
                 stream.cancel()
@@ -74,11 +80,14 @@ class Measurement:
                 # After a step that fails or ends elsewhere, the missing rows would never come.
                 answer.when_done(stop_unless_on_course)
                 try:
-                    self._read(stream, self._steps)
+                    self._read(stream, total)
                 except ThrongError:
                     if not strayed:
                         raise
-                return answer.result().simulation
+                end = answer.result().simulation
+        if end.step != self._first_step + total:
+            raise AbortedError(_STRAYED)
+        return end
 
     def _salvage(self) -> None:
         """Fetches the rows that were on their way, so that they lead up to where it stands."""

@@ -28,37 +28,42 @@ class Stepper:
         self.link = link
         self._leases = leases
         self._latest: dict[str, _Sighting] = {}
+        # The lowest step seen of each simulation that its own scene may reset.
+        self._lowest: dict[str, int] = {}
+
+    def meet(self, simulation: Simulation, *, may_reset: bool) -> None:
+        """Call it for each simulation that is created or attached to."""
+        self.forget(simulation.name)
+        if may_reset:
+            self._lowest[simulation.name] = simulation.step
+        else:
+            self._lowest.pop(simulation.name, None)
 
     def step(self, name: str, steps: int, *, stats: bool = False, hash: bool = False) -> Simulation:
-        def attempt(left: int) -> Simulation:
-            request = api.StepRequest(name=name, steps=left, include_stats=stats, include_hash=hash)
+        def attempt(left: int, total: int) -> Simulation:
+            last = total == steps
+            request = api.StepRequest(
+                name=name, steps=left, include_stats=stats and last, include_hash=hash and last
+            )
             return self.link.transport.call(request, api.StepResponse).simulation
 
-        return self.see_through(name, steps, attempt)
+        return self.see_through(name, steps, attempt, steps)
 
     def see_through(
-        self, name: str, steps: int, attempt: Callable[[int], Simulation]
+        self, name: str, steps: int, attempt: Callable[[int, int], Simulation], most: int
     ) -> Simulation:
-        """Stops any play, and calls `attempt` with the steps that are left until it returns."""
-        start, left, tries = self._halt(name), steps, 0
+        """Stops any play, and does the steps in legs of up to `most`.
+
+        `attempt` gets the steps that are left of a leg, and the total that is done at its end.
+        """
+        now, total = self._halt(name), 0
         while True:
-            lapses = self._leases.lapses(name)
-            try:
-                end = attempt(left)
-                break
-            except (AbortedError, UnavailableError) as cut:
-                now = self._recover(name, cut, lapses)
-                done = _steps_between(start, now, steps)
-                if done is None:
-                    raise _moved(name, start.step, now.step) from None
-                tries = tries + 1 if left == steps - done else 1
-                if tries == MOST_TRIES:
-                    raise
-                left = steps - done
-        if tries and _steps_between(start, end, steps) != steps:
-            raise _moved(name, start.step, end.step)
-        self._latest = {name: _Sighting(end, time.monotonic(), self.link.outages)}
-        return end
+            leg = self._countable(now, min(steps - total, most))
+            total += leg
+            now = self._finish_leg(now, leg, total, attempt)
+            if total == steps:
+                self._latest = {name: _Sighting(now, time.monotonic(), self.link.outages)}
+                return now
 
     def forget(self, name: str) -> None:
         """Call it when anything else of this client's changes the simulation."""
@@ -70,6 +75,50 @@ class Stepper:
         if latest and latest.outages != self.link.outages and step < latest.simulation.step:
             self.forget(name)
             raise _moved(name, latest.simulation.step, step)
+
+    def _countable(self, now: Simulation, steps: int) -> int:
+        """Returns how many of the steps may go into one call, whose answer may get lost."""
+        if now.name not in self._lowest:
+            return steps
+        lowest = self._lowest[now.name] = min(self._lowest[now.name], now.step)
+        # Without a countdown, a leg is too short to get back to its first step after a reset.
+        return min(steps, now.steps_left or max(now.step - lowest, 1))
+
+    def _finish_leg(
+        self, start: Simulation, steps: int, total: int, attempt: Callable[[int, int], Simulation]
+    ) -> Simulation:
+        name, left, tries = start.name, steps, 0
+        while True:
+            lapses = self._leases.lapses(name)
+            try:
+                end = attempt(left, total)
+                break
+            except (AbortedError, UnavailableError) as cut:
+                now = self._recover(name, cut, lapses)
+                if self._may_have_reset(start, now, steps):
+                    raise AbortedError(
+                        f"the run of {name!r} was cut off after step {start.step} and cannot go on "
+                        f"at step {now.step}: it may have been reset meanwhile, and its scene has "
+                        "no `steps` left by which to tell how far it had got"
+                    ) from None
+                done = _steps_between(start, now, steps)
+                if done is None:
+                    raise _moved(name, start.step, now.step) from None
+                tries = tries + 1 if left == steps - done else 1
+                if tries == MOST_TRIES:
+                    raise
+                left = steps - done
+        on_course = _steps_between(start, end, steps) == steps
+        if tries and not on_course and not self._may_have_reset(start, end, steps):
+            raise _moved(name, start.step, end.step)
+        return end
+
+    def _may_have_reset(self, start: Simulation, now: Simulation, steps: int) -> bool:
+        """Whether its scene may have reset it during a leg, with no countdown to go by."""
+        lowest = self._lowest.get(start.name)
+        if lowest is None or start.steps_left or not steps:
+            return False
+        return now.step < lowest + steps
 
     def _halt(self, name: str) -> Simulation:
         """Returns the simulation as it stands still."""
