@@ -2,6 +2,7 @@
 
 import contextlib
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -197,12 +198,54 @@ def test_a_default_lease_keeps_and_an_explicit_one_deletes(client, relay, twin):
         wait_until(lambda: not is_kept(client, rescued.name))
 
 
-def test_a_link_lost_for_good_leaves_the_rows_so_far(relay, twin):
+@pytest.mark.usefixtures("short_leases")
+def test_attaching_before_the_lease_runs_out_takes_it_over(client, relay):
+    with throng.connect(relay.address) as away, throng.connect(client.address) as heir:
+        lost = away.create("vicsek", **SMALL)
+        # As when a notebook's cell is run again, the first handle goes after the second has come.
+        flock = heir.attach(lost.name)
+        flock = heir.attach(lost.name)
+        start = flock.step(2)
+        with ThreadPoolExecutor() as pool:
+            run = pool.submit(flock.step, ENDLESS)
+            try:
+                wait_until(lambda: run.done() or flock.status().step > start)
+                relay.down = True
+                wait_until(lambda: run.done() or heir._leases.lapses(flock.name))
+                lapse = flock.status().step
+                wait_until(lambda: run.done() or flock.status().step > lapse)
+                assert not run.done(), run.exception()
+            finally:
+                flock.delete()
+
+
+@pytest.mark.usefixtures("short_leases")
+def test_attaching_neither_deletes_a_simulation_nor_prolongs_an_explicit_lease(client, relay):
+    with throng.connect(relay.address) as away:
+        flock, brief = away.create("vicsek"), away.create("vicsek", lease=3)
+        with throng.connect(client.address) as onlooker:
+            both = onlooker.attach(flock.name), onlooker.attach(brief.name)
+            relay.down = True
+            wait_until(lambda: both[1].name not in client.simulations())
+        assert flock.name in client.simulations()
+
+
+def test_a_link_lost_for_good_leaves_the_rows_so_far(relay, twin, monkeypatch):
     with throng.connect(relay.address, patience=0) as away:
         flock = away.create("vicsek", name="flock", **SMALL)
-        relay.cut_at(ROW, skip=600, for_good=True)
-        with pytest.raises(throng.UnavailableError, match=f"at {relay.address} went away") as loss:
-            flock.stats_frame(ENDLESS)
+        read = Measurement._read
+
+        def read_and_lose_the_link(measurement, stream, steps):
+            # What the relay has passed on need not have been read.
+            read(measurement, stream, min(steps, 100))
+            if steps:
+                relay.down = True
+                read(measurement, stream, steps)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Measurement, "_read", read_and_lose_the_link)
+            with pytest.raises(throng.UnavailableError, match=f"{relay.address} went away") as loss:
+                flock.stats_frame(ENDLESS)
     rows = loss.value.partial
     assert len(rows) > 100
     assert rows.equals(twin.stats_frame(len(rows) - 1))

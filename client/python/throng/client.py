@@ -14,7 +14,7 @@ from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
 from throng.errors import InvalidInputError, ThrongError, warn
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
-from throng.leases import Lease, Leases
+from throng.leases import Claim, Leases
 from throng.link import PATIENCE_SECONDS, Link
 from throng.model_folder import read_model
 from throng.paths import api_path
@@ -225,16 +225,16 @@ class Client:
     def attach(self, name: str) -> Simulation:
         """Returns a simulation that is on the server already, whoever created it.
 
-        One that is only kept, because its client has gone, stays for as long as it is referred to.
+        If its creator goes away and the server would only keep it, this client takes over, for as
+        long as it is referred to. The client does not delete it.
         """
-        model, lease = self._model_of(name), None
+        model, claim = self._model_of(name), None
         seen = self._link.call(api.GetSimulationRequest(name=name), api.GetSimulationResponse)
         self._stepper.meet(seen.simulation, may_reset=True)
-        kept = seen.simulation.HasField("kept_seconds")
-        if kept and name not in self._leases and not self._watch_only:
-            lease = self._leases.hold(name, LEASE_SECONDS, owned=False)
+        if not self._watch_only:
+            claim = self._leases.share(name, LEASE_SECONDS)
             self._link.persist(lambda: self._leases.renew(name))
-        return Simulation(self, name, model, lease=lease)
+        return Simulation(self, name, model, claim=claim)
 
     def delete(self, name: str) -> None:
         """Removes a simulation from the server."""
@@ -296,7 +296,7 @@ class Client:
                     scenes.write_input, self._transport, name, key, file, more_files=more
                 )
                 warnings += self._link.persist(send).warnings
-            return Simulation(self, name, model, created=True, lease=held), warnings
+            return Simulation(self, name, model, created=True, claim=held), warnings
 
     def _load(
         self, path: Path, name: str, lease: float | None, params: dict[str, Value]
@@ -319,13 +319,13 @@ class Client:
         name = loaded.name
         self._stepper.meet(loaded, may_reset=True)
         with self._adopting(name, seconds) as held:
-            simulation = Simulation(self, name, self._model_of(name), created=True, lease=held)
+            simulation = Simulation(self, name, self._model_of(name), created=True, claim=held)
             if params:
                 simulation.set(params)
             return simulation
 
     @contextlib.contextmanager
-    def _adopting(self, name: str, lease: float) -> Iterator[Lease | None]:
+    def _adopting(self, name: str, lease: float) -> Iterator[Claim | None]:
         """Holds the lease of a new simulation, and deletes it unless the block completes it."""
         self._leases.forget(name)
         try:

@@ -4,6 +4,7 @@ import contextlib
 import queue
 import threading
 import time
+import weakref
 from dataclasses import dataclass, field
 
 from google.protobuf.message import Message
@@ -19,6 +20,10 @@ _RENEWALS_PER_LEASE = 5
 _TIMEOUT_SECONDS = 5
 
 
+class Claim:
+    """A lease is given up once nothing refers to its claim."""
+
+
 @dataclass(eq=False)
 class Lease:
     """Stands for one simulation, which its name does not: a later one may take that."""
@@ -27,6 +32,10 @@ class Lease:
     seconds: float
     owned: bool
     """Whether the simulation is deleted when the lease is given up."""
+    claim: weakref.ref[Claim]
+    standing_by: bool = False
+    """Whether it is left to its owner until the simulation is kept. Only that tells a lease that
+    keeps from one that deletes, and an onlooker must not prolong the latter."""
     playing: bool = False
     lapses: int = 0
     """How often it has run out, which pauses the simulation, and been taken up again."""
@@ -50,13 +59,20 @@ class Leases:
         self._closed = False
         threading.Thread(target=self._serve, name="throng-leases", daemon=True).start()
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._held
-
-    def hold(self, name: str, seconds: float, *, owned: bool = True) -> Lease:
-        lease = self._held[name] = Lease(name, seconds, owned)
+    def hold(self, name: str, seconds: float, *, owned: bool = True) -> Claim:
+        claim = Claim()
+        lease = Lease(name, seconds, owned, weakref.ref(claim), standing_by=not owned)
+        weakref.finalize(claim, self._news.put, lease)
+        self._held[name] = lease
         self._news.put(None)
-        return lease
+        return claim
+
+    def share(self, name: str, seconds: float) -> Claim | None:
+        """Joins in a lease that is held, or else stands by for whatever lease there may be."""
+        lease = self._held.get(name)
+        if lease and ((claim := lease.claim()) or lease.owned):
+            return claim
+        return self.hold(name, seconds, owned=False)
 
     def discard(self, name: str) -> None:
         """Deletes a simulation, held or not, unless that means waiting for its server."""
@@ -66,10 +82,6 @@ class Leases:
 
     def forget(self, name: str) -> None:
         self._held.pop(name, None)
-
-    def abandon(self, lease: Lease) -> None:
-        """Has the lease given up soon, if it is still held."""
-        self._news.put(lease)
 
     def renew(self, name: str) -> None:
         """Renews a simulation's lease at once, if it is held."""
@@ -124,6 +136,11 @@ class Leases:
                 self._drop(lease)
                 raise
             kept = seen.HasField("kept_seconds")
+            if lease.standing_by:
+                if not kept:
+                    lease.playing = seen.state == simulation_pb2.Simulation.STATE_PLAYING
+                    return
+                lease.standing_by, lease.renewed = False, 0
             # The clock tells of a lapse that a renewal has ended without an answer.
             if not kept and not lease.overdue():
                 lease.playing = seen.state == simulation_pb2.Simulation.STATE_PLAYING

@@ -3,7 +3,6 @@
 import contextlib
 import itertools
 import os
-import weakref
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -16,7 +15,7 @@ from throng import arrays, optional, partial, pictures, scenes, stats_feed
 from throng.arrays import AgentTable, Array
 from throng.errors import InvalidInputError, ThrongError, warn
 from throng.files import PathLike, as_path, check_writable, path_ending_in, write_file
-from throng.leases import Lease
+from throng.leases import Claim
 from throng.measurement import Measurement
 from throng.model_folder import read_model
 from throng.parameters import Parameters
@@ -48,7 +47,7 @@ class Simulation:
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
-    __slots__ = ("__weakref__", "_client", "_created", "_link", "_model", "_name", "_transport")
+    __slots__ = ("__weakref__", "_claim", "_client", "_created", "_link", "_model", "_name", "_transport")
 
     def __init__(
         self,
@@ -57,7 +56,7 @@ class Simulation:
         model: model_pb2.Model,
         *,
         created: bool = False,
-        lease: Lease | None = None,
+        claim: Claim | None = None,
     ) -> None:
         self._client = client
         self._link = client._link
@@ -65,8 +64,7 @@ class Simulation:
         self._name = name
         self._model = model
         self._created = created
-        if lease:
-            weakref.finalize(self, client._leases.abandon, lease)
+        self._claim = claim
 
     @property
     def name(self) -> str:
