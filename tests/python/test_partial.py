@@ -2,11 +2,14 @@
 
 import os
 import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from PIL import Image
-from support import ENDLESS, read_csv, run, script, wait_until
+from support import ENDLESS, children_of, read_csv, run, script, wait_until
 
 import throng
 from throng.sweeps.tasks import Experiment
@@ -74,6 +77,166 @@ except KeyboardInterrupt as interruption:
     assert client.create("a.partial.throng").hash() == client.attach("flock").hash()
     assert [path.read_text() for path in finished] == ["finished"] * 2
     assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("ending", "film", "kept"),
+    [
+        (signal.SIGTERM, "a.webp", "a.partial.webp"),
+        (signal.SIGHUP, "a.webp", "a.partial.webp"),
+        (signal.SIGTERM, "a.mp4", "a.partial.mp4"),
+        (signal.SIGHUP, "a%d.png", "a%d.partial.png"),
+    ],
+)
+def test_a_signal_to_the_whole_job_kills_only_once_the_work_is_kept(client, ending, film, kept):
+    code = f"""
+import signal
+signal.signal({ending.value}, signal.SIG_DFL)
+publish = throng.files.publish
+
+def signal_again(draft, path, *rest, **options):
+    if path.suffix == ".throng":
+        signal.raise_signal({ending.value})
+    publish(draft, path, *rest, **options)
+
+throng.files.publish = signal_again
+flock = throng.connect(sys.argv[1]).create("vicsek", name="flock", agents=20)
+with flock.checkpointing("a.throng"):
+    flock.save_video({film!r}, {ENDLESS}, size={SIZE})
+"""
+    with script(code, client.address, stderr=PIPE) as process:
+        wait_until(lambda: any(it.step > 60 for it in client.simulations().values()))
+        for pid in (*children_of(process.pid), process.pid):
+            os.kill(pid, ending)
+        assert process.wait() == -ending
+        assert process.stderr.read().splitlines()[-2:] == [
+            f"The film so far is kept as {kept}",
+            "The checkpoint is kept as a.partial.throng",
+        ]
+    assert count_frames(kept) > 60
+    assert client.create("a.partial.throng").status().step > 60
+    assert not list(Path().glob(".*"))
+
+
+def test_sigterm_keeps_a_lone_film_a_sweeps_table_and_a_last_save(client):
+    start = """
+import signal, throng, throng.sweeps.tasks as tasks
+def strike(owner, method, condition):
+    original = getattr(owner, method)
+    def struck(*arguments):
+        if condition(*arguments):
+            signal.raise_signal(signal.SIGTERM)
+        return original(*arguments)
+    setattr(owner, method, struck)
+"""
+    film = f"""
+strike(throng.Simulation, "_render", lambda flock, *_: flock.status().step == 3)
+throng.connect({client.address!r}).create("vicsek").save_video("a.webp", 9, size={SIZE})
+"""
+    sweep = f"""
+strike(tasks.Experiment, "perform", lambda _, client, run: run.index == 2)
+throng.sweep(throng.Plan(model="vicsek", replicates=4, steps=2, output="a.csv"), {client.address!r})
+"""
+    last_save = f"""
+strike(throng.files, "publish", lambda *_: True)
+with throng.connect({client.address!r}).create("vicsek").checkpointing("a.throng"):
+    pass
+"""
+    for code in (film, sweep, last_save):
+        run(sys.executable, "-c", start + code, status=-signal.SIGTERM)
+    assert (count_frames("a.partial.webp"), len(read_csv("a.partial.csv"))) == (3, 2)
+    assert client.create("a.throng").status().step == 0
+
+
+def test_only_the_main_threads_default_handlers_are_replaced_and_only_in_the_block(flock):
+    def handler_in_a_block():
+        with flock.checkpointing("a.throng"):
+            return signal.getsignal(signal.SIGTERM)
+
+    earlier = signal.getsignal(signal.SIGTERM)
+    try:
+        for handler in (signal.SIG_IGN, print, signal.SIG_DFL):
+            signal.signal(signal.SIGTERM, handler)
+            assert (handler_in_a_block() is handler) == (handler is not signal.SIG_DFL)
+            with ThreadPoolExecutor() as pool:
+                assert pool.submit(handler_in_a_block).result() is handler
+            assert signal.getsignal(signal.SIGTERM) is handler
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+@pytest.mark.parametrize(
+    ("presses", "left", "note"),
+    [(1, ["a.partial.throng"], "is kept as a.partial.throng"), (2, [], "could not be kept")],
+)
+def test_ctrl_c_during_the_last_save(flock, monkeypatch, presses, left, note):
+    publish, pending = throng.files.publish, [KeyboardInterrupt] * presses
+
+    def interrupted(*arguments):
+        if pending:
+            raise pending.pop()
+        publish(*arguments)
+
+    monkeypatch.setattr(throng.files, "publish", interrupted)
+    with pytest.raises(KeyboardInterrupt) as interruption, flock.checkpointing("a.throng"):
+        flock.step(2)
+    assert names() == left
+    assert note in interruption.value.__notes__[-1]
+
+
+def test_ctrl_c_lets_a_sweep_write_its_last_files(client, monkeypatch):
+    publish = throng.files.publish
+
+    def interrupted(*arguments):
+        signal.raise_signal(signal.SIGINT)
+        publish(*arguments)
+
+    monkeypatch.setattr(throng.files, "publish", interrupted)
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt) as interruption:
+        throng.sweep(PLAN, client)
+    signal.signal(signal.SIGINT, earlier)
+    assert len(interruption.value.partial) == len(read_csv("a.csv")) == 4
+
+
+def make_private(*files):
+    for name in files:
+        Path(name).touch(0o600)
+
+
+def modes():
+    return {it.name: oct(it.stat().st_mode & 0o777) for it in Path().iterdir()}
+
+
+@pytest.fixture
+def public_umask():
+    earlier = os.umask(0o022)
+    yield
+    os.umask(earlier)
+
+
+@pytest.mark.usefixtures("public_umask")
+@pytest.mark.parametrize("film", ["a.webp", "a.mp4", "a%d.png"])
+@pytest.mark.parametrize("earlier_partials", [False, True])
+def test_drafts_and_partial_files_are_as_private_as_finished_ones(
+    flock, monkeypatch, film, earlier_partials
+):
+    first, render, drafts = film.replace("%d", "0"), throng.Simulation._render, {}
+    make_private("a.throng", first)
+    for name in ("a.throng", first) if earlier_partials else ():
+        Path(name.replace(".", ".partial.")).touch()
+
+    def interrupted(simulation, *arguments):
+        if simulation.status().step == 3:
+            drafts.update({name: mode for name, mode in modes().items() if name.startswith(".")})
+            raise KeyboardInterrupt
+        return render(simulation, *arguments)
+
+    monkeypatch.setattr(throng.Simulation, "_render", interrupted)
+    with pytest.raises(KeyboardInterrupt), flock.checkpointing("a.throng"):
+        flock.save_video(film, ENDLESS, size=SIZE)
+    assert {"a.partial.throng", first.replace(".", ".partial.")} < modes().keys()
+    assert set((drafts | modes()).values()) == {"0o600"}, drafts | modes()
 
 
 def test_a_link_lost_for_good_keeps_the_film(client, relay):
@@ -145,6 +308,7 @@ def test_partial_frames_are_replaced_whole_and_only_by_partial_ones(flock, inter
     assert steps == {"f0.partial.png": "4", "f1.partial.png": "5", "f0.png": "6"}
 
 
+@pytest.mark.usefixtures("public_umask")
 def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
     perform = Experiment.perform
 
@@ -153,6 +317,7 @@ def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
             raise KeyboardInterrupt
         return perform(experiment, client, run)
 
+    make_private("a.csv", "a.summary.csv")
     Path("a.csv").write_text("finished")
     with monkeypatch.context() as patch:
         patch.setattr(Experiment, "perform", interrupted)
@@ -161,6 +326,7 @@ def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
     rows = read_csv("a.partial.csv")
     assert (len(interruption.value.partial), Path("a.csv").read_text()) == (3, "finished")
     assert read_csv("a.summary.partial.csv")[0]["runs"] == "3"
+    assert modes()["a.partial.csv"] == modes()["a.summary.partial.csv"] == "0o600"
     throng.sweep(PLAN, client)
     assert (read_csv("a.csv")[:3], list(Path().glob("*partial*"))) == (rows, [])
 

@@ -6,7 +6,6 @@ import errno
 import os
 import re
 import secrets
-import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -60,33 +59,33 @@ def chunks(file: BinaryIO) -> Iterator[bytes]:
 
 
 @contextlib.contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def drafting(path: Path, like: Path | None = None) -> Iterator[Path]:
     """Yields an empty file that takes the place of `path` if the block ends well."""
-    draft = new_draft(path)
+    draft = new_draft(path, like)
     try:
         with blaming(path, draft):
             yield draft
-        publish(draft, path)
+        publish(draft, path, like)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def publish(draft: Path, path: Path) -> None:
-    """Puts a whole file in the place of `path`."""
+def publish(draft: Path, path: Path, like: Path | None = None) -> None:
+    """Puts a whole file in the place of `path`, with the permissions of `like`, or else its own."""
     # A symbolic link stays, and the file behind it is replaced.
     target = path.resolve()
     with blaming(path, draft):
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(target, draft)
+        if (mode := _permissions(like, target)) is not None:
+            draft.chmod(mode)
         try:
             draft.replace(target)
         except OSError as error:
             # A numbered frame's draft is not beside the file that its link leads to.
             if error.errno != errno.EXDEV:
                 raise
-            write_file(path, [draft.read_bytes()])
+            write_file(path, [draft.read_bytes()], like)
             draft.unlink()
 
 
@@ -101,9 +100,9 @@ def blaming(path: Path, draft: Path) -> Iterator[None]:
         raise
 
 
-def write_file(path: Path, pieces: Iterable[bytes]) -> None:
+def write_file(path: Path, pieces: Iterable[bytes], like: Path | None = None) -> None:
     """Writes a file all or not at all. It is opened before the first piece is asked for."""
-    with drafting(path) as draft, draft.open("wb") as file:
+    with drafting(path, like) as draft, draft.open("wb") as file:
         file.writelines(pieces)
 
 
@@ -112,7 +111,7 @@ def check_writable(path: Path) -> None:
     new_draft(path).unlink()
 
 
-def new_draft(path: Path) -> Path:
+def new_draft(path: Path, like: Path | None = None) -> Path:
     """Makes an empty file under a hidden name, for `publish`."""
     target = path.resolve()
     if target.is_dir():
@@ -123,9 +122,16 @@ def new_draft(path: Path) -> Path:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     # It lies beside the target because a rename is atomic only within one file system.
     draft = target.with_name(f".throng-{secrets.token_hex(4)}.part")
+    # A private file's successor is private while it is being written too.
+    mode = _permissions(like, target)
     try:
-        draft.touch(exist_ok=False)
+        draft.touch(0o666 if mode is None else mode | 0o600, exist_ok=False)
     except OSError as error:
         error.filename = str(path)
         raise
     return draft
+
+
+def _permissions(*paths: Path | None) -> int | None:
+    """Returns those of the first that is a file."""
+    return next((stat.S_IMODE(it.stat().st_mode) for it in paths if it and it.is_file()), None)

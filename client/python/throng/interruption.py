@@ -1,4 +1,4 @@
-"""Keeps Ctrl-C out of gRPC.
+"""Keeps Ctrl-C out of gRPC, and lets SIGTERM and SIGHUP wait until partial work is kept.
 
 Python raises a signal handler's exception between any two instructions of the main thread. gRPC is
 not written for that: it is left with a lock held, or with a call that no thread serves, and then
@@ -6,13 +6,95 @@ later calls and the channel's closing wait for ever.
 """
 
 import _thread
+import contextlib
+import os
 import signal
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any, Self
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_ENDINGS = tuple(getattr(signal, it) for it in ("SIGTERM", "SIGHUP") if hasattr(signal, it))
+_SIGNALS = (signal.SIGINT, *_ENDINGS)
+
+
+class Terminated(SystemExit):
+    """SIGTERM or SIGHUP, on its way out of the blocks that keep partial work."""
+
+
+class _Patience(threading.local):
+    depth = 0
+
+
+_patience = _Patience()
+
+
+@contextlib.contextmanager
+def unwinding() -> Iterator[None]:
+    """A signal that would kill the process raises Terminated, and kills it after the block."""
+    on_main = threading.current_thread() is threading.main_thread()
+    numbers = [it for it in _ENDINGS if on_main and signal.getsignal(it) is signal.SIG_DFL]
+    process, received = os.getpid(), []
+
+    def handle(number: int, _: FrameType | None) -> None:
+        if os.getpid() != process:
+            # A forked child has no work to keep.
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+        received.append(number)
+        # They come in pairs from a closed terminal, and from systemd.
+        if not _patience.depth and not any(isinstance(it, Terminated) for it in _being_handled()):
+            raise Terminated(128 + number)
+
+    try:
+        for number in numbers:
+            signal.signal(number, handle)
+        yield
+    finally:
+        with undisturbed():
+            for number in numbers:
+                if signal.getsignal(number) is handle:
+                    signal.signal(number, signal.SIG_DFL)
+        if received:
+            # There will be no traceback to say what was kept, and there may be no terminal.
+            with contextlib.suppress(OSError, ValueError):
+                for note in getattr(sys.exception(), "__notes__", ()):
+                    print(note, file=sys.stderr, flush=True)
+            signal.raise_signal(received[0])
+            # A container's first process is not killed by that.
+            raise Terminated(128 + received[0])
+
+
+@contextlib.contextmanager
+def undisturbed() -> Iterator[None]:
+    """In its block, `unwinding` only notes a signal."""
+    _patience.depth += 1
+    try:
+        yield
+    finally:
+        _patience.depth -= 1
+
+
+@contextlib.contextmanager
+def unreachable_children() -> Iterator[None]:
+    """Programs that start in its block have SIGTERM and SIGHUP blocked, whatever their handlers."""
+    if sys.platform == "win32":
+        yield
+        return
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, ())
+    try:
+        signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+
+def _being_handled() -> Iterator[BaseException]:
+    error = sys.exception()
+    while error:
+        yield error
+        error = error.__context__
 
 
 class Shield:

@@ -1,11 +1,15 @@
 """Steps a simulation at full speed, and collects its stats on the way."""
 
 import contextlib
+from collections.abc import Callable
+from typing import TypeVar
 
 import numpy as np
 
+from throng import partial
 from throng.arrays import Array
 from throng.errors import AbortedError, ThrongError
+from throng.interruption import Terminated
 from throng.stats_feed import StatsFeed
 from throng.stepping import Stepper
 from throng.transport import Pending, Stream
@@ -13,6 +17,8 @@ from throng.v1 import model_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.simulation_pb2 import Simulation, StatsRow
 from throng.values import decode_stats
+
+Rows = TypeVar("Rows")
 
 _SALVAGE_SECONDS = 5
 # The server holds this many rows for a reader without waiting for it. If no call makes more, this
@@ -47,7 +53,7 @@ class Measurement:
         with contextlib.closing(self._feed):
             try:
                 end = self._stepper.see_through(self._name, self._steps, self._attempt, most)
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, Terminated):
                 with contextlib.suppress(ThrongError):
                     self._salvage()
                 raise
@@ -56,6 +62,18 @@ class Measurement:
         if not self._rows[-1][0] == end.step == self._first_step + self._steps:
             raise AbortedError(_STRAYED)
         return end
+
+    def collect(self, convert: Callable[[Array], Rows]) -> Rows:
+        """Runs it and returns the rows. An exception's `partial` has those so far."""
+        try:
+            self.run()
+        except BaseException as error:
+            partial.attach(error, convert(self.rows()))
+            # They end with the process.
+            if not isinstance(error, Terminated):
+                error.add_note("The rows so far are in this exception's attribute `partial`.")
+            raise
+        return convert(self.rows())
 
     def rows(self) -> Array:
         """Returns the rows so far, as a structured array."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from throng import files, pictures
 from throng.errors import ThrongError
+from throng.interruption import unreachable_children
 from throng.pictures import Picture
 
 # Players need 4:2:0, which needs even sides; and they assume BT.709 colours.
@@ -41,7 +42,7 @@ class Mp4Film:
 
     def finish(self, path: Path) -> None:
         self._drain()
-        files.publish(self._draft, path)
+        files.publish(self._draft, path, like=self._path)
 
     def close(self) -> None:
         if self._ffmpeg:
@@ -55,14 +56,15 @@ class Mp4Film:
 
     def _start(self, first: Picture) -> None:
         source = f"-f rawvideo -pix_fmt rgba -s {first.width}x{first.height} -r {self._fps} -i -"
-        self._ffmpeg = subprocess.Popen(
-            [*f"ffmpeg -v error -y {source} {_ENCODING}".split(), f"file:{self._draft}"],
-            stdin=subprocess.PIPE,
-            stderr=self._log,
-            # Ctrl-C must not reach it, for it has the film to finish. Windows has its own way.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        # It has the film to finish, so neither Ctrl-C nor a signal to the whole job must reach it.
+        with unreachable_children():
+            self._ffmpeg = subprocess.Popen(
+                [*f"ffmpeg -v error -y {source} {_ENCODING}".split(), f"file:{self._draft}"],
+                stdin=subprocess.PIPE,
+                stderr=self._log,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
 
     def _send(self, frame: Picture) -> None:
         assert self._ffmpeg

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from throng.errors import ThrongError
+from throng.interruption import undisturbed
 
 
 def partial_path(path: Path) -> Path:
@@ -22,8 +23,12 @@ def attach(error: BaseException, made: object) -> None:
 def keeping(error: BaseException, what: str, path: Path) -> Iterator[None]:
     """Says under the error's traceback how the block fared, which never hides that error."""
     try:
-        yield
+        with undisturbed():
+            yield
     except (OSError, ThrongError) as failure:
         error.add_note(f"{what} could not be kept: {failure}")
+    except BaseException as interruption:
+        interruption.add_note(f"{what} could not be kept: its writing was interrupted")
+        raise
     else:
         error.add_note(f"{what} is kept as {path}")

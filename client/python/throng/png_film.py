@@ -27,7 +27,9 @@ class PngFilm:
 
     def __init__(self, pattern: Path, count: int) -> None:
         files.check_writable(_numbered(pattern, 0))
-        for index, old in _existing(pattern).items():
+        self._earlier = _existing(pattern)
+        self._first_earlier = self._earlier[min(self._earlier)] if self._earlier else None
+        for index, old in self._earlier.items():
             files.check_writable(old)
             if index >= count and _OUR_MARK not in old.read_bytes():
                 raise InvalidInputError(
@@ -43,7 +45,8 @@ class PngFilm:
         self._published = 0
 
     def add(self, frame: Picture) -> None:
-        files.write_file(_numbered(self._drafts, self._frames), [frame.data])
+        draft = _numbered(self._drafts, self._frames)
+        files.write_file(draft, [frame.data], self._like(self._frames))
         self._frames += 1
 
     def finish(self, path: Path) -> None:
@@ -53,11 +56,15 @@ class PngFilm:
             if not self._published <= index < self._frames:
                 old.unlink()
         for index in range(self._published, self._frames):
-            files.publish(_numbered(self._drafts, index), _numbered(path, index))
+            files.publish(_numbered(self._drafts, index), _numbered(path, index), self._like(index))
             self._published += 1
 
     def close(self) -> None:
         """Frames that are still drafts are all that there is of them, so they stay."""
+
+    def _like(self, index: int) -> Path | None:
+        """Returns the finished frame whose permissions a new one takes."""
+        return self._earlier.get(index, self._first_earlier)
 
 
 def _numbered(pattern: Path, index: int) -> Path:

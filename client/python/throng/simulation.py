@@ -5,24 +5,23 @@ import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import numpy.typing as npt
 from google.protobuf.message import Message
 
-from throng import arrays, optional, partial, pictures, scenes, stats_feed
+from throng import arrays, optional, pictures, saving, scenes, stats_feed
 from throng.arrays import AgentTable, Array
-from throng.errors import InvalidInputError, ThrongError, warn
-from throng.files import PathLike, as_path, check_writable, path_ending_in, write_file
+from throng.errors import InvalidInputError, warn
+from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.leases import Claim
-from throng.measurement import Measurement
+from throng.measurement import Measurement, Rows
 from throng.model_folder import read_model
 from throng.parameters import Parameters
-from throng.paths import api_path
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
-from throng.status import Profile, Status, decode_status, explain_divergence
+from throng.status import Profile, Status, decode_profile, decode_status, explain_divergence
 from throng.transport import Response
 from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2, view_pb2
 from throng.v1 import service_pb2 as api
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
 
     from throng.client import Client
 
-Rows = TypeVar("Rows")
-
 
 class Simulation:
     """A simulation on a server, from `Client.create` or `Client.attach`.
@@ -47,7 +44,16 @@ class Simulation:
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
-    __slots__ = ("__weakref__", "_claim", "_client", "_created", "_link", "_model", "_name", "_transport")
+    __slots__ = (
+        "__weakref__",
+        "_claim",
+        "_client",
+        "_created",
+        "_link",
+        "_model",
+        "_name",
+        "_transport",
+    )
 
     def __init__(
         self,
@@ -196,12 +202,7 @@ class Simulation:
         view = None if size is None else make_view(size, None)
         request = api.ProfileRequest(name=self._name, steps=whole_number("steps", steps), view=view)
         self._client._stepper.forget(self._name)
-        times = self._link.call_once(request, api.ProfileResponse)
-        return Profile(
-            times.wall_milliseconds,
-            [(it.name, it.milliseconds) for it in times.step_passes],
-            [(it.name, it.milliseconds) for it in times.draw_passes],
-        )
+        return decode_profile(self._link.call_once(request, api.ProfileResponse))
 
     # Stats
 
@@ -323,12 +324,7 @@ class Simulation:
 
     def save_network(self, path: PathLike, threshold: float | None = None) -> None:
         """Writes the graph of `network` as .graphml or .svg."""
-        target = path_ending_in(path, ".graphml", ".svg")
-        svg = target.suffix.lower() == ".svg"
-        request = api.MeasureNetworkRequest(
-            name=self._name, threshold=threshold, graphml=not svg, svg=svg
-        )
-        self._download(request, api.MeasureNetworkResponse, target, "svg" if svg else "graphml")
+        saving.save_network(self._link, self._name, path, threshold)
 
     # Pictures
 
@@ -405,33 +401,20 @@ class Simulation:
 
     def save(self, path: PathLike) -> None:
         """Writes a checkpoint of the present state to a .throng file."""
-        self._save_simulation(path, recording=False)
+        saving.save_simulation(self._link, self._name, path)
 
     @contextlib.contextmanager
     def checkpointing(self, path: PathLike) -> Iterator[None]:
         """Writes a checkpoint as its `with` block ends. A bad path is refused as the block begins.
 
-        If the block raises an exception, Ctrl-C included, the file is NAME.partial.throng.
+        If an exception, Ctrl-C, SIGTERM or SIGHUP cuts it short, the file is NAME.partial.throng.
         """
-        target = path_ending_in(path, ".throng")
-        check_writable(target)
-        first = self._get().step
-        try:
+        with saving.checkpointing(self._link, self._name, path):
             yield
-        except BaseException as error:
-            # A block that did no step must not replace the partial checkpoint of one that did.
-            kept, now = partial.partial_path(target), None
-            with contextlib.suppress(ThrongError):
-                now = self._get().step
-            if now != first:
-                with partial.keeping(error, "The checkpoint", kept):
-                    self.save(kept)
-            raise
-        self.save(target)
 
     def save_recording(self, path: PathLike) -> None:
         """Writes a .throng file with an earlier start and every command since, to be replayed."""
-        self._save_simulation(path, recording=True)
+        saving.save_simulation(self._link, self._name, path, recording=True)
 
     def save_scene(
         self, path: PathLike, *, history: bool = False, camera: Camera | None = None
@@ -440,27 +423,7 @@ class Simulation:
 
         With `history`, it starts as the simulation did, and its commands lead to the present state.
         """
-        target = path_ending_in(path, ".toml")
-        request = api.SaveSceneRequest(
-            name=self._name, history=history, camera=camera, folder=api_path(target.parent)
-        )
-        self._download(request, api.SaveSceneResponse, target)
-
-    def _save_simulation(self, path: PathLike, *, recording: bool) -> None:
-        target = path_ending_in(path, ".throng")
-        request = api.SaveSimulationRequest(
-            name=self._name, recording=recording, folder=api_path(target.parent)
-        )
-        self._download(request, api.SaveSimulationResponse, target)
-
-    def _download(
-        self, request: Message, response: type[Message], target: Path, field: str = "data"
-    ) -> None:
-        def attempt() -> None:
-            with self._transport.download(request, response) as stream:
-                write_file(target, (getattr(piece, field) for piece in stream))
-
-        self._link.persist(attempt)
+        saving.save_scene(self._link, self._name, path, camera, history=history)
 
     def _change(self, request: Message, response: type[Response]) -> Response:
         self._client._stepper.forget(self._name)
@@ -470,13 +433,7 @@ class Simulation:
         steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
         self._step(0)
         measurement = Measurement(self._client._stepper, self._name, self._model, steps, every)
-        try:
-            measurement.run()
-        except BaseException as error:
-            partial.attach(error, convert(measurement.rows()))
-            error.add_note("The rows so far are in this exception's attribute `partial`.")
-            raise
-        return convert(measurement.rows())
+        return measurement.collect(convert)
 
     def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
         request = api.GetSimulationRequest(name=self._name, include_stats=stats, include_hash=hash)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from throng.v1 import model_pb2, simulation_pb2
+from throng.v1 import model_pb2, service_pb2, simulation_pb2
 from throng.v1.camera_pb2 import Camera
 from throng.values import decode_params, decode_stats
 
@@ -81,6 +81,14 @@ def decode_status(message: simulation_pb2.Simulation, model: model_pb2.Model) ->
         mistake=message.mistake,
         reload_error=message.reload_error,
         kept_seconds=message.kept_seconds if message.HasField("kept_seconds") else None,
+    )
+
+
+def decode_profile(times: service_pb2.ProfileResponse) -> Profile:
+    return Profile(
+        times.wall_milliseconds,
+        [(it.name, it.milliseconds) for it in times.step_passes],
+        [(it.name, it.milliseconds) for it in times.draw_passes],
     )
 
 

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from throng import partial
 from throng.errors import InvalidInputError
-from throng.interruption import Shield
+from throng.interruption import Shield, unwinding
 from throng.mp4_film import Mp4Film
 from throng.pictures import Picture
 from throng.png_film import PngFilm, is_pattern
@@ -49,6 +49,7 @@ class _Film(Protocol):
         """Removes what is left over."""
 
 
+@unwinding()
 def write_video(
     path: Path, fps: float, count: int, draw: Callable[[ImageFormat], Iterator[Picture]]
 ) -> Video:

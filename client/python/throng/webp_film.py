@@ -41,7 +41,7 @@ class WebpFilm:
             file.truncate(self._length)
             file.seek(4)
             file.write(struct.pack("<I", self._length - 8))
-        files.publish(self._draft, path)
+        files.publish(self._draft, path, like=self._path)
 
     def close(self) -> None:
         self._draft.unlink(missing_ok=True)

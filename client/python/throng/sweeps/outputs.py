@@ -10,6 +10,7 @@ from throng.files import as_path, check_writable
 from throng.scenes import Setup
 from throng.sweeps.plan import Plan, refusal
 from throng.sweeps.results import SweepResults
+from throng.sweeps.spreadsheet import write_csv
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,15 +69,14 @@ def write_outputs(results: SweepResults, outputs: Outputs) -> None:
     if failures:
         for later in failures[1:]:
             failures[0].add_note(f"Another file failed too: {later}")
-        partial.attach(failures[0], results)
         raise failures[0]
 
 
 def keep_partial_outputs(results: SweepResults, outputs: Outputs, error: BaseException) -> None:
-    for what, path, write in (
-        ("The table so far", outputs.table, results.save_table),
-        ("The summary so far", outputs.summary, results.save_summary),
+    for what, path, rows in (
+        ("The table so far", outputs.table, results.rows()),
+        ("The summary so far", outputs.summary, results.summary_rows()),
     ):
         kept = partial.partial_path(path)
         with partial.keeping(error, what, kept):
-            write(kept)
+            write_csv(kept, rows, like=path)

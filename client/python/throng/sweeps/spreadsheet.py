@@ -5,13 +5,17 @@ import functools
 import json
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from throng.files import PathLike, as_path, drafting
 
 
-def write_csv(path: PathLike, rows: Iterable[dict[str, Any]]) -> None:
-    with drafting(as_path(path)) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+def write_csv(path: PathLike, rows: Iterable[dict[str, Any]], like: Path | None = None) -> None:
+    with (
+        drafting(as_path(path), like) as draft,
+        draft.open("w", encoding="utf-8", newline="") as file,
+    ):
         writer = csv.writer(file, lineterminator="\n")
         for index, row in enumerate(rows):
             if index == 0:

@@ -8,6 +8,7 @@ from throng import optional, partial
 from throng.client import Client
 from throng.errors import InvalidInputError, ThrongError, UnavailableError
 from throng.files import PathLike
+from throng.interruption import Shield, unwinding
 from throng.progress import progress_bar
 from throng.sweeps.design import Run
 from throng.sweeps.journal import Journal
@@ -67,7 +68,7 @@ def sweep(
     if outputs:
         check_outputs(plan, outputs)
 
-    with contextlib.ExitStack() as stack:
+    with unwinding(), contextlib.ExitStack() as stack:
         address = server.address if isinstance(server, Client) else server
         choice = ServerChoice(address, device, allow_unencrypted_token)
         client = server if isinstance(server, Client) else None
@@ -80,17 +81,21 @@ def sweep(
         if fresh:
             journal.clear()
         outcomes: dict[int, Outcome] = {}
+        written = False
         try:
             failures = _do_runs(prepared, servers, journal, progress, outcomes)
-        except BaseException as cut:
             results = _gather(plan, prepared, outcomes)
-            partial.attach(cut, results)
-            if outputs and results:
-                keep_partial_outputs(results, outputs, cut)
+            with Shield():
+                written = True
+                if outputs and results:
+                    write_outputs(results, outputs)
+        except BaseException as cut:
+            with Shield():
+                results = _gather(plan, prepared, outcomes)
+                partial.attach(cut, results)
+                if outputs and results and not written:
+                    keep_partial_outputs(results, outputs, cut)
             raise
-        results = _gather(plan, prepared, outcomes)
-        if outputs and results:
-            write_outputs(results, outputs)
     if failures:
         run, failure = min(failures, key=lambda pair: pair[0].index)
         setting = "".join(
