@@ -83,6 +83,28 @@ except KeyboardInterrupt:
         wait_until(lambda: not any(map(is_alive, tunnel)))
 
 
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_the_tunnel_outlives_a_signal_to_the_group_and_not_the_client(
+    address, client, flock, ending
+):
+    code = f"""
+import signal
+signal.signal({ending.value}, signal.SIG_DFL)
+flock = throng.connect(sys.argv[1], patience=0).attach(sys.argv[2])
+with flock.checkpointing("a.throng"):
+    flock.step({ENDLESS})
+"""
+    with script(code, address, flock.name, start_new_session=True) as process:
+        wait_until(lambda: flock.status().step > 0 or process.poll() is not None)
+        # A second login would hide the end of the first.
+        Path("known_hosts").write_text("")
+        tunnel = descendants_of(process.pid)
+        os.killpg(process.pid, ending)
+        assert process.wait() == -ending
+        wait_until(lambda: not any(map(is_alive, tunnel)))
+    assert client.create("a.partial.throng").status().step > 0
+
+
 def kill_ssh():
     for pid in descendants_of(os.getpid()):
         with contextlib.suppress(OSError):

@@ -13,17 +13,18 @@ from pathlib import Path
 from throng.endpoint import SshRoute
 from throng.errors import AccessError, UnavailableError
 
-# Runs ssh until standard input closes, which the kernel does when the client dies. Ctrl-C is meant
-# for a call and not for the tunnel, but ssh must stay in the terminal's foreground to ask for a
-# passphrase, so the signal is ignored instead. A line of input says that ssh has ended, and that
-# the folder is still needed.
+# Runs ssh until standard input closes, which the kernel does when the client dies. Signals to the
+# client's group must spare the tunnel, through which the client has yet to fetch its partial work.
+# But ssh must stay in the terminal's foreground to ask for a passphrase, so they are ignored
+# instead. That leaves SIGALRM, on which ssh too restores the terminal before it ends. A line of
+# input says that ssh has ended, and that the folder is still needed.
 _WATCHDOG = """
-trap '' INT QUIT
+trap '' INT QUIT HUP TERM
 folder=$1; shift
 exec 3<&0
 "$@" </dev/null 3<&- & tunnel=$!
-(trap '' HUP; read -r _ || { kill $tunnel; rm -rf "$folder"; }) <&3 >/dev/null 2>&1 &
-wait $tunnel
+(read -r _ || { kill -s ALRM $tunnel; rm -rf "$folder"; }) <&3 >/dev/null 2>&1 &
+wait $tunnel 2>/dev/null
 """
 
 # Hosts ban those who knock too often.
