@@ -26,6 +26,8 @@ shared uvec4 group_bins_[TOTALS * BINS_];
 shared uint group_greatest_[TOTALS];
 uvec4 own_bins_[TOTALS];
 uint own_greatest_[TOTALS];
+// The bits of the present item's values for other bins.
+uint unusual_[TOTALS], any_unusual_ = 0u;
 
 uvec4 add_wide(uvec4 a, uvec4 b) {
   uvec4 carries, sum = uaddCarry(a, b, carries);
@@ -41,19 +43,33 @@ uvec4 add_wide(uvec4 a, uvec4 b) {
     rest = add_wide(rest, uvec4(0, 0, atomicAdd(target.y, rest.y) > ~rest.y, 0)); \
     atomicAdd(target.w, rest.w + uint(atomicAdd(target.z, rest.z) > ~rest.z)); }
 
-void add_value(uint total, float value) {
-  uint bits = bits_of(value), exponent = bits >> 23 & 0xffu;
+// The bin of a float, given by its bits, and what it adds there.
+uint bin_of_(uint bits) { return ((bits >> 23 & 0xffu) + 33u) >> 6; }
+uvec4 widened_(uint bits) {
+  uint exponent = bits >> 23 & 0xffu;
   uint mantissa = (bits & 0x7fffffu) | min(exponent, 1u) << 23, place = max(exponent, 1u) + 33u;
   uint shift = place & 31u;
   uvec2 shifted = uvec2(mantissa << shift, mantissa >> 1 >> (31u - shift));
   uvec4 wide = (place & 32u) == 0u ? uvec4(shifted, 0, 0) : uvec4(0, shifted, 0);
-  bool negative = bits >> 31 == 1u;
-  if (negative) wide = add_wide(~wide, uvec4(1, 0, 0, 0));
+  return bits >> 31 == 1u ? add_wide(~wide, uvec4(1, 0, 0, 0)) : wide;
+}
 
-  if (place >> 6 == USUAL_BIN_ || mantissa == 0u) own_bins_[total] = add_wide(own_bins_[total], wide);
-  else ATOMIC_ADD_WIDE_(group_bins_[total * BINS_ + (place >> 6)], wide);
-  uint sortable = exponent == 0xffu ? ~0u : bits ^ (negative ? ~0u : 1u << 31);
-  own_greatest_[total] = max(own_greatest_[total], sortable);
+void add_value(uint total, float value) {
+  uint bits = bits_of(value), sortable = bits ^ (bits >> 31 == 1u ? ~0u : 1u << 31);
+  own_greatest_[total] = max(own_greatest_[total], (bits >> 23 & 0xffu) == 0xffu ? ~0u : sortable);
+  uint usual = bin_of_(bits) == USUAL_BIN_ ? bits : 0u;
+  own_bins_[total] = add_wide(own_bins_[total], widened_(usual));
+  unusual_[total] = bits ^ usual;
+  any_unusual_ |= unusual_[total] << 1;
+}
+
+// One loop serves all totals, for a copy of the atomics in each add_value overwhelms some compilers.
+void add_unusual_values_() {
+  for (uint i = 0u; any_unusual_ != 0u && i < TOTALS; ++i) {
+    uint bits = unusual_[i];
+    if (bits << 1 != 0u) ATOMIC_ADD_WIDE_(group_bins_[i * BINS_ + bin_of_(bits)], widened_(bits));
+  }
+  any_unusual_ = 0u;
 }
 
 void add_vector(uint total, vec3 value) {
@@ -83,12 +99,15 @@ void main() {
   for (uint i = lane; i < TOTALS; i += GROUP_SIZE) group_greatest_[i] = 0u;
   for (uint i = 0u; i < TOTALS; ++i) {
     own_bins_[i] = uvec4(0);
-    own_greatest_[i] = 0u;
+    own_greatest_[i] = unusual_[i] = 0u;
   }
   barrier();
 
   uint first = group_index() * ITEMS_PER_GROUP, end = min(first + ITEMS_PER_GROUP, item_count());
-  for (uint item = first + lane; item < end; item += GROUP_SIZE) measure(item);
+  for (uint item = first + lane; item < end;) {
+    for (; item < end && any_unusual_ == 0u; item += GROUP_SIZE) measure(item);
+    add_unusual_values_();
+  }
   for (uint i = 0u; i < TOTALS; ++i) {
     ATOMIC_ADD_WIDE_(group_bins_[i * BINS_ + USUAL_BIN_], own_bins_[i]);
     atomicMax(group_greatest_[i], own_greatest_[i]);
