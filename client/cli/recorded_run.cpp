@@ -47,7 +47,7 @@ v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
   try {
     const Progress progress(remote_, name, steps, source_.start().model());
     // The stream of stats goes by step numbers, which a reset takes back.
-    if (trajectory_ || video_ || (stats_ && source_.may_reset())) {
+    if (trajectory_ || video_ || (stats_ && source_.start().may_reset())) {
       AdvanceWithStops(steps);
     } else {
       stats_ ? AdvanceWithStats(steps) : AdvanceAtOnce(steps);

@@ -121,17 +121,6 @@ InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
 
 // An upper bound, or nothing if no command resets. A preset does if it cannot apply whole
 // otherwise.
-std::optional<std::uint64_t> StepsToLastReset(const v1::Scene& scene) {
-  std::optional<std::uint64_t> steps;
-  for (const v1::Command& command : scene.commands()) {
-    const v1::ParameterChange& change = command.parameters();
-    if (command.has_restart() || change.reset() || !change.preset().empty()) {
-      steps = steps.value_or(0) + command.step();
-    }
-  }
-  return steps;
-}
-
 void RefuseWhatOnlyStartsAScene(const Source& source) {
   const char* option = source.preset       ? "--preset"
                        : source.seed       ? "--seed"
@@ -198,7 +187,6 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     placement.lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
-    if (start_.has_replay() || start_.has_steps_left()) steps_to_last_reset_ = start_.steps_left();
     if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
@@ -213,7 +201,6 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     start_ = created.simulation();
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
     if (inputs.empty()) std::ranges::for_each(created.warnings(), warn);
-    steps_to_last_reset_ = StepsToLastReset(scene);
     if (!scene.incomplete().empty()) {
       warn(fmt::format("{} cannot give the state that it was taken from: {}", source.location,
                        scene.incomplete()));

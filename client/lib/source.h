@@ -58,17 +58,12 @@ class OpenedSource {
   // The simulation before any step.
   const v1::Simulation& start() const { return start_; }
   const std::string& name() const { return start_.name(); }
-  // Whether its own commands may reset it, which takes the step number back.
-  bool may_reset() const { return steps_to_last_reset_.has_value(); }
-  // After this many steps at most, they no longer do.
-  std::uint64_t steps_to_last_reset() const { return steps_to_last_reset_.value_or(0); }
   ScopedSimulation& simulation() { return *simulation_; }
   void Keep() { simulation_->Keep(); }
 
  private:
   std::unique_ptr<ScopedSimulation> simulation_;
   v1::Simulation start_;
-  std::optional<std::uint64_t> steps_to_last_reset_;
 };
 
 // Whether the location stands for one of the server's models, and not for a path.

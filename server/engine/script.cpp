@@ -54,12 +54,21 @@ Script::Script(const v1::Checkpoint& start, std::shared_ptr<const Program> progr
       results_version_(start.scene().results_version()),
       verbatim_(results_version_ == 0 && !start.scene().recorded_on().empty()) {
   CheckCommands(start.scene(), program_->description());
+  FindResets();
   if (start.scene().has_steps()) steps_ = start.scene().steps();
   if (std::any_of(commands_.begin() + next_, commands_.end(),
                   std::mem_fn(&v1::Command::has_hash))) {
     replay_ = std::make_shared<v1::Replay>();
     replay_->set_recorded_on(Printable(start.scene().recorded_on()));
     replay_->set_results_corrected(results_version_ < kResultsVersion);
+  }
+}
+
+// A preset resets the simulation if one of its values needs that.
+void Script::FindResets() {
+  end_of_resets_ = 0;
+  for (int i = 0; i < commands_.size(); ++i) {
+    if (Resets(commands_[i]) || !commands_[i].parameters().preset().empty()) end_of_resets_ = i + 1;
   }
 }
 
@@ -122,6 +131,7 @@ void Script::Rewind() {
   commands_.erase(
       std::remove_if(commands_.begin(), commands_.end(), std::mem_fn(&v1::Command::has_hash)),
       commands_.end());
+  FindResets();
   replay_.reset();
   next_ = 0;
   steps_done_ = 0;
@@ -129,6 +139,8 @@ void Script::Rewind() {
 
 void Script::Describe(v1::Simulation& description) const {
   if (steps_) description.set_steps_left(*steps_ - std::min(*steps_, steps_done_));
+  description.set_steps_done(steps_done_);
+  description.set_may_reset(next_ < end_of_resets_);
   DescribeReplay(description);
 }
 

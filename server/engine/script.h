@@ -46,11 +46,14 @@ class Script {
   void Save(v1::Checkpoint& checkpoint) const;
 
  private:
+  void FindResets();
   bool IsLook(std::string_view key) const;
 
   std::shared_ptr<const Program> program_;
   google::protobuf::RepeatedPtrField<v1::Command> commands_;
   int next_ = 0;
+  // No command from here on resets the simulation.
+  int end_of_resets_ = 0;
   std::optional<std::uint64_t> steps_;
   std::uint64_t steps_done_;
   std::uint32_t results_version_;

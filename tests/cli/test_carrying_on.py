@@ -42,15 +42,17 @@ def run_in(folder, throng, *arguments):
     [
         ((*TINY, "--steps=1001", "--every=2", "--stats-out=s.csv"), [15_000, 4000, 4000]),
         (("../resets.toml", "--steps=310", "--stats-out=s.csv"), [40_000] * 3),
+        (("../resets.throng", "--steps=310", "--stats-out=s.csv"), [9000, 40_000, 40_000]),
         ((*SMALL, "--steps=12", "--trajectory-out=t.csv", "--stats-out=s.csv"), [70_001] * 3),
         ((*SMALL, "--steps=12", "--video=a.webp", "--size=96x64"), [70_001] * 3),
         ((*SMALL, "--steps=20", "--video=%d.png", "--size=96x64"), [60_000, 30_000, 30_000]),
         ((*SMALL, "--set=agents=200000", "--steps=0", "--agents-out=-"), [2_500_000]),
     ],
-    ids=["stats", "resets", "trajectory", "webp", "pngs", "pipe"],
+    ids=["stats", "resets", "saved_resets", "trajectory", "webp", "pngs", "pipe"],
 )
 def test_a_link_that_keeps_breaking_changes_no_byte(server, throng, options, budgets):
-    Path("resets.toml").write_text(RESETS)
+    Path("resets.toml").write_text(RESETS.replace("steps = 300", ""))
+    throng("run", "resets.toml", "--steps=0", "--save=resets.throng")
     with Relay(server.address, budgets) as relay:
         broken = run_in("broken", Program(THRONG, THRONG_SERVER=relay.address), *options)
         assert relay.cuts == len(budgets)

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support import ENDLESS, background, children_of, is_alive, run, script, wait_until
+from support import COMMAND, ENDLESS, background, children_of, is_alive, run, script, wait_until
 
 import throng
 from throng import ssh_tunnel
@@ -154,3 +154,15 @@ def test_a_refused_login_has_sshs_reason(address):
     Path("known_hosts").write_text("")
     with pytest.raises(throng.UnavailableError, match=r"failed: Host key verification failed"):
         throng.connect(address)
+
+
+@pytest.mark.parametrize("end", [signal.SIGTERM, signal.SIGHUP])
+def test_the_command_lines_tunnel_outlasts_a_signal_to_the_job(address, client, end):
+    options = ("--set=agents=20", f"--steps={ENDLESS}", "--save=a.throng", "--server", address)
+    with background(COMMAND, "run", "vicsek", *options, start_new_session=True) as process:
+        wait_until(lambda: any(it.step for it in client.simulations().values()))
+        tunnel = descendants_of(process.pid)
+        os.killpg(process.pid, end)
+        assert process.wait() == 1
+    assert client.create("a.partial.throng").status().step > 0
+    wait_until(lambda: not any(map(is_alive, tunnel)))

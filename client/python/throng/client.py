@@ -229,8 +229,6 @@ class Client:
         long as it is referred to. The client does not delete it.
         """
         model, claim = self._model_of(name), None
-        seen = self._link.call(api.GetSimulationRequest(name=name), api.GetSimulationResponse)
-        self._stepper.meet(seen.simulation, may_reset=True)
         if not self._watch_only:
             claim = self._leases.share(name, LEASE_SECONDS)
             self._link.persist(lambda: self._leases.renew(name))
@@ -280,7 +278,6 @@ class Client:
         call = self._link.call if seconds and not name else self._link.call_once
         created = call(request, api.CreateSimulationResponse)
         name = created.simulation.name
-        self._stepper.meet(created.simulation, may_reset=scenes.has_resets(setup.scene))
         with self._adopting(name, seconds) as held:
             built_in = setup.scene.model
             if setup.scene.HasField("source"):
@@ -315,9 +312,7 @@ class Client:
                 )
                 for data in chunks(file)
             )
-            loaded = self._transport.upload(requests, api.LoadSimulationResponse).simulation
-        name = loaded.name
-        self._stepper.meet(loaded, may_reset=True)
+            name = self._transport.upload(requests, api.LoadSimulationResponse).simulation.name
         with self._adopting(name, seconds) as held:
             simulation = Simulation(self, name, self._model_of(name), created=True, claim=held)
             if params:
@@ -328,6 +323,7 @@ class Client:
     def _adopting(self, name: str, lease: float) -> Iterator[Claim | None]:
         """Holds the lease of a new simulation, and deletes it unless the block completes it."""
         self._leases.forget(name)
+        self._stepper.forget(name)
         try:
             yield self._leases.hold(name, lease) if lease else None
         except BaseException:

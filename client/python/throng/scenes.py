@@ -72,14 +72,6 @@ def table_as_file(model: model_pb2.Model, agents: AgentTable) -> InputFile:
     return InputFile(Path(_TABLE), arrays.as_csv(model, agents))
 
 
-def has_resets(scene: scene_pb2.Scene) -> bool:
-    """Whether its commands may start it again, as that of a preset does when it has to."""
-    return any(
-        it.HasField("restart") or it.parameters.reset or it.parameters.preset
-        for it in scene.commands
-    )
-
-
 def is_checkpoint(source: PathLike) -> bool:
     return Path(source).suffix.lower() == ".throng"
 

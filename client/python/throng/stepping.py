@@ -28,16 +28,6 @@ class Stepper:
         self.link = link
         self._leases = leases
         self._latest: dict[str, _Sighting] = {}
-        # The lowest step seen of each simulation that its own scene may reset.
-        self._lowest: dict[str, int] = {}
-
-    def meet(self, simulation: Simulation, *, may_reset: bool) -> None:
-        """Call it for each simulation that is created or attached to."""
-        self.forget(simulation.name)
-        if may_reset:
-            self._lowest[simulation.name] = simulation.step
-        else:
-            self._lowest.pop(simulation.name, None)
 
     def step(self, name: str, steps: int, *, stats: bool = False, hash: bool = False) -> Simulation:
         def attempt(left: int, total: int) -> Simulation:
@@ -58,7 +48,7 @@ class Stepper:
         """
         now, total = self._halt(name), 0
         while True:
-            leg = self._countable(now, min(steps - total, most))
+            leg = min(steps - total, most)
             total += leg
             now = self._finish_leg(now, leg, total, attempt)
             if total == steps:
@@ -76,14 +66,6 @@ class Stepper:
             self.forget(name)
             raise _moved(name, latest.simulation.step, step)
 
-    def _countable(self, now: Simulation, steps: int) -> int:
-        """Returns how many of the steps may go into one call, whose answer may get lost."""
-        if now.name not in self._lowest:
-            return steps
-        lowest = self._lowest[now.name] = min(self._lowest[now.name], now.step)
-        # Without a countdown, a leg is too short to get back to its first step after a reset.
-        return min(steps, now.steps_left or max(now.step - lowest, 1))
-
     def _finish_leg(
         self, start: Simulation, steps: int, total: int, attempt: Callable[[int, int], Simulation]
     ) -> Simulation:
@@ -95,11 +77,9 @@ class Stepper:
                 break
             except (AbortedError, UnavailableError) as cut:
                 now = self._recover(name, cut, lapses)
-                if self._may_have_reset(start, now, steps):
+                if not now.HasField("steps_done"):
                     raise AbortedError(
-                        f"the run of {name!r} was cut off after step {start.step} and cannot go on "
-                        f"at step {now.step}: it may have been reset meanwhile, and its scene has "
-                        "no `steps` left by which to tell how far it had got"
+                        f"the run of {name!r} was cut off, and the server is too old to carry it on"
                     ) from None
                 done = _steps_between(start, now, steps)
                 if done is None:
@@ -108,17 +88,9 @@ class Stepper:
                 if tries == MOST_TRIES:
                     raise
                 left = steps - done
-        on_course = _steps_between(start, end, steps) == steps
-        if tries and not on_course and not self._may_have_reset(start, end, steps):
+        if tries and _steps_between(start, end, steps) != steps:
             raise _moved(name, start.step, end.step)
         return end
-
-    def _may_have_reset(self, start: Simulation, now: Simulation, steps: int) -> bool:
-        """Whether its scene may have reset it during a leg, with no countdown to go by."""
-        lowest = self._lowest.get(start.name)
-        if lowest is None or start.steps_left or not steps:
-            return False
-        return now.step < lowest + steps
 
     def _halt(self, name: str) -> Simulation:
         """Returns the simulation as it stands still."""
@@ -159,10 +131,9 @@ class Stepper:
 
 def _steps_between(start: Simulation, now: Simulation, most: int) -> int | None:
     """Returns None unless up to `most` steps lead from the one to the other."""
-    # A recording's resets take the step back, but not what is left of the recording.
-    scripted = 0 < most <= start.steps_left
-    done = start.steps_left - now.steps_left if scripted else now.step - start.step
-    same = now.model == start.model and (scripted or now.seed == start.seed)
+    done = now.steps_done - start.steps_done
+    unbroken = now.seed == start.seed and now.step == start.step + done
+    same = now.model == start.model and (unbroken or start.may_reset)
     return done if same and 0 <= done <= most else None
 
 

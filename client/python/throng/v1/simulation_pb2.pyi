@@ -71,7 +71,7 @@ class ServerInfo(_message.Message):
     def __init__(self, version: _Optional[str] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., peak_resident_bytes: _Optional[int] = ..., resident_bytes: _Optional[int] = ..., results_version: _Optional[int] = ...) -> None: ...
 
 class Simulation(_message.Message):
-    __slots__ = ["awaiting_reset", "camera", "device", "failure", "hash", "kept_seconds", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_left", "world_size"]
+    __slots__ = ["awaiting_reset", "camera", "device", "failure", "hash", "kept_seconds", "may_reset", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_done", "steps_left", "world_size"]
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class ParamsEntry(_message.Message):
@@ -94,6 +94,7 @@ class Simulation(_message.Message):
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
     KEPT_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    MAY_RESET_FIELD_NUMBER: _ClassVar[int]
     MEMORY_BYTES_FIELD_NUMBER: _ClassVar[int]
     MISTAKE_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -112,6 +113,7 @@ class Simulation(_message.Message):
     STATE_STEPPING: Simulation.State
     STATE_UNSPECIFIED: Simulation.State
     STATS_FIELD_NUMBER: _ClassVar[int]
+    STEPS_DONE_FIELD_NUMBER: _ClassVar[int]
     STEPS_LEFT_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     WORLD_SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -121,6 +123,7 @@ class Simulation(_message.Message):
     failure: str
     hash: str
     kept_seconds: float
+    may_reset: bool
     memory_bytes: int
     mistake: str
     model: str
@@ -135,9 +138,10 @@ class Simulation(_message.Message):
     state: Simulation.State
     stats: _containers.ScalarMap[str, float]
     step: int
+    steps_done: int
     steps_left: int
     world_size: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., kept_seconds: _Optional[float] = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., kept_seconds: _Optional[float] = ..., steps_done: _Optional[int] = ..., may_reset: bool = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ...) -> None: ...
 
 class StatsRow(_message.Message):
     __slots__ = ["stats", "step"]
