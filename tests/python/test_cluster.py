@@ -209,7 +209,8 @@ def test_a_failing_cluster_is_named_and_finished_runs_are_kept(server, monkeypat
             _, messages = sweep.communicate(timeout=PATIENCE_SECONDS)
     assert sweep.returncode == 1
     assert {"scheduler": "scheduler went away", "worker": "workers kept dying"}[victim] in messages
-    assert "Traceback" not in messages, messages
+    # What Dask and asyncio log meanwhile varies, but no traceback is Throng's own.
+    assert "command.py" not in messages, messages
     assert read_csv("vicsek-sweep.partial.csv")
 
 

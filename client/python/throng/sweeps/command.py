@@ -59,10 +59,10 @@ def main() -> int:
     arguments = _parser().parse_args()
     _end_on_signals()
     warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
-    log = logging.StreamHandler()
+    logging.basicConfig(format="throng-sweep: %(message)s")
     # Dask logs a traceback for each link that it loses. What that means for the sweep is raised.
-    log.addFilter(lambda record: not (record.exc_info and record.name.startswith("distributed")))
-    logging.basicConfig(format="throng-sweep: %(message)s", handlers=[log])
+    for name in ("distributed.client", "distributed.utils"):
+        logging.getLogger(name).addFilter(lambda record: not record.exc_info)
     try:
         _run(arguments)
     except KeyboardInterrupt as error:
