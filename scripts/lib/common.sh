@@ -15,7 +15,8 @@ declare -A PACKAGES=(
   [viewer]="qt6-base-dev qt6-qpa-plugins fonts-dejavu-core"
   [tests]="vulkan-validationlayers libgtest-dev libgmock-dev librapidcheck-dev
     python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
-    python3-matplotlib python3-distributed python3-tqdm python3-prometheus-client ffmpeg openssl"
+    python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
+    ffmpeg openssl"
   [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck"
   [bundle]="patchelf"
   [fuzz]="clang-19 libclang-rt-19-dev zstd"

@@ -30,11 +30,8 @@ class Stepper:
         self._latest: dict[str, _Sighting] = {}
 
     def step(self, name: str, steps: int, *, stats: bool = False, hash: bool = False) -> Simulation:
-        def attempt(left: int, total: int) -> Simulation:
-            last = total == steps
-            request = api.StepRequest(
-                name=name, steps=left, include_stats=stats and last, include_hash=hash and last
-            )
+        def attempt(left: int, _: int) -> Simulation:
+            request = api.StepRequest(name=name, steps=left, include_stats=stats, include_hash=hash)
             return self.link.transport.call(request, api.StepResponse).simulation
 
         return self.see_through(name, steps, attempt, steps)

@@ -88,7 +88,7 @@ class Session {
   const v1::Model& model() const { return model_; }
   // With the edits that are still on their way, and at the step of the latest picture.
   const v1::Simulation& simulation() const { return simulation_; }
-  // Null unless this session opened it from a file or folder.
+  // Null unless this viewer opened it from a file or folder.
   const Origin* origin() const;
 
   // Leaves the present server only once the new one has answered. `failed` hears why it has not, or
@@ -98,11 +98,11 @@ class Session {
   // Neither function will be called.
   void CancelConnect();
 
-  // Shows a simulation. One that this session created is paused while it is not shown.
+  // Shows a simulation. One that this viewer created is paused while it is not shown.
   void Join(const std::string& name);
   // Shows a simulation of the model, and starts one if there is none.
   void JoinModel(const std::string& model);
-  // Shows the preset, in a simulation of this session's own unless the model is the one shown.
+  // Shows the preset, in a simulation of this viewer's own unless the model is the one shown.
   void StartPreset(const std::string& model, const std::string& preset);
   // Starts a new simulation, and shows it. It plays, unless it comes from a checkpoint.
   void Open(const Opening& source, OnFailure failed = {});
@@ -131,7 +131,7 @@ class Session {
   void Save(const std::string& path, std::function<void(const client::Remote&)> write);
 
  private:
-  // A simulation that this session created.
+  // A simulation that this viewer created.
   struct Own {
     std::string model;
     // Whether it is to play when it is shown.
