@@ -15,7 +15,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from throng.v1 import camera_pb2 as throng_dot_v1_dot_camera__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15throng/v1/scene.proto\x12\tthrong.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x16throng/v1/camera.proto\"\x8b\x05\n\x05Scene\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12,\n\x06params\x18\x04 \x03(\x0b\x32\x1c.throng.v1.Scene.ParamsEntry\x12\x12\n\nstart_step\x18\x05 \x01(\x04\x12\x12\n\x05steps\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12,\n\x06inputs\x18\x07 \x03(\x0b\x32\x1c.throng.v1.Scene.InputsEntry\x12!\n\x06\x63\x61mera\x18\x08 \x01(\x0b\x32\x11.throng.v1.Camera\x12&\n\tkeyframes\x18\t \x03(\x0b\x32\x13.throng.v1.Keyframe\x12$\n\x08\x63ommands\x18\n \x03(\x0b\x32\x12.throng.v1.Command\x12\x13\n\x0brecorded_on\x18\x0b \x01(\t\x12\x12\n\nincomplete\x18\x0c \x01(\t\x12&\n\x06source\x18\r \x01(\x0b\x32\x16.throng.v1.ModelSource\x12.\n\x07origins\x18\x0e \x03(\x0b\x32\x1d.throng.v1.Scene.OriginsEntry\x12\x17\n\x0fresults_version\x18\x0f \x01(\r\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x1a\x45\n\x0bInputsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x1a.\n\x0cOriginsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x08\n\x06_steps\"\xaa\x02\n\x08Keyframe\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12&\n\x04\x65\x61se\x18\x02 \x01(\x0e\x32\x18.throng.v1.Keyframe.Ease\x12/\n\x06params\x18\x03 \x03(\x0b\x32\x1f.throng.v1.Keyframe.ParamsEntry\x12!\n\x06\x63\x61mera\x18\x04 \x01(\x0b\x32\x11.throng.v1.Camera\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\"M\n\x04\x45\x61se\x12\x14\n\x10\x45\x41SE_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x45\x41SE_LINEAR\x10\x01\x12\x0f\n\x0b\x45\x41SE_SMOOTH\x10\x02\x12\r\n\tEASE_JUMP\x10\x03\"\x8b\x01\n\x0bModelSource\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x30\n\x05\x66iles\x18\x02 \x03(\x0b\x32!.throng.v1.ModelSource.FilesEntry\x12\x0e\n\x06\x66older\x18\x03 \x01(\t\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xb1\x01\n\x07\x43ommand\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12\x30\n\nparameters\x18\x02 \x01(\x0b\x32\x1a.throng.v1.ParameterChangeH\x00\x12%\n\x07pointer\x18\x03 \x01(\x0b\x32\x12.throng.v1.PointerH\x00\x12%\n\x07restart\x18\x04 \x01(\x0b\x32\x12.throng.v1.RestartH\x00\x12\x0e\n\x04hash\x18\x05 \x01(\tH\x00\x42\x08\n\x06\x63hange\"\xaf\x01\n\x0fParameterChange\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12\x36\n\x06params\x18\x02 \x03(\x0b\x32&.throng.v1.ParameterChange.ParamsEntry\x12\r\n\x05reset\x18\x03 \x01(\x08\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\"<\n\x07Pointer\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\r\n\x05steps\x18\x04 \x01(\r\"%\n\x07Restart\x12\x11\n\x04seed\x18\x01 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_seedb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15throng/v1/scene.proto\x12\tthrong.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x16throng/v1/camera.proto\"\xff\x05\n\x05Scene\x12\r\n\x05model\x18\x01 \x01(\t\x12\x0e\n\x06preset\x18\x02 \x01(\t\x12\x0c\n\x04seed\x18\x03 \x01(\x04\x12,\n\x06params\x18\x04 \x03(\x0b\x32\x1c.throng.v1.Scene.ParamsEntry\x12\x12\n\nstart_step\x18\x05 \x01(\x04\x12\x12\n\x05steps\x18\x06 \x01(\x04H\x00\x88\x01\x01\x12,\n\x06inputs\x18\x07 \x03(\x0b\x32\x1c.throng.v1.Scene.InputsEntry\x12!\n\x06\x63\x61mera\x18\x08 \x01(\x0b\x32\x11.throng.v1.Camera\x12&\n\tkeyframes\x18\t \x03(\x0b\x32\x13.throng.v1.Keyframe\x12$\n\x08\x63ommands\x18\n \x03(\x0b\x32\x12.throng.v1.Command\x12\x13\n\x0brecorded_on\x18\x0b \x01(\t\x12\x12\n\nincomplete\x18\x0c \x01(\t\x12&\n\x06source\x18\r \x01(\x0b\x32\x16.throng.v1.ModelSource\x12.\n\x07origins\x18\x0e \x03(\x0b\x32\x1d.throng.v1.Scene.OriginsEntry\x12\x17\n\x0fresults_version\x18\x0f \x01(\r\x12.\n\x07reading\x18\x10 \x03(\x0b\x32\x1d.throng.v1.Scene.ReadingEntry\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x1a\x45\n\x0bInputsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\x1a.\n\x0cOriginsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a\x42\n\x0cReadingEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12!\n\x05value\x18\x02 \x01(\x0b\x32\x12.throng.v1.Reading:\x02\x38\x01\x42\x08\n\x06_steps\"\xa0\x01\n\x07Reading\x12\x30\n\x07\x63olumns\x18\x01 \x03(\x0b\x32\x1f.throng.v1.Reading.ColumnsEntry\x12&\n\x06moment\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value\x12\x0b\n\x03\x66it\x18\x03 \x01(\x08\x1a.\n\x0c\x43olumnsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"T\n\rReadingAdvice\x12\r\n\x05\x63\x61use\x18\x01 \x01(\t\x12#\n\x07reading\x18\x02 \x01(\x0b\x32\x12.throng.v1.Reading\x12\x0f\n\x07headers\x18\x03 \x03(\t\"\xaa\x02\n\x08Keyframe\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12&\n\x04\x65\x61se\x18\x02 \x01(\x0e\x32\x18.throng.v1.Keyframe.Ease\x12/\n\x06params\x18\x03 \x03(\x0b\x32\x1f.throng.v1.Keyframe.ParamsEntry\x12!\n\x06\x63\x61mera\x18\x04 \x01(\x0b\x32\x11.throng.v1.Camera\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\"M\n\x04\x45\x61se\x12\x14\n\x10\x45\x41SE_UNSPECIFIED\x10\x00\x12\x0f\n\x0b\x45\x41SE_LINEAR\x10\x01\x12\x0f\n\x0b\x45\x41SE_SMOOTH\x10\x02\x12\r\n\tEASE_JUMP\x10\x03\"\xf5\x01\n\x0bModelSource\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x30\n\x05\x66iles\x18\x02 \x03(\x0b\x32!.throng.v1.ModelSource.FilesEntry\x12\x0e\n\x06\x66older\x18\x03 \x01(\t\x12\x37\n\traw_files\x18\x04 \x03(\x0b\x32$.throng.v1.ModelSource.RawFilesEntry\x1a,\n\nFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a/\n\rRawFilesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\xb1\x01\n\x07\x43ommand\x12\x0c\n\x04step\x18\x01 \x01(\x04\x12\x30\n\nparameters\x18\x02 \x01(\x0b\x32\x1a.throng.v1.ParameterChangeH\x00\x12%\n\x07pointer\x18\x03 \x01(\x0b\x32\x12.throng.v1.PointerH\x00\x12%\n\x07restart\x18\x04 \x01(\x0b\x32\x12.throng.v1.RestartH\x00\x12\x0e\n\x04hash\x18\x05 \x01(\tH\x00\x42\x08\n\x06\x63hange\"\xaf\x01\n\x0fParameterChange\x12\x0e\n\x06preset\x18\x01 \x01(\t\x12\x36\n\x06params\x18\x02 \x03(\x0b\x32&.throng.v1.ParameterChange.ParamsEntry\x12\r\n\x05reset\x18\x03 \x01(\x08\x1a\x45\n\x0bParamsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b\x32\x16.google.protobuf.Value:\x02\x38\x01\"<\n\x07Pointer\x12\x0c\n\x04tool\x18\x01 \x01(\t\x12\t\n\x01x\x18\x02 \x01(\x01\x12\t\n\x01y\x18\x03 \x01(\x01\x12\r\n\x05steps\x18\x04 \x01(\r\"%\n\x07Restart\x12\x11\n\x04seed\x18\x01 \x01(\x04H\x00\x88\x01\x01\x42\x07\n\x05_seedb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'throng.v1.scene_pb2', globals())
@@ -28,38 +28,54 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _SCENE_INPUTSENTRY._serialized_options = b'8\001'
   _SCENE_ORIGINSENTRY._options = None
   _SCENE_ORIGINSENTRY._serialized_options = b'8\001'
+  _SCENE_READINGENTRY._options = None
+  _SCENE_READINGENTRY._serialized_options = b'8\001'
+  _READING_COLUMNSENTRY._options = None
+  _READING_COLUMNSENTRY._serialized_options = b'8\001'
   _KEYFRAME_PARAMSENTRY._options = None
   _KEYFRAME_PARAMSENTRY._serialized_options = b'8\001'
   _MODELSOURCE_FILESENTRY._options = None
   _MODELSOURCE_FILESENTRY._serialized_options = b'8\001'
+  _MODELSOURCE_RAWFILESENTRY._options = None
+  _MODELSOURCE_RAWFILESENTRY._serialized_options = b'8\001'
   _PARAMETERCHANGE_PARAMSENTRY._options = None
   _PARAMETERCHANGE_PARAMSENTRY._serialized_options = b'8\001'
   _SCENE._serialized_start=91
-  _SCENE._serialized_end=742
-  _SCENE_PARAMSENTRY._serialized_start=544
-  _SCENE_PARAMSENTRY._serialized_end=613
-  _SCENE_INPUTSENTRY._serialized_start=615
-  _SCENE_INPUTSENTRY._serialized_end=684
-  _SCENE_ORIGINSENTRY._serialized_start=686
-  _SCENE_ORIGINSENTRY._serialized_end=732
-  _KEYFRAME._serialized_start=745
-  _KEYFRAME._serialized_end=1043
-  _KEYFRAME_PARAMSENTRY._serialized_start=544
-  _KEYFRAME_PARAMSENTRY._serialized_end=613
-  _KEYFRAME_EASE._serialized_start=966
-  _KEYFRAME_EASE._serialized_end=1043
-  _MODELSOURCE._serialized_start=1046
-  _MODELSOURCE._serialized_end=1185
-  _MODELSOURCE_FILESENTRY._serialized_start=1141
-  _MODELSOURCE_FILESENTRY._serialized_end=1185
-  _COMMAND._serialized_start=1188
-  _COMMAND._serialized_end=1365
-  _PARAMETERCHANGE._serialized_start=1368
-  _PARAMETERCHANGE._serialized_end=1543
-  _PARAMETERCHANGE_PARAMSENTRY._serialized_start=544
-  _PARAMETERCHANGE_PARAMSENTRY._serialized_end=613
-  _POINTER._serialized_start=1545
-  _POINTER._serialized_end=1605
-  _RESTART._serialized_start=1607
-  _RESTART._serialized_end=1644
+  _SCENE._serialized_end=858
+  _SCENE_PARAMSENTRY._serialized_start=592
+  _SCENE_PARAMSENTRY._serialized_end=661
+  _SCENE_INPUTSENTRY._serialized_start=663
+  _SCENE_INPUTSENTRY._serialized_end=732
+  _SCENE_ORIGINSENTRY._serialized_start=734
+  _SCENE_ORIGINSENTRY._serialized_end=780
+  _SCENE_READINGENTRY._serialized_start=782
+  _SCENE_READINGENTRY._serialized_end=848
+  _READING._serialized_start=861
+  _READING._serialized_end=1021
+  _READING_COLUMNSENTRY._serialized_start=975
+  _READING_COLUMNSENTRY._serialized_end=1021
+  _READINGADVICE._serialized_start=1023
+  _READINGADVICE._serialized_end=1107
+  _KEYFRAME._serialized_start=1110
+  _KEYFRAME._serialized_end=1408
+  _KEYFRAME_PARAMSENTRY._serialized_start=592
+  _KEYFRAME_PARAMSENTRY._serialized_end=661
+  _KEYFRAME_EASE._serialized_start=1331
+  _KEYFRAME_EASE._serialized_end=1408
+  _MODELSOURCE._serialized_start=1411
+  _MODELSOURCE._serialized_end=1656
+  _MODELSOURCE_FILESENTRY._serialized_start=1563
+  _MODELSOURCE_FILESENTRY._serialized_end=1607
+  _MODELSOURCE_RAWFILESENTRY._serialized_start=1609
+  _MODELSOURCE_RAWFILESENTRY._serialized_end=1656
+  _COMMAND._serialized_start=1659
+  _COMMAND._serialized_end=1836
+  _PARAMETERCHANGE._serialized_start=1839
+  _PARAMETERCHANGE._serialized_end=2014
+  _PARAMETERCHANGE_PARAMSENTRY._serialized_start=592
+  _PARAMETERCHANGE_PARAMSENTRY._serialized_end=661
+  _POINTER._serialized_start=2016
+  _POINTER._serialized_end=2076
+  _RESTART._serialized_start=2078
+  _RESTART._serialized_end=2115
 # @@protoc_insertion_point(module_scope)

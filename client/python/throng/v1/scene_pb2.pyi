@@ -48,7 +48,7 @@ class Keyframe(_message.Message):
     def __init__(self, step: _Optional[int] = ..., ease: _Optional[_Union[Keyframe.Ease, str]] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ...) -> None: ...
 
 class ModelSource(_message.Message):
-    __slots__ = ["files", "folder", "name"]
+    __slots__ = ["files", "folder", "name", "raw_files"]
     class FilesEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -56,13 +56,22 @@ class ModelSource(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    class RawFilesEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: bytes
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[bytes] = ...) -> None: ...
     FILES_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    RAW_FILES_FIELD_NUMBER: _ClassVar[int]
     files: _containers.ScalarMap[str, str]
     folder: str
     name: str
-    def __init__(self, name: _Optional[str] = ..., files: _Optional[_Mapping[str, str]] = ..., folder: _Optional[str] = ...) -> None: ...
+    raw_files: _containers.ScalarMap[str, bytes]
+    def __init__(self, name: _Optional[str] = ..., files: _Optional[_Mapping[str, str]] = ..., folder: _Optional[str] = ..., raw_files: _Optional[_Mapping[str, bytes]] = ...) -> None: ...
 
 class ParameterChange(_message.Message):
     __slots__ = ["params", "preset", "reset"]
@@ -93,6 +102,33 @@ class Pointer(_message.Message):
     y: float
     def __init__(self, tool: _Optional[str] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., steps: _Optional[int] = ...) -> None: ...
 
+class Reading(_message.Message):
+    __slots__ = ["columns", "fit", "moment"]
+    class ColumnsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    FIT_FIELD_NUMBER: _ClassVar[int]
+    MOMENT_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.ScalarMap[str, str]
+    fit: bool
+    moment: _struct_pb2.Value
+    def __init__(self, columns: _Optional[_Mapping[str, str]] = ..., moment: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., fit: bool = ...) -> None: ...
+
+class ReadingAdvice(_message.Message):
+    __slots__ = ["cause", "headers", "reading"]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    HEADERS_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
+    cause: str
+    headers: _containers.RepeatedScalarFieldContainer[str]
+    reading: Reading
+    def __init__(self, cause: _Optional[str] = ..., reading: _Optional[_Union[Reading, _Mapping]] = ..., headers: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class Restart(_message.Message):
     __slots__ = ["seed"]
     SEED_FIELD_NUMBER: _ClassVar[int]
@@ -100,7 +136,7 @@ class Restart(_message.Message):
     def __init__(self, seed: _Optional[int] = ...) -> None: ...
 
 class Scene(_message.Message):
-    __slots__ = ["camera", "commands", "incomplete", "inputs", "keyframes", "model", "origins", "params", "preset", "recorded_on", "results_version", "seed", "source", "start_step", "steps"]
+    __slots__ = ["camera", "commands", "incomplete", "inputs", "keyframes", "model", "origins", "params", "preset", "reading", "recorded_on", "results_version", "seed", "source", "start_step", "steps"]
     class InputsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -122,6 +158,13 @@ class Scene(_message.Message):
         key: str
         value: _struct_pb2.Value
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
+    class ReadingEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: Reading
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[Reading, _Mapping]] = ...) -> None: ...
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     INCOMPLETE_FIELD_NUMBER: _ClassVar[int]
@@ -131,6 +174,7 @@ class Scene(_message.Message):
     ORIGINS_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     PRESET_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
     RECORDED_ON_FIELD_NUMBER: _ClassVar[int]
     RESULTS_VERSION_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
@@ -146,10 +190,11 @@ class Scene(_message.Message):
     origins: _containers.ScalarMap[str, str]
     params: _containers.MessageMap[str, _struct_pb2.Value]
     preset: str
+    reading: _containers.MessageMap[str, Reading]
     recorded_on: str
     results_version: int
     seed: int
     source: ModelSource
     start_step: int
     steps: int
-    def __init__(self, model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., start_step: _Optional[int] = ..., steps: _Optional[int] = ..., inputs: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., keyframes: _Optional[_Iterable[_Union[Keyframe, _Mapping]]] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., recorded_on: _Optional[str] = ..., incomplete: _Optional[str] = ..., source: _Optional[_Union[ModelSource, _Mapping]] = ..., origins: _Optional[_Mapping[str, str]] = ..., results_version: _Optional[int] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., start_step: _Optional[int] = ..., steps: _Optional[int] = ..., inputs: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., keyframes: _Optional[_Iterable[_Union[Keyframe, _Mapping]]] = ..., commands: _Optional[_Iterable[_Union[Command, _Mapping]]] = ..., recorded_on: _Optional[str] = ..., incomplete: _Optional[str] = ..., source: _Optional[_Union[ModelSource, _Mapping]] = ..., origins: _Optional[_Mapping[str, str]] = ..., results_version: _Optional[int] = ..., reading: _Optional[_Mapping[str, Reading]] = ...) -> None: ...

@@ -26,7 +26,7 @@ class CheckModelResponse(_message.Message):
     def __init__(self, model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ...) -> None: ...
 
 class CreateSimulationRequest(_message.Message):
-    __slots__ = ["checked", "keep_after_lease", "lease_seconds", "name", "overrides", "scene"]
+    __slots__ = ["agents_follow", "checked", "keep_after_lease", "lease_seconds", "name", "overrides", "scene"]
     class OverridesEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -34,19 +34,21 @@ class CreateSimulationRequest(_message.Message):
         key: str
         value: _struct_pb2.Value
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
+    AGENTS_FOLLOW_FIELD_NUMBER: _ClassVar[int]
     CHECKED_FIELD_NUMBER: _ClassVar[int]
     KEEP_AFTER_LEASE_FIELD_NUMBER: _ClassVar[int]
     LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OVERRIDES_FIELD_NUMBER: _ClassVar[int]
     SCENE_FIELD_NUMBER: _ClassVar[int]
+    agents_follow: bool
     checked: bool
     keep_after_lease: bool
     lease_seconds: float
     name: str
     overrides: _containers.MessageMap[str, _struct_pb2.Value]
     scene: _scene_pb2.Scene
-    def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., keep_after_lease: bool = ..., overrides: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., checked: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., scene: _Optional[_Union[_scene_pb2.Scene, _Mapping]] = ..., lease_seconds: _Optional[float] = ..., keep_after_lease: bool = ..., overrides: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., agents_follow: bool = ..., checked: bool = ...) -> None: ...
 
 class CreateSimulationResponse(_message.Message):
     __slots__ = ["simulation", "warnings"]
@@ -554,25 +556,29 @@ class WriteGridResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
 class WriteInputRequest(_message.Message):
-    __slots__ = ["data", "file_name", "input", "more_files", "name", "path"]
+    __slots__ = ["data", "file_name", "input", "more_files", "name", "path", "reading"]
     DATA_FIELD_NUMBER: _ClassVar[int]
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     MORE_FILES_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
+    READING_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     file_name: str
     input: str
     more_files: bool
     name: str
     path: str
-    def __init__(self, name: _Optional[str] = ..., input: _Optional[str] = ..., file_name: _Optional[str] = ..., path: _Optional[str] = ..., data: _Optional[bytes] = ..., more_files: bool = ...) -> None: ...
+    reading: _scene_pb2.Reading
+    def __init__(self, name: _Optional[str] = ..., input: _Optional[str] = ..., file_name: _Optional[str] = ..., path: _Optional[str] = ..., data: _Optional[bytes] = ..., reading: _Optional[_Union[_scene_pb2.Reading, _Mapping]] = ..., more_files: bool = ...) -> None: ...
 
 class WriteInputResponse(_message.Message):
-    __slots__ = ["simulation", "warnings"]
+    __slots__ = ["advice", "simulation", "warnings"]
+    ADVICE_FIELD_NUMBER: _ClassVar[int]
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    advice: _scene_pb2.ReadingAdvice
     simulation: _simulation_pb2.Simulation
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., advice: _Optional[_Union[_scene_pb2.ReadingAdvice, _Mapping]] = ...) -> None: ...
