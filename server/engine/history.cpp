@@ -56,8 +56,8 @@ void History::AddInput(const std::string& input, const std::string& path,
   // At the start, an input leaves no trace of what it replaces.
   if (path.empty() || !scene_.commands().empty() || !simulation.opening()) {
     Break(fmt::format("the input '{}' was replaced at step {}", input, simulation.step()));
-  } else {
-    (*scene_.mutable_inputs())[input].set_string_value(path);
+  } else if (scene_.incomplete().empty()) {
+    Begin(simulation);
   }
 }
 

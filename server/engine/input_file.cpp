@@ -1,23 +1,27 @@
 #include "server/engine/input_file.h"
 
 #include <algorithm>
-#include <bit>
 #include <memory>
 #include <utility>
 
+#include "server/engine/given_points.h"
 #include "server/formats/csv_table.h"
 
 namespace throng::engine {
 namespace {
 
-InputFile ParseAgents(const Program& program, std::string bytes,
-                      const std::shared_ptr<GivenInput>& given) {
+InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std::string bytes) {
+  if (source.reading().fit()) {
+    throw Invalid("{}: agents cannot be fitted to the world; give the world their size instead",
+                  source.file_name());
+  }
+  const auto given = std::make_shared<GivenInput>(GivenInput{source});
   std::vector<formats::ColumnSpec> wanted;
   for (const ColumnPlace& place : ColumnsOf(program.manifest())) {
-    wanted.push_back({place.column, place.integer});
+    wanted.push_back({place.column, place.integer, place.field == "position"});
   }
   const auto table = std::make_shared<formats::CsvTable>(
-      formats::ReadCsvTable(std::move(bytes), given->source.file_name(), wanted));
+      formats::ReadCsvTable(std::move(bytes), source.file_name(), wanted, source.reading()));
   for (formats::CsvTable::Column& column : table->columns) {
     given->source.add_columns(column.spec.name);
     given->file.append(reinterpret_cast<const char*>(column.values.data()),
@@ -41,23 +45,6 @@ InputFile ParseAgents(const Program& program, std::string bytes,
   return {apply, table->warnings};
 }
 
-GivenInput ParsePoints(std::string bytes, const std::string& file_name,
-                       std::vector<std::string>& warnings) {
-  const formats::CsvTable table =
-      formats::ReadCsvTable(std::move(bytes), file_name, {{"x"}, {"y"}});
-  if (table.columns.size() != 2) throw Invalid("{} needs the columns x and y", file_name);
-  CheckPointCount(table.lines.size(), file_name);
-  warnings = table.warnings;
-  GivenInput given;
-  const std::size_t x = table.columns[0].spec.name == "x" ? 0 : 1;
-  for (std::size_t row = 0; row < table.lines.size(); ++row) {
-    given.source.add_points(std::bit_cast<float>(table.columns[x].values[row]));
-    given.source.add_points(std::bit_cast<float>(table.columns[1 - x].values[row]));
-    given.source.add_lines(table.lines[row]);
-  }
-  return given;
-}
-
 // A mask that is all or nothing was most likely drawn in the wrong colours.
 void WarnOfInk(const formats::Bitmap& mask, const std::string& input, const std::string& file_name,
                std::vector<std::string>& warnings) {
@@ -72,28 +59,30 @@ void WarnOfInk(const formats::Bitmap& mask, const std::string& input, const std:
 
 }  // namespace
 
-InputFile ParseInput(const Program& program, const std::string& input, std::string bytes,
-                     const std::string& file_name, const std::string& path) {
-  const auto given = std::make_shared<GivenInput>();
-  const auto name_it = [&] {
-    given->source.set_name(input);
-    given->source.set_file_name(file_name);
-    given->source.set_path(path);
-  };
-  if (input == kAgentsInput) {
-    name_it();
-    return ParseAgents(program, std::move(bytes), given);
-  }
-  const v1::Input& declared = GetInput(program.description(), input);
+InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::string bytes) {
+  const std::string& file_name = source.file_name();
+  if (source.name() == kAgentsInput) return ParseAgents(program, source, std::move(bytes));
+  const v1::Input& declared = GetInput(program.description(), source.name());
   const bool mask = declared.type() == v1::Input::TYPE_MASK;
+  const auto given = std::make_shared<GivenInput>();
   InputFile file;
   if (mask && !formats::LooksLikeImage(bytes, file_name)) {
-    *given = ParsePoints(std::move(bytes), file_name, file.warnings);
+    const auto list = formats::ReadPoints(std::move(bytes), file_name, source.reading());
+    given->source = GivenPoints(list, source.reading());
+    file.warnings = list.warnings;
+    if (IsFood(program.description(), source.name())) {
+      file.advise = [given](const Simulation& simulation) {
+        return AdviceOnSpread(given->source, simulation.setting().world);
+      };
+    }
   } else {
     *given = DecodeInput(declared, std::move(bytes), file_name);
-    if (mask) WarnOfInk(given->bitmap, input, file_name, file.warnings);
+    given->source.mutable_reading();
+    if (mask) WarnOfInk(given->bitmap, source.name(), file_name, file.warnings);
   }
-  name_it();
+  given->source.set_name(source.name());
+  given->source.set_file_name(file_name);
+  given->source.set_path(source.path());
   file.apply = [given](Simulation& simulation, gpu::CommandList& commands) {
     simulation.WriteInput(*given, commands);
   };

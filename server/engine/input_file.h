@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,12 @@ struct InputFile {
   // Call it once. Throws Error that says where in the file the fault lies.
   std::function<void(Simulation&, gpu::CommandList&)> apply;
   std::vector<std::string> warnings;
+  // After `apply`: whether the file was probably meant otherwise.
+  std::function<std::optional<v1::ReadingAdvice>(const Simulation&)> advise;
 };
 
-// Slow for a large file, so keep it off the GPU thread. Throws Error.
-InputFile ParseInput(const Program& program, const std::string& input, std::string bytes,
-                     const std::string& file_name, const std::string& path = {});
+// `source` has the input's name, the file's name and path, and how to read it. Slow for a large
+// file, so keep it off the GPU thread. Throws Error.
+InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::string bytes);
 
 }  // namespace throng::engine

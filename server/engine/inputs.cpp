@@ -1,77 +1,28 @@
 #include "server/engine/inputs.h"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
 #include <utility>
 
 #include "server/base/names.h"
+#include "server/engine/given_points.h"
 #include "server/engine/origins.h"
+#include "server/formats/advice.h"
 
 namespace throng::engine {
 namespace {
 
-using google::protobuf::Value;
-using Point = GivenInput::Point;
-
-// A scene that lists this many in place still fits into a PNG.
-constexpr std::size_t kMostPoints = 10'000;
-
-GivenInput PointsInPlace(const v1::Input& declared, const Value& list) {
+GivenInput PointsInPlace(const v1::Input& declared, const v1::Scene& scene) {
+  const std::string& name = declared.name();
   if (declared.type() != v1::Input::TYPE_MASK) {
-    throw Invalid("{} must be the path of a PNG file", declared.name());
+    throw Invalid("{} must be the path of a picture", name);
   }
-  if (!list.has_list_value()) {
-    throw Invalid("{} must be the path of a file, or a list of [x, y]", declared.name());
-  }
-  CheckPointCount(list.list_value().values_size(), declared.name());
-  GivenInput given;
-  given.source.set_name(declared.name());
-  given.source.set_file_name(declared.name());
-  for (const Value& point : list.list_value().values()) {
-    const auto& pair = point.list_value().values();
-    if (pair.size() != 2 || !std::ranges::all_of(pair, &Value::has_number_value)) {
-      throw Invalid("{} must be [x, y]", given.Locate(given.source.points_size() / 2));
-    }
-    for (const Value& part : pair) {
-      given.source.add_points(static_cast<float>(std::clamp(part.number_value(), -1e30, 1e30)));
-    }
-  }
+  v1::Reading reading;
+  reading.set_fit(scene.reading().contains(name) && scene.reading().at(name).fit());
+  GivenInput given{GivenPoints(ListedPoints(name, scene.inputs().at(name)), reading)};
+  given.source.set_name(name);
+  given.source.set_file_name(name);
   return given;
-}
-
-void CheckPoints(const GivenInput& given) {
-  const auto& size = given.source.world_size();
-  const auto& points = given.source.points();
-  if (size.size() != 2 || points.size() % 2 != 0 || !std::isfinite(size[0] + size[1])) {
-    throw Invalid("the points of its input '{}' are incomplete", given.source.name());
-  }
-  for (int i = 0; i < points.size(); i += 2) {
-    const float x = points[i];
-    const float y = points[i + 1];
-    if (x >= 0 && x < size[0] && y >= 0 && y < size[1]) continue;
-    throw Invalid("{}: {} at ({}, {}) is outside the world, which is {} wide and {} high",
-                  given.Locate(i / 2), given.source.name(), x, y, size[0], size[1]);
-  }
-}
-
-// Marks the texel of the point, and those whose middles are within the radius of it.
-void Stamp(const Point& point, double radius, const World& world, const gpu::ImageShape& shape,
-           std::span<float> texels) {
-  const std::array<double, 2> sides = {1.0 * shape.width, 1.0 * shape.height};
-  const auto texel_of = [&](int axis, double offset) {
-    const double place = (point[axis] + offset) / world.size[axis] * sides[axis];
-    return static_cast<std::size_t>(std::clamp(place, 0.0, sides[axis] - 1));
-  };
-  const auto offset_of = [&](int axis, std::size_t texel) {
-    return (static_cast<double>(texel) + 0.5) * world.size[axis] / sides[axis] - point[axis];
-  };
-  texels[texel_of(1, 0) * shape.width + texel_of(0, 0)] = 1;
-  for (std::size_t y = texel_of(1, -radius); y <= texel_of(1, radius); ++y) {
-    for (std::size_t x = texel_of(0, -radius); x <= texel_of(0, radius); ++x) {
-      if (std::hypot(offset_of(0, x), offset_of(1, y)) <= radius) texels[y * shape.width + x] = 1;
-    }
-  }
 }
 
 GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
@@ -96,37 +47,7 @@ GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
   return given;
 }
 
-Value ListOf(const std::vector<Point>& points) {
-  Value list;
-  auto& items = *list.mutable_list_value();
-  for (const Point& point : points) {
-    auto& pair = *items.add_values()->mutable_list_value();
-    // The shortest decimal that reads back as the same float.
-    for (const float part : point)
-      pair.add_values()->set_number_value(std::stod(fmt::format("{}", part)));
-  }
-  return list;
-}
-
 }  // namespace
-
-std::vector<Point> GivenInput::PointsIn(const World& world) const {
-  std::vector<Point> points(source.points_size() / 2);
-  for (int i = 0; i < 2 * std::ssize(points); ++i) {
-    const float size = world.size[i % 2];
-    const auto scaled =
-        static_cast<float>(1.0 * size / source.world_size(i % 2) * source.points(i));
-    points[i / 2][i % 2] = std::min(scaled, std::nextafter(size, 0.0F));
-  }
-  return points;
-}
-
-std::string GivenInput::Locate(std::size_t point) const {
-  const auto index = static_cast<int>(point);
-  if (index >= source.lines_size())
-    return fmt::format("{}, point {}", source.file_name(), index + 1);
-  return fmt::format("{}, line {}", source.file_name(), source.lines(index));
-}
 
 const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
   if (const v1::Input* input = FindNamed(model.inputs(), name)) return *input;
@@ -146,12 +67,6 @@ GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::st
   return given;
 }
 
-void CheckPointCount(std::size_t count, const std::string& file_name) {
-  if (count <= kMostPoints) return;
-  throw Error(Error::Code::kTooLarge, "{} has {} points, and the limit is {}; use a PNG for more",
-              file_name, count, kMostPoints);
-}
-
 AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
   const std::vector<ColumnPlace> places = ColumnsOf(manifest);
   const std::size_t bytes = 4 * agents.rows();
@@ -166,6 +81,10 @@ AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
   AgentUpload upload;
   upload.Append(columns);
   return upload;
+}
+
+bool IsFood(const v1::Model& model, const std::string& input) {
+  return model.network().food() == input;
 }
 
 model::Values SwitchOf(const v1::Model& model, const std::string& input) {
@@ -184,8 +103,16 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
         return;
       }
       const v1::Input& declared = GetInput(model, name);
-      if (!value.has_string_value()) *this = With(PointsInPlace(declared, value), world);
+      try {
+        if (!value.has_string_value()) *this = With(PointsInPlace(declared, scene), world);
+      } catch (const formats::AdvisedError& error) {
+        throw error.InSceneTerms(name);
+      }
     });
+  }
+  for (const auto& entry : scene.reading()) {
+    if (entry.first == kAgentsInput) continue;
+    Blaming(scene, "reading." + entry.first, [&] { GetInput(model, entry.first); });
   }
 }
 
@@ -208,8 +135,7 @@ Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
       given = DecodeInput(declared, std::move(png), source.name());
     }
     given.source = source;
-    CheckPointCount(source.points_size() / 2, source.name());
-    if (given.file.empty()) CheckPoints(given);
+    if (given.file.empty()) CheckPoints(source);
     given_[source.name()] = std::make_shared<GivenInput>(std::move(given));
   }
 }
@@ -217,7 +143,7 @@ Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
 Inputs Inputs::With(GivenInput input, const World& world) const {
   if (input.file.empty()) {
     input.source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
-    CheckPoints(input);
+    CheckPoints(input.source);
   }
   Inputs inputs = *this;
   auto& slot = inputs.given_[input.source.name()];
@@ -240,18 +166,18 @@ model::Values Inputs::Switches(const v1::Model& model) const {
   return values;
 }
 
-model::Values Inputs::InScene(const World& world) const {
-  model::Values values;
+void Inputs::AddTo(v1::Scene& scene, const World& world) const {
   for (const auto& [name, input] : given_) {
-    const auto& size = input->source.world_size();
+    const v1::GivenInput& source = input->source;
+    const auto& size = source.world_size();
     const bool as_given = size.size() == 2 && size[0] == world.size[0] && size[1] == world.size[1];
-    if (!input->source.path().empty() && (!input->file.empty() || as_given)) {
-      values[name].set_string_value(input->source.path());
+    if (!source.path().empty() && (!input->file.empty() || as_given || source.reading().fit())) {
+      (*scene.mutable_inputs())[name].set_string_value(source.path());
+      if (source.reading().ByteSizeLong() > 0) (*scene.mutable_reading())[name] = source.reading();
     } else if (input->file.empty()) {
-      values[name] = ListOf(input->PointsIn(world));
+      (*scene.mutable_inputs())[name] = ListOf(PointsIn(source, world));
     }
   }
-  return values;
 }
 
 void Inputs::Write(const Program& program, const Recording& recording, const Layout& kept) const {
@@ -275,8 +201,12 @@ void Inputs::Write(const Program& program, const Recording& recording, const Lay
       const double radius =
           declared.radius().empty() ? 0 : setting.parameters.Size(declared.radius());
       std::ranges::fill(texels, 0.0F);
-      for (const Point& point : input.PointsIn(setting.world)) {
-        Stamp(point, radius, setting.world, image.shape(), texels);
+      const Stamp stamp(setting.world, image.shape().width, image.shape().height);
+      const std::vector<Stamp::Point> points = PointsIn(input.source, setting.world);
+      if (IsFood(program.description(), declared.name())) {
+        stamp.DiscsApart(points, radius, texels);
+      } else {
+        stamp.Discs(points, radius, texels);
       }
     } else {
       formats::Resample(input.bitmap, image.shape().width, image.shape().height, texels);

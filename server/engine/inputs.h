@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <map>
 #include <memory>
@@ -21,12 +20,6 @@ namespace throng::engine {
 inline constexpr const char* kAgentsInput = "agents";
 
 struct GivenInput {
-  using Point = std::array<float, 2>;
-
-  // Points keep their place in the picture when the world changes its size.
-  std::vector<Point> PointsIn(const World& world) const;
-  // Such as "food.csv, line 7".
-  std::string Locate(std::size_t point) const;
   // For agents: how many there are.
   std::size_t rows() const { return file.size() / 4 / source.columns_size(); }
 
@@ -39,8 +32,10 @@ struct GivenInput {
 // These throw Error.
 const v1::Input& GetInput(const v1::Model& model, const std::string& name);
 GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name);
-void CheckPointCount(std::size_t count, const std::string& file_name);
 AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest);
+
+// Whether the input is what the model's network joins, so that each point is a source.
+bool IsFood(const v1::Model& model, const std::string& input);
 
 // The parameter value that puts an input's grid in use, if it needs one.
 model::Values SwitchOf(const v1::Model& model, const std::string& input);
@@ -64,8 +59,8 @@ class Inputs {
   const GivenInput* agents() const;
   // The parameter values that put them in use.
   model::Values Switches(const v1::Model& model) const;
-  // As a scene for this world names them. It cannot name a picture that has no path.
-  model::Values InScene(const World& world) const;
+  // Names them in a scene for this world. It cannot name a picture that has no path.
+  void AddTo(v1::Scene& scene, const World& world) const;
 
   // Fills the grids, apart from those that `kept` has in the same shape.
   void Write(const Program& program, const Recording& recording, const Layout& kept = {}) const;

@@ -167,6 +167,7 @@ Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandL
   *scene.mutable_source() = revision.source;
   *scene.mutable_params() = chosen.values();
   scene.clear_inputs();
+  scene.clear_reading();
   if (!TakesInputs(program.manifest(), old)) {
     reason = "the inputs have changed, so those that were given are dropped";
     return StartWith({}, revision, scene, commands);

@@ -315,7 +315,7 @@ v1::Scene Simulation::Scene() const {
   scene.set_preset(preset_);
   scene.set_seed(seed_);
   *scene.mutable_params() = chosen_.values();
-  *scene.mutable_inputs() = inputs_.InScene(program_->SettingFor(chosen_).world);
+  inputs_.AddTo(scene, program_->SettingFor(chosen_).world);
   return scene;
 }
 
@@ -350,6 +350,8 @@ void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& comman
   const model::Parameters running = running_.With(count);
   const StagedAgents staged(*program_, upload, running);
   if (opening_) {
+    // The first keyframe is the implied one.
+    if (timeline_.MoveStart(count)) *scene_.mutable_keyframes(0) = timeline_.implied();
     opening_->agents = staged;
     Populate(running, *opening_, commands);
   } else {

@@ -2,8 +2,11 @@
 
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "server/base/names.h"
+#include "server/base/printable.h"
+#include "server/engine/given_points.h"
 
 namespace throng::engine {
 namespace {
@@ -34,7 +37,7 @@ const v1::Input& FoodOf(const Simulation& simulation, gpu::CommandList& commands
 
 MaskSurvey::MaskSurvey(const Simulation& simulation, const v1::Input& input,
                        gpu::CommandList& commands)
-    : input_(input), world_(simulation.setting().world), given_(simulation.inputs()) {
+    : input_(input), world_(simulation.setting().world), given_(simulation.inputs()), is_food_(IsFood(simulation.program()->description(), input.name())) {
   const gpu::Image marked = GridOf(simulation, input.name(), commands);
   shape_ = marked.shape();
   marked_ = commands.Read(marked);
@@ -53,20 +56,34 @@ network::Terrain MaskSurvey::Terrain() const {
 
 network::Mask MaskSurvey::Marked() const { return network::Above(marked_.contents<float>(), 0.5); }
 
-network::Wording MaskSurvey::Wording() const {
-  network::Wording wording{input_.name(), input_.blocked_by()};
+const v1::GivenInput& MaskSurvey::Given() const {
   const auto found = given_.all().find(input_.name());
-  if (found == given_.all().end()) return wording;
-  for (const auto& [x, y] : found->second->PointsIn(world_)) {
-    wording.points.push_back({{x, y}, found->second->Locate(wording.points.size())});
+  return found == given_.all().end() ? v1::GivenInput::default_instance() : found->second->source;
+}
+
+network::Wording MaskSurvey::Wording() const {
+  const v1::GivenInput& given = Given();
+  network::Wording wording{input_.name(), input_.blocked_by(), {}, given.reading().fit()};
+  const std::vector<Stamp::Point> points = PointsIn(given, world_);
+  const auto seats = Stamp(world_, shape_.width, shape_.height).Seats(points);
+  for (int i = 0; i < std::ssize(points); ++i) {
+    network::GivenPoint point{{points[i][0], points[i][1]}, LocatePoint(given, i)};
+    if (is_food_) point.seat = network::Cell{seats[i][0], seats[i][1]};
+    if (i < given.names_size()) point.name = Printable(given.names(i));
+    wording.points.push_back(std::move(point));
   }
   return wording;
 }
 
+void MaskSurvey::PutOnMap(v1::Network& network) const {
+  if (const auto map = MapOf(Given())) network::PutOnMap(network, *map, FitOf(Given(), world_));
+}
+
 BlockageSurvey::BlockageSurvey(const Simulation& simulation, gpu::CommandList& commands) {
   if (simulation.inputs().all().empty()) return;
-  for (const v1::Input& input : simulation.program()->description().inputs()) {
-    if (input.blocked_by().empty() ||
+  const v1::Model& model = simulation.program()->description();
+  for (const v1::Input& input : model.inputs()) {
+    if ((input.blocked_by().empty() && !IsFood(model, input.name())) ||
         IsTooLarge(GridOf(simulation, input.name(), commands).shape()))
       continue;
     masks_.emplace_back(simulation, input, commands);
@@ -94,8 +111,10 @@ NetworkSurvey::NetworkSurvey(const Simulation& simulation, std::optional<double>
 }
 
 v1::Network NetworkSurvey::Extract(const network::Terrain& terrain) const {
-  return network::Extract(terrain, food_.Marked(), field_.contents<float>(), threshold_,
-                          food_.Wording());
+  v1::Network network = network::Extract(terrain, food_.Marked(), field_.contents<float>(),
+                                         threshold_, food_.Wording());
+  food_.PutOnMap(network);
+  return network;
 }
 
 }  // namespace throng::engine

@@ -19,17 +19,23 @@ class MaskSurvey {
   network::Terrain Terrain() const;
   network::Mask Marked() const;
   network::Wording Wording() const;
+  // Does nothing unless the input was given in degrees.
+  void PutOnMap(v1::Network& network) const;
 
  private:
+  const v1::GivenInput& Given() const;
+
   v1::Input input_;
   World world_;
   gpu::ImageShape shape_;
   gpu::Buffer marked_;
   gpu::Buffer walls_;
   Inputs given_;
+  bool is_food_;
 };
 
-// Finds what lies inside obstacles or is cut off by them, in every input that has a `blocked_by`.
+// Finds what lies inside obstacles or is cut off by them, in every input that has a `blocked_by`,
+// and the points of food that have merged.
 class BlockageSurvey {
  public:
   BlockageSurvey(const Simulation& simulation, gpu::CommandList& commands);

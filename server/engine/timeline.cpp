@@ -134,6 +134,18 @@ void Timeline::AddParameters(const v1::Model& model, const v1::Scene& scene, int
   }
 }
 
+bool Timeline::MoveStart(const model::Values& values) {
+  bool moved = false;
+  for (const auto& [key, value] : values) {
+    if (!implied_.params().contains(key)) continue;
+    Track& track = tracks_.at(key);
+    track.keys.front().value = model::ParseValue(*track.parameter, key, value);
+    (*implied_.mutable_params())[key] = value;
+    moved = true;
+  }
+  return moved;
+}
+
 model::Values Timeline::ValuesAt(std::uint64_t step) const {
   model::Values values;
   for (const auto& [key, track] : tracks_) {

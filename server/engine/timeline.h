@@ -36,6 +36,8 @@ class Timeline {
   // The values that parameters move from, for those that the scene's keyframes leave unsaid. With
   // this keyframe added, the timeline no longer depends on the scene's own values.
   const v1::Keyframe& implied() const { return implied_; }
+  // Takes new values as the scene's own. Returns whether any of them is implied.
+  bool MoveStart(const model::Values& values);
 
  private:
   template <typename Value>

@@ -109,6 +109,23 @@ std::string ToPlain(std::string_view cell, DecimalMark file_mark, bool integer) 
   return text;
 }
 
+template <typename Real>
+Real ParseReal(std::string_view cell, DecimalMark file_mark) {
+  if (file_mark != DecimalMark::kComma) {
+    if (const auto plain = ReadPlain<Real>(cell); plain && std::isfinite(*plain)) return *plain;
+  }
+  const std::string text = ToPlain(cell, file_mark, /*integer=*/false);
+  // Straight to its type, since rounding twice would not always read back what was written.
+  if (const auto number = ReadPlain<Real>(text); number && std::isfinite(*number)) return *number;
+  const auto wide = ReadPlain<long double>(text);
+  if (!wide) Refuse(cell, "is not a number");
+  if (!std::isfinite(*wide)) Refuse(cell, "is not finite");
+  if (std::abs(*wide) > 1) {
+    Refuse(cell, fmt::format("is too large for a {}-bit float", 8 * sizeof(Real)));
+  }
+  return static_cast<Real>(*wide);
+}
+
 }  // namespace
 
 DecimalMark ProvenDecimalMark(std::string_view cell) {
@@ -119,24 +136,29 @@ DecimalMark ProvenDecimalMark(std::string_view cell) {
   return text[mark.position] == ',' ? DecimalMark::kPoint : DecimalMark::kComma;
 }
 
+bool StartsLikeNumber(std::string_view cell) {
+  if (cell.starts_with("\u2212")) cell.remove_prefix(sizeof "\u2212" - 1);
+  const std::size_t first = cell.find_first_not_of("+-.");
+  return first < cell.size() && kDigits.find(cell[first]) != kNone;
+}
+
+std::optional<double> NumberInCell(std::string_view cell, DecimalMark file_mark) {
+  const auto number = ReadPlain<double>(ToPlain(cell, file_mark, /*integer=*/true));
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+double ParseDoubleCell(std::string_view cell, DecimalMark file_mark) {
+  return ParseReal<double>(cell, file_mark);
+}
+
 float ParseFloatCell(std::string_view cell, DecimalMark file_mark) {
-  if (file_mark != DecimalMark::kComma) {
-    if (const auto plain = ReadPlain<float>(cell); plain && std::isfinite(*plain)) return *plain;
-  }
-  const std::string text = ToPlain(cell, file_mark, /*integer=*/false);
-  // Straight to float, since rounding twice would not always read back what was written.
-  if (const auto number = ReadPlain<float>(text); number && std::isfinite(*number)) return *number;
-  const auto wide = ReadPlain<long double>(text);
-  if (!wide) Refuse(cell, "is not a number");
-  if (!std::isfinite(*wide)) Refuse(cell, "is not finite");
-  if (std::abs(*wide) > 1) Refuse(cell, "is too large for a 32-bit float");
-  return static_cast<float>(*wide);
+  return ParseReal<float>(cell, file_mark);
 }
 
 std::uint32_t ParseIntegerCell(std::string_view cell, DecimalMark file_mark) {
   if (const auto plain = ReadPlain<std::uint32_t>(cell)) return *plain;
   // NumPy writes 3 as 3.000000000000000000e+00.
-  const auto number = ReadPlain<double>(ToPlain(cell, file_mark, /*integer=*/true));
+  const std::optional<double> number = NumberInCell(cell, file_mark);
   constexpr std::uint32_t kLargest = std::numeric_limits<std::uint32_t>::max();
   if (!number || *number < 0 || *number > kLargest || *number != std::floor(*number)) {
     Refuse(cell, fmt::format("is not a whole number from 0 to {}", kLargest));

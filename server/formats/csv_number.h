@@ -5,6 +5,7 @@
 // and then the file's decimal mark decides.
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace throng::formats {
@@ -14,7 +15,12 @@ enum class DecimalMark : char { kUnknown = 0, kPoint = '.', kComma = ',' };
 // The decimal mark that a cell proves its file to use, if it proves any.
 DecimalMark ProvenDecimalMark(std::string_view cell);
 
-// Both throw Error with the reason, which quotes the cell.
+bool StartsLikeNumber(std::string_view cell);
+// Nothing unless it is a finite number. "1,234" is taken as a whole one unless the mark is a comma.
+std::optional<double> NumberInCell(std::string_view cell, DecimalMark file_mark);
+
+// These throw Error with the reason, which quotes the cell.
+double ParseDoubleCell(std::string_view cell, DecimalMark file_mark);
 float ParseFloatCell(std::string_view cell, DecimalMark file_mark);
 std::uint32_t ParseIntegerCell(std::string_view cell, DecimalMark file_mark);
 

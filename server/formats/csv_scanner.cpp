@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace throng::formats {
 namespace {
@@ -24,6 +25,18 @@ bool CsvScanner::Next() {
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }
   return !cells_.empty();
+}
+
+bool CsvScanner::IsQuoted(std::size_t index) const {
+  if (Cell(index).empty()) return false;
+  const std::string_view before = text_.substr(0, cells_[index].data() - text_.data());
+  const std::size_t last = before.find_last_not_of(' ');
+  return last != std::string_view::npos && before[last] == '"';
+}
+
+std::string CsvScanner::Text(std::size_t index) const {
+  const std::string cell(Cell(index));
+  return IsQuoted(index) ? boost::replace_all_copy(cell, "\"\"", "\"") : cell;
 }
 
 std::string_view CsvScanner::TakeCell() {

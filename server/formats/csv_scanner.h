@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,13 @@ class CsvScanner {
   // The row's cells, without their quotes and the blanks around them, and without empty ones at
   // the end. There is always at least one.
   const std::vector<std::string_view>& cells() const { return cells_; }
+  // Empty past the end of the row.
+  std::string_view Cell(std::size_t index) const {
+    return index < cells_.size() ? cells_[index] : std::string_view();
+  }
+  bool IsQuoted(std::size_t index) const;
+  // The cell with its doubled quotes made single.
+  std::string Text(std::size_t index) const;
   // The line on which the row starts, counted from 1.
   std::size_t line() const { return line_; }
   char delimiter() const { return delimiter_; }

@@ -4,13 +4,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
-#include <optional>
+#include <iterator>
+#include <numbers>
+#include <set>
 #include <utility>
 
-#include "server/base/error.h"
-#include "server/formats/csv_number.h"
-#include "server/formats/csv_scanner.h"
+#include "server/base/names.h"
+#include "server/formats/column_choice.h"
+#include "server/formats/column_names.h"
+#include "server/formats/moment.h"
 #include "server/formats/text.h"
 
 namespace throng::formats {
@@ -18,186 +20,109 @@ namespace {
 
 using Specs = std::vector<ColumnSpec>;
 
-// How far down a header is looked for.
-constexpr int kMostTitleRows = 100;
-
-// NumPy starts its header with "#", and some programs put names in single quotes.
-std::string NormaliseName(std::string_view cell) {
-  if (cell.starts_with('#')) cell = Trim(cell.substr(1));
-  if (cell.size() > 1 && cell.starts_with('\'') && cell.ends_with('\'')) {
-    cell = cell.substr(1, cell.size() - 2);
-  }
-  std::string name(cell);
-  for (char& c : name) {
-    c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
-  return name;
-}
-
-const ColumnSpec* FindSpec(const Specs& wanted, std::string_view cell) {
-  const auto found = std::ranges::find(wanted, NormaliseName(cell), &ColumnSpec::name);
-  return found == wanted.end() ? nullptr : &*found;
-}
-
-std::string ListNames(const Specs& wanted) {
-  std::vector<std::string_view> names;
-  for (const ColumnSpec& spec : wanted) names.emplace_back(spec.name);
-  return fmt::format("{}", fmt::join(names, ", "));
-}
-
-bool StartsLikeNumber(std::string_view cell) {
-  const std::size_t first = cell.find_first_not_of("+-.");
-  return first < cell.size() && cell[first] >= '0' && cell[first] <= '9';
-}
-
-// Returns a scanner that stands on the header: the row that names the most wanted columns, with
-// the delimiter that makes it do so. Among equals the earlier delimiter and row win.
-std::optional<CsvScanner> FindHeader(std::string_view text, std::string_view delimiters,
-                                     const Specs& wanted) {
-  std::optional<CsvScanner> header;
-  std::ptrdiff_t most_names = 0;
-  for (const char delimiter : delimiters) {
-    CsvScanner scanner(text, delimiter);
-    for (int row = 0; row <= kMostTitleRows && scanner.Next(); ++row) {
-      const auto names = std::ranges::count_if(scanner.cells(), [&](std::string_view cell) {
-        return FindSpec(wanted, cell) != nullptr;
-      });
-      if (names > most_names) {
-        most_names = names;
-        header = scanner;
-      }
-    }
-  }
-  return header;
+std::vector<std::string> FieldsOf(const Specs& wanted) {
+  std::vector<std::string> names;
+  names.reserve(wanted.size());
+  for (const ColumnSpec& spec : wanted) names.push_back(spec.name);
+  return names;
 }
 
 class TableReader {
  public:
-  TableReader(std::string bytes, const std::string& file_name, const Specs& wanted)
+  TableReader(std::string_view text, const std::string& file_name, const Specs& wanted,
+              const v1::Reading& reading)
       : table_{.file_name = file_name},
-        text_(DecodeText(std::move(bytes), file_name)),
-        scanner_(ScanToHeader(wanted)),
-        header_(scanner_.cells()) {
-    // NumPy's "# x y" has one cell too many when blanks are the delimiter.
-    if (scanner_.delimiter() == ' ' && header_.front() == "#") header_.erase(header_.begin());
-    MatchColumns(wanted);
-    RefuseRowsAboveHeader();
+        sheet_(text, file_name, ColumnChoice::ExpectedHeaders(FieldsOf(wanted), reading)),
+        choice_(sheet_, reading) {
+    for (const ColumnSpec& spec : wanted) {
+      const auto index = choice_.Find(spec.name);
+      if (!index) continue;
+      choice_.MarkUsed(*index);
+      table_.columns.push_back({.spec = spec, .index = *index});
+    }
+    std::ranges::stable_sort(table_.columns, {}, &CsvTable::Column::index);
+    CheckPosition(wanted);
+    moment_ = Moment(sheet_, choice_, reading.moment());
+    std::ranges::copy(choice_.Warnings(FieldsOf(wanted)), std::back_inserter(table_.warnings));
   }
 
   CsvTable Read() && {
-    const DecimalMark mark = FindDecimalMark();
-    while (NextDataRow(scanner_)) ReadRow(mark);
-    if (table_.lines.empty()) {
-      throw Invalid("{} has no rows below its header", table_.file_name);
-    }
+    std::vector<std::size_t> indices;
+    for (const CsvTable::Column& column : table_.columns) indices.push_back(column.index);
+    sheet_.RefuseRowsAboveHeader(indices);
+    const DecimalMark mark = sheet_.FindDecimalMark(indices);
+    sheet_.ForEachRow([&](const CsvSheet::Row& row) {
+      if (moment_.Has(row)) ReadRow(row, mark);
+    });
+    for (CsvTable::Column& column : table_.columns) ConvertDegrees(column);
     return std::move(table_);
   }
 
  private:
-  CsvScanner ScanToHeader(const Specs& wanted) const {
-    if (Trim(text_).empty()) throw Invalid("{} is empty", table_.file_name);
-    // The semicolon comes first so that a lone column may hold decimal commas. Blanks come last
-    // because they would also split the words of a title.
-    for (const std::string_view delimiters : {";,\t|", " "}) {
-      if (auto header = FindHeader(text_, delimiters, wanted)) return *std::move(header);
-    }
-    throw Invalid("{} has no header; it needs a row that names some of: {}", table_.file_name,
-                  ListNames(wanted));
+  std::string UnitOf(const CsvTable::Column& column) const {
+    return SplitUnit(sheet_.headers()[column.index]).unit;
   }
 
-  void MatchColumns(const Specs& wanted) {
-    for (std::size_t index = 0; index < header_.size(); ++index) {
-      const std::string_view cell = header_[index];
-      const ColumnSpec* spec = FindSpec(wanted, cell);
-      if (spec == nullptr) {
-        // pandas and R save their row index without a name, which pandas reads as "Unnamed: 0".
-        if (index == 0 && (cell.empty() || cell.starts_with("Unnamed: "))) continue;
-        table_.warnings.push_back(
-            fmt::format("{}: ignoring column {} ('{}'); the known ones are {}", table_.file_name,
-                        index + 1, cell, ListNames(wanted)));
-        continue;
-      }
-      for (const CsvTable::Column& earlier : table_.columns) {
-        if (earlier.spec.name != spec->name) continue;
-        throw Invalid("{}, line {}: columns {} and {} are both named {}", table_.file_name,
-                      scanner_.line(), earlier.index + 1, index + 1, spec->name);
-      }
-      table_.columns.push_back({.spec = *spec, .index = index});
-    }
-  }
-
-  // Sorting a sheet can move its header down, and the rows above must not pass for a title.
-  void RefuseRowsAboveHeader() const {
-    if (table_.columns.size() < 2) return;
-    for (CsvScanner above(text_, scanner_.delimiter());
-         above.Next() && above.line() < scanner_.line();) {
-      const auto has_number = [&](const CsvTable::Column& column) {
-        return StartsLikeNumber(CellOf(above, column));
-      };
-      if (std::ranges::all_of(table_.columns, has_number)) {
-        throw Invalid("{}, line {}: a row of numbers above the header on line {}", table_.file_name,
-                      above.line(), scanner_.line());
+  // A column that is not understood may well be the position, which must not be made up instead.
+  void CheckPosition(const Specs& wanted) {
+    std::vector<std::string> missing;
+    for (const ColumnSpec& spec : wanted) {
+      if (spec.axis && !choice_.IsChosen(spec.name) && !choice_.Find(spec.name)) {
+        missing.push_back(spec.name);
       }
     }
-  }
-
-  DecimalMark FindDecimalMark() const {
-    bool saw_comma = false;
-    for (CsvScanner ahead = scanner_; NextDataRow(ahead);) {
-      for (const CsvTable::Column& column : table_.columns) {
-        const std::string_view cell = CellOf(ahead, column);
-        const DecimalMark proven = ProvenDecimalMark(cell);
-        if (proven != DecimalMark::kUnknown) return proven;
-        saw_comma = saw_comma || cell.find(',') != std::string_view::npos;
-      }
+    std::set<std::string> units;
+    bool any_axis = false;
+    for (const CsvTable::Column& column : table_.columns) {
+      any_axis = any_axis || column.spec.axis;
+      if (column.spec.axis && !UnitOf(column).empty()) units.insert(UnitOf(column));
     }
-    // Spreadsheets choose semicolons exactly where the comma is the decimal mark.
-    return saw_comma && scanner_.delimiter() == ';' ? DecimalMark::kComma : DecimalMark::kUnknown;
-  }
-
-  // Skips comments, and the repeated header of files that were joined.
-  bool NextDataRow(CsvScanner& scanner) const {
-    while (scanner.Next()) {
-      if (!IsComment(scanner.cells().front()) && scanner.cells() != header_) return true;
+    const bool any_unknown = std::ranges::any_of(
+        choice_.Unused(), [&](std::size_t index) { return !NamesTime(sheet_.headers()[index]); });
+    if (!missing.empty() && any_unknown) choice_.RefuseWithout(missing, !any_axis);
+    if (table_.columns.empty()) {
+      throw Invalid("{} has none of the columns {}", table_.file_name, Listed(FieldsOf(wanted)));
     }
-    return false;
-  }
-
-  // A spreadsheet's "#N/A" or "#REF!" is a bad value, not a comment. Backticks are the fence
-  // of a table that was copied from Markdown.
-  static bool IsComment(std::string_view cell) {
-    return cell == "#" || cell.starts_with("# ") || cell.starts_with("```");
-  }
-
-  static std::string_view CellOf(const CsvScanner& row, const CsvTable::Column& column) {
-    return column.index < row.cells().size() ? row.cells()[column.index] : std::string_view();
-  }
-
-  void ReadRow(DecimalMark mark) {
-    const std::size_t row = table_.lines.size();
-    table_.lines.push_back(scanner_.line());
-    if (scanner_.cells().size() > header_.size()) {
-      throw Invalid(
-          "{}: {} values, but the header has {} columns{}", table_.Locate(row),
-          scanner_.cells().size(), header_.size(),
-          scanner_.delimiter() == ',' ? "; decimal commas need quotes or semicolons" : "");
+    if (units.size() > 1) {
+      throw Invalid("{} gives its position in both {} and {}; convert one", table_.file_name,
+                    Quoted(*units.begin()), Quoted(*units.rbegin()));
     }
+    if (!missing.empty() && any_axis) {
+      table_.warnings.push_back(fmt::format("{} has no column {}, so the model chooses that",
+                                            table_.file_name, fmt::join(missing, " or ")));
+    }
+  }
+
+  void ReadRow(const CsvSheet::Row& row, DecimalMark mark) {
+    table_.lines.push_back(row.line());
     for (CsvTable::Column& column : table_.columns) {
-      const std::string_view cell = CellOf(scanner_, column);
+      const std::string_view cell = row.Cell(column.index);
       try {
         column.values.push_back(column.spec.integer
                                     ? ParseIntegerCell(cell, mark)
                                     : std::bit_cast<std::uint32_t>(ParseFloatCell(cell, mark)));
       } catch (const Error& error) {
-        throw Invalid("{}: {}", table_.Locate(row, column.spec.name), error.what());
+        throw Invalid("{}: {}", table_.Locate(table_.lines.size() - 1, column.spec.name),
+                      error.what());
       }
     }
   }
 
+  // Angles are in radians, as GLSL wants them.
+  void ConvertDegrees(CsvTable::Column& column) {
+    if (column.spec.integer || column.spec.axis || !MeansDegrees(UnitOf(column))) return;
+    for (std::uint32_t& bits : column.values) {
+      const double radians = std::bit_cast<float>(bits) * (std::numbers::pi / 180);
+      bits = std::bit_cast<std::uint32_t>(static_cast<float>(radians));
+    }
+    table_.warnings.push_back(fmt::format("{}: {} is converted from degrees to radians",
+                                          table_.file_name, column.spec.name));
+  }
+
   CsvTable table_;
-  std::string text_;
-  CsvScanner scanner_;
-  std::vector<std::string_view> header_;
+  CsvSheet sheet_;
+  ColumnChoice choice_;
+  Moment moment_;
 };
 
 }  // namespace
@@ -214,8 +139,9 @@ std::string CsvTable::Locate(std::size_t row, std::string_view column_name) cons
 }
 
 CsvTable ReadCsvTable(std::string bytes, const std::string& file_name,
-                      const std::vector<ColumnSpec>& wanted) {
-  return TableReader(std::move(bytes), file_name, wanted).Read();
+                      const std::vector<ColumnSpec>& wanted, const v1::Reading& reading) {
+  const std::string text = DecodeText(std::move(bytes), file_name);
+  return TableReader(text, file_name, wanted, reading).Read();
 }
 
 }  // namespace throng::formats

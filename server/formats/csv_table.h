@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "throng/v1/scene.pb.h"
+
 namespace throng::formats {
 
 // A column that a CSV file may have.
@@ -14,9 +16,11 @@ struct ColumnSpec {
   std::string name;
   // Whether it holds unsigned integers rather than floats.
   bool integer = false;
+  // Whether it is one axis of the position.
+  bool axis = false;
 };
 
-// The numbers of a CSV file, and where each came from.
+// The numbers of a table of agents, and where each came from.
 struct CsvTable {
   struct Column {
     ColumnSpec spec;
@@ -34,13 +38,13 @@ struct CsvTable {
   std::vector<Column> columns;
   // The line of each row.
   std::vector<std::size_t> lines;
-  // One line for each column that was ignored.
+  // What was ignored, converted or left to the model.
   std::vector<std::string> warnings;
 };
 
-// Reads the wanted columns of a CSV file as people really save it; docs/cli.md lists the forms.
-// The result has at least one column and one row. Throws Error with the line and column.
+// Reads the wanted columns at one moment. The result has at least one column and one row. Throws
+// Error with the line and column, which is an AdvisedError if another reading would do.
 CsvTable ReadCsvTable(std::string bytes, const std::string& file_name,
-                      const std::vector<ColumnSpec>& wanted);
+                      const std::vector<ColumnSpec>& wanted, const v1::Reading& reading = {});
 
 }  // namespace throng::formats

@@ -62,6 +62,13 @@ std::string InlineTable(const Lines& lines) {
 std::string ValueText(const Value& value) {
   if (value.has_number_value()) return Number(value.number_value());
   if (value.has_bool_value()) return value.bool_value() ? "true" : "false";
+  if (value.has_struct_value()) {
+    Lines lines;
+    for (const auto& [key, item] : value.struct_value().fields()) {
+      lines.push_back(Key(key) + " = " + ValueText(item));
+    }
+    return InlineTable(lines);
+  }
   if (!value.has_list_value()) return String(value.string_value());
   std::vector<std::string> items;
   for (const Value& item : value.list_value().values()) items.push_back(ValueText(item));
@@ -138,6 +145,8 @@ std::string Section(const std::string& heading, const Lines& lines) {
 }
 
 }  // namespace
+
+std::string ToInlineToml(const Message& message) { return InlineTable(LinesOf(message)); }
 
 std::string ToToml(const Message& message) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();

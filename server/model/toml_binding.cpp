@@ -155,9 +155,11 @@ class Binder {
   void BindMap(const toml::node& node, const std::string& prefix, Message& message,
                const FieldDescriptor& field) {
     if (!node.is_table()) throw At(node, fmt::format("'{}' must be a table", field.name()));
+    const auto* item_type = field.message_type()->map_value()->message_type();
     for (const auto& [key, value] : InFileOrder(*node.as_table())) {
       const std::string outer = Enter(key, *value);
-      if (value->is_table()) {
+      // TOML reads a key with a dot, such as speed.0, as a table.
+      if (value->is_table() && (item_type == nullptr || item_type == Value::descriptor())) {
         BindMap(*value, prefix + key + ".", message, field);
       } else {
         Message& entry = *message.GetReflection()->AddMessage(&message, &field);
@@ -239,6 +241,10 @@ class Binder {
     } else if (node.is_array()) {
       auto& list = *value.mutable_list_value();
       for (const toml::node& item : *node.as_array()) *list.add_values() = ValueOf(item, depth + 1);
+    } else if (node.is_table() && depth == 0 && path_.ends_with(".moment")) {
+      for (const auto& [key, item] : InFileOrder(*node.as_table())) {
+        (*value.mutable_struct_value()->mutable_fields())[key] = ValueOf(*item, depth + 1);
+      }
     } else {
       throw At(node, "expected a number, true, false, a string or a list");
     }

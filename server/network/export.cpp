@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <string_view>
+#include <utility>
+
+#include "server/base/printable.h"
 
 namespace throng::network {
 namespace {
@@ -18,6 +22,16 @@ std::string NameOf(Node::Kind kind) {
   std::string name = Node::Kind_Name(kind).substr(sizeof "KIND");
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
   return name;
+}
+
+// A user's text, for an element's content. XML has no way to hold the last two characters.
+std::string AsText(const std::string& text) {
+  std::string escaped = Printable(text);
+  for (const auto& [from, to] :
+       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\uFFFE", "?"}, {"\uFFFF", "?"}}) {
+    boost::replace_all(escaped, from, to);
+  }
+  return escaped;
 }
 
 // As SVG's `points` takes them.
@@ -39,6 +53,21 @@ std::string Data(std::string_view owner, std::string_view name, const Value& val
   return fmt::format("<data key=\"{}_{}\">{}</data>", owner, name, value);
 }
 
+std::string DataOf(const Node& node) {
+  std::string data = Data("node", "kind", NameOf(node.kind())) + Data("node", "x", node.x()) +
+                     Data("node", "y", node.y());
+  if (!node.name().empty()) data += Data("node", "name", AsText(node.name()));
+  if (!node.has_latitude()) return data;
+  return data + Data("node", "latitude", node.latitude()) +
+         Data("node", "longitude", node.longitude());
+}
+
+std::string DataOf(const v1::NetworkLink& link) {
+  return Data("edge", "length", link.length()) +
+         (link.has_length_km() ? Data("edge", "length_km", link.length_km()) : "") +
+         Data("edge", "bridge", link.bridge()) + Data("edge", "course", CourseOf(link));
+}
+
 // A path with one rectangle for each run of wall in a row, in texels.
 std::string WallPath(const Terrain& terrain) {
   std::string path;
@@ -57,8 +86,10 @@ std::string Caption(const v1::NetworkMeasures& measures) {
     return fmt::format("Not joined: {} of {} food sources", measures.food_joined(),
                        measures.food());
   }
-  return fmt::format("{} sources joined. Length {:.2f}, mean path {:.2f}, tolerance {:.2f}",
-                     measures.food(), measures.length_ratio(), measures.path_ratio(),
+  const double km = measures.length_km();
+  const std::string by = measures.has_length_km() ? fmt::format(" by {:.{}f} km", km, km < 100 ? 1 : 0) : "";
+  return fmt::format("{} sources joined{}. Length {:.2f}, mean path {:.2f}, tolerance {:.2f}",
+                     measures.food(), by, measures.length_ratio(), measures.path_ratio(),
                      measures.tolerance());
 }
 
@@ -72,8 +103,26 @@ std::string Graph(const v1::Network& network, double dot) {
   for (const auto& edge : network.tree()) add_line("tree", edge);
   for (const Node& node : network.nodes()) {
     if (node.kind() == Node::KIND_JUNCTION) continue;
-    svg += fmt::format("<circle class=\"{}\" cx=\"{:g}\" cy=\"{:g}\" r=\"{:g}\"/>\n",
-                       node.kind() == Node::KIND_FOOD ? "food" : "apart", node.x(), node.y(), dot);
+    svg += fmt::format("<circle class=\"{}\" cx=\"{:g}\" cy=\"{:g}\" r=\"{:g}\"{}\n",
+                       node.kind() == Node::KIND_FOOD ? "food" : "apart", node.x(), node.y(), dot,
+                       node.name().empty() ? "/>" : "><title>" + AsText(node.name()) + "</title></circle>");
+  }
+  return svg;
+}
+
+// In pixels. Names near the right edge stand left of their dots. Past a hundred they would
+// hide the network, and are left to the dots' titles.
+std::string Labels(const v1::Network& network, double scale) {
+  constexpr int kMostLabels = 100;
+  const auto named = [](const Node& node) { return !node.name().empty(); };
+  if (std::ranges::count_if(network.nodes(), named) > kMostLabels) return "";
+  std::string svg;
+  for (const Node& node : network.nodes()) {
+    if (!named(node)) continue;
+    const bool left = node.x() > 0.75 * network.world_size(0);
+    svg += fmt::format("<text class=\"name\" x=\"{:g}\" y=\"{:g}\" text-anchor=\"{}\">{}</text>\n",
+                       scale * node.x() + (left ? -8 : 8), std::max(scale * node.y() - 8, 13.0),
+                       left ? "end" : "start", AsText(node.name()));
   }
   return svg;
 }
@@ -84,32 +133,38 @@ std::string ToGraphMl(const v1::Network& network) {
   std::string keys = Key("node", "kind", "string") + Key("node", "x", "double") +
                      Key("node", "y", "double") + Key("edge", "length", "double") +
                      Key("edge", "bridge", "boolean") + Key("edge", "course", "string");
+  const v1::NetworkMeasures& measures = network.measures();
+  if (std::ranges::any_of(network.nodes(), [](const Node& it) { return !it.name().empty(); })) {
+    keys += Key("node", "name", "string");
+  }
+  if (measures.has_length_km()) {
+    keys += Key("node", "latitude", "double") + Key("node", "longitude", "double") +
+            Key("edge", "length_km", "double");
+  }
   std::string body;
   const auto add = [&](std::string_view name, std::string_view type, auto value) {
     keys += Key("graph", name, type);
     body += "    " + Data("graph", name, value) + "\n";
   };
-  const v1::NetworkMeasures& measures = network.measures();
   add("step", "long", network.step());
   add("joined", "boolean", measures.joined());
   add("length", "double", measures.length());
   add("tree_length", "double", measures.tree_length());
+  if (measures.has_length_km()) {
+    add("length_km", "double", measures.length_km());
+    add("tree_length_km", "double", measures.tree_length_km());
+  }
   if (measures.has_length_ratio()) {
     add("length_ratio", "double", measures.length_ratio());
     add("path_ratio", "double", measures.path_ratio());
     add("tolerance", "double", measures.tolerance());
   }
   for (int i = 0; i < network.nodes_size(); ++i) {
-    const Node& node = network.nodes(i);
-    body += fmt::format("    <node id=\"{}\">{}{}{}</node>\n", i,
-                        Data("node", "kind", NameOf(node.kind())), Data("node", "x", node.x()),
-                        Data("node", "y", node.y()));
+    body += fmt::format("    <node id=\"{}\">{}</node>\n", i, DataOf(network.nodes(i)));
   }
   for (const v1::NetworkLink& link : network.links()) {
-    body +=
-        fmt::format("    <edge source=\"{}\" target=\"{}\">{}{}{}</edge>\n", link.source(),
-                    link.target(), Data("edge", "length", link.length()),
-                    Data("edge", "bridge", link.bridge()), Data("edge", "course", CourseOf(link)));
+    body += fmt::format("    <edge source=\"{}\" target=\"{}\">{}</edge>\n", link.source(),
+                        link.target(), DataOf(link));
   }
   return fmt::format(
       "{}<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n{}"
@@ -139,6 +194,7 @@ polyline {{ fill: none; stroke-linecap: round; stroke-linejoin: round; stroke-wi
 .link {{ stroke: #0072b2 }} .bridge {{ stroke: #e69f00 }}
 .tree {{ stroke: #555; stroke-width: {thin:g}; stroke-dasharray: {thick:g} {thick:g} }}
 .food {{ fill: #111 }} .apart {{ fill: #e0201c }}
+.name {{ font-size: 13px; fill: #111; stroke: #f7f6f2; stroke-width: 3; stroke-linejoin: round; paint-order: stroke }}
 </style>
 <clipPath id="world"><rect width="{world_width:g}" height="{world_height:g}"/></clipPath>
 <rect width="{width:g}" height="{height:g}" fill="#fff"/>
@@ -148,7 +204,7 @@ polyline {{ fill: none; stroke-linecap: round; stroke-linejoin: round; stroke-wi
 <g id="graph">
 {graph}</g>
 {copies}</g>
-<g transform="translate(12 {map_height:g})">
+{labels}<g transform="translate(12 {map_height:g})">
 <text y="27" font-size="17" fill="#111">{caption}</text>
 <g font-size="13" fill="#444" transform="translate(0 48)">
 <path d="M0 0h22" stroke="#0072b2" stroke-width="4"/><text x="28" y="4">link in a loop</text>
@@ -165,7 +221,7 @@ polyline {{ fill: none; stroke-linecap: round; stroke-linejoin: round; stroke-wi
              "texel_width"_a = map_width / terrain.width,
              "texel_height"_a = map_height / terrain.height, "scale"_a = scale,
              "thick"_a = 4 / scale, "thin"_a = 1.2 / scale, "walls"_a = WallPath(terrain),
-             "graph"_a = Graph(network, 6 / scale), "copies"_a = copies,
+             "graph"_a = Graph(network, 6 / scale), "copies"_a = copies, "labels"_a = Labels(network, scale),
              "caption"_a = Caption(network.measures()));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,17 @@ using Node = v1::NetworkNode;
 Node::Kind KindOf(Source::Access access) {
   if (access == Source::Access::kBuried) return Node::KIND_FOOD_BURIED;
   return access == Source::Access::kOpen ? Node::KIND_FOOD : Node::KIND_FOOD_UNREACHABLE;
+}
+
+std::string NameOf(const Source& source, const Wording& wording) {
+  constexpr std::size_t kLongest = 500;
+  std::string name;
+  for (const std::size_t index : source.points) {
+    const std::string& part = wording.points[index].name;
+    if (name.size() > kLongest) return name + " + ...";
+    name += name.empty() || part.empty() ? part : " + " + part;
+  }
+  return name;
 }
 
 void AddNode(v1::Network& network, Node::Kind kind, Point position) {
@@ -104,6 +116,7 @@ v1::Network Extract(const Terrain& terrain, const Mask& food, std::span<const fl
   std::vector<Cell> sources;
   for (const Source& source : found.sources) {
     AddNode(network, KindOf(source.access), source.position);
+    network.mutable_nodes()->rbegin()->set_name(NameOf(source, wording));
     sources.push_back(source.cell);
   }
 

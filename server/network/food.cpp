@@ -1,12 +1,14 @@
 #include "server/network/food.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <set>
 #include <tuple>
+
+#include "server/base/names.h"
 
 namespace throng::network {
 namespace {
@@ -50,21 +52,75 @@ std::vector<std::uint32_t> Regions(const Terrain& terrain) {
   return regions;
 }
 
-std::vector<Source> Sources(const Terrain& terrain, const Mask& food) {
+std::vector<Source> Sources(const Terrain& terrain, const Mask& food,
+                            const std::vector<GivenPoint>& points) {
+  std::map<std::size_t, std::vector<std::size_t>> seated;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (const auto seat = points[i].seat) seated[terrain.Index(*seat)].push_back(i);
+  }
   std::vector<Source> sources;
+  const auto add = [&](const std::vector<Cell>& patch, Access access) {
+    Source& source = sources.emplace_back(SourceOf(terrain, patch, access));
+    for (const Cell cell : patch) {
+      if (auto entry = seated.extract(terrain.Index(cell))) {
+        source.points.insert(source.points.end(), entry.mapped().begin(), entry.mapped().end());
+      }
+    }
+    std::ranges::sort(source.points);
+    if (source.points.size() == 1) source.position = points[source.points[0]].position;
+  };
+
   Mask exposed(food.size());
   for (std::size_t i = 0; i < food.size(); ++i) exposed[i] = food[i] > terrain.walls[i] ? 1 : 0;
   terrain.ForEachGroup(
       exposed, [&](Cell a, Cell b) { return terrain.IsClear(a, b); },
-      [&](const auto& patch) { sources.push_back(SourceOf(terrain, patch, Access::kOpen)); });
+      [&](const auto& patch) { add(patch, Access::kOpen); });
   terrain.ForEachGroup(
       food, [](Cell, Cell) { return true; },
       [&](const std::vector<Cell>& patch) {
         if (std::ranges::any_of(patch, [&](Cell cell) { return terrain.IsOpen(cell); })) return;
-        sources.push_back(SourceOf(terrain, patch, Access::kBuried));
+        add(patch, Access::kBuried);
       });
   std::ranges::sort(sources, {}, [](const Source& it) { return std::tuple(it.cell.y, it.cell.x); });
+
+  // These lie in a wall that their patch reaches out of, unless they have been erased.
+  for (const auto& [index, indices] : seated) {
+    if (food[index] == 0) continue;
+    const Cell seat = terrain.CellAt(index);
+    const auto nearest = std::ranges::min_element(
+        sources, {}, [&](const Source& source) { return terrain.Length(source.cell - seat); });
+    nearest->points.insert(nearest->points.end(), indices.begin(), indices.end());
+  }
   return sources;
+}
+
+// Such as "towns.csv, line 2 ('Leeds') and towns.csv, line 9 ('York')".
+std::string ListPoints(const Wording& wording, const std::vector<std::size_t>& indices) {
+  std::vector<std::string> items;
+  for (const std::size_t index : indices) {
+    if (items.size() == kMostWarnings) break;
+    const GivenPoint& point = wording.points[index];
+    items.push_back(point.origin + (point.name.empty() ? "" : " (" + Quoted(point.name) + ")"));
+  }
+  if (indices.size() > items.size()) {
+    items.push_back(fmt::format("{} more", indices.size() - items.size()));
+  }
+  return fmt::format("{}", fmt::join(items, " and "));
+}
+
+void WarnOfMerging(const Wording& wording, Food& found) {
+  std::size_t count = 0;
+  for (const Source& source : found.sources) {
+    if (source.points.size() < 2 || ++count > kMostWarnings) continue;
+    found.warnings.push_back(fmt::format(
+        "{} have merged into one source of {} at ({:g}, {:g}); to keep them apart, {}",
+        ListPoints(wording, source.points), wording.food, source.position[0], source.position[1],
+        wording.points_fitted ? "make the world larger or its grid finer"
+                              : "fit the points to the world, or make its grid finer"));
+  }
+  if (count <= kMostWarnings) return;
+  found.warnings.push_back(fmt::format("{} more sources of {} have merged from several points",
+                                       count - kMostWarnings, wording.food));
 }
 
 // A point that a user gave is named as they gave it, in place of the patch around it.
@@ -103,7 +159,7 @@ std::vector<std::string> Warnings(const Terrain& terrain, const Mask& food, cons
 }  // namespace
 
 Food FindFood(const Terrain& terrain, const Mask& food, const Wording& wording) {
-  Food found{Sources(terrain, food)};
+  Food found{Sources(terrain, food, wording.points)};
   if (found.sources.empty()) return found;
   const std::vector<std::uint32_t> regions = Regions(terrain);
   std::map<std::uint32_t, int> counts;
@@ -119,6 +175,7 @@ Food FindFood(const Terrain& terrain, const Mask& food, const Wording& wording) 
   };
   for (Source& source : found.sources) source.access = access_at(source.cell);
   found.warnings = Warnings(terrain, food, wording, found.sources, access_at);
+  WarnOfMerging(wording, found);
   return found;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,22 +13,28 @@ namespace throng::network {
 struct Source {
   enum class Access { kOpen, kUnreachable, kBuried };
 
-  // The patch's centroid, or the nearest place to it within the patch.
+  // The one point that was given for it. Otherwise the patch's centroid, or the nearest place to
+  // that within the patch.
   Point position;
   Cell cell;
   Access access = Access::kOpen;
+  // The indices of the given points that it holds.
+  std::vector<std::size_t> points;
 };
 
 // A point that a user gave, and where, such as "food.csv, line 7".
 struct GivenPoint {
   Point position;
   std::string origin;
+  // The texel that its patch was grown from, if points are meant to be sources of their own.
+  std::optional<Cell> seat;
+  std::string name;
 };
 
 struct Food {
   // From the top of the world down. Those outside the region that holds the most are unreachable.
   std::vector<Source> sources;
-  // One line for each that is buried or unreachable, up to a handful.
+  // One line for each that is buried, unreachable or made of several points, up to a handful.
   std::vector<std::string> warnings;
 };
 
@@ -35,6 +43,7 @@ struct Wording {
   std::string food = "food";
   std::string obstacles = "obstacles";
   std::vector<GivenPoint> points;
+  bool points_fitted = false;
 };
 
 Food FindFood(const Terrain& terrain, const Mask& food, const Wording& wording);

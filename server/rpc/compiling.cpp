@@ -43,8 +43,13 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
   const auto create = [&, answer] {
     RequireCaller(call);
     engine::Archive start{backend.library.Compile(request.scene(), request.checked())};
-    *start.header.mutable_scene() = engine::WithOverrides(request.scene(), request.overrides());
     start.overrides = request.overrides();
+    model::Values values = request.overrides();
+    if (request.agents_follow()) {
+      const auto& agents = GetNamed(start.program->description().parameters(), "agents", "parameter");
+      values["agents"].set_number_value(agents.min(0));
+    }
+    *start.header.mutable_scene() = engine::WithOverrides(request.scene(), values);
     backend.scheduler.Create(request.name(), std::move(start),
                              {Seconds(request.lease_seconds()), request.keep_after_lease()},
                              {answer, call.Refuse()});

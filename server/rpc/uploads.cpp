@@ -10,6 +10,7 @@
 #include "server/engine/grid_transfer.h"
 #include "server/engine/input_file.h"
 #include "server/engine/survey.h"
+#include "server/formats/advice.h"
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/scene_file.h"
 #include "server/rpc/claim.h"
@@ -34,14 +35,13 @@ class Upload : public grpc::ServerReadReactor<Request> {
   // Runs in bulk after the last piece. It must see to it that the call is finished, or throw.
   virtual void Complete() = 0;
 
+  // It may add trailing metadata.
+  virtual grpc::Status Explain(const std::exception& failure, Context& /*context*/) {
+    return StatusOf(failure);
+  }
+
   OnFailure Refuse() {
-    return [this](const std::exception& failure) {
-      if (const auto* cell = dynamic_cast<const engine::CellError*>(&failure)) {
-        context_.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
-        context_.AddTrailingMetadata("throng-column", cell->column());
-      }
-      this->Finish(StatusOf(failure));
-    };
+    return [this](const std::exception& failure) { this->Finish(Explain(failure, context_)); };
   }
 
   void Edit(const std::string& name, const engine::EditSource& source,
@@ -132,6 +132,14 @@ class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsRespon
     agents_.Append(piece.columns());
   }
 
+  grpc::Status Explain(const std::exception& failure, Context& context) override {
+    if (const auto* cell = dynamic_cast<const engine::CellError*>(&failure)) {
+      context.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
+      context.AddTrailingMetadata("throng-column", cell->column());
+    }
+    return StatusOf(failure);
+  }
+
   void Complete() override {
     Edit(
         name_, {"agents"},
@@ -177,12 +185,27 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
     });
   }
 
+  grpc::Status Explain(const std::exception& failure, Context& context) override {
+    const auto* advised = dynamic_cast<const formats::AdvisedError*>(&failure);
+    if (advised == nullptr) return StatusOf(failure);
+    context.AddTrailingMetadata("throng-advice-bin", advised->advice().SerializeAsString());
+    return StatusOf(advised->InSceneTerms(whole_.input()));
+  }
+
   void Parse(const engine::Program& program) {
-    const engine::InputFile file =
-        engine::ParseInput(program, whole_.input(), TakeData(), FileName(), whole_.path());
+    v1::GivenInput source;
+    source.set_name(whole_.input());
+    source.set_file_name(FileName());
+    source.set_path(whole_.path());
+    *source.mutable_reading() = whole_.reading();
+    const engine::InputFile file = engine::ParseInput(program, source, TakeData());
     for (const std::string& warning : file.warnings) response_.add_warnings(Printable(warning));
-    Edit(whole_.name(), {whole_.input(), whole_.path()}, file.apply,
-         *response_.mutable_simulation());
+    const auto apply = [this, file](engine::Simulation& simulation, gpu::CommandList& commands) {
+      file.apply(simulation, commands);
+      if (!file.advise) return;
+      if (const auto advice = file.advise(simulation)) *response_.mutable_advice() = *advice;
+    };
+    Edit(whole_.name(), {whole_.input(), whole_.path()}, apply, *response_.mutable_simulation());
   }
 
   void Conclude() override {
