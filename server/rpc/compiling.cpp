@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "server/base/names.h"
 #include "server/engine/overrides.h"
 #include "server/rpc/streams.h"
 
