@@ -9,6 +9,7 @@
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
 #include "client/lib/input_file.h"
+#include "client/lib/text.h"
 
 namespace throng::cli {
 namespace {
@@ -19,7 +20,8 @@ constexpr std::size_t kLongestReport = 16 << 20;
 
 // The figures that can be compared, by label, and the device.
 Json ReadReport(const std::string& path) {
-  const std::string text = client::InputFile(path).ReadAll(kLongestReport);
+  const std::string text =
+      client::DecodeText(client::InputFile(path).ReadAll(kLongestReport), path);
   try {
     // Copying or destroying a deep value would recurse, and a report has five levels.
     const auto is_shallow = [](int depth, auto, auto&) { return depth < 8; };
@@ -36,7 +38,7 @@ Json ReadReport(const std::string& path) {
     return {{"device", report.at("device").at("name").get<std::string>()}, {"timed", timed}};
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
-    throw InputError(fmt::format("{} is not a report of `throng bench` in UTF-8 JSON:{}", path,
+    throw InputError(fmt::format("{} is not a report of `throng bench` in JSON:{}", path,
                                  reason.substr(reason.find(']') + 1, 200)));
   }
 }

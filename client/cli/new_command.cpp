@@ -11,9 +11,9 @@
 #include "client/cli/text.h"
 #include "client/lib/input_error.h"
 #include "client/lib/model_folder.h"
-#include "client/lib/model_watcher.h"
 #include "client/lib/output_file.h"
 #include "client/lib/paths.h"
+#include "client/lib/source.h"
 
 namespace throng::cli {
 namespace {
@@ -58,14 +58,18 @@ void move(inout Agent agent) {
 }
 )";
 
+Files FilesInFolder(const std::string& location) {
+  const v1::ModelSource source = client::ReadModelFolder(client::FolderOfModel(location));
+  return {source.raw_files().begin(), source.raw_files().end()};
+}
+
 Files FilesOf(const Context& context, const std::string& model) {
   if (model.empty()) return {{client::kManifestName, kManifest}, {"rules.glsl", kRules}};
-  const auto folder = client::ModelFolderAt(model);
-  const v1::ModelSource source =
-      folder ? client::ReadModelFolder(*folder)
-             : ConnectOrStart(context)
-                   .Call(&Stub::GetModelSource, Named<v1::GetModelSourceRequest>(model))
-                   .source();
+  if (!client::IsBareName(model)) return FilesInFolder(model);
+  const Remote remote = ConnectOrStart(context);
+  if (!client::NamesModel(remote, model)) return FilesInFolder(model);
+  const auto request = Named<v1::GetModelSourceRequest>(client::ValidUtf8(model));
+  const v1::ModelSource source = remote.Call(&Stub::GetModelSource, request).source();
   for (const auto& [name, text] : source.files()) {
     const fs::path path = fs::path(name).lexically_normal();
     if (path.empty() || path.has_root_path() || *path.begin() == "..") {

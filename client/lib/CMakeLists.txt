@@ -1,11 +1,13 @@
+find_package(Boost REQUIRED)
+
 # Every call that only a POSIX system has.
 add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/private_socket.cpp os/process.cpp
                              os/signals.cpp)
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC input_file.cpp output_file.cpp paths.cpp)
-target_link_libraries(throng_files PUBLIC throng_os PRIVATE fmt::fmt)
+add_library(throng_files STATIC input_file.cpp output_file.cpp paths.cpp text.cpp)
+target_link_libraries(throng_files PUBLIC throng_os PRIVATE Boost::headers fmt::fmt)
 
 # Reaching a server.
 add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp

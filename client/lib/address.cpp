@@ -16,9 +16,17 @@ namespace {
 constexpr std::uint16_t kDefaultPort = 7464;
 constexpr std::size_t kNone = std::string_view::npos;
 
-bool Consume(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
+std::string_view WithoutBlanks(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+// A scheme may be in any letter case.
+bool ConsumeScheme(std::string_view& text, std::string_view scheme) {
+  const auto lower = [](unsigned char c) { return static_cast<char>(std::tolower(c)); };
+  if (!std::ranges::equal(text.substr(0, scheme.size()), scheme, {}, lower)) return false;
+  text.remove_prefix(scheme.size());
   return true;
 }
 
@@ -53,7 +61,7 @@ bool ReadSsh(std::string_view text, Address& address) {
   text = text.substr(0, slash);
   if (const std::size_t at = text.rfind('@'); at != kNone) {
     address.user = text.substr(0, at);
-    if (!IsName(address.user, "._-@")) return false;
+    if (!IsName(address.user, "._-@+")) return false;
     text.remove_prefix(at + 1);
   }
   return ReadHost(text, address.host, address.ssh_port) && address.port != 0;
@@ -63,15 +71,16 @@ bool ReadSsh(std::string_view text, Address& address) {
 
 Address Address::Parse(std::string_view text) {
   Address address;
-  std::string_view rest = text;
-  if (Consume(rest, "ssh://")) {
+  std::string_view rest = WithoutBlanks(text);
+  if (ConsumeScheme(rest, "ssh://")) {
     address.scheme = Scheme::kSsh;
     if (ReadSsh(rest, address)) return address;
     throw InputError(fmt::format(
         "'{}' is not ssh://[USER@]HOST[:SSH_PORT][/PORT], with names that do not start with '-'",
         text));
   }
-  if (Consume(rest, "tls://")) address.scheme = Scheme::kTls;
+  if (ConsumeScheme(rest, "tls://")) address.scheme = Scheme::kTls;
+  if (rest.ends_with('/')) rest.remove_suffix(1);
   if (std::optional<std::uint16_t> port; ReadHost(rest, address.host, port) && port) {
     address.port = *port;
     return address;
@@ -83,7 +92,9 @@ Address Address::Parse(std::string_view text) {
 
 bool Address::IsLoopback() const {
   // Anything that is not quite an address, such as 127.0.0.256, would be looked up as a name.
-  static const std::regex kLoopback(R"(localhost|::1|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3})");
+  static const std::regex kLoopback(
+      R"(localhost|::1|(0{1,4}:){7}0{0,3}1|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3})",
+      std::regex::icase);
   return std::regex_match(host, kLoopback);
 }
 

@@ -11,6 +11,7 @@
 
 #include "client/lib/input_error.h"
 #include "client/lib/input_file.h"
+#include "client/lib/text.h"
 
 namespace throng::client {
 namespace {
@@ -51,10 +52,12 @@ std::shared_ptr<grpc::ChannelCredentials> MakeCredentials(const Endpoint& endpoi
   if (!UsesTls(endpoint)) return grpc::InsecureChannelCredentials();
   grpc::SslCredentialsOptions options;
   if (!endpoint.ca_file.empty()) {
-    options.pem_root_certs = InputFile(endpoint.ca_file).ReadAll(kLargestCaFile);
-    if (options.pem_root_certs.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
-      throw InputError(fmt::format("{} holds no certificate in PEM form", endpoint.ca_file));
+    const std::string bytes = InputFile(endpoint.ca_file).ReadAll(kLargestCaFile);
+    if (bytes.find("-----BEGIN CERTIFICATE-----") == std::string::npos) {
+      throw InputError(fmt::format(
+          "{} holds no certificate in PEM form; if it should, save it as UTF-8", endpoint.ca_file));
     }
+    options.pem_root_certs = DecodeText(bytes, endpoint.ca_file);
   }
   return grpc::SslCredentials(options);
 }

@@ -6,16 +6,16 @@
 #include <cstddef>
 #include <cstdlib>
 #include <sstream>
-#include <string_view>
 
 #include "client/lib/input_error.h"
 #include "client/lib/input_file.h"
+#include "client/lib/paths.h"
+#include "client/lib/text.h"
 
 namespace throng::client {
 namespace {
 
 constexpr std::size_t kLargestTokenFile = 1 << 20;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string GetVariable(const char* name) {
   const char* value = std::getenv(name);
@@ -24,9 +24,8 @@ std::string GetVariable(const char* name) {
 
 // The first word of the first line that is no comment, so that the server's own file will do. No
 // message may quote the text.
-std::string FindToken(std::string text, const std::string& origin) {
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  std::istringstream lines(text);
+std::string FindToken(const std::string& bytes, const std::string& origin) {
+  std::istringstream lines(DecodeText(bytes, origin));
   for (std::string line, word; std::getline(lines, line);) {
     if (!(std::istringstream(line) >> word) || word.starts_with('#')) continue;
     if (std::ranges::all_of(word, [](char c) { return c > ' ' && c <= '~'; })) return word;
@@ -36,7 +35,7 @@ std::string FindToken(std::string text, const std::string& origin) {
 }
 
 std::string ChooseToken(const std::optional<std::string>& file) {
-  if (file) return FindToken(InputFile(*file).ReadAll(kLargestTokenFile), *file);
+  if (file) return FindToken(InputFile(WithHome(*file)).ReadAll(kLargestTokenFile), *file);
   const std::string variable = GetVariable("THRONG_TOKEN");
   return variable.empty() ? "" : FindToken(variable, "THRONG_TOKEN");
 }
@@ -58,7 +57,7 @@ Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options) 
   Address::Parse(address);
   return {.address = address,
           .token = ChooseToken(options.token_file),
-          .ca_file = options.ca_file.value_or(GetVariable("THRONG_CA")),
+          .ca_file = WithHome(options.ca_file.value_or(GetVariable("THRONG_CA"))),
           .allow_unencrypted_token = options.allow_unencrypted_token};
 }
 

@@ -18,6 +18,12 @@ bool IsLasting(const std::string& path) {
   return path != "-" && path != "/dev/stdin" && std::filesystem::is_regular_file(path, ignored);
 }
 
+void RefuseSpecialFile(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_other(path, ignored)) return;
+  throw InputError(fmt::format("cannot read {}: Not a regular file", path.string()));
+}
+
 InputFile::InputFile(std::string path)
     : path_(std::move(path)),
       file_(path_ == "-" ? os::Duplicate(stdin, "rb") : os::Open(path_, "rb")) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <string>
 
 #include "client/lib/os/files.h"
@@ -9,6 +10,9 @@ namespace throng::client {
 
 // Whether a file can be read again by its path, as a pipe cannot.
 bool IsLasting(const std::string& path);
+
+// Throws InputError for a pipe or a device. One that a scene or a folder leads to may never end.
+void RefuseSpecialFile(const std::filesystem::path& path);
 
 // A file of the user's that is read once, in order. "-" is standard input. Every method throws
 // InputError, naming the file.

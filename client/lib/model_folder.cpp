@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <string>
 #include <system_error>
-#include <utility>
 
 #include "client/lib/input_error.h"
 #include "client/lib/input_file.h"
@@ -20,17 +19,14 @@ namespace fs = std::filesystem;
 constexpr std::size_t kLargestModel = 3 << 20;
 
 void AddFile(const fs::path& folder, const fs::path& file, v1::ModelSource& source) {
-  std::string text = InputFile(file.string()).ReadAll(kLargestModel);
-  if (text.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{} is not UTF-8 text", file.string()));
-  }
+  RefuseSpecialFile(file);
   const std::string name = ValidUtf8(file.lexically_relative(folder).generic_string());
-  if (source.files().contains(name)) {
+  if (source.raw_files().contains(name)) {
     throw InputError(
         fmt::format("two files in {} have names that are not UTF-8 and read as {}; rename one",
                     folder.string(), name));
   }
-  (*source.mutable_files())[name] = ValidUtf8(std::move(text));
+  (*source.mutable_raw_files())[name] = InputFile(file.string()).ReadAll(kLargestModel);
   if (source.ByteSizeLong() > kLargestModel) {
     throw InputError(fmt::format("the model in {} is longer than the limit of {} bytes",
                                  folder.string(), kLargestModel));
@@ -39,6 +35,10 @@ void AddFile(const fs::path& folder, const fs::path& file, v1::ModelSource& sour
 
 }  // namespace
 
+fs::path FolderOfModel(const fs::path& path) {
+  return path.filename() == kManifestName ? (path.parent_path() / ".").lexically_normal() : path;
+}
+
 v1::ModelSource ReadModelFolder(const fs::path& folder) {
   v1::ModelSource source;
   AddFile(folder, folder / kManifestName, source);
@@ -46,12 +46,13 @@ v1::ModelSource ReadModelFolder(const fs::path& folder) {
   source.set_name(ValidUtf8(fs::weakly_canonical(folder / ".").filename().string()));
 
   std::error_code error;
+  std::error_code ignored;
   for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     // Editors keep their locks and backups in hidden files.
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->path().extension() == ".glsl") {
+    } else if (entry->path().extension() == ".glsl" && !entry->is_directory(ignored)) {
       AddFile(folder, entry->path(), source);
     }
   }

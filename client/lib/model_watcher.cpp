@@ -47,9 +47,7 @@ bool ModelWatcher::Poll() {
 }
 
 std::optional<fs::path> ModelFolderAt(const std::string& location) {
-  const fs::path path = location;
-  fs::path folder =
-      path.filename() == kManifestName ? (path.parent_path() / ".").lexically_normal() : path;
+  fs::path folder = FolderOfModel(location);
   std::error_code ignored;
   if (!fs::is_regular_file(folder / kManifestName, ignored)) return std::nullopt;
   return folder;

@@ -11,8 +11,8 @@
 // Working on a model while it runs.
 namespace throng::client {
 
-// Notices when a model's files are saved. It compares their text, which works with every editor and
-// file system.
+// Notices when a model's files are saved. It compares their bytes, which works with every editor
+// and file system.
 class ModelWatcher {
  public:
   // How often to call Poll.

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <boost/locale/utf.hpp>
 #include <cctype>
 #include <charconv>
 #include <cstddef>
@@ -23,18 +23,10 @@ constexpr std::string_view kEscape = "\xEF\xBF\xBD";
 
 // The length of the character that the text starts with, or 0 if that is not valid UTF-8.
 std::size_t CharacterLength(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  if (length == 0) return 1;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7FU >> length);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3FU);
-  }
-  const std::size_t shortest = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return length == shortest && !surrogate && code <= 0x10FFFF ? length : 0;
+  namespace utf = boost::locale::utf;
+  auto end = text.begin();
+  const bool valid = utf::is_valid_codepoint(utf::utf_traits<char>::decode(end, text.end()));
+  return valid ? static_cast<std::size_t>(end - text.begin()) : 0;
 }
 
 std::string Escaped(std::string_view text) {
@@ -115,6 +107,10 @@ fs::path PathFromScene(const fs::path& folder, std::string path) {
   if (fs::exists(folder / path, ignored)) return folder / path;
   std::ranges::replace(path, '\\', '/');
   return folder / WithUserName(Unescaped(path));
+}
+
+std::string WithHome(const std::string& path) {
+  return path.starts_with("~/") && !Home().empty() ? Home().string() + path.substr(1) : path;
 }
 
 std::string ValidUtf8(std::string text) {

@@ -15,6 +15,8 @@ std::filesystem::path PartialPath(std::filesystem::path path);
 std::string AbsolutePath(const std::filesystem::path& path);
 // The file that a scene in `folder` means by a path, which may be spelt as above or as on Windows.
 std::filesystem::path PathFromScene(const std::filesystem::path& folder, std::string path);
+// Expands a leading "~/", which a shell leaves alone in a quoted variable and after "--option=".
+std::string WithHome(const std::string& path);
 // Puts '?' for each byte that is not valid UTF-8, which protobuf would refuse to carry.
 std::string ValidUtf8(std::string text);
 

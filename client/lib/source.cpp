@@ -51,11 +51,13 @@ void AtOrigin(const v1::Scene& scene, const std::string& key, Action action) {
 
 fs::path Resolve(const fs::path& scene_file, const std::string& path) {
   // A scene cannot ask for standard input.
-  return PathFromScene(scene_file.parent_path(), path == "-" ? "./-" : path);
+  fs::path file = PathFromScene(scene_file.parent_path(), path == "-" ? "./-" : path);
+  RefuseSpecialFile(file);
+  return file;
 }
 
-void UseModelFolder(const fs::path& folder, v1::Scene& scene) {
-  *scene.mutable_source() = ReadModelFolder(folder);
+void UseModelFolder(const fs::path& path, v1::Scene& scene) {
+  *scene.mutable_source() = ReadModelFolder(FolderOfModel(path));
   scene.set_model(scene.source().name());
 }
 
@@ -64,10 +66,7 @@ v1::Scene LoadScene(const Remote& remote, Kind kind, const std::string& location
   if (kind == Kind::kModelName) {
     scene.set_model(ValidUtf8(location));
   } else if (kind == Kind::kModelFolder) {
-    const fs::path path = location;
-    UseModelFolder(
-        path.filename() == kManifestName ? (path.parent_path() / ".").lexically_normal() : path,
-        scene);
+    UseModelFolder(location, scene);
   } else {
     InputFile file(location);
     scene = ParseScene(remote, file);
@@ -167,8 +166,12 @@ void Assign(const Assignments& assignments,
   for (const auto& [key, text] : assignments) params[key].set_string_value(text);
 }
 
+bool IsBareName(const std::string& location) {
+  return location != "-" && location.find_first_of("./\\") == std::string::npos;
+}
+
 bool NamesModel(const Remote& remote, const std::string& location) {
-  if (location == "-" || location.find_first_of("./\\") != std::string::npos) return false;
+  if (!IsBareName(location)) return false;
   std::error_code ignored;
   const bool also_a_path = fs::is_regular_file(location, ignored) ||
                            fs::exists(fs::path(location) / kManifestName, ignored);

@@ -66,6 +66,9 @@ class OpenedSource {
   v1::Simulation start_;
 };
 
+// Whether the location is spelt as a model's name could be. Any other is a path.
+bool IsBareName(const std::string& location);
+
 // Whether the location stands for one of the server's models, and not for a path.
 bool NamesModel(const Remote& remote, const std::string& location);
 

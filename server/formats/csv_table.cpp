@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/text.h"
 #include "server/formats/csv_number.h"
 #include "server/formats/csv_scanner.h"
-#include "server/formats/text.h"
 
 namespace throng::formats {
 namespace {

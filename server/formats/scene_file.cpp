@@ -5,9 +5,9 @@
 
 #include "server/base/error.h"
 #include "server/base/printable.h"
+#include "server/base/text.h"
 #include "server/formats/client_paths.h"
 #include "server/formats/png_text.h"
-#include "server/formats/text.h"
 #include "server/formats/toml_writer.h"
 #include "server/model/toml_binding.h"
 

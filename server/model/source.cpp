@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <fstream>
+#include <utility>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/printable.h"
+#include "server/base/text.h"
 #include "server/model/glsl_checks.h"
 
 namespace throng::model {
@@ -50,17 +53,20 @@ std::string PlainName(const std::string& folder) {
   return name.empty() ? "model" : name;
 }
 
-// The parsers do not end a line at a bare CR, so a comment would swallow the rest of such a file.
-std::string PlainText(std::string text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
-  }
-  return text;
-}
-
 }  // namespace
+
+v1::ModelSource DecodeSource(v1::ModelSource source) {
+  // In order, so that the same file is blamed every time.
+  for (const auto& [path, bytes] : Files(source.raw_files().begin(), source.raw_files().end())) {
+    CheckPath(path);
+    if (source.files().contains(path)) {
+      throw Invalid("the file {} is in both files and raw_files; send it once", Quoted(path));
+    }
+    (*source.mutable_files())[path] = DecodeText(bytes, path);
+  }
+  source.clear_raw_files();
+  return source;
+}
 
 Definition LoadSource(const v1::ModelSource& source) {
   std::size_t bytes = 0;
@@ -85,16 +91,18 @@ v1::ModelSource ReadSource(const fs::path& folder) {
     const std::string path = entry->path().lexically_relative(folder).generic_string();
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if (entry->is_regular_file() && (path == "model.toml" || path.ends_with(".glsl"))) {
-      CheckSize(bytes += entry->file_size(), source.files().size() + 1);
-      std::string& text = (*source.mutable_files())[path];
-      text.resize(entry->file_size());
-      if (!std::ifstream(entry->path(), std::ios::binary).read(text.data(), std::ssize(text))) {
+    } else if ((path == "model.toml" || path.ends_with(".glsl")) && !entry->is_directory()) {
+      if (!entry->is_regular_file()) throw Invalid("{} is not a regular file", path);
+      CheckSize(bytes += entry->file_size(), source.raw_files().size() + 1);
+      // The API cannot carry a name that is not UTF-8.
+      std::string& data = (*source.mutable_raw_files())[Printable(path)];
+      data.resize(entry->file_size());
+      if (!std::ifstream(entry->path(), std::ios::binary).read(data.data(), std::ssize(data))) {
         throw Error(Error::Code::kPrecondition, "cannot read {}", entry->path().string());
       }
     }
   }
-  return source;
+  return DecodeSource(std::move(source));
 }
 
 }  // namespace throng::model

@@ -14,6 +14,7 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
+#include "server/base/text.h"
 #include "server/ops/text_file.h"
 
 namespace throng::ops {
@@ -73,7 +74,7 @@ Bio OpenPem(const fs::path& path, const char* what, const char* tool) {
     throw Invalid("the {} {} is not PEM; if it is DER, convert it with `openssl {} -inform der`",
                   what, path.string(), tool);
   }
-  const std::string text = AsPlainText(bytes, path);
+  const std::string text = DecodeText(bytes, path.string());
   Bio stream(BIO_new(BIO_s_mem()));
   Require(stream && BIO_write(stream.get(), text.data(), static_cast<int>(text.size())) >= 0);
   BIO_set_mem_eof_return(stream.get(), 0);

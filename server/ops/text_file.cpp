@@ -3,10 +3,9 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <utility>
 
 #include "server/base/error.h"
-#include "server/formats/text.h"
+#include "server/base/text.h"
 
 namespace throng::ops {
 
@@ -22,14 +21,8 @@ std::string ReadSmallFile(const std::filesystem::path& path, std::string_view wh
   return bytes;
 }
 
-std::string AsPlainText(std::string bytes, const std::filesystem::path& path) {
-  std::string text;
-  char previous = 0;
-  for (const char c : formats::DecodeText(std::move(bytes), path.string())) {
-    if (c != '\n' || previous != '\r') text += c == '\r' ? '\n' : c;
-    previous = c;
-  }
-  return text;
+std::string ReadSmallText(const std::filesystem::path& path, std::string_view what) {
+  return DecodeText(ReadSmallFile(path, what), path.string());
 }
 
 }  // namespace throng::ops

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/engine/overrides.h"
+#include "server/model/source.h"
 #include "server/rpc/streams.h"
 
 namespace throng::rpc {
@@ -42,8 +43,10 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
   };
   const auto create = [&, answer] {
     RequireCaller(call);
-    engine::Archive start{backend.library.Compile(request.scene(), request.checked())};
-    *start.header.mutable_scene() = engine::WithOverrides(request.scene(), request.overrides());
+    v1::Scene scene = request.scene();
+    if (scene.has_source()) *scene.mutable_source() = model::DecodeSource(scene.source());
+    engine::Archive start{backend.library.Compile(scene, request.checked())};
+    *start.header.mutable_scene() = engine::WithOverrides(scene, request.overrides());
     start.overrides = request.overrides();
     backend.scheduler.Create(request.name(), std::move(start),
                              {Seconds(request.lease_seconds()), request.keep_after_lease()},
@@ -60,8 +63,8 @@ void ServeCheck(Backend& backend, const v1::CheckModelRequest& request,
                 v1::CheckModelResponse& response, Call& call) {
   backend.InCompiling(call.Refuse(), [&] {
     RequireCaller(call);
-    *response.mutable_model() =
-        backend.library.Compile(request.source(), /*checked=*/true)->description();
+    const v1::ModelSource source = model::DecodeSource(request.source());
+    *response.mutable_model() = backend.library.Compile(source, /*checked=*/true)->description();
     call.Finish(grpc::Status::OK);
   });
 }
@@ -78,8 +81,8 @@ void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
   };
   backend.InCompiling(refuse, [&, refuse] {
     RequireCaller(call);
-    const engine::Revision revision{backend.library.Compile(request.source(), request.checked()),
-                                    request.source(),
+    const v1::ModelSource source = model::DecodeSource(request.source());
+    const engine::Revision revision{backend.library.Compile(source, request.checked()), source,
                                     request.reset() ? "a reset was asked for" : ""};
     backend.scheduler.With(request.name(), refuse, [&, revision](engine::Runner& runner) {
       Install(runner, revision, response);

@@ -175,7 +175,8 @@ class Client:
         Args:
             source: A model's name or folder, a scene (.toml, or a .png that carries one), or a
                 checkpoint or recording (.throng). The other arguments are laid over it; a .throng
-                file takes only parameters, a name and a lease.
+                file takes only parameters, a name and a lease. A bare name means the server's
+                model if it has one, so write "./boids" or a Path for a folder.
             params: Values by key, for keys such as "speed.0" that cannot be keywords.
                 A value that a keyframe or a recorded command would replace at once is refused.
             lease: Makes it temporary, and has it deleted after this many seconds without a word
@@ -190,6 +191,7 @@ class Client:
         """
         params = {**(params or {}), **more_params}
         keyframes = list(keyframes)
+        source = scenes.locate(source, self.models)
         if scenes.is_checkpoint(source):
             fixed = (preset, seed, start_step, steps, inputs, camera, keyframes or None)
             if any(it is not None for it in fixed):

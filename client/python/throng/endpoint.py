@@ -1,6 +1,5 @@
 """Where a server is, and how to be let in."""
 
-import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
@@ -20,6 +19,12 @@ _ADDRESS = re.compile(
         (?:/(?P<server_port>\d{1,5})?)?""",
     re.VERBOSE | re.ASCII | re.IGNORECASE,
 )
+# Anything that is not quite an address, such as 127.0.0.256, would be looked up as a name.
+_LOOPBACK = re.compile(
+    r"localhost|::1|(0{1,4}:){7}0{0,3}1|127(\.(25[0-5]|(2[0-4]|1\d|[1-9])?\d)){3}", re.IGNORECASE
+)
+_MOST_TOKEN_BYTES = 1 << 20
+_MOST_CERTIFICATE_BYTES = 16 << 20
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,7 @@ class Endpoint:
     def exposes_token(self) -> bool:
         """Whether a token would cross a network unencrypted."""
         host = self.target.rpartition(":")[0].strip("[]")
-        try:
-            loopback = ipaddress.ip_address(host).is_loopback
-        except ValueError:
-            loopback = host.lower() == "localhost"
-        return bool(self.token) and not self.tls and not loopback
+        return bool(self.token) and not self.tls and not _LOOPBACK.fullmatch(host)
 
 
 def find_endpoint(
@@ -91,13 +92,15 @@ def refuse_exposed_token(endpoint: Endpoint, *, allowed: bool) -> None:
 
 def _choose_token(token: str | None, file: PathLike | None) -> str:
     """Takes the first word that is not in a comment, so that the server's own file will do."""
-    if token is None and file is not None:
-        with as_path(file).open("rb") as opened:
-            token = decode_text(opened.read(1 << 20))
-    text = os.environ.get("THRONG_TOKEN", "") if token is None else token
-    found = re.search(r"^[ \t]*([^\s#]\S*)", text, re.MULTILINE)
-    if not found and file is not None:
-        raise InvalidInputError(f"{os.fspath(file)} holds no token")
+    if token is not None:
+        origin, data = "the argument `token`", os.fsencode(token)
+    elif file is not None:
+        origin, data = os.fspath(file), _read(file, _MOST_TOKEN_BYTES)
+    else:
+        origin, data = "THRONG_TOKEN", os.fsencode(os.environ.get("THRONG_TOKEN", ""))
+    found = re.search(r"^[^\S\n]*([^\s#]\S*)", decode_text(data, origin), re.MULTILINE | re.ASCII)
+    if not found and (data or file is not None):
+        raise InvalidInputError(f"{origin} holds no token")
     # No message may quote the text.
     if found and not re.fullmatch(r"[!-~]+", found[1]):
         raise InvalidInputError("the token is not plain ASCII text")
@@ -111,8 +114,17 @@ def _port(text: str | None) -> int | None:
 
 
 def _read_certificates(path: PathLike) -> bytes:
+    data = _read(path, _MOST_CERTIFICATE_BYTES)
+    if b"-----BEGIN CERTIFICATE-----" not in data:
+        raise InvalidInputError(
+            f"{os.fspath(path)} holds no PEM certificate; if it should, save it as UTF-8"
+        )
+    return decode_text(data, path).encode()
+
+
+def _read(path: PathLike, limit: int) -> bytes:
     with as_path(path).open("rb") as file:
-        pem = file.read(1 << 24)
-    if b"-----BEGIN CERTIFICATE-----" not in pem:
-        raise InvalidInputError(f"{os.fspath(path)} holds no PEM certificate")
-    return pem
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InvalidInputError(f"{os.fspath(path)} is longer than the limit of {limit} bytes")
+    return data

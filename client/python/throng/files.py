@@ -1,6 +1,5 @@
 """Users' files: read in chunks, and replaced only once their successors are whole."""
 
-import codecs
 import contextlib
 import errno
 import os
@@ -18,7 +17,8 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 
 def as_path(path: PathLike) -> Path:
-    return Path(path).expanduser()
+    # Path.expanduser would also expand "./~", and would raise for a name such as "~draft".
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def path_ending_in(path: PathLike, *suffixes: str) -> Path:
@@ -28,8 +28,8 @@ def path_ending_in(path: PathLike, *suffixes: str) -> Path:
 
 
 def label(path: PathLike) -> str:
-    """Returns a path as the API can carry it. A file's name need not be UTF-8."""
-    return os.fsencode(path).decode(errors="replace")
+    """Returns a path as the API can carry it. Each byte that is not UTF-8 becomes "?"."""
+    return os.fsencode(path).decode(errors="surrogateescape").encode(errors="replace").decode()
 
 
 def open_regular(path: Path) -> BinaryIO:
@@ -40,14 +40,13 @@ def open_regular(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
-def decode_text(data: bytes) -> str:
-    """Takes text as any editor saves it, and ends its lines with \\n."""
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+def decode_text(data: bytes, name: PathLike) -> str:
+    """Takes UTF-8, and ends its lines with \\n. Files that the server reads are sent as bytes."""
+    # Zeros are valid UTF-8, so binary data or UTF-16 without a mark could pass for it.
+    if b"\0" not in data:
+        with contextlib.suppress(UnicodeDecodeError):
+            return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+    raise InvalidInputError(f"{label(name)}: this is not a text file in UTF-8; save it as UTF-8")
 
 
 def chunks(file: BinaryIO) -> Iterator[bytes]:

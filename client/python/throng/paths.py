@@ -26,7 +26,7 @@ def path_from_scene(folder: Path, text: str) -> Path:
     """Returns the file that a scene in `folder` means. The scene may have been made on Windows."""
     if os.path.exists(folder / text):  # noqa: PTH110, as Path.exists may raise.
         return folder / text
-    data = re.sub(b"\xef\xbf\xbd([0-9A-F]{2})", _unescape, text.encode())
+    data = re.sub(b"\xef\xbf\xbd([0-9A-Fa-f]{2})", _unescape, text.encode())
     parts = re.split(r"[/\\]", os.fsdecode(data))
     return folder / "/".join(_user_name() if part == _USER else part for part in parts)
 

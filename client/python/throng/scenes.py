@@ -2,13 +2,14 @@
 
 import io
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from throng import arrays, values
 from throng.arrays import AgentTable
+from throng.errors import InvalidInputError
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.model_folder import read_model
 from throng.paths import api_path, path_from_scene
@@ -19,6 +20,7 @@ from throng.values import Value
 
 # What errors call agents that come from no file.
 _TABLE = "the table of agents"
+_SCENE_ENDINGS = (".toml", ".png")
 
 
 @dataclass(frozen=True)
@@ -72,8 +74,28 @@ def table_as_file(model: model_pb2.Model, agents: AgentTable) -> InputFile:
     return InputFile(Path(_TABLE), arrays.as_csv(model, agents))
 
 
-def is_checkpoint(source: PathLike) -> bool:
-    return Path(source).suffix.lower() == ".throng"
+def is_bare_name(text: str) -> bool:
+    """Whether it is spelt as a model's name could be. Any other text is a path."""
+    return not any(mark in text for mark in "./\\")
+
+
+def locate(
+    source: PathLike, models: Callable[[], Container[str]], folder: Path = Path()
+) -> str | Path:
+    """Returns the name of one of the server's models as a str, or else a Path, from `folder`."""
+    path = folder / as_path(source)
+    if not isinstance(source, str) or not is_bare_name(source):
+        return path
+    also_a_path = os.path.isfile(path) or os.path.exists(path / "model.toml")  # noqa: PTH110, PTH113
+    # What happens to lie in the folder must not hide one of the server's models.
+    return path if also_a_path and source not in models() else source
+
+
+def is_checkpoint(source: str | Path) -> bool:
+    """Takes what `locate` gave. Any file that is no scene is taken for a checkpoint."""
+    if isinstance(source, str) or source.is_dir() or source.suffix.lower() in _SCENE_ENDINGS:
+        return False
+    return source.suffix.lower() == ".throng" or source.exists()
 
 
 def parse_scene(transport: Transport, file: InputFile) -> scene_pb2.Scene:
@@ -83,16 +105,15 @@ def parse_scene(transport: Transport, file: InputFile) -> scene_pb2.Scene:
         return transport.upload(requests, api.ParseSceneResponse).scene
 
 
-def read_source(source: PathLike, parse: Callable[[InputFile], scene_pb2.Scene]) -> Setup:
-    """Takes a model's name, a model's folder, or a scene file, which `parse` is to read."""
-    path = as_path(source)
-    if path.name == "model.toml":
-        return Setup(scene_pb2.Scene(source=read_model(path.parent)))
-    if path.suffix.lower() in (".toml", ".png") and not path.is_dir():
-        return _with_files(parse(InputFile(path.absolute())), path.absolute().parent)
-    if not isinstance(source, str) or "/" in source or (path / "model.toml").is_file():
-        return Setup(scene_pb2.Scene(source=read_model(path)))
-    return Setup(scene_pb2.Scene(model=label(source)))
+def read_source(source: str | Path, parse: Callable[[InputFile], scene_pb2.Scene]) -> Setup:
+    """Takes what `locate` gave: a model's name or folder, or a scene, which `parse` is to read."""
+    if isinstance(source, str):
+        return Setup(scene_pb2.Scene(model=label(source)))
+    if source.is_dir() or source.name == "model.toml":
+        return Setup(scene_pb2.Scene(source=read_model(source)))
+    if source.suffix.lower() not in _SCENE_ENDINGS:
+        raise InvalidInputError(f"cannot read {source}: No such file or directory")
+    return _with_files(parse(InputFile(source.absolute())), source.absolute().parent)
 
 
 def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
@@ -102,7 +123,9 @@ def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
     setup = Setup(scene)
     for name, value in list(scene.inputs.items()):
         if value.HasField("string_value"):
-            setup.set_input(name, path_from_scene(folder, value.string_value).resolve())
+            path = path_from_scene(folder, value.string_value)
+            # A link keeps its own name, in errors and in the scenes that are saved.
+            setup.set_input(name, path.parent.resolve() / path.name)
     return setup
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from throng.errors import InvalidInputError
 from throng.files import PathLike, as_path, decode_text, open_regular
 from throng.names import unknown_name
+from throng.scenes import is_bare_name
 from throng.sweeps.plan import Plan, Range, refusal
 
 _MOST_BYTES = 1 << 20
@@ -48,7 +49,7 @@ def _read_text(file: Path) -> str:
         data = opened.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise InvalidInputError(f"{file} is over {_MOST_BYTES >> 20} MiB, the limit for a plan")
-    return decode_text(data)
+    return decode_text(data, file)
 
 
 def _explain_syntax(message: str, text: str, file: Path) -> str:
@@ -109,7 +110,7 @@ def _plan(keys: dict[str, Any], origins: dict[str, str], file: Path) -> Plan:
 
     keys.setdefault("output", f"{file.stem}-sweep.csv")
     for name in ("model", "scene", "output"):
-        if isinstance(keys.get(name), str) and (name != "model" or "/" in keys[name]):
+        if isinstance(keys.get(name), str) and (name != "model" or not is_bare_name(keys[name])):
             keys[name] = file.parent / as_path(keys[name])
     return Plan(**keys, origins=origins)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from throng import scenes, values
@@ -53,6 +54,10 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
 def _read_setup(plan: Plan, servers: Servers) -> Setup:
     key, source = ("model", plan.model) if plan.scene is None else ("scene", plan.scene)
     assert source is not None
+    # `read_plan` has placed every path, but only the server can say whether a bare name is one.
+    bare = isinstance(source, str) and scenes.is_bare_name(source)
+    folder = Path(plan.origins.get("", "") if bare else "").parent
+    source = scenes.locate(source, lambda: call(servers, tasks.list_models, None), folder)
     if scenes.is_checkpoint(source):
         raise refusal(plan.origins, key, "a checkpoint has its seed, so a sweep cannot start there")
     setup = scenes.read_source(source, lambda file: call(servers, tasks.parse_scene, file.loaded()))

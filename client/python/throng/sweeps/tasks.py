@@ -90,6 +90,10 @@ class Experiment:
         return scene
 
 
+def list_models(client: Client, _: None) -> list[str]:
+    return list(client.models())
+
+
 def parse_scene(client: Client, file: InputFile) -> scene_pb2.Scene:
     return client._parse_scene(file)
 
