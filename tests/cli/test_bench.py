@@ -142,6 +142,8 @@ def test_compares_two_reports():
     assert (pair["same_hash"], comparison["unpaired"]) == (True, ["m/gone", "m/added"])
     assert_mentions(throng("bench", "--compare", "old.json", "new.json"), "0.25x", "m/gone")
 
+    write_report("wide.json", "utf-16", both=2)
+    assert "save it as UTF-8" in throng.refusal("bench", "--compare", "old.json", "wide.json")
     write_report("other.json", added=1)
     assert "no benchmark" in throng.refusal("bench", "--compare", "old.json", "other.json")
     for text in ("", "{}", "[" * 100_000, '{"benchmarks": [{"wall_ms_per_step": "fast"}]}'):

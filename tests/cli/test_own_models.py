@@ -108,6 +108,15 @@ def test_a_copy_of_a_built_in_model_runs_from_every_kind_of_source(throng):
     assert throng.json("describe", "mine")["stats"] == throng.json("describe", "vicsek")["stats"]
 
 
+def test_a_folder_hides_no_model_from_a_copy(throng):
+    write("vicsek/model.toml", "\ufeff# Mine\r\n")
+    throng("new", "theirs", "--from=vicsek")
+    throng("new", "mine", "--from=./vicsek")
+    built_in = ROOT / "shaders/models/vicsek/model.toml"
+    assert Path("theirs/model.toml").read_bytes() == built_in.read_bytes()
+    assert Path("mine/model.toml").read_bytes() == Path("vicsek/model.toml").read_bytes()
+
+
 def test_files_include_each_other_but_cannot_replace_throngs(throng):
     write("mine/model.toml", 'fields.value.type = "uint"\n')
     write("mine/rules.glsl", '#include "parts/a.glsl"\nvoid move(inout Agent it) { it.value = A; }')
@@ -158,6 +167,20 @@ def test_a_shared_server_runs_only_its_own_models(throng):
         assert shared.throng.json("run", "mine", "--steps=2", FEW)["hash"] == expected
         assert "broken" not in [model["name"] for model in shared.throng.json("models")]
         assert_mentions(shared.log(), "broken", "model.toml:1")
+
+
+def test_a_servers_own_folders_are_read_like_those_of_a_client():
+    for name in ("good", "wide", "lost"):
+        write(f"library/{name}/model.toml", '\ufeff# Zähler\rfields.value.type = "uint"\r')
+    rules = "// Zähler\rvoid move(inout Agent it) { it.value = 7u; }"
+    write("library/good/rules.glsl", rules)
+    write("library/good/.history/rules.glsl", "\0")
+    Path("library/wide/rules.glsl").write_text(rules, "utf-16")
+    Path("library/lost/rules.glsl").symlink_to("nowhere")
+    with running_server("--models=library") as shared:
+        assert shared.throng.json("run", "good", "--steps=1", FEW)["stats"]["mean_value"] == 7
+        assert not {"wide", "lost"} & {model["name"] for model in shared.throng.json("models")}
+        assert_mentions(shared.log(), "save it as UTF-8", "rules.glsl is not a regular file")
 
 
 def test_a_watch_only_token_brings_no_model(throng):

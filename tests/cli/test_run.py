@@ -92,7 +92,7 @@ def test_agents_go_into_a_running_simulation_from_a_pipe(throng, demo):
 
 def test_a_spreadsheet_export_is_read_and_its_unknown_column_named(throng):
     text = "My agents\r\n\r\n;Y;ID;x;Nickname\r\n0;2,5;9;10;Åsa\r\n1;4;3;0,25;Bo\r\n"
-    Path("in.csv").write_bytes(text.encode("utf-16"))
+    Path("in.csv").write_bytes(text.encode("utf-8-sig"))
     result = throng.attempt("create", *SMALL_WORLD, "--name", "demo", "--agents-in", "in.csv")
     assert result.returncode == 0
     assert result.stderr.startswith("throng: warning: in.csv: ignoring column 5 ('Nickname')")

@@ -124,7 +124,7 @@ def test_a_folder_without_credentials_says_how_to_make_them(program):
     assert "throng-server credentials x" in program.refusal("check", "--credentials-dir", "x")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_token_files_as_people_write_them(encoding):
     text = f"{SECRET}#1  # José's\r\n\r\n# Guests\r\n  {OTHER}\tView \r\n{OTHER} view"
     with serving("--token-file", write_secret("tokens", text.encode(encoding))) as server:
@@ -153,6 +153,14 @@ def test_a_bad_token_line_is_named_but_never_shown(program, line, reason):
     assert reason in message
     assert "horse" not in message
     assert OTHER not in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("option", ["--token-file", "--config"])
+def test_a_file_that_is_not_utf8_is_refused(program, option, encoding):
+    file = write_secret("mine", f"# José's\n{SECRET}\n".encode(encoding))
+    message = program.refusal("check", option, file)
+    assert "mine: this is not a text file in UTF-8; save it as UTF-8" in message
 
 
 def test_a_token_given_in_the_wrong_place_is_not_shown(program):

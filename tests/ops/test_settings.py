@@ -51,7 +51,7 @@ def test_the_sample_config_file_is_valid_with_its_examples_turned_on(credentials
 
 @pytest.mark.parametrize(
     ("encoding", "line_end"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")],
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")],
 )
 def test_config_files_as_editors_save_them(encoding, line_end):
     lines = ["# Zürich", "", "max_agents = 2_000_000  # or with -", "allow-plaintext = true"]

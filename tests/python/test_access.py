@@ -98,12 +98,6 @@ def test_the_sweep_commands_flag_for_an_exposed_token(server):
     run(*command, "--allow-unencrypted-token")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_token_file_as_editors_save_it(tmp_path, encoding):
-    (tmp_path / "tokens").write_text("# José's\r\n secret view\r\n", encoding)
-    assert find_endpoint(None, None, "tokens", None).token == "secret"
-
-
 def test_the_token_goes_with_every_kind_of_call(guarded):
     tokens = guarded.folder / "tokens"
     with throng.connect(f"tls://{guarded.address}", token_file=tokens, ca=guarded.ca) as client:

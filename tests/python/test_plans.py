@@ -49,7 +49,7 @@ def values(key, whole=(), **keys):
 
 @pytest.mark.parametrize(
     ("encoding", "newline"),
-    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")],
+    [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-8", "\r")],
 )
 def test_a_file_is_a_plan(encoding, newline):
     assert read(PLAN.replace("\n", newline), encoding) == Plan(
@@ -62,6 +62,12 @@ def test_a_file_is_a_plan(encoding, newline):
         points=[{"width": 32}, {"width": 64, "height": 64}],
         output=Path("p-sweep.csv"),
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp1252"])
+def test_a_plan_that_is_not_utf8_is_refused(encoding):
+    with pytest.raises(throng.InvalidInputError, match=r"^p\.toml: .* save it as UTF-8"):
+        read(PLAN, encoding)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import read_csv
 
 import throng
+from throng.v1 import scene_pb2, service_pb2
 
 MANIFEST = """
 [fields]
@@ -43,7 +45,7 @@ def counter(private):
         yield simulation
 
 
-@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("cp1252", "\r")])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-8", "\r")])
 def test_a_folder_as_editors_save_it(private, encoding, newline):
     Path("mine").mkdir()
     files = {"model.toml": f'title = "Zähler"{MANIFEST}', "rules.glsl": f"// Zähler\n{RULES}"}
@@ -52,6 +54,43 @@ def test_a_folder_as_editors_save_it(private, encoding, newline):
     with private.create("./mine") as simulation:
         simulation.step(2)
         assert (simulation.model.title, column(simulation)) == ("Zähler", [2] * 8)
+
+
+def test_a_file_that_is_not_utf8_is_refused_and_the_old_model_runs_on(private, counter):
+    Path("mine/rules.glsl").write_text(f"// Zähler\n{RULES}", "cp1252")
+    for attempt in (private.check_model, counter.reload):
+        with pytest.raises(throng.InvalidInputError, match=r"^rules\.glsl: .* save it as UTF-8"):
+            attempt("mine/model.toml")
+    counter.step()
+    assert column(counter) == [4] * 8
+
+
+def test_a_program_may_send_each_file_as_text_or_as_bytes_but_not_as_both(private):
+    def check(**source):
+        request = service_pb2.CheckModelRequest(source=scene_pb2.ModelSource(**source))
+        return private._link.call(request, service_pb2.CheckModelResponse).model
+
+    files = {"model.toml": f'\ufeff# Old Mac\rtitle = "Zähler"{MANIFEST}'}
+    assert check(files=files, raw_files={"rules.glsl": RULES.encode()}).title == "Zähler"
+    with pytest.raises(throng.InvalidInputError, match="in both files and raw_files"):
+        check(files=files, raw_files={"model.toml": MANIFEST.encode()})
+
+
+@pytest.mark.parametrize(
+    ("name", "stat"),
+    [
+        ("vicsek", "order"),
+        ("./vicsek", "mean_count"),
+        ("mine", "mean_count"),
+        ("a.b", "mean_count"),
+    ],
+)
+def test_a_plan_finds_its_model_on_the_server_or_else_beside_itself(private, name, stat):
+    Path("study").mkdir()
+    Path(save()).rename(Path("study", name))
+    Path("study/p.toml").write_text(f'model = "{name}"\nsteps = 1\nplot = []\n')
+    throng.sweep("study/p.toml", private)
+    assert stat in read_csv("study/p-sweep.csv")[0]
 
 
 def test_new_rules_go_on_from_the_old_state(counter):
