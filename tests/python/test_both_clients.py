@@ -75,7 +75,7 @@ FROM_SCENE = {"model": "vicsek", "step": 6}
 FROM_CHECKPOINT = {"model": "vicsek", "step": 4, "agents": 9}
 TWO_AGENTS = {"model": "vicsek", "agents": 2}
 # Were it sent, the server would refuse the model.
-JUNK = b"\xff\0"
+JUNK = b"\xff\0" * 2**20
 INCLUDING = {"rules.glsl": '#include "parts.glsl/a.glsl"\n'}
 OVER_TLS = {"address": "tls://127.0.0.1:{tls}", "variables": {"THRONG_CA": "ca.pem"}}
 
