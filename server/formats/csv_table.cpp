@@ -13,7 +13,7 @@
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
-#include "server/formats/text.h"
+#include "server/base/text.h"
 
 namespace throng::formats {
 namespace {

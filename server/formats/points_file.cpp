@@ -12,7 +12,7 @@
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
-#include "server/formats/text.h"
+#include "server/base/text.h"
 #include "server/formats/tsplib.h"
 
 namespace throng::formats {
