@@ -19,3 +19,9 @@ throng_server_tests(threads)
 throng_server_tests(validation)
 set_source_files_properties(models/every_model_test.cpp PROPERTIES
   COMPILE_DEFINITIONS FIXTURES_FOLDER="${PROJECT_SOURCE_DIR}/tests/fixtures")
+
+# These need no device.
+add_executable(formats_tests formats/unpack_test.cpp)
+target_link_libraries(formats_tests PRIVATE throng_formats GTest::gmock_main z)
+target_compile_definitions(formats_tests PRIVATE FIXTURES_FOLDER="${PROJECT_SOURCE_DIR}/tests/fixtures")
+add_test(NAME formats COMMAND formats_tests)
