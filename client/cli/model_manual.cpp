@@ -118,7 +118,7 @@ Section InputSection(const v1::Model& model) {
   Section section = {"Inputs", {{"Name", "Takes", "Meaning"}}};
   for (const v1::Input& input : model.inputs()) {
     const bool mask = input.type() == v1::Input::TYPE_MASK;
-    section.rows.push_back({input.name(), mask ? "PNG or points" : "PNG", input.help()});
+    section.rows.push_back({input.name(), mask ? "Picture or points" : "Picture", input.help()});
   }
   return section;
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/formats/csv_table.h"
+#include "server/formats/picture_file.h"
 
 namespace throng::engine {
 namespace {

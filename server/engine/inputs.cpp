@@ -7,10 +7,12 @@
 
 #include "server/base/names.h"
 #include "server/engine/origins.h"
+#include "server/formats/picture_file.h"
 
 namespace throng::engine {
 namespace {
 
+using formats::Orientation;
 using google::protobuf::Value;
 using Point = GivenInput::Point;
 
@@ -19,7 +21,7 @@ constexpr std::size_t kMostPoints = 10'000;
 
 GivenInput PointsInPlace(const v1::Input& declared, const Value& list) {
   if (declared.type() != v1::Input::TYPE_MASK) {
-    throw Invalid("{} must be the path of a PNG file", declared.name());
+    throw Invalid("{} must be the path of a PNG, JPEG or WebP picture", declared.name());
   }
   if (!list.has_list_value()) {
     throw Invalid("{} must be the path of a file, or a list of [x, y]", declared.name());
@@ -96,6 +98,18 @@ GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
   return given;
 }
 
+GivenInput ReadPicture(const v1::Input& declared, std::string file, const std::string& file_name,
+                       Orientation orientation) {
+  using Kind = formats::Bitmap::Kind;
+  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
+                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
+                                                             : Kind::kRgba;
+  GivenInput given{.bitmap = formats::DecodePicture(file, kind, file_name, orientation)};
+  given.source.set_file_bytes(file.size());
+  given.file = std::move(file);
+  return given;
+}
+
 Value ListOf(const std::vector<Point>& points) {
   Value list;
   auto& items = *list.mutable_list_value();
@@ -135,21 +149,18 @@ const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
   throw Invalid("{}", UnknownName("input", name, valid));
 }
 
-GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name) {
-  using Kind = formats::Bitmap::Kind;
-  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
-                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
-                                                             : Kind::kRgba;
-  GivenInput given{.bitmap = formats::DecodePng(png, kind, file_name)};
-  given.source.set_file_bytes(png.size());
-  given.file = std::move(png);
+GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name) {
+  GivenInput given = ReadPicture(declared, std::move(file), file_name, Orientation::kUpright);
+  // Its presence tells a checkpoint's reader to turn the picture again.
+  given.source.mutable_reading();
   return given;
 }
 
 void CheckPointCount(std::size_t count, const std::string& file_name) {
   if (count <= kMostPoints) return;
-  throw Error(Error::Code::kTooLarge, "{} has {} points, and the limit is {}; use a PNG for more",
-              file_name, count, kMostPoints);
+  throw Error(Error::Code::kTooLarge,
+              "{} has {} points, and the limit is {}; use a picture for more", file_name, count,
+              kMostPoints);
 }
 
 AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
@@ -203,9 +214,11 @@ Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
     }
     GivenInput given;
     if (source.file_bytes() > 0) {
-      std::string png(source.file_bytes(), '\0');
-      reader.Read(std::as_writable_bytes(std::span(png)));
-      given = DecodeInput(declared, std::move(png), source.name());
+      std::string file(source.file_bytes(), '\0');
+      reader.Read(std::as_writable_bytes(std::span(file)));
+      // Version 0.1 wrote no `reading` and ignored EXIF, and a reset must give the grid it had.
+      given = ReadPicture(declared, std::move(file), source.name(),
+                          source.has_reading() ? Orientation::kUpright : Orientation::kAsStored);
     }
     given.source = source;
     CheckPointCount(source.points_size() / 2, source.name());

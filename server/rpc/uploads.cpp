@@ -11,6 +11,7 @@
 #include "server/engine/input_file.h"
 #include "server/engine/survey.h"
 #include "server/formats/checkpoint_file.h"
+#include "server/formats/picture_file.h"
 #include "server/formats/scene_file.h"
 #include "server/rpc/claim.h"
 #include "server/rpc/status.h"
@@ -161,10 +162,11 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
   using FileUpload::FileUpload;
 
  private:
-  // Neither text nor a PNG starts like this, and a device such as /dev/zero never ends.
+  // No text or picture that we read starts like this, and a device such as /dev/zero never ends.
   void Gather(v1::WriteInputRequest& piece) override {
     FileUpload::Gather(piece);
     if (whole_.data().starts_with(std::string_view("\0\0", 2))) {
+      formats::RefuseOtherPictures(whole_.data(), FileName());
       throw Invalid("{} is not a text file or a picture", FileName());
     }
   }

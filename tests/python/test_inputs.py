@@ -222,7 +222,7 @@ WHOLE = png(255 * (1 - letter_f()[..., None]), 8, GREY)
         ("obstacles", "a.png", b"", "a.png is empty"),
         ("obstacles", "a.png", WHOLE[:-30], "a.png is damaged or cut short"),
         ("obstacles", "a.png", WHOLE[:50] + b"\x55" + WHOLE[51:], "a.png is damaged"),
-        ("obstacles", "a.png", b"\xff\xd8\xff\xe0" + bytes(30), "is a JPEG file"),
+        ("obstacles", "a.png", b"GIF89a" + bytes(30), "is a GIF file"),
         (
             "picture",
             "a.png",

@@ -1,4 +1,4 @@
-// Reads a PNG or a CSV file into one of the inputs that the model declares.
+// Reads a picture or a CSV file into one of the inputs that the model declares.
 #include <QAction>
 #include <QFileInfo>
 #include <QMenu>
@@ -34,7 +34,8 @@ class Inputs : public Feature {
   void Ask(const v1::Input& input) {
     const bool mask = input.type() == v1::Input::TYPE_MASK;
     AskFileToOpen(bench_.window, "Load " + Humanise(input.name()),
-                  {mask ? "Pictures and points (*.png *.csv)" : "Pictures (*.png)"},
+                  {mask ? "Pictures and points (*.png *.jpg *.jpeg *.webp *.csv)"
+                        : "Pictures (*.png *.jpg *.jpeg *.webp)"},
                   [this, name = input.name()](const QString& path) { Load(name, path); });
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "server/formats/bitmap.h"
+#include "server/formats/picture_file.h"
 #include "server/formats/png_text.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -16,7 +16,7 @@ std::uint32_t BigEndianAt(const std::string& bytes, std::size_t place) {
   return value;
 }
 
-// Mutations would never get past a chunk's checksum, so those are mended.
+// Mutations would never get past a PNG chunk's checksum, so those are mended.
 std::string Mended(std::string png) {
   for (std::size_t chunk = 8; chunk + 12 <= png.size();) {
     const std::size_t length = BigEndianAt(png, chunk);
@@ -30,11 +30,12 @@ std::string Mended(std::string png) {
 }
 
 void Parse(const std::string& bytes) {
-  const std::string png = Mended(bytes);
-  if (formats::IsPng(png)) formats::FindPngText(png, "scene", 1 << 20, "fuzz.png");
+  const std::string file = formats::IsPng(bytes) ? Mended(bytes) : bytes;
+  if (formats::IsPng(file)) formats::FindPngText(file, "scene", 1 << 20, "fuzz.png");
+  formats::LooksLikeImage(file, "fuzz");
 
-  const auto kind = static_cast<formats::Bitmap::Kind>(png.size() % 3);
-  const formats::Bitmap bitmap = formats::DecodePng(png, kind, "fuzz.png");
+  const auto kind = static_cast<formats::Bitmap::Kind>(file.size() % 3);
+  const formats::Bitmap bitmap = formats::DecodePicture(file, kind, "fuzz");
   std::vector<float> texels(bitmap.channels() * 13 * 7);
   formats::Resample(bitmap, 13, 7, texels);
   if (!std::ranges::all_of(texels, [](float value) { return value >= 0 && value <= 1.001; })) {
