@@ -31,14 +31,14 @@ struct GivenInput {
   std::size_t rows() const { return file.size() / 4 / source.columns_size(); }
 
   v1::GivenInput source;
-  // The PNG, and what it shows. Both are empty for points. Agents have their columns in `file`.
+  // The picture, and what it shows. Both are empty for points. Agents have their columns in `file`.
   std::string file;
   formats::Bitmap bitmap;
 };
 
 // These throw Error.
 const v1::Input& GetInput(const v1::Model& model, const std::string& name);
-GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name);
+GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name);
 void CheckPointCount(std::size_t count, const std::string& file_name);
 AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest);
 

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 // Users' pictures, on their way into grids.
@@ -30,13 +28,6 @@ struct Bitmap {
   // By row from the top, then column, then channel.
   std::vector<std::uint8_t> values;
 };
-
-// Whether the file is meant as a picture, though it may be damaged or not a PNG.
-bool LooksLikeImage(std::string_view bytes, const std::string& file_name);
-
-// Reads a PNG of any bit depth and colour type. In a drawing on a transparent ground that has
-// nothing dark, what is opaque counts as dark. Throws Error that names the file.
-Bitmap DecodePng(std::string_view bytes, Bitmap::Kind kind, const std::string& file_name);
 
 // Stretches it over a grid, as values from 0 to 1. A mask keeps every marked pixel however far it
 // shrinks; the other kinds are averaged, or interpolated where they grow.

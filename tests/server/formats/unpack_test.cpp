@@ -157,6 +157,12 @@ TEST(Unpack, JudgesAnNpzByItsStatedSizesAndHoldsItToThem) {
   EXPECT_THAT(Outcome(Stating(file, 10)), StartsWith("invalid: f is damaged"));
 }
 
+TEST(Unpack, HoldsTheTextOfAnNpzToTheLimitToo) {
+  // A header of 4 bytes, and 1000 rows of "-100".
+  EXPECT_EQ(Outcome(Fixture("bytes.npz"), 5004).size(), 5004);
+  EXPECT_THAT(Outcome(Fixture("bytes.npz"), 5003), StartsWith("too large: f is, as text, past"));
+}
+
 TEST(Unpack, NamesWhatItCannotReadAndTheWayOut) {
   for (const auto& [name, message] : std::initializer_list<std::pair<const char*, const char*>>{
            {"pickle.npz", "f: the array 'x' holds pickled Python objects; leave it out"},
