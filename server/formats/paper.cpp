@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace throng::formats {
@@ -17,7 +18,7 @@ constexpr int kDarkestLitPaper = 80;
 // Squares, each small enough to be lit evenly and large enough to hold more than a line.
 struct Tiles {
   explicit Tiles(const Bitmap& picture)
-      : side(std::max<std::size_t>(8, std::max(picture.width, picture.height) / 48)),
+      : side(std::max<std::size_t>(8, std::max(picture.width, picture.height) / 64)),
         across((picture.width + side - 1) / side),
         count(across * ((picture.height + side - 1) / side)) {}
 
@@ -30,11 +31,13 @@ struct Tiles {
     return others;
   }
 
-  void ForEachPixel(Bitmap& picture, std::size_t tile, const auto& visit) const {
+  void ForEachPixel(Bitmap& picture, std::size_t tile, std::size_t stride,
+                    const auto& visit) const {
     const std::size_t left = tile % across * side;
     const std::size_t top = tile / across * side;
-    for (std::size_t y = top; y < std::min<std::size_t>(top + side, picture.height); ++y) {
-      for (std::size_t x = left; x < std::min<std::size_t>(left + side, picture.width); ++x) {
+    for (std::size_t y = top; y < std::min<std::size_t>(top + side, picture.height); y += stride) {
+      for (std::size_t x = left; x < std::min<std::size_t>(left + side, picture.width);
+           x += stride) {
         visit(&picture.values[4 * (y * picture.width + x)]);
       }
     }
@@ -96,7 +99,7 @@ void LightenPaper(Bitmap& photograph) {
   std::vector<Colour> grounds(tiles.count);
   for (std::size_t tile = 0; tile < tiles.count; ++tile) {
     std::vector<Colour> colours;
-    tiles.ForEachPixel(photograph, tile, [&](const std::uint8_t* pixel) {
+    tiles.ForEachPixel(photograph, tile, 1 + tiles.side / 16, [&](const std::uint8_t* pixel) {
       colours.push_back({pixel[0], pixel[1], pixel[2]});
     });
     grounds[tile] = GroundAmong(std::move(colours));
@@ -106,9 +109,13 @@ void LightenPaper(Bitmap& photograph) {
 
   const std::vector<std::optional<Colour>> papers = PaperOf(tiles, grounds, lit);
   for (std::size_t tile = 0; tile < tiles.count; ++tile) {
-    const Colour& paper = *papers[tile];
+    // A shadow may begin inside the tile.
+    Colour paper = *papers[tile];
+    for (const std::size_t other : tiles.Beside(tile)) {
+      paper = std::ranges::min(paper, *papers[other], {}, Weakest);
+    }
     if (Weakest(paper) >= kLightEnough) continue;
-    tiles.ForEachPixel(photograph, tile, [&](std::uint8_t* pixel) {
+    tiles.ForEachPixel(photograph, tile, 1, [&](std::uint8_t* pixel) {
       for (std::size_t i = 0; i < 3; ++i) {
         const int lighter = pixel[i] * kLightEnough / std::min(paper[i], kLightEnough);
         pixel[i] = static_cast<std::uint8_t>(std::min(lighter, 255));

@@ -153,7 +153,7 @@ def test_paper_in_a_photograph_is_no_wall(mould, kind, paper):
     ink[13:22, 22:37] = True  # A filled shape, in the shade.
     drawn = np.kron(ink, np.ones((16, 16)))[..., None]
     y, x = np.mgrid[0:1:384j, 0:1:640j][..., None]
-    shadow = 1 - 0.3 / (1 + np.exp((1.1 - x - y) * 25))
+    shadow = 1 - 0.4 / (1 + np.exp((1.1 - x - y) * 100))
     light = (1 - 0.25 * x**2) * shadow
     grain = np.random.default_rng(1).normal(0, 3, (384, 640, 3))
     photograph = np.clip(light * paper * (1 - 0.7 * drawn) + grain, 0, 255).astype(np.uint8)
