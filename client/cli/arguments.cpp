@@ -124,6 +124,18 @@ std::pair<std::string, std::string> ParseInput(const std::string& text) {
   return {ParseText(text.substr(0, equals)), text.substr(equals + 1)};
 }
 
+std::pair<std::string, std::string> ParseColumn(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) Refuse(text, "FIELD=HEADER, such as x=easting");
+  return {ParseText(std::string(Trim(text.substr(0, equals)))),
+          client::ValidUtf8(text.substr(equals + 1))};
+}
+
+std::string ParseMoment(const std::string& text) {
+  if (text.empty() || text.ends_with('=')) Refuse(text, "a moment, such as 12, frame=12 or last");
+  return client::ValidUtf8(text);
+}
+
 std::string ParseAddress(const std::string& text) {
   client::Address::Parse(text);
   return text;

@@ -30,6 +30,9 @@ std::vector<double> ParsePoint(const std::string& text);
 std::pair<std::string, std::string> ParseAssignment(const std::string& text);
 // INPUT=FILE.
 std::pair<std::string, std::string> ParseInput(const std::string& text);
+// FIELD=HEADER, where the header may be empty.
+std::pair<std::string, std::string> ParseColumn(const std::string& text);
+std::string ParseMoment(const std::string& text);
 // One of the forms of client::Address.
 std::string ParseAddress(const std::string& text);
 

@@ -64,6 +64,21 @@ void AddLocation(CLI::App& app, std::string& location) {
       ->required();
 }
 
+void AddReading(CLI::App& app, client::ReadingOptions& reading) {
+  const auto add_each = [&reading](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      reading.columns.push_back(ParseNamed("--column", ParseColumn, text));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--column", add_each,
+                                                    "Read a field from the column of this name")
+      ->type_name("FIELD=HEADER")
+      ->allow_extra_args(false);
+  Add(app, "--moment", "[COLUMN=]TIME", reading.moment, ParseMoment,
+      "Take a trajectory's rows at this time, or first, last or all");
+  app.add_flag("--fit", reading.fit, "Scale points to fill the world, keeping their proportions");
+}
+
 void AddInputs(CLI::App& app, client::Source& source) {
   const auto add = [&source](const std::pair<std::string, std::string>& input) {
     if (source.inputs.insert(input).second) return;
@@ -75,7 +90,7 @@ void AddInputs(CLI::App& app, client::Source& source) {
   const auto add_agents = [add](const std::string& text) {
     add({"agents", ParseNamed("--agents-in", ParsePath, text)});
   };
-  app.add_option_function<std::string>("--agents-in", add_agents, "Take the agents from this CSV")
+  app.add_option_function<std::string>("--agents-in", add_agents, "Take the agents from this table")
       ->type_name("FILE");
   app.add_option_function<std::vector<std::string>>("--input", add_each,
                                                     "Read a file into one of the model's inputs")
@@ -88,6 +103,7 @@ void AddStart(CLI::App& app, client::Source& source) {
   Add(app, "--seed", "N", source.seed, ParseWhole, "Seeds every random number (default 0)");
   AddSetOption(app, source.assignments);
   AddInputs(app, source);
+  AddReading(app, source.reading);
   Add(app, "--start-step", "N", source.start_step, ParseWhole, "The number of the first step");
 }
 
@@ -239,6 +255,7 @@ void Declare(CLI::App& app, InputOptions& options) {
   AddName(app, options.name);
   Add(app, "INPUT", "INPUT=FILE", options.input, ParseInput, "Such as agents=flock.csv")
       ->required();
+  AddReading(app, options.reading);
 }
 
 void Declare(CLI::App& app, RunOptions& options) {

@@ -69,8 +69,13 @@ void Record(const Context& context, const SaveOptions& options) { SaveAs(context
 
 void Input(const Context& context, const InputOptions& options) {
   const auto& [input, path] = options.input;
+  google::protobuf::Map<std::string, v1::Reading> readings;
+  options.reading.LayOver({input}, readings);
+  auto request = Named<v1::WriteInputRequest>(options.name);
+  request.set_input(input);
+  *request.mutable_reading() = readings[input];
   client::InputFile file(path);
-  ReportStatus(context, client::WriteInput(Connect(context), options.name, input, file, Warn));
+  ReportStatus(context, client::WriteInput(Connect(context), request, file, Warn));
 }
 
 }  // namespace throng::cli

@@ -39,24 +39,35 @@ Json NetworkToJson(const std::string& name, const v1::Network& network) {
   Json sources = Json::array();
   for (const Node& node : network.nodes()) {
     if (node.kind() == Node::KIND_JUNCTION) continue;
-    sources.push_back({{"x", node.x()}, {"y", node.y()}, {"state", StateOf(node)}});
+    Json source = {{"x", node.x()}, {"y", node.y()}, {"state", StateOf(node)}};
+    if (!node.name().empty()) source["name"] = node.name();
+    if (node.has_latitude()) {
+      source.update({{"latitude", node.latitude()}, {"longitude", node.longitude()}});
+    }
+    sources.push_back(source);
   }
-  return {{"name", name},
-          {"step", network.step()},
-          {"joined", measures.joined()},
-          {"food", measures.food()},
-          {"food_joined", measures.food_joined()},
-          {"length", measures.length()},
-          {"tree_length", measures.tree_length()},
-          {"length_ratio", if_joined(measures.length_ratio())},
-          {"path_ratio", if_joined(measures.path_ratio())},
-          {"tolerance", if_joined(measures.tolerance())},
-          {"links", network.links_size()},
-          {"loops", measures.loops()},
-          {"stray_length", measures.stray_length()},
-          {"threshold", measures.threshold()},
-          {"sources", sources},
-          {"warnings", network.warnings()}};
+  Json json = {{"name", name},
+               {"step", network.step()},
+               {"joined", measures.joined()},
+               {"food", measures.food()},
+               {"food_joined", measures.food_joined()},
+               {"length", measures.length()},
+               {"tree_length", measures.tree_length()},
+               {"length_ratio", if_joined(measures.length_ratio())},
+               {"path_ratio", if_joined(measures.path_ratio())},
+               {"tolerance", if_joined(measures.tolerance())},
+               {"links", network.links_size()},
+               {"loops", measures.loops()},
+               {"stray_length", measures.stray_length()},
+               {"threshold", measures.threshold()},
+               {"sources", sources},
+               {"warnings", network.warnings()}};
+  if (measures.has_length_km()) {
+    json.update({{"length_km", measures.length_km()},
+                 {"tree_length_km", measures.tree_length_km()},
+                 {"stray_length_km", measures.stray_length_km()}});
+  }
+  return json;
 }
 
 std::string FormatNetwork(const v1::Network& network) {
@@ -67,6 +78,10 @@ std::string FormatNetwork(const v1::Network& network) {
                              measures.food_joined(), measures.food())},
       {"length", fmt::format("{:.1f}, against {:.1f} for the minimum spanning tree",
                              measures.length(), measures.tree_length())}};
+  if (measures.has_length_km()) {
+    rows.push_back({"on the ground", fmt::format("{:.2f} km, against {:.2f} km",
+                                                 measures.length_km(), measures.tree_length_km())});
+  }
   if (measures.has_length_ratio()) {
     rows.push_back({"length ratio", fmt::format("{:.3f}", measures.length_ratio())});
     rows.push_back({"mean path", fmt::format("{:.3f} of that on the tree", measures.path_ratio())});

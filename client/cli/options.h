@@ -132,6 +132,7 @@ struct InputOptions {
   std::string name;
   // The input's name, and the file's path.
   std::pair<std::string, std::string> input;
+  client::ReadingOptions reading;
 };
 
 // What `run` and `replay` share.

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <iterator>
+#include <set>
 #include <system_error>
 
 #include "client/lib/input_error.h"
@@ -86,6 +88,13 @@ void EraseFamily(Map& map, const std::string& key) {
   }
 }
 
+void LayOverReading(const Source& source, v1::Scene& scene) {
+  std::set<std::string> inputs;
+  for (const auto& [input, path] : source.inputs) inputs.insert(input);
+  for (const auto& [input, value] : scene.inputs()) inputs.insert(input);
+  source.reading.LayOver(inputs, *scene.mutable_reading());
+}
+
 // An error in a value of the user's must not be blamed on a line of the scene.
 void LayOver(const Source& source, v1::Scene& scene) {
   auto& origins = *scene.mutable_origins();
@@ -101,9 +110,11 @@ void LayOver(const Source& source, v1::Scene& scene) {
   Assign(source.assignments, *scene.mutable_params());
   for (const auto& [key, text] : source.assignments) EraseFamily(origins, "params." + key);
   for (const auto& [input, path] : source.inputs) {
-    scene.mutable_inputs()->erase(input);
+    // The scene's way of reading was for its own file.
+    if (scene.mutable_inputs()->erase(input) > 0) scene.mutable_reading()->erase(input);
     origins.erase("inputs." + input);
   }
+  LayOverReading(source, scene);
 }
 
 InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
@@ -118,8 +129,6 @@ InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
   return files;
 }
 
-// An upper bound, or nothing if no command resets. A preset does if it cannot apply whole
-// otherwise.
 void RefuseWhatOnlyStartsAScene(const Source& source) {
   const char* option = source.preset       ? "--preset"
                        : source.seed       ? "--seed"
@@ -145,17 +154,21 @@ v1::Simulation AssignAfterLoading(const Remote& remote, const Source& source,
   return changed;
 }
 
-void WarnOfOverriddenCount(const Source& source, const v1::Simulation& before,
-                           const v1::Simulation& after, const InputFile& agents, const Warn& warn) {
-  const auto count = [](const v1::Simulation& simulation) {
-    const auto found = simulation.params().find("agents");
-    return found == simulation.params().end() ? 0 : found->second.number_value();
-  };
-  const bool assigned = std::ranges::any_of(
-      source.assignments, [](const auto& assignment) { return assignment.first == "agents"; });
-  if (!assigned || count(before) == count(after)) return;
-  warn(fmt::format("{} has {} agents, which overrides --set agents={}", agents.path(), count(after),
-                   count(before)));
+void WarnOfOverriddenCount(const Source& source, const v1::Simulation& read,
+                           const InputFile& agents, const Warn& warn) {
+  const double count = read.params().at("agents").number_value();
+  for (const auto& [key, text] : source.assignments) {
+    if (key != "agents" || std::strtod(text.c_str(), nullptr) == count) continue;
+    warn(fmt::format("{} has {} agents, which overrides --set agents={}", agents.path(), count,
+                     text));
+  }
+}
+
+bool HasSeveralTables(const InputFiles& files) {
+  return std::ranges::count_if(files, [](const auto& entry) {
+           const std::string ending = ExtensionOf(entry.second.path());
+           return ending != ".png" && ending != ".jpg" && ending != ".jpeg" && ending != ".webp";
+         }) > 1;
 }
 
 }  // namespace
@@ -181,11 +194,13 @@ bool NamesModel(const Remote& remote, const std::string& location) {
 
 OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Placement& placement,
                            const Warn& warn) {
+  v1::Scene scene;
   InputFiles inputs;
   if (const Kind kind = Classify(remote, source.location); kind == Kind::kSaved) {
     InputFile file(source.location);
     RefuseWhatOnlyStartsAScene(source);
-    inputs = OpenInputs(source, {});
+    LayOverReading(source, scene);
+    inputs = OpenInputs(source, scene);
     auto request = Named<v1::LoadSimulationRequest>(placement.name);
     placement.lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
@@ -195,11 +210,12 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
     placement.lease.AskIn(request);
     request.set_checked(placement.checked);
-    v1::Scene& scene = *request.mutable_scene();
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
     Assign(source.assignments, *request.mutable_overrides());
     inputs = OpenInputs(source, scene);
+    *request.mutable_scene() = scene;
+    request.set_agents_follow(inputs.contains("agents"));
     const auto created = remote.connection().Call(&Stub::CreateSimulation, request);
     start_ = created.simulation();
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
@@ -211,9 +227,13 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
   }
 
   for (auto& [input, file] : inputs) {
-    const v1::Simulation before = start_;
-    start_ = WriteInput(remote, before.name(), input, file, warn, input != inputs.rbegin()->first);
-    if (input == "agents") WarnOfOverriddenCount(source, before, start_, file, warn);
+    auto request = Named<v1::WriteInputRequest>(start_.name());
+    request.set_input(input);
+    request.set_more_files(input != inputs.rbegin()->first);
+    *request.mutable_reading() = (*scene.mutable_reading())[input];
+    start_ = WriteInput(remote, request, file, warn,
+                        {!source.inputs.contains(input), HasSeveralTables(inputs)});
+    if (input == "agents") WarnOfOverriddenCount(source, start_, file, warn);
   }
 }
 

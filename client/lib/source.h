@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/lib/reading.h"
 #include "client/lib/remote.h"
 #include "client/lib/scoped_simulation.h"
 #include "client/lib/warning.h"
@@ -26,7 +27,8 @@ void Assign(const Assignments& assignments,
 // A start, and what the user lays over it.
 struct Source {
   bool IsChanged() const {
-    return preset || seed || start_step || !assignments.empty() || !inputs.empty();
+    return preset || seed || start_step || !assignments.empty() || !inputs.empty() ||
+           !reading.empty();
   }
 
   // A model's name, or the path of a scene (.toml or .png), a .throng file or a model's folder.
@@ -37,6 +39,7 @@ struct Source {
   Assignments assignments;
   // Paths of files by input, such as "agents".
   std::map<std::string, std::string> inputs;
+  ReadingOptions reading;
 };
 
 // What the server is to call the simulation, its lease, and whether to check it. As in

@@ -1,11 +1,15 @@
 #include "client/lib/upload.h"
 
+#include <fmt/core.h>
+
 #include <cstddef>
 #include <memory>
 #include <stop_token>
 #include <utility>
 
+#include "client/lib/input_error.h"
 #include "client/lib/paths.h"
+#include "client/lib/reading.h"
 #include "client/lib/upload_pace.h"
 
 namespace throng::client {
@@ -18,7 +22,9 @@ Response Upload(const Remote& remote,
                 std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*,
                                                                              Response*),
                 Request piece, InputFile& file) {
-  piece.set_file_name(file.path() == "-" ? "standard input" : ValidUtf8(file.path()));
+  if (piece.file_name().empty()) {
+    piece.set_file_name(file.path() == "-" ? "standard input" : ValidUtf8(file.path()));
+  }
   UploadPace pace;
   std::size_t size = pace.Next();
   piece.set_data(file.Read(size));
@@ -36,7 +42,15 @@ Response Upload(const Remote& remote,
     }
   }
   writer->WritesDone();
-  remote.connection().Check(writer->Finish());
+  const grpc::Status status = writer->Finish();
+  const auto& metadata = context.GetServerTrailingMetadata();
+  if (const auto entry = metadata.find("throng-advice-bin"); entry != metadata.end()) {
+    v1::ReadingAdvice advice;
+    if (advice.ParseFromString(std::string(entry->second.data(), entry->second.size()))) {
+      throw Misread(status.error_message(), advice);
+    }
+  }
+  remote.connection().Check(status);
   return response;
 }
 
@@ -54,16 +68,33 @@ v1::Simulation LoadSimulation(const Remote& remote, v1::LoadSimulationRequest re
   return Upload(remote, &Stub::LoadSimulation, std::move(request), file).simulation();
 }
 
-v1::Simulation WriteInput(const Remote& remote, const std::string& simulation,
-                          const std::string& input, InputFile& file, const Warn& warn,
-                          bool more_files) {
-  auto request = Named<v1::WriteInputRequest>(simulation);
-  request.set_input(input);
-  request.set_more_files(more_files);
+v1::WriteInputResponse WriteInput(const Remote& remote, v1::WriteInputRequest request,
+                                  InputFile& file) {
   if (IsLasting(file.path())) request.set_path(AbsolutePath(file.path()));
-  const v1::WriteInputResponse response = Upload(remote, &Stub::WriteInput, request, file);
-  for (const std::string& warning : response.warnings()) warn(warning);
-  return response.simulation();
+  return Upload(remote, &Stub::WriteInput, std::move(request), file);
+}
+
+v1::Simulation WriteInput(const Remote& remote, const v1::WriteInputRequest& request,
+                          InputFile& file, const Warn& warn, Naming naming) {
+  const auto options = [&](const v1::ReadingAdvice& advice) {
+    return AsOptions(advice.reading(), naming.among_tables ? request.input() + '.' : "");
+  };
+  try {
+    const v1::WriteInputResponse response = WriteInput(remote, request, file);
+    for (const std::string& warning : response.warnings()) warn(warning);
+    if (response.has_advice()) {
+      warn(fmt::format("{}; to fill the world, read it with {}{}", response.advice().cause(),
+                       naming.in_scene ? "fit = true under [reading], or " : "",
+                       options(response.advice())));
+    }
+    return response.simulation();
+  } catch (const Misread& misread) {
+    const v1::ReadingAdvice& advice = misread.advice();
+    throw InputError(
+        naming.in_scene
+            ? fmt::format("{}, and the command line with {}", misread.what(), options(advice))
+            : fmt::format("{}; read it with {}", advice.cause(), options(advice)));
+  }
 }
 
 }  // namespace throng::client

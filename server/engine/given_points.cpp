@@ -112,7 +112,8 @@ void CheckPoints(const v1::GivenInput& given) {
     const float x = points[i];
     const float y = points[i + 1];
     if (!std::isfinite(x) || !std::isfinite(y)) {
-      throw Invalid("{}: {} at ({}, {}) is not finite", LocatePoint(given, i / 2), given.name(), x, y);
+      throw Invalid("{}: {} at ({}, {}) is not finite", LocatePoint(given, i / 2), given.name(), x,
+                    y);
     }
     if (given.reading().fit() || (x >= 0 && x < size[0] && y >= 0 && y < size[1])) continue;
     throw formats::AdvisedError(formats::AdviseFitting(
@@ -163,10 +164,9 @@ std::optional<v1::ReadingAdvice> AdviceOnSpread(const v1::GivenInput& given, con
     return std::nullopt;
   }
   const Bounds bounds = BoundsOf(given);
-  return formats::AdviseFitting(
-      fmt::format("the points of {} span only {:g} by {:g} of a world that is {} by {}",
-                  given.file_name(), bounds.extent(0), bounds.extent(1), world.size[0],
-                  world.size[1]));
+  return formats::AdviseFitting(fmt::format(
+      "the points of {} span only {:g} by {:g} of a world that is {} by {}", given.file_name(),
+      bounds.extent(0), bounds.extent(1), world.size[0], world.size[1]));
 }
 
 std::string LocatePoint(const v1::GivenInput& given, std::size_t point) {

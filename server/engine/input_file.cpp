@@ -6,6 +6,8 @@
 
 #include "server/engine/given_points.h"
 #include "server/formats/csv_table.h"
+#include "server/formats/picture_file.h"
+#include "server/formats/unpack.h"
 
 namespace throng::engine {
 namespace {
@@ -61,13 +63,16 @@ void WarnOfInk(const formats::Bitmap& mask, const std::string& input, const std:
 
 InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::string bytes) {
   const std::string& file_name = source.file_name();
-  if (source.name() == kAgentsInput) return ParseAgents(program, source, std::move(bytes));
+  const auto table = [&] {
+    return formats::Unpack(std::move(bytes), file_name, program.limits.upload_mib << 20);
+  };
+  if (source.name() == kAgentsInput) return ParseAgents(program, source, table());
   const v1::Input& declared = GetInput(program.description(), source.name());
   const bool mask = declared.type() == v1::Input::TYPE_MASK;
   const auto given = std::make_shared<GivenInput>();
   InputFile file;
   if (mask && !formats::LooksLikeImage(bytes, file_name)) {
-    const auto list = formats::ReadPoints(std::move(bytes), file_name, source.reading());
+    const auto list = formats::ReadPoints(table(), file_name, source.reading());
     given->source = GivenPoints(list, source.reading());
     file.warnings = list.warnings;
     if (IsFood(program.description(), source.name())) {
@@ -77,7 +82,6 @@ InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::
     }
   } else {
     *given = DecodeInput(declared, std::move(bytes), file_name);
-    given->source.mutable_reading();
     if (mask) WarnOfInk(given->bitmap, source.name(), file_name, file.warnings);
   }
   given->source.set_name(source.name());

@@ -8,14 +8,17 @@
 #include "server/engine/given_points.h"
 #include "server/engine/origins.h"
 #include "server/formats/advice.h"
+#include "server/formats/picture_file.h"
 
 namespace throng::engine {
 namespace {
 
+using formats::Orientation;
+
 GivenInput PointsInPlace(const v1::Input& declared, const v1::Scene& scene) {
   const std::string& name = declared.name();
   if (declared.type() != v1::Input::TYPE_MASK) {
-    throw Invalid("{} must be the path of a picture", name);
+    throw Invalid("{} must be the path of a PNG, JPEG or WebP picture", name);
   }
   v1::Reading reading;
   reading.set_fit(scene.reading().contains(name) && scene.reading().at(name).fit());
@@ -47,6 +50,18 @@ GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
   return given;
 }
 
+GivenInput ReadPicture(const v1::Input& declared, std::string file, const std::string& file_name,
+                       Orientation orientation) {
+  using Kind = formats::Bitmap::Kind;
+  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
+                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
+                                                             : Kind::kRgba;
+  GivenInput given{.bitmap = formats::DecodePicture(file, kind, file_name, orientation)};
+  given.source.set_file_bytes(file.size());
+  given.file = std::move(file);
+  return given;
+}
+
 }  // namespace
 
 const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
@@ -56,14 +71,10 @@ const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
   throw Invalid("{}", UnknownName("input", name, valid));
 }
 
-GivenInput DecodeInput(const v1::Input& declared, std::string png, const std::string& file_name) {
-  using Kind = formats::Bitmap::Kind;
-  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
-                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
-                                                             : Kind::kRgba;
-  GivenInput given{.bitmap = formats::DecodePng(png, kind, file_name)};
-  given.source.set_file_bytes(png.size());
-  given.file = std::move(png);
+GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name) {
+  GivenInput given = ReadPicture(declared, std::move(file), file_name, Orientation::kUpright);
+  // Its presence tells a checkpoint's reader to turn the picture again.
+  given.source.mutable_reading();
   return given;
 }
 
@@ -130,9 +141,11 @@ Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
     }
     GivenInput given;
     if (source.file_bytes() > 0) {
-      std::string png(source.file_bytes(), '\0');
-      reader.Read(std::as_writable_bytes(std::span(png)));
-      given = DecodeInput(declared, std::move(png), source.name());
+      std::string file(source.file_bytes(), '\0');
+      reader.Read(std::as_writable_bytes(std::span(file)));
+      // Version 0.1 wrote no `reading` and ignored EXIF, and a reset must give the grid it had.
+      given = ReadPicture(declared, std::move(file), source.name(),
+                          source.has_reading() ? Orientation::kUpright : Orientation::kAsStored);
     }
     given.source = source;
     if (given.file.empty()) CheckPoints(source);

@@ -15,15 +15,23 @@ using Texel = Stamp::Texel;
 // A texel, then the eight that touch it.
 std::array<Texel, 9> Around(const Texel& texel) {
   const auto [x, y] = texel;
-  return {{{x, y}, {x + 1, y}, {x, y + 1}, {x - 1, y}, {x, y - 1},
-           {x + 1, y + 1}, {x - 1, y + 1}, {x - 1, y - 1}, {x + 1, y - 1}}};
+  return {{{x, y},
+           {x + 1, y},
+           {x, y + 1},
+           {x - 1, y},
+           {x, y - 1},
+           {x + 1, y + 1},
+           {x - 1, y + 1},
+           {x - 1, y - 1},
+           {x + 1, y - 1}}};
 }
 
 // From the top down, so that the order of a file's rows makes no difference.
 std::vector<std::size_t> InOrderOfPlace(const std::vector<Stamp::Point>& points) {
   std::vector<std::size_t> order(points.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(points[i][1], points[i][0]); });
+  std::ranges::sort(order, {},
+                    [&](std::size_t i) { return std::pair(points[i][1], points[i][0]); });
   return order;
 }
 
@@ -125,7 +133,9 @@ void Stamp::DiscsApart(const std::vector<Point>& points, double radius,
   while (!ring.empty()) {
     for (const Texel& from : std::exchange(ring, {})) {
       const std::uint16_t owner = owners[Index(from)];
-      const auto is_foreign = [&](std::size_t it) { return owners[it] != 0 && owners[it] != owner; };
+      const auto is_foreign = [&](std::size_t it) {
+        return owners[it] != 0 && owners[it] != owner;
+      };
       for (const Texel& texel : Around(from)) {
         if (Contains(texel) && owners[Index(texel)] == 0 &&
             Distance(points[owner - 1], texel) <= radius && !AnyAround(texel, is_foreign)) {

@@ -37,7 +37,10 @@ const v1::Input& FoodOf(const Simulation& simulation, gpu::CommandList& commands
 
 MaskSurvey::MaskSurvey(const Simulation& simulation, const v1::Input& input,
                        gpu::CommandList& commands)
-    : input_(input), world_(simulation.setting().world), given_(simulation.inputs()), is_food_(IsFood(simulation.program()->description(), input.name())) {
+    : input_(input),
+      world_(simulation.setting().world),
+      given_(simulation.inputs()),
+      is_food_(IsFood(simulation.program()->description(), input.name())) {
   const gpu::Image marked = GridOf(simulation, input.name(), commands);
   shape_ = marked.shape();
   marked_ = commands.Read(marked);

@@ -120,12 +120,15 @@ std::vector<std::string> ColumnChoice::Warnings(const std::vector<std::string>& 
 void ColumnChoice::RefuseWithout(const std::vector<std::string>& axes, bool all_axes) const {
   std::vector<std::size_t> left = Unused();
   const std::string others =
-      left.empty() ? "" : fmt::format(", and it is not known what to do with {}", ListHeaders(left));
+      left.empty() ? ""
+                   : fmt::format(", and it is not known what to do with {}", ListHeaders(left));
   v1::ReadingAdvice advice = Advice(fmt::format("{} has no column named {}{}", sheet_.file_name(),
                                                 fmt::join(axes, " or "), others));
   bool guessed = false;
   for (const std::string& axis : axes) {
-    const auto likeness = [&](std::size_t it) { return LikenessToAxis(sheet_.headers()[it], axis); };
+    const auto likeness = [&](std::size_t it) {
+      return LikenessToAxis(sheet_.headers()[it], axis);
+    };
     const auto best = std::ranges::max_element(left, {}, likeness);
     const bool found = best != left.end() && likeness(*best) > 0;
     Advise(advice, axis, found ? sheet_.headers()[*best] : std::string());

@@ -64,12 +64,15 @@ bool IsBracketed(std::string_view cell) {
   return cell.find(cell.front() == '(' ? ')' : ']') == cell.size() - 1;
 }
 
-bool MeansDegrees(std::string_view unit) { return IsOneOf(unit, {"deg", "degree", "degrees", "°"}); }
+bool MeansDegrees(std::string_view unit) {
+  return IsOneOf(unit, {"deg", "degree", "degrees", "°"});
+}
 
 bool NamesTime(std::string_view header) {
   const std::string word = LettersOf(header);
   const auto counts = [&](std::string_view stem) {
-    return IsStemWith(word, stem, {"", "s", "id", "idx", "index", "n", "no", "nr", "num", "number"});
+    return IsStemWith(word, stem,
+                      {"", "s", "id", "idx", "index", "n", "no", "nr", "num", "number"});
   };
   const auto measures = [&](std::string_view stem) {
     return IsStemWith(word, stem,
@@ -80,8 +83,8 @@ bool NamesTime(std::string_view header) {
     if (counts(stem)) return true;
   }
   // Without their separators, "post" and "tus" would pass too.
-  const bool is_t = word == "t" || IsOneOf(SplitUnit(header).name,
-                                           {"t_s", "t_ms", "t_sec", "t_min", "pos_t", "position_t"});
+  const bool is_t = word == "t" || IsOneOf(SplitUnit(header).name, {"t_s", "t_ms", "t_sec", "t_min",
+                                                                    "pos_t", "position_t"});
   return is_t || measures("time") || measures("timestamp") || IsOneOf(word, {"seconds", "date"});
 }
 

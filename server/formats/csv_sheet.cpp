@@ -189,7 +189,9 @@ void CsvSheet::RefuseRowsAboveHeader(const std::vector<std::size_t>& columns) co
   if (columns.size() < 2) return;
   for (CsvScanner above(text_, header_.delimiter());
        above.Next() && above.line() < header_.line();) {
-    const auto has_number = [&](std::size_t column) { return StartsLikeNumber(above.Cell(column)); };
+    const auto has_number = [&](std::size_t column) {
+      return StartsLikeNumber(above.Cell(column));
+    };
     if (!IsComment(above.cells().front()) && std::ranges::all_of(columns, has_number)) {
       throw Invalid("{}, line {}: a row of numbers above the header on line {}", file_name_,
                     above.line(), header_.line());

@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "server/base/names.h"
+#include "server/base/text.h"
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
-#include "server/base/text.h"
 
 namespace throng::formats {
 namespace {

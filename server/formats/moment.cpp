@@ -90,7 +90,8 @@ std::pair<std::string, Time> ReadWish(const Value& wanted) {
   if (value->has_number_value()) {
     return {header, {fmt::format("{}", value->number_value()), value->number_value()}};
   }
-  throw Invalid("a moment must be a time, 'first', 'last' or 'all', or one column with such a value");
+  throw Invalid(
+      "a moment must be a time, 'first', 'last' or 'all', or one column with such a value");
 }
 
 // The time among the rows that is `wanted`, or else the nearest.

@@ -9,10 +9,10 @@
 
 #include "server/base/names.h"
 #include "server/base/printable.h"
+#include "server/base/text.h"
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
-#include "server/base/text.h"
 #include "server/formats/tsplib.h"
 
 namespace throng::formats {

@@ -87,7 +87,8 @@ std::string Caption(const v1::NetworkMeasures& measures) {
                        measures.food());
   }
   const double km = measures.length_km();
-  const std::string by = measures.has_length_km() ? fmt::format(" by {:.{}f} km", km, km < 100 ? 1 : 0) : "";
+  const std::string by =
+      measures.has_length_km() ? fmt::format(" by {:.{}f} km", km, km < 100 ? 1 : 0) : "";
   return fmt::format("{} sources joined{}. Length {:.2f}, mean path {:.2f}, tolerance {:.2f}",
                      measures.food(), by, measures.length_ratio(), measures.path_ratio(),
                      measures.tolerance());
@@ -103,9 +104,10 @@ std::string Graph(const v1::Network& network, double dot) {
   for (const auto& edge : network.tree()) add_line("tree", edge);
   for (const Node& node : network.nodes()) {
     if (node.kind() == Node::KIND_JUNCTION) continue;
-    svg += fmt::format("<circle class=\"{}\" cx=\"{:g}\" cy=\"{:g}\" r=\"{:g}\"{}\n",
-                       node.kind() == Node::KIND_FOOD ? "food" : "apart", node.x(), node.y(), dot,
-                       node.name().empty() ? "/>" : "><title>" + AsText(node.name()) + "</title></circle>");
+    svg += fmt::format(
+        "<circle class=\"{}\" cx=\"{:g}\" cy=\"{:g}\" r=\"{:g}\"{}\n",
+        node.kind() == Node::KIND_FOOD ? "food" : "apart", node.x(), node.y(), dot,
+        node.name().empty() ? "/>" : "><title>" + AsText(node.name()) + "</title></circle>");
   }
   return svg;
 }
@@ -221,8 +223,8 @@ polyline {{ fill: none; stroke-linecap: round; stroke-linejoin: round; stroke-wi
              "texel_width"_a = map_width / terrain.width,
              "texel_height"_a = map_height / terrain.height, "scale"_a = scale,
              "thick"_a = 4 / scale, "thin"_a = 1.2 / scale, "walls"_a = WallPath(terrain),
-             "graph"_a = Graph(network, 6 / scale), "copies"_a = copies, "labels"_a = Labels(network, scale),
-             "caption"_a = Caption(network.measures()));
+             "graph"_a = Graph(network, 6 / scale), "copies"_a = copies,
+             "labels"_a = Labels(network, scale), "caption"_a = Caption(network.measures()));
 }
 
 }  // namespace throng::network

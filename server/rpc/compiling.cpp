@@ -50,7 +50,8 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
     start.overrides = request.overrides();
     model::Values values = request.overrides();
     if (request.agents_follow()) {
-      const auto& agents = GetNamed(start.program->description().parameters(), "agents", "parameter");
+      const auto& agents =
+          GetNamed(start.program->description().parameters(), "agents", "parameter");
       values["agents"].set_number_value(agents.min(0));
     }
     *start.header.mutable_scene() = engine::WithOverrides(scene, values);

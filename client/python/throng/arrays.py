@@ -1,5 +1,6 @@
 """Agents and grids as NumPy arrays."""
 
+import csv
 import io
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -71,6 +72,34 @@ def as_csv(model: model_pb2.Model, table: AgentTable) -> bytes:
     return file.getvalue()
 
 
+def any_as_csv(table: AgentTable) -> bytes:
+    """Returns a table with any columns, text too, for the server to choose from."""
+    columns = {key: np.asarray(values) for key, values in _columns_of(table).items()}
+    index = getattr(table, "index", None)
+    if getattr(index, "name", None) not in (None, *columns):
+        columns[getattr(index, "name", "")] = np.asarray(index)
+    count = _common_length(columns)
+    file = io.StringIO()
+    writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+    writer.writerow(columns)
+    cells = (
+        np.broadcast_to(it.astype(int) if it.dtype == bool else it, count)
+        for it in columns.values()
+    )
+    writer.writerows(zip(*(it.astype(str).tolist() for it in cells), strict=True))
+    return file.getvalue().encode()
+
+
+def renamed(table: AgentTable, columns: Mapping[str, str]) -> AgentTable:
+    """Takes each field in `columns` from the column that it names, or from none."""
+    given = _columns_of(table)
+    for header in columns.values():
+        if header and header not in given:
+            raise InvalidInputError(unknown_name("column", header, list(map(str, given))))
+    rest = {key: it for key, it in given.items() if key not in (*columns, *columns.values())}
+    return rest | {field: given[header] for field, header in columns.items() if header}
+
+
 def read_grid(transport: Transport, name: str, model: model_pb2.Model, grid: str) -> Array:
     request = api.ReadGridRequest(name=name, grid=grid)
     with transport.download(request, api.ReadGridResponse) as stream:
@@ -111,16 +140,22 @@ def _checked_columns(model: model_pb2.Model, table: AgentTable) -> tuple[dict[st
     columns = {}
     for key, values in _columns_of(table).items():
         if key not in types:
-            raise InvalidInputError(unknown_name("column", str(key), types))
+            unknown = unknown_name("column", str(key), types)
+            raise InvalidInputError(f"{unknown}. Drop it, or give columns={{FIELD: {key!r}}}")
         columns[key] = _converted(f"the column {key!r}", values, types[key])
 
-    # A single number stands for every agent.
+    count = _common_length(columns)
+    return {key: np.broadcast_to(values, count) for key, values in columns.items()}, count
+
+
+def _common_length(columns: Mapping[str, Array]) -> int:
+    # A single number stands for every row.
     shapes = {values.shape for values in columns.values()} - {()}
     if [len(shape) for shape in shapes] != [1]:
         found = ", ".join(f"{key} {values.shape}" for key, values in columns.items()) or "none"
         raise InvalidInputError(f"columns must be flat and of one length, but are: {found}")
     [(count,)] = shapes
-    return {key: np.broadcast_to(values, count) for key, values in columns.items()}, count
+    return int(count)
 
 
 def _columns_of(table: Any) -> dict[str, Any]:

@@ -19,12 +19,14 @@ from throng.link import PATIENCE_SECONDS, Link
 from throng.model_folder import read_model
 from throng.paths import api_path
 from throng.private_server import PrivateServer
+from throng.reading import Moment, ReadingOptions
 from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
 from throng.stepping import Stepper
 from throng.transport import Transport
+from throng.uploads import InputFile
 from throng.v1 import model_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
@@ -160,6 +162,9 @@ class Client:
         start_step: int | None = None,
         steps: int | None = None,
         inputs: "Mapping[str, PathLike | Value | AgentTable] | None" = None,
+        columns: "Mapping[str, str] | Value | None" = None,
+        at_moment: Moment | None = None,
+        fit_points: bool = False,
         camera: Camera | None = None,
         keyframes: Iterable[Keyframe] = (),
         checked: bool = False,
@@ -183,18 +188,26 @@ class Client:
                 from this process. 0 makes it stay.
             start_step: The number of the first step.
             steps: The length of the scene, for `run_to_end` and `save_video`. It does no steps.
-            inputs: By input, such as "agents", the path of a file or a list of points. "agents"
-                also takes a table like that of `Simulation.write_agents`. A reset keeps them all.
+            inputs: By input, such as "agents", the path of a file, a list of points, or a table
+                like that of `Simulation.write_agents`. A reset keeps them all.
+            columns: By field, the header of its column in the inputs: {"x": "easting"}. A key
+                such as "food.x" is for that input alone. A plain value is a model's parameter.
+            at_moment: The rows to take from a trajectory: a time, "first", "last" or "all"; or
+                with the time's column, {"frame": 12}.
+            fit_points: Whether to scale points so that they fill the world.
             keyframes: Added to the scene's timeline.
             checked: For a model's folder, whether to look for mistakes such as an index out of
                 bounds as it runs. It is slower, and `Status.mistake` has the first.
         """
         params = {**(params or {}), **more_params}
+        if columns is not None and not isinstance(columns, Mapping):
+            params["columns"], columns = columns, None
+        reading = ReadingOptions(columns, at_moment, fit_points)
         keyframes = list(keyframes)
         source = scenes.locate(source, self.models)
         if scenes.is_checkpoint(source):
             fixed = (preset, seed, start_step, steps, inputs, camera, keyframes or None)
-            if any(it is not None for it in fixed):
+            if reading or any(it is not None for it in fixed):
                 raise InvalidInputError(
                     f"{os.fspath(source)} fixes its own scene: "
                     "only parameters, a name and a lease can be given with it"
@@ -213,7 +226,8 @@ class Client:
             if number is not None:
                 setattr(scene, key, whole_number(key, number))
         for key, value in (inputs or {}).items():
-            setup.set_input(key, value)
+            setup.override_input(key, value)
+        reading.lay_over(list(scene.inputs), scene.reading)
         scene.keyframes.extend(map(encode_keyframe, keyframes))
         if camera is not None:
             scene.camera.CopyFrom(camera)
@@ -258,7 +272,7 @@ class Client:
         request = api.GetModelRequest(simulation=simulation)
         return self._link.call(request, api.GetModelResponse).model
 
-    def _parse_scene(self, file: scenes.InputFile) -> scene_pb2.Scene:
+    def _parse_scene(self, file: InputFile) -> scene_pb2.Scene:
         return self._link.persist(lambda: scenes.parse_scene(self._transport, file))
 
     def _start(
@@ -275,6 +289,7 @@ class Client:
             lease_seconds=seconds,
             keep_after_lease=keep,
             checked=checked,
+            agents_follow="agents" in setup.scene.inputs,
         )
         # The twin of a temporary simulation goes by itself. Any other would be in the way.
         call = self._link.call if seconds and not name else self._link.call_once
@@ -286,14 +301,9 @@ class Client:
                 model = self._model_of(name)
             else:
                 model = self._models[built_in] = self._models.get(built_in) or self.model(built_in)
-            files, warnings = dict(setup.files), list(created.warnings)
-            if setup.agents is not None:
-                files["agents"] = scenes.table_as_file(model, setup.agents)
-            for key, file in sorted(files.items()):
-                more = key != max(files)
-                send = functools.partial(
-                    scenes.write_input, self._transport, name, key, file, more_files=more
-                )
+            warnings = list(created.warnings)
+            for upload in setup.uploads(model):
+                send = functools.partial(upload.send, self._transport, name)
                 warnings += self._link.persist(send).warnings
             return Simulation(self, name, model, created=True, claim=held), warnings
 

@@ -12,6 +12,12 @@ class InvalidInputError(ThrongError, ValueError):
     """A value, a name or the contents of a file were refused. Nothing has changed."""
 
 
+class MisreadError(InvalidInputError):
+    """A table was refused that another reading would read. `advice` is a ReadingAdvice's bytes."""
+
+    advice = b""
+
+
 class NotFoundError(ThrongError, LookupError):
     """The server has no such model, simulation or agent."""
 

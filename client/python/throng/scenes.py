@@ -1,44 +1,27 @@
 """Gathers what a simulation starts from. The server parses every file; this only finds them."""
 
-import io
 import os
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from throng import arrays, values
 from throng.arrays import AgentTable
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, chunks, label, open_regular
+from throng.files import PathLike, as_path, chunks, label
 from throng.model_folder import read_model
 from throng.paths import api_path, path_from_scene
 from throng.transport import Transport
+from throng.uploads import InputFile, Upload
 from throng.v1 import model_pb2, scene_pb2
 from throng.v1 import service_pb2 as api
 from throng.values import Value
 
-# What errors call agents that come from no file.
-_TABLE = "the table of agents"
+# What errors call an input that comes from no file.
+_TABLE = "the table of {}"
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 _SCENE_ENDINGS = (".toml", ".png")
-
-
-@dataclass(frozen=True)
-class InputFile:
-    """A file at an absolute path. With its `data` it can travel to another machine.
-
-    One that is on no disk has a bare name, for errors.
-    """
-
-    path: Path
-    data: bytes | None = None
-
-    def open(self) -> BinaryIO:
-        return open_regular(self.path) if self.data is None else io.BytesIO(self.data)
-
-    def loaded(self) -> "InputFile":
-        with self.open() as file:
-            return InputFile(self.path, file.read())
 
 
 @dataclass
@@ -49,8 +32,8 @@ class Setup:
     files: dict[str, InputFile] = field(default_factory=dict)
     overrides: dict[str, Value] = field(default_factory=dict)
     """The values that the user gave, which the server lets no keyframe replace unseen."""
-    agents: "AgentTable | None" = None
-    """In place of a file of agents."""
+    tables: "dict[str, AgentTable]" = field(default_factory=dict)
+    """In place of files."""
 
     def override(self, params: Mapping[str, Value]) -> None:
         values.overlay(self.scene.params, params)
@@ -59,19 +42,50 @@ class Setup:
         self.overrides = values.overlaid(self.overrides, params)
 
     def set_input(self, name: str, value: Any) -> None:
-        """Takes the path of a file, a list of points, or a table of agents."""
+        """Takes the path of a file, a list of points, or a table."""
         self.files.pop(name, None)
-        if name == "agents" and arrays.is_table(value):
-            self.agents, value = value, _TABLE
+        if arrays.is_table(value):
+            self.tables[name], value = value, _TABLE.format(name)
         elif isinstance(value, str | os.PathLike):
             self.files[name] = InputFile(as_path(value).absolute())
             value = api_path(self.files[name].path)
         self.scene.inputs[name].CopyFrom(values.encode(name, value))
 
+    def override_input(self, name: str, value: Any) -> None:
+        # The scene's way of reading was for its own file.
+        if name in self.scene.inputs:
+            self.scene.reading.pop(name, None)
+        self.scene.origins.pop(f"inputs.{name}", None)
+        self.set_input(name, value)
 
-def table_as_file(model: model_pb2.Model, agents: AgentTable) -> InputFile:
+    def uploads(self, model: model_pb2.Model) -> list[Upload]:
+        """Returns its files and tables in the order in which they are sent."""
+        readings = {name: self.scene.reading.get(name) for name in [*self.files, *self.tables]}
+        files = self.files | {
+            name: table_as_file(model, name, table, readings[name])
+            for name, table in self.tables.items()
+        }
+        tables = [it for it in files.values() if it.path.suffix.lower() not in _PICTURE_ENDINGS]
+        return [
+            Upload(
+                name,
+                file,
+                readings[name],
+                more_files=name != max(files),
+                in_scene=f"inputs.{name}" in self.scene.origins,
+                among_tables=len(tables) > 1,
+            )
+            for name, file in sorted(files.items())
+        ]
+
+
+def table_as_file(
+    model: model_pb2.Model, name: str, table: AgentTable, reading: scene_pb2.Reading | None
+) -> InputFile:
     """A reset keeps a file of agents, and drops what WriteAgents wrote."""
-    return InputFile(Path(_TABLE), arrays.as_csv(model, agents))
+    as_it_is = name == "agents" and not (reading and reading.ByteSize())
+    data = arrays.as_csv(model, table) if as_it_is else arrays.any_as_csv(table)
+    return InputFile(Path(_TABLE.format(name)), data)
 
 
 def is_bare_name(text: str) -> bool:
@@ -100,7 +114,7 @@ def is_checkpoint(source: str | Path) -> bool:
 
 def parse_scene(transport: Transport, file: InputFile) -> scene_pb2.Scene:
     with file.open() as opened:
-        name = label(_shortened(file.path))
+        name = file.title
         requests = (api.ParseSceneRequest(file_name=name, data=data) for data in chunks(opened))
         return transport.upload(requests, api.ParseSceneResponse).scene
 
@@ -127,28 +141,3 @@ def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
             # A link keeps its own name, in errors and in the scenes that are saved.
             setup.set_input(name, path.parent.resolve() / path.name)
     return setup
-
-
-def write_input(
-    transport: Transport, simulation: str, name: str, file: InputFile, *, more_files: bool = False
-) -> api.WriteInputResponse:
-    with file.open() as opened:
-        file_name = label(_shortened(file.path))
-        path = api_path(file.path) if file.path.is_absolute() else ""
-        requests = (
-            api.WriteInputRequest(
-                name=simulation,
-                input=name,
-                file_name=file_name,
-                path=path,
-                data=data,
-                more_files=more_files,
-            )
-            for data in chunks(opened)
-        )
-        return transport.upload(requests, api.WriteInputResponse)
-
-
-def _shortened(path: Path) -> Path:
-    """Returns what errors call a file."""
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

@@ -21,6 +21,7 @@ from throng.model_folder import read_model
 from throng.parameters import Parameters
 from throng.pictures import Picture, Size, make_view
 from throng.progress import progress_bar
+from throng.reading import Moment, ReadingOptions, checked_columns
 from throng.status import Profile, Status, decode_profile, decode_status, explain_divergence
 from throng.transport import Response
 from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2, view_pb2
@@ -251,14 +252,16 @@ class Simulation:
         """Returns a structured array in id order, with the fields "id", "x", "y" and so on."""
         return self._link.persist(lambda: arrays.read_agents(self._transport, self._name))
 
-    def write_agents(self, agents: AgentTable) -> int:
+    def write_agents(self, agents: AgentTable, *, columns: Mapping[str, str] | None = None) -> int:
         """Replaces all agents by a structured array, a dict of arrays or a pandas frame.
 
         A column that is left out takes the model's starting value, and ids then count from 0.
         A reset undoes this. It keeps agents that were given to `write_input` or `Client.create`.
+        `columns` names the column of each field that has another name: {"x": "easting"}.
         """
+        table = arrays.renamed(agents, checked_columns(columns))
         return self._link.persist(
-            lambda: arrays.write_agents(self._transport, self._name, self._model, agents)
+            lambda: arrays.write_agents(self._transport, self._name, self._model, table)
         )
 
     def read_grid(self, grid: str) -> Array:
@@ -273,21 +276,29 @@ class Simulation:
             lambda: arrays.write_grid(self._transport, self._name, self._model, grid, texels)
         )
 
-    def write_input(self, name: str, path: "PathLike | AgentTable") -> int:
-        """Reads a file into it: a CSV for "agents", or what another input of its model takes.
+    def write_input(
+        self,
+        name: str,
+        path: "PathLike | AgentTable",
+        *,
+        columns: Mapping[str, str] | None = None,
+        at_moment: Moment | None = None,
+        fit_points: bool = False,
+    ) -> int:
+        """Reads a file or a table into "agents", or into another input of its model.
 
-        "agents" also takes a table like that of `write_agents`. A reset keeps what is given here.
+        The keywords are those of `Client.create`. A reset keeps what is given here.
         """
-        if isinstance(path, str | os.PathLike):
-            file = scenes.InputFile(as_path(path).absolute())
-        elif name == "agents":
-            file = scenes.table_as_file(self._model, path)
-        else:
-            raise InvalidInputError(f"the input {name!r} takes the path of a file")
+        if not isinstance(path, str | os.PathLike) and not arrays.is_table(path):
+            raise InvalidInputError(
+                f"the input {name!r} takes the path of a file, or a table with named columns"
+            )
+        setup = scenes.Setup(scene_pb2.Scene())
+        setup.set_input(name, path)
+        ReadingOptions(columns, at_moment, fit_points).lay_over([name], setup.scene.reading)
+        [upload] = setup.uploads(self._model)
         self._client._stepper.forget(self._name)
-        response = self._link.persist(
-            lambda: scenes.write_input(self._transport, self._name, name, file)
-        )
+        response = self._link.persist(lambda: upload.send(self._transport, self._name))
         for warning in response.warnings:
             warn(warning)
         return response.simulation.step

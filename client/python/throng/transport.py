@@ -212,7 +212,11 @@ class Transport:
                 f"cannot reach a server at {self._endpoint.address}; "
                 f"is throng-server running there, {secure}? ({message})"
             )
-        cell = dict(error.trailing_metadata() or ())
-        if "throng-row" in cell:
-            message = f"row {cell['throng-row']}, column {cell.get('throng-column')}: {message}"
+        more = dict(error.trailing_metadata() or ())
+        if "throng-row" in more:
+            message = f"row {more['throng-row']}, column {more.get('throng-column')}: {message}"
+        if "throng-advice-bin" in more:
+            misread = errors.MisreadError(message)
+            misread.advice = more["throng-advice-bin"]
+            return misread
         return _ERRORS.get(code, errors.ThrongError)(message)

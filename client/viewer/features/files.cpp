@@ -1,4 +1,5 @@
 // Opens and saves scenes, checkpoints and recordings, from the menu and by drag and drop.
+#include <QDir>
 #include <QDropEvent>
 #include <QFileInfo>
 #include <QMimeData>
@@ -10,6 +11,7 @@
 
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
+#include "client/viewer/features/input_loading.h"
 #include "client/viewer/link/calls.h"
 #include "client/viewer/look/theme.h"
 
@@ -23,7 +25,9 @@ class Files : public Feature {
     const OnPath open = [this](const QString& path) { Open(path); };
     menus.Add({Menu::kFile, "Open…", {QKeySequence("Ctrl+O")}, Need::kControl, true}, [this, open] {
       AskFileToOpen(bench_.window, "Open",
-                    {"Scenes, checkpoints and agents (*.toml *.png *.throng *.csv)"}, open);
+                    {QString("Scenes, checkpoints and agents (*.toml *.png *.throng %1)")
+                         .arg(kTablePatterns)},
+                    open);
     });
     menus.Add({Menu::kFile, "Open a Model's Folder…", {}, Need::kControl},
               [this, open] { AskFolder(bench_.window, "Open a Model's Folder", open); });
@@ -79,7 +83,7 @@ class Files : public Feature {
   void Open(const QString& path) {
     Session& session = bench_.session;
     const QFileInfo file(path);
-    if (file.suffix().compare("csv", Qt::CaseInsensitive) != 0) {
+    if (file.isDir() || !QDir::match(kTablePatterns, file.fileName())) {
       session.Open({.name = path.toStdString()});
       return;
     }
@@ -87,14 +91,7 @@ class Files : public Feature {
       bench_.notice.Warn("Agents need a simulation to go into. Pick a model first.");
       return;
     }
-    const auto load = [this, name = session.simulation().name(), source = path.toStdString(),
-                       title = file.fileName()](const client::Remote& remote) -> Session::Then {
-      return [this, title, warnings = calls::LoadAgents(remote, name, source)] {
-        warnings.empty() ? bench_.notice.Confirm("Read the agents of " + title)
-                         : bench_.notice.Warn(QString::fromStdString(warnings));
-      };
-    };
-    session.RunAs("Reading " + file.fileName().toStdString(), load);
+    LoadInput(bench_, "agents", path);
   }
 
   void SaveScene() {

@@ -1,12 +1,11 @@
-// Reads a PNG or a CSV file into one of the inputs that the model declares.
+// Reads a picture or a CSV file into one of the inputs that the model declares.
 #include <QAction>
-#include <QFileInfo>
 #include <QMenu>
 #include <string>
 
-#include "client/lib/upload.h"
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
+#include "client/viewer/features/input_loading.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -33,26 +32,12 @@ class Inputs : public Feature {
 
   void Ask(const v1::Input& input) {
     const bool mask = input.type() == v1::Input::TYPE_MASK;
-    AskFileToOpen(bench_.window, "Load " + Humanise(input.name()),
-                  {mask ? "Pictures and points (*.png *.csv)" : "Pictures (*.png)"},
-                  [this, name = input.name()](const QString& path) { Load(name, path); });
-  }
-
-  void Load(const std::string& input, const QString& path) {
-    const QString title = QFileInfo(path).fileName();
-    const auto load = [=, this, name = bench_.session.simulation().name()](
-                          const client::Remote& remote) -> Session::Then {
-      QStringList warnings;
-      client::InputFile file(path.toStdString());
-      client::WriteInput(remote, name, input, file, [&](const std::string& line) {
-        warnings << QString::fromStdString(line);
-      });
-      return [this, title, warnings] {
-        warnings.empty() ? bench_.notice.Confirm("Read " + title)
-                         : bench_.notice.Warn(warnings.join('\n'));
-      };
-    };
-    bench_.session.RunAs("Reading " + title.toStdString(), load);
+    const QString pictures = "*.png *.jpg *.jpeg *.webp";
+    AskFileToOpen(
+        bench_.window, "Load " + Humanise(input.name()),
+        {mask ? QString("Pictures and points (%1 %2 *.tsp)").arg(pictures, kTablePatterns)
+              : QString("Pictures (%1)").arg(pictures)},
+        [this, name = input.name()](const QString& path) { LoadInput(bench_, name, path); });
   }
 
   QMenu* choices_;

@@ -164,13 +164,6 @@ void ApplyPreset(const Remote& remote, const std::string& name, const std::strin
   remote.Call(&Stub::SetParameters, request);
 }
 
-std::string LoadAgents(const Remote& remote, const std::string& name, const std::string& path) {
-  client::InputFile file(path);
-  std::string warnings;
-  client::WriteInput(remote, name, "agents", file, AppendTo(warnings));
-  return warnings;
-}
-
 Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
                std::optional<uint32_t> id, double x, double y) {
   auto request = Named<v1::GetAgentRequest>(name);

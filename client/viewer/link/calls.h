@@ -41,8 +41,6 @@ void Pause(const Remote& remote, const std::string& name);
 void Step(const Remote& remote, const std::string& name, uint64_t steps);
 void Mutate(const Remote& remote, const std::string& name);
 void ApplyPreset(const Remote& remote, const std::string& name, const std::string& preset);
-// Returns the warnings, one for each line.
-std::string LoadAgents(const Remote& remote, const std::string& name, const std::string& path);
 
 struct Agent {
   uint32_t id = 0;

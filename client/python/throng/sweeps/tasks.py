@@ -12,10 +12,11 @@ from throng.client import Client
 from throng.errors import InvalidInputError, LimitError, SimulationFailedError
 from throng.measurement import Measurement
 from throng.names import covers
-from throng.scenes import InputFile, Setup
+from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.status import Status
 from throng.sweeps.design import Run, digest
+from throng.uploads import InputFile
 from throng.v1 import model_pb2, scene_pb2
 
 

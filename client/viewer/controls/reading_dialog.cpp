@@ -1,0 +1,91 @@
+#include "client/viewer/controls/reading_dialog.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDialog>
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QLocale>
+#include <map>
+#include <string>
+#include <utility>
+
+#include "client/viewer/look/parts.h"
+#include "client/viewer/look/text.h"
+
+namespace throng::viewer {
+namespace {
+
+using google::protobuf::Value;
+
+QComboBox* AddColumnChoice(QFormLayout& form, const std::string& field, const std::string& guess,
+                           const v1::ReadingAdvice& advice) {
+  auto* choice = new theme::Picker("Column for " + QString::fromStdString(field));
+  choice->addItem("No column", QString());
+  for (const std::string& header : advice.headers()) {
+    choice->addItem(QString::fromStdString(header), QString::fromStdString(header));
+  }
+  const QString guessed = QString::fromStdString(guess);
+  if (choice->findData(guessed) < 0 && !guess.empty()) choice->addItem(guessed, guessed);
+  choice->setCurrentIndex(guess.empty() ? 0 : choice->findData(guessed));
+  form.addRow(PlainLabel(QString::fromStdString(field)), choice);
+  return choice;
+}
+
+// The time within a moment, which may also name its column.
+Value& TimeIn(Value& moment) {
+  if (moment.struct_value().fields().empty()) return moment;
+  return moment.mutable_struct_value()->mutable_fields()->begin()->second;
+}
+
+QLineEdit* AddMomentField(QFormLayout& form, Value moment) {
+  const Value& time = TimeIn(moment);
+  auto* field =
+      new QLineEdit(time.has_number_value()
+                        ? QString::number(time.number_value(), 'f', QLocale::FloatingPointShortest)
+                        : QString::fromStdString(time.string_value()));
+  field->setObjectName("Moment");
+  field->setAccessibleName("Moment");
+  field->selectAll();
+  form.addRow("Moment", field);
+  return field;
+}
+
+}  // namespace
+
+void AskHowToRead(QWidget& window, const QString& title, const v1::ReadingAdvice& advice,
+                  std::function<void(const v1::Reading&)> accepted) {
+  QDialog* dialog = MakeDialog(window, title);
+  dialog->setMinimumWidth(460);
+  auto* column = new QVBoxLayout(dialog);
+  column->setContentsMargins(16, 14, 16, 14);
+  column->setSpacing(10);
+  column->addWidget(Paragraph(Sentence(advice.cause())));
+  auto* form = new QFormLayout;
+  column->addLayout(form);
+
+  const v1::Reading& advised = advice.reading();
+  std::map<std::string, QComboBox*> choices;
+  for (const auto& [field, guess] : std::map(advised.columns().begin(), advised.columns().end())) {
+    choices[field] = AddColumnChoice(*form, field, guess, advice);
+  }
+  QLineEdit* moment = advised.has_moment() ? AddMomentField(*form, advised.moment()) : nullptr;
+
+  AddDialogButtons(
+      *dialog, *column, advised.fit() ? "Fit to the World" : "Read",
+      [=, accepted = std::move(accepted)] {
+        v1::Reading reading = advised;
+        for (const auto& [field, choice] : choices) {
+          (*reading.mutable_columns())[field] = choice->currentData().toString().toStdString();
+        }
+        if (moment != nullptr) {
+          TimeIn(*reading.mutable_moment()).set_string_value(moment->text().toStdString());
+        }
+        accepted(reading);
+        dialog->accept();
+      });
+  dialog->open();
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,57 @@
+#include "client/viewer/features/input_loading.h"
+
+#include <QFileInfo>
+#include <QStringList>
+
+#include "client/lib/upload.h"
+#include "client/viewer/controls/reading_dialog.h"
+#include "client/viewer/look/text.h"
+
+namespace throng::viewer {
+namespace {
+
+void Send(const Workbench& bench, const v1::WriteInputRequest& request, const QString& path);
+
+void Ask(const Workbench& bench, const v1::WriteInputRequest& request, const QString& path,
+         const v1::ReadingAdvice& advice) {
+  AskHowToRead(bench.window, "Read " + Humanise(request.input()), advice,
+               [&bench, request, path](const v1::Reading& more) {
+                 v1::WriteInputRequest again = request;
+                 if (more.has_moment()) again.mutable_reading()->clear_moment();
+                 again.mutable_reading()->MergeFrom(more);
+                 Send(bench, again, path);
+               });
+}
+
+void Report(const Workbench& bench, const v1::WriteInputResponse& response, const QString& what) {
+  QStringList warnings;
+  for (const std::string& line : response.warnings()) warnings << QString::fromStdString(line);
+  warnings.empty() ? bench.notice.Confirm("Read " + what) : bench.notice.Warn(warnings.join('\n'));
+}
+
+void Send(const Workbench& bench, const v1::WriteInputRequest& request, const QString& path) {
+  const QString title = QFileInfo(path).fileName();
+  const auto load = [=, &bench](const client::Remote& remote) -> Session::Then {
+    client::InputFile file(path.toStdString());
+    try {
+      return [=, &bench, response = client::WriteInput(remote, request, file)] {
+        Report(bench, response, request.input() == "agents" ? "the agents of " + title : title);
+        if (response.has_advice()) Ask(bench, request, path, response.advice());
+      };
+    } catch (const client::Misread& misread) {
+      return [=, &bench, advice = misread.advice()] { Ask(bench, request, path, advice); };
+    }
+  };
+  bench.session.RunAs("Reading " + title.toStdString(), load);
+}
+
+}  // namespace
+
+void LoadInput(const Workbench& bench, const std::string& input, const QString& path) {
+  auto request = client::Named<v1::WriteInputRequest>(bench.session.simulation().name());
+  request.set_input(input);
+  request.set_file_name(QFileInfo(path).fileName().toStdString());
+  Send(bench, request, path);
+}
+
+}  // namespace throng::viewer
