@@ -117,11 +117,11 @@ std::vector<std::string> ColumnChoice::Warnings(const std::vector<std::string>& 
   return warning(fmt::format("column {} ({})", unused[0] + 1, ListHeaders(unused)));
 }
 
-void ColumnChoice::RefuseWithout(const std::vector<std::string>& axes, bool all_axes) const {
+v1::ReadingAdvice ColumnChoice::AdviceWithout(const std::vector<std::string>& axes, bool all_axes) const {
   std::vector<std::size_t> left = Unused();
   const std::string others =
       left.empty() ? ""
-                   : fmt::format(", and it is not known what to do with {}", ListHeaders(left));
+                   : fmt::format(", but has {}", ListHeaders(left));
   v1::ReadingAdvice advice = Advice(fmt::format("{} has no column named {}{}", sheet_.file_name(),
                                                 fmt::join(axes, " or "), others));
   bool guessed = false;
@@ -142,7 +142,7 @@ void ColumnChoice::RefuseWithout(const std::vector<std::string>& axes, bool all_
       Advise(advice, axes[i], sheet_.headers()[left[i]]);
     }
   }
-  throw AdvisedError(advice);
+  return advice;
 }
 
 std::string ColumnChoice::ListHeaders(const std::vector<std::size_t>& columns) const {

@@ -32,8 +32,8 @@ class ColumnChoice {
   std::vector<std::size_t> Unused() const;
   // A line for each unused column, up to a handful.
   std::vector<std::string> Warnings(const std::vector<std::string>& fields) const;
-  // Throws AdvisedError, with the unused columns that seem to hold these axes.
-  [[noreturn]] void RefuseWithout(const std::vector<std::string>& axes, bool all_axes) const;
+  // For a sheet that lacks these axes: the unused columns that seem to hold them.
+  v1::ReadingAdvice AdviceWithout(const std::vector<std::string>& axes, bool all_axes) const;
 
  private:
   // Those with this key, or failing that with this key and a unit.

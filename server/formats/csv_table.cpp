@@ -11,6 +11,7 @@
 
 #include "server/base/names.h"
 #include "server/base/text.h"
+#include "server/formats/advice.h"
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
@@ -41,8 +42,15 @@ class TableReader {
       table_.columns.push_back({.spec = spec, .index = *index});
     }
     std::ranges::stable_sort(table_.columns, {}, &CsvTable::Column::index);
-    CheckPosition(wanted);
-    moment_ = Moment(sheet_, choice_, reading.moment());
+    // One refusal gives both the moment and the columns, if both are wanting.
+    v1::ReadingAdvice on_moment;
+    try {
+      moment_ = Moment(sheet_, choice_, reading.moment());
+    } catch (const AdvisedError& error) {
+      on_moment = error.advice();
+    }
+    CheckPosition(wanted, on_moment);
+    if (on_moment.has_reading()) throw AdvisedError(on_moment);
     std::ranges::copy(choice_.Warnings(FieldsOf(wanted)), std::back_inserter(table_.warnings));
   }
 
@@ -64,7 +72,7 @@ class TableReader {
   }
 
   // A column that is not understood may well be the position, which must not be made up instead.
-  void CheckPosition(const Specs& wanted) {
+  void CheckPosition(const Specs& wanted, const v1::ReadingAdvice& on_moment) {
     std::vector<std::string> missing;
     for (const ColumnSpec& spec : wanted) {
       if (spec.axis && !choice_.IsChosen(spec.name) && !choice_.Find(spec.name)) {
@@ -77,9 +85,16 @@ class TableReader {
       any_axis = any_axis || column.spec.axis;
       if (column.spec.axis && !UnitOf(column).empty()) units.insert(UnitOf(column));
     }
-    const bool any_unknown = std::ranges::any_of(
-        choice_.Unused(), [&](std::size_t index) { return !NamesTime(sheet_.headers()[index]); });
-    if (!missing.empty() && any_unknown) choice_.RefuseWithout(missing, !any_axis);
+    if (!missing.empty() && !choice_.Unused().empty()) {
+      v1::ReadingAdvice advice = choice_.AdviceWithout(missing, !any_axis);
+      const auto unguessed = [](const auto& entry) { return entry.second.empty(); };
+      if (std::ranges::any_of(advice.reading().columns(), unguessed)) {
+        advice.mutable_cause()->append(" (an empty header leaves a field to the model)");
+      }
+      if (on_moment.has_reading()) advice.mutable_cause()->append(". Also, " + on_moment.cause());
+      advice.mutable_reading()->MergeFrom(on_moment.reading());
+      throw AdvisedError(advice);
+    }
     if (table_.columns.empty()) {
       throw Invalid("{} has none of the columns {}", table_.file_name, Listed(FieldsOf(wanted)));
     }

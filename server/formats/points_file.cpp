@@ -10,6 +10,7 @@
 #include "server/base/names.h"
 #include "server/base/printable.h"
 #include "server/base/text.h"
+#include "server/formats/advice.h"
 #include "server/formats/column_choice.h"
 #include "server/formats/column_names.h"
 #include "server/formats/moment.h"
@@ -105,7 +106,7 @@ class PointsReader {
         missing.emplace_back(FieldOf(axis));
       }
     }
-    if (!missing.empty()) choice_.RefuseWithout(missing, axes_.empty());
+    if (!missing.empty()) throw AdvisedError(choice_.AdviceWithout(missing, axes_.empty()));
   }
 
   // Such as "gps_lat" and "gps_lon", which must not be advised as x and y.
