@@ -10,8 +10,8 @@
 #include <string_view>
 
 #include "client/lib/address.h"
+#include "client/lib/endings.h"
 #include "client/lib/input_error.h"
-#include "client/lib/paths.h"
 
 namespace throng::cli {
 namespace {
@@ -68,9 +68,7 @@ std::string ParsePath(const std::string& text) {
 }
 
 std::string ParseSavePath(const std::string& text) {
-  for (const char* other : {".csv", ".mp4", ".png", ".webp"}) {
-    if (client::ExtensionOf(text) == other) Refuse(text, "a .throng or .toml file");
-  }
+  client::RefuseOtherFormats(text, "a simulation", {".throng", ".toml"});
   return ParsePath(text);
 }
 

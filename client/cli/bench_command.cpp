@@ -12,6 +12,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/labels.h"
 #include "client/cli/text.h"
+#include "client/lib/endings.h"
 #include "client/lib/input_error.h"
 #include "client/lib/output_file.h"
 #include "client/lib/paths.h"
@@ -95,6 +96,7 @@ void Compare(const Context& context, const std::vector<std::string>& paths) {
 void Bench(const Context& context, const BenchOptions& options) {
   if (!options.compare.empty()) return Compare(context, options.compare);
   // A path that cannot be written is refused before the work.
+  client::RefuseOtherFormats(options.out.value_or(""), "the report", {".json"});
   const bool keeps_partial = options.out && !client::OutputFile(*options.out).draft().empty();
   const std::string partial = client::PartialPath(options.out.value_or("")).string();
   const auto show = [&](const std::string& text) {

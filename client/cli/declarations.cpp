@@ -111,9 +111,11 @@ void AddView(CLI::App& app, ViewOptions& view) {
 }
 
 void AddOutputs(CLI::App& app, OutputOptions& options) {
-  Add(app, "--agents-out", "FILE", options.agents_out, ParsePath, "Write the final agents as CSV");
-  Add(app, "--stats-out", "FILE", options.stats_out, ParsePath, "Record the stats as CSV");
-  Add(app, "--trajectory-out", "FILE", options.trajectory_out, ParsePath, "Record agents as CSV");
+  Add(app, "--agents-out", "FILE", options.agents_out, ParsePath,
+      "Write the final agents as .csv, .tsv, .csv.gz, .tsv.gz or .npz");
+  Add(app, "--stats-out", "FILE", options.stats_out, ParsePath, "Record the stats, likewise");
+  Add(app, "--trajectory-out", "FILE", options.trajectory_out, ParsePath,
+      "Record agents, likewise");
   auto* video = Add(app, "--video", "FILE", options.video, ParsePath,
                     "Record a .webp or .mp4, or PNGs such as frames/%05d.png");
   Add(app, "--fps", "R", options.frames_per_second, ParsePositive,
@@ -228,7 +230,8 @@ void Declare(CLI::App& app, ImageOptions& options) {
 }
 
 void Declare(CLI::App& app, AgentsOptions& options) {
-  AddFile(app, options, ParsePath, "A CSV file, or - for standard output");
+  AddFile(app, options, ParsePath,
+          "A .csv, .tsv, .csv.gz, .tsv.gz or .npz file, or - for standard output");
 }
 
 void Declare(CLI::App& app, SaveOptions& options) {

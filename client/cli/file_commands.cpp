@@ -1,3 +1,4 @@
+#include <memory>
 #include <string>
 
 #include "client/cli/commands.h"
@@ -6,7 +7,7 @@
 #include "client/cli/simulation_report.h"
 #include "client/cli/text.h"
 #include "client/cli/views.h"
-#include "client/lib/agents_csv.h"
+#include "client/lib/agents_writer.h"
 #include "client/lib/input_error.h"
 #include "client/lib/saving.h"
 #include "client/lib/upload.h"
@@ -16,22 +17,26 @@ namespace {
 
 using client::OutputFile;
 
-// `fill` writes the file, and returns what --json is to say about it.
-template <typename Fill>
-void WriteFile(const Context& context, const FileOptions& options, Fill fill) {
+std::unique_ptr<OutputFile> OpenFile(const std::string& path) {
+  return std::make_unique<OutputFile>(path);
+}
+
+// `fill` writes what `open` has opened, and returns what --json is to say about it.
+template <typename Open, typename Fill>
+void WriteFile(const Context& context, const FileOptions& options, Open open, Fill fill) {
   if (context.json && client::IsStandardOutput(options.path)) {
     throw client::InputError("--json and the file cannot share standard output");
   }
-  OutputFile file(options.path);
+  const auto file = open(options.path);
   Json report = {{"name", options.name}, {"file", options.path}};
-  report.update(fill(Connect(context), file));
-  file.Commit();
+  report.update(fill(Connect(context), *file));
+  file->Commit();
   if (context.json) PrintJson(report);
 }
 
 // Saves the present, or with `history` the way there.
 void SaveAs(const Context& context, const FileOptions& options, bool history) {
-  WriteFile(context, options, [&](const Remote& remote, OutputFile& file) -> Json {
+  WriteFile(context, options, OpenFile, [&](const Remote& remote, OutputFile& file) -> Json {
     if (!client::NamesScene(options.path)) {
       const auto write = history ? client::WriteRecording : client::WriteCheckpoint;
       return {{"kind", history ? "recording" : "checkpoint"},
@@ -48,7 +53,7 @@ void SaveAs(const Context& context, const FileOptions& options, bool history) {
 
 void Image(const Context& context, const ImageOptions& options) {
   client::PictureFormatOf(options.file.path);
-  WriteFile(context, options.file, [&](const Remote& remote, OutputFile& file) -> Json {
+  WriteFile(context, options.file, OpenFile, [&](const Remote& remote, OutputFile& file) -> Json {
     const auto taken =
         client::WritePicture(remote, options.file.name, MakeView(options.view), file);
     return {{"step", taken.step}, {"width", taken.width}, {"height", taken.height}};
@@ -56,11 +61,12 @@ void Image(const Context& context, const ImageOptions& options) {
 }
 
 void Agents(const Context& context, const AgentsOptions& options) {
-  WriteFile(context, options, [&](const Remote& remote, OutputFile& file) -> Json {
-    client::AgentsCsvWriter writer(file, client::AgentsCsvWriter::Layout::kAgents);
-    const auto snapshot = writer.Append(remote, options.name);
-    return {{"step", snapshot.step}, {"agents", snapshot.agents}};
-  });
+  WriteFile(context, options, client::OpenTable,
+            [&](const Remote& remote, client::TableWriter& table) -> Json {
+              client::AgentsWriter writer(table, client::AgentsWriter::Layout::kAgents);
+              const auto snapshot = writer.Append(remote, options.name);
+              return {{"step", snapshot.step}, {"agents", snapshot.agents}};
+            });
 }
 
 void Save(const Context& context, const SaveOptions& options) { SaveAs(context, options, false); }

@@ -9,6 +9,7 @@
 #include "client/cli/connect.h"
 #include "client/cli/json.h"
 #include "client/cli/text.h"
+#include "client/lib/endings.h"
 #include "client/lib/input_error.h"
 #include "client/lib/network.h"
 #include "client/lib/output_file.h"
@@ -91,6 +92,8 @@ void Network(const Context& context, const NetworkOptions& options) {
   if (options.graphml && options.graphml == options.svg) {
     throw client::InputError("--graphml and --svg name the same file");
   }
+  client::RefuseOtherFormats(options.graphml.value_or(""), "GraphML", {".graphml", ".xml"});
+  client::RefuseOtherFormats(options.svg.value_or(""), "SVG", {".svg", ".xml"});
   std::optional<client::OutputFile> graphml;
   std::optional<client::OutputFile> svg;
   if (options.graphml) graphml.emplace(*options.graphml);

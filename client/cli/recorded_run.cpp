@@ -11,7 +11,7 @@
 namespace throng::cli {
 namespace {
 
-using Layout = client::AgentsCsvWriter::Layout;
+using Layout = client::AgentsWriter::Layout;
 
 // Whether the simulation is out of reach, so that the failure is not just one output's.
 bool EndsRun(const std::exception& error) {

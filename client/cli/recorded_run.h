@@ -9,9 +9,9 @@
 #include "client/cli/connect.h"
 #include "client/cli/options.h"
 #include "client/cli/run_outputs.h"
-#include "client/lib/agents_csv.h"
-#include "client/lib/stats_csv.h"
+#include "client/lib/agents_writer.h"
 #include "client/lib/stats_recorder.h"
+#include "client/lib/stats_writer.h"
 #include "client/lib/stepper.h"
 #include "client/lib/video/video_recorder.h"
 
@@ -58,10 +58,10 @@ class RecordedRun {
   v1::Simulation latest_;
   bool stepped_ = false;
 
-  std::optional<client::StatsCsvWriter> stats_;
+  std::optional<client::StatsWriter> stats_;
   std::optional<client::StatsRecorder> recorder_;
-  std::optional<client::AgentsCsvWriter> trajectory_;
-  std::optional<client::AgentsCsvWriter> agents_;
+  std::optional<client::AgentsWriter> trajectory_;
+  std::optional<client::AgentsWriter> agents_;
   std::optional<client::VideoRecorder> video_;
 };
 

@@ -107,10 +107,11 @@ void RecordedRun::KeepUnfinished() {
   // Waits for the frames that are being written.
   video_.reset();
   outputs_.KeepPartial(outputs_.video);
-  for (client::Output* output :
-       {outputs_.stats, outputs_.trajectory, outputs_.save, outputs_.agents, outputs_.image}) {
-    outputs_.KeepPartial(output);
-  }
+  outputs_.KeepPartial(outputs_.stats);
+  outputs_.KeepPartial(outputs_.trajectory);
+  outputs_.KeepPartial(outputs_.save);
+  outputs_.KeepPartial(outputs_.agents);
+  outputs_.KeepPartial(outputs_.image);
 }
 
 std::string RecordedRun::LeaveOnServer() {

@@ -17,6 +17,15 @@ namespace throng::cli {
 
 using client::InputError;
 
+template <typename Opener>
+auto* RunOutputs::Open(const std::optional<std::string>& path, Opener open) {
+  if (path) Claim(*path);
+  auto output = path ? open(*path) : nullptr;
+  auto* const opened = output.get();
+  if (path) entries_[opened] = {std::move(output), *path};
+  return opened;
+}
+
 RunOutputs::RunOutputs(const OutputOptions& options) {
   if (options.every && !options.stats_out && !options.trajectory_out && !options.video) {
     throw InputError("--every requires --stats-out, --trajectory-out or --video");
@@ -26,11 +35,14 @@ RunOutputs::RunOutputs(const OutputOptions& options) {
         "--size, --zoom, --centre, --yaw, --pitch and --follow require --image or --video");
   }
   if (options.image) client::PictureFormatOf(*options.image);
-  agents = Open(options.agents_out);
-  trajectory = Open(options.trajectory_out);
-  stats = Open(options.stats_out);
-  image = Open(options.image);
-  save = Open(options.save);
+  agents = Open(options.agents_out, client::OpenTable);
+  trajectory = Open(options.trajectory_out, client::OpenTable);
+  stats = Open(options.stats_out, client::OpenTable);
+  const auto open_file = [](const std::string& path) {
+    return std::make_unique<client::OutputFile>(path);
+  };
+  image = Open(options.image, open_file);
+  save = Open(options.save, open_file);
   if (options.video) {
     Claim(*options.video);
     auto writer = client::OpenVideo(*options.video, options.frames_per_second);
@@ -92,15 +104,6 @@ std::string RunOutputs::DescribeTrouble(const std::string& cause) const {
   if (parts.empty()) return "";
   if (!kept_.empty()) parts.push_back(fmt::format("kept {}", fmt::join(kept_, ", ")));
   return fmt::format("{}", fmt::join(parts, "; "));
-}
-
-client::OutputFile* RunOutputs::Open(const std::optional<std::string>& path) {
-  if (!path) return nullptr;
-  Claim(*path);
-  auto file = std::make_unique<client::OutputFile>(*path);
-  client::OutputFile* const opened = file.get();
-  entries_[opened] = {std::move(file), *path};
-  return opened;
 }
 
 void RunOutputs::Claim(const std::string& path) {

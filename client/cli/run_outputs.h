@@ -10,6 +10,7 @@
 
 #include "client/cli/options.h"
 #include "client/lib/output_file.h"
+#include "client/lib/table/table_writer.h"
 #include "client/lib/video/video_writer.h"
 
 namespace throng::cli {
@@ -38,9 +39,9 @@ class RunOutputs {
   // well.
   std::string DescribeTrouble(const std::string& cause) const;
 
-  client::OutputFile* agents = nullptr;
-  client::OutputFile* trajectory = nullptr;
-  client::OutputFile* stats = nullptr;
+  client::TableWriter* agents = nullptr;
+  client::TableWriter* trajectory = nullptr;
+  client::TableWriter* stats = nullptr;
   client::OutputFile* image = nullptr;
   client::OutputFile* save = nullptr;
   client::VideoWriter* video = nullptr;
@@ -53,7 +54,9 @@ class RunOutputs {
     bool closed = false;
   };
 
-  client::OutputFile* Open(const std::optional<std::string>& path);
+  // `open` takes the path, and returns a unique_ptr to an output.
+  template <typename Opener>
+  auto* Open(const std::optional<std::string>& path, Opener open);
   void Claim(const std::string& path);
 
   std::map<const client::Output*, Entry> entries_;

@@ -4,8 +4,11 @@ add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/private_socket.cpp 
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC input_file.cpp output_file.cpp paths.cpp)
+add_library(throng_files STATIC endings.cpp input_file.cpp output_file.cpp paths.cpp)
 target_link_libraries(throng_files PUBLIC throng_os PRIVATE fmt::fmt)
+
+# Writing tables in the format of their endings.
+add_subdirectory(table)
 
 # Reaching a server.
 add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp
@@ -14,11 +17,12 @@ target_link_libraries(throng_client PUBLIC throng_service throng_files
                       PRIVATE fmt::fmt Threads::Threads)
 
 # Blocking calls that move data between those files and a server.
-add_library(throng_batch STATIC agents_csv.cpp model_folder.cpp model_watcher.cpp
+add_library(throng_batch STATIC agents_writer.cpp model_folder.cpp model_watcher.cpp
                                 network.cpp reconnector.cpp saving.cpp scoped_simulation.cpp
-                                source.cpp stats_csv.cpp stats_recorder.cpp stepper.cpp
+                                source.cpp stats_recorder.cpp stats_writer.cpp stepper.cpp
                                 upload.cpp)
-target_link_libraries(throng_batch PUBLIC throng_client Threads::Threads PRIVATE fmt::fmt)
+target_link_libraries(throng_batch PUBLIC throng_client throng_table Threads::Threads
+                      PRIVATE fmt::fmt)
 
 # Watching a simulation live.
 add_subdirectory(stream)

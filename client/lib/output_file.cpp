@@ -68,6 +68,16 @@ void OutputFile::MarkWhole() {
   if (whole_bytes_ - flushed_whole_bytes_ >= kFlushBytes) Flush();
 }
 
+void OutputFile::MarkWholeBefore(std::string_view trailer) {
+  if (!draft_.empty()) {
+    // It holds its place until the next Write goes over it.
+    if (std::fwrite(trailer.data(), 1, trailer.size(), file_.get()) != trailer.size()) Fail();
+    Flush();
+    if (std::fseek(file_.get(), -static_cast<long>(trailer.size()), SEEK_CUR) != 0) Fail();
+  }
+  whole_bytes_ = flushed_whole_bytes_ = bytes_;
+}
+
 std::uint64_t OutputFile::CutBack() {
   if (draft_.empty()) {
     if (bytes_ == whole_bytes_) return bytes_;

@@ -34,11 +34,16 @@ class OutputFile : public Output {
   void Write(std::string_view bytes);
   // Notes that the file would be valid if it ended here.
   void MarkWhole();
+  // The same, if a trailer followed. There will be room for that after CutBack, even on a full
+  // disk.
+  void MarkWholeBefore(std::string_view trailer);
   // Drops all after the latest such place that could be written, and returns the length that is
   // left. Without a draft, there must be nothing to drop.
   std::uint64_t CutBack();
   // Makes the next Write replace the first bytes. Needs a draft.
   void Rewind();
+  // Lets other readers of the draft see all that was written.
+  void Flush();
 
   void Commit() override;
   // Cuts back first.
@@ -48,7 +53,6 @@ class OutputFile : public Output {
 
  private:
   os::File OpenDraft();
-  void Flush();
   void Seal();
   std::string DescribeFailure() const;
   [[noreturn]] void Fail();

@@ -95,8 +95,14 @@ std::string ExtensionOf(const std::filesystem::path& path) {
   return extension;
 }
 
+std::string EndingOf(const std::filesystem::path& path) {
+  const std::string extension = ExtensionOf(path);
+  return extension == ".gz" ? ExtensionOf(path.stem()) + extension : extension;
+}
+
 fs::path PartialPath(fs::path path) {
-  return path.replace_extension(".partial" + path.extension().string());
+  std::string name = path.filename().string();
+  return path.replace_filename(name.insert(name.size() - EndingOf(path).size(), ".partial"));
 }
 
 // Links in the folders are resolved, because ".." in a relative path would not lead back over them.

@@ -7,7 +7,9 @@ namespace throng::client {
 
 // Such as ".png", in lower case however the path spells it.
 std::string ExtensionOf(const std::filesystem::path& path);
-// NAME.partial.EXT for NAME.EXT.
+// The same, but ".csv.gz" where that is ".gz".
+std::string EndingOf(const std::filesystem::path& path);
+// NAME.partial.EXT for NAME.EXT, where EXT is the whole ending.
 std::filesystem::path PartialPath(std::filesystem::path path);
 // The path from the root, as the API takes it and scenes come to hold it. It has '/' between its
 // parts, "$USER" for the name of the user's own folder, and U+FFFD with two hexadecimal digits

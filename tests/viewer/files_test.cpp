@@ -127,6 +127,19 @@ TEST_F(FilesTest, ABadFileOrPathIsExplainedAndChangesNothing) {
   EXPECT_TRUE(Eventually([&] { return user::Read(*window, "agents") == "2"; }));
 }
 
+TEST_F(FilesTest, AnEndingOfAnotherFormatIsRefusedWithTheValidOne) {
+  const auto window = CreateAndOpen("shown");
+  const auto expect_refused = [&](const char* keys, const QString& name, const QString& valid) {
+    user::Press(*window, keys);
+    user::ChooseFile(*window, folder_.filePath(name));
+    EXPECT_TRUE(WillSay(*window, "notice", name + "' must end in " + valid));
+    EXPECT_FALSE(QFile::exists(folder_.filePath(name)));
+  };
+  expect_refused("Ctrl+S", "scene.throng", ".toml");
+  expect_refused("Ctrl+Shift+S", "state.toml", ".throng");
+  expect_refused("Ctrl+E", "run.mp4", ".throng");
+}
+
 TEST_F(FilesTest, ARecordingReplaysItsStrokesAndAWrongHashIsReported) {
   const auto window = CreateAndOpen("shown");
   HashAfterStep("shown", 2);

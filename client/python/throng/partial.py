@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from throng.endings import split_ending
 from throng.errors import ThrongError
 from throng.interruption import undisturbed
 
@@ -11,7 +12,7 @@ from throng.interruption import undisturbed
 def partial_path(path: Path) -> Path:
     """Returns NAME.partial.EXT for NAME.EXT. It lies with the drafts, beside a link's target."""
     target = path.resolve() if path.is_symlink() else path
-    return target.with_name(f"{target.stem}.partial{path.suffix}")
+    return target.with_name(f"{split_ending(target)[0]}.partial{split_ending(path)[1]}")
 
 
 def attach(error: BaseException, made: object) -> None:

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <string>
 
+#include "client/lib/endings.h"
 #include "client/lib/output_file.h"
 #include "client/lib/paths.h"
 #include "client/viewer/controls/card.h"
@@ -35,6 +36,7 @@ QPolygonF CourseOf(const v1::NetworkLink& link) {
 }
 
 void WriteNetwork(const client::Remote& remote, const std::string& name, const std::string& path) {
+  client::RefuseOtherFormats(path, "a network", {".svg", ".graphml", ".xml"});
   client::OutputFile file(path);
   auto request = client::Named<v1::MeasureNetworkRequest>(name);
   request.set_svg(client::ExtensionOf(path) == ".svg");

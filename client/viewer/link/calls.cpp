@@ -6,6 +6,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "client/lib/endings.h"
 #include "client/lib/input_file.h"
 #include "client/lib/model_folder.h"
 #include "client/lib/model_watcher.h"
@@ -187,6 +188,7 @@ Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& vi
 
 void SaveScene(const Remote& remote, const std::string& name,
                const std::optional<v1::Camera>& camera, const std::string& path) {
+  client::RefuseOtherFormats(path, "a scene", {".toml"});
   auto request = Named<v1::SaveSceneRequest>(name);
   if (camera) *request.mutable_camera() = *camera;
   client::OutputFile file(path);
@@ -195,12 +197,14 @@ void SaveScene(const Remote& remote, const std::string& name,
 }
 
 void SaveCheckpoint(const Remote& remote, const std::string& name, const std::string& path) {
+  client::RefuseOtherFormats(path, "a checkpoint", {".throng"});
   client::OutputFile file(path);
   client::WriteCheckpoint(remote, name, file);
   file.Commit();
 }
 
 void SaveRecording(const Remote& remote, const std::string& name, const std::string& path) {
+  client::RefuseOtherFormats(path, "a recording", {".throng"});
   client::OutputFile file(path);
   client::WriteRecording(remote, name, file);
   file.Commit();

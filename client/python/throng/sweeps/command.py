@@ -90,7 +90,11 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("plan", metavar="PLAN.toml")
-    add("--output", metavar="F.csv", help="the table, in place of the plan's output")
+    add(
+        "--output",
+        metavar="F",
+        help="the table, in place of the plan's output: .csv, .tsv, .csv.gz, .tsv.gz or .npz",
+    )
     add("--server", metavar="ADDRESS", help="by default THRONG_SERVER, or else a private server")
     add("--token-file", metavar="F", help="holds the server's token; by default THRONG_TOKEN")
     add("--tls-ca", metavar="F", help="the PEM certificate to trust; by default THRONG_CA")

@@ -5,12 +5,13 @@ import importlib.util
 from pathlib import Path
 
 from throng import optional, partial
+from throng.endings import split_ending
 from throng.errors import warn
 from throng.files import as_path, check_writable
 from throng.scenes import Setup
 from throng.sweeps.plan import Plan, refusal
 from throng.sweeps.results import SweepResults
-from throng.sweeps.spreadsheet import write_csv
+from throng.sweeps.tables import TABLE_ENDINGS, write_table
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,11 +28,14 @@ def find_outputs(plan: Plan) -> Outputs | None:
     if plan.output is None:
         return None
     table = as_path(plan.output)
-    if table.suffix.lower() != ".csv":
-        raise refusal(plan.origins, "output", f"the output {table} must end in .csv")
+    stem, ending = split_ending(table)
+    if ending.lower() not in TABLE_ENDINGS:
+        valid = " or ".join(TABLE_ENDINGS)
+        raise refusal(plan.origins, "output", f"the output {table} must end in {valid}")
     plots = importlib.util.find_spec("matplotlib") if plan.plot is None else plan.plot
-    plot = table.with_suffix(".plot.png") if plots else None
-    return Outputs(table, table.with_suffix(".summary.csv"), table.with_suffix(".journal"), plot)
+    plot = table.with_name(f"{stem}.plot.png") if plots else None
+    summary = table.with_name(f"{stem}.summary{ending.lower()}")
+    return Outputs(table, summary, table.with_name(f"{stem}.journal"), plot)
 
 
 def check_outputs(plan: Plan, outputs: Outputs) -> None:
@@ -79,4 +83,4 @@ def keep_partial_outputs(results: SweepResults, outputs: Outputs, error: BaseExc
     ):
         kept = partial.partial_path(path)
         with partial.keeping(error, what, kept):
-            write_csv(kept, rows, like=path)
+            write_table(kept, rows, like=path)

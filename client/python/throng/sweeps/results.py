@@ -13,7 +13,7 @@ from throng.files import PathLike, as_path, write_file
 from throng.names import covers, select_stats
 from throng.sweeps.design import Run
 from throng.sweeps.plan import Plan, varied
-from throng.sweeps.spreadsheet import write_csv
+from throng.sweeps.tables import write_table
 from throng.sweeps.tasks import Outcome
 from throng.v1 import model_pb2
 
@@ -95,12 +95,12 @@ class SweepResults:
         return plot_summary(self._plan, self._model, rows, columns, chosen or self._telling(rows))
 
     def save_table(self, path: PathLike) -> None:
-        """Writes `rows` as CSV."""
-        write_csv(path, self.rows())
+        """Writes `rows` as .csv, .tsv, .csv.gz, .tsv.gz or .npz, by the path's ending."""
+        write_table(path, self.rows())
 
     def save_summary(self, path: PathLike) -> None:
-        """Writes `summary_rows` as CSV."""
-        write_csv(path, self.summary_rows())
+        """Writes `summary_rows`, in the same formats."""
+        write_table(path, self.summary_rows())
 
     def save_plot(self, path: PathLike) -> None:
         """Writes `plot` in the format of the path's extension, such as .png, .svg or .pdf."""

@@ -2,21 +2,16 @@
 
 import csv
 import functools
+import io
 import json
 import re
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
-
-from throng.files import PathLike, as_path, drafting
+from typing import Any, BinaryIO
 
 
-def write_csv(path: PathLike, rows: Iterable[dict[str, Any]], like: Path | None = None) -> None:
-    with (
-        drafting(as_path(path), like) as draft,
-        draft.open("w", encoding="utf-8", newline="") as file,
-    ):
-        writer = csv.writer(file, lineterminator="\n")
+def write_csv(file: BinaryIO, rows: Iterable[dict[str, Any]], delimiter: str) -> None:
+    with io.TextIOWrapper(file, encoding="utf-8", newline="") as text:
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
         for index, row in enumerate(rows):
             if index == 0:
                 writer.writerow(map(_cell, row))

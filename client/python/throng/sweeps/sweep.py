@@ -51,7 +51,7 @@ def sweep(
     """Does every run of a plan. With an `output`, it writes its files, and resumes if run again.
 
     If anything cuts it short, Ctrl-C included, the exception's `partial` has the finished runs, and
-    so has NAME.partial.csv.
+    so has NAME.partial.EXT.
 
     Args:
         plan: A plan, or the path of a plan file.

@@ -4,24 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "client/lib/output_file.h"
+#include "client/lib/table/table_writer.h"
 #include "throng/v1/model.pb.h"
 
 namespace throng::client {
 
-// Writes a stats CSV. The first row fixes its columns.
-class StatsCsvWriter {
+// Puts stats into a table. The first row fixes its columns.
+class StatsWriter {
  public:
   // Both must outlive the writer.
-  StatsCsvWriter(const v1::Model& model, OutputFile& file) : model_(model), file_(file) {}
+  StatsWriter(const v1::Model& model, TableWriter& table) : model_(model), table_(table) {}
 
   void Append(std::uint64_t step, const google::protobuf::Map<std::string, double>& stats);
 
  private:
   const v1::Model& model_;
-  OutputFile& file_;
-  bool has_header_ = false;
+  TableWriter& table_;
   std::vector<std::string> keys_;
+  std::vector<TableColumn> columns_;
 };
 
 }  // namespace throng::client

@@ -3,13 +3,13 @@
 #include <cstdint>
 #include <string>
 
-#include "client/lib/output_file.h"
 #include "client/lib/remote.h"
+#include "client/lib/table/table_writer.h"
 
 namespace throng::client {
 
-// Writes agents as they arrive, with floats that read back exactly.
-class AgentsCsvWriter {
+// Puts agents into a table as they arrive.
+class AgentsWriter {
  public:
   // A trajectory has the step in front of each row.
   enum class Layout { kAgents, kTrajectory };
@@ -19,20 +19,18 @@ class AgentsCsvWriter {
     std::uint64_t agents = 0;
   };
 
-  AgentsCsvWriter(OutputFile& file, Layout layout) : file_(file), layout_(layout) {}
+  AgentsWriter(TableWriter& table, Layout layout) : table_(table), layout_(layout) {}
 
   // Adds a row for each of the simulation's present agents. After a CallError, a call at the same
   // step adds the rest.
   Snapshot Append(const Remote& remote, const std::string& simulation);
 
  private:
-  void WriteHeader(const v1::ReadAgentsResponse& chunk);
   // Takes the number of rows that came before the chunk, and returns that with its own.
   std::uint64_t WriteRows(const v1::ReadAgentsResponse& chunk, std::uint64_t before);
 
-  OutputFile& file_;
+  TableWriter& table_;
   Layout layout_;
-  bool has_header_ = false;
   // Of an unfinished Append.
   std::uint64_t rows_written_ = 0;
 };

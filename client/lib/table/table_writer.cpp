@@ -1,0 +1,38 @@
+#include "client/lib/table/table_writer.h"
+
+#include <bit>
+#include <stdexcept>
+
+#include "client/lib/endings.h"
+#include "client/lib/paths.h"
+#include "client/lib/table/npz_table.h"
+#include "client/lib/table/text_table.h"
+
+namespace throng::client {
+
+static_assert(std::endian::native == std::endian::little, "columns are copied as they lie");
+
+void TableWriter::Append(const std::vector<TableColumn>& columns, const TableRows& rows) {
+  if (columns_.empty()) {
+    columns_ = columns;
+    Begin();
+  }
+  if (columns != columns_) throw std::runtime_error("the columns changed during the run");
+  const std::size_t count = rows.at(0).size() / columns.at(0).cell_bytes();
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (rows.at(i).size() != count * columns[i].cell_bytes()) {
+      throw std::runtime_error("the server sent columns of different lengths");
+    }
+  }
+  Add(rows, count);
+}
+
+std::unique_ptr<TableWriter> OpenTable(const std::string& path) {
+  RefuseOtherFormats(path, "a table", {".csv", ".tsv", ".csv.gz", ".tsv.gz", ".npz"});
+  const std::string ending = EndingOf(path);
+  if (ending == ".npz") return OpenNpzTable(path);
+  const char delimiter = ending == ".tsv" || ending == ".tsv.gz" ? '\t' : ',';
+  return ending.ends_with(".gz") ? OpenGzipTable(path, delimiter) : OpenTextTable(path, delimiter);
+}
+
+}  // namespace throng::client

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/lib/output.h"
+
+namespace throng::client {
+
+struct TableColumn {
+  enum class Type { kUint32, kUint64, kFloat, kDouble };
+
+  std::string name;
+  Type type = Type::kFloat;
+
+  std::size_t cell_bytes() const { return type == Type::kUint32 || type == Type::kFloat ? 4 : 8; }
+  bool operator==(const TableColumn&) const = default;
+};
+
+// Some rows: for each column, its numbers as they lie in memory.
+using TableRows = std::vector<std::string_view>;
+
+// Writes a table of numbers as its rows arrive, in bounded memory. Equal rows give equal bytes,
+// however they are divided among the calls. All methods throw std::runtime_error.
+class TableWriter : public Output {
+ public:
+  // The first call fixes the columns.
+  void Append(const std::vector<TableColumn>& columns, const TableRows& rows);
+  // Notes that a partial file may end here. The last rows need it too.
+  virtual void MarkWhole() = 0;
+
+ protected:
+  const std::vector<TableColumn>& columns() const { return columns_; }
+
+ private:
+  virtual void Begin() = 0;
+  virtual void Add(const TableRows& rows, std::size_t count) = 0;
+
+  std::vector<TableColumn> columns_;
+};
+
+// In the format of the path's ending, or as CSV if that names none. Throws InputError if it names
+// another format, or if the path cannot be written.
+std::unique_ptr<TableWriter> OpenTable(const std::string& path);
+
+}  // namespace throng::client
