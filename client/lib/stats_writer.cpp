@@ -24,7 +24,10 @@ void StatsWriter::Append(std::uint64_t step,
   if (columns_.empty()) {
     keys_ = KeysInModelOrder(stats, model_.stats());
     columns_.push_back({"step", TableColumn::Type::kUint64});
-    for (const std::string& key : keys_) columns_.push_back({key, TableColumn::Type::kDouble});
+    for (const std::string& key : keys_) {
+      // An archive cannot hold two columns of one name.
+      columns_.push_back({key == "step" ? "stat.step" : key, TableColumn::Type::kDouble});
+    }
   }
   TableRows row = {BytesOf(step)};
   for (const std::string& key : keys_) {

@@ -47,8 +47,24 @@ def run_in(folder, throng, *arguments):
         ((*SMALL, "--steps=12", "--video=a.webp", "--size=96x64"), [70_001] * 3),
         ((*SMALL, "--steps=20", "--video=%d.png", "--size=96x64"), [60_000, 30_000, 30_000]),
         ((*SMALL, "--set=agents=200000", "--steps=0", "--agents-out=-"), [2_500_000]),
+        ((*TINY, "--steps=1001", "--every=2", "--stats-out=s.npz"), [15_000, 4000, 4000]),
+        ((*SMALL, "--steps=12", "--trajectory-out=t.tsv.gz"), [70_001] * 3),
+        ((*SMALL, "--set=agents=200000", "--steps=0", "--agents-out=a.csv.gz"), [2_500_000]),
+        ((*SMALL, "--set=agents=200000", "--steps=0", "--trajectory-out=t.npz"), [2_500_000]),
     ],
-    ids=["stats", "resets", "saved_resets", "trajectory", "webp", "pngs", "pipe"],
+    ids=[
+        "stats",
+        "resets",
+        "saved_resets",
+        "trajectory",
+        "webp",
+        "pngs",
+        "pipe",
+        "stats_npz",
+        "trajectory_gz",
+        "agents_gz",
+        "trajectory_npz",
+    ],
 )
 def test_a_link_that_keeps_breaking_changes_no_byte(server, throng, options, budgets):
     Path("resets.toml").write_text(RESETS.replace("steps = 300", ""))

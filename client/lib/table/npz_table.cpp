@@ -56,6 +56,7 @@ class NpzTable : public TableWriter {
     if (file_.draft().empty()) return SendThroughPipe();
     Pack(file_.draft());
     file_.Commit();
+    FreeScratch();
   }
 
   std::string KeepPartial() override {
@@ -72,6 +73,7 @@ class NpzTable : public TableWriter {
         if (marks_.size() == 1) throw;
         continue;
       }
+      FreeScratch();
       return file_.CommitPartial();
     }
     return "";
@@ -80,6 +82,12 @@ class NpzTable : public TableWriter {
  private:
   void Begin() override { spool_.emplace(columns(), *scratch_); }
   void Add(const TableRows& rows, std::size_t count) override { spool_->Add(rows, count); }
+
+  // The run's other outputs may need the room.
+  void FreeScratch() {
+    spool_.reset();
+    scratch_.reset();
+  }
 
   // Writes the rows up to the last mark.
   void Pack(const fs::path& path) {

@@ -14,17 +14,18 @@ def write_csv(file: BinaryIO, rows: Iterable[dict[str, Any]], delimiter: str) ->
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
         for index, row in enumerate(rows):
             if index == 0:
-                writer.writerow(map(_cell, row))
-            writer.writerow(map(_cell, row.values()))
+                writer.writerow(_cell(it, delimiter) for it in row)
+            writer.writerow(_cell(it, delimiter) for it in row.values())
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, delimiter: str = ",") -> object:
     if isinstance(value, str):
-        return _as_text(value)
+        return _as_text(value, delimiter)
     return json.dumps(value) if isinstance(value, bool | tuple) else value
 
 
 @functools.lru_cache(maxsize=1024)
-def _as_text(text: str) -> str:
+def _as_text(text: str, delimiter: str) -> str:
     """Keeps a spreadsheet from taking text for a formula, even where it splits cells elsewhere."""
-    return re.sub(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])", r"\1'", text.replace("\r", " "))
+    breaks = ";\t\n" if delimiter == "," else ",;\t\n"
+    return re.sub(rf"(^|[{breaks}])(?=[\s\"]*[=+\-@])", r"\1'", text.replace("\r", " "))
