@@ -100,7 +100,7 @@ def test_a_file_carries_no_time(server, demo, ending):
 def test_a_stat_called_step_has_a_column_of_its_own():
     Path("m").mkdir()
     model = (ROOT / "tests/fixtures/faults/tiny_sum/model.toml").read_text()
-    Path("m/model.toml").write_text(model.replace('"tiny"', '"step"'))
+    Path("m/model.toml").write_text(model.replace("tiny", "step"))
     rules = (ROOT / "tests/fixtures/faults/tiny_sum/rules.glsl").read_text()
     Path("m/rules.glsl").write_text(rules.replace("tiny", "step"))
     with running_server("--allow-model-upload") as server:
