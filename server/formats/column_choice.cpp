@@ -117,11 +117,10 @@ std::vector<std::string> ColumnChoice::Warnings(const std::vector<std::string>& 
   return warning(fmt::format("column {} ({})", unused[0] + 1, ListHeaders(unused)));
 }
 
-v1::ReadingAdvice ColumnChoice::AdviceWithout(const std::vector<std::string>& axes, bool all_axes) const {
+v1::ReadingAdvice ColumnChoice::AdviceWithout(const std::vector<std::string>& axes,
+                                              bool all_axes) const {
   std::vector<std::size_t> left = Unused();
-  const std::string others =
-      left.empty() ? ""
-                   : fmt::format(", but has {}", ListHeaders(left));
+  const std::string others = left.empty() ? "" : fmt::format(", but has {}", ListHeaders(left));
   v1::ReadingAdvice advice = Advice(fmt::format("{} has no column named {}{}", sheet_.file_name(),
                                                 fmt::join(axes, " or "), others));
   bool guessed = false;

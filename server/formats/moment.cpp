@@ -131,10 +131,11 @@ Moment::Moment(const CsvSheet& sheet, ColumnChoice& choice, const Value& wanted)
   std::vector<Span> spans = FindTimeColumns(sheet, choice);
   if (wanted.kind_case() == Value::KIND_NOT_SET) {
     if (spans.empty() || !spans[0].varies) return;
-    Refuse(fmt::format("{} is a trajectory, whose column {} {}, so pick one moment (a time, first or "
-                       "last; or all, if each row is an agent of its own)",
-                       file, Quoted(spans[0].header), spans[0].Range()),
-           spans[0], spans[0].first);
+    Refuse(
+        fmt::format("{} is a trajectory, whose column {} {}, so pick one moment (a time, first or "
+                    "last; or all, if each row is an agent of its own)",
+                    file, Quoted(spans[0].header), spans[0].Range()),
+        spans[0], spans[0].first);
   }
 
   const auto [header, time] = ReadWish(wanted);

@@ -176,7 +176,7 @@ std::string ToGraphMl(const v1::Network& network) {
 
 std::string ToSvg(const v1::Network& network, const Terrain& terrain) {
   constexpr double kSide = 720;
-  constexpr double kNarrowest = 600;
+  constexpr double kNarrowest = 680;
   constexpr double kCaptionHeight = 68;
   const auto [world_width, world_height] = terrain.world_size;
   const double scale = kSide / std::max(world_width, world_height);

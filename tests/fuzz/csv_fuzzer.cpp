@@ -1,12 +1,14 @@
 #include "server/formats/csv_table.h"
 #include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/readings.h"
 
 namespace throng::fuzz {
 namespace {
 
 void Parse(const std::string& bytes) {
-  const formats::CsvTable table =
-      formats::ReadCsvTable(bytes, "fuzz.csv", {{"id", true}, {"x"}, {"y"}, {"species", true}});
+  const formats::CsvTable table = formats::ReadCsvTable(
+      bytes, "fuzz.csv", {{"id", true}, {"x", false, true}, {"y", false, true}, {"heading"}},
+      ReadingFor(bytes));
   for (const formats::CsvTable::Column& column : table.columns) {
     if (column.values.empty() || column.values.size() != table.lines.size()) std::abort();
   }

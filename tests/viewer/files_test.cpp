@@ -127,6 +127,17 @@ TEST_F(FilesTest, ABadFileOrPathIsExplainedAndChangesNothing) {
   EXPECT_TRUE(Eventually([&] { return user::Read(*window, "agents") == "2"; }));
 }
 
+TEST_F(FilesTest, ATableOfAnotherProgramIsReadAsTheUserChooses) {
+  const auto window = CreateAndOpen("shown");
+  user::Drop(*window, Write("tracks.TXT", "t xcor ycor b\n0 1 2 9\n1 3 4 8\n1 5 6 7\n"));
+  ASSERT_TRUE(Eventually([&] { return window->findChild<QLineEdit*>("Moment") != nullptr; }));
+  EXPECT_EQ(user::Find<QComboBox>(*window, "Column for x")->currentText(), "xcor");
+  user::Pick(*window, "Column for y", "b");
+  user::Type(*window, "Moment", "last");
+  EXPECT_TRUE(WillSay(*window, "notice", "ignoring column 3 ('ycor')"));
+  EXPECT_TRUE(Eventually([&] { return user::Read(*window, "agents") == "2"; }));
+}
+
 TEST_F(FilesTest, AnEndingOfAnotherFormatIsRefusedWithTheValidOne) {
   const auto window = CreateAndOpen("shown");
   const auto expect_refused = [&](const char* keys, const QString& name, const QString& valid) {

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "server/base/error.h"
+#include "server/formats/advice.h"
 
 namespace throng::formats {
 namespace {
@@ -20,7 +20,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-using namespace std::string_literals;
 
 using Values = std::map<std::string, std::vector<double>>;
 
@@ -28,7 +27,11 @@ class CsvTableTest : public ::testing::Test {
  protected:
   CsvTable Read(const std::string& bytes) const {
     return ReadCsvTable(bytes, "agents.csv",
-                        {{.name = "id", .integer = true}, {.name = "x"}, {.name = "y"}});
+                        {{.name = "id", .integer = true},
+                         {.name = "x", .axis = true},
+                         {.name = "y", .axis = true},
+                         {.name = "heading"}},
+                        reading_);
   }
 
   Values ReadValues(const std::string& bytes) const {
@@ -42,14 +45,24 @@ class CsvTableTest : public ::testing::Test {
     return values;
   }
 
+  // With any advice, as a scene would spell it.
   std::string Refusal(const std::string& bytes) const {
     try {
       Read(bytes);
+    } catch (const AdvisedError& error) {
+      return error.InSceneTerms("agents").what();
     } catch (const Error& error) {
       return error.what();
     }
     return "accepted";
   }
+
+  void Choose(const std::string& field, const std::string& header) {
+    (*reading_.mutable_columns())[field] = header;
+  }
+  void Pick(const std::string& time) { reading_.mutable_moment()->set_string_value(time); }
+
+  v1::Reading reading_;
 };
 
 std::string Utf16(const std::string& ascii, std::endian order) {
@@ -65,9 +78,6 @@ TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
   const std::map<std::string, std::string> forms = {
       {"clean", clean},
       {"byte order mark", "\xEF\xBB\xBF" + clean},
-      {"UTF-16 LE", "\xFF\xFE" + Utf16(clean, std::endian::little)},
-      {"UTF-16 BE", "\xFE\xFF" + Utf16(clean, std::endian::big)},
-      {"UTF-16 without a mark", Utf16(clean, std::endian::little)},
       {"CRLF", "id,x,y\r\n7,1.5,-2\r\n1200,1234.25,0.125\r\n"},
       {"CR, no final line end", "id,x,y\r7,1.5,-2\r1200,1234.25,0.125"},
       {"semicolons", "sep=;\nid;x;y\n7;1,5;-2\n1200;1234,25;0,125\n"},
@@ -79,6 +89,14 @@ TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
       {"title", "Birds by x, y\n\"unclosed\n2026\n\n" + clean},
       {"joined files", "id,x,y\n7,1.5,-2\n# part two\nid,x,y\n1200,1234.25,0.125\n"},
       {"NumPy", "# id x y\n7.0e+00 1.5e+00  -2.0e+00\n1.2e+03 1.23425e+03 1.25e-01\n"},
+      {"units", "id,x (mm),Y [mm]\n7,1.5,-2\n1200,1234.25,0.125\n"},
+      {"units after a slash", "#rate: 25\n# id x/m y/m\n7\t1.5\t-2\n1200\t1234.25\t0.125\n"},
+      {"units between blanks", "id x (mm) y (mm)\n7 1.5 -2\n1200 1234.25 0.125\n"},
+      {"a row of units", "id,x,y\n,(µm),(µm)\n7,1.5,-2\n1200,1234.25,0.125\n"},
+      {"R", "\"id\" \"x\" \"y\"\n\"4\" 7 1.5 -2\n\"2\" 1200 1234.25 0.125\n"},
+      {"R without quotes", "id\tx\ty\n1\t7\t1.5\t-2\n2\t1200\t1234.25\t0.125\n"},
+      {"R with names", "id;x;y\nAnn;7;1,5;-2\nBo;1200;1234,25;0,125\n"},
+      {"a single moment", "Time (s),id,x,y\n3,7,1.5,-2\n3.0,1200,1234.25,0.125\n"},
       {"thousands commas", "id,x,y\n7,1.5,\u22122\n\"1,200\",\"1,234.25\",0.125\n"},
       {"thousands points", "id;x;y\n7;1,5;-2\n1.200;1.234,25;0,125\n"},
       {"thousands spaces", "id;x;y\n7;1,5;-2\n1 200;1\u202F234,25;0,125\n"},
@@ -92,6 +110,7 @@ TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
 }
 
 TEST_F(CsvTableTest, ThreeDecimalsFollowTheRestOfTheFile) {
+  Choose("y", "");
   const Values expected = {{"x", {1.125, 2.5}}};
   EXPECT_EQ(ReadValues("x\n1.125\n2.500\n"), expected);
   EXPECT_EQ(ReadValues("x;note\n1,125;a\n2,500;b\n"), expected);
@@ -99,9 +118,80 @@ TEST_F(CsvTableTest, ThreeDecimalsFollowTheRestOfTheFile) {
 }
 
 TEST_F(CsvTableTest, AnUnknownColumnIsNamedAndItsTextSkipped) {
-  const CsvTable table = Read("x,Remark\n1,\"two\nlines, \"\"quoted\"\"\"\n2,5\" wing\n3\n");
-  EXPECT_THAT(table.warnings, ElementsAre(HasSubstr("column 2 ('Remark')")));
+  const CsvTable table =
+      Read("x,y,Remark\n1,1,\"two\nlines, \"\"quoted\"\"\"\n2,2,5\" wing\n3,3\n");
+  EXPECT_THAT(table.warnings, ElementsAre(HasSubstr("column 3 ('Remark')")));
   EXPECT_THAT(table.lines, ElementsAre(2, 4, 5));
+}
+
+TEST_F(CsvTableTest, APositionIsNeverMadeUpBesideAnUnknownColumn) {
+  const std::map<std::string, std::string> advised = {
+      {"who,xcor,ycor,heading\n0,1,2,3\n", R"({ x = "xcor", y = "ycor" })"},
+      {"Cells, by x and y\nLABEL;POSITION_X;POSITION_Y\na;1;2\n",
+       R"({ x = "POSITION_X", y = "POSITION_Y" })"},
+      {"vel_x vel_y CenterX CenterY\n1 2 3 4\n", R"({ x = "CenterX", y = "CenterY" })"},
+      {"id,Northing,Easting\n1,2,3\n", R"({ x = "Easting", y = "Northing" })"},
+      {"note,a,b\nfirst,2,3\n", R"({ x = "a", y = "b" })"},
+      {"x,y_m\n1,2\n", R"({ y = "y_m" })"},
+      {"x,mass\n1,2\n", R"({ y = "HEADER" })"},
+      {"x (px),x (mm),y\n1,2,3\n", R"toml({ x = "x (px)" })toml"},
+      {"t,a,b\n0,1,2\n1,3,4\n", R"({ x = "a", y = "b" }, moment = { t = 0 })"},
+  };
+  for (const auto& [bytes, columns] : advised) {
+    EXPECT_THAT(Refusal(bytes), HasSubstr("agents = { columns = " + columns));
+  }
+  EXPECT_EQ(ReadValues("heading\n1\n"), (Values{{"heading", {1}}}));
+  EXPECT_THAT(Read("x\n1\n").warnings, ElementsAre(HasSubstr("no column y")));
+}
+
+TEST_F(CsvTableTest, AChosenColumnTakesThePlaceOfItsNamesake) {
+  EXPECT_EQ(ReadValues("x (smooth),x,y\n1,2,3\n"), (Values{{"x", {2}}, {"y", {3}}}));
+  Choose("x", "y");
+  Choose("Y", "DEPTH");
+  Choose("id", "");
+  EXPECT_EQ(ReadValues("id,x,y,Depth (m)\nann,1,2,3\n"), (Values{{"x", {2}}, {"y", {3}}}));
+  EXPECT_THAT(Refusal("id,x,y\n1,2,3\n"), HasSubstr("no column 'DEPTH'; it has 'id', 'x', 'y'"));
+  Choose("z", "a");
+  EXPECT_THAT(Refusal("a\n1\n"), HasSubstr("unknown field 'z'"));
+}
+
+TEST_F(CsvTableTest, DegreesBecomeRadians) {
+  EXPECT_NEAR(ReadValues("x,y,heading (deg)\n1,2,90\n")["heading"].at(0), std::acos(0), 1e-7);
+  EXPECT_EQ(ReadValues("x,y,heading/rad\n1,2,3\n")["heading"].at(0), 3);
+}
+
+TEST_F(CsvTableTest, ATrajectoryNeedsOneMoment) {
+  const auto tracks = [](const std::string& header) {
+    return header + ",x,y\n10,1,0\n9.5,2,0\n2,3,0\n10.0,4,0\n";
+  };
+  for (const char* header :
+       {"t", "Time (s)", "time_ms", "FRAME", "FrameID", "step", "[step]", "ticks", "POSITION_T"}) {
+    EXPECT_THAT(Refusal(tracks(header)), HasSubstr("runs from '2' to '10'")) << header;
+  }
+  EXPECT_EQ(Refusal(tracks("lifetime")), "accepted");
+
+  const std::map<std::string, std::vector<double>> picks = {
+      {"first", {3}}, {"Last", {1, 4}}, {"9.50", {2}}, {"9,5", {2}}, {"all", {1, 2, 3, 4}}};
+  for (const auto& [time, xs] : picks) {
+    Pick(time);
+    EXPECT_EQ(ReadValues(tracks("t"))["x"], xs) << time;
+  }
+  Pick("9");
+  EXPECT_THAT(Refusal(tracks("t")), HasSubstr("moment = { t = 9.5 }"));
+  EXPECT_THAT(Refusal("x,y\n1,2\n"), HasSubstr("no column such as time"));
+  EXPECT_THAT(Refusal("t,frame,x,y\n9,1,1,2\n18,9,1,2\n"), HasSubstr("say which"));
+  (*reading_.mutable_moment()->mutable_struct_value()->mutable_fields())["run"].set_number_value(2);
+  EXPECT_EQ(ReadValues(tracks("Run"))["x"], std::vector<double>{3});
+}
+
+TEST_F(CsvTableTest, OnlyDatesThatSortHaveALastOne) {
+  Pick("last");
+  const std::string sorted = "time,x,y\n2024-02-01 10:00,1,0\n2024-01-31 11:00,2,0\n";
+  EXPECT_EQ(ReadValues(sorted)["x"], std::vector<double>{1});
+  const std::string unsorted = "time,x,y\n01/02/2024,1,0\n31/01/2024,2,0\n";
+  EXPECT_THAT(Refusal(unsorted), HasSubstr("no last value"));
+  Pick("31/01/2024");
+  EXPECT_EQ(ReadValues(unsorted)["x"], std::vector<double>{2});
 }
 
 TEST_F(CsvTableTest, RefusalsSayWhereAndWhy) {
@@ -125,11 +215,15 @@ TEST_F(CsvTableTest, RefusalsSayWhereAndWhy) {
       {"id\n4294967296\n", "'4294967296' is not a whole number"},
       {"x,y,X\n1,2,3\n", "columns 1 and 3 are both named x"},
       {"1,2\nx,y\n3,4\n", "line 1: a row of numbers above the header"},
-      {"1,2\n3,4\n", "has no header; it needs a row that names some of: id, x, y"},
+      {"x y\n5 2 3\n", "3 values, but the header has 2 columns"},
+      {"x,y\nNA,NA\n1,2\n", "line 2, column 1 (x): 'NA' is not a number"},
+      {"x (m),y (mm)\n1,2\n", "in both 'm' and 'mm'"},
+      {"1,2\n3,4\n", "has no header; it needs a first row that names some of: id, x, y"},
       {"x,y\n\n", "has no rows below its header"},
       {"", "is empty"},
-      {"PK\3\4\0\0x,y"s, "is not a text file"},
-      {"\xFF\xFEx\0\n"s, "is not a text file"},
+      {"x,y,caf\xE9\n1,2,3\n", "save it as UTF-8"},
+      {"\xFF\xFE" + Utf16("x,y\n1,2\n", std::endian::little), "save it as UTF-8"},
+      {Utf16("x,y\n1,2\n", std::endian::big), "save it as UTF-8"},
   };
   for (const auto& [bytes, message] : cases) EXPECT_THAT(Refusal(bytes), HasSubstr(message));
 }
