@@ -1,6 +1,6 @@
 # Every call that only a POSIX system has.
-add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/private_socket.cpp os/process.cpp
-                             os/signals.cpp)
+add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp os/signals.cpp
+                             os/socket_folder.cpp)
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.

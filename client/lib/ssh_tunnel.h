@@ -7,7 +7,7 @@
 #include <string>
 
 #include "client/lib/address.h"
-#include "client/lib/os/private_socket.h"
+#include "client/lib/os/socket_folder.h"
 
 namespace throng::client {
 
@@ -26,7 +26,7 @@ class SshTunnel {
   // stop is requested. Only one thread may call it, while others use the methods below.
   void LogIn(const std::stop_token& stop);
 
-  const std::filesystem::path& socket() const { return socket_.path(); }
+  std::filesystem::path socket() const { return folder_.path() / "socket"; }
   bool has_ended() const;
   // The last line that ssh wrote, if any.
   std::string Complaint() const;
@@ -37,7 +37,7 @@ class SshTunnel {
   std::shared_ptr<Session> session() const;
 
   const Address address_;
-  const os::PrivateSocket socket_;
+  const os::SocketFolder folder_;
   mutable std::mutex mutex_;
   // Shared with the thread that listens to ssh.
   std::shared_ptr<Session> session_;

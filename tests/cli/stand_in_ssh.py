@@ -1,4 +1,7 @@
-"""Does for `ssh -N -L ... -- HOST` what ssh would, on this machine. It notes how it was called."""
+"""Does what `ssh -N -S CONTROL` and then `ssh -S CONTROL -O forward` would, on this machine.
+
+The first notes how it was called.
+"""
 
 import contextlib
 import json
@@ -16,13 +19,29 @@ def relay(source, sink):
         sink.shutdown(socket.SHUT_WR)
 
 
-def main(arguments):
+def after(option, arguments):
+    return arguments[arguments.index(option) + 1]
+
+
+def ask_for_forward(arguments):
+    with socket.socket(socket.AF_UNIX) as master:
+        master.connect(after("-S", arguments))
+        master.sendall(f"{after('-L', arguments)}\n".encode())
+        assert master.recv(1)
+
+
+def log_in(arguments):
     Path("ssh.json").write_text(json.dumps({"pid": os.getpid(), "arguments": arguments}))
     if arguments[-1].startswith("stranger@"):
         print(f"{arguments[-1]}: Permission denied (publickey).", file=sys.stderr)
         sys.exit(255)
-    path, _, remote_port = arguments[arguments.index("-L") + 1].split(":")
+    # The name must not appear before the socket listens.
+    control = socket.create_server(after("-S", arguments) + ".new", family=socket.AF_UNIX)
+    Path(control.getsockname()).rename(after("-S", arguments))
+    asker, _ = control.accept()
+    path, _, remote_port = asker.makefile().readline().split(":")
     listener = socket.create_server(path, family=socket.AF_UNIX)
+    asker.sendall(b"\n")
     while True:
         near, _ = listener.accept()
         try:
@@ -36,4 +55,4 @@ def main(arguments):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    (ask_for_forward if "-O" in sys.argv else log_in)(sys.argv[1:])

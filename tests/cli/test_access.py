@@ -187,7 +187,7 @@ def test_a_run_logs_in_again_through_a_socket_that_is_its_owners_alone(through_s
     with through_ssh().background("run", *SMALL, *ENDLESS, "--stats-out=a.csv") as run:
         wait_until(has_draft)
         arguments = ssh_call()["arguments"]
-        folder = Path(arguments[arguments.index("-L") + 1].split(":")[0]).parent
+        folder = Path(arguments[arguments.index("-S") + 1]).parent
         assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
         (draft,) = Path().glob(".throng-*")

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import signal
+import socket
 import sys
 import tempfile
 from pathlib import Path
@@ -20,9 +21,14 @@ import asyncio, asyncssh, sys
 
 class Forwarder(asyncssh.SSHServer):
     def connection_requested(self, host, port, *origin):
-        return f"{host}:{port}" == sys.argv[1]
+        # Its own port makes it a jump host too.
+        return f"{host}:{port}" in (sys.argv[1], f"127.0.0.1:{server.get_port()}")
+
+    def server_requested(self, host, port):
+        return host == "127.0.0.1"
 
 async def serve():
+    global server
     keys = {"server_host_keys": ["host"], "authorized_client_keys": "user.pub"}
     server = await asyncssh.create_server(Forwarder, "127.0.0.1", 0, **keys)
     print(server.get_port(), flush=True)
@@ -61,6 +67,103 @@ def test_the_tunnel_reaches_the_server_and_ends_with_the_client(address, flock):
         tunnel = set(descendants_of(os.getpid())) - before
     assert tunnel
     wait_until(lambda: not any(map(is_alive, tunnel)))
+
+
+def configure(*lines):
+    with Path("config").open("a") as config:
+        print(*lines, sep="\n", file=config)
+
+
+@pytest.fixture(params=["python", "command"])
+def connected(request, flock):
+    """Holds a tunnel open for a `with` block, having seen the flock through it."""
+
+    @contextlib.contextmanager
+    def python(address):
+        with throng.connect(address) as remote:
+            assert flock.name in remote.simulations()
+            yield
+
+    @contextlib.contextmanager
+    def command(address):
+        follow = ("stats", flock.name, "--follow", "--json", "--server", address)
+        with background(COMMAND, *follow) as process:
+            assert '"step"' in process.stdout.readline()
+            yield
+            process.terminate()
+            process.wait()
+
+    return python if request.param == "python" else command
+
+
+def forwards_of(local, dynamic, remote, target):
+    return (
+        f"LocalForward 127.0.0.1:{local} {target}",
+        f"DynamicForward 127.0.0.1:{dynamic}",
+        f"RemoteForward 127.0.0.1:{remote} {target}",
+        "ExitOnForwardFailure yes",
+    )
+
+
+def test_the_users_forwards_may_be_busy(address, server, connected):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        configure(*forwards_of(*[busy.getsockname()[1]] * 3, server.address))
+        with connected(address):
+            pass
+
+
+def test_the_users_forwards_are_not_taken_over(address, server, connected):
+    with contextlib.ExitStack() as stack:
+        # Bound and not listening, the ports are free for ssh and for no other test.
+        held = [stack.enter_context(socket.socket()) for _ in range(3)]
+        for it in held:
+            it.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            it.bind(("127.0.0.1", 0))
+        configure(*forwards_of(*(it.getsockname()[1] for it in held), server.address))
+        with connected(address):
+            for it in held:
+                it.listen()
+
+
+def test_an_alias_behind_a_jump_host_with_busy_forwards(address, server, connected):
+    port, server_port = address.rpartition(":")[2].split("/")
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        configure(*forwards_of(*[busy.getsockname()[1]] * 3, server.address))
+        configure("Host gpu gate", "HostName 127.0.0.1", f"Port {port}")
+        configure("Host gpu", "ProxyJump gate")
+        configure("Host gate", "PermitLocalCommand yes", "LocalCommand touch jumped")
+        with connected(f"ssh://gpu/{server_port}"):
+            assert Path("jumped").exists()
+
+
+def test_the_users_master_connection_is_neither_made_nor_left_behind(address, connected):
+    configure("ControlMaster auto", "ControlPath ./master", "ControlPersist 60")
+    before = set(descendants_of(os.getpid()))
+    with connected(address):
+        tunnel = set(descendants_of(os.getpid())) - before
+        # One that persists has left the family.
+        assert "ssh\n" in [Path(f"/proc/{pid}/comm").read_text() for pid in tunnel]
+        assert not Path("master").exists()
+    wait_until(lambda: not any(map(is_alive, tunnel)))
+
+
+@pytest.mark.parametrize("name", ["x" * 60, "a%h: b"])
+def test_a_temporary_folder_that_cannot_hold_a_socket(address, connected, monkeypatch, name):
+    with tempfile.TemporaryDirectory(prefix=name) as scratch:
+        monkeypatch.setattr(tempfile, "tempdir", scratch)
+        monkeypatch.setenv("TMPDIR", scratch)
+        with connected(address):
+            pass
+
+
+def test_a_forward_that_fails_has_sshs_reason(address):
+    # With the socket's name taken, ssh cannot listen there.
+    first, rest = Path("ssh").read_text().split("\n", 1)
+    take = 'for word; do case $word in */socket:*) touch "${word%%:*}";; esac; done'
+    Path("ssh").write_text(f"{first}\n{take}\n{rest}")
+    with pytest.raises(throng.UnavailableError, match=r"failed: .*(forwarding|listen|bind)"):
+        throng.connect(address)
+    assert "forwarding failed" in run(COMMAND, "list", "--server", address, status=1).stderr
 
 
 def test_the_tunnel_survives_ctrl_c_and_not_a_kill(address, flock):

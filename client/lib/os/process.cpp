@@ -171,6 +171,14 @@ std::optional<std::string> Process::ReadLine() const {
   return line;
 }
 
+std::string Process::ReadFirstLine() const {
+  std::string first;
+  while (const auto line = ReadLine()) {
+    if (first.empty()) first = *line;
+  }
+  return first;
+}
+
 void Process::Kill() const {
   if (!status_) kill(id_, SIGKILL);
 }

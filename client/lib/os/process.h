@@ -40,6 +40,8 @@ class Process {
   // Waits for a line of its standard output or error, and returns nothing at their end. One thread
   // may do this while another calls the other methods.
   std::optional<std::string> ReadLine() const;
+  // Reads to the end. Of a complaint, the first line gives the cause, and the others its effects.
+  std::string ReadFirstLine() const;
 
   // Ends it at once. Any thread may call it, but not during Wait.
   void Kill() const;

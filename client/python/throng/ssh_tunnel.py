@@ -1,7 +1,12 @@
-"""A forward through the system's ssh, which ends with this process however that dies."""
+"""A forward through the system's ssh, which ends with this process however that dies.
+
+ssh can leave out the forwards of the user's config only by leaving out those of its command line
+too. So one ssh logs in with none, and a second asks it for ours through a control socket.
+"""
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -32,6 +37,15 @@ _SECONDS_BETWEEN_LOGINS = 5
 _REFUSALS = ("Permission denied", "Host key verification failed", "authentication failures")
 
 
+def _make_folder() -> Path:
+    """Only this account can open it, and ssh and gRPC take its path as it is."""
+    # A socket's path must fit into 104 bytes on macOS, and ssh adds 17 to the control socket's.
+    parents = (tempfile.gettempdir(), os.environ.get("XDG_RUNTIME_DIR", ""), "/tmp")
+    plain = (it for it in parents if re.fullmatch(r"/[\w/.-]{,57}", it, re.ASCII))
+    parent = next((it for it in plain if os.access(it, os.W_OK)), None)
+    return Path(tempfile.mkdtemp(prefix="throng-ssh-", dir=parent))
+
+
 class SshTunnel:
     """Its near end is a socket in a private folder, so no other user of this machine can use it."""
 
@@ -44,7 +58,8 @@ class SshTunnel:
         if not shutil.which("ssh"):
             raise UnavailableError("an ssh:// address needs the program ssh, which is not on PATH")
         self._route = route
-        self._folder = Path(tempfile.mkdtemp(prefix="throng-ssh-"))
+        self._folder = _make_folder()
+        self._control = self._folder / "control"
         self._socket = self._folder / "socket"
         self._forward = f"{self._socket}:{target}"
         self.target = f"unix:{self._socket}"
@@ -65,7 +80,12 @@ class SshTunnel:
         Raises AccessError if the login is refused, for then waiting will not help.
         """
         with self._lock:
-            if self._closed or self._process.poll() is None:
+            if self._closed:
+                return
+            if self._process.poll() is None:
+                # Ctrl-C may have come between the login and the forward.
+                if self._control.exists() and not self._socket.exists():
+                    self._add_forward()
                 return
             if not may_ask and self._refused():
                 return
@@ -74,6 +94,7 @@ class SshTunnel:
             self._next_login = time.monotonic() + _SECONDS_BETWEEN_LOGINS
             self._dismiss_watchdog()
             # The folder stays, or another account could make one of its name.
+            self._control.unlink(missing_ok=True)
             self._socket.unlink(missing_ok=True)
             self._start("ConnectTimeout=10", *([] if may_ask else ["BatchMode=yes"]))
             if not self._await() and may_ask and self._refused():
@@ -90,10 +111,11 @@ class SshTunnel:
         shutil.rmtree(self._folder, ignore_errors=True)
 
     def _start(self, *more_options: str) -> None:
-        # A shared master connection would keep the forward after this ssh has gone.
-        options = ["ExitOnForwardFailure=yes", "ControlPath=none", "ServerAliveInterval=15"]
-        command = ["ssh", "-N", *(f"-o{it}" for it in (*options, *more_options))]
-        command += ["-L", self._forward]
+        # The user's own master connection, or one that persists, would keep the forward after this
+        # ssh has gone.
+        options = ["ClearAllForwardings=yes", "ControlMaster=yes", "ControlPersist=no"]
+        options += ["ServerAliveInterval=15", *more_options]
+        command = ["ssh", "-N", "-S", str(self._control), *(f"-o{it}" for it in options)]
         if self._route.port:
             command += ["-p", str(self._route.port)]
         command += ["--", self._route.destination]
@@ -118,12 +140,29 @@ class SshTunnel:
 
     def _await(self) -> bool:
         """Returns whether it opened. There is no time limit: ssh may be waiting for its user."""
-        while not self._socket.exists():
+        while not self._control.exists():
             if self._process.poll() is not None:
                 self._relay.join(timeout=1)
                 return False
             time.sleep(0.02)
-        return True
+        return self._add_forward()
+
+    def _add_forward(self) -> bool:
+        # It reads no config, or it would ask for those forwards as well.
+        command = ["ssh", "-F", os.devnull, "-S", str(self._control), "-O", "forward"]
+        result = subprocess.run(
+            [*command, "-L", self._forward, "--", self._route.destination],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+            check=False,
+        )
+        if result.returncode:
+            reason = result.stderr.strip().partition("\n")[0]
+            self._last_words = reason or f"exit status {result.returncode}"
+        return not result.returncode
 
     def _refused(self) -> bool:
         return any(refusal in self._last_words for refusal in _REFUSALS)

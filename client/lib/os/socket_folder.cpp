@@ -1,7 +1,6 @@
-#include "client/lib/os/private_socket.h"
+#include "client/lib/os/socket_folder.h"
 
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,13 +10,11 @@
 #include <string_view>
 #include <system_error>
 
-#include "client/lib/os/descriptor.h"
-
 namespace throng::client::os {
 namespace {
 
 // A socket's whole path must fit into 104 bytes on macOS.
-constexpr std::size_t kLongestParent = 80;
+constexpr std::size_t kLongestParent = 64;
 
 bool CanHoldSocket(std::string_view folder) {
   return folder.starts_with('/') && folder.size() <= kLongestParent &&
@@ -40,25 +37,11 @@ std::filesystem::path MakeFolder() {
 
 }  // namespace
 
-PrivateSocket::PrivateSocket() : path_((MakeFolder() / "socket").lexically_normal()) {}
+SocketFolder::SocketFolder() : path_(MakeFolder().lexically_normal()) {}
 
-PrivateSocket::~PrivateSocket() {
-  Clear();
+SocketFolder::~SocketFolder() {
   std::error_code ignored;
-  std::filesystem::remove(path_.parent_path(), ignored);
-}
-
-bool PrivateSocket::IsListening() const {
-  const Descriptor probe(socket(AF_UNIX, SOCK_STREAM, 0));
-  sockaddr_un address{};
-  address.sun_family = AF_UNIX;
-  path_.native().copy(address.sun_path, sizeof address.sun_path - 1);
-  return connect(probe.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0;
-}
-
-void PrivateSocket::Clear() const {
-  std::error_code ignored;
-  std::filesystem::remove(path_, ignored);
+  std::filesystem::remove_all(path_, ignored);
 }
 
 }  // namespace throng::client::os
