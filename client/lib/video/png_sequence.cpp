@@ -26,7 +26,9 @@ class NumberedFiles {
   explicit NumberedFiles(const fs::path& pattern) : folder_(pattern.parent_path()) {
     const std::string name = pattern.filename().string();
     std::smatch parts;
-    if (!std::regex_match(name, parts, std::regex("([^%]*)%0?([1-9]?)d([^%]*)"))) {
+    // Another % is text, unless it looks like a place for something too.
+    const std::string text = "((?:[^%]|%(?![0-9A-Za-z]))*)";
+    if (!std::regex_match(name, parts, std::regex(text + "%0?([1-9]?)d" + text))) {
       throw InputError(fmt::format(
           "'{}' needs one place for the frame's number in its name, as in frames/%05d.png",
           pattern.string()));

@@ -12,7 +12,7 @@ namespace throng::client {
 namespace {
 
 constexpr double kLowestRate = 0.01;
-constexpr double kHighestRate = 240;
+constexpr double kHighestRate = 1000;
 
 }  // namespace
 

@@ -18,6 +18,7 @@ from throng.leases import Claim, Leases
 from throng.link import PATIENCE_SECONDS, Link
 from throng.model_folder import read_model
 from throng.paths import api_path
+from throng.pictures import size_of_png
 from throng.private_server import PrivateServer
 from throng.scenes import Setup
 from throng.simulation import Simulation
@@ -220,6 +221,7 @@ class Client:
         simulation, warnings = self._start(setup, name, lease, checked=checked)
         for warning in warnings:
             warn(warning)
+        simulation._film_size = size_of_png(source)
         return simulation
 
     def attach(self, name: str) -> Simulation:

@@ -1,4 +1,7 @@
-"""Pipes frames through ffmpeg into an MP4."""
+"""Pipes frames through ffmpeg into an MP4.
+
+client/lib/video/mp4_video.cpp gives ffmpeg the same options, so that the films are the same.
+"""
 
 import contextlib
 import shutil
@@ -11,19 +14,16 @@ from throng.errors import ThrongError
 from throng.interruption import unreachable_children
 from throng.pictures import Picture
 
-# Players need 4:2:0, which needs even sides; and they assume BT.709 colours.
-_ENCODING = (
-    "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p "
-    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -crf 18 -movflags +faststart -f mp4"
-)
+# Builds of ffmpeg without GPL code have the second in place of the first.
+_ENCODERS = ("libx264", "libopenh264")
+_WAY_OUT = "or write .webp or numbered PNGs"
 
 
 class Mp4Film:
     image_format = pictures.RGBA
 
     def __init__(self, path: Path, fps: float) -> None:
-        if not shutil.which("ffmpeg"):
-            raise ThrongError("an .mp4 needs ffmpeg, which is not on PATH; a .webp needs nothing")
+        self._encoder = _choose_encoder(path)
         self._path = path
         self._fps = fps
         self._draft = files.new_draft(path)
@@ -55,11 +55,16 @@ class Mp4Film:
         self._draft.unlink(missing_ok=True)
 
     def _start(self, first: Picture) -> None:
-        source = f"-f rawvideo -pix_fmt rgba -s {first.width}x{first.height} -r {self._fps} -i -"
+        options = (
+            "-nostdin -xerror -y -loglevel error -f rawvideo -pixel_format rgb0 "
+            f"-video_size {first.width}x{first.height} -framerate {self._fps} -i pipe:0 "
+            f"-vf {_filters(first)} {_encoding(self._encoder, first)} -movflags +faststart -f mp4"
+        )
         # It has the film to finish, so neither Ctrl-C nor a signal to the whole job must reach it.
         with unreachable_children():
             self._ffmpeg = subprocess.Popen(
-                [*f"ffmpeg -v error -y {source} {_ENCODING}".split(), f"file:{self._draft}"],
+                # With "file:", no name is read as an option or as another protocol.
+                ["ffmpeg", *options.split(), f"file:{self._draft}"],
                 stdin=subprocess.PIPE,
                 stderr=self._log,
                 start_new_session=True,
@@ -85,3 +90,50 @@ class Mp4Film:
             self._log.seek(0)
             reason = self._log.read(2000).decode(errors="replace").strip()
             raise ThrongError(f"ffmpeg could not write {self._path}: {reason or status}")
+
+
+def _choose_encoder(path: Path) -> str:
+    if not shutil.which("ffmpeg"):
+        raise ThrongError(f"{path} needs ffmpeg, which is not on PATH; install it, {_WAY_OUT}")
+    listing = subprocess.run(
+        ["ffmpeg", "-loglevel", "error", "-encoders"],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if listing.returncode:
+        reason = listing.stderr.strip() or listing.returncode
+        raise ThrongError(f"ffmpeg could not write {path}: {reason}")
+    names = [name for line in listing.stdout.splitlines() for name in line.split()[1:2]]
+    for encoder in _ENCODERS:
+        if encoder in names:
+            return encoder
+    raise ThrongError(
+        f"{path} needs an ffmpeg with {' or '.join(_ENCODERS)}, and the one on PATH has neither; "
+        f"install another, {_WAY_OUT}"
+    )
+
+
+def _filters(frame: Picture) -> str:
+    """Players need 4:2:0, which needs even sides; and they assume the BT.709 matrix."""
+    right, bottom = frame.width % 2, frame.height % 2
+    padding = (
+        f"format=gbrp,pad=iw+{right}:ih+{bottom},"
+        f"fillborders=right={right}:bottom={bottom}:mode=smear,"
+    )
+    # From 7.1 ffmpeg takes the tags from the frames and not from its options.
+    return (padding if right or bottom else "") + (
+        "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
+        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
+    )
+
+
+def _encoding(encoder: str, frame: Picture) -> str:
+    if encoder == "libopenh264":
+        # It has no constant quality, but a fixed quantiser comes close.
+        return "-c:v libopenh264 -qmin 20 -qmax 20"
+    # The encoder holds these frames in memory. Its usual 40 take several gigabytes at 8K.
+    lookahead = min(max(150_000_000 // (frame.width * frame.height), 4), 40)
+    return f"-c:v libx264 -crf 18 -rc-lookahead {lookahead}"

@@ -1,11 +1,12 @@
 """Single pictures."""
 
+import struct
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, path_ending_in, write_file
+from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.paths import api_path
 from throng.transport import Transport
 from throng.v1 import service_pb2 as api
@@ -19,6 +20,10 @@ PNG = view_pb2.IMAGE_FORMAT_PNG
 WEBP = view_pb2.IMAGE_FORMAT_WEBP
 RGBA = view_pb2.IMAGE_FORMAT_RGBA
 FORMATS = {".png": PNG, ".webp": WEBP}
+
+# The signature and the first chunk's header. The width and the height follow.
+_PNG_START = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"
+_LONGEST_SIDE = 8192
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,19 @@ class Picture:
 
     def _repr_png_(self) -> bytes:
         return self.data
+
+
+def size_of_png(source: PathLike) -> Size | None:
+    """Returns nothing unless it is a PNG file, of a size that can be drawn."""
+    path = as_path(source)
+    if path.suffix.lower() != ".png" or not path.is_file():
+        return None
+    with path.open("rb") as file:
+        start, sides = file.read(len(_PNG_START)), file.read(8)
+    if start != _PNG_START or len(sides) < 8:
+        return None
+    size = struct.unpack(">II", sides)
+    return size if all(1 <= side <= _LONGEST_SIDE for side in size) else None
 
 
 def make_view(

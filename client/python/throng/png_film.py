@@ -13,13 +13,15 @@ from throng.errors import InvalidInputError
 from throng.partial import partial_path
 from throng.pictures import Picture
 
-_NUMBER = re.compile(r"%(?:0\d)?d")
+_NUMBER = re.compile(r"%0?[1-9]?d")
+# Another % is text, unless it looks like a place for something too.
+_PLACE = re.compile(r"%[0-9A-Za-z]")
 # The name of a text chunk that every PNG of Throng's has.
 _OUR_MARK = b"throng:step"
 
 
 def is_pattern(path: Path) -> bool:
-    return len(_NUMBER.findall(path.name)) == 1
+    return len(_NUMBER.findall(path.name)) == len(_PLACE.findall(path.name)) == 1
 
 
 class PngFilm:
@@ -68,7 +70,8 @@ class PngFilm:
 
 
 def _numbered(pattern: Path, index: int) -> Path:
-    return pattern.with_name(_NUMBER.sub(lambda number: number[0] % index, pattern.name))
+    name = _NUMBER.sub(lambda place: str(index).zfill(int(place[0][1:-1] or 0)), pattern.name)
+    return pattern.with_name(name)
 
 
 def _existing(pattern: Path) -> dict[int, Path]:

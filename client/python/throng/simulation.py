@@ -49,6 +49,7 @@ class Simulation:
         "_claim",
         "_client",
         "_created",
+        "_film_size",
         "_link",
         "_model",
         "_name",
@@ -71,6 +72,7 @@ class Simulation:
         self._model = model
         self._created = created
         self._claim = claim
+        self._film_size: Size | None = None
 
     @property
     def name(self) -> str:
@@ -378,12 +380,14 @@ class Simulation:
     ) -> Video:
         """Films the pictures of `frames` into a .webp, an .mp4, or files like "frame%05d.png".
 
-        MP4 needs ffmpeg. `quality` is WebP's, and None is lossless. Unless `progress` says
-        otherwise, a bar shows on a terminal and in Jupyter.
+        It is the film that `throng run --video` makes. So if the simulation was created from a
+        PNG, the default size is that picture's. MP4 needs ffmpeg. `quality` is WebP's, and None is
+        lossless. Unless `progress` says otherwise, a bar shows on a terminal and in Jupyter.
 
         If anything cuts it short, Ctrl-C included, the frames so far are kept as NAME.partial.EXT,
         and the exception's `partial` is their Video. An earlier film at `path` stays.
         """
+        size = self._film_size if size is None else size
         target, view = as_path(path), make_view(size, camera, quality)
         steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
         count = 1 + -(-steps // every)
@@ -392,7 +396,10 @@ class Simulation:
             self._check_picture(view, image_format)
             with progress_bar(progress, "frame", count) as advance:
                 for stride in _strides(steps, every):
-                    yield self._step_and_render(stride, view, image_format, target.parent)
+                    frame = self._step_and_render(stride, view, image_format, target.parent)
+                    # The default size follows the world's, which a reset may change.
+                    view.width, view.height = frame.width, frame.height
+                    yield frame
                     advance()
 
         return write_video(target, fps, count, draw)

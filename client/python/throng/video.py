@@ -81,9 +81,9 @@ def _open_film(path: Path, fps: float, count: int) -> _Film:
         raise InvalidInputError(f"fps must be from 0.01 to 1000, not {fps}")
     match path.suffix.lower():
         case ".webp":
-            return WebpFilm(path, fps)
+            return WebpFilm(path, float(fps))
         case ".mp4":
-            return Mp4Film(path, fps)
+            return Mp4Film(path, float(fps))
         case ".png" if is_pattern(path):
             return PngFilm(path, count)
     raise InvalidInputError(

@@ -1,19 +1,27 @@
 """Wraps the server's stills, as they are, in the animated form of WebP's RIFF container."""
 
+import math
 import struct
 from pathlib import Path
 
 from throng import files, pictures
-from throng.errors import LimitError
+from throng.errors import InvalidInputError, LimitError
 from throng.pictures import Picture
+
+# Browsers show a frame of 10 ms or less for 100 ms.
+_HIGHEST_RATE = 90
 
 
 class WebpFilm:
     image_format = pictures.WEBP
 
     def __init__(self, path: Path, fps: float) -> None:
+        if fps > _HIGHEST_RATE:
+            raise InvalidInputError(
+                f"browsers play WebP at up to {_HIGHEST_RATE} frames a second; use .mp4 for {fps:g}"
+            )
         self._path = path
-        self._fps = fps
+        self._period_milliseconds = 1000 / fps
         self._draft = files.new_draft(path)
         self._frames = 0
         # Up to the end of the last whole frame.
@@ -22,7 +30,7 @@ class WebpFilm:
     def add(self, frame: Picture) -> None:
         size = _uint24(frame.width - 1) + _uint24(frame.height - 1)
         # Rounding the times, not the durations, keeps the film's length true.
-        start, end = (round(it * 1000 / self._fps) for it in (self._frames, self._frames + 1))
+        start, end = self._milliseconds(self._frames), self._milliseconds(self._frames + 1)
         origin, no_blending = bytes(6), b"\2"
         header = origin + size + _uint24(end - start) + no_blending
         data = b"" if self._frames else _opening(size)
@@ -45,6 +53,10 @@ class WebpFilm:
 
     def close(self) -> None:
         self._draft.unlink(missing_ok=True)
+
+    def _milliseconds(self, frames: int) -> int:
+        """Halves go up, as on the command line."""
+        return math.floor(frames * self._period_milliseconds + 0.5)
 
 
 def _opening(size: bytes) -> bytes:
