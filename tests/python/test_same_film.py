@@ -152,14 +152,13 @@ def test_a_film_from_a_picture_has_its_size(client, film, scene):
     assert [content(it)[1] for it in film("a.png", "%d.png", 1)] == [(48, 32)] * 2
 
 
-def test_a_film_keeps_its_size_when_a_reset_changes_the_world(client, film):
-    flock = client.create("vicsek", agents=9, width=10, height=10)
-    flock.step(1)
-    flock.set(width=40)
-    flock.reset()
-    flock.step(1)
-    flock.save_scene("wider.toml")
-    assert len({content(it)[1] for it in film("wider.toml", "%d.png", 2)}) == 1
+def test_a_film_keeps_its_size_when_a_reset_changes_the_world(film):
+    Path("wider.toml").write_text(
+        'model = "vicsek"\nparams = { agents = 9, width = 10, height = 10 }\n'
+        "commands = [{ step = 1, parameters.params.width = 40 }, { step = 1, restart = {} }]"
+    )
+    sizes = [content(it)[1] for it in film("wider.toml", "%d.png", 2)]
+    assert sizes == [(sizes[0][0], sizes[0][0])] * 3
 
 
 @pytest.mark.parametrize(
