@@ -21,8 +21,9 @@ namespace throng::client {
 namespace {
 
 constexpr std::chrono::milliseconds kPollPause(20);
-// The last line often only says that ssh gives up, and the one before it why.
-constexpr std::size_t kLinesKept = 2;
+// The last line often only says that ssh gives up, and the one before it why. A jump host's reason
+// is one line earlier still.
+constexpr std::size_t kLinesKept = 3;
 
 std::vector<std::string> LoginCommand(const Address& address,
                                       const std::filesystem::path& control) {

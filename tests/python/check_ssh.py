@@ -136,6 +136,16 @@ def test_an_alias_behind_a_jump_host_with_busy_forwards(address, server, connect
             assert Path("jumped").exists()
 
 
+def test_a_jump_hosts_refusal_has_its_reason(address):
+    configure("Host gate", "HostName 127.0.0.1", f"Port {address.split(':')[2].split('/')[0]}")
+    configure("Host gpu", "HostName 127.0.0.1", "ProxyJump gate")
+    Path("known_hosts").write_text("")
+    reason = "Host key verification failed"
+    with pytest.raises(throng.UnavailableError, match=reason):
+        throng.connect("ssh://gpu")
+    assert reason in run(COMMAND, "list", "--server", "ssh://gpu", status=1).stderr
+
+
 def test_the_users_master_connection_is_neither_made_nor_left_behind(address, connected):
     configure("ControlMaster auto", "ControlPath ./master", "ControlPersist 60")
     before = set(descendants_of(os.getpid()))

@@ -35,6 +35,8 @@ wait $tunnel 2>/dev/null
 # Hosts ban those who knock too often.
 _SECONDS_BETWEEN_LOGINS = 5
 _REFUSALS = ("Permission denied", "Host key verification failed", "authentication failures")
+# What ssh goes on to say when a jump host has refused it.
+_ECHOES = ("kex_exchange_identification", "Connection closed by UNKNOWN")
 
 
 def _make_folder() -> Path:
@@ -175,5 +177,6 @@ class SshTunnel:
         assert self._process.stderr
         with self._process.stderr as messages:
             for line in messages:
-                self._last_words = line.strip() or self._last_words
+                if not (self._refused() and line.startswith(_ECHOES)):
+                    self._last_words = line.strip() or self._last_words
                 print(line, end="", file=sys.stderr)
