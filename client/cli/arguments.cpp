@@ -12,6 +12,7 @@
 #include "client/lib/address.h"
 #include "client/lib/endings.h"
 #include "client/lib/input_error.h"
+#include "client/lib/paths.h"
 
 namespace throng::cli {
 namespace {

@@ -79,13 +79,7 @@ std::string EncodeWebpImage(const engine::Picture& source) {
   if (source.view.quality() > 0) {
     WebPConfigInit(&config);
     config.quality = static_cast<float>(source.view.quality());
-    // As in client/lib/video/webp_video.cpp, so that a film of these pictures is the same as one of
-    // the command line's.
-    config.method = 2;
-    // The blocks' headers must fit into 512 kB, which a detailed picture beyond 4K can overrun.
-    if (std::uint64_t{source.view.width()} * source.view.height() > std::uint64_t{4096} * 2304) {
-      config.partition_limit = 100;
-    }
+    config.use_sharp_yuv = 1;
   }
   return EncodeRgba(config, source, 0, source.view.height());
 }

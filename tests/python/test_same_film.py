@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from support import COMMAND, ENDLESS, run
 
 import throng
@@ -33,7 +33,7 @@ def command(client):
 
 @pytest.fixture
 def film(client, command):
-    """Films with both clients, finds that they wrote the same bytes, and returns the files."""
+    """Films with both clients, finds that they wrote the same, and returns the files."""
 
     def make(source, name, steps, **options):
         folders = Path("-y python:"), Path("-y command:")
@@ -62,8 +62,16 @@ def scene(client):
     return "scene.toml"
 
 
+def webp_frames(path):
+    with Image.open(path) as webp:
+        frames = ImageSequence.Iterator(webp)
+        return [(np.array(it.convert("RGB"), int), it.info["duration"]) for it in frames]
+
+
 def content(path):
     """A PNG's scene also tells how the run was asked for, so only its step and pixels count."""
+    if path.suffix == ".webp":
+        return [(frame.shape, milliseconds) for frame, milliseconds in webp_frames(path)]
     if path.suffix != ".png":
         return path.read_bytes()
     with Image.open(path) as picture:
@@ -134,8 +142,13 @@ def test_the_rate_of_an_mp4(film, scene, fps, rate):
 
 def test_webp(film, scene):
     [path] = film(scene, "a.webp", 10, every=4, size=(97, 65), fps=16, camera=throng.Camera(zoom=2))
-    with Image.open(path) as webp:
-        assert (webp.n_frames, webp.size) == (4, (97, 65))
+    ours, theirs = (
+        np.array([frame for frame, _ in webp_frames(it)])
+        for it in (path, Path("-y command:/a.webp"))
+    )
+    assert ours.shape == (4, 65, 97, 3)
+    # The server and the command encode with different effort, so each frame only finds its twin.
+    assert [np.abs(theirs - frame).sum(axis=(1, 2, 3)).argmin() for frame in ours] == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

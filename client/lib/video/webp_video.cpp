@@ -24,8 +24,6 @@
 namespace throng::client {
 namespace {
 
-// Python's films are made of the server's lossy pictures, so server/stream/webp.cpp has the same
-// settings.
 constexpr float kQuality = 90;
 // Of 0 to 6. Higher methods are slower, and gain little on noisy pictures.
 constexpr int kMethod = 2;

@@ -61,7 +61,7 @@ void AskHowToRead(QWidget& window, const QString& title, const v1::ReadingAdvice
   auto* column = new QVBoxLayout(dialog);
   column->setContentsMargins(16, 14, 16, 14);
   column->setSpacing(10);
-  column->addWidget(Paragraph(Sentence(advice.cause())));
+  column->addWidget(Paragraph(Sentence(advice.cause()), ""));
   auto* form = new QFormLayout;
   column->addLayout(form);
 
