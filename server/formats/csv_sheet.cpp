@@ -88,9 +88,9 @@ CsvScanner FindHeader(std::string_view text, const std::string& file_name,
   const Candidate delimited = FindByNames(text, kDelimiters, known);
   if (delimited.row && delimited.row->cells().size() > 1) return *delimited.row;
   const Candidate spaced = FindByNames(text, kBlanks, known);
-  // A title may well have "x" among its words.
+  // A title, or a header such as "centre x", may well have "x" among its words.
   if (const auto shaped = FindByShape(text, kDelimiters);
-      shaped && !delimited.row && (!spaced.row || spaced.row->line() < shaped->line())) {
+      shaped && !delimited.row && (!spaced.row || spaced.row->line() <= shaped->line())) {
     return *shaped;
   }
   if (spaced.row && spaced.names > delimited.names) return *spaced.row;

@@ -65,7 +65,7 @@ def test_advised_options_are_safe_in_a_shell(throng):
 @pytest.mark.parametrize("ending", ["csv", "tsv", "csv.gz", "npz"])
 def test_a_trajectory_is_read_back_at_any_step(throng, ending):
     flock = ("run", "vicsek", "--set=agents=20")
-    throng(*flock, "--steps=4", "--trajectory-every=2", f"--trajectory-out=t.{ending}")
+    throng(*flock, "--steps=4", "--every=2", f"--trajectory-out=t.{ending}")
     assert_mentions(throng.refusal(*START, f"--agents-in=t.{ending}"), "'step'", "--moment")
     for moment, steps in [("2", 2), ("last", 4)]:
         read = throng(*START, f"--agents-in=t.{ending}", "--moment", moment, "--agents-out=-")
@@ -120,8 +120,8 @@ def test_an_option_that_cannot_apply_is_refused(throng, options, cause):
 def test_only_the_rows_count_against_capacity_and_limits(throng):
     three = ("--steps=0", "--agents-in=three.csv")
     assert len(positions(throng, "run", PREDATORS, *three, "--set=capacity=100")) == 3
-    assert "agents" in throng.refusal("run", "boids", "--steps=0", "--preset=default")
-    assert len(positions(throng, "run", "boids", *three, "--preset=default")) == 3
+    assert "agents" in throng.refusal("run", "physarum", "--steps=0", "--preset=default")
+    assert len(positions(throng, "run", "physarum", *three, "--preset=default")) == 3
     Path("many.csv").write_text("x,y\n" + "1,1\n" * 101)
     too_many = ("--steps=0", "--agents-in=many.csv", "--set=capacity=100")
     assert_mentions(throng.refusal("run", PREDATORS, *too_many), "many.csv", "101", "100")

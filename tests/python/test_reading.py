@@ -5,11 +5,17 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import ROOT
+from support import ROOT, running_server
 
 import throng
 
 PAIR = [(1.5, 2.5), (3.5, 4.5)]
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running_server("--allow-model-upload") as running:
+        yield running
 
 
 @pytest.fixture(autouse=True)

@@ -74,7 +74,7 @@ TEST(PointsFile, RefusalsSayWhereAndWhy) {
   const std::string tsp = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 5 6\n";
   const std::map<std::string, std::string> cases = {
       {"lat,lon\n120,30\n", "line 2, column 1 (latitude): '120' is not a latitude"},
-      {"lat,lon\n12E,30N\n", "'12E' is not a latitude"},
+      {"lat,lon\n12E,30\n", "'12E' is not a latitude"},
       {"lat,lon\n12,nan\n", "'nan' is not a longitude"},
       {"lat,lon\n12,east\n", "'east' is not a number of degrees"},
       {"lat,lon\n,3\n", "the value is missing"},
