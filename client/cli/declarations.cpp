@@ -74,8 +74,15 @@ void AddReading(CLI::App& app, client::ReadingOptions& reading) {
                                                     "Read a field from the column of this name")
       ->type_name("FIELD=HEADER")
       ->allow_extra_args(false);
-  Add(app, "--moment", "[COLUMN=]TIME", reading.moment, ParseMoment,
-      "Take a trajectory's rows at this time, or first, last or all");
+  const auto add_times = [&reading](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      reading.moment.push_back(ParseNamed("--moment", ParseMoment, text));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--moment", add_times, "Take a trajectory's rows at this time, or first, last or all")
+      ->type_name("[COLUMN=]TIME")
+      ->allow_extra_args(false);
   app.add_flag("--fit", reading.fit, "Scale points to fill the world, keeping their proportions");
 }
 
@@ -271,6 +278,7 @@ void Declare(CLI::App& app, RunOptions& options) {
 void Declare(CLI::App& app, ReplayOptions& options) {
   Add(app, "FILE", "", options.path, ParsePath, "A recording (.throng) or a scene (.toml or .png)")
       ->required();
+  AddReading(app, options.reading);
   AddOutputs(app, options.outputs);
 }
 

@@ -1,4 +1,5 @@
 #include <memory>
+#include <set>
 #include <string>
 
 #include "client/cli/commands.h"
@@ -76,7 +77,9 @@ void Record(const Context& context, const SaveOptions& options) { SaveAs(context
 void Input(const Context& context, const InputOptions& options) {
   const auto& [input, path] = options.input;
   google::protobuf::Map<std::string, v1::Reading> readings;
-  options.reading.LayOver({input}, readings);
+  std::set<std::string> tables;
+  if (!client::NamesPicture(path)) tables.insert(input);
+  options.reading.LayOver(tables, readings);
   auto request = Named<v1::WriteInputRequest>(options.name);
   request.set_input(input);
   *request.mutable_reading() = readings[input];

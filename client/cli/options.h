@@ -157,6 +157,7 @@ struct RunOptions {
 
 struct ReplayOptions {
   std::string path;
+  client::ReadingOptions reading;
   OutputOptions outputs;
 };
 

@@ -76,7 +76,8 @@ void Run(const Context& context, const RunOptions& options) {
 
 void Replay(const Context& context, const ReplayOptions& options) {
   const auto divergence = Perform(
-      context, {.location = options.path}, options.outputs, [&](const v1::Simulation& start) {
+      context, {.location = options.path, .reading = options.reading}, options.outputs,
+      [&](const v1::Simulation& start) {
         if (!start.has_steps_left()) {
           throw InputError(fmt::format(
               "{} has no run to replay; make one with `throng record`, or use `throng run --steps`",

@@ -9,29 +9,33 @@
 #include <string_view>
 
 #include "client/lib/input_error.h"
+#include "client/lib/paths.h"
 
 namespace throng::client {
 namespace {
 
 using google::protobuf::Value;
 
-Value MomentOf(const std::string& text) {
+Value MomentOf(const std::vector<std::string>& texts) {
   Value moment;
-  const std::size_t equals = text.rfind('=');
-  if (equals == std::string::npos) {
-    moment.set_string_value(text);
-  } else {
-    auto& by_column = *moment.mutable_struct_value()->mutable_fields();
-    by_column[text.substr(0, equals)].set_string_value(text.substr(equals + 1));
+  for (const std::string& text : texts) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos) {
+      if (texts.size() > 1) throw InputError("with several --moment, each needs its COLUMN=");
+      moment.set_string_value(text);
+      continue;
+    }
+    Value& time = (*moment.mutable_struct_value()->mutable_fields())[text.substr(0, equals)];
+    if (time.has_string_value()) {
+      throw InputError(fmt::format("--moment {} is given twice", text.substr(0, equals)));
+    }
+    time.set_string_value(text.substr(equals + 1));
   }
   return moment;
 }
 
-std::string TextOf(const Value& moment) {
-  if (moment.has_number_value()) return fmt::format("{}", moment.number_value());
-  if (moment.struct_value().fields().empty()) return moment.string_value();
-  const auto& [column, value] = *moment.struct_value().fields().begin();
-  return column + '=' + TextOf(value);
+std::string TextOf(const Value& time) {
+  return time.has_number_value() ? fmt::format("{}", time.number_value()) : time.string_value();
 }
 
 std::string ShellWord(const std::string& word) {
@@ -45,10 +49,10 @@ std::string ShellWord(const std::string& word) {
 
 }  // namespace
 
-void ReadingOptions::LayOver(const std::set<std::string>& inputs,
+void ReadingOptions::LayOver(const std::set<std::string>& tables,
                              google::protobuf::Map<std::string, v1::Reading>& readings) const {
-  if (!empty() && inputs.empty()) {
-    throw InputError("--column, --moment and --fit say how to read a file, but none is given");
+  if (!empty() && tables.empty()) {
+    throw InputError("--column, --moment and --fit say how to read a table, but none is given");
   }
   std::map<std::string, std::string> headers;
   for (const auto& [key, header] : columns) {
@@ -56,24 +60,30 @@ void ReadingOptions::LayOver(const std::set<std::string>& inputs,
       throw InputError(fmt::format("--column {} is given twice", key));
     }
     const std::size_t dot = key.find('.');
-    if (dot == std::string::npos) {
-      for (const std::string& input : inputs) (*readings[input].mutable_columns())[key] = header;
-    } else if (!inputs.contains(key.substr(0, dot))) {
-      throw InputError(fmt::format("--column {}: the inputs that are given are {}", key,
-                                   fmt::join(inputs, ", ")));
+    if (dot != std::string::npos && !tables.contains(key.substr(0, dot))) {
+      throw InputError(fmt::format("--column {}: the tables that are given are {}", key,
+                                   fmt::join(tables, ", ")));
     }
   }
-  for (const std::string& input : inputs) {
+  for (const std::string& input : tables) {
+    v1::Reading& reading = readings[input];
+    const bool takes_bare = input == "agents" || !tables.contains("agents");
     for (const auto& [key, header] : headers) {
-      if (!key.starts_with(input + '.')) continue;
-      (*readings[input].mutable_columns())[key.substr(input.size() + 1)] = header;
+      if (key.starts_with(input + '.')) {
+        (*reading.mutable_columns())[key.substr(input.size() + 1)] = header;
+      } else if (takes_bare && key.find('.') == std::string::npos &&
+                 !headers.contains(fmt::format("{}.{}", input, key))) {
+        (*reading.mutable_columns())[key] = header;
+      }
     }
-    const bool agents = input == "agents";
-    if (moment && (agents || !inputs.contains("agents"))) {
-      *readings[input].mutable_moment() = MomentOf(*moment);
-    }
-    if (fit && (!agents || inputs.size() == 1)) readings[input].set_fit(true);
+    if (takes_bare && !moment.empty()) *reading.mutable_moment() = MomentOf(moment);
+    if (fit && (input != "agents" || tables.size() == 1)) reading.set_fit(true);
   }
+}
+
+bool NamesPicture(const std::string& path) {
+  const std::string ending = ExtensionOf(path);
+  return ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".webp";
 }
 
 std::string AsOptions(const v1::Reading& reading, const std::string& prefix) {
@@ -83,7 +93,10 @@ std::string AsOptions(const v1::Reading& reading, const std::string& prefix) {
         fmt::format("{}{}={}", prefix, field, header.empty() ? "HEADER" : header);
     options.push_back("--column " + ShellWord(choice));
   }
-  if (reading.has_moment()) options.push_back("--moment " + ShellWord(TextOf(reading.moment())));
+  const auto& times = reading.moment().struct_value().fields();
+  for (const auto& [column, time] : std::map(times.begin(), times.end())) {
+    options.push_back("--moment " + ShellWord(fmt::format("{}={}", column, TextOf(time))));
+  }
   if (reading.fit()) options.emplace_back("--fit");
   return fmt::format("{}", fmt::join(options, " "));
 }

@@ -2,7 +2,6 @@
 
 // How the user wants tables to be read, as the options --column, --moment and --fit say it.
 
-#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -13,19 +12,23 @@
 namespace throng::client {
 
 struct ReadingOptions {
-  bool empty() const { return columns.empty() && !moment && !fit; }
+  bool empty() const { return columns.empty() && moment.empty() && !fit; }
 
-  // Lays them over the reading of each input that they are for. Throws InputError if there is none.
-  void LayOver(const std::set<std::string>& inputs,
+  // Lays them over the reading of each table that they are for. Throws InputError if there is none.
+  void LayOver(const std::set<std::string>& tables,
                google::protobuf::Map<std::string, v1::Reading>& readings) const;
 
-  // FIELD, or INPUT.FIELD for one input alone, and the header of its column.
+  // INPUT.FIELD or FIELD, and the header of its column. A bare field, like the moment, is for the
+  // agents if they are among the tables, and otherwise for all.
   std::vector<std::pair<std::string, std::string>> columns;
-  // VALUE or COLUMN=VALUE. It is for the agents, if they are among the inputs.
-  std::optional<std::string> moment;
-  // It is for the inputs other than the agents, if there are any.
+  // One TIME, or any number of COLUMN=TIME.
+  std::vector<std::string> moment;
+  // It is for the tables other than the agents, if there are any.
   bool fit = false;
 };
+
+// By its ending. The server goes by the content, so this only settles what an option is for.
+bool NamesPicture(const std::string& path);
 
 // Such as "--column x=xcor --column y=ycor", ready for a shell. `prefix` goes before each field.
 std::string AsOptions(const v1::Reading& reading, const std::string& prefix = {});

@@ -89,10 +89,14 @@ void EraseFamily(Map& map, const std::string& key) {
 }
 
 void LayOverReading(const Source& source, v1::Scene& scene) {
-  std::set<std::string> inputs;
-  for (const auto& [input, path] : source.inputs) inputs.insert(input);
-  for (const auto& [input, value] : scene.inputs()) inputs.insert(input);
-  source.reading.LayOver(inputs, *scene.mutable_reading());
+  std::set<std::string> tables;
+  for (const auto& [input, path] : source.inputs) {
+    if (!NamesPicture(path)) tables.insert(input);
+  }
+  for (const auto& [input, value] : scene.inputs()) {
+    if (!NamesPicture(value.string_value())) tables.insert(input);
+  }
+  source.reading.LayOver(tables, *scene.mutable_reading());
 }
 
 // An error in a value of the user's must not be blamed on a line of the scene.
@@ -165,10 +169,8 @@ void WarnOfOverriddenCount(const Source& source, const v1::Simulation& read,
 }
 
 bool HasSeveralTables(const InputFiles& files) {
-  return std::ranges::count_if(files, [](const auto& entry) {
-           const std::string ending = ExtensionOf(entry.second.path());
-           return ending != ".png" && ending != ".jpg" && ending != ".jpeg" && ending != ".webp";
-         }) > 1;
+  const auto is_table = [](const auto& entry) { return !NamesPicture(entry.second.path()); };
+  return std::ranges::count_if(files, is_table) > 1;
 }
 
 }  // namespace

@@ -39,7 +39,9 @@ InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std:
     } catch (const NoRoom& lack) {
       throw NoRoom(lack.bytes(), {lack.code(), "{}: {}", table->file_name, lack.what()});
     } catch (const CellError& cell) {
-      throw Invalid("{}: {}", table->Locate(cell.row(), cell.column()), cell.what());
+      const bool repeated = std::string_view(cell.what()).starts_with("duplicate");
+      throw Invalid("{}: {}{}", table->Locate(cell.row(), cell.column()), cell.what(),
+                    repeated ? ". If it is a trajectory, pick a moment by its time column" : "");
     } catch (const Error& error) {
       throw Error(error.code(), "{}: {}", table->file_name, error.what());
     }

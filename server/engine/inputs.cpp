@@ -110,7 +110,7 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
     Blaming(scene, "inputs." + entry.first, [&] {
       const auto& [name, value] = entry;
       if (name == kAgentsInput) {
-        if (!value.has_string_value()) throw Invalid("agents must be the path of a CSV file");
+        if (!value.has_string_value()) throw Invalid("agents must be the path of a table");
         return;
       }
       const v1::Input& declared = GetInput(model, name);
@@ -157,6 +157,15 @@ Inputs Inputs::With(GivenInput input, const World& world) const {
   if (input.file.empty()) {
     input.source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
     CheckPoints(input.source);
+  }
+  for (const auto& [name, other] : given_) {
+    if (name != input.source.name() && input.source.reading().fit() &&
+        other->source.reading().fit()) {
+      throw Invalid(
+          "{} and {} would each be fitted to the world by itself, and would not line up; give one "
+          "of them in world units, or as a picture",
+          name, input.source.name());
+    }
   }
   Inputs inputs = *this;
   auto& slot = inputs.given_[input.source.name()];

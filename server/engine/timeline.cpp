@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "server/base/names.h"
+#include "server/engine/agent_table.h"
 #include "server/engine/lens.h"
 #include "server/engine/origins.h"
 #include "server/engine/overrides.h"
@@ -61,9 +62,15 @@ v1::Camera Blend(v1::Camera from, const v1::Camera& to, double share) {
   return from;
 }
 
-void CheckCamera(const Program& program, const v1::Camera& camera, const model::Parameters& start) {
+void CheckCamera(const Program& program, const v1::Scene& scene, const v1::Camera& camera,
+                 const model::Parameters& start) {
   ResolvedCamera(camera, program.SettingFor(start).world);
-  program.follower.Choose(camera.follow(), start, /*may_be_gone=*/false);
+  // A file that is yet to come may have any number of agents.
+  const double most = GetNamed(program.description().parameters(), "agents", "parameter").max(0);
+  const model::Parameters counts = scene.inputs().contains("agents")
+                                       ? start.With(AgentCount(static_cast<std::uint64_t>(most)))
+                                       : start;
+  program.follower.Choose(camera.follow(), counts, /*may_be_gone=*/false);
 }
 
 template <typename Key>
@@ -87,12 +94,12 @@ Timeline::Timeline(const Program& program, const v1::Scene& scene, const model::
     AddParameters(program.description(), scene, index, start);
     if (!keyframe.has_camera()) continue;
     Blaming(scene, fmt::format("keyframes.{}.camera", index), [&] {
-      CheckCamera(program, keyframe.camera(), start);
+      CheckCamera(program, scene, keyframe.camera(), start);
       Append(cameras_, {keyframe.step(), keyframe.ease(), keyframe.camera()}, "the camera");
     });
   }
 
-  Blaming(scene, "camera", [&] { CheckCamera(program, scene.camera(), start); });
+  Blaming(scene, "camera", [&] { CheckCamera(program, scene, scene.camera(), start); });
   if (cameras_.empty() ? scene.has_camera() : cameras_.front().step > first_step_) {
     cameras_.insert(cameras_.begin(), {first_step_, {}, scene.camera()});
   }

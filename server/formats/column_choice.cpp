@@ -50,24 +50,24 @@ ColumnChoice::ColumnChoice(const CsvSheet& sheet, const v1::Reading& reading)
 
 std::vector<std::size_t> ColumnChoice::Namesakes(const std::string& name) const {
   const std::string key = KeyOf(name);
+  std::vector<std::size_t> exact;
   std::vector<std::size_t> bare;
   std::vector<std::size_t> with_unit;
   for (std::size_t column = 0; column < used_.size(); ++column) {
     const std::string& header = sheet_.headers()[column];
+    if (header == name) exact.push_back(column);
     if (KeyOf(header) == key) bare.push_back(column);
     if (SplitUnit(header).name == key) with_unit.push_back(column);
   }
+  if (!exact.empty()) return exact;
   return bare.empty() ? with_unit : bare;
 }
 
-std::size_t ColumnChoice::Named(const std::string& header) const {
+std::size_t ColumnChoice::Named(const std::string& header, bool first_of_twins) const {
   const std::vector<std::string>& headers = sheet_.headers();
   const std::string name = Printable(Trim(header));
-  if (std::ranges::count(headers, name) == 1) {
-    return std::ranges::find(headers, name) - headers.begin();
-  }
   const std::vector<std::size_t> columns = Namesakes(name);
-  if (columns.size() == 1) return columns[0];
+  if (columns.size() == 1 || (first_of_twins && !columns.empty())) return columns[0];
   if (!columns.empty()) {
     throw Invalid("{}, line {}: columns {} and {} are both named {}", sheet_.file_name(),
                   sheet_.header_line(), columns[0] + 1, columns[1] + 1, Quoted(name));
@@ -118,7 +118,7 @@ std::vector<std::string> ColumnChoice::Warnings(const std::vector<std::string>& 
 }
 
 v1::ReadingAdvice ColumnChoice::AdviceWithout(const std::vector<std::string>& axes,
-                                              bool all_axes) const {
+                                              bool guess_by_place) const {
   std::vector<std::size_t> left = Unused();
   const std::string others = left.empty() ? "" : fmt::format(", but has {}", ListHeaders(left));
   v1::ReadingAdvice advice = Advice(fmt::format("{} has no column named {}{}", sheet_.file_name(),
@@ -135,7 +135,7 @@ v1::ReadingAdvice ColumnChoice::AdviceWithout(const std::vector<std::string>& ax
     guessed = guessed || found;
   }
   // Whatever they are called, two columns of numbers are likely to be x and y.
-  if (all_axes && !guessed && left.size() <= kMostListed) {
+  if (guess_by_place && !guessed && left.size() <= kMostListed) {
     std::erase_if(left, [&](std::size_t column) { return !sheet_.HoldsNumbers(column); });
     for (std::size_t i = 0; left.size() == axes.size() && i < axes.size(); ++i) {
       Advise(advice, axes[i], sheet_.headers()[left[i]]);

@@ -26,17 +26,17 @@ class ColumnChoice {
   // These throw Error if several columns are as good.
   std::optional<std::size_t> Find(const std::string& field,
                                   const std::vector<std::string>& other_names = {}) const;
-  std::size_t Named(const std::string& header) const;
+  std::size_t Named(const std::string& header, bool first_of_twins = false) const;
 
   void MarkUsed(std::size_t column) { used_[column] = true; }
   std::vector<std::size_t> Unused() const;
   // A line for each unused column, up to a handful.
   std::vector<std::string> Warnings(const std::vector<std::string>& fields) const;
   // For a sheet that lacks these axes: the unused columns that seem to hold them.
-  v1::ReadingAdvice AdviceWithout(const std::vector<std::string>& axes, bool all_axes) const;
+  v1::ReadingAdvice AdviceWithout(const std::vector<std::string>& axes, bool guess_by_place) const;
 
  private:
-  // Those with this key, or failing that with this key and a unit.
+  // Those with this very name, or else with its key, or else with its key and a unit.
   std::vector<std::size_t> Namesakes(const std::string& name) const;
   std::string ListHeaders(const std::vector<std::size_t>& columns) const;
   v1::ReadingAdvice Advice(const std::string& cause) const;

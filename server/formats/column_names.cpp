@@ -25,6 +25,23 @@ std::string LettersOf(std::string_view header) {
   return letters;
 }
 
+// In lower case: "CapitalLatitude" and "capital-latitude" both have two.
+std::vector<std::string> WordsOf(std::string_view header) {
+  std::string spaced;
+  for (const char c : header.substr(0, header.find_first_of("([/", 1))) {
+    const bool after_lower = !spaced.empty() && spaced.back() >= 'a' && spaced.back() <= 'z';
+    if (after_lower && c >= 'A' && c <= 'Z') spaced += ' ';
+    spaced += c;
+  }
+  std::vector<std::string> words;
+  boost::split(words, KeyOf(Trim(spaced)), boost::is_any_of("_.:"));
+  return words;
+}
+
+bool HasOneOf(const std::vector<std::string>& words, std::initializer_list<std::string_view> any) {
+  return std::ranges::any_of(words, [&](const std::string& word) { return IsOneOf(word, any); });
+}
+
 // Whether the word is the stem with one of the affixes before or after it.
 bool IsStemWith(std::string_view word, std::string_view stem,
                 std::initializer_list<std::string_view> affixes) {
@@ -68,24 +85,39 @@ bool MeansDegrees(std::string_view unit) {
   return IsOneOf(unit, {"deg", "degree", "degrees", "°"});
 }
 
-bool NamesTime(std::string_view header) {
-  const std::string word = LettersOf(header);
-  const auto counts = [&](std::string_view stem) {
-    return IsStemWith(word, stem,
-                      {"", "s", "id", "idx", "index", "n", "no", "nr", "num", "number"});
-  };
-  const auto measures = [&](std::string_view stem) {
-    return IsStemWith(word, stem,
-                      {"", "s", "sec", "secs", "seconds", "ms", "us", "ns", "min", "hours", "pos",
-                       "position", "sim", "global", "elapsed", "utc", "date", "point"});
-  };
-  for (const std::string_view stem : {"frame", "step", "timestep", "tick", "iteration", "slice"}) {
-    if (counts(stem)) return true;
+bool IsUnit(std::string_view cell) {
+  std::vector<std::string> parts;
+  if (!IsBracketed(cell)) boost::split(parts, cell, boost::is_any_of("/"));
+  return std::ranges::all_of(parts, [](const std::string& part) {
+    return MeansDegrees(part) || IsOneOf(part, {"km", "m", "cm", "mm", "um", "µm", "nm", "micron",
+                                                "px", "pixel", "s", "sec", "ms", "rad"});
+  });
+}
+
+// "reaction_time" or "step_length" may well belong to an agent, so most words count only in
+// company that is known.
+TimeKind TimeKindOf(std::string_view header) {
+  const std::string letters = LettersOf(header);
+  const std::vector<std::string> words = WordsOf(header);
+  for (const std::string_view stem :
+       {"frame", "fr", "step", "timestep", "tick", "iter", "iteration", "slice", "image"}) {
+    const bool counts = IsStemWith(
+        letters, stem, {"", "s", "id", "idx", "index", "n", "no", "nr", "num", "number", "sim"});
+    if (counts && letters != "image" && letters != "images") return TimeKind::kCounter;
   }
-  // Without their separators, "post" and "tus" would pass too.
-  const bool is_t = word == "t" || IsOneOf(SplitUnit(header).name, {"t_s", "t_ms", "t_sec", "t_min",
-                                                                    "pos_t", "position_t"});
-  return is_t || measures("time") || measures("timestamp") || IsOneOf(word, {"seconds", "date"});
+  // DeepLabCut numbers its frames under "coords".
+  if (words.back() == "frame" || letters == "coords") return TimeKind::kCounter;
+  if (IsStemWith(letters, "date", {"", "gps", "local", "utc"})) return TimeKind::kDate;
+  const bool clock =
+      IsOneOf(letters, {"t", "seconds"}) || HasOneOf(words, {"timestamp", "datetime"}) ||
+      letters.starts_with("datetime") || letters.ends_with("timestamp") ||
+      IsOneOf(SplitUnit(header).name, {"t_s", "t_ms", "t_sec", "t_min", "pos_t", "position_t"}) ||
+      IsStemWith(
+          letters, "time",
+          {"",     "s",       "sec",   "secs",      "seconds",     "ms",    "us",    "ns",
+           "min",  "hours",   "point", "sim",       "global",      "local", "utc",   "gps",
+           "unix", "elapsed", "trial", "recording", "acquisition", "video", "frame", "metadata"});
+  return clock ? TimeKind::kClock : TimeKind::kNone;
 }
 
 int LikenessToAxis(std::string_view header, std::string_view axis) {
@@ -95,19 +127,19 @@ int LikenessToAxis(std::string_view header, std::string_view axis) {
                   "centre", "centroid", "m", "cm", "mm", "um", "px", "c", "p"})) {
     return 3;
   }
-  std::vector<std::string> parts;
-  boost::split(parts, SplitUnit(header).name, boost::is_any_of("_.:"));
-  const auto has = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(parts, [&](const auto& part) { return IsOneOf(part, words); });
+  const std::vector<std::string> words = WordsOf(header);
+  const auto has = [&](std::initializer_list<std::string_view> any) {
+    return HasOneOf(words, any);
   };
   if (has({"v", "vel", "velocity", "speed", "acc", "acceleration", "force"})) return 0;
   if (has({axis})) return 2;
-  const bool on_a_map =
+  const bool otherwise =
       (IsOneOf(axis, {"x", "longitude"}) && has({"longitude", "lon", "long", "lng"})) ||
       (IsOneOf(axis, {"y", "latitude"}) && has({"latitude", "lat"})) ||
-      (axis == "x" && has({"easting", "east"})) || (axis == "y" && has({"northing", "north"})) ||
+      (axis == "x" && has({"easting", "east", "col", "column"})) ||
+      (axis == "y" && has({"northing", "north", "row"})) ||
       (axis == "z" && has({"altitude", "alt", "elevation", "height"}));
-  return on_a_map ? 1 : 0;
+  return otherwise ? 1 : 0;
 }
 
 }  // namespace throng::formats

@@ -20,8 +20,13 @@ NameAndUnit SplitUnit(std::string_view header);
 
 // Such as "(mm)" or "[m/s]".
 bool IsBracketed(std::string_view cell);
+// That, or a common unit such as "mm" or "m/s".
+bool IsUnit(std::string_view cell);
 bool MeansDegrees(std::string_view unit);
-bool NamesTime(std::string_view header);
+
+// A counter, such as a frame's number, fixes a moment by itself.
+enum class TimeKind { kCounter, kDate, kClock, kNone };
+TimeKind TimeKindOf(std::string_view header);
 
 // How likely other programs are to mean an axis such as "x" or "latitude" by this header. 0 is not
 // at all.

@@ -19,8 +19,14 @@ bool CsvScanner::Next() {
     cells_.push_back(TakeCell());
     while (!EndsLine(position_)) {
       ++position_;
-      cells_.push_back(TakeCell());
+      const std::string_view cell = TakeCell();
+      if (cells_.size() <= kMostCells) {
+        cells_.push_back(cell);
+      } else if (!cell.empty()) {
+        cells_.back() = cell;
+      }
     }
+    ends_empty_ = cells_.back().empty();
     position_ += text_.substr(position_).starts_with("\r\n") ? 2 : 1;
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }

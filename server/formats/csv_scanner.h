@@ -12,6 +12,9 @@ namespace throng::formats {
 // goes on from the same place, so it can look ahead.
 class CsvScanner {
  public:
+  // Of a longer row, one cell more than this is kept.
+  static constexpr std::size_t kMostCells = 65'536;
+
   // With a space as the delimiter, any run of blanks separates two cells.
   CsvScanner(std::string_view text, char delimiter) : text_(text), delimiter_(delimiter) {}
 
@@ -30,6 +33,8 @@ class CsvScanner {
   std::string Text(std::size_t index) const;
   // The line on which the row starts, counted from 1.
   std::size_t line() const { return line_; }
+  // Whether empty cells were left out at its end.
+  bool ends_empty() const { return ends_empty_; }
   char delimiter() const { return delimiter_; }
 
  private:
@@ -44,6 +49,7 @@ class CsvScanner {
   std::size_t position_ = 0;
   std::size_t next_line_ = 1;
   std::size_t line_ = 0;
+  bool ends_empty_ = false;
   std::vector<std::string_view> cells_;
 };
 

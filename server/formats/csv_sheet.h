@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/formats/csv_header.h"
 #include "server/formats/csv_number.h"
 #include "server/formats/csv_scanner.h"
 
@@ -16,35 +17,33 @@ class CsvSheet {
  public:
   using Row = CsvScanner;
 
-  // The header is the row that has the most of the `known` names, or else the one that stands
-  // above numbers. The text must outlive the sheet. Throws Error if there is no header.
+  // The `known` names help to find the header. The text must outlive the sheet. Throws Error.
   CsvSheet(std::string_view text, std::string file_name, const std::vector<std::string>& known);
 
   const std::string& file_name() const { return file_name_; }
   // On one line each. A column of row names has an empty one.
   const std::vector<std::string>& headers() const { return headers_; }
-  std::size_t header_line() const { return header_.line(); }
+  std::size_t header_line() const { return header_.row.line(); }
+  // The key of the unit in a column's header, or in the row below that. Empty if there is none.
+  std::string UnitOf(std::size_t column) const;
   // Whether the first column is what R and pandas put before each row.
   bool has_row_names() const;
 
   // Throws Error at a row that is too long, and if there are none.
   void ForEachRow(const std::function<void(const Row&)>& visit) const;
-  bool HoldsNumbers(std::size_t column) const;
+  bool HoldsNumbers(std::size_t column) const { return StartsLikeNumber(FirstCell(column)); }
   // The mark that these columns' numbers use.
   DecimalMark FindDecimalMark(const std::vector<std::size_t>& columns) const;
   // Sorting a sheet can move its header down, and the rows above must not pass for a title.
   void RefuseRowsAboveHeader(const std::vector<std::size_t>& columns) const;
 
  private:
-  bool NextRow(CsvScanner& scanner) const;
-  void SkipUnits();
   bool RowsHaveNames() const;
+  std::string_view FirstCell(std::size_t column) const;
 
   std::string_view text_;
   std::string file_name_;
-  CsvScanner header_;
-  // Stands on the last row that belongs to the header.
-  CsvScanner above_rows_;
+  CsvHeader header_;
   std::vector<std::string> headers_;
 };
 

@@ -67,9 +67,7 @@ class TableReader {
   }
 
  private:
-  std::string UnitOf(const CsvTable::Column& column) const {
-    return SplitUnit(sheet_.headers()[column.index]).unit;
-  }
+  std::string UnitOf(const CsvTable::Column& column) const { return sheet_.UnitOf(column.index); }
 
   // A column that is not understood may well be the position, which must not be made up instead.
   void CheckPosition(const Specs& wanted, const v1::ReadingAdvice& on_moment) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/formats/column_choice.h"
 
@@ -23,6 +24,13 @@ class Moment {
     std::optional<double> number;
   };
 
+  // One condition on the rows.
+  struct Pick {
+    std::size_t column = 0;
+    DecimalMark mark = DecimalMark::kUnknown;
+    Time time;
+  };
+
   // Takes every row.
   Moment() = default;
   // `wanted` is as in v1::Reading. The time columns are looked for among the unused ones, and are
@@ -32,9 +40,7 @@ class Moment {
   bool Has(const CsvSheet::Row& row) const;
 
  private:
-  std::optional<std::size_t> column_;
-  DecimalMark mark_ = DecimalMark::kUnknown;
-  Time time_;
+  std::vector<Pick> picks_;
 };
 
 }  // namespace throng::formats

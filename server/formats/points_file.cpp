@@ -3,6 +3,7 @@
 #include <GeographicLib/DMS.hpp>
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -37,13 +38,25 @@ Names KnownHeaders(const v1::Reading& reading) {
   return known;
 }
 
+// What makes degrees north or east of a number in this unit, such as "°w" or "rad".
+double DegreesPer(const std::string& unit) {
+  if (unit.starts_with("rad")) return 180 / std::numbers::pi;
+  for (const char* prefix : {"", "°", "°_", "deg_", "degrees_"}) {
+    for (const char* side : {"s", "south", "w", "west"}) {
+      if (unit == std::string(prefix) + side) return -1;
+    }
+  }
+  return 1;
+}
+
 // Takes 52.41 as well as 52°24'36"N.
-double ParseDegrees(const CsvSheet::Row& row, std::size_t column, DecimalMark mark, bool latitude) {
+double ParseDegrees(const CsvSheet::Row& row, std::size_t column, DecimalMark mark, bool latitude,
+                    double factor) {
   constexpr std::size_t kLongestAngle = 40;
   const std::string_view cell = row.Cell(column);
   double degrees = 0;
   if (cell.empty() || cell.size() > kLongestAngle || NumberInCell(cell, mark)) {
-    degrees = ParseDoubleCell(cell, mark);
+    degrees = factor * ParseDoubleCell(cell, mark);
   } else {
     std::string angle = row.Text(column);
     std::erase(angle, ' ');
@@ -54,6 +67,7 @@ double ParseDegrees(const CsvSheet::Row& row, std::size_t column, DecimalMark ma
     } catch (const GeographicLib::GeographicErr&) {
       throw Invalid("{} is not a number of degrees", Quoted(cell));
     }
+    if (axis == DMS::NONE) degrees *= factor;
     if (axis == (latitude ? DMS::LONGITUDE : DMS::LATITUDE)) degrees = NAN;
   }
   if (latitude ? std::abs(degrees) <= 90 : degrees >= -180 && degrees <= 360) return degrees;
@@ -106,7 +120,13 @@ class PointsReader {
         missing.emplace_back(FieldOf(axis));
       }
     }
-    if (!missing.empty()) throw AdvisedError(choice_.AdviceWithout(missing, axes_.empty()));
+    if (missing.empty()) return;
+    // Two unknown columns could as well be latitude and longitude, so their order is no guide.
+    v1::ReadingAdvice advice = choice_.AdviceWithout(missing, /*guess_by_place=*/false);
+    if (!list_.in_degrees && axes_.empty()) {
+      advice.mutable_cause()->append(" (for degrees, choose latitude and longitude instead)");
+    }
+    throw AdvisedError(advice);
   }
 
   // Such as "gps_lat" and "gps_lon", which must not be advised as x and y.
@@ -137,7 +157,9 @@ class PointsReader {
   double ReadAxis(const CsvSheet::Row& row, int axis, DecimalMark mark) const {
     const std::size_t column = axes_[axis];
     try {
-      if (list_.in_degrees) return ParseDegrees(row, column, mark, axis == 1);
+      if (list_.in_degrees) {
+        return ParseDegrees(row, column, mark, axis == 1, DegreesPer(sheet_.UnitOf(column)));
+      }
       return ParseDoubleCell(row.Cell(column), mark);
     } catch (const Error& error) {
       throw Invalid("{}, line {}, column {} ({}): {}", sheet_.file_name(), row.line(), column + 1,

@@ -67,6 +67,7 @@ std::string ValueText(const Value& value) {
     for (const auto& [key, item] : value.struct_value().fields()) {
       lines.push_back(Key(key) + " = " + ValueText(item));
     }
+    std::ranges::sort(lines);
     return InlineTable(lines);
   }
   if (!value.has_list_value()) return String(value.string_value());

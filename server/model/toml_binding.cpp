@@ -241,7 +241,7 @@ class Binder {
     } else if (node.is_array()) {
       auto& list = *value.mutable_list_value();
       for (const toml::node& item : *node.as_array()) *list.add_values() = ValueOf(item, depth + 1);
-    } else if (node.is_table() && depth == 0 && path_.ends_with(".moment")) {
+    } else if (node.is_table() && depth == 0) {
       for (const auto& [key, item] : InFileOrder(*node.as_table())) {
         (*value.mutable_struct_value()->mutable_fields())[key] = ValueOf(*item, depth + 1);
       }

@@ -113,7 +113,7 @@ void WarnOfMerging(const Wording& wording, Food& found) {
   for (const Source& source : found.sources) {
     if (source.points.size() < 2 || ++count > kMostWarnings) continue;
     found.warnings.push_back(fmt::format(
-        "{} have merged into one source of {} at ({:g}, {:g}); to keep them apart, {}",
+        "{} have merged into one source of {} at ({:g}, {:g}); unless they are the same place, {}",
         ListPoints(wording, source.points), wording.food, source.position[0], source.position[1],
         wording.points_fitted ? "make the world larger or its grid finer"
                               : "fit the points to the world, or make its grid finer"));

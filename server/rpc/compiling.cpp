@@ -53,6 +53,8 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
       const auto& agents =
           GetNamed(start.program->description().parameters(), "agents", "parameter");
       values["agents"].set_number_value(agents.min(0));
+      if (!scene.inputs().contains("agents"))
+        (*scene.mutable_inputs())["agents"].mutable_string_value();
     }
     *start.header.mutable_scene() = engine::WithOverrides(scene, values);
     backend.scheduler.Create(request.name(), std::move(start),

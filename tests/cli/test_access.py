@@ -79,7 +79,7 @@ def ssh_call():
 
 def test_the_token_goes_with_every_kind_of_call(guarded):
     throng = Program(THRONG, THRONG_SERVER=guarded, THRONG_TOKEN=FULL)
-    Path("in.csv").write_text("x\n" + "1\n" * 1000)
+    Path("in.csv").write_text("x,y\n" + "1,1\n" * 1000)
     result = throng.json("run", *SMALL, "--steps=2", "--agents-in=in.csv", "--stats-out=out.csv")
     assert result["step"] == 2
 

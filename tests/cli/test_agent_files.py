@@ -1,6 +1,7 @@
 """Tables of agents from other programs, and Throng's own trajectories."""
 
 import gzip
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -110,6 +111,8 @@ def test_a_scene_is_advised_in_its_own_terms(throng):
         ("--agents-in three.csv --column x=x --column x=y", "twice"),
         ("--agents-in three.csv --column food.x=x", "food.x"),
         ("--agents-in three.csv --column x", "FIELD=HEADER"),
+        ("--agents-in tracks.csv --moment 1 --moment id=1", "COLUMN="),
+        ("--input walls=plan.png --fit", "none is given"),
         ("--agents-in three.csv --fit", "agents cannot be fitted"),
     ],
 )
@@ -141,3 +144,29 @@ def test_a_keyframe_moves_on_from_the_number_of_rows(throng):
 def test_a_file_that_unpacks_past_the_upload_limit_is_refused(throng):
     Path("big.csv.gz").write_bytes(gzip.compress(b"x,y\n" + b"1,1\n" * (2 << 20)))
     assert_mentions(throng.refusal(*START, "--agents-in=big.csv.gz"), "big.csv.gz", "4 MiB")
+
+
+def test_a_camera_may_follow_any_agent_of_the_file(throng):
+    throng("run", "space", "--steps=0", "--set=agents=30", "--agents-out=ships.csv")
+    Path("s.toml").write_text('model = "space"\ncamera = { follow = "ship.17" }\n')
+    assert len(positions(throng, "run", "s.toml", "--steps=0", "--agents-in=ships.csv")) == 30
+
+
+def test_a_scene_that_names_a_trajectory_replays_with_the_options(throng):
+    Path("s.toml").write_text(
+        'model = "vicsek"\nsteps = 1\ninputs = { agents = "tracks_without_ids.csv" }\n'
+    )
+    assert len(positions(throng, "replay", "s.toml", "--moment=all")) == 4
+
+
+@pytest.mark.parametrize("title", ["Start from tracking data", "Start from a list of towns"])
+def test_the_examples_of_the_manual(throng, title):
+    section = (ROOT / "docs/inputs.md").read_text().split(f"## {title}")[1].split("\n## ")[0]
+    table, commands = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)
+    Path(re.search(r"`(\w+\.csv)`", section)[1]).write_text(table)
+    for line in commands.replace("\\\n", "").splitlines():
+        output = throng(*shlex.split(line)[1:])
+    if "towns" in title:
+        assert_mentions(output, "yes: 5 of 5", " km")
+    else:
+        assert [row["x"] for row in read_csv("onwards.csv")[:2]] == ["1.6", "3.6"]

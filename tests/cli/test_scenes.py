@@ -83,7 +83,7 @@ def test_a_missing_input_is_refused_by_line_unless_an_option_replaces_it(throng)
     write("a.toml", f"{HEAD}{PARAMS}[inputs]\nagents = 'gone.csv'\n")
     assert "a.toml:8: cannot read gone.csv" in throng.refusal("create", "a.toml", "--name=demo")
     assert throng.json("list") == []
-    write("other.csv", "x\n1\n2\n3\n")
+    write("other.csv", "x,y\n1,1\n2,2\n3,3\n")
     created = throng.json("create", "a.toml", "--name=demo", "--agents-in=other.csv")
     assert created["params"]["agents"] == 3
 

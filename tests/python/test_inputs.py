@@ -80,13 +80,13 @@ def mould(client):
 
 @pytest.fixture
 def files():
-    Path("food.csv").write_text("name,Y,X\nmill,15.5,12\ninn,20,35.25\n")
+    Path("food.csv").write_text("kind,Y,X\nmill,15.5,12\ninn,20,35.25\n")
     Path("agents.csv").write_text("heading\n" + "1\n" * 50)
     return {"food": "food.csv", "obstacles": save_mask("f.png", letter_f()), "agents": "agents.csv"}
 
 
 def create(client, inputs, **options):
-    with pytest.warns(throng.ThrongWarning, match="name"):
+    with pytest.warns(throng.ThrongWarning, match="kind"):
         return client.create("physarum", WORLD, seed=3, inputs=inputs, **options)
 
 
@@ -171,7 +171,7 @@ def test_scenes_and_pictures_name_the_files(client, files):
     mould.save_scene("mould.toml", history=True)
     assert 'obstacles = "f.png"' in Path("mould.toml").read_text()
     for source in ("mould.png", "mould.toml"):
-        with pytest.warns(throng.ThrongWarning, match="name"):
+        with pytest.warns(throng.ThrongWarning, match="kind"):
             assert client.create(source).run_to_end().hash == mould.hash()
 
 
@@ -231,7 +231,7 @@ WHOLE = png(255 * (1 - letter_f()[..., None]), 8, GREY)
         ),
         ("modulation", "a.csv", b"x,y\n1,2\n", "a.csv is not a PNG"),
         ("food", "a.csv", b"x,y\n1,2\n3,-1\n", r"line 3: food at \(3, -1\) is outside the world"),
-        ("food", "a.csv", b"x\n1\n", "needs the columns x and y"),
+        ("food", "a.csv", b"x\n1\n", "no column named y"),
         ("food", "a.csv", b"x,y\n" + b"1,2\n" * 10_001, "10001 points"),
         ("fod", "a.csv", b"x,y\n1,2\n", "did you mean 'food'"),
     ],

@@ -96,7 +96,7 @@ def test_points_are_fitted_to_each_world_in_proportion(client):
     columns = {"x": "easting", "y": "northing"}
     with pytest.raises(throng.InvalidInputError, match=r"line 2.*outside.*fit_points=True"):
         client.create("network", SMALL, inputs={"food": "far.csv"}, columns=columns)
-    with pytest.raises(throng.InvalidInputError, match="outside.*fit = true"):
+    with pytest.raises(throng.InvalidInputError, match=r"outside.*fit = true"):
         client.create("network", SMALL, inputs={"food": far})
     for food in (far, "far.csv"):
         mesh = client.create(
@@ -175,3 +175,8 @@ def test_the_command_fits_points_and_tells_two_tables_apart(client):
     run(*create, *files, *options.split())
     assert_fitted(client.attach("a"), SIX, 400, 240)
     assert list(client.attach("a").read_agents()["x"]) == [1, 2, 3]
+
+
+def test_two_inputs_are_not_fitted_to_different_maps(client):
+    with pytest.raises(throng.InvalidInputError, match="would not line up"):
+        client.create("network", SMALL, inputs={"food": "towns.csv", "obstacles": "towns.csv"})

@@ -54,11 +54,24 @@ def test_a_refusal_gives_the_keywords_that_read_a_file_or_its_frame(client, floc
         assert positions(flock) == PAIR
 
 
+@pytest.mark.parametrize("index", [[], ["frame"], ["frame", "id"]])
+def test_a_frame_is_a_trajectory_wherever_it_keeps_the_time(client, flock, index):
+    table = pd.read_csv("tracks.csv")
+    table = table.set_index(index) if index else table
+    with pytest.raises(throng.InvalidInputError, match="at_moment"):
+        client.create("vicsek", inputs={"agents": table})
+    with pytest.raises(throng.InvalidInputError, match="trajector"):
+        flock.write_agents(table)
+    flock.write_input("agents", table, at_moment=0)
+    assert positions(flock) == PAIR
+    assert list(flock.read_agents()["id"]) == [1, 2]
+
+
 def test_written_agents_take_columns_too(flock):
     table = {"easting": [1.5, 3.5], "x": [2.5, 4.5]}
     with pytest.raises(throng.InvalidInputError, match="columns="):
         flock.write_agents(table)
-    with pytest.raises(throng.InvalidInputError, match="'east'.*'easting'"):
+    with pytest.raises(throng.InvalidInputError, match=r"'east'.*'easting'"):
         flock.write_agents(table, columns={"x": "east"})
     flock.write_agents(table, columns={"x": "easting", "y": "x"})
     assert positions(flock) == PAIR

@@ -130,10 +130,10 @@ TEST_F(FilesTest, ABadFileOrPathIsExplainedAndChangesNothing) {
 TEST_F(FilesTest, ATableOfAnotherProgramIsReadAsTheUserChooses) {
   const auto window = CreateAndOpen("shown");
   user::Drop(*window, Write("tracks.TXT", "t xcor ycor b\n0 1 2 9\n1 3 4 8\n1 5 6 7\n"));
-  ASSERT_TRUE(Eventually([&] { return window->findChild<QLineEdit*>("Moment") != nullptr; }));
+  ASSERT_TRUE(Eventually([&] { return window->findChild<QLineEdit*>("Rows at t") != nullptr; }));
   EXPECT_EQ(user::Find<QComboBox>(*window, "Column for x")->currentText(), "xcor");
   user::Pick(*window, "Column for y", "b");
-  user::Type(*window, "Moment", "last");
+  user::Type(*window, "Rows at t", "last");
   EXPECT_TRUE(WillSay(*window, "notice", "ignoring column 3 ('ycor')"));
   EXPECT_TRUE(Eventually([&] { return user::Read(*window, "agents") == "2"; }));
 }

@@ -72,12 +72,17 @@ def as_csv(model: model_pb2.Model, table: AgentTable) -> bytes:
     return file.getvalue()
 
 
+def has_only_fields(model: model_pb2.Model, table: AgentTable) -> bool:
+    """Whether nothing in it needs the server's judgement, such as a time in its index."""
+    return (
+        _index_levels(table).keys() <= {"id"} and _columns_of(table).keys() <= _types(model).keys()
+    )
+
+
 def any_as_csv(table: AgentTable) -> bytes:
     """Returns a table with any columns, text too, for the server to choose from."""
-    columns = {key: np.asarray(values) for key, values in _columns_of(table).items()}
-    index = getattr(table, "index", None)
-    if getattr(index, "name", None) not in (None, *columns):
-        columns[getattr(index, "name", "")] = np.asarray(index)
+    given = _index_levels(table) | _columns_of(table)
+    columns = {key: np.asarray(values) for key, values in given.items()}
     count = _common_length(columns)
     file = io.StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
@@ -92,7 +97,12 @@ def any_as_csv(table: AgentTable) -> bytes:
 
 def renamed(table: AgentTable, columns: Mapping[str, str]) -> AgentTable:
     """Takes each field in `columns` from the column that it names, or from none."""
-    given = _columns_of(table)
+    levels, given = _index_levels(table), _columns_of(table)
+    if any(len(np.unique(it)) < len(it) for key, it in levels.items() if key != "id"):
+        raise InvalidInputError(
+            f"the index {list(levels)} repeats its values, as that of a trajectory does; give the "
+            "table to write_input with at_moment, or drop the index if each row is an agent"
+        )
     for header in columns.values():
         if header and header not in given:
             raise InvalidInputError(unknown_name("column", header, list(map(str, given))))
@@ -129,19 +139,26 @@ def write_grid(
     return transport.upload(requests, api.WriteGridResponse).simulation.step
 
 
-def _checked_columns(model: model_pb2.Model, table: AgentTable) -> tuple[dict[str, Array], int]:
-    """Returns the columns in the model's types, and their length."""
-    types = {"id": _UINT} | {
+def _types(model: model_pb2.Model) -> dict[str, np.dtype[Any]]:
+    return {"id": _UINT} | {
         column: _dtype(field.type)
         for field in model.fields
         if field.role == model_pb2.ROLE_UNSPECIFIED
         for column in field.columns
     }
+
+
+def _checked_columns(model: model_pb2.Model, table: AgentTable) -> tuple[dict[str, Array], int]:
+    """Returns the columns in the model's types, and their length."""
+    types = _types(model)
     columns = {}
     for key, values in _columns_of(table).items():
         if key not in types:
             unknown = unknown_name("column", str(key), types)
-            raise InvalidInputError(f"{unknown}. Drop it, or give columns={{FIELD: {key!r}}}")
+            raise InvalidInputError(
+                f"{unknown}. Give columns={{FIELD: {key!r}}}, or use write_input, "
+                "which also takes other columns and trajectories"
+            )
         columns[key] = _converted(f"the column {key!r}", values, types[key])
 
     count = _common_length(columns)
@@ -165,8 +182,16 @@ def _columns_of(table: Any) -> dict[str, Any]:
         raise InvalidInputError(
             "agents need named columns: give a structured array, a dict of arrays or a DataFrame"
         )
-    index = getattr(table, "index", None)
-    return ({"id": index} if getattr(index, "name", None) == "id" else {}) | dict(table.items())
+    return {key: it for key, it in _index_levels(table).items() if key == "id"} | dict(
+        table.items()
+    )
+
+
+def _index_levels(table: Any) -> dict[str, Any]:
+    """Returns the named parts of a pandas frame's index."""
+    index: Any = getattr(table, "index", None)
+    names = enumerate(getattr(index, "names", ()))
+    return {name: index.get_level_values(level) for level, name in names if name is not None}
 
 
 def _converted(what: str, values: npt.ArrayLike, dtype: np.dtype[Any]) -> Array:

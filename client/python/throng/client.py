@@ -191,8 +191,8 @@ class Client:
             steps: The length of the scene, for `run_to_end` and `save_video`. It does no steps.
             inputs: By input, such as "agents", the path of a file, a list of points, or a table
                 like that of `Simulation.write_agents`. A reset keeps them all.
-            columns: By field, the header of its column in the inputs: {"x": "easting"}. A key
-                such as "food.x" is for that input alone. A plain value is a model's parameter.
+            columns: By field, the header of its column: {"x": "easting"}. Beside agents, name
+                another input too, as in "food.x". A plain value is a model's parameter.
             at_moment: The rows to take from a trajectory: a time, "first", "last" or "all"; or
                 with the time's column, {"frame": 12}.
             fit_points: Whether to scale points so that they fill the world.
@@ -228,7 +228,7 @@ class Client:
                 setattr(scene, key, whole_number(key, number))
         for key, value in (inputs or {}).items():
             setup.override_input(key, value)
-        reading.lay_over(list(scene.inputs), scene.reading)
+        reading.lay_over(setup.table_inputs(), scene.reading)
         scene.keyframes.extend(map(encode_keyframe, keyframes))
         if camera is not None:
             scene.camera.CopyFrom(camera)

@@ -22,25 +22,29 @@ class ReadingOptions:
     def __bool__(self) -> bool:
         return bool(self.columns) or self.at_moment is not None or self.fit_points
 
-    def lay_over(self, inputs: Collection[str], readings: Any) -> None:
-        """Lays them over the reading of each input that they are for, in a scene's map."""
-        if self and not inputs:
+    def lay_over(self, tables: Collection[str], readings: Any) -> None:
+        """Lays them over the reading of each table that they are for, in a scene's map.
+
+        Given both, bare fields and the moment are for the agents, and fitting is for the points.
+        """
+        if self and not tables:
             raise InvalidInputError(
-                "columns, at_moment and fit_points say how to read an input, but none is given"
+                "columns, at_moment and fit_points say how to read a table, but none is given"
             )
+        first = ["agents"] if "agents" in tables else list(tables)
+        columns = checked_columns(self.columns)
         # What is for one input alone comes last, and wins.
-        for key, header in sorted(
-            checked_columns(self.columns).items(), key=lambda it: "." in it[0]
-        ):
+        for key in sorted(columns, key=lambda key: "." in key):
             name, dot, field = key.rpartition(".")
-            if dot and name not in inputs:
-                raise InvalidInputError(f"{key!r}: the inputs are {', '.join(sorted(inputs))}")
-            for target in [name] if dot else inputs:
-                readings[target].columns[field] = header
-        for name in inputs:
-            if self.at_moment is not None and (name == "agents" or "agents" not in inputs):
+            if dot and name not in tables:
+                raise InvalidInputError(f"{key!r}: the tables are {', '.join(sorted(tables))}")
+            for target in [name] if dot else first:
+                readings[target].columns[field] = columns[key]
+        if self.at_moment is not None:
+            for name in first:
                 _encode_moment(self.at_moment, readings[name])
-            if self.fit_points and (name != "agents" or len(inputs) == 1):
+        if self.fit_points:
+            for name in set(tables) - {"agents"} or tables:
                 readings[name].fit = True
 
 

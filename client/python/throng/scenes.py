@@ -58,6 +58,14 @@ class Setup:
         self.scene.origins.pop(f"inputs.{name}", None)
         self.set_input(name, value)
 
+    def table_inputs(self) -> list[str]:
+        """Returns all but the pictures, as far as their endings tell."""
+        return [
+            name
+            for name, value in self.scene.inputs.items()
+            if not value.string_value.lower().endswith(_PICTURE_ENDINGS)
+        ]
+
     def uploads(self, model: model_pb2.Model) -> list[Upload]:
         """Returns its files and tables in the order in which they are sent."""
         readings = {name: self.scene.reading.get(name) for name in [*self.files, *self.tables]}
@@ -65,7 +73,6 @@ class Setup:
             name: table_as_file(model, name, table, readings[name])
             for name, table in self.tables.items()
         }
-        tables = [it for it in files.values() if it.path.suffix.lower() not in _PICTURE_ENDINGS]
         return [
             Upload(
                 name,
@@ -73,7 +80,7 @@ class Setup:
                 readings[name],
                 more_files=name != max(files),
                 in_scene=f"inputs.{name}" in self.scene.origins,
-                among_tables=len(tables) > 1,
+                among_tables=len(self.table_inputs()) > 1,
             )
             for name, file in sorted(files.items())
         ]
@@ -83,7 +90,11 @@ def table_as_file(
     model: model_pb2.Model, name: str, table: AgentTable, reading: scene_pb2.Reading | None
 ) -> InputFile:
     """A reset keeps a file of agents, and drops what WriteAgents wrote."""
-    as_it_is = name == "agents" and not (reading and reading.ByteSize())
+    as_it_is = (
+        name == "agents"
+        and not (reading and reading.ByteSize())
+        and arrays.has_only_fields(model, table)
+    )
     data = arrays.as_csv(model, table) if as_it_is else arrays.any_as_csv(table)
     return InputFile(Path(_TABLE.format(name)), data)
 

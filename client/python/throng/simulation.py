@@ -297,7 +297,9 @@ class Simulation:
             )
         setup = scenes.Setup(scene_pb2.Scene())
         setup.set_input(name, path)
-        ReadingOptions(columns, at_moment, fit_points).lay_over([name], setup.scene.reading)
+        ReadingOptions(columns, at_moment, fit_points).lay_over(
+            setup.table_inputs(), setup.scene.reading
+        )
         [upload] = setup.uploads(self._model)
         self._client._stepper.forget(self._name)
         response = self._link.persist(lambda: upload.send(self._transport, self._name))

@@ -33,22 +33,15 @@ QComboBox* AddColumnChoice(QFormLayout& form, const std::string& field, const st
   return choice;
 }
 
-// The time within a moment, which may also name its column.
-Value& TimeIn(Value& moment) {
-  if (moment.struct_value().fields().empty()) return moment;
-  return moment.mutable_struct_value()->mutable_fields()->begin()->second;
-}
-
-QLineEdit* AddMomentField(QFormLayout& form, Value moment) {
-  const Value& time = TimeIn(moment);
+QLineEdit* AddTimeField(QFormLayout& form, const std::string& column, const Value& time) {
   auto* field =
       new QLineEdit(time.has_number_value()
                         ? QString::number(time.number_value(), 'f', QLocale::FloatingPointShortest)
                         : QString::fromStdString(time.string_value()));
-  field->setObjectName("Moment");
-  field->setAccessibleName("Moment");
-  field->selectAll();
-  form.addRow("Moment", field);
+  const QString name = "Rows at " + QString::fromStdString(column);
+  field->setObjectName(name);
+  field->setAccessibleName(name);
+  form.addRow(PlainLabel(name), field);
   return field;
 }
 
@@ -70,21 +63,26 @@ void AskHowToRead(QWidget& window, const QString& title, const v1::ReadingAdvice
   for (const auto& [field, guess] : std::map(advised.columns().begin(), advised.columns().end())) {
     choices[field] = AddColumnChoice(*form, field, guess, advice);
   }
-  QLineEdit* moment = advised.has_moment() ? AddMomentField(*form, advised.moment()) : nullptr;
+  std::map<std::string, QLineEdit*> times;
+  const auto& moment = advised.moment().struct_value().fields();
+  for (const auto& [header, time] : std::map(moment.begin(), moment.end())) {
+    times[header] = AddTimeField(*form, header, time);
+  }
 
-  AddDialogButtons(
-      *dialog, *column, advised.fit() ? "Fit to the World" : "Read",
-      [=, accepted = std::move(accepted)] {
-        v1::Reading reading = advised;
-        for (const auto& [field, choice] : choices) {
-          (*reading.mutable_columns())[field] = choice->currentData().toString().toStdString();
-        }
-        if (moment != nullptr) {
-          TimeIn(*reading.mutable_moment()).set_string_value(moment->text().toStdString());
-        }
-        accepted(reading);
-        dialog->accept();
-      });
+  AddDialogButtons(*dialog, *column, advised.fit() ? "Fit to the World" : "Read",
+                   [=, accepted = std::move(accepted)] {
+                     v1::Reading reading = advised;
+                     for (const auto& [field, choice] : choices) {
+                       (*reading.mutable_columns())[field] =
+                           choice->currentData().toString().toStdString();
+                     }
+                     for (const auto& [header, field] : times) {
+                       (*reading.mutable_moment()->mutable_struct_value()->mutable_fields())[header]
+                           .set_string_value(field->text().toStdString());
+                     }
+                     accepted(reading);
+                     dialog->accept();
+                   });
   dialog->open();
 }
 

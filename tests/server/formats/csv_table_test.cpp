@@ -94,6 +94,10 @@ TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
       {"units between blanks", "id x (mm) y (mm)\n7 1.5 -2\n1200 1234.25 0.125\n"},
       {"a row of units", "id,x,y\n,(µm),(µm)\n7,1.5,-2\n1200,1234.25,0.125\n"},
       {"R", "\"id\" \"x\" \"y\"\n\"4\" 7 1.5 -2\n\"2\" 1200 1234.25 0.125\n"},
+      {"plain units", "id,x,y\n,mm,mm\n7,1.5,-2\n1200,1234.25,0.125\n"},
+      {"a title with the names", "Birds, id, x, y\n" + clean},
+      {"comments with the names",
+       "# id x y in mm\n#X,Y: places\n# id x y\n# x in mm too\n7 1.5 -2\n1200 1234.25 0.125\n"},
       {"R without quotes", "id\tx\ty\n1\t7\t1.5\t-2\n2\t1200\t1234.25\t0.125\n"},
       {"R with names", "id;x;y\nAnn;7;1,5;-2\nBo;1200;1234,25;0,125\n"},
       {"a single moment", "Time (s),id,x,y\n3,7,1.5,-2\n3.0,1200,1234.25,0.125\n"},
@@ -133,6 +137,11 @@ TEST_F(CsvTableTest, APositionIsNeverMadeUpBesideAnUnknownColumn) {
       {"id,Northing,Easting\n1,2,3\n", R"({ x = "Easting", y = "Northing" })"},
       {"note,a,b\nfirst,2,3\n", R"({ x = "a", y = "b" })"},
       {"x,y_m\n1,2\n", R"({ y = "y_m" })"},
+      {"# x y in metres\n# id pos_x pos_y\n1 2 3\n", R"({ x = "pos_x", y = "pos_y" })"},
+      {"# x y in metres\n# a b\n1 2\n", R"({ x = "a", y = "b" })"},
+      {"Trial time,X center,Y center\ns,cm,cm\n0,1,2\n", R"({ x = "X center", y = "Y center" })"},
+      {"row,col\n1,2\n", R"({ x = "col", y = "row" })"},
+      {",y\n1.5,2\n", R"({ x = "HEADER" })"},
       {"x,mass\n1,2\n", R"({ y = "HEADER" })"},
       {"x (px),x (mm),y\n1,2,3\n", R"toml({ x = "x (px)" })toml"},
       {"t,a,b\n0,1,2\n1,3,4\n", R"({ x = "a", y = "b" }, moment = { t = 0 })"},
@@ -146,6 +155,7 @@ TEST_F(CsvTableTest, APositionIsNeverMadeUpBesideAnUnknownColumn) {
 
 TEST_F(CsvTableTest, AChosenColumnTakesThePlaceOfItsNamesake) {
   EXPECT_EQ(ReadValues("x (smooth),x,y\n1,2,3\n"), (Values{{"x", {2}}, {"y", {3}}}));
+  EXPECT_EQ(ReadValues("X,x,y\n1,2,3\n"), (Values{{"x", {2}}, {"y", {3}}}));
   Choose("x", "y");
   Choose("Y", "DEPTH");
   Choose("id", "");
@@ -157,6 +167,7 @@ TEST_F(CsvTableTest, AChosenColumnTakesThePlaceOfItsNamesake) {
 
 TEST_F(CsvTableTest, DegreesBecomeRadians) {
   EXPECT_NEAR(ReadValues("x,y,heading (deg)\n1,2,90\n")["heading"].at(0), std::acos(0), 1e-7);
+  EXPECT_NEAR(ReadValues("x,y,heading\nm,m,deg\n1,2,90\n")["heading"].at(0), std::acos(0), 1e-7);
   EXPECT_EQ(ReadValues("x,y,heading/rad\n1,2,3\n")["heading"].at(0), 3);
 }
 
@@ -164,11 +175,14 @@ TEST_F(CsvTableTest, ATrajectoryNeedsOneMoment) {
   const auto tracks = [](const std::string& header) {
     return header + ",x,y\n10,1,0\n9.5,2,0\n2,3,0\n10.0,4,0\n";
   };
-  for (const char* header :
-       {"t", "Time (s)", "time_ms", "FRAME", "FrameID", "step", "[step]", "ticks", "POSITION_T"}) {
+  for (const char* header : {"t", "Time (s)", "time_ms", "FRAME", "FrameID", "step", "[step]",
+                             "ticks", "POSITION_T", "FR", "Trial time", "study-local-timestamp",
+                             "ImageNumber", "Metadata_Frame", "DateTime_UTC", "coords"}) {
     EXPECT_THAT(Refusal(tracks(header)), HasSubstr("runs from '2' to '10'")) << header;
   }
-  EXPECT_EQ(Refusal(tracks("lifetime")), "accepted");
+  for (const char* header : {"lifetime", "reaction_time", "step_length", "frame_rate"}) {
+    EXPECT_EQ(Refusal(tracks(header)), "accepted") << header;
+  }
 
   const std::map<std::string, std::vector<double>> picks = {
       {"first", {3}}, {"Last", {1, 4}}, {"9.50", {2}}, {"9,5", {2}}, {"all", {1, 2, 3, 4}}};
@@ -182,6 +196,27 @@ TEST_F(CsvTableTest, ATrajectoryNeedsOneMoment) {
   EXPECT_THAT(Refusal("t,frame,x,y\n9,1,1,2\n18,9,1,2\n"), HasSubstr("say which"));
   (*reading_.mutable_moment()->mutable_struct_value()->mutable_fields())["run"].set_number_value(2);
   EXPECT_EQ(ReadValues(tracks("Run"))["x"], std::vector<double>{3});
+}
+
+TEST_F(CsvTableTest, SeveralColumnsMayMakeOneMoment) {
+  const std::string days =
+      "time,date,x,y\n09:00,2020-01-01,1,0\n10:00,2020-01-01,2,0\n08:00,2020-01-02,3,0\n"
+      "09:00,2020-01-02,4,0\n";
+  EXPECT_THAT(Refusal(days), HasSubstr(R"({ date = "2020-01-01", time = "09:00" })"));
+  Pick("last");
+  EXPECT_EQ(ReadValues(days)["x"], std::vector<double>{4});
+  // As trackpy writes it, with the frame as its index too.
+  Pick("1");
+  EXPECT_EQ(ReadValues("frame,x,y,frame\n0,1,0,0\n1,2,0,1\n")["x"], std::vector<double>{2});
+
+  auto& times = *reading_.mutable_moment()->mutable_struct_value()->mutable_fields();
+  times["date"].set_string_value("2020-01-02");
+  EXPECT_THAT(Refusal(days), HasSubstr(R"({ date = "2020-01-02", time = "08:00" })"));
+  times["time"].set_string_value("first");
+  EXPECT_EQ(ReadValues(days)["x"], std::vector<double>{3});
+  times.clear();
+  times["frame"].set_number_value(1);
+  EXPECT_EQ(ReadValues("t,frame,x,y\n0,0,1,0\n1.01,1,2,0\n1.02,1,3,0\n")["x"].size(), 2);
 }
 
 TEST_F(CsvTableTest, OnlyDatesThatSortHaveALastOne) {
@@ -213,8 +248,13 @@ TEST_F(CsvTableTest, RefusalsSayWhereAndWhy) {
       {"id\n1.5\n", "'1.5' is not a whole number"},
       {"id\nnan\n", "'nan' is not a whole number"},
       {"id\n4294967296\n", "'4294967296' is not a whole number"},
-      {"x,y,X\n1,2,3\n", "columns 1 and 3 are both named x"},
+      {"x,y,x\n1,2,3\n", "columns 1 and 3 are both named x"},
       {"1,2\nx,y\n3,4\n", "line 1: a row of numbers above the header"},
+      {"x,y\n1,5,2\n2,5,4\n", "3 values, but the header has 2 columns"},
+      {"x\ty\t\n1\t5\t7\n", "3 values, but the header has 2 columns"},
+      {"name x y\nDen Haag 1 2\n", "4 values, but the header has 3 columns"},
+      {"x,y" + std::string(70'000, ',') + "z\n1,2\n", "over 65536 columns"},
+      {"x,y\n(m),(mm)\n1,2\n", "in both 'm' and 'mm'"},
       {"x y\n5 2 3\n", "3 values, but the header has 2 columns"},
       {"x,y\nNA,NA\n1,2\n", "line 2, column 1 (x): 'NA' is not a number"},
       {"x (m),y (mm)\n1,2\n", "in both 'm' and 'mm'"},

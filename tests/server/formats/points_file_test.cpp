@@ -34,6 +34,7 @@ TEST(PointsFile, EveryWayOfWritingATownReadsTheSame) {
            "My towns\r\n\r\nLNG;City;Lat\r\n18,41;Le \"Cap\";-33,925\r\n",
            "Place\tLat (°)\tLon (°)\nLe \"Cap\"\t33°55′30″S\t18°24'36\" E\n",
            "\"lat\" \"long\"\n\"Le \"\"Cap\"\"\" -33.925 18.41\n",
+           "name,Latitude (°S),Longitude (°W)\nLe \"Cap\",33.925,-18.41\n",
        }) {
     SCOPED_TRACE(bytes);
     const PointList list = Read(bytes);
@@ -79,6 +80,8 @@ TEST(PointsFile, RefusalsSayWhereAndWhy) {
       {"lat,lon\n12,east\n", "'east' is not a number of degrees"},
       {"lat,lon\n,3\n", "the value is missing"},
       {"gps_lat,gps_lon\n1,2\n", R"({ latitude = "gps_lat", longitude = "gps_lon" })"},
+      {"LatD,CityLongitude\n1,2\n", R"({ latitude = "LatD", longitude = "CityLongitude" })"},
+      {"Breite;Länge\n1;2\n", "choose latitude and longitude"},
       {"name,easting,northing\na,1,2\n", R"({ x = "easting", y = "northing" })"},
       {tsp, "1 nodes, but its DIMENSION is 2"},
       {tsp + "2 7\n", "line 5: a node needs its number, x and y"},
