@@ -48,7 +48,8 @@ struct Candidate {
 // Whether the row with known names is only a title to one that has none.
 bool IsTitleTo(const Candidate& named, const Candidate& unnamed) {
   const CsvScanner& row = named.header.row;
-  if (named.heads_values || unnamed.header.row.line() < row.line()) return false;
+  if (named.heads_values || unnamed.width() == 1 || unnamed.header.row.line() < row.line())
+    return false;
   // Otherwise it is a header with a row such as "NA,NA" below it.
   return IsComment(row) || row.delimiter() == ' ' || named.width() != unnamed.width();
 }
@@ -111,7 +112,8 @@ CsvHeader FindHeader(std::string_view text, const std::string& file_name,
       Candidate candidate(row, keys);
       if (candidate.names > 0) {
         if (!named || rank(candidate) > rank(*named)) named = std::move(candidate);
-      } else if (!unnamed && candidate.fits && candidate.width() > 1 && !HasNumber(row)) {
+      } else if (candidate.fits && !HasNumber(row) &&
+                 (!unnamed || candidate.width() > unnamed->width())) {
         unnamed = std::move(candidate);
       }
     }

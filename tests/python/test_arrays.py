@@ -104,7 +104,7 @@ def test_a_table_at_creation_arrives_bit_for_bit(client, flock, awkward):
     for table in (awkward, frame):
         given = client.create("vicsek", inputs={"agents": table})
         assert given.read_agents().tobytes() == flock.read_agents().tobytes()
-    with pytest.raises(throng.InvalidInputError, match="did you mean 'heading'"):
+    with pytest.raises(throng.InvalidInputError, match="but has 'haeding'"):
         client.create("vicsek", name="refused", inputs={"agents": {"haeding": [1]}})
     assert "refused" not in client.simulations()
 
