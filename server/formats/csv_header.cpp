@@ -70,10 +70,13 @@ CsvHeader::CsvHeader(const CsvScanner& names_row) : row(names_row), end(names_ro
   }
   // TrackMate has two more rows of names before its units, and as many columns in each.
   constexpr int kMostRows = 3;
-  const auto is_unit = [](std::string_view cell) { return cell.empty() || IsUnit(cell); };
+  const auto is_unit = [](std::string_view cell) {
+    return cell.empty() || cell == "-" || IsUnit(cell);
+  };
   CsvScanner ahead = row;
   for (int count = 0; count < kMostRows && ahead.Next() && !HasNumber(ahead); ++count) {
-    if (std::ranges::all_of(ahead.cells(), is_unit)) end = ahead;
+    if (std::ranges::all_of(ahead.cells(), is_unit) && std::ranges::any_of(ahead.cells(), IsUnit))
+      end = ahead;
     if (ahead.cells().size() != row.cells().size()) break;
   }
 }

@@ -31,6 +31,7 @@ std::string CsvSheet::UnitOf(std::size_t column) const {
   const std::size_t row_names = headers_.size() - header_.names.size();
   if (!unit.empty() || header_.end.line() == header_.row.line() || column < row_names) return unit;
   const std::string_view cell = header_.end.Cell(column - row_names);
+  if (!IsUnit(cell)) return unit;
   return KeyOf(IsBracketed(cell) ? Trim(cell.substr(1, cell.size() - 2)) : cell);
 }
 

@@ -83,6 +83,7 @@ class NetworkOverlay : public Feature {
     asking_ = false;
     outdated_ = true;
     network_.Clear();
+    card_->ClearRows();
     card_->hide();
     bench_.canvas.update();
     rest_.start(0);
@@ -109,7 +110,10 @@ class NetworkOverlay : public Feature {
   }
 
   void Show(const v1::Network& network) {
-    if (network.has_measures() != network_.has_measures()) card_->ClearRows();
+    if (network.has_measures() != network_.has_measures() ||
+        network.measures().has_length_km() != network_.measures().has_length_km()) {
+      card_->ClearRows();
+    }
     network_ = network;
     card_->SetTitle("Network");
     if (network.has_measures()) ShowMeasures(network.measures());
@@ -132,6 +136,9 @@ class NetworkOverlay : public Feature {
     card_->SetRow("Tolerance", rated(measures.tolerance()),
                   "The share of links that can fail singly. They are blue, and the others white.",
                   kLoopColour);
+    if (!measures.has_length_km()) return;
+    card_->SetRow("On the ground", QString("%1 km").arg(measures.length_km(), 0, 'f', 1),
+                  "The length of all links.", kBridgeColour);
   }
 
   void Paint(QPainter& painter) const {

@@ -94,7 +94,7 @@ TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
       {"units between blanks", "id x (mm) y (mm)\n7 1.5 -2\n1200 1234.25 0.125\n"},
       {"a row of units", "id,x,y\n,(µm),(µm)\n7,1.5,-2\n1200,1234.25,0.125\n"},
       {"R", "\"id\" \"x\" \"y\"\n\"4\" 7 1.5 -2\n\"2\" 1200 1234.25 0.125\n"},
-      {"plain units", "id,x,y\n,mm,mm\n7,1.5,-2\n1200,1234.25,0.125\n"},
+      {"plain units", "id,x,y\n-,mm,mm\n7,1.5,-2\n1200,1234.25,0.125\n"},
       {"a title with the names", "Birds, id, x, y\n" + clean},
       {"comments with the names",
        "# id x y in mm\n#X,Y: places\n# id x y\n# x in mm too\n7 1.5 -2\n1200 1234.25 0.125\n"},
