@@ -27,7 +27,7 @@ bool CsvSheet::has_row_names() const {
 }
 
 std::string CsvSheet::UnitOf(std::size_t column) const {
-  const std::string unit = SplitUnit(headers_[column]).unit;
+  std::string unit = SplitUnit(headers_[column]).unit;
   const std::size_t row_names = headers_.size() - header_.names.size();
   if (!unit.empty() || header_.end.line() == header_.row.line() || column < row_names) return unit;
   const std::string_view cell = header_.end.Cell(column - row_names);

@@ -56,6 +56,7 @@ class TableReader {
 
   CsvTable Read() && {
     std::vector<std::size_t> indices;
+    indices.reserve(table_.columns.size());
     for (const CsvTable::Column& column : table_.columns) indices.push_back(column.index);
     sheet_.RefuseRowsAboveHeader(indices);
     const DecimalMark mark = sheet_.FindDecimalMark(indices);
