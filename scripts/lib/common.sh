@@ -11,7 +11,7 @@ declare -A PACKAGES=(
     spirv-headers libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
     libwebp-dev libpng-dev libboost-dev libcli11-dev libtomlplusplus-dev libspdlog-dev libfmt-dev
     nlohmann-json3-dev libzstd-dev libxxhash-dev libopenh264-dev prometheus-cpp-dev libssl-dev
-    zlib1g-dev libzip-dev libjpeg62-turbo-dev libexif-dev libgeographiclib-dev"
+    zlib1g-dev libzip-dev libjpeg-dev libexif-dev libgeographiclib-dev"
   [viewer]="qt6-base-dev qt6-qpa-plugins fonts-dejavu-core"
   [tests]="vulkan-validationlayers libgtest-dev libgmock-dev librapidcheck-dev
     python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
