@@ -127,12 +127,16 @@ CsvHeader FindHeader(std::string_view text, const std::string& file_name,
                   Listed(known));
   }
   const CsvScanner& found = named->header.row;
-  CsvScanner row(text, found.delimiter());
-  while (row.line() < found.line() && row.Next()) continue;
-  if (row.cells().size() > CsvScanner::kMostCells) {
+  const auto check_width = [&](const CsvScanner& row) {
+    if (row.cells().size() <= CsvScanner::kMostCells) return;
     throw Error(Error::Code::kTooLarge, "{} has over {} columns", file_name,
                 CsvScanner::kMostCells);
-  }
+  };
+  // The part of it that lies in the head may already be too wide.
+  check_width(found);
+  CsvScanner row(text, found.delimiter());
+  while (row.line() < found.line() && row.Next()) continue;
+  check_width(row);
   return CsvHeader(row);
 }
 
