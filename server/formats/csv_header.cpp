@@ -127,16 +127,12 @@ CsvHeader FindHeader(std::string_view text, const std::string& file_name,
                   Listed(known));
   }
   const CsvScanner& found = named->header.row;
-  const auto check_width = [&](const CsvScanner& row) {
-    if (row.cells().size() <= CsvScanner::kMostCells) return;
-    throw Error(Error::Code::kTooLarge, "{} has over {} columns", file_name,
-                CsvScanner::kMostCells);
-  };
-  // The part of it that lies in the head may already be too wide.
-  check_width(found);
   CsvScanner row(text, found.delimiter());
   while (row.line() < found.line() && row.Next()) continue;
-  check_width(row);
+  if (row.cells().size() > CsvScanner::kMostCells) {
+    throw Error(Error::Code::kTooLarge, "{} has over {} columns", file_name,
+                CsvScanner::kMostCells);
+  }
   return CsvHeader(row);
 }
 
