@@ -5,11 +5,9 @@ option(THRONG_BUILD_SERVER "Build throng-server, which needs Vulkan" ON)
 option(THRONG_BUILD_CLI "Build the throng command" ON)
 option(THRONG_BUILD_VIEWER "Build throng-viewer, which needs Qt" ON)
 option(THRONG_BUILD_TESTS "Build the tests" ON)
-option(THRONG_PRECOMPILE "Precompile the heavy headers" OFF)
 option(THRONG_FUZZ "Link the fuzzers, which needs Clang" OFF)
 
 include(cmake/Toolchain.cmake)
-include(cmake/Folder.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -37,5 +35,4 @@ if(THRONG_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
-include(cmake/Precompile.cmake)
 include(cmake/Packaging.cmake)

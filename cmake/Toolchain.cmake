@@ -17,12 +17,22 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict)
 endif()
 
+# Most of a file's compile time goes to the headers of Protocol Buffers, gRPC and Qt, and to the
+# templates in them. So the presets, except dev, compile a target's files together: CMAKE_UNITY_BUILD.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+
+# Lowers the release build's optimisation of targets whose speed does not matter, to shorten it.
+function(throng_optimise level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${MSVC}>>>:${level}>)
+  endforeach()
+endfunction()
+
 find_program(CCACHE ccache)
 if(CCACHE)
   # With paths relative to the checkout, a second checkout reuses the first one's objects.
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
-                                  CCACHE_NOHASHDIR=1 CCACHE_SLOPPINESS=pch_defines,time_macros
-                                  ${CCACHE})
+                                  CCACHE_NOHASHDIR=1 ${CCACHE})
 endif()
 
 find_program(MOLD mold)

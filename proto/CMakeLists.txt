@@ -21,6 +21,8 @@ function(throng_proto_library target)
   endforeach()
   target_include_directories(${target} SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
   target_compile_options(${target} PRIVATE -w)
+  # The generated files define the same private names.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
 endfunction()
 
 # The data types, for code that must not see gRPC.
@@ -31,6 +33,6 @@ throng_proto_library(throng_service service GRPC)
 target_link_libraries(throng_service PUBLIC throng_messages gRPC::grpc++)
 
 if(THRONG_BUILD_SERVER)
-  throng_proto_library(throng_manifest checkpoint manifest)
-  target_link_libraries(throng_manifest PUBLIC throng_messages)
+  throng_proto_library(throng_server_messages checkpoint manifest)
+  target_link_libraries(throng_server_messages PUBLIC throng_messages)
 endif()

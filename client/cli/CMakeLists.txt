@@ -33,7 +33,5 @@ add_executable(
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
 target_link_libraries(throng_cli PRIVATE throng_batch throng_video CLI11::CLI11 fmt::fmt
                                          nlohmann_json::nlohmann_json)
-if(NOT MSVC)
-  # The work is in the libraries and the server. Optimising this glue would only slow the build.
-  target_compile_options(throng_cli PRIVATE $<$<CONFIG:Release>:-O0>)
-endif()
+# The work is in the libraries and the server.
+throng_optimise(-O0 throng_cli)

@@ -80,7 +80,7 @@ double Bandwidth(const Remote& remote) {
   }
 }
 
-void Save(const Json& report, const std::string& path) {
+void SaveReport(const Json& report, const std::string& path) {
   client::OutputFile out(path);
   out.Write(report.dump() + '\n');
   out.Commit();
@@ -125,9 +125,9 @@ void Bench(const Context& context, const BenchOptions& options) {
     show(FormatEntry(entry));
     if (!entry.value("passed", true)) failed.push_back(trial.Label());
     report["benchmarks"].push_back(entry);
-    if (keeps_partial) Save(report, partial);
+    if (keeps_partial) SaveReport(report, partial);
   }
-  if (options.out) Save(report, *options.out);
+  if (options.out) SaveReport(report, *options.out);
   if (keeps_partial) std::filesystem::remove(partial);
   context.json ? PrintJson(report) : Print(FormatSummary(report));
   if (!failed.empty()) {

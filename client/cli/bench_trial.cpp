@@ -56,8 +56,8 @@ v1::Simulation Advance(const Remote& remote, const std::string& name, std::uint6
 
 // The expectations, and then whether a second run in other batches has the same bits after at least
 // `least_steps`. It leaves the simulation at its start.
-Json Check(const Remote& remote, v1::Simulation simulation, std::uint64_t least_steps,
-           const google::protobuf::RepeatedPtrField<v1::Expectation>& expectations) {
+Json CheckExpectations(const Remote& remote, v1::Simulation simulation, std::uint64_t least_steps,
+                       const google::protobuf::RepeatedPtrField<v1::Expectation>& expectations) {
   const std::string name = simulation.name();
   Json checks = Json::array();
   for (const v1::Expectation& expected : expectations) {
@@ -143,8 +143,8 @@ Json RunTrial(const Remote& remote, const Trial& trial, const BenchOptions& opti
   if (!options.assignments.empty()) expectations.Clear();
   // A race needs a GPU's many threads, and some steps, to show. There the steps are cheap, too.
   const bool software = remote.Call(&Stub::GetServerInfo, {}).info().device().software();
-  const Json checks =
-      Check(remote, simulation.initial(), software ? 0 : trial.benchmark.steps(), expectations);
+  const Json checks = CheckExpectations(remote, simulation.initial(),
+                                        software ? 0 : trial.benchmark.steps(), expectations);
   const bool passed =
       std::ranges::all_of(checks, [](const Json& check) { return check.at("passed").get<bool>(); });
 

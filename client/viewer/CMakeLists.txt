@@ -10,12 +10,9 @@ target_compile_definitions(throng_viewer PUBLIC QT_NO_KEYWORDS)
 
 add_executable(throng-viewer main.cpp)
 target_link_libraries(throng-viewer PRIVATE throng_viewer)
-if(NOT MSVC)
-  # The work is in Qt and the decoders. Optimising this glue further would only slow the build.
-  target_compile_options(throng_viewer PRIVATE $<$<CONFIG:Release>:-Og>)
-endif()
+# The work is in Qt and the decoders.
+throng_optimise(-Og throng_viewer)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 warns inside std::stop_source's own constructor.
-  set_source_files_properties(link/link.cpp link/session.cpp
-                              PROPERTIES COMPILE_OPTIONS -Wno-maybe-uninitialized)
+  target_compile_options(throng_viewer PRIVATE -Wno-maybe-uninitialized)
 endif()

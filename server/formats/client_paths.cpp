@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/model/text.h"
+#include "server/base/strings.h"
 
 namespace throng::formats {
 namespace {
@@ -61,7 +61,7 @@ class ClientPath {
 
   // Windows does not mind case.
   bool Same(std::string_view a, std::string_view b) const {
-    return root_ == "/" ? a == b : model::Lowered(a) == model::Lowered(b);
+    return root_ == "/" ? a == b : Lowered(a) == Lowered(b);
   }
 
   bool IsInNamedHome() const {

@@ -9,7 +9,7 @@
 #include "server/formats/client_paths.h"
 #include "server/formats/png_text.h"
 #include "server/formats/toml_writer.h"
-#include "server/model/toml_binding.h"
+#include "server/manifest/toml_binding.h"
 
 namespace throng::formats {
 namespace {

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/model/text.h"
+#include "server/base/strings.h"
 
 namespace throng::formats {
 namespace {
@@ -128,8 +128,7 @@ std::string FieldText(const Message& message, const FieldDescriptor& field) {
       return String(reflection.GetString(message, &field));
     case FieldDescriptor::CPPTYPE_ENUM: {
       const std::string& name = reflection.GetEnum(message, &field)->name();
-      return String(
-          model::Lowered(name.substr(field.enum_type()->value(0)->name().rfind('_') + 1)));
+      return String(Lowered(name.substr(field.enum_type()->value(0)->name().rfind('_') + 1)));
     }
     case FieldDescriptor::CPPTYPE_MESSAGE: {
       const Message& child = reflection.GetMessage(message, &field);

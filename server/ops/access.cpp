@@ -6,12 +6,12 @@
 #include <tuple>
 #include <utility>
 
+#include "server/access/accounts.h"
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/ops/certificate.h"
 #include "server/ops/credentials.h"
 #include "server/ops/tokens.h"
-#include "server/rpc/accounts.h"
 
 namespace throng::ops {
 namespace {

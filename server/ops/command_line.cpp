@@ -12,10 +12,10 @@
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/base/names.h"
+#include "server/doctor/doctor.h"
 #include "server/ops/access.h"
 #include "server/ops/config_file.h"
 #include "server/ops/credentials.h"
-#include "server/ops/doctor/doctor.h"
 #include "server/ops/serve.h"
 #include "server/ops/settings.h"
 

@@ -6,7 +6,7 @@
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/base/printable.h"
-#include "server/model/translator_process.h"
+#include "server/compiler/translator_process.h"
 #include "server/ops/command_line.h"
 
 int main(int argc, char** argv) {

@@ -5,10 +5,10 @@
 
 #include "server/base/limits.h"
 #include "server/base/workers.h"
-#include "server/engine/library.h"
-#include "server/engine/scheduler.h"
 #include "server/gpu/device.h"
-#include "server/stream/studio.h"
+#include "server/program/model_library.h"
+#include "server/runtime/scheduler.h"
+#include "server/stream/view_registry.h"
 
 namespace throng::rpc {
 
@@ -21,14 +21,14 @@ struct Backend {
         library(gpu, limits, supply),
         pool(threads),
         bulk(2 * threads),
-        studio(threads),
+        views(threads),
         scheduler(gpu, limits) {}
   // The pools and the GPU thread post to each other, so all stop before any goes.
   ~Backend() {
     pool.Stop();
     bulk.Stop();
     compiling.Stop();
-    studio.Stop();
+    views.Stop();
   }
 
   void InBulk(OnFailure fail, std::function<void()> work) {
@@ -47,8 +47,8 @@ struct Backend {
                 bool even_if_wrong = false, const std::function<bool()>& cancelled = nullptr) {
     scheduler.With(name, fail, [=, this](engine::Runner& runner) {
       runner.lane().Submit([&](engine::Batch& batch) {
-        const engine::Fault fault =
-            even_if_wrong ? engine::Fault() : runner.simulation().ReadFault(batch.commands());
+        const engine::KernelFault fault =
+            even_if_wrong ? engine::KernelFault() : runner.simulation().ReadFault(batch.commands());
         const auto deliver = [use, fault, snapshot = take(runner, batch.commands()),
                               step = runner.simulation().step()] {
           fault.Raise();
@@ -63,7 +63,7 @@ struct Backend {
 
   const gpu::Device& device;
   const Limits limits;
-  const engine::Library library;
+  const engine::ModelLibrary library;
   // Of the uploads that are under way.
   std::atomic<std::uint64_t> upload_bytes = 0;
   // For encoding frames.
@@ -72,7 +72,7 @@ struct Backend {
   Workers bulk;
   // For models that clients bring, which may take until the limit and must delay nothing else.
   Workers compiling{2};
-  stream::Studio studio;
+  stream::ViewRegistry views;
   engine::Scheduler scheduler;
 };
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <variant>
 
-#include "server/engine/scheduler.h"
 #include "server/rpc/status.h"
+#include "server/runtime/scheduler.h"
 
 namespace throng::rpc {
 

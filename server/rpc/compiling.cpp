@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "server/base/names.h"
-#include "server/engine/overrides.h"
-#include "server/model/source.h"
 #include "server/rpc/streams.h"
+#include "server/sandbox/untrusted_source.h"
+#include "server/simulation/overrides.h"
 
 namespace throng::rpc {
 namespace {

@@ -6,15 +6,15 @@
 #include <utility>
 #include <vector>
 
-#include "server/engine/grid_transfer.h"
-#include "server/engine/painter.h"
-#include "server/engine/survey.h"
+#include "server/codecs/encoders.h"
 #include "server/formats/scene_file.h"
 #include "server/network/export.h"
+#include "server/render/painter.h"
+#include "server/rpc/chunk_sizer.h"
+#include "server/rpc/network_readback.h"
 #include "server/rpc/outbox.h"
-#include "server/rpc/pace.h"
 #include "server/rpc/streams.h"
-#include "server/stream/encoders.h"
+#include "server/simulation/grid_transfer.h"
 
 namespace throng::rpc {
 namespace {
@@ -46,7 +46,8 @@ class Download : public WriteOutbox<Response> {
 
  private:
   void OnDrained() override {
-    const std::size_t room = std::max<std::size_t>(pace_.Next(Clock::now()) / item_bytes_, 1);
+    const std::size_t room =
+        std::max<std::size_t>(chunk_sizer_.Next(Clock::now()) / item_bytes_, 1);
     const std::size_t count = std::min(room, items_ - sent_);
     // Even no items make one chunk, which says so.
     if (std::exchange(begun_, true) && count == 0) {
@@ -58,7 +59,7 @@ class Download : public WriteOutbox<Response> {
 
   std::size_t items_ = 0;
   std::size_t item_bytes_ = 1;
-  Pace pace_;
+  ChunkSizer chunk_sizer_;
   std::size_t sent_ = 0;
   bool begun_ = false;
   MakeChunk make_chunk_;
@@ -151,7 +152,7 @@ class TakenScene {
     if (hash_) {
       v1::Command& check = *scene.add_commands();
       check.set_step(step_);
-      check.set_hash(engine::Gauges::HashFrom(*hash_));
+      check.set_hash(engine::Reductions::HashFrom(*hash_));
     }
     return formats::FormatScene(std::move(scene), folder);
   }
@@ -159,7 +160,7 @@ class TakenScene {
  private:
   v1::Scene scene_;
   std::uint64_t step_;
-  std::optional<engine::Reading> hash_;
+  std::optional<engine::Measurement> hash_;
 };
 
 struct Photograph {
@@ -261,19 +262,18 @@ grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     const auto threshold =
         request.has_threshold() ? std::optional(request.threshold()) : std::nullopt;
-    return engine::NetworkSurvey(runner.simulation(), threshold, commands);
+    return NetworkReadback(runner.simulation(), threshold, commands);
   };
-  const auto send = [request](auto& download, const engine::NetworkSurvey& survey,
-                              std::uint64_t step) {
-    const network::Terrain terrain = survey.Terrain();
-    v1::Network found = survey.Extract(terrain);
+  const auto send = [request](auto& download, const NetworkReadback& readback, std::uint64_t step) {
+    const network::Terrain terrain = readback.Terrain();
+    v1::Network found = readback.Extract(terrain);
     found.set_step(step);
     const std::string graphml = request.graphml() ? network::ToGraphMl(found) : "";
     const std::string svg = request.svg() ? network::ToSvg(found, terrain) : "";
     auto pieces = PiecesOf(std::move(found), graphml, svg);
     const std::size_t count = pieces.size();
     download.Begin(
-        count, Pace::kMostBytes,
+        count, ChunkSizer::kMostBytes,
         [pieces = std::move(pieces)](std::size_t index, std::size_t) { return pieces[index]; });
   };
   return ServeSnapshot<v1::MeasureNetworkResponse>(backend, request.name(), take, send);
@@ -284,7 +284,7 @@ grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     v1::View view;
     *view.mutable_camera() = request.camera();
-    engine::Resolved(view, runner.simulation().setting().world);
+    engine::Resolved(view, runner.simulation().sizes().world);
     return TakenScene(runner, request.history(), request.has_camera() ? &request.camera() : nullptr,
                       commands);
   };

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "server/base/counters.h"
-#include "server/model/text.h"
+#include "server/base/strings.h"
 
 namespace throng::rpc {
 namespace {
@@ -28,8 +28,8 @@ std::string_view TokenOf(const Context& call) {
   if (header == call.client_metadata().end()) return {};
   const std::string_view value(header->second.data(), header->second.size());
   constexpr std::string_view kScheme = "bearer ";
-  if (model::Lowered(value.substr(0, kScheme.size())) != kScheme) return {};
-  return model::Trimmed(value.substr(kScheme.size()));
+  if (Lowered(value.substr(0, kScheme.size())) != kScheme) return {};
+  return Trimmed(value.substr(kScheme.size()));
 }
 
 // Unlike TryCancel, it tells the client why. The call's reactor sees an ordinary cancellation.

@@ -9,9 +9,9 @@
 #include <optional>
 #include <vector>
 
-#include "server/rpc/accounts.h"
-#include "server/rpc/server.h"
-#include "server/rpc/socket_owner.h"
+#include "server/access/accounts.h"
+#include "server/access/socket_owner.h"
+#include "server/rpc/server_options.h"
 
 namespace grpc {
 class CallbackServerContext;

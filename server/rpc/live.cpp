@@ -61,11 +61,11 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
     runner_ = runner.weak_from_this();
     SendSimulation();
     frames_ = std::make_shared<stream::FrameFeed>(
-        runner, backend_.studio, Sender(&v1::WatchResponse::mutable_frame), EndOnFailure());
+        runner, backend_.views, Sender(&v1::WatchResponse::mutable_frame), EndOnFailure());
     SetView();
     request_.clear_view();
-    stats_ = backend_.studio.BoardFor(runner)->Subscribe(Sender(&v1::WatchResponse::mutable_stats),
-                                                         EndOnFailure());
+    stats_ = backend_.views.BoardFor(runner)->Subscribe(Sender(&v1::WatchResponse::mutable_stats),
+                                                        EndOnFailure());
     runner.Attach(Self<WatchCall>());
   }
 

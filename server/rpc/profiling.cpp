@@ -3,12 +3,12 @@
 #include <functional>
 #include <optional>
 
-#include "server/engine/bandwidth.h"
-#include "server/engine/profile.h"
-#include "server/stream/drawing.h"
-#include "server/stream/h264_encoder.h"
-#include "server/stream/quality.h"
-#include "server/stream/webp.h"
+#include "server/codecs/h264_encoder.h"
+#include "server/codecs/quality.h"
+#include "server/codecs/webp.h"
+#include "server/runtime/bandwidth.h"
+#include "server/runtime/profile.h"
+#include "server/stream/shared_picture.h"
 
 namespace throng::rpc {
 namespace {

@@ -12,13 +12,13 @@
 #include <optional>
 #include <thread>
 
+#include "server/access/tls_identity.h"
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/base/names.h"
-#include "server/engine/keeper.h"
+#include "server/recovery/autosaver.h"
 #include "server/rpc/send_buffers.h"
 #include "server/rpc/service.h"
-#include "server/rpc/tls_identity.h"
 
 namespace throng::rpc {
 namespace {
@@ -61,14 +61,14 @@ struct Server::Parts {
         service(MakeService(backend, gate)) {
     if (!options.tls_certificate.empty()) tls.emplace(options.tls_certificate, options.tls_key);
     if (options.data_dir.empty()) return;
-    keeper.emplace(options.data_dir, options.checkpoint_interval, backend.library,
-                   backend.scheduler);
+    autosaver.emplace(options.data_dir, options.checkpoint_interval, backend.library,
+                      backend.scheduler);
   }
 
   Gate gate;
   std::optional<TlsIdentity> tls;
   Backend backend;
-  std::optional<engine::Keeper> keeper;
+  std::optional<engine::Autosaver> autosaver;
   std::unique_ptr<grpc::Service> service;
   std::unique_ptr<grpc::Server> server;
   bool stopped = false;
@@ -115,7 +115,7 @@ Seconds Server::stall() const { return parts_->backend.scheduler.stall(); }
 void Server::SetHealthy(bool healthy) {
   const std::string suspect = healthy ? "" : parts_->backend.scheduler.occupant();
   if (!suspect.empty()) log::Error("the device is stuck on the simulation '{}'", suspect);
-  if (parts_->keeper) parts_->keeper->Suspect(suspect);
+  if (parts_->autosaver) parts_->autosaver->Suspect(suspect);
   for (const char* service : {"", "throng.v1.ThrongService"}) {
     parts_->server->GetHealthCheckService()->SetServingStatus(service, healthy);
   }
@@ -130,8 +130,8 @@ bool Server::Stop() {
   parts_->server->GetHealthCheckService()->Shutdown();
   parts_->backend.scheduler.Close();
   // First, for a pre-empted machine gives little notice.
-  const bool saved = !parts_->keeper || parts_->keeper->Finish();
-  parts_->keeper.reset();
+  const bool saved = !parts_->autosaver || parts_->autosaver->Finish();
+  parts_->autosaver.reset();
   parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
   return saved;
 }

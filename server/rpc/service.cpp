@@ -6,8 +6,8 @@
 #include <fstream>
 #include <type_traits>
 
-#include "server/engine/agent_picker.h"
-#include "server/engine/results_version.h"
+#include "server/program/results_version.h"
+#include "server/render/agent_picker.h"
 #include "server/rpc/call.h"
 #include "server/rpc/compiling.h"
 #include "server/rpc/profiling.h"

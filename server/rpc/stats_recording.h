@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "server/engine/scheduler.h"
 #include "server/rpc/outbox.h"
+#include "server/runtime/scheduler.h"
 #include "server/stream/stats_feed.h"
 #include "throng/v1/service.pb.h"
 

@@ -5,18 +5,18 @@
 #include <memory>
 #include <utility>
 
+#include "server/access/claim.h"
 #include "server/base/names.h"
 #include "server/base/printable.h"
-#include "server/engine/grid_transfer.h"
-#include "server/engine/input_file.h"
-#include "server/engine/survey.h"
 #include "server/formats/advice.h"
 #include "server/formats/checkpoint_file.h"
-#include "server/formats/picture_file.h"
 #include "server/formats/scene_file.h"
-#include "server/rpc/claim.h"
+#include "server/pictures/picture_file.h"
+#include "server/rpc/network_readback.h"
 #include "server/rpc/status.h"
 #include "server/rpc/streams.h"
+#include "server/simulation/grid_transfer.h"
+#include "server/simulation/input_file.h"
 
 namespace throng::rpc {
 namespace {
@@ -259,10 +259,10 @@ void WarnOfBlockages(Backend& backend, const std::string& name,
                      google::protobuf::RepeatedPtrField<std::string>& warnings,
                      const std::function<void()>& done) {
   const auto take = [](const engine::Runner& runner, gpu::CommandList& commands) {
-    return engine::BlockageSurvey(runner.simulation(), commands);
+    return BlockageReadback(runner.simulation(), commands);
   };
-  const auto warn = [&warnings, done](const engine::BlockageSurvey& survey, std::uint64_t) {
-    for (const std::string& warning : survey.Warnings()) warnings.Add(Printable(warning));
+  const auto warn = [&warnings, done](const BlockageReadback& readback, std::uint64_t) {
+    for (const std::string& warning : readback.Warnings()) warnings.Add(Printable(warning));
     done();
   };
   // The change has been made, so the call succeeds even if the check cannot be.

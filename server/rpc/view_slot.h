@@ -1,9 +1,9 @@
 #pragma once
 
+#include "server/access/claim.h"
 #include "server/base/counters.h"
 #include "server/base/error.h"
 #include "server/base/limits.h"
-#include "server/rpc/claim.h"
 
 namespace throng::rpc {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "server/base/counters.h"
-#include "server/stream/planes.h"
-#include "server/stream/webp.h"
+#include "server/codecs/planes.h"
+#include "server/codecs/webp.h"
 
 namespace throng::stream {
 namespace {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "server/base/workers.h"
-#include "server/engine/gpu_thread.h"
-#include "server/engine/painter.h"
-#include "server/stream/h264_encoder.h"
-#include "server/stream/milestone.h"
+#include "server/codecs/h264_encoder.h"
+#include "server/render/painter.h"
+#include "server/runtime/gpu_thread.h"
+#include "server/stream/one_time_event.h"
 #include "throng/v1/view.pb.h"
 
 namespace throng::stream {
@@ -20,7 +20,7 @@ namespace throng::stream {
 struct Encoding {
   std::size_t bytes() const;
 
-  Milestone done;
+  OneTimeEvent done;
   // How many views send it.
   int takers = 0;
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "server/base/counters.h"
-#include "server/engine/lens.h"
+#include "server/core/lens.h"
 
 namespace throng::stream {
 namespace {
@@ -36,12 +36,12 @@ void SendInPieces(const v1::Frame& header, const Encoding& encoding, bool comple
 
 }  // namespace
 
-FrameFeed::FrameFeed(engine::Runner& runner, Studio& studio, std::function<void(v1::Frame)> send,
-                     OnFailure fail)
+FrameFeed::FrameFeed(engine::Runner& runner, ViewRegistry& views,
+                     std::function<void(v1::Frame)> send, OnFailure fail)
     : runner_(runner.weak_from_this()),
       thread_(runner.thread()),
-      studio_(studio),
-      coder_(studio.encoders(), thread_),
+      views_(views),
+      coder_(views.encoders(), thread_),
       send_(std::move(send)),
       fail_(std::move(fail)) {}
 
@@ -49,38 +49,38 @@ void FrameFeed::SetView(const v1::View& view, std::uint64_t command_id) {
   const auto runner = runner_.lock();
   if (!runner) return;
   CheckStreamSettings(view);
-  const v1::View resolved = engine::Resolved(view, runner->simulation().setting().world);
-  const std::shared_ptr<Stage> stage = studio_.StageFor(*runner, view, stage_);
-  if (stage != stage_) {
-    if (stage_) stage_->audience().Remove(*this);
-    stage_ = stage;
-    stage_->audience().Add(shared_from_this());
-    marks_.Renumber(stage_->version());
+  const v1::View resolved = engine::Resolved(view, runner->simulation().sizes().world);
+  const std::shared_ptr<SharedView> shared_view = views_.SharedViewFor(*runner, view, shared_view_);
+  if (shared_view != shared_view_) {
+    if (shared_view_) shared_view_->audience().Remove(*this);
+    shared_view_ = shared_view;
+    shared_view_->audience().Add(shared_from_this());
+    marks_.Renumber(shared_view_->version());
   }
-  marks_.Add(command_id, stage_->version());
-  controller_.SetView(resolved, Clock::now());
+  marks_.Add(command_id, shared_view_->version());
+  pacer_.SetView(resolved, Clock::now());
   version_ = 0;
   lossless_.reset();
   Advance();
 }
 
 void FrameFeed::ExpectCommand(std::uint64_t command_id) {
-  if (stage_->running()) {
+  if (shared_view_->running()) {
     marks_.AddForNextStep(command_id);
   } else {
-    marks_.Add(command_id, stage_->version() + 1);
+    marks_.Add(command_id, shared_view_->version() + 1);
   }
 }
 
 void FrameFeed::Acknowledge(const Ack& ack, Clock::time_point arrived) {
-  controller_.Acknowledged(ack, arrived);
+  pacer_.Acknowledged(ack, arrived);
   Advance();
 }
 
 void FrameFeed::OnNews(News news) {
-  if (news == News::kStepped || !stage_->running()) marks_.Stepped(stage_->version());
+  if (news == News::kStepped || !shared_view_->running()) marks_.Stepped(shared_view_->version());
   // The last frame must name the step where the simulation stopped.
-  if (!stage_->running() && std::exchange(skipping_, false)) version_ = 0;
+  if (!shared_view_->running() && std::exchange(skipping_, false)) version_ = 0;
   Advance();
 }
 
@@ -117,20 +117,21 @@ bool FrameFeed::HasCome(Clock::time_point time) {
 }
 
 bool FrameFeed::StartFrame() {
-  if (version_ == stage_->version() || (!jobs_.empty() && !jobs_.back().drawn)) return false;
-  const std::optional<Clock::time_point> start = controller_.NextStart();
+  if (version_ == shared_view_->version() || (!jobs_.empty() && !jobs_.back().drawn)) return false;
+  const std::optional<Clock::time_point> start = pacer_.NextStart();
   if (!start || !HasCome(*start)) return false;
 
-  const v1::StreamSettings settings = controller_.Settings();
-  std::shared_ptr<Drawing> drawing = stage_->Recent(version_, Seconds(1 / settings.frame_rate()));
+  const v1::StreamSettings settings = pacer_.Settings();
+  std::shared_ptr<SharedPicture> drawing =
+      shared_view_->Recent(version_, Seconds(1 / settings.frame_rate()));
   const bool borrowed = drawing != nullptr;
   if (!borrowed) {
-    if (!HasCome(stage_->NextTurn())) return false;
-    drawing = stage_->Draw(settings.frame_rate());
+    if (!HasCome(shared_view_->NextTurn())) return false;
+    drawing = shared_view_->Draw(settings.frame_rate());
   }
-  controller_.Started(Clock::now());
+  pacer_.Started(Clock::now());
   // Views at one rate fall into step, so that none has to make do with an old picture.
-  if (borrowed && drawing->frame_rate == settings.frame_rate()) controller_.Align(drawing->started);
+  if (borrowed && drawing->frame_rate == settings.frame_rate()) pacer_.Align(drawing->started);
 
   jobs_.push_back({.drawing = drawing,
                    .command_id = marks_.ShownBy(drawing->version),
@@ -145,10 +146,10 @@ bool FrameFeed::TakeDrawing() {
   if (jobs_.empty()) return false;
   Job& job = jobs_.back();
   if (job.drawn || !job.drawing->ready.reached()) return false;
-  skipping_ = stage_->running() && !job.owed && job.drawing->content == content_ &&
+  skipping_ = shared_view_->running() && !job.owed && job.drawing->content == content_ &&
               job.command_id == command_id_;
   if (skipping_) {
-    controller_.Skipped();
+    pacer_.Skipped();
     jobs_.pop_back();
     return true;
   }
@@ -188,26 +189,26 @@ bool FrameFeed::SendFrame() {
   v1::Frame header = Header(*job.drawing, encoding, job.drawn_at);
   header.set_command_id(job.command_id);
   *header.mutable_settings() = job.settings;
-  header.set_sequence(controller_.Sent({.settings = job.settings,
-                                        .bytes = encoding.bytes(),
-                                        .encode_time = encoding.time,
-                                        .key = encoding.h264.key,
-                                        .shared = encoding.takers > 1},
-                                       last_sent_));
+  header.set_sequence(pacer_.Sent({.settings = job.settings,
+                                   .bytes = encoding.bytes(),
+                                   .encode_time = encoding.time,
+                                   .key = encoding.h264.key,
+                                   .shared = encoding.takers > 1},
+                                  last_sent_));
   SendInPieces(header, encoding, /*complete=*/true, send_);
   return true;
 }
 
 bool FrameFeed::StartLosslessFrame() {
-  const bool standing = version_ == stage_->version() || (skipping_ && version_ != 0);
-  if (!lossless_owed_ || !standing || !jobs_.empty() || !controller_.NextStart()) return false;
-  if (!HasCome(After(last_sent_, stage_->running() ? kRunningSettling : kPausedSettling))) {
+  const bool standing = version_ == shared_view_->version() || (skipping_ && version_ != 0);
+  if (!lossless_owed_ || !standing || !jobs_.empty() || !pacer_.NextStart()) return false;
+  if (!HasCome(After(last_sent_, shared_view_->running() ? kRunningSettling : kPausedSettling))) {
     return false;
   }
   lossless_owed_ = false;
-  std::shared_ptr<Drawing> drawing;
+  std::shared_ptr<SharedPicture> drawing;
   try {
-    drawing = stage_->DrawExact();
+    drawing = shared_view_->DrawExact();
   } catch (const Error&) {
     // It takes more memory than a lossy frame, and the stream is fine without it.
     return false;
@@ -216,7 +217,7 @@ bool FrameFeed::StartLosslessFrame() {
   lossless_sequence_ = 0;
   lossless_ = std::make_shared<LosslessSender>(
       std::move(drawing), coder_, thread_,
-      [feed = weak_from_this()](const Drawing& exact, const Encoding& strip, bool last) {
+      [feed = weak_from_this()](const SharedPicture& exact, const Encoding& strip, bool last) {
         const auto self = feed.lock();
         return self ? self->SendLosslessStrip(exact, strip, last) : Seconds(0);
       });
@@ -224,29 +225,30 @@ bool FrameFeed::StartLosslessFrame() {
   return true;
 }
 
-Seconds FrameFeed::SendLosslessStrip(const Drawing& drawing, const Encoding& strip, bool last) {
-  if (lossless_sequence_ == 0) lossless_sequence_ = controller_.NumberLosslessFrame();
+Seconds FrameFeed::SendLosslessStrip(const SharedPicture& drawing, const Encoding& strip,
+                                     bool last) {
+  if (lossless_sequence_ == 0) lossless_sequence_ = pacer_.NumberLosslessFrame();
   v1::Frame header = Header(drawing, strip, lossless_started_);
   header.set_sequence(lossless_sequence_);
   header.set_command_id(command_id_);
   header.set_lossless(true);
-  v1::StreamSettings& settings = *header.mutable_settings() = controller_.Settings();
+  v1::StreamSettings& settings = *header.mutable_settings() = pacer_.Settings();
   settings.set_codec(v1::CODEC_WEBP);
   settings.set_quality(100);
   settings.set_scale(1);
   SendInPieces(header, strip, last, send_);
   if (last) lossless_.reset();
-  return controller_.TimeToSend(strip.bytes());
+  return pacer_.TimeToSend(strip.bytes());
 }
 
-v1::Frame FrameFeed::Header(const Drawing& drawing, const Encoding& encoding,
+v1::Frame FrameFeed::Header(const SharedPicture& drawing, const Encoding& encoding,
                             Clock::time_point drawn_at) const {
   v1::Frame header = drawing.Header();
   header.set_coded_width(encoding.width);
   header.set_coded_height(encoding.height);
   header.mutable_timing()->set_encode_milliseconds(Milliseconds(Clock::now() - drawn_at));
-  header.mutable_timing()->set_network_milliseconds(Milliseconds(controller_.NetworkTime()));
-  *header.mutable_link() = controller_.Link();
+  header.mutable_timing()->set_network_milliseconds(Milliseconds(pacer_.NetworkTime()));
+  *header.mutable_link() = pacer_.Link();
   return header;
 }
 

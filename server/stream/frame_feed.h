@@ -6,21 +6,21 @@
 #include <memory>
 
 #include "server/base/reply.h"
-#include "server/engine/runner.h"
+#include "server/runtime/runner.h"
 #include "server/stream/command_marks.h"
-#include "server/stream/controller.h"
+#include "server/stream/frame_pacer.h"
 #include "server/stream/lossless_sender.h"
-#include "server/stream/stage.h"
-#include "server/stream/studio.h"
+#include "server/stream/shared_view.h"
+#include "server/stream/view_registry.h"
 
 namespace throng::stream {
 
 // The frames of one view. It takes a picture only when that has changed and the controller is
 // ready, so a slow client gets fewer frames, each of them fresh. Use it on the GPU thread.
-class FrameFeed : public Stage::Audience, public std::enable_shared_from_this<FrameFeed> {
+class FrameFeed : public SharedView::Audience, public std::enable_shared_from_this<FrameFeed> {
  public:
   // `send` gets each message of each frame. `fail` is told if the feed cannot go on.
-  FrameFeed(engine::Runner& runner, Studio& studio, std::function<void(v1::Frame)> send,
+  FrameFeed(engine::Runner& runner, ViewRegistry& views, std::function<void(v1::Frame)> send,
             OnFailure fail);
 
   // Comes first. Throws Error for a view that is not valid, and keeps the old one.
@@ -32,7 +32,7 @@ class FrameFeed : public Stage::Audience, public std::enable_shared_from_this<Fr
  private:
   // A frame from its start until it is sent.
   struct Job {
-    std::shared_ptr<Drawing> drawing;
+    std::shared_ptr<SharedPicture> drawing;
     std::uint64_t command_id = 0;
     // As they were at the start: the view may change meanwhile.
     v1::StreamSettings settings;
@@ -58,19 +58,19 @@ class FrameFeed : public Stage::Audience, public std::enable_shared_from_this<Fr
   bool SendFrame();
   bool StartLosslessFrame();
 
-  Seconds SendLosslessStrip(const Drawing& drawing, const Encoding& strip, bool last);
-  v1::Frame Header(const Drawing& drawing, const Encoding& encoding,
+  Seconds SendLosslessStrip(const SharedPicture& drawing, const Encoding& strip, bool last);
+  v1::Frame Header(const SharedPicture& drawing, const Encoding& encoding,
                    Clock::time_point drawn_at) const;
 
   std::weak_ptr<engine::Runner> runner_;
   engine::GpuThread& thread_;
-  Studio& studio_;
+  ViewRegistry& views_;
   Coder coder_;
   std::function<void(v1::Frame)> send_;
   OnFailure fail_;
 
-  std::shared_ptr<Stage> stage_;
-  Controller controller_;
+  std::shared_ptr<SharedView> shared_view_;
+  FramePacer pacer_;
   CommandMarks marks_;
   std::shared_ptr<H264Encoder> h264_;
   std::deque<Job> jobs_;

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "server/stream/webp.h"
+#include "server/codecs/webp.h"
 
 namespace throng::stream {
 
-LosslessSender::LosslessSender(std::shared_ptr<Drawing> drawing, Coder coder,
+LosslessSender::LosslessSender(std::shared_ptr<SharedPicture> drawing, Coder coder,
                                engine::GpuThread& thread, Send send)
     : drawing_(std::move(drawing)),
       coder_(coder),

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "server/base/workers.h"
-#include "server/engine/gpu_thread.h"
-#include "server/stream/drawing.h"
+#include "server/runtime/gpu_thread.h"
 #include "server/stream/encoding.h"
+#include "server/stream/shared_picture.h"
 
 namespace throng::stream {
 
@@ -17,10 +17,10 @@ namespace throng::stream {
 class LosslessSender : public std::enable_shared_from_this<LosslessSender> {
  public:
   // Sends one strip, and returns how long the link needs for it.
-  using Send = std::function<Seconds(const Drawing&, const Encoding&, bool last)>;
+  using Send = std::function<Seconds(const SharedPicture&, const Encoding&, bool last)>;
 
   // The drawing is in PixelFormat::kRgba.
-  LosslessSender(std::shared_ptr<Drawing> drawing, Coder coder, engine::GpuThread& thread,
+  LosslessSender(std::shared_ptr<SharedPicture> drawing, Coder coder, engine::GpuThread& thread,
                  Send send);
 
   void Start();
@@ -32,7 +32,7 @@ class LosslessSender : public std::enable_shared_from_this<LosslessSender> {
   void AwaitLink();
   void Deliver();
 
-  std::shared_ptr<Drawing> drawing_;
+  std::shared_ptr<SharedPicture> drawing_;
   Coder coder_;
   engine::GpuThread& thread_;
   Send send_;

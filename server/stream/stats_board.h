@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "server/base/reply.h"
-#include "server/engine/runner.h"
+#include "server/runtime/runner.h"
 #include "server/stream/stats_feed.h"
 #include "server/stream/weak_list.h"
 

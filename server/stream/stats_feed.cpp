@@ -58,18 +58,18 @@ void StatsFeed::Sample(engine::Runner& runner) {
 }
 
 void StatsFeed::Measure(const engine::Simulation& simulation, engine::Batch& batch) const {
-  const engine::Gauges& gauges = simulation.program()->gauges;
+  const engine::Reductions& reductions = simulation.program()->reductions;
   // Those who only watch go on watching, so that they can reset it.
   const OnFailure show = [watched = runner_](const std::exception& failure) {
     if (const auto runner = watched.lock()) runner->NoteMistake(failure.what());
   };
   batch.Then([send = send_, fail = every_ == 0 ? show : fail_, program = simulation.program(),
               step = simulation.step(),
-              reading = gauges.MeasureStats(simulation.Record(batch.commands()))] {
+              reading = reductions.MeasureStats(simulation.Record(batch.commands()))] {
     Attempt(fail, [&] {
       v1::StatsRow row;
       row.set_step(step);
-      *row.mutable_stats() = program->gauges.StatsFrom(reading);
+      *row.mutable_stats() = program->reductions.StatsFrom(reading);
       send(std::move(row));
     });
   });

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "server/base/reply.h"
-#include "server/engine/runner.h"
+#include "server/runtime/runner.h"
 
 namespace throng::stream {
 

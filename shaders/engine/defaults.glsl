@@ -1,4 +1,4 @@
-// The passes of a model that declares none of its own. See server/model/defaults.cpp.
+// The passes of a model that declares none of its own. See server/manifest/defaults.cpp.
 
 #ifdef DEFAULT_START_
 void default_start(inout Agent agent) {

@@ -1,4 +1,4 @@
-// How a kernel reports that its results are wrong; see server/engine/fault.cpp. A cut loop's code is the
+// How a kernel reports that its results are wrong; see server/core/kernel_fault.cpp. A cut loop's code is the
 // number of the pass's function.
 
 buffer fault__report { uint fault_code_; };

@@ -1,5 +1,5 @@
 // Catches invocations of one pass that race on a table's entry or a grid's texel. The compiler adds a call
-// of touch_() to each access; see server/model/races.cpp.
+// of touch_() to each access; see server/sandbox/race_detection.cpp.
 //
 // A place that several invocations touch is safe if all touch it in one way: all read it, all write the
 // same value, or all use one atomic operation. Places are hashed into a table, anew in each pass. One

@@ -1,4 +1,4 @@
-#include "server/formats/csv_table.h"
+#include "server/tables/csv_table.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/readings.h"
 

@@ -8,10 +8,10 @@
 #include <string>
 
 #include "server/base/error.h"
-#include "server/engine/library.h"
-#include "server/engine/origins.h"
-#include "server/engine/script.h"
-#include "server/engine/timeline.h"
+#include "server/program/model_library.h"
+#include "server/program/scene_origins.h"
+#include "server/runtime/script.h"
+#include "server/simulation/timeline.h"
 
 // A parser may refuse its input with Error. Any other exception, crash, leak or hang is a finding.
 namespace throng::fuzz {
@@ -27,9 +27,9 @@ inline int Try(void (*parse)(const std::string&), const std::uint8_t* data, std:
 }
 
 // The limits keep a valid but huge input from counting as a finding.
-inline const engine::Library& Models() {
+inline const engine::ModelLibrary& Models() {
   static const auto& device = *new gpu::Device({});
-  static const auto& library = *new engine::Library(device, {.upload_mib = 64});
+  static const auto& library = *new engine::ModelLibrary(device, {.upload_mib = 64});
   return library;
 }
 
@@ -44,7 +44,7 @@ inline void CheckScene(const v1::Checkpoint& start) {
   const engine::Timeline timeline(*program, scene, parameters);
   for (const std::uint64_t step : {scene.start_step(), scene.start_step() + 7, ~std::uint64_t{0}}) {
     parameters.With(timeline.ValuesAt(step));
-    timeline.CameraAt(step, program->SettingFor(parameters).world);
+    timeline.CameraAt(step, program->SizesFor(parameters).world);
   }
 }
 

@@ -1,5 +1,5 @@
-#include "server/model/manifest.h"
-#include "server/model/prelude.h"
+#include "server/compiler/prelude.h"
+#include "server/manifest/load_model.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace throng::fuzz {
@@ -13,8 +13,8 @@ void Parse(const std::string& bytes) {
     parameters.Pack(false);
     const engine::World world(definition.manifest.world(), parameters);
   }
-  model::GeneratePrelude(definition.manifest, model::Stage::kRules);
-  model::GeneratePrelude(definition.manifest, model::Stage::kDraw);
+  model::GeneratePrelude(definition.manifest, model::ShaderKind::kRules);
+  model::GeneratePrelude(definition.manifest, model::ShaderKind::kDraw);
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "server/formats/picture_file.h"
 #include "server/formats/png_text.h"
+#include "server/pictures/picture_file.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace throng::fuzz {

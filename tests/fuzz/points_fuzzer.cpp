@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/engine/given_points.h"
+#include "server/inputs/given_points.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/readings.h"
 
@@ -17,17 +17,17 @@ void Parse(const std::string& bytes) {
       engine::GivenPoints(formats::ReadPoints(bytes, "fuzz.csv", reading), reading);
 
   static const auto program = Models().Compile("network");
-  const engine::World world = program->SettingFor(model::Parameters(program->description())).world;
+  const engine::World world = program->SizesFor(model::Parameters(program->description())).world;
   given.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
   engine::CheckPoints(given);
   engine::AdviceOnSpread(given, world);
-  const std::vector<engine::Stamp::Point> points = engine::PointsIn(given, world);
+  const std::vector<engine::PointMarker::Point> points = engine::PointsIn(given, world);
   if (points.empty()) std::abort();
   for (const auto& [x, y] : points) {
     if (!(x >= 0 && x < world.size[0] && y >= 0 && y < world.size[1])) std::abort();
   }
   std::vector<float> texels(std::size_t{kSide} * kSide);
-  engine::Stamp(world, kSide, kSide).DiscsApart(points, 20, texels);
+  engine::PointMarker(world, kSide, kSide).DiscsApart(points, 20, texels);
 }
 
 }  // namespace

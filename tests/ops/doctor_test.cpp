@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "server/ops/doctor/findings.h"
+#include "server/doctor/findings.h"
 
 namespace throng::doctor {
 namespace {

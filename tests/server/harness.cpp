@@ -6,10 +6,11 @@
 #include <utility>
 
 #include "server/base/log.h"
-#include "server/engine/grid_transfer.h"
-#include "server/engine/painter.h"
-#include "server/engine/slicer.h"
-#include "server/model/translator_process.h"
+#include "server/compiler/translator_process.h"
+#include "server/manifest/load_model.h"
+#include "server/render/painter.h"
+#include "server/runtime/slicer.h"
+#include "server/simulation/grid_transfer.h"
 
 namespace throng::test {
 namespace {
@@ -119,7 +120,7 @@ void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
 Sim& Sim::Step(int steps) {
   constexpr int kStepsPerList = 64;
   for (; steps > 0; steps -= kStepsPerList) {
-    engine::Fault fault;
+    engine::KernelFault fault;
     Run([&](auto& commands) {
       for (int i = 0; i < std::min(steps, kStepsPerList); ++i) simulation_->Step(commands);
       fault = simulation_->ReadFault(commands);
@@ -192,18 +193,18 @@ std::string Sim::Save() const {
 }
 
 std::string Sim::Hash() const {
-  engine::Reading reading;
+  engine::Measurement reading;
   Run([&](auto& commands) {
-    reading = simulation_->program()->gauges.MeasureHash(simulation_->Record(commands));
+    reading = simulation_->program()->reductions.MeasureHash(simulation_->Record(commands));
   });
-  return engine::Gauges::HashFrom(reading);
+  return engine::Reductions::HashFrom(reading);
 }
 
 std::map<std::string, double> Sim::Stats() const {
-  const engine::Gauges& gauges = simulation_->program()->gauges;
-  engine::Reading reading;
-  Run([&](auto& commands) { reading = gauges.MeasureStats(simulation_->Record(commands)); });
-  const engine::Stats stats = gauges.StatsFrom(reading);
+  const engine::Reductions& reductions = simulation_->program()->reductions;
+  engine::Measurement reading;
+  Run([&](auto& commands) { reading = reductions.MeasureStats(simulation_->Record(commands)); });
+  const engine::Stats stats = reductions.StatsFrom(reading);
   return {stats.begin(), stats.end()};
 }
 

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "server/engine/library.h"
-#include "server/engine/simulation.h"
+#include "server/program/model_library.h"
+#include "server/simulation/simulation.h"
 #include "throng/v1/view.pb.h"
 
 // Runs real simulations on the real driver. Validation is on, and any message fails the test.
@@ -26,7 +26,7 @@ struct Machine {
   explicit Machine(const gpu::DeviceOptions& options);
 
   gpu::Device device;
-  engine::Library library;
+  engine::ModelLibrary library;
 };
 
 Machine& DefaultMachine();

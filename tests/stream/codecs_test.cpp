@@ -7,8 +7,8 @@
 
 #include "client/lib/stream/frame_decoder.h"
 #include "client/lib/stream/yuv.h"
-#include "server/stream/h264_encoder.h"
-#include "server/stream/webp.h"
+#include "server/codecs/h264_encoder.h"
+#include "server/codecs/webp.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {

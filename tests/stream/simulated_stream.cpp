@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/stream/quality.h"
+#include "server/codecs/quality.h"
 
 namespace throng::test {
 namespace {
@@ -39,7 +39,7 @@ int Viewing::ScaleChanges() const {
 
 SimulatedStream::SimulatedStream(const v1::View& view, const Conditions& initial)
     : conditions(initial) {
-  controller_.SetView(view, Now());
+  pacer_.SetView(view, Now());
 }
 
 Viewing SimulatedStream::Run(double seconds) {
@@ -57,12 +57,12 @@ Viewing SimulatedStream::Run(double seconds) {
 
 void SimulatedStream::StartIfReady() {
   const double step = std::floor(now_ * conditions.steps_per_second);
-  const auto start = controller_.NextStart();
+  const auto start = pacer_.NextStart();
   if (step == step_drawn_ || now_ < device_free_ || !start || *start > Now()) return;
   step_drawn_ = step;
 
-  const v1::StreamSettings settings = controller_.Settings();
-  controller_.Started(Now());
+  const v1::StreamSettings settings = pacer_.Settings();
+  pacer_.Started(Now());
   const bool h264 = settings.codec() == v1::CODEC_H264;
   const bool key = h264 && std::exchange(h264_scale_, settings.scale()) != settings.scale();
   const int coarseness = stream::QuantiserFor(settings.quality()) - 22;
@@ -77,7 +77,7 @@ void SimulatedStream::StartIfReady() {
               .cost = {settings, static_cast<std::size_t>(bytes), Seconds(encode_time), key,
                        conditions.encoding_is_shared}};
   At(encoder_free_, [this, frame]() mutable {
-    frame.sequence = controller_.Sent(frame.cost, Now());
+    frame.sequence = pacer_.Sent(frame.cost, Now());
     queue_.push_back(frame);
   });
 }
@@ -98,8 +98,7 @@ void SimulatedStream::Receive(const Frame& frame) {
   const double decode_time = conditions.decode_time * Effort(frame.cost.settings);
   client_free_ = std::max(client_free_, now_) + decode_time + conditions.show_time;
   At(client_free_, [this, frame] {
-    viewing_.frames.push_back(
-        {now_, now_ - frame.started, frame.cost.settings, controller_.Link()});
+    viewing_.frames.push_back({now_, now_ - frame.started, frame.cost.settings, pacer_.Link()});
   });
   stream::Ack ack{.sequence = frame.sequence};
   if (conditions.client_reports) {
@@ -107,7 +106,7 @@ void SimulatedStream::Receive(const Frame& frame) {
     ack.decode_time = Seconds(decode_time);
   }
   last_ack_ = std::max(last_ack_, client_free_ + conditions.round_trip / 2);
-  At(last_ack_, [this, ack] { controller_.Acknowledged(ack, Now()); });
+  At(last_ack_, [this, ack] { pacer_.Acknowledged(ack, Now()); });
 }
 
 }  // namespace throng::test

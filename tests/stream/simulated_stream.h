@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "server/stream/controller.h"
+#include "server/stream/frame_pacer.h"
 
 namespace throng::test {
 
@@ -77,7 +77,7 @@ class SimulatedStream {
   void TransmitIfFree();
   void Receive(const Frame& frame);
 
-  stream::Controller controller_;
+  stream::FramePacer pacer_;
   std::mt19937 random_{1};
   std::multimap<double, std::function<void()>> events_;
   double now_ = 0;

@@ -28,7 +28,7 @@ constexpr float kQuality = 90;
 // Of 0 to 6. Higher methods are slower, and gain little on noisy pictures.
 constexpr int kMethod = 2;
 // Browsers show a frame of 10 ms or less for 100 ms.
-constexpr double kHighestRate = 90;
+constexpr double kHighestWebpRate = 90;
 // "RIFF", the size of what follows, and "WEBP".
 constexpr std::size_t kFileHeaderBytes = 12;
 constexpr std::uint64_t kLargestFile = 0xFFFF'FFF6;
@@ -155,9 +155,9 @@ class WebpVideo : public VideoWriter {
 }  // namespace
 
 std::unique_ptr<VideoWriter> OpenWebpVideo(const std::string& path, double frames_per_second) {
-  if (frames_per_second > kHighestRate) {
+  if (frames_per_second > kHighestWebpRate) {
     throw InputError(fmt::format("browsers play WebP at up to {} frames a second; use .mp4 for {}",
-                                 kHighestRate, frames_per_second));
+                                 kHighestWebpRate, frames_per_second));
   }
   return std::make_unique<WebpVideo>(path, frames_per_second);
 }

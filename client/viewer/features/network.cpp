@@ -21,12 +21,12 @@ namespace throng::viewer {
 namespace {
 
 // Each answer costs the server a copy of the field and a search over it.
-constexpr std::chrono::milliseconds kRest(400);
+constexpr std::chrono::milliseconds kMeasureRest(400);
 constexpr QColor kLoopColour(0x56, 0xb4, 0xe9);
 constexpr QColor kBridgeColour(0xff, 0xff, 0xff);
 constexpr QColor kTreeColour(0xa0, 0xa4, 0xb0);
 constexpr QColor kApartColour(0xff, 0x40, 0x38);
-constexpr double kRingRadius = 9;
+constexpr double kMarkRadius = 9;
 
 QPolygonF CourseOf(const v1::NetworkLink& link) {
   QPolygonF course;
@@ -58,7 +58,7 @@ class NetworkOverlay : public Feature {
     bench.canvas.AddOverlay(card_, Canvas::Place::kBottomLeft);
     bench.canvas.AddPainter([this](QPainter& painter) { Paint(painter); });
     rest_.setSingleShot(true);
-    rest_.setInterval(kRest);
+    rest_.setInterval(kMeasureRest);
     connect(&rest_, &QTimer::timeout, this, [this] { Refresh(); });
   }
 
@@ -120,7 +120,7 @@ class NetworkOverlay : public Feature {
     card_->show();
     bench_.canvas.update();
     asking_ = false;
-    rest_.start(kRest);
+    rest_.start(kMeasureRest);
   }
 
   void ShowMeasures(const v1::NetworkMeasures& measures) {
@@ -167,7 +167,7 @@ class NetworkOverlay : public Feature {
       if (node.kind() == v1::NetworkNode::KIND_JUNCTION) continue;
       painter.setPen(
           QPen(node.kind() == v1::NetworkNode::KIND_FOOD ? kLoopColour : kApartColour, 2));
-      painter.drawEllipse(to_window.map(QPointF(node.x(), node.y())), kRingRadius, kRingRadius);
+      painter.drawEllipse(to_window.map(QPointF(node.x(), node.y())), kMarkRadius, kMarkRadius);
     }
     painter.restore();
   }

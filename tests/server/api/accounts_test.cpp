@@ -1,14 +1,14 @@
 // Whose a connection is, and which accounts are served. tests/ops has real strangers.
 
-#include "server/rpc/accounts.h"
+#include "server/access/accounts.h"
 
 #include <gmock/gmock.h>
 #include <grp.h>
 #include <pwd.h>
 #include <sys/socket.h>
 
+#include "server/access/socket_owner.h"
 #include "server/base/error.h"
-#include "server/rpc/socket_owner.h"
 
 namespace throng::test {
 namespace {

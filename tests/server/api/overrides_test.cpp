@@ -8,7 +8,8 @@ namespace {
 using testing::AllOf;
 
 // Five lines.
-const std::string kStart = "model = 'physarum'\n[params]\nagents = 700\nwidth = 61\nheight = 47\n";
+const std::string kSmallPhysarum =
+    "model = 'physarum'\n[params]\nagents = 700\nwidth = 61\nheight = 47\n";
 
 class Overrides : public Api {
  protected:
@@ -45,15 +46,15 @@ class Overrides : public Api {
 };
 
 TEST_F(Overrides, TheyReplaceTheValuesOfTheScene) {
-  Open("a", kStart + "speed.1 = 5\ndecay = 0.5", "speed=2 agents=300");
+  Open("a", kSmallPhysarum + "speed.1 = 5\ndecay = 0.5", "speed=2 agents=300");
   EXPECT_EQ(Step("a", 3).hash(),
             Reference("agents=300 width=61 height=47 speed=2 decay=0.5").Step(3).Hash());
-  Open("b", kStart + "decay = 0.5", "decay=-1");
+  Open("b", kSmallPhysarum + "decay = 0.5", "decay=-1");
   EXPECT_THAT(status_.error_message(), testing::StartsWith("decay must be"));
 }
 
 TEST_F(Overrides, AKeyframeAtTheStartRefusesThem) {
-  const std::string scene = kStart + "[[keyframes]]\nparams.speed.1 = 2";
+  const std::string scene = kSmallPhysarum + "[[keyframes]]\nparams.speed.1 = 2";
   for (const char* given : {"speed.1=1", "speed=1"}) {
     Open("refused", scene, given);
     ExpectRefusal("scene.toml:7:", "the keyframe at step 0 sets speed.1");
@@ -62,12 +63,12 @@ TEST_F(Overrides, AKeyframeAtTheStartRefusesThem) {
 }
 
 TEST_F(Overrides, ALaterKeyframeMovesOnFromThem) {
-  Open("a", kStart + "[[keyframes]]\nstep = 4\nparams.decay = 0.75", "decay=0.25");
+  Open("a", kSmallPhysarum + "[[keyframes]]\nstep = 4\nparams.decay = 0.75", "decay=0.25");
   EXPECT_EQ(Value(Step("a", 2), "decay"), 0.5);
 }
 
 TEST_F(Overrides, AChangeIsRefusedUntilItsLastKeyframeHasPassed) {
-  Open("a", kStart + "decay = 0.25\n[[keyframes]]\nstep = 4\nparams.decay = 0.75");
+  Open("a", kSmallPhysarum + "decay = 0.25\n[[keyframes]]\nstep = 4\nparams.decay = 0.75");
   Step("a", 2);
   Set("a", "decay=0.1 diffusion=0.125");
   ExpectRefusal("scene.toml:9:", "the keyframe at step 4 sets decay");
@@ -90,7 +91,7 @@ TEST_F(Overrides, AChangeIsRefusedUntilItsLastKeyframeHasPassed) {
 
 TEST_F(Overrides, AMutationLeavesKeyframesAlone) {
   const v1::Simulation start =
-      Open("a", kStart + "[[keyframes]]\nstep = 9\nparams.sensor_angle = 10");
+      Open("a", kSmallPhysarum + "[[keyframes]]\nstep = 9\nparams.sensor_angle = 10");
   const v1::Simulation mutated = Call(&Stub::Mutate, "a").simulation();
   ASSERT_TRUE(status_.ok()) << status_.error_message();
   EXPECT_EQ(Value(mutated, "sensor_angle.0"), Value(start, "sensor_angle.0"));
@@ -122,7 +123,8 @@ TEST_F(Overrides, ALookWinsOverRecordedCommands) {
 
 TEST_F(Overrides, ARecordedCommandRefusesAValueThatNoStepWouldUse) {
   const auto setting_at = [](int step) {
-    return fmt::format("{}[[commands]]\nstep = {}\nparameters.params.decay = 0.5", kStart, step);
+    return fmt::format("{}[[commands]]\nstep = {}\nparameters.params.decay = 0.5", kSmallPhysarum,
+                       step);
   };
   Open("refused", setting_at(0), "decay=0.25");
   ExpectRefusal("the command at step 0", "sets decay");

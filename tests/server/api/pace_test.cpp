@@ -1,19 +1,19 @@
 // The server's share in pacing downloads. tests/python has whole transfers over a slow link.
 
-#include "server/rpc/pace.h"
+#include "server/rpc/chunk_sizer.h"
 
 #include <netinet/tcp.h>
 
-#include "server/rpc/socket_owner.h"
+#include "server/access/socket_owner.h"
 #include "tests/server/api/api.h"
 
 namespace throng::test {
 namespace {
 
-using rpc::Pace;
+using rpc::ChunkSizer;
 
 // The largest of 20 chunks, after 20 others, when each takes a round trip and its time on the wire.
-double SettledBytes(Pace& pace, double bytes_per_second, double round_trip) {
+double SettledBytes(ChunkSizer& pace, double bytes_per_second, double round_trip) {
   static Clock::time_point now;
   std::size_t largest = 0;
   for (int chunk = 0; chunk < 40; ++chunk) {
@@ -24,10 +24,10 @@ double SettledBytes(Pace& pace, double bytes_per_second, double round_trip) {
   return static_cast<double>(largest);
 }
 
-TEST(Pace, ChunksFillAFarLinkAndShrinkWhenItSlows) {
+TEST(ChunkSizer, ChunksFillAFarLinkAndShrinkWhenItSlows) {
   constexpr double kTenMegabits = 1.25e6;
-  Pace pace;
-  EXPECT_EQ(SettledBytes(pace, 100 * kTenMegabits, 0.2), Pace::kMostBytes);
+  ChunkSizer pace;
+  EXPECT_EQ(SettledBytes(pace, 100 * kTenMegabits, 0.2), ChunkSizer::kMostBytes);
   EXPECT_LT(SettledBytes(pace, kTenMegabits, 0.2) / kTenMegabits, 0.11);
 }
 

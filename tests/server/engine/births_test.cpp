@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // Neither rule is random, so that Village can follow them.
-model::Files Files() {
+model::Files BirthsModel() {
   return {{"model.toml", R"(capacity = "room"
 step = [{ function = "live", primitive = "neighbours", radius = 3 },
         { function = "look_round", primitive = "nearest", count = "one" }]
@@ -96,7 +96,7 @@ struct Village {
 
 Sim Make(const std::string& params, const Machine& machine = DefaultMachine()) {
   v1::ModelSource source;
-  for (const auto& [path, text] : Files()) (*source.mutable_files())[path] = text;
+  for (const auto& [path, text] : BirthsModel()) (*source.mutable_files())[path] = text;
   return {machine.library.Compile(source, /*checked=*/false), params};
 }
 

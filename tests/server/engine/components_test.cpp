@@ -7,6 +7,7 @@
 #include <bit>
 #include <random>
 
+#include "server/manifest/load_model.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -18,7 +19,7 @@ using Words = std::vector<std::uint32_t>;
 constexpr int kLayers = 2;
 
 // Texels that touch are joined if they have one colour, and across a corner only if `diagonal`.
-model::Files Files(const std::string& keys = R"(over = "labels", sizes = "sizes")") {
+model::Files ComponentsModel(const std::string& keys = R"(over = "labels", sizes = "sizes")") {
   return {
       {"model.toml",
        R"(step = [{ function = "weight", primitive = "components", joined = "alike", )" + keys +
@@ -135,7 +136,7 @@ int Between(int least, int most) {
 }
 
 TEST(Components, MatchAFloodFillOnRandomPatterns) {
-  const auto program = CompileModel(Files());
+  const auto program = CompileModel(ComponentsModel());
   EXPECT_TRUE(rc::check([&](bool diagonal, unsigned seed) {
     const int width = Between(1, 70);
     Pattern pattern(width, Between(1, 70), diagonal);
@@ -149,7 +150,7 @@ TEST(Components, MatchAFloodFillOnRandomPatterns) {
 }
 
 TEST(Components, MatchAFloodFillOnSnakesCutInPlaces) {
-  const auto program = CompileModel(Files());
+  const auto program = CompileModel(ComponentsModel());
   EXPECT_TRUE(rc::check([&] {
     const int width = Between(1, 120);
     Pattern pattern = Snakes(width, Between(1, 120));
@@ -166,15 +167,15 @@ TEST(Components, FollowASnakeOfAQuarterMillionTexelsWithAnyThreads) {
   const Labelling expected = pattern.FloodFill();
   ASSERT_EQ(expected.sizes[0], 354 * 707 + 353);
   for (const Machine* machine : {&MachineWith(1), &MachineWith(8, true)}) {
-    const auto program =
-        std::make_shared<engine::Program>(machine->device, model::LoadModel("sample", Files()));
+    const auto program = std::make_shared<engine::Program>(
+        machine->device, model::LoadModel("sample", ComponentsModel()));
     EXPECT_TRUE(Label(program, pattern) == expected);
   }
 }
 
 TEST(Components, SayWhatTheirDeclarationLacks) {
   const auto error_with = [](const std::string& keys) {
-    return ErrorOf([&] { CompileModel(Files(keys)); });
+    return ErrorOf([&] { CompileModel(ComponentsModel(keys)); });
   };
   EXPECT_THAT(error_with(R"(over = "labels")"), HasSubstr("needs 'joined' and 'sizes'"));
   EXPECT_THAT(error_with(R"(over = "colours", sizes = "sizes")"), HasSubstr("a grid of uint"));

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "server/stream/webp.h"
+#include "server/codecs/webp.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {

@@ -1,4 +1,4 @@
-#include "server/model/kernel_cache.h"
+#include "server/compiler/kernel_cache.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,6 @@
 // Manifests, parameters and compilation.
 
+#include "server/manifest/load_model.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {

@@ -15,7 +15,7 @@ namespace {
 using Points = std::vector<std::array<double, 3>>;
 
 constexpr int kSlots = 33;
-constexpr double kSide = 16;
+constexpr double kWorldSide = 16;
 
 // Each agent notes how many it found, and then their rows.
 std::shared_ptr<const engine::Program> CompileSeekers(int dimensions) {
@@ -56,7 +56,7 @@ struct Search {
     double sum = 0;
     for (int axis = 0; axis < dimensions; ++axis) {
       const double gap = std::abs(points[a][axis] - points[b][axis]);
-      sum += std::pow(wraps ? std::min(gap, kSide - gap) : gap, 2);
+      sum += std::pow(wraps ? std::min(gap, kWorldSide - gap) : gap, 2);
     }
     return sum;
   }

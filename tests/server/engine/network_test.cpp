@@ -17,21 +17,21 @@ using Node = v1::NetworkNode;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class Drawing {
+class Sketch {
  public:
-  explicit Drawing(int side = 100, double scale = 1, bool wraps = false)
+  explicit Sketch(int side = 100, double scale = 1, bool wraps = false)
       : terrain_{side, side, {side * scale, side * scale}, wraps, network::Mask(1UL * side * side)},
         food_(terrain_.size()),
         field_(terrain_.size()) {}
 
   // All places are in texels, and name a texel's middle.
-  Drawing& Line(const std::vector<Point>& corners, double radius = 1.5) {
+  Sketch& Line(const std::vector<Point>& corners, double radius = 1.5) {
     return Paint(field_, corners, radius);
   }
-  Drawing& Wall(const std::vector<Point>& corners, double radius = 0.5) {
+  Sketch& Wall(const std::vector<Point>& corners, double radius = 0.5) {
     return Paint(terrain_.walls, corners, radius);
   }
-  Drawing& Food(const std::vector<Point>& places) {
+  Sketch& Food(const std::vector<Point>& places) {
     for (const Point& place : places) Paint(food_, {place, place}, 2);
     return *this;
   }
@@ -42,7 +42,7 @@ class Drawing {
 
  private:
   template <typename Texels>
-  Drawing& Paint(Texels& texels, const std::vector<Point>& corners, double radius) {
+  Sketch& Paint(Texels& texels, const std::vector<Point>& corners, double radius) {
     for (std::size_t i = 1; i < corners.size(); ++i) {
       const auto [x, y] = corners[i - 1];
       const double dx = corners[i][0] - x;
@@ -73,7 +73,7 @@ TEST(Extractor, MeasuresALineAtAnyAngleAndWidth) {
   for (const double radius : {0.75, 1.5, 4.0}) {
     for (int rise = 0; rise <= 70; rise += 7) {
       const std::vector<Point> ends = {{12, 14}, {82, 14.0 + rise}};
-      const auto measures = Drawing().Food(ends).Line(ends, radius).Extract().measures();
+      const auto measures = Sketch().Food(ends).Line(ends, radius).Extract().measures();
       SCOPED_TRACE(fmt::format("radius {}, rise {}", radius, rise));
       EXPECT_NEAR(measures.length(), std::hypot(70, rise), 0.7);
       EXPECT_NEAR(measures.tree_length(), std::hypot(70, rise), 1e-6);
@@ -91,7 +91,7 @@ TEST(Extractor, MeasuresACircleInWorldUnits) {
                       50 + 40 * std::sin(i * std::numbers::pi / 45)});
   }
   const auto measures =
-      Drawing(100, 2.5).Food({{10, 50}, {90, 50}}).Line(circle).Extract().measures();
+      Sketch(100, 2.5).Food({{10, 50}, {90, 50}}).Line(circle).Extract().measures();
   EXPECT_NEAR(measures.length(), 2.5 * 80 * std::numbers::pi, 6);
   EXPECT_NEAR(measures.path_ratio(), std::numbers::pi / 2, 0.02);
   EXPECT_EQ(measures.tolerance(), 1);
@@ -100,7 +100,7 @@ TEST(Extractor, MeasuresACircleInWorldUnits) {
 // The tree is three sides. Its six paths add up to 10 sides, and those round the ring to 8.
 TEST(Extractor, RatesASquareAgainstItsTree) {
   const std::vector<Point> ring = {{20, 20}, {80, 20}, {80, 80}, {20, 80}, {20, 20}};
-  const v1::Network network = Drawing().Food(ring).Line(ring).Extract();
+  const v1::Network network = Sketch().Food(ring).Line(ring).Extract();
   EXPECT_EQ(network.links_size(), 4);
   EXPECT_NEAR(network.measures().length_ratio(), 4.0 / 3, 0.01);
   EXPECT_NEAR(network.measures().path_ratio(), 0.8, 0.01);
@@ -108,7 +108,7 @@ TEST(Extractor, RatesASquareAgainstItsTree) {
 }
 
 TEST(Extractor, KeepsACrossingAsOneJunction) {
-  const v1::Network network = Drawing()
+  const v1::Network network = Sketch()
                                   .Food({{15, 25}, {85, 75}, {15, 75}, {85, 25}})
                                   .Line({{15, 25}, {85, 75}}, 2)
                                   .Line({{15, 75}, {85, 25}}, 2)
@@ -122,7 +122,7 @@ TEST(Extractor, KeepsACrossingAsOneJunction) {
 TEST(Extractor, FindsTheBridgeBetweenTwoLoops) {
   const std::vector<Point> left = {{40, 50}, {10, 10}, {10, 90}, {40, 50}};
   const std::vector<Point> right = {{60, 50}, {90, 10}, {90, 90}, {60, 50}};
-  const v1::Network network = Drawing()
+  const v1::Network network = Sketch()
                                   .Food(left)
                                   .Food(right)
                                   .Line(left, 1)
@@ -137,7 +137,7 @@ TEST(Extractor, FindsTheBridgeBetweenTwoLoops) {
 
 TEST(Extractor, SetsDeadEndsAndLoosePartsAside) {
   const std::vector<Point> ends = {{10, 20}, {90, 20}};
-  const v1::Network network = Drawing()
+  const v1::Network network = Sketch()
                                   .Food(ends)
                                   .Line(ends)
                                   .Line({{50, 20}, {50, 50}})
@@ -149,7 +149,7 @@ TEST(Extractor, SetsDeadEndsAndLoosePartsAside) {
 }
 
 TEST(Extractor, DoesNotCountAPinholeAsALoop) {
-  const v1::Network network = Drawing()
+  const v1::Network network = Sketch()
                                   .Food({{10, 20}, {90, 20}})
                                   .Line({{10, 20}, {48, 20}, {50, 18}, {52, 20}, {90, 20}}, 0.5)
                                   .Line({{48, 20}, {50, 22}, {52, 20}}, 0.5)
@@ -159,12 +159,12 @@ TEST(Extractor, DoesNotCountAPinholeAsALoop) {
 }
 
 TEST(Extractor, SaysWhichFoodIsNotJoined) {
-  Drawing drawing;
-  drawing.Food({{10, 10}, {60, 10}, {10, 40}, {80, 80}, {30, 90}})
+  Sketch sketch;
+  sketch.Food({{10, 10}, {60, 10}, {10, 40}, {80, 80}, {30, 90}})
       .Line({{10, 10}, {60, 10}})
       .Line({{10, 10}, {10, 34}});
-  drawing.Wall({{99, 50}, {50, 99}}).Wall({{30, 90}, {30, 90}}, 4);
-  const v1::Network network = drawing.Extract();
+  sketch.Wall({{99, 50}, {50, 99}}).Wall({{30, 90}, {30, 90}}, 4);
+  const v1::Network network = sketch.Extract();
   EXPECT_THAT(KindsOf(network), ElementsAre(Node::KIND_FOOD, Node::KIND_FOOD, Node::KIND_FOOD_APART,
                                             Node::KIND_FOOD_UNREACHABLE, Node::KIND_FOOD_BURIED));
   EXPECT_FALSE(network.measures().joined() || network.measures().has_length_ratio());
@@ -172,18 +172,18 @@ TEST(Extractor, SaysWhichFoodIsNotJoined) {
   EXPECT_THAT(network.warnings(),
               ElementsAre(HasSubstr("food at (80.5, 80.5) cannot be reached"),
                           HasSubstr("food at (30.5, 90.5) is inside the obstacles")));
-  EXPECT_EQ(drawing.Extract(2).measures().food_joined(), 1);
+  EXPECT_EQ(sketch.Extract(2).measures().food_joined(), 1);
 }
 
 TEST(Extractor, JoinsNothingAcrossAThinDiagonalWall) {
   const std::vector<Point> ends = {{20, 20}, {80, 80}};
   EXPECT_FALSE(
-      Drawing().Food(ends).Line(ends, 3).Wall({{99, 0}, {0, 99}}).Extract().measures().joined());
+      Sketch().Food(ends).Line(ends, 3).Wall({{99, 0}, {0, 99}}).Extract().measures().joined());
 }
 
 // The wall's last texel is (50, 69), so the taut route bends within a texel of (50, 70).
 TEST(Extractor, TakesTheTreeRoundWalls) {
-  const auto measures = Drawing()
+  const auto measures = Sketch()
                             .Food({{20, 30}, {80, 30}})
                             .Wall({{50, 0}, {50, 69}})
                             .Line({{20, 30}, {20, 90}, {80, 90}, {80, 30}})
@@ -194,15 +194,14 @@ TEST(Extractor, TakesTheTreeRoundWalls) {
 }
 
 TEST(Extractor, FindsTheSameTreeWithAWallThatIsInNobodysWay) {
-  Drawing drawing(160);
-  for (int i = 1; i <= 30; ++i) drawing.Food({{10.0 + i * 53 % 140, 10.0 + i * i * 31 % 139}});
-  const double open = drawing.Extract().measures().tree_length();
-  EXPECT_NEAR(drawing.Wall({{0, 0}, {0, 0}}).Extract().measures().tree_length(), open,
-              0.002 * open);
+  Sketch sketch(160);
+  for (int i = 1; i <= 30; ++i) sketch.Food({{10.0 + i * 53 % 140, 10.0 + i * i * 31 % 139}});
+  const double open = sketch.Extract().measures().tree_length();
+  EXPECT_NEAR(sketch.Wall({{0, 0}, {0, 0}}).Extract().measures().tree_length(), open, 0.002 * open);
 }
 
 TEST(Extractor, FollowsALinkOverTheEdgeOfAWrappingWorld) {
-  const auto measures = Drawing(100, 1, true)
+  const auto measures = Sketch(100, 1, true)
                             .Food({{10, 50}, {80, 50}})
                             .Line({{0, 50}, {10, 50}})
                             .Line({{80, 50}, {99, 50}})
@@ -213,8 +212,8 @@ TEST(Extractor, FollowsALinkOverTheEdgeOfAWrappingWorld) {
 }
 
 TEST(Extractor, RefusesNoFoodAndWarnsOfASheet) {
-  EXPECT_THAT(ErrorOf([] { Drawing().Extract(); }), HasSubstr("there is no food"));
-  EXPECT_THAT(Drawing().Food({{5, 5}, {90, 9}}).Line({{0, 0}, {0, 0}}, 200).Extract().warnings(),
+  EXPECT_THAT(ErrorOf([] { Sketch().Extract(); }), HasSubstr("there is no food"));
+  EXPECT_THAT(Sketch().Food({{5, 5}, {90, 9}}).Line({{0, 0}, {0, 0}}, 200).Extract().warnings(),
               ElementsAre(HasSubstr("100% of the open ground")));
 }
 

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "server/manifest/load_model.h"
 #include "tests/server/engine/poisson_problem.h"
 #include "tests/server/harness.h"
 
@@ -21,7 +22,7 @@ constexpr std::string_view kPass =
     R"(function = "source", primitive = "poisson", over = "potential", walls = "walls", )"
     R"(inflow = "inflow", cycles = "cycles", residual = "residuals")";
 
-model::Files Files(std::string_view pass = kPass) {
+model::Files PoissonModel(std::string_view pass = kPass) {
   return {{"model.toml", "step = [{ " + std::string(pass) + R"( }]
 draw = [{ function = "ground", over = "pixels" }]
 world = { size = ["width", "height"], boundary = "reflect" }
@@ -65,7 +66,7 @@ double Residual(const Sim& sim) { return sim.TableValues("residuals")[0]; }
 
 class Poisson : public testing::Test {
  protected:
-  static void SetUpTestSuite() { program = CompileModel(Files()); }
+  static void SetUpTestSuite() { program = CompileModel(PoissonModel()); }
   static void TearDownTestSuite() { program.reset(); }
 
   // Each step does this many cycles.
@@ -116,7 +117,7 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
 TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
   const gpu::Device device({.validate = true, .gpu_kernels = true, .gpu_groups = true});
   const auto solver =
-      std::make_shared<engine::Program>(device, model::LoadModel("sample", Files()));
+      std::make_shared<engine::Program>(device, model::LoadModel("sample", PoissonModel()));
   const Problem problem = RandomWalls({20, 15, 2}, 40, 1);
   const std::vector<double> expected = problem.SolveDirectly();
   const std::vector<double> found =
@@ -211,7 +212,7 @@ TEST_F(Poisson, SaysWhatItsDeclarationLacks) {
   const auto error_with = [](std::string_view from, std::string_view to) {
     std::string pass(kPass);
     pass.replace(pass.find(from), from.size(), to);
-    return ErrorOf([&] { CompileModel(Files(pass)); });
+    return ErrorOf([&] { CompileModel(PoissonModel(pass)); });
   };
   EXPECT_THAT(error_with(R"(cycles = "cycles", )", ""), HasSubstr("poisson needs"));
   EXPECT_THAT(error_with(R"("potential")", R"("walls")"), HasSubstr("over a grid of float"));

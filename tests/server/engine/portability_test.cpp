@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <regex>
 
-#include "server/model/prelude.h"
-#include "server/model/spirv.h"
-#include "server/model/translation.h"
+#include "server/compiler/prelude.h"
+#include "server/compiler/translation.h"
+#include "server/sandbox/spirv.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -31,7 +31,8 @@ TEST(Portability, TheKernelsOfASortMayNotFuseTheArithmeticOfACell) {
   const model::Translated translated = model::Translate(
       {.file = "engine/sort.comp",
        .macros = {{"COUNT_CELLS", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
-       .generated = {{"prelude.glsl", model::GeneratePrelude(manifest, model::Stage::kRules)}}});
+       .generated = {
+           {"prelude.glsl", model::GeneratePrelude(manifest, model::ShaderKind::kRules)}}});
   ASSERT_EQ(translated.errors, "");
   const auto unfused = [](const model::Instruction& it) {
     return it.op == spv::OpDecorate && it.operands[1] == spv::DecorationNoContraction;

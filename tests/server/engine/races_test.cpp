@@ -1,6 +1,7 @@
 // What a checked model is told about races, and what a guarded one cannot reach.
 
-#include "server/engine/mistake.h"
+#include "server/core/shader_check_report.h"
+#include "server/manifest/load_model.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -21,21 +22,23 @@ constexpr const char* kManifest = R"(
 )";
 
 // The agents' statement is on line 2, and the texels' on line 5.
-Sim Stepped(const std::string& agents, const std::string& texels, model::Care care) {
+Sim Stepped(const std::string& agents, const std::string& texels, model::TrustLevel trust) {
   const std::string rules = fmt::format(
       "void act(inout Agent a) {{\n{}\n}}\nvoid tend(ivec2 texel) {{\n{}\n}}", agents, texels);
   Sim sim(std::make_shared<engine::Program>(
               DefaultMachine().device, model::LoadModel("sample", SampleModel(kManifest, rules)),
-              kPatient, care),
+              kPatient, trust),
           "agents=64");
   sim.Step();
   return sim;
 }
 
 std::string MistakeOf(const std::string& agents, const std::string& texels = "") {
-  const Sim sim = Stepped(agents, texels, model::Care::kChecked);
-  std::optional<engine::Mistake> mistake;
-  sim.Run([&](auto& commands) { mistake.emplace(sim.simulation(), commands); });
+  const Sim sim = Stepped(agents, texels, model::TrustLevel::kChecked);
+  std::optional<engine::ShaderCheckReport> mistake;
+  sim.Run([&](auto& commands) {
+    mistake.emplace(sim.simulation().definition(), sim.simulation().Record(commands));
+  });
   return mistake ? mistake->Describe() : "not read";
 }
 
@@ -69,7 +72,7 @@ TEST(Guards, KeepAModelInsideItsArraysAndImages) {
   const Sim sim = Stepped(
       "a.value = params.first[1u + a.id] + heat_at(ivec2(a.id + 1u << 20, -9)); "
       "store_heat(ivec2(a.id << 16, 8), 5.0); add_marks(ivec2(0), 2u + a.id, 1u);",
-      "", model::Care::kGuarded);
+      "", model::TrustLevel::kGuarded);
   EXPECT_THAT(sim.Agents().at("value"), testing::Each(2));
   EXPECT_THAT(sim.Grid("heat"), testing::Each(0));
   EXPECT_THAT(sim.Grid<std::uint32_t>("marks"), testing::Each(0));

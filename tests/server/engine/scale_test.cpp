@@ -30,7 +30,7 @@ TEST(Scale, SizesDoNotWrap) {
     EXPECT_EQ(layout.at("sort_arrivals").bytes(), std::uint64_t{4} * kAgents) << name;
 
     const engine::Cells cells =
-        engine::CellsFor(program->SettingFor(parameters).world, 1e-3, kAgents, 4096);
+        engine::CellsFor(program->SizesFor(parameters).world, 1e-3, kAgents, 4096);
     EXPECT_LT(std::uint64_t{4} * cells.count[0] * cells.count[1] * cells.count[2],
               layout.at("cell_starts").bytes())
         << name;

@@ -1,6 +1,6 @@
 // What happens when, on a simulated clock.
 
-#include "server/engine/playback.h"
+#include "server/runtime/playback.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {

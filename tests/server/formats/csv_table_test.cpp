@@ -1,4 +1,4 @@
-#include "server/formats/csv_table.h"
+#include "server/tables/csv_table.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

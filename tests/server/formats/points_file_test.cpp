@@ -1,4 +1,4 @@
-#include "server/formats/points_file.h"
+#include "server/tables/points_file.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

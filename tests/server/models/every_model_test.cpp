@@ -7,9 +7,9 @@
 #include <optional>
 
 #include "server/base/names.h"
-#include "server/engine/data_directory.h"
-#include "server/engine/motion.h"
 #include "server/formats/checkpoint_file.h"
+#include "server/program/motion.h"
+#include "server/recovery/data_directory.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -315,7 +315,7 @@ TEST_P(EveryModel, AgentsSurviveARoundTrip) {
 
 // Guards may change the code of a kernel, but never its result.
 TEST_P(EveryModel, GivesTheSameHashAsAnUploadedCopy) {
-  const engine::Library& library = DefaultMachine().library;
+  const engine::ModelLibrary& library = DefaultMachine().library;
   v1::ModelSource source = library.SourceOf(GetParam());
   source.set_name("copy");
   Sim copy(library.Compile(source, /*checked=*/false), Small(),

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "server/engine/painter.h"
+#include "server/render/painter.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {

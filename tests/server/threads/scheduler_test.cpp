@@ -1,7 +1,7 @@
 // The scheduler, the keeper and the stream under calls from many threads, without gRPC, so that the
 // thread sanitizer can see every lock.
 
-#include "server/engine/scheduler.h"
+#include "server/runtime/scheduler.h"
 
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 #include <latch>
 #include <thread>
 
-#include "server/engine/keeper.h"
+#include "server/recovery/autosaver.h"
 #include "server/stream/frame_feed.h"
 #include "tests/server/harness.h"
 
@@ -65,7 +65,7 @@ TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
   const std::string expected = Sim("physarum", kSmall, {.machine = &machine_}).Step(30).Hash();
   const std::filesystem::path folder = testing::TempDir() + "kept-" + std::to_string(getpid());
   {
-    engine::Keeper keeper(folder, Seconds(0.002), machine_.library, *scheduler_);
+    engine::Autosaver autosaver(folder, Seconds(0.002), machine_.library, *scheduler_);
     std::vector<std::jthread> clients;
     for (const std::string name : {"a", "b", "c", "d"}) {
       clients.emplace_back([&, name] {
@@ -81,12 +81,12 @@ TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
     }
     clients.clear();
     scheduler_->Close();
-    EXPECT_TRUE(keeper.Finish());
+    EXPECT_TRUE(autosaver.Finish());
   }
 
   scheduler_.emplace(machine_.device, Limits{});
   {
-    const engine::Keeper keeper(folder, Seconds(1000), machine_.library, *scheduler_);
+    const engine::Autosaver autosaver(folder, Seconds(1000), machine_.library, *scheduler_);
     for (const char* name : {"a", "b", "c", "d"}) EXPECT_EQ(Step(name, 0).hash(), expected);
   }
   std::filesystem::remove_all(folder);
@@ -95,7 +95,7 @@ TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
 // A client that acknowledges each frame from another thread. It lives on the GPU thread.
 class Viewer {
  public:
-  Viewer(Runner& runner, stream::Studio& studio, engine::Scheduler& scheduler, Workers& client,
+  Viewer(Runner& runner, stream::ViewRegistry& views, engine::Scheduler& scheduler, Workers& client,
          std::function<void(const v1::Frame&)> on_frame) {
     const auto receive = [=, &scheduler, &client,
                           slot = std::weak_ptr(feed_)](const v1::Frame& frame) {
@@ -107,7 +107,7 @@ class Viewer {
       };
       client.Post([&scheduler, acknowledge] { scheduler.Post(Unexpected, acknowledge); });
     };
-    *feed_ = std::make_shared<stream::FrameFeed>(runner, studio, receive, Unexpected);
+    *feed_ = std::make_shared<stream::FrameFeed>(runner, views, receive, Unexpected);
   }
 
   void Look(int side, v1::Codec codec) const {
@@ -127,7 +127,7 @@ class Viewer {
 TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
   constexpr int kViewers = 6;
   constexpr std::uint64_t kLastStep = 600;
-  stream::Studio studio(3);
+  stream::ViewRegistry views(3);
   Workers client(2);
   std::latch settled(kViewers);
   std::array<std::optional<Viewer>, kViewers> viewers;
@@ -146,7 +146,7 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
   for (int round = 0; round < 30; ++round) {
     on_gpu_thread([&](Runner& runner) {
       auto& viewer = viewers.at(round % kViewers);
-      viewer.emplace(runner, studio, *scheduler_, client, [&](const v1::Frame& frame) {
+      viewer.emplace(runner, views, *scheduler_, client, [&](const v1::Frame& frame) {
         if (frame.lossless() && frame.step() == kLastStep) settled.count_down();
       });
       viewer->Look(round % 4 < 2 ? 160 : 96, round % 3 == 0 ? v1::CODEC_H264 : v1::CODEC_WEBP);
@@ -157,7 +157,7 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
   EXPECT_EQ(Step("a", 0).hash(), expected);
 
   on_gpu_thread([&](Runner&) { viewers = {}; });
-  studio.Stop();
+  views.Stop();
   client.Stop();
   scheduler_.reset();
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "server/engine/survey.h"
+#include "server/rpc/network_readback.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -11,10 +11,10 @@ namespace {
 v1::NetworkMeasures Grow(const std::string& model, const std::string& preset, int steps,
                          std::uint64_t seed, const std::string& params = "") {
   Sim sim(model, params, {.preset = preset, .seed = seed, .machine = &FastMachine()});
-  std::optional<engine::NetworkSurvey> survey;
+  std::optional<rpc::NetworkReadback> readback;
   sim.Step(steps).Run(
-      [&](auto& commands) { survey.emplace(sim.simulation(), std::nullopt, commands); });
-  const v1::NetworkMeasures measures = survey->Extract(survey->Terrain()).measures();
+      [&](auto& commands) { readback.emplace(sim.simulation(), std::nullopt, commands); });
+  const v1::NetworkMeasures measures = readback->Extract(readback->Terrain()).measures();
   fmt::print("{} {} {} {}: {}\n", model, preset, seed, params, measures.ShortDebugString());
   return measures;
 }

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "server/base/workers.h"
+#include "server/compiler/prelude.h"
+#include "server/gpu/device.h"
+#include "server/gpu/kernel.h"
+#include "server/manifest/definition.h"
+
+namespace throng::model {
+
+// A kernel from shaders/engine/, completed by a model.
+struct KernelSource {
+  // Such as "engine/agents.comp". It can include "prelude.glsl", which is generated, or
+  // "model.glsl", which is the prelude and then the model's file for the stage.
+  std::string file;
+  // What messages call it.
+  std::string name;
+  ShaderKind kind = ShaderKind::kRules;
+  std::map<std::string, std::string> macros;
+  // More generated files for it to include.
+  Files extra_files;
+};
+
+// How far a model's code is trusted.
+enum class TrustLevel {
+  // It is built in.
+  kTrusted,
+  // It is compiled in a child process, vetted, and its indices are clamped.
+  kGuarded,
+  // Its kernels also report mistakes, through lib/checks.glsl.
+  kChecked
+};
+
+// Makes kernels for one model on one device, which must both outlive it.
+class Compiler {
+ public:
+  // Unless the model is trusted, all its kernels must be compiled within `allowance` from now.
+  Compiler(const gpu::Device& device, const Definition& definition, TrustLevel trust,
+           Seconds allowance);
+
+  // Throws Error that names the model's own file and line.
+  gpu::Kernel Compile(const KernelSource& source) const;
+
+  const Definition& definition() const { return definition_; }
+  const gpu::DeviceInfo& device() const { return device_.info(); }
+  TrustLevel trust() const { return trust_; }
+
+ private:
+  const gpu::Device& device_;
+  const Definition& definition_;
+  TrustLevel trust_;
+  Seconds allowance_;
+  Clock::time_point deadline_;
+  std::map<ShaderKind, Files> generated_;
+};
+
+}  // namespace throng::model

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "server/base/error.h"
+#include "server/compiler/translation.h"
+#include "server/manifest/definition.h"
+#include "server/manifest/place.h"
+
+namespace throng::model {
+
+// The first of a translation's errors, put at a line of the model's own and in its author's terms.
+Error Diagnose(const Definition& definition, const Translation& translation,
+               const std::string& errors);
+
+// Where the model defines a function, or else where model.toml asks for it.
+Place PlaceOfFunction(const Definition& definition, const std::string& name);
+
+}  // namespace throng::model

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/compiler/translation.h"
+#include "server/manifest/definition.h"
+#include "server/manifest/place.h"
+
+namespace throng::model {
+
+// One error of the compiler's.
+struct Complaint {
+  bool Says(std::string_view words) const { return text.find(words) != std::string::npos; }
+  std::string Quote() const { return token.empty() ? text : fmt::format("'{}': {}", token, text); }
+
+  Place place;
+  std::string token;
+  std::string text;
+};
+
+// A complaint about one of the model's own lines, with what its author probably meant.
+Error Explain(const Definition& definition, const Translation& translation,
+              const Complaint& complaint);
+
+std::string NameIsTaken(std::string_view name);
+
+}  // namespace throng::model

@@ -1,0 +1,66 @@
+#include "server/core/kernel_fault.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "server/compiler/diagnosis.h"
+#include "server/manifest/functions.h"
+
+namespace throng::engine {
+namespace {
+
+// As in lib/faults.glsl.
+constexpr std::uint32_t kTooManyShapes = ~0U;
+
+constexpr std::string_view kCutOff =
+    "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
+
+bool SearchesNeighbours(const v1::Manifest& manifest, const std::string& function) {
+  const auto searches = [&](const v1::Pass& pass) {
+    return pass.function() == function && pass.primitive() == v1::Pass::PRIMITIVE_NEIGHBOURS;
+  };
+  return std::ranges::any_of(manifest.step(), searches) ||
+         std::ranges::any_of(manifest.start(), searches);
+}
+
+std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& report) {
+  const std::uint32_t code = report.contents<std::uint32_t>()[0];
+  if (code == 0) return {};
+  if (code == kTooManyShapes) {
+    return "the picture has more very large shapes than can be drawn; make them smaller, or zoom "
+           "out";
+  }
+  const std::vector<model::Function> functions = model::FunctionsOf(definition.manifest);
+  if (code > functions.size()) {
+    return fmt::format(
+        "a loop in one of the model's stats {}, which 64 agents or texels share; "
+        "do the work in a pass, or use a GPU",
+        kCutOff);
+  }
+  const std::string& name = functions[code - 1].name;
+  const char* const advice =
+      SearchesNeighbours(definition.manifest, name)
+          ? "if an agent has too many neighbours, use a GPU, or sample them with a crowd_limit "
+            "between 1 and 16384"
+          : "if the loop is meant to end, use a GPU, or spread it over a pass with 'repeat'";
+  return model::PlaceOfFunction(definition, name)
+      .Say(fmt::format("a loop in '{}' {}; {}", name, kCutOff, advice));
+}
+
+}  // namespace
+
+std::string KernelFault::reason() const {
+  return definition_ ? ReasonFor(*definition_, code_) : "";
+}
+
+void KernelFault::Raise() const {
+  if (definition_) RaiseFault(*definition_, code_);
+}
+
+void RaiseFault(const model::Definition& definition, const gpu::Buffer& code) {
+  const std::string reason = ReasonFor(definition, code);
+  if (!reason.empty()) throw Error(Error::Code::kPrecondition, "{}", reason);
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/core/cells.h"
+#include "server/core/storage.h"
+#include "server/core/world.h"
+#include "server/gpu/commands.h"
+#include "server/manifest/parameters.h"
+
+namespace throng::engine {
+
+inline constexpr std::uint32_t kAgentGroupSize = 128;
+
+// One member of an engine kernel's ARGUMENTS.
+struct Argument {
+  template <typename T>
+    requires(std::integral<T> || std::floating_point<T>) && (sizeof(T) == 4)
+  Argument(T value)  // NOLINT(google-explicit-constructor): arguments are written as a plain list.
+      : bits(std::bit_cast<std::uint32_t>(value)) {}
+
+  std::uint32_t bits;
+};
+
+struct PointerState {
+  std::array<float, 2> position{};
+  // 0 for none, or else one more than the tool's index.
+  std::uint32_t tool = 0;
+  std::uint32_t steps_held = 0;
+};
+
+// The push constants of lib/core.glsl.
+struct Constants {
+  std::uint64_t random_key = 0;
+  std::uint32_t step_number = 0;
+  std::uint32_t repetition = 0;
+  PointerState pointer;
+  std::array<float, 3> world_origin{};
+  Boundary world_boundary = Boundary::kWrap;
+  std::array<float, 3> world_size{};
+  alignas(16) Cells cells;
+  std::array<std::uint32_t, 8> arguments{};
+};
+static_assert(sizeof(Constants) == gpu::kConstantBytes);
+
+// What sizes depend on.
+struct SizeContext {
+  const gpu::DeviceInfo& device;
+  const model::Parameters& parameters;
+  World world;
+  // A size expression for the most agents that there can be.
+  std::string_view capacity_size = "agents";
+  // 0 unless a picture is being drawn.
+  std::array<std::uint32_t, 2> picture_size{};
+
+  // Their number at the start. It stays the same unless the model has a capacity of its own.
+  std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
+  std::uint32_t capacity() const;
+  std::string ExplainCapacity() const { return parameters.Explain(capacity_size); }
+  std::string ExplainPicture() const;
+  // What needs much memory for each pixel works through the picture in bands of this many rows.
+  std::uint32_t band_rows() const;
+
+  Allocation Grid(const v1::Grid& grid, std::uint32_t species = 1) const;
+  // Storage for an array of lib/arrays.glsl. Its length is a size expression or a number.
+  Allocation Array(v1::DataType type, std::string_view length) const;
+  Allocation Array(v1::DataType type, std::uint64_t length, std::string cause) const;
+};
+
+// Everything that a pass needs to add its work to a command list.
+struct PassContext {
+  using Arguments = std::initializer_list<Argument>;
+
+  // `extra` adds resources under other names, for kernels that are used in several ways.
+  void Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments = {},
+                const gpu::Resources& extra = {}) const;
+  // One invocation for each live agent.
+  void DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments = {},
+                          const gpu::Resources& extra = {}) const;
+
+  gpu::CommandList& commands;
+  SizeContext sizes;
+  const Storage& state;
+  // The view's storage while drawing, and otherwise the state again.
+  const Storage& picture;
+  Constants constants;
+  gpu::Workload workload;
+  // Set when agents join a running simulation: then only passes over agents run, from this slot on.
+  std::optional<std::uint32_t> first_new_slot;
+  // The state once more, for passes that swap its resources. Null unless the state is being
+  // changed.
+  Storage* swappable = nullptr;
+};
+
+// The number of live agents. Ask once its command list has run.
+class LiveCount {
+ public:
+  LiveCount() = default;
+  explicit LiveCount(const PassContext& context);
+
+  std::uint32_t get() const;
+
+ private:
+  std::uint32_t capacity_ = 0;
+  // Empty if the number is fixed.
+  gpu::Buffer population_;
+};
+
+}  // namespace throng::engine

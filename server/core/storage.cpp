@@ -1,0 +1,121 @@
+#include "server/core/storage.h"
+
+#include <algorithm>
+
+namespace throng::engine {
+namespace {
+
+constexpr auto kTooLarge = Error::Code::kTooLarge;
+
+std::uint64_t MebibytesUp(std::uint64_t bytes) { return gpu::DivideUp(bytes, 1 << 20); }
+
+void CheckLimits(const gpu::DeviceInfo& device, const Allocation& need) {
+  const auto* image = std::get_if<gpu::ImageShape>(&need.shape);
+  if (image && std::max(image->width + image->padding, image->height) > device.max_image_side) {
+    throw Error(kTooLarge, "{} needs an image of {}x{}, but this device allows at most {} a side",
+                need.cause, image->width, image->height, device.max_image_side - image->padding);
+  }
+  const std::uint64_t limit = image ? device.max_allocation_bytes : device.max_buffer_bytes;
+  // Drivers pad images, and some fail badly on one that fills a whole allocation.
+  if (need.bytes() > limit || (image && need.bytes() == limit)) {
+    throw Error(
+        kTooLarge,
+        "{} needs {} of {} MiB, but this device's limit for one is {} MiB, or {:.3g}% of that",
+        need.cause, image ? "an image" : "a buffer", MebibytesUp(need.bytes()), limit >> 20,
+        100.0 * static_cast<double>(limit) / static_cast<double>(need.bytes()));
+  }
+}
+
+}  // namespace
+
+std::uint64_t Allocation::bytes() const {
+  if (const auto* image = std::get_if<gpu::ImageShape>(&shape)) return image->bytes();
+  return std::get<BufferShape>(shape).bytes;
+}
+
+void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
+                        const Layout& layout) const {
+  const Allocation* largest = nullptr;
+  std::uint64_t new_bytes = 0;
+  for (const auto& [name, need] : layout) {
+    if (Has(name, need)) continue;
+    new_bytes += need.bytes();
+    if (!largest || need.bytes() > largest->bytes()) largest = &need;
+  }
+  if (!largest) return;
+  // The largest goes first, so that the limit in the message is the one that binds.
+  CheckLimits(device.info(), *largest);
+  for (const auto& [name, need] : layout) CheckLimits(device.info(), need);
+  const std::uint64_t free = device.free_bytes();
+  if (new_bytes > free) {
+    throw NoRoom(new_bytes - free,
+                 {kTooLarge, "{} needs {} MiB more device memory, but only {} MiB are free",
+                  largest->cause, MebibytesUp(new_bytes), free >> 20});
+  }
+  const std::uint64_t used = device.info().memory_bytes - free;
+  if (limits.gpu_memory_mib > 0 && MebibytesUp(used + new_bytes) > limits.gpu_memory_mib) {
+    throw NoRoom(
+        used + new_bytes - (limits.gpu_memory_mib << 20),
+        {kTooLarge,
+         "{} needs {} MiB more device memory, but {} MiB of this server's limit of {} MiB are in "
+         "use",
+         largest->cause, MebibytesUp(new_bytes), MebibytesUp(used), limits.gpu_memory_mib});
+  }
+}
+
+void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout,
+                  gpu::CommandList& commands) {
+  CheckFits(device, limits, layout);
+  gpu::Resources fitted;
+  for (const auto& [name, need] : layout) {
+    if (Has(name, need)) {
+      fitted[name] = Get(name);
+    } else if (const auto* shape = std::get_if<BufferShape>(&need.shape)) {
+      const gpu::Buffer resized(device, shape->bytes, gpu::Memory::kDevice, shape->format);
+      commands.Clear(resized);
+      if (resources_.contains(name)) commands.Copy(buffer(name), resized);
+      fitted[name] = resized;
+    } else {
+      const gpu::Image image(device, std::get<gpu::ImageShape>(need.shape));
+      commands.Initialise(image);
+      fitted[name] = image;
+    }
+  }
+  resources_ = std::move(fitted);
+  layout_ = std::move(layout);
+}
+
+void Storage::Clear(gpu::CommandList& commands) const {
+  for (const auto& [name, need] : layout_) Clear(name, commands);
+}
+
+void Storage::Clear(std::string_view name, gpu::CommandList& commands) const {
+  commands.Clear(Get(name));
+}
+
+const gpu::Buffer& Storage::buffer(std::string_view name) const {
+  return std::get<gpu::Buffer>(Get(name));
+}
+
+const gpu::Image& Storage::image(std::string_view name) const {
+  return std::get<gpu::Image>(Get(name));
+}
+
+std::uint64_t Storage::bytes() const {
+  std::uint64_t total = 0;
+  for (const auto& [name, need] : layout_) total += need.bytes();
+  return total;
+}
+
+bool Storage::Has(std::string_view name, const Allocation& need) const {
+  const auto held = layout_.find(name);
+  return held != layout_.end() && held->second.shape == need.shape;
+}
+
+const gpu::Resource& Storage::Get(std::string_view name) const {
+  const auto found = resources_.find(name);
+  if (found == resources_.end()) throw std::out_of_range(fmt::format("no resource {}", name));
+  return found->second;
+}
+
+}  // namespace throng::engine

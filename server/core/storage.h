@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "server/base/error.h"
+#include "server/base/limits.h"
+#include "server/gpu/commands.h"
+#include "server/gpu/resources.h"
+
+namespace throng::engine {
+
+struct BufferShape {
+  std::uint64_t bytes = 0;
+  gpu::Format format = gpu::Format::kNone;
+
+  bool operator==(const BufferShape&) const = default;
+};
+
+// A buffer or image that is needed.
+struct Allocation {
+  std::variant<BufferShape, gpu::ImageShape> shape;
+  // The values that gave it its size, such as "agents = 1000", for the error if it is too large.
+  std::string cause;
+  // Whether a checkpoint holds it.
+  bool saved = false;
+
+  std::uint64_t bytes() const;
+  bool operator==(const Allocation&) const = default;
+};
+
+inline Allocation Saved(Allocation need) {
+  need.saved = true;
+  return need;
+}
+
+// A refusal for want of device memory that others hold.
+class NoRoom : public Error {
+ public:
+  NoRoom(std::uint64_t bytes, const Error& cause) : Error(cause), bytes_(bytes) {}
+
+  // How much more would have to be free.
+  std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  std::uint64_t bytes_;
+};
+
+// By the names that GLSL gives them.
+using Layout = std::map<std::string, Allocation, std::less<>>;
+
+// The device memory of one simulation, or of one view.
+class Storage {
+ public:
+  // Throws Error, with the figures, unless the device could hold the layout in place of this one.
+  void CheckFits(const gpu::Device& device, const Limits& limits, const Layout& layout) const;
+
+  // Makes the resources match the layout. What stays the same is kept, a resized buffer keeps its
+  // start, and the rest is zero. If it throws, nothing has changed.
+  void Fit(const gpu::Device& device, const Limits& limits, Layout layout,
+           gpu::CommandList& commands);
+
+  // Exchanges two resources of one shape, for a pass that reads one and writes the other.
+  void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
+
+  // Lets kernels reach another's resources through this one, until the next Fit.
+  void Borrow(const Storage& other) {
+    resources_.insert(other.resources_.begin(), other.resources_.end());
+  }
+
+  void Clear(gpu::CommandList& commands) const;
+  void Clear(std::string_view name, gpu::CommandList& commands) const;
+
+  const Layout& layout() const { return layout_; }
+  const gpu::Resources& resources() const { return resources_; }
+  const gpu::Buffer& buffer(std::string_view name) const;
+  const gpu::Image& image(std::string_view name) const;
+  std::uint64_t bytes() const;
+
+ private:
+  bool Has(std::string_view name, const Allocation& need) const;
+  const gpu::Resource& Get(std::string_view name) const;
+
+  Layout layout_;
+  gpu::Resources resources_;
+};
+
+}  // namespace throng::engine

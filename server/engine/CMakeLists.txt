@@ -1,2 +1,0 @@
-throng_folder_library(throng_engine)
-target_link_libraries(throng_engine PUBLIC throng_formats throng_network)

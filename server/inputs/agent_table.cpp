@@ -1,0 +1,219 @@
+#include "server/inputs/agent_table.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <numeric>
+#include <set>
+
+#include "server/base/names.h"
+#include "server/program/motion.h"
+
+namespace throng::engine {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "columns are copied as they are");
+
+// Leaves room for the ids of agents that are added later.
+constexpr std::uint32_t kLastId = 0x7fffffff;
+// Squared distances must not overflow a float.
+constexpr double kLargestValue = 1e15;
+
+std::uint32_t WordAt(const v1::Column& column, std::size_t row) {
+  std::uint32_t word = 0;
+  std::memcpy(&word, column.values().data() + 4 * row, 4);
+  return word;
+}
+
+// Turns the values of one column into the words that the state holds.
+class ColumnReader {
+ public:
+  ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
+               const World& world, const Motion& motion)
+      : column_(column), integer_(place.integer), boundary_(Boundary::kOpen) {
+    if (place.field == "id") greatest_ = kLastId;
+    if (place.field == "species") greatest_ = std::max(model.species_size(), 1) - 1;
+    if (place.field == "position") {
+      boundary_ = world.boundary;
+      extent_ = world.size[place.component];
+      if (boundary_ == Boundary::kOpen) farthest_ = motion.Farthest();
+    }
+  }
+
+  std::uint32_t Read(std::size_t row) const {
+    const double number = NumberAt(column_, row);
+    const auto refuse = [&](const std::string& valid) {
+      const std::string shown = column_.integer() ? fmt::format("{}", number)
+                                                  : fmt::format("{}", static_cast<float>(number));
+      return CellError(row, column_.name(),
+                       fmt::format("{} must be {}, not {}", column_.name(), valid, shown));
+    };
+    if (integer_) {
+      if (!(number >= 0 && number <= greatest_ && number == std::floor(number))) {
+        throw refuse(fmt::format("a whole number from 0 to {}", greatest_));
+      }
+      return static_cast<std::uint32_t>(number);
+    }
+    if (!(std::abs(number) <= kLargestValue)) {
+      throw refuse(fmt::format("a finite number within {:g} of 0", kLargestValue));
+    }
+    if (std::abs(number) > farthest_) {
+      throw refuse(fmt::format("within {} of 0, where floats are fine enough for the agents' speed",
+                               farthest_));
+    }
+    auto value = static_cast<float>(number);
+    if (boundary_ != Boundary::kOpen && (value < 0 || value >= extent_)) {
+      if (boundary_ == Boundary::kReflect) {
+        throw refuse(fmt::format("inside the walls, from 0 to below {}", extent_));
+      }
+      const double wrapped = number - extent_ * std::floor(number / extent_);
+      value = std::clamp(static_cast<float>(wrapped), 0.0F, std::nextafter(extent_, 0.0F));
+    }
+    return std::bit_cast<std::uint32_t>(value);
+  }
+
+ private:
+  const v1::Column& column_;
+  bool integer_;
+  std::uint32_t greatest_ = ~0U;
+  Boundary boundary_;
+  float extent_ = 0;
+  double farthest_ = kLargestValue;
+};
+
+// For each row as sent, its place in id order.
+std::vector<std::uint32_t> Ranks(const ColumnReader& reader, std::size_t rows) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ids(rows);
+  for (std::uint32_t row = 0; row < rows; ++row) ids[row] = {reader.Read(row), row};
+  if (!std::ranges::is_sorted(ids)) std::ranges::sort(ids);
+  std::vector<std::uint32_t> ranks(rows);
+  for (std::uint32_t rank = 0; rank < rows; ++rank) {
+    const auto [id, row] = ids[rank];
+    if (rank > 0 && ids[rank - 1].first == id) {
+      throw CellError(row, "id", fmt::format("duplicate id {}; each agent needs its own", id));
+    }
+    ranks[row] = rank;
+  }
+  return ranks;
+}
+
+}  // namespace
+
+double NumberAt(const v1::Column& column, std::size_t row) {
+  const std::uint32_t word = WordAt(column, row);
+  return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
+}
+
+std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest) {
+  std::vector<ColumnPlace> places;
+  for (const v1::Field& field : model::StoredFields(manifest)) {
+    if (field.role()) continue;
+    const std::uint32_t stride = model::StoredComponentCount(field.type());
+    std::uint32_t component = 0;
+    for (const std::string& column : field.columns()) {
+      places.push_back(
+          {column, field.name(), field.type() == v1::DATA_TYPE_UINT, stride, component++});
+    }
+  }
+  return places;
+}
+
+AgentSnapshot::AgentSnapshot(const v1::Manifest& manifest, const PassContext& context)
+    : count_(context), places_(ColumnsOf(manifest)) {
+  for (const ColumnPlace& place : places_) {
+    if (place.component > 0) continue;
+    fields_[place.field] = context.commands.Read(context.state.buffer("field_" + place.field));
+  }
+}
+
+Columns AgentSnapshot::Slice(std::size_t first, std::size_t count) const {
+  Columns columns;
+  std::vector<std::uint32_t> values(count);
+  for (const ColumnPlace& place : places_) {
+    const auto words = fields_.at(place.field).contents<std::uint32_t>();
+    for (std::size_t i = 0; i < count; ++i) {
+      values[i] = words[(first + i) * place.stride + place.component];
+    }
+    v1::Column& column = *columns.Add();
+    column.set_name(place.column);
+    column.set_integer(place.integer);
+    column.set_values(values.data(), 4 * count);
+  }
+  return columns;
+}
+
+void AgentUpload::Append(const Columns& piece) {
+  if (piece.empty()) return;
+  std::set<std::string_view> names;
+  for (const v1::Column& column : piece) {
+    if (!names.insert(column.name()).second) {
+      throw Invalid("the column {} is given twice", Quoted(column.name()));
+    }
+    if (column.values().size() % 4 != 0 || column.values().size() != piece[0].values().size()) {
+      throw Invalid("the column {} has {} bytes; each needs 4 for every agent in the message",
+                    Quoted(column.name()), column.values().size());
+    }
+  }
+  if (columns_.empty()) {
+    columns_ = piece;
+    return;
+  }
+  const auto alike = [](const v1::Column& a, const v1::Column& b) {
+    return a.name() == b.name() && a.integer() == b.integer();
+  };
+  if (!std::equal(piece.begin(), piece.end(), columns_.begin(), columns_.end(), alike)) {
+    throw Invalid("every message must have the same columns as the first, in the same order");
+  }
+  for (int i = 0; i < piece.size(); ++i) columns_[i].mutable_values()->append(piece[i].values());
+}
+
+model::Values AgentCount(std::uint64_t count) {
+  model::Values values;
+  values["agents"].set_number_value(static_cast<double>(count));
+  return values;
+}
+
+StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
+                           const model::Parameters& parameters)
+    : write_column_(program.write_column) {
+  const World world = program.SizesFor(parameters).world;
+  const Motion motion = MotionIn(program, parameters);
+  const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
+  const std::size_t rows = upload.size();
+  std::vector<std::uint32_t> ranks(rows);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  if (const v1::Column* ids = FindNamed(upload.columns(), "id")) {
+    ranks = Ranks(ColumnReader(*ids, places[0], program.description(), world, motion), rows);
+  }
+  for (const v1::Column& column : upload.columns()) {
+    const ColumnPlace& place = GetNamed(places, column.name(), "column");
+    const ColumnReader reader(column, place, program.description(), world, motion);
+    const gpu::Buffer values(program.device, 4 * rows, gpu::Memory::kUpload);
+    const auto words = values.contents<std::uint32_t>();
+    for (std::size_t row = 0; row < rows; ++row) words[ranks[row]] = reader.Read(row);
+    columns_.push_back({place, values});
+  }
+  on_device_ = gpu::Buffer(program.device, 4 * rows);
+}
+
+void StagedAgents::WriteIds(const PassContext& context) const {
+  for (const Staged& column : columns_) {
+    if (column.place.field == "id") Write(column, context);
+  }
+}
+
+void StagedAgents::WriteFields(const PassContext& context) const {
+  for (const Staged& column : columns_) {
+    if (column.place.field != "id") Write(column, context);
+  }
+}
+
+void StagedAgents::Write(const Staged& column, const PassContext& context) const {
+  context.commands.Copy(column.values, on_device_);
+  context.DispatchOverAgents(
+      write_column_, {column.place.stride, column.place.component, size()},
+      {{"column", on_device_}, {"field", context.state.buffer("field_" + column.place.field)}});
+}
+
+}  // namespace throng::engine

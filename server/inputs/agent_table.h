@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/base/error.h"
+#include "server/program/program.h"
+#include "throng/v1/simulation.pb.h"
+
+// Agents as columns, on their way out of a simulation or into it.
+namespace throng::engine {
+
+using Columns = google::protobuf::RepeatedPtrField<v1::Column>;
+
+double NumberAt(const v1::Column& column, std::size_t row);
+
+// Where one column lives in the state.
+struct ColumnPlace {
+  const std::string& name() const { return column; }
+
+  std::string column;
+  std::string field;
+  bool integer = false;
+  std::uint32_t stride = 1;
+  std::uint32_t component = 0;
+};
+
+// "id", then each column of the model's simulation state.
+std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest);
+
+// A copy of every agent. Read it once its command list has run.
+class AgentSnapshot {
+ public:
+  // Storage must be in id order.
+  AgentSnapshot(const v1::Manifest& manifest, const PassContext& context);
+
+  std::size_t size() const { return count_.get(); }
+  std::size_t column_count() const { return places_.size(); }
+  Columns Slice(std::size_t first, std::size_t count) const;
+
+ private:
+  LiveCount count_;
+  std::vector<ColumnPlace> places_;
+  std::map<std::string, gpu::Buffer> fields_;
+};
+
+// A value of an upload that is not valid.
+class CellError : public Error {
+ public:
+  CellError(std::size_t row, std::string column, std::string_view problem)
+      : Error(Code::kInvalid, "{}", problem), row_(row), column_(std::move(column)) {}
+
+  std::size_t row() const { return row_; }
+  const std::string& column() const { return column_; }
+
+ private:
+  std::size_t row_;
+  std::string column_;
+};
+
+// Agents as a client sends them, piece by piece.
+class AgentUpload {
+ public:
+  // Throws Error unless the columns are equally long and the same as before.
+  void Append(const Columns& piece);
+
+  std::size_t size() const { return columns_.empty() ? 0 : columns_[0].values().size() / 4; }
+  const Columns& columns() const { return columns_; }
+
+ private:
+  Columns columns_;
+};
+
+// The parameter value for that many agents.
+model::Values AgentCount(std::uint64_t count);
+
+// An upload that has been checked, put in id order, and copied where the device can reach it.
+class StagedAgents {
+ public:
+  // Throws Error, which is a CellError when one value is at fault.
+  StagedAgents(const Program& program, const AgentUpload& upload,
+               const model::Parameters& parameters);
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(on_device_.size() / 4); }
+
+  // Where the simulation has more agents or fewer, these write as many as both have.
+  void WriteIds(const PassContext& context) const;
+  void WriteFields(const PassContext& context) const;
+
+ private:
+  struct Staged {
+    ColumnPlace place;
+    gpu::Buffer values;
+  };
+
+  void Write(const Staged& column, const PassContext& context) const;
+
+  gpu::Kernel write_column_;
+  std::vector<Staged> columns_;
+  gpu::Buffer on_device_;
+};
+
+}  // namespace throng::engine

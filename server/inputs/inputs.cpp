@@ -1,0 +1,241 @@
+#include "server/inputs/inputs.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "server/base/names.h"
+#include "server/formats/advice.h"
+#include "server/inputs/given_points.h"
+#include "server/pictures/picture_file.h"
+#include "server/program/scene_origins.h"
+
+namespace throng::engine {
+namespace {
+
+using formats::Orientation;
+
+GivenInput PointsInPlace(const v1::Input& declared, const v1::Scene& scene) {
+  const std::string& name = declared.name();
+  if (declared.type() != v1::Input::TYPE_MASK) {
+    throw Invalid("{} must be the path of a PNG, JPEG or WebP picture", name);
+  }
+  v1::Reading reading;
+  reading.set_fit(scene.reading().contains(name) && scene.reading().at(name).fit());
+  GivenInput given{GivenPoints(ListedPoints(name, scene.inputs().at(name)), reading)};
+  given.source.set_name(name);
+  given.source.set_file_name(name);
+  return given;
+}
+
+GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
+                      formats::CheckpointReader& reader) {
+  const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
+  for (const std::string& column : source.columns()) GetNamed(places, column, "column");
+  const std::uint64_t row_bytes = std::uint64_t{4} * source.columns_size();
+  if (row_bytes == 0 || source.file_bytes() == 0 || source.file_bytes() % row_bytes != 0) {
+    throw Invalid("the agents of its file are incomplete");
+  }
+  if (source.file_bytes() >> 20 >= program.limits.upload_mib) {
+    throw Error(Error::Code::kTooLarge, "its file of agents is past this server's limit of {} MiB",
+                program.limits.upload_mib);
+  }
+  GivenInput given{source};
+  // Piece by piece, so that a damaged length takes no more memory than there is data.
+  while (given.file.size() < source.file_bytes()) {
+    const std::size_t have = given.file.size();
+    given.file.resize(std::min<std::uint64_t>(have + (1 << 20), source.file_bytes()));
+    reader.Read(std::as_writable_bytes(std::span(given.file).subspan(have)));
+  }
+  return given;
+}
+
+GivenInput ReadPicture(const v1::Input& declared, std::string file, const std::string& file_name,
+                       Orientation orientation) {
+  using Kind = formats::Bitmap::Kind;
+  const Kind kind = declared.type() == v1::Input::TYPE_MASK  ? Kind::kMask
+                    : declared.type() == v1::Input::TYPE_MAP ? Kind::kDarkness
+                                                             : Kind::kRgba;
+  GivenInput given{.bitmap = formats::DecodePicture(file, kind, file_name, orientation)};
+  given.source.set_file_bytes(file.size());
+  given.file = std::move(file);
+  return given;
+}
+
+}  // namespace
+
+const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
+  if (const v1::Input* input = FindNamed(model.inputs(), name)) return *input;
+  std::vector<std::string> valid = NamesOf(model.inputs());
+  valid.insert(valid.begin(), kAgentsInput);
+  throw Invalid("{}", UnknownName("input", name, valid));
+}
+
+GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name) {
+  GivenInput given = ReadPicture(declared, std::move(file), file_name, Orientation::kUpright);
+  // Its presence tells a checkpoint's reader to turn the picture again.
+  given.source.mutable_reading();
+  return given;
+}
+
+AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
+  const std::vector<ColumnPlace> places = ColumnsOf(manifest);
+  const std::size_t bytes = 4 * agents.rows();
+  Columns columns;
+  for (const std::string& name : agents.source.columns()) {
+    const std::size_t start = bytes * columns.size();
+    v1::Column& column = *columns.Add();
+    column.set_name(name);
+    column.set_integer(GetNamed(places, name, "column").integer);
+    column.set_values(agents.file.data() + start, bytes);
+  }
+  AgentUpload upload;
+  upload.Append(columns);
+  return upload;
+}
+
+bool IsFood(const v1::Model& model, const std::string& input) {
+  return model.network().food() == input;
+}
+
+model::Values SwitchOf(const v1::Model& model, const std::string& input) {
+  model::Values values;
+  const std::string& when = GetNamed(model.grids(), input, "input").when();
+  if (!when.empty()) values[when].set_bool_value(true);
+  return values;
+}
+
+Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& world) {
+  for (const auto& entry : scene.inputs()) {
+    Blaming(scene, "inputs." + entry.first, [&] {
+      const auto& [name, value] = entry;
+      if (name == kAgentsInput) {
+        if (!value.has_string_value()) throw Invalid("agents must be the path of a table");
+        return;
+      }
+      const v1::Input& declared = GetInput(model, name);
+      try {
+        if (!value.has_string_value()) *this = With(PointsInPlace(declared, scene), world);
+      } catch (const formats::AdvisedError& error) {
+        throw error.InSceneTerms(name);
+      }
+    });
+  }
+  for (const auto& entry : scene.reading()) {
+    if (entry.first == kAgentsInput) continue;
+    Blaming(scene, "reading." + entry.first, [&] { GetInput(model, entry.first); });
+  }
+}
+
+Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
+  for (const v1::GivenInput& source : reader.header().state().inputs()) {
+    if (source.name() == kAgentsInput) {
+      given_[kAgentsInput] = std::make_shared<GivenInput>(ReadAgents(source, program, reader));
+      continue;
+    }
+    const v1::Input& declared = GetInput(program.description(), source.name());
+    if (given_.contains(source.name()) || source.file_bytes() > formats::kLargestImageFile ||
+        (source.file_bytes() == 0 ? declared.type() != v1::Input::TYPE_MASK
+                                  : !source.points().empty())) {
+      throw Invalid("its input '{}' is not one that its model takes", source.name());
+    }
+    GivenInput given;
+    if (source.file_bytes() > 0) {
+      std::string file(source.file_bytes(), '\0');
+      reader.Read(std::as_writable_bytes(std::span(file)));
+      // Version 0.1 wrote no `reading` and ignored EXIF, and a reset must give the grid it had.
+      given = ReadPicture(declared, std::move(file), source.name(),
+                          source.has_reading() ? Orientation::kUpright : Orientation::kAsStored);
+    }
+    given.source = source;
+    if (given.file.empty()) CheckPoints(source);
+    given_[source.name()] = std::make_shared<GivenInput>(std::move(given));
+  }
+}
+
+Inputs Inputs::With(GivenInput input, const World& world) const {
+  if (input.file.empty()) {
+    input.source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
+    CheckPoints(input.source);
+  }
+  for (const auto& [name, other] : given_) {
+    if (name != input.source.name() && input.source.reading().fit() &&
+        other->source.reading().fit()) {
+      throw Invalid(
+          "{} and {} would each be fitted to the world by itself, and would not line up; give one "
+          "of them in world units, or as a picture",
+          name, input.source.name());
+    }
+  }
+  Inputs inputs = *this;
+  auto& slot = inputs.given_[input.source.name()];
+  slot = std::make_shared<GivenInput>(std::move(input));
+  return inputs;
+}
+
+const GivenInput* Inputs::agents() const {
+  const auto found = given_.find(kAgentsInput);
+  return found == given_.end() ? nullptr : found->second.get();
+}
+
+model::Values Inputs::Switches(const v1::Model& model) const {
+  model::Values values;
+  for (const auto& [name, input] : given_) {
+    const model::Values one =
+        name == kAgentsInput ? AgentCount(input->rows()) : SwitchOf(model, name);
+    values.insert(one.begin(), one.end());
+  }
+  return values;
+}
+
+void Inputs::AddTo(v1::Scene& scene, const World& world) const {
+  for (const auto& [name, input] : given_) {
+    const v1::GivenInput& source = input->source;
+    const auto& size = source.world_size();
+    const bool as_given = size.size() == 2 && size[0] == world.size[0] && size[1] == world.size[1];
+    if (!source.path().empty() && (!input->file.empty() || as_given || source.reading().fit())) {
+      (*scene.mutable_inputs())[name].set_string_value(source.path());
+      if (source.reading().ByteSizeLong() > 0) (*scene.mutable_reading())[name] = source.reading();
+    } else if (input->file.empty()) {
+      (*scene.mutable_inputs())[name] = ListOf(PointsIn(source, world));
+    }
+  }
+}
+
+void Inputs::Write(const Program& program, const PassContext& context, const Layout& kept) const {
+  if (given_.empty() || program.description().inputs().empty()) return;
+  const SizeContext& sizes = context.sizes;
+  std::vector<std::uint32_t> flags;
+  for (const v1::Input& declared : program.description().inputs()) {
+    const auto found = given_.find(declared.name());
+    flags.push_back(found == given_.end() ? 0 : 1);
+    const std::string name = "grid_" + declared.name();
+    const auto before = kept.find(name);
+    if (found == given_.end() ||
+        (before != kept.end() && before->second.shape == context.state.layout().at(name).shape)) {
+      continue;
+    }
+    const GivenInput& input = *found->second;
+    const gpu::Image& image = context.state.image(name);
+    const gpu::Buffer staging(program.device, image.shape().bytes(), gpu::Memory::kUpload);
+    const std::span<float> texels = staging.contents<float>();
+    if (input.file.empty()) {
+      const double radius =
+          declared.radius().empty() ? 0 : sizes.parameters.Size(declared.radius());
+      std::ranges::fill(texels, 0.0F);
+      const PointMarker stamp(sizes.world, image.shape().width, image.shape().height);
+      const std::vector<PointMarker::Point> points = PointsIn(input.source, sizes.world);
+      if (IsFood(program.description(), declared.name())) {
+        stamp.DiscsApart(points, radius, texels);
+      } else {
+        stamp.Discs(points, radius, texels);
+      }
+    } else {
+      formats::Resample(input.bitmap, image.shape().width, image.shape().height, texels);
+    }
+    context.commands.Copy(staging, image);
+  }
+  context.commands.Update(context.state.buffer("inputs_given"), std::as_bytes(std::span(flags)));
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/formats/checkpoint_file.h"
+#include "server/inputs/agent_table.h"
+#include "server/pictures/bitmap.h"
+#include "server/program/program.h"
+#include "throng/v1/checkpoint.pb.h"
+
+// The pictures and points that users give for a model's inputs, and the agents of a file. They are
+// kept as they came, so that each reset can lay them over a world of any size.
+namespace throng::engine {
+
+// The input that every model has.
+inline constexpr const char* kAgentsInput = "agents";
+
+struct GivenInput {
+  // For agents: how many there are.
+  std::size_t rows() const { return file.size() / 4 / source.columns_size(); }
+
+  v1::GivenInput source;
+  // The picture, and what it shows. Both are empty for points. Agents have their columns in `file`.
+  std::string file;
+  formats::Bitmap bitmap;
+};
+
+// These throw Error.
+const v1::Input& GetInput(const v1::Model& model, const std::string& name);
+GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name);
+AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest);
+
+// Whether the input is what the model's network joins, so that each point is a source.
+bool IsFood(const v1::Model& model, const std::string& input);
+
+// The parameter value that puts an input's grid in use, if it needs one.
+model::Values SwitchOf(const v1::Model& model, const std::string& input);
+
+// Those of one simulation. Copies share the data.
+class Inputs {
+ public:
+  using ByName = std::map<std::string, std::shared_ptr<const GivenInput>>;
+
+  Inputs() = default;
+  // The points that a scene gives in place. Throws Error with the line.
+  Inputs(const v1::Model& model, const v1::Scene& scene, const World& world);
+  // From a checkpoint whose arrays have been read. Throws Error.
+  Inputs(const Program& program, formats::CheckpointReader& reader);
+
+  // Throws Error if a point is outside the world.
+  Inputs With(GivenInput input, const World& world) const;
+
+  const ByName& all() const { return given_; }
+  // Null unless they came from a file.
+  const GivenInput* agents() const;
+  // The parameter values that put them in use.
+  model::Values Switches(const v1::Model& model) const;
+  // Names them in a scene for this world. It cannot name a picture that has no path.
+  void AddTo(v1::Scene& scene, const World& world) const;
+
+  // Fills the grids, apart from those that `kept` has in the same shape.
+  void Write(const Program& program, const PassContext& context, const Layout& kept = {}) const;
+
+ private:
+  ByName given_;
+};
+
+}  // namespace throng::engine

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "server/manifest/definition.h"
+#include "server/manifest/functions.h"
+
+// What a model gets for the parts that it leaves out.
+namespace throng::model {
+
+// Adds a world, a position, column names, passes and stats, and the parameters that those need.
+void AddDefaults(v1::Manifest& manifest, const Files& files);
+
+// The GLSL behind those passes and stats. It follows the model's own.
+std::string DefaultFunctions(const Definition& definition, ShaderKind kind);
+
+}  // namespace throng::model

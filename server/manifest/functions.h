@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "throng/v1/manifest.pb.h"
+
+namespace throng::model {
+
+// Rules, in rules.glsl, can change the state but not see look parameters. Drawing, in draw.glsl,
+// is the other way round.
+enum class ShaderKind { kRules, kDraw };
+
+// A function that the engine calls, and that the model must therefore define.
+struct Function {
+  // Such as "void move(inout Agent agent)".
+  std::string signature() const { return result + " " + name + "(" + parameters + ")"; }
+  // "rules.glsl" or "draw.glsl".
+  std::string file() const { return FileOf(kind); }
+
+  static std::string FileOf(ShaderKind kind) {
+    return kind == ShaderKind::kDraw ? "draw.glsl" : "rules.glsl";
+  }
+
+  std::string result;
+  std::string name;
+  std::string parameters;
+  ShaderKind kind = ShaderKind::kRules;
+  // The word of model.toml that asks for it.
+  std::string declared_as = name;
+};
+
+std::vector<Function> FunctionsOf(const v1::Manifest& manifest);
+
+}  // namespace throng::model

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/manifest/files.h"
+#include "server/manifest/place.h"
+
+// A rough reading of GLSL, before any macro is expanded. It serves messages and defaults.
+namespace throng::model {
+
+// A name, a number, or one character of anything else.
+struct Token {
+  bool is_name() const;
+
+  std::string_view text;
+  int line = 1;
+};
+
+// Without comments. They refer to the text.
+std::vector<Token> Tokens(std::string_view text);
+
+// Where the files first define a function with this name.
+std::optional<Place> FindFunction(const Files& files, std::string_view name);
+
+// The first line of model.toml that declares this name, or else that mentions it.
+std::optional<Place> FindInManifest(const Files& files, std::string_view name);
+
+// Empty past the end.
+std::string_view LineOf(std::string_view text, int line);
+
+// Whether GLSL keeps the word for itself.
+bool IsReserved(std::string_view word);
+
+}  // namespace throng::model

@@ -1,0 +1,125 @@
+#include "server/manifest/load_model.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "server/base/error.h"
+#include "server/base/strings.h"
+#include "server/manifest/checks.h"
+#include "server/manifest/defaults.h"
+#include "server/manifest/parameters.h"
+#include "server/manifest/printable_texts.h"
+#include "server/manifest/toml_binding.h"
+
+namespace throng::model {
+namespace {
+
+using google::protobuf::Value;
+
+void FillInDefaults(v1::Manifest& manifest) {
+  v1::Model& model = *manifest.mutable_model();
+  if (model.title().empty()) model.set_title(model.name());
+  if (model.rate() == 0) model.set_rate(60);
+  model.set_dimensions(manifest.world().size_size());
+  for (v1::Parameter& parameter : *model.mutable_parameters()) {
+    if (!parameter.kind()) parameter.set_kind(v1::Parameter::KIND_SIMULATION);
+    const bool sizes_population =
+        parameter.name() == "agents" ||
+        std::ranges::count(NamesIn(model.capacity()), parameter.name()) > 0;
+    if (!model.capacity().empty() && sizes_population) parameter.set_needs_reset(true);
+  }
+  for (v1::Field& field : *model.mutable_fields()) {
+    if (field.columns().empty() && ComponentCount(field.type()) == 1) {
+      field.add_columns(field.name());
+    }
+  }
+  for (v1::Stat& stat : *model.mutable_stats()) {
+    if (stat.over().empty()) stat.set_over("agents");
+    if (!stat.reduce()) stat.set_reduce(v1::Stat::REDUCE_MEAN);
+  }
+  for (auto* passes :
+       {manifest.mutable_start(), manifest.mutable_step(), manifest.mutable_draw()}) {
+    for (v1::Pass& pass : *passes) {
+      if (pass.over().empty()) pass.set_over("agents");
+    }
+  }
+  if (model.presets().empty() || model.presets(0).name() != "default") {
+    auto& presets = *model.mutable_presets();
+    presets.Add()->set_name("default");
+    std::rotate(presets.pointer_begin(), presets.pointer_end() - 1, presets.pointer_end());
+  }
+}
+
+Value Nested(const Values& values, std::span<const std::string> keys, int species, int depth) {
+  if (depth == 0) return values.at(keys[0]);
+  Value list;
+  const std::size_t each = keys.size() / species;
+  for (int i = 0; i < species; ++i) {
+    *list.mutable_list_value()->add_values() =
+        Nested(values, keys.subspan(i * each, each), species, depth - 1);
+  }
+  return list;
+}
+
+// A manifest may give one default for all species. Clients get one for each, in its usual form.
+void SpellOutDefaults(v1::Model& model) {
+  const Values values = Parameters(model).values();
+  for (v1::Parameter& parameter : *model.mutable_parameters()) {
+    const std::vector<std::string> keys = KeysOf(model, parameter.name(), parameter.per());
+    const auto depth = static_cast<int>(std::ranges::count(keys[0], '.'));
+    *parameter.mutable_initial() = Nested(values, keys, model.species_size(), depth);
+  }
+}
+
+}  // namespace
+
+Definition LoadModel(const std::string& name, Files files) {
+  Definition definition{.files = std::move(files)};
+  const auto text = definition.files.find("model.toml");
+  if (text == definition.files.end()) throw Invalid("the model '{}' has no model.toml", name);
+
+  v1::Manifest& manifest = definition.manifest;
+  Origins origins;
+  MergeToml(text->second, text->first, manifest, origins, {.inlined = "model"});
+  AddDefaults(manifest, definition.files);
+  const auto add = [&](const std::string& file) {
+    MergeToml(EmbeddedFiles().at(file), file, manifest, origins, {.inlined = "model"});
+  };
+  if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) add("engine/neighbours.toml");
+  if (!manifest.model().capacity().empty()) add("engine/births.toml");
+  manifest.mutable_model()->set_name(name);
+  FillInDefaults(manifest);
+  CheckManifest(manifest, origins);
+  SpellOutDefaults(*manifest.mutable_model());
+  MakeTextsPrintable(*manifest.mutable_model());
+  return definition;
+}
+
+bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive) {
+  return std::ranges::any_of(
+      std::array{&manifest.start(), &manifest.step(), &manifest.draw()}, [&](const auto* passes) {
+        return std::ranges::find(*passes, primitive, &v1::Pass::primitive) != passes->end();
+      });
+}
+
+bool ReordersAgents(const v1::Manifest& manifest) {
+  return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEAREST) ||
+         Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS) || !manifest.model().capacity().empty();
+}
+
+std::string GlslType(v1::DataType type) {
+  return Lowered(std::string_view(v1::DataType_Name(type)).substr(sizeof "DATA_TYPE"));
+}
+
+int ComponentCount(v1::DataType type) {
+  if (type == v1::DATA_TYPE_VEC4) return 4;
+  if (type == v1::DATA_TYPE_VEC3) return 3;
+  return type == v1::DATA_TYPE_VEC2 ? 2 : 1;
+}
+
+int StoredComponentCount(v1::DataType type) {
+  return type == v1::DATA_TYPE_VEC3 ? 4 : ComponentCount(type);
+}
+
+}  // namespace throng::model

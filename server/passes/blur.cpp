@@ -1,0 +1,61 @@
+// The blur primitive. Its equations are in shaders/engine/blur.comp.
+
+#include "server/passes/pass.h"
+
+namespace throng::engine {
+namespace {
+
+// Texels that one invocation slides over.
+constexpr std::uint32_t kRun = 64;
+// At radius 1 a run is cheap to start, and a short one keeps its rows in the cache.
+constexpr std::uint32_t kFusedRun = 8;
+
+class Blur : public Pass {
+ public:
+  explicit Blur(const PassSource& source)
+      : declared_(source.declared),
+        grid_(source.grid()),
+        spare_name_("spare_" + grid_.name()),
+        fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kFusedRun)}})),
+        along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
+        along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    layout[spare_name_] = sizes.Grid(grid_);
+  }
+
+  void Record(const PassContext& context) const override {
+    const auto radius = static_cast<int>(context.sizes.parameters.Reach(declared_.radius()));
+    const gpu::Image& spare = context.state.image(spare_name_);
+    const gpu::ImageShape& shape = spare.shape();
+    if (radius == 1) {
+      context.commands.Label("blur, " + declared_.function());
+      context.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kFusedRun)),
+                       {}, {{"blur_next", spare}});
+      context.swappable->Swap("grid_" + grid_.name(), spare_name_);
+      return;
+    }
+    const gpu::Resources extra = {{"blur_across", spare}};
+
+    context.commands.Label("blur x");
+    context.Dispatch(along_x_, along_x_.Cover(shape.height, gpu::DivideUp(shape.width, kRun)),
+                     {radius}, extra);
+    context.commands.Label("blur y, " + declared_.function());
+    context.Dispatch(along_y_, along_y_.Cover(shape.width, gpu::DivideUp(shape.height, kRun)),
+                     {radius}, extra);
+  }
+
+ private:
+  const v1::Pass& declared_;
+  const v1::Grid& grid_;
+  std::string spare_name_;
+  gpu::Kernel fused_;
+  gpu::Kernel along_x_;
+  gpu::Kernel along_y_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeBlur(const PassSource& source) { return std::make_unique<Blur>(source); }
+
+}  // namespace throng::engine

@@ -1,0 +1,69 @@
+#include "server/passes/follow_camera.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include "server/base/error.h"
+#include "server/base/names.h"
+#include "server/passes/pass.h"
+
+namespace throng::engine {
+namespace {
+
+bool IsAgent(const v1::Target& target) { return target.count() == "agents"; }
+
+// The 2 of ".2".
+std::optional<std::uint32_t> IndexIn(std::string_view suffix) {
+  if (suffix.empty()) return std::nullopt;
+  std::uint32_t index = 0;
+  const auto [end, error] = std::from_chars(suffix.begin() + 1, suffix.end(), index);
+  return error == std::errc() && end == suffix.end() ? std::optional(index) : std::nullopt;
+}
+
+}  // namespace
+
+FollowCamera::FollowCamera(const model::Compiler& compiler) {
+  for (const v1::Target& target : compiler.definition().description().targets()) {
+    v1::Pass pass;
+    pass.set_function("target_" + target.name());
+    const char* kind = IsAgent(target)          ? "AN_AGENT"
+                       : target.count().empty() ? "ONLY_ONE"
+                                                : "ONE_OF_MANY";
+    const PassSource source{compiler, pass, model::ShaderKind::kDraw};
+    targets_.push_back({&target, source.Compile("follow.comp", {{kind, "1"}})});
+  }
+}
+
+FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
+                                          const model::Parameters& parameters,
+                                          bool may_be_gone) const {
+  if (follow.empty()) return {};
+  if (targets_.empty())
+    throw Invalid("this model has nothing to follow, so not {}", Quoted(follow));
+  const std::string_view name = follow.substr(0, follow.find('.'));
+  const Target& target = GetNamed(targets_, name, "target to follow");
+  if (target.declared->count().empty()) {
+    if (follow != name) throw Invalid("follow must be plain '{}', not {}", name, Quoted(follow));
+    return {&target};
+  }
+  const auto last =
+      static_cast<std::uint32_t>(std::max(1.0, parameters.Size(target.declared->count())) - 1);
+  const std::optional<std::uint32_t> index = IndexIn(follow.substr(name.size()));
+  if (!index || (*index > last && !may_be_gone)) {
+    throw Invalid("follow must be from {0}.0 to {0}.{1}, not {2}", name, last, Quoted(follow));
+  }
+  return {&target, std::min(*index, last)};
+}
+
+void FollowCamera::Choice::Aim(const PassContext& context) const {
+  if (!target) return;
+  context.commands.Label("follow");
+  if (IsAgent(*target->declared)) {
+    context.DispatchOverAgents(target->kernel, {index});
+  } else {
+    context.Dispatch(target->kernel, target->kernel.Cover(1), {index});
+  }
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,93 @@
+// The nearest primitive: sorts agents along a Z curve, builds a tree of boxes over that order, and
+// lets the model search it. See shaders/lib/nearest.glsl.
+
+#include <algorithm>
+#include <bit>
+
+#include "server/passes/pass.h"
+
+namespace throng::engine {
+namespace {
+
+// As in lib/nearest.glsl and engine/tree.comp.
+constexpr std::uint32_t kLeafSize = 8;
+constexpr std::uint32_t kMergedByEach = 8;
+constexpr std::uint32_t kJoinedByEach = 32;
+
+// So few are quicker to search through than to sort.
+constexpr std::uint32_t kMostUnsorted = 256;
+// The list of the best so far lives in registers, so a short one gets a kernel of its own.
+constexpr std::uint32_t kShortList = 8;
+constexpr std::uint32_t kLongList = 32;
+
+std::uint32_t LeafCount(std::uint32_t agents) {
+  return std::bit_ceil(static_cast<std::uint32_t>(gpu::DivideUp(agents, kLeafSize)));
+}
+
+gpu::Kernel CompileSearch(const PassSource& source, std::uint32_t list_length) {
+  return source.Compile("nearest.comp", {{"NEAREST_LIST", std::to_string(list_length)}});
+}
+
+class Nearest : public Pass {
+ public:
+  explicit Nearest(const PassSource& source)
+      : declared_(source.declared),
+        list_(CompileStage(source.compiler, "tree.comp", "LIST")),
+        merge_(CompileStage(source.compiler, "tree.comp", "MERGE")),
+        bound_leaves_(CompileStage(source.compiler, "tree.comp", "BOUND_LEAVES")),
+        join_(CompileStage(source.compiler, "tree.comp", "JOIN")),
+        search_few_(CompileSearch(source, kShortList)),
+        search_many_(CompileSearch(source, kLongList)) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    const auto vectors = [&](std::uint64_t length) {
+      return sizes.Array(v1::DATA_TYPE_VEC4, length, sizes.ExplainCapacity());
+    };
+    layout["tree_points"] = layout["tree_merged"] = vectors(sizes.capacity());
+    layout["tree_lows"] = layout["tree_highs"] =
+        vectors(std::uint64_t{2} * LeafCount(sizes.capacity()));
+  }
+
+  void Record(const PassContext& context) const override {
+    const std::uint32_t agents = context.sizes.capacity();
+    const std::uint32_t leaves = LeafCount(agents);
+    context.commands.Label("tree");
+    context.DispatchOverAgents(list_);
+    if (agents > kMostUnsorted) Sort(context, agents);
+    context.Dispatch(bound_leaves_, bound_leaves_.Cover(leaves), {leaves});
+    for (std::uint32_t nodes = leaves; nodes > 1; nodes /= kJoinedByEach) {
+      context.Dispatch(join_, join_.Cover(gpu::DivideUp(nodes, kJoinedByEach)), {nodes});
+    }
+
+    const auto count = static_cast<std::uint32_t>(context.sizes.parameters.Size(declared_.count()));
+    context.commands.Label(declared_.function());
+    context.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_, {count, leaves});
+  }
+
+  bool breeds() const override { return search_few_.Uses("fates"); }
+
+ private:
+  void Sort(const PassContext& context, std::uint32_t agents) const {
+    for (std::uint32_t run = 1; run < agents; run *= 2) {
+      const std::uint64_t shares = gpu::DivideUp(agents, std::min(kMergedByEach, 2 * run));
+      context.Dispatch(merge_, merge_.Cover(shares), {run});
+      context.swappable->Swap("tree_points", "tree_merged");
+    }
+  }
+
+  const v1::Pass& declared_;
+  gpu::Kernel list_;
+  gpu::Kernel merge_;
+  gpu::Kernel bound_leaves_;
+  gpu::Kernel join_;
+  gpu::Kernel search_few_;
+  gpu::Kernel search_many_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeNearest(const PassSource& source) {
+  return std::make_unique<Nearest>(source);
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+
+#include "server/passes/pass.h"
+
+namespace throng::engine {
+
+// The agents of a model with a capacity, whose number only the device knows. For any other model
+// its methods do nothing. See shaders/engine/population.comp.
+class Population {
+ public:
+  explicit Population(const model::Compiler& compiler);
+
+  bool varies() const { return varies_; }
+
+  // Throws Error unless the first agents fit.
+  void Declare(const SizeContext& sizes, Layout& layout) const;
+
+  // Call it once the first agents have their ids, in id order.
+  void Begin(const PassContext& context) const;
+  // Call it once a snapshot has been restored.
+  void Resume(const PassContext& context) const;
+  void BeginStep(const PassContext& context) const;
+
+ private:
+  const v1::Manifest& manifest_;
+  bool varies_;
+  gpu::Kernel begin_;
+  gpu::Kernel resume_;
+};
+
+// The pass, and then the births and deaths that it asks for.
+std::unique_ptr<Pass> WithBirths(const PassSource& source, std::unique_ptr<Pass> pass);
+
+}  // namespace throng::engine

@@ -1,0 +1,221 @@
+#include "server/passes/reductions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <boost/multiprecision/cpp_int.hpp>
+#include <cmath>
+#include <limits>
+#include <set>
+
+#include "server/core/kernel_fault.h"
+
+namespace throng::engine {
+namespace {
+
+constexpr std::uint32_t kGroupSize = 64;
+constexpr std::uint32_t kItemsPerGroup = 64 * kGroupSize;
+
+// A kernel's totals fit in the 16 KiB of shared memory that every device has.
+constexpr std::uint32_t kMostTotals = 192;
+
+// As shaders/engine/reduce.comp writes it.
+struct alignas(16) Total {
+  struct Bin {
+    std::uint64_t low;
+    std::int64_t high;
+  };
+  static constexpr std::size_t kUsualBin = 2;
+
+  double Sum() const {
+    if (!finite()) return std::numeric_limits<double>::quiet_NaN();
+    using Exact = boost::multiprecision::int512_t;
+    const Exact base = Exact(1) << 64;
+    Exact sum = 0;
+    Exact weight = 1;
+    for (const Bin& bin : bins) {
+      sum += (base * bin.high + bin.low) * weight;
+      weight *= base;
+    }
+    return std::ldexp(sum.convert_to<double>(), -183);
+  }
+
+  double Greatest() const {
+    if (!finite()) return std::numeric_limits<double>::quiet_NaN();
+    return std::bit_cast<float>(greatest ^ (greatest >> 31 ? 1U << 31 : ~0U));
+  }
+
+  bool finite() const { return greatest != ~0U; }
+
+  std::array<Bin, 5> bins;
+  std::uint32_t greatest;
+};
+
+// `over` is "agents", "once", or the resource name of a grid or table.
+gpu::Kernel CompileReduction(const model::Compiler& compiler, const std::string& over,
+                             std::uint32_t totals, const std::string& body) {
+  const std::string name = over.substr(over.find('_') + 1);
+  std::string count = "1u";
+  std::string load;
+  if (over == "agents") {
+    count = "agent_count";
+    load = "Agent agent = load_agent(item);";
+  } else if (over.starts_with("grid_")) {
+    count = fmt::format("uint({0}_size().x * {0}_size().y)", name);
+    load = fmt::format("ivec2 texel = texel_of(item, {}_size());", name);
+  } else if (over.starts_with("table_")) {
+    count = fmt::format("uint({}.length())", name);
+  }
+  const std::string items =
+      fmt::format("uint item_count() {{ return {}; }}\nvoid measure(uint item) {{\n{}\n{}}}\n",
+                  count, load, body);
+  return compiler.Compile({.file = "engine/reduce.comp",
+                           .name = "measure " + name,
+                           .macros = {{"TOTALS", fmt::format("{}u", totals)},
+                                      {"GROUP_SIZE", fmt::format("{}u", kGroupSize)},
+                                      {"ITEMS_PER_GROUP", fmt::format("{}u", kItemsPerGroup)}},
+                           .extra_files = {{"items.glsl", items}}});
+}
+
+// For a table it is an upper bound, which is all that a dispatch needs.
+std::uint64_t ItemCount(const PassContext& context, const std::string& over) {
+  if (over == "agents") return context.sizes.capacity();
+  if (over == "once") return 1;
+  if (over.starts_with("table_")) return context.state.buffer(over).size() / 4;
+  const gpu::ImageShape& shape = context.state.image(over).shape();
+  return std::uint64_t{shape.width} * shape.height;
+}
+
+}  // namespace
+
+Reductions::Reductions(const model::Compiler& compiler) : definition_(compiler.definition()) {
+  const v1::Manifest& manifest = compiler.definition().manifest;
+  const v1::Model& model = manifest.model();
+  std::set<std::string> domains;
+  for (const v1::Stat& stat : model.stats()) domains.insert(stat.over());
+  for (const std::string& over : domains) AddStats(compiler, over);
+
+  std::vector<std::string> fields = {"agent.id"};
+  for (const v1::Field& field : model.fields()) {
+    if (!field.role()) fields.push_back("agent." + field.name());
+  }
+  AddHash(compiler, "agents", fields);
+  for (const v1::Grid& grid : model.grids()) {
+    if (grid.role()) continue;
+    std::vector<std::string> values = {"item"};
+    for (int layer = 0; layer < (grid.per() ? model.species_size() : 1); ++layer) {
+      values.push_back(grid.type() == v1::DATA_TYPE_UINT
+                           ? fmt::format("{}_at(texel, {}u)", grid.name(), layer)
+                           : fmt::format("{}_at(texel)", grid.name()));
+    }
+    AddHash(compiler, "grid_" + grid.name(), values, grid.when());
+  }
+  for (const v1::Table& table : manifest.tables()) {
+    if (table.role()) continue;
+    AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"}, table.when());
+  }
+  if (!model.capacity().empty()) AddHash(compiler, "once", {"next_id_"});
+}
+
+void Reductions::AddStats(const model::Compiler& compiler, const std::string& over) {
+  const v1::Model& model = compiler.definition().description();
+  const bool grid = over != "agents" && over != "once";
+  const std::string item = grid ? over + "_at(texel)" : over == "agents" ? "agent" : "";
+  const std::string resource = grid ? "grid_" + over : over;
+  std::uint32_t first = total_count_;
+  std::string body;
+  const auto finish_kernel = [&] {
+    stat_domains_.push_back(
+        {resource, CompileReduction(compiler, resource, total_count_ - first, body), first});
+    first = total_count_;
+    body.clear();
+  };
+  for (const v1::Stat& stat : model.stats()) {
+    if (stat.over() != over) continue;
+    const bool vector = stat.reduce() == v1::Stat::REDUCE_LENGTH_OF_MEAN;
+    const std::uint32_t totals = vector ? 3 : 1;
+    int species = 0;
+    for (const std::string& key : model::KeysOf(model, stat.name(), stat.per())) {
+      if (total_count_ + totals - first > kMostTotals) finish_kernel();
+      const std::string index =
+          stat.per() ? fmt::format("{}{}u", item.empty() ? "" : ", ", species++) : "";
+      body += fmt::format("add_{}({}u, stat_{}({}{}));\n", vector ? "vector" : "value",
+                          total_count_ - first, stat.name(), item, index);
+      figures_.push_back({key, stat.reduce(), stat_domains_.size(), total_count_});
+      total_count_ += totals;
+    }
+  }
+  finish_kernel();
+}
+
+void Reductions::AddHash(const model::Compiler& compiler, const std::string& over,
+                         const std::vector<std::string>& values, const std::string& when) {
+  std::string body = fmt::format("uvec4 hash = uvec4({}u);\n", hash_domains_.size());
+  for (const std::string& value : values) {
+    body += fmt::format("hash = mix_in(hash, bits_of({}));\n", value);
+  }
+  hash_domains_.push_back(
+      {over, CompileReduction(compiler, over, 1, body + "add_hash(hash);\n"), 0, when});
+}
+
+void Reductions::Declare(Layout& layout) const {
+  layout["totals"] = {BufferShape{std::max(total_count_, 1U) * sizeof(Total)}};
+  // Stats of a state that went wrong are wrong, but a stat that goes wrong leaves the state sound.
+  layout["stats_fault"] = KernelFault::Room();
+}
+
+Measurement Reductions::MeasureStats(const PassContext& context) const {
+  return Measure(context, stat_domains_);
+}
+
+Measurement Reductions::MeasureHash(const PassContext& context) const {
+  return Measure(context, hash_domains_);
+}
+
+Measurement Reductions::Measure(const PassContext& context, const std::vector<Domain>& domains) {
+  const gpu::Buffer& totals = context.state.buffer("totals");
+  const gpu::Buffer& fault = context.state.buffer("stats_fault");
+  context.commands.Clear(totals);
+  context.commands.Copy(context.state.buffer("fault"), fault);
+  Measurement measurement;
+  for (const Domain& domain : domains) {
+    const std::uint64_t items =
+        measurement.item_counts.emplace_back(ItemCount(context, domain.over));
+    if (!context.sizes.parameters.IsOn(domain.when)) continue;
+    context.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
+                     {domain.first_total}, {{"fault", fault}});
+  }
+  measurement.agents = LiveCount(context);
+  measurement.totals = context.commands.Read(totals);
+  measurement.fault = context.commands.Read(fault);
+  return measurement;
+}
+
+Stats Reductions::StatsFrom(const Measurement& measurement) const {
+  RaiseFault(definition_, measurement.fault);
+  Stats stats;
+  for (const Figure& figure : figures_) {
+    const auto totals = measurement.totals.contents<Total>().subspan(figure.total);
+    const auto items = static_cast<double>(stat_domains_[figure.domain].over == "agents"
+                                               ? measurement.agents.get()
+                                               : measurement.item_counts[figure.domain]);
+    double& value = stats[figure.key];
+    if (figure.reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {
+      value = std::hypot(totals[0].Sum(), totals[1].Sum(), totals[2].Sum()) / items;
+    } else if (figure.reduce == v1::Stat::REDUCE_MAX) {
+      value = totals[0].Greatest();
+    } else {
+      value = totals[0].Sum() / (figure.reduce == v1::Stat::REDUCE_MEAN ? items : 1);
+    }
+  }
+  return stats;
+}
+
+std::string Reductions::HashFrom(const Measurement& measurement) {
+  const Total& total = measurement.totals.contents<Total>()[0];
+  return fmt::format("{:016x}", total.bins[Total::kUsualBin].low);
+}
+
+}  // namespace throng::engine

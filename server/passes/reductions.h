@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/compiler/compiler.h"
+#include "server/core/pass_context.h"
+
+namespace throng::engine {
+
+using Stats = google::protobuf::Map<std::string, double>;
+
+// A measurement on its way back from the device. Read it once its command list has run.
+struct Measurement {
+  gpu::Buffer totals;
+  gpu::Buffer fault;
+  // How many items each domain had room for.
+  std::vector<std::uint64_t> item_counts;
+  LiveCount agents;
+};
+
+// Measures a model's stats and its state hash, by reductions that ignore storage order.
+class Reductions {
+ public:
+  explicit Reductions(const model::Compiler& compiler);
+
+  void Declare(Layout& layout) const;
+
+  Measurement MeasureStats(const PassContext& context) const;
+  Measurement MeasureHash(const PassContext& context) const;
+
+  // Throws Error if the driver cut off a loop of a stat, or of a pass before it.
+  Stats StatsFrom(const Measurement& measurement) const;
+  static std::string HashFrom(const Measurement& measurement);
+
+ private:
+  // One kernel, over the agents or one grid or table.
+  struct Domain {
+    std::string over;
+    gpu::Kernel kernel;
+    std::uint32_t first_total = 0;
+    // A bool parameter without which it is left out.
+    std::string when;
+  };
+
+  struct Figure {
+    std::string key;
+    v1::Stat::Reduce reduce;
+    std::size_t domain;
+    std::uint32_t total;
+  };
+
+  void AddStats(const model::Compiler& compiler, const std::string& over);
+  void AddHash(const model::Compiler& compiler, const std::string& over,
+               const std::vector<std::string>& values, const std::string& when = {});
+  static Measurement Measure(const PassContext& context, const std::vector<Domain>& domains);
+
+  const model::Definition& definition_;
+  std::vector<Domain> stat_domains_;
+  std::vector<Domain> hash_domains_;
+  std::vector<Figure> figures_;
+  std::uint32_t total_count_ = 0;
+};
+
+}  // namespace throng::engine

@@ -1,0 +1,123 @@
+// The primitives that sort agents by cell: sort and neighbours. See shaders/engine/sort.comp.
+
+#include <algorithm>
+
+#include "server/passes/pass.h"
+#include "server/passes/prefix_sum.h"
+
+namespace throng::engine {
+namespace {
+
+void DeclareWords(const SizeContext& sizes, const std::string& name, std::uint64_t length,
+                  Layout& layout) {
+  layout[name] = sizes.Array(v1::DATA_TYPE_UINT, length, sizes.ExplainCapacity());
+}
+
+// The stage that both primitives start with.
+class CellPass : public Pass {
+ public:
+  explicit CellPass(const PassSource& source)
+      : declared_(source.declared),
+        prefix_sum_(source.compiler),
+        count_cells_(CompileStage(source.compiler, "sort.comp", "COUNT_CELLS")) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    const std::uint32_t cells = MostCells(sizes.capacity());
+    DeclareWords(sizes, "cell_starts", cells + 1, layout);
+    DeclareWords(sizes, "sort_arrivals", sizes.capacity(), layout);
+    PrefixSum::Declare(sizes, std::max(cells, sizes.capacity()) + 1, layout);
+  }
+
+ protected:
+  // Fills cell_starts, and returns the recording with the grid in it.
+  PassContext CountCells(PassContext context, std::uint32_t crowd_limit) const {
+    const SizeContext& sizes = context.sizes;
+    context.constants.cells = CellsFor(sizes.world, sizes.parameters.Reach(declared_.radius()),
+                                       sizes.capacity(), crowd_limit);
+    context.commands.Label("sort by cell");
+    context.state.Clear("cell_starts", context.commands);
+    context.DispatchOverAgents(count_cells_);
+    prefix_sum_.Record(context, "cell_starts", context.constants.cells.total() + 1);
+    return context;
+  }
+
+  const v1::Pass& declared_;
+  PrefixSum prefix_sum_;
+
+ private:
+  gpu::Kernel count_cells_;
+};
+
+class Sort : public CellPass {
+ public:
+  explicit Sort(const PassSource& source)
+      : CellPass(source),
+        fields_(model::StoredFields(source.compiler.definition().manifest)),
+        place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
+
+  void Record(const PassContext& context) const override {
+    // Agents drift apart slowly, so a rare sort keeps most of the gain.
+    constexpr std::uint32_t kStepsBetweenSorts = 32;
+    if (context.constants.step_number % kStepsBetweenSorts != 0) return;
+    CountCells(context, 0).DispatchOverAgents(place_);
+    for (const v1::Field& field : fields_) {
+      context.swappable->Swap("field_" + field.name(), "sorted_" + field.name());
+    }
+  }
+
+ private:
+  std::vector<v1::Field> fields_;
+  gpu::Kernel place_;
+};
+
+class Neighbours : public CellPass {
+ public:
+  explicit Neighbours(const PassSource& source)
+      : CellPass(source),
+        count_buckets_(CompileStage(source.compiler, "sort.comp", "COUNT_BUCKETS")),
+        list_(CompileStage(source.compiler, "sort.comp", "LIST")),
+        rank_(CompileStage(source.compiler, "sort.comp", "RANK")),
+        search_(source.Compile("neighbours.comp")) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    CellPass::Declare(sizes, layout);
+    DeclareWords(sizes, "bucket_starts", sizes.capacity() + 1, layout);
+    DeclareWords(sizes, "sort_buckets", sizes.capacity(), layout);
+    DeclareWords(sizes, "sort_keys", sizes.capacity(), layout);
+    layout["crowding"] = Saved({BufferShape{8}});
+    layout["crowding_history"] = Saved({BufferShape{4}});
+  }
+
+  void Record(const PassContext& unsorted) const override {
+    const auto crowd_limit =
+        static_cast<std::uint32_t>(unsorted.sizes.parameters.Size("crowd_limit"));
+    const PassContext context = CountCells(unsorted, crowd_limit);
+    context.commands.Label("sort within cells");
+    context.state.Clear("crowding", context.commands);
+    context.state.Clear("bucket_starts", context.commands);
+    context.DispatchOverAgents(count_buckets_);
+    prefix_sum_.Record(context, "bucket_starts", context.sizes.capacity() + 1);
+    context.DispatchOverAgents(list_);
+    context.DispatchOverAgents(rank_);
+    context.commands.Label(declared_.function());
+    context.DispatchOverAgents(search_);
+  }
+
+  bool breeds() const override { return search_.Uses("fates"); }
+
+ private:
+  gpu::Kernel count_buckets_;
+  gpu::Kernel list_;
+  gpu::Kernel rank_;
+  gpu::Kernel search_;
+};
+
+}  // namespace
+
+std::unique_ptr<Pass> MakeSort(const PassSource& source) { return std::make_unique<Sort>(source); }
+
+std::unique_ptr<Pass> MakeNeighbours(const PassSource& source) {
+  return std::make_unique<Neighbours>(source);
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "server/manifest/definition.h"
+#include "server/passes/follow_camera.h"
+#include "server/passes/pass.h"
+#include "server/passes/population.h"
+#include "server/passes/reductions.h"
+
+namespace throng::engine {
+
+enum class Phase : std::uint64_t { kStart, kStep, kDraw, kBake };
+
+// The key of one run of a pass for lib/random.glsl: a chain of SplitMix64 over the other arguments.
+std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
+                        std::uint64_t repetition);
+
+// The passes of one phase, in order.
+class PassSequence {
+ public:
+  PassSequence(const model::Compiler& compiler, Phase phase);
+
+  void Declare(const SizeContext& sizes, Layout& layout) const;
+  void Record(PassContext context, std::uint64_t seed, std::uint64_t step,
+              const std::function<void()>& after_each = nullptr) const;
+
+ private:
+  Phase phase_;
+  const google::protobuf::RepeatedPtrField<v1::Pass>& declared_;
+  std::vector<std::unique_ptr<Pass>> passes_;
+};
+
+// A model compiled for a device. It never changes, so all of the model's simulations share it.
+struct Program {
+  // Takes a while, and may run on any thread. Throws Error if a kernel does not compile.
+  Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds = {},
+          model::TrustLevel trust = model::TrustLevel::kTrusted);
+
+  const v1::Manifest& manifest() const { return definition.manifest; }
+  const v1::Model& description() const { return definition.description(); }
+
+  SizeContext SizesFor(const model::Parameters& parameters) const;
+  // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
+  Layout StateLayout(const model::Parameters& parameters) const;
+  // What it holds besides, once it has been drawn.
+  Layout TextureLayout(const model::Parameters& parameters) const;
+
+  const gpu::Device& device;
+  const Limits limits;
+  const model::Definition definition;
+  const model::Compiler compiler;
+  const PassSequence start;
+  const PassSequence step;
+  const PassSequence draw;
+  const PassSequence bake;
+  const FollowCamera follow_camera;
+  const Reductions reductions;
+  const Population population;
+  const gpu::Kernel number_agents;
+  // Only for a model that reorders its agents.
+  const gpu::Kernel order_by_id;
+  const gpu::Kernel write_column;
+  const gpu::Kernel to_rgba;
+  const gpu::Kernel to_yuv;
+};
+
+}  // namespace throng::engine

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/base/reply.h"
+#include "server/runtime/gpu_thread.h"
+#include "server/runtime/history.h"
+#include "server/runtime/journal.h"
+#include "server/runtime/playback.h"
+#include "server/runtime/script.h"
+#include "server/simulation/reload.h"
+#include "server/simulation/simulation.h"
+
+namespace throng::engine {
+
+// Follows a simulation without changing it. It is called on the GPU thread.
+class Observer {
+ public:
+  enum class News {
+    kStepped,
+    // Parameters or state were changed, or it was reset.
+    kEdited,
+    // It began or ceased to play, or failed.
+    kStatus
+  };
+
+  virtual ~Observer() = default;
+
+  virtual void OnNews(News news) = 0;
+  // The simulation is gone, and nothing more follows.
+  virtual void OnEnd(const Error& reason) = 0;
+  // Called after each step is recorded, to add measurements to the same batch.
+  virtual void OnStep(const Simulation&, Batch&) {}
+  // While it is false, the simulation does not step.
+  virtual bool keeps_up() const { return true; }
+};
+
+// What to measure when describing a simulation.
+struct Detail {
+  bool stats = false;
+  bool hash = false;
+};
+
+struct StepJob {
+  std::uint64_t steps = 0;
+  Detail detail;
+  Reply<v1::Simulation> reply;
+  // Asked between batches.
+  std::function<bool()> cancelled;
+  // If set, the steps are timed, and it is given the timings of each batch.
+  std::function<void(const std::vector<gpu::Timing>&)> on_timings;
+};
+
+// What an edit replaces: an input or a grid, and the client's file if the data is from one.
+struct EditSource {
+  std::string input;
+  std::string path;
+};
+
+// A named simulation on a server: whether it plays, who waits for steps, and who watches. Use it
+// on the GPU thread only. A method that throws Error has changed nothing.
+class Runner : public std::enable_shared_from_this<Runner> {
+ public:
+  // Records the making of its first state into `commands`. It is paused.
+  Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lane,
+         gpu::CommandList& commands);
+  // Fails it if the batch, or one before it, turns out to have gone wrong on the device.
+  void WatchForFault(Batch& batch) {
+    WatchForFault(simulation_.ReadFault(batch.commands()), batch);
+  }
+
+  const std::string& name() const { return name_; }
+  const Simulation& simulation() const { return simulation_; }
+  Lane& lane() const { return *lane_; }
+  GpuThread& thread() const { return lane_->thread(); }
+  v1::Simulation Describe() const;
+  void Inspect(Detail detail, const Reply<v1::Simulation>& reply);
+  // Call it before drawing, so that the picture's own batch can be dropped.
+  void BakeTextures() const;
+  // Shows a problem to those who watch, until the next reset or reload.
+  void NoteMistake(const std::string& mistake);
+
+  // The reply is the simulation as the command left it. If the command gave the device real work,
+  // that comes only once the work is done, so that a client cannot queue more without end.
+  void Apply(const v1::Command& asked, const Reply<v1::Simulation>& reply,
+             const Observer* sender = nullptr);
+  v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
+  // Releases the pointer, unless someone else has used it since.
+  void ReleasePointerOf(const Observer* sender);
+  // For changes that are too large to be a command. A new recording starts after one.
+  void Edit(const EditSource& source,
+            const std::function<void(Simulation&, gpu::CommandList&)>& edit);
+
+  // Replaces the model. A new recording starts after it.
+  ReloadReport Reload(Revision revision);
+  void NoteRefusedReload(std::string reason);
+
+  // A checkpoint of the present state, or the recording that leads to it.
+  void Save(bool recording, const Reply<Archive>& reply);
+  // The scene that leads to the present state.
+  v1::Scene History() const { return history_.Tell(simulation_); }
+  // The scene that starts as a reset would, with the files that it was started with.
+  v1::Scene PresentScene() const;
+  // Grows whenever a checkpoint would differ.
+  std::uint64_t revision() const { return revision_; }
+
+  // For its description: until when it is kept, now that its lease has run out.
+  void set_kept_until(std::optional<Clock::time_point> time) { kept_until_ = time; }
+
+  void Play(std::optional<double> rate);
+  void Pause();
+  void Step(StepJob job);
+
+  // The observer is dropped when its owner lets go of it.
+  void Attach(const std::shared_ptr<Observer>& observer) { observers_.push_back(observer); }
+  // Fails every waiting call and ends every observer.
+  void End(const Error& reason);
+
+  // Whether steps are waiting for the device.
+  bool behind() const {
+    return !jobs_.empty() || (playback_.playing() && playback_.next() <= Clock::now());
+  }
+
+  // For the scheduler: when it next has steps to submit, if at all.
+  std::optional<Clock::time_point> NextStepTime();
+  // Submits the steps that are due, or as many as should fit in a batch, and at least one.
+  // `on_done` runs when there may be room for more.
+  void SubmitSteps(const std::function<void()>& on_done);
+
+ private:
+  v1::Simulation::State State(std::size_t jobs) const;
+  // Makes the change to a copy, which takes the simulation's place unless that throws.
+  void Change(const std::function<void(Simulation&, Batch&)>& change);
+  void WatchForFault(KernelFault fault, Batch& batch);
+  // Adds a command that has been applied to the recording and the history.
+  void Remember(const v1::Command& stamped);
+  // Returns whether there were any.
+  bool ObeyScript(Batch& batch);
+  void BeginRecordingHere();
+  // Returns whether the scene changed anything on the way.
+  bool RecordSteps(std::uint64_t steps, Batch& batch);
+  void RecordDescription(Detail detail, Batch& batch, const Reply<v1::Simulation>& reply) const;
+  void LookForMistake(Batch& batch);
+  // Forgets what belongs to the run so far.
+  void StartOver();
+  void RecordAnswer(const StepJob& job, Batch& batch);
+  void AbortJobs(const Error& reason);
+  void Fail(const std::string& reason);
+  void CheckMotion() const;
+  void RequireSound() const;
+  void Announce(Observer::News news);
+  std::vector<std::shared_ptr<Observer>> LiveObservers();
+
+  std::string name_;
+  Simulation simulation_;
+  std::shared_ptr<Lane> lane_;
+  Script script_;
+  engine::History history_;
+  // Nothing if there was no memory for the state that it would start from.
+  std::optional<Journal> journal_;
+  std::uint64_t revision_ = 0;
+  Playback playback_;
+  std::optional<Clock::time_point> kept_until_;
+  std::deque<StepJob> jobs_;
+  std::vector<std::weak_ptr<Observer>> observers_;
+  // Empty unless it has failed.
+  std::string failure_;
+  std::string mistake_;
+  std::string reload_error_;
+  std::uint64_t reloads_ = 0;
+  const Observer* pointer_sender_ = nullptr;
+  // From the latest batch. The first batch has one step, and each may double the last.
+  Seconds step_cost_{1};
+  std::uint64_t last_batch_steps_ = 1;
+  // Submitted, and not done.
+  std::uint64_t step_batches_ = 0;
+};
+
+}  // namespace throng::engine

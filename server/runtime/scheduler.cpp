@@ -1,0 +1,256 @@
+#include "server/runtime/scheduler.h"
+
+#include <algorithm>
+#include <cctype>
+#include <utility>
+
+#include "server/base/counters.h"
+#include "server/base/log.h"
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+constexpr double kLongestLease = 1e7;
+constexpr Seconds kKeepingTime = std::chrono::hours(24);
+
+void CheckName(const std::string& name) {
+  const auto allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
+  };
+  if (name.size() > 64 || !std::ranges::all_of(name, allowed)) {
+    throw Invalid("a simulation's name must be up to 64 letters, digits, '.', '_' and '-', not {}",
+                  Quoted(name));
+  }
+}
+
+Error ShuttingDown() { return {Error::Code::kShutdown, "the server is shutting down"}; }
+
+}  // namespace
+
+bool Scheduler::Entry::IsAbandoned() const {
+  if (!kept) return false;
+  const v1::Simulation::State state = runner->Describe().state();
+  return state != v1::Simulation::STATE_PLAYING && state != v1::Simulation::STATE_STEPPING;
+}
+
+Scheduler::~Scheduler() {
+  thread_.Stop();
+  counters.simulations -= entries_.size();
+}
+
+void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::Simulation> reply) {
+  Post(reply.fail, [this, name, lease, reply, start = std::move(start)]() mutable {
+    const std::string& model = start.program->description().name();
+    if (name.empty()) name = FreeName(model);
+    CheckName(name);
+    if (entries_.contains(name)) {
+      throw Error(Error::Code::kExists, "there already is a simulation named '{}'", name);
+    }
+    const double seconds = lease.time.count();
+    if (!(seconds >= 0 && seconds <= kLongestLease)) {
+      throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, seconds);
+    }
+    const bool full = entries_.size() >= limits_.simulations;
+    if (full &&
+        std::ranges::none_of(entries_, [](const auto& it) { return it.second->IsAbandoned(); })) {
+      throw Error(Error::Code::kTooLarge,
+                  "this server holds {} simulations, and its limit is {}; delete one first",
+                  entries_.size(), limits_.simulations);
+    }
+    std::shared_ptr<Runner> runner;
+    const auto lane = std::make_shared<Lane>(thread_, name);
+    lane->Submit([&](Batch& batch) {
+      runner = std::make_shared<Runner>(name, start, lane, batch.commands());
+      runner->WatchForFault(batch);
+    });
+    // Only now is it certain that the room will be used.
+    if (full) DeleteKept(0);
+    entries_[name] =
+        std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease.time), ++serials_});
+    ++counters.simulations;
+    if (seconds > 0) WatchLease(name);
+    log::Info("created the simulation '{}' of {}", name, model);
+    reply.succeed(runner->Describe());
+  });
+}
+
+void Scheduler::Delete(std::string name, Reply<std::monostate> reply) {
+  Post(reply.fail, [=, this] {
+    Remove(name, {Error::Code::kNotFound, "the simulation {} was deleted", Quoted(name)});
+    reply.succeed({});
+  });
+}
+
+void Scheduler::RenewLease(std::string name, Reply<std::monostate> reply) {
+  Post(reply.fail, [=, this] {
+    Entry& entry = Find(name);
+    entry.lease_end = After(Clock::now(), entry.lease.time);
+    if (std::exchange(entry.kept, false)) {
+      entry.runner->set_kept_until(std::nullopt);
+      WatchLease(name);
+    }
+    reply.succeed({});
+  });
+}
+
+void Scheduler::List(Reply<std::vector<v1::Simulation>> reply) {
+  Post(reply.fail, [=, this] {
+    std::vector<v1::Simulation> simulations;
+    simulations.reserve(entries_.size());
+    for (const auto& [name, entry] : entries_) simulations.push_back(entry->runner->Describe());
+    reply.succeed(std::move(simulations));
+  });
+}
+
+void Scheduler::With(std::string name, OnFailure fail, std::function<void(Runner&)> work) {
+  Post(std::move(fail), [this, name, work = std::move(work)] { work(*Find(name).runner); }, name);
+}
+
+void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::string& spared) {
+  thread_.Post([this, spared, fail = std::move(fail), work = std::move(work)] {
+    Attempt(fail, [&] {
+      if (closed_) throw ShuttingDown();
+      try {
+        work();
+      } catch (const NoRoom& lack) {
+        if (!DeleteKept(lack.bytes(), spared)) throw;
+        // Its memory is free only once the device has finished the slices that it has now.
+        std::make_shared<Lane>(thread_, "")->Submit([&](Batch& batch) {
+          batch.Then([=, this] { Post(fail, work, spared); });
+        });
+      }
+    });
+    SubmitDueSteps();
+  });
+}
+
+void Scheduler::Wake() {
+  thread_.Post([this] { SubmitDueSteps(); });
+}
+
+void Scheduler::Close() {
+  thread_.Post([this] {
+    closed_ = true;
+    for (const auto& [name, entry] : entries_) {
+      entry->runner->End(ShuttingDown());
+      // Only lasting simulations are saved, so only their steps are worth finishing.
+      if (entry->lease.time.count() > 0) entry->runner->lane().Close(ShuttingDown());
+    }
+  });
+}
+
+void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
+  thread_.Post([=, this] {
+    std::vector<Lasting> lasting;
+    for (const auto& [name, entry] : entries_) {
+      if (entry->lease.time.count() > 0) continue;
+      const bool failed = entry->runner->Describe().state() == v1::Simulation::STATE_FAILED;
+      lasting.push_back({name, entry->serial, entry->runner->revision(), failed});
+    }
+    reply.succeed(std::move(lasting));
+  });
+}
+
+void Scheduler::Checkpoint(Lasting simulation, Reply<Archive> reply) {
+  thread_.Post([=, this] {
+    Attempt(reply.fail, [&] {
+      const Entry& entry = Find(simulation.name);
+      if (entry.serial != simulation.serial) throw Error(Error::Code::kNotFound, "it was deleted");
+      entry.runner->Save(/*recording=*/false, reply);
+    });
+  });
+}
+
+void Scheduler::OnDeleted(std::function<void()> on_deleted) {
+  thread_.Post([this, on_deleted = std::move(on_deleted)] { on_deleted_ = on_deleted; });
+}
+
+Scheduler::Entry& Scheduler::Find(const std::string& name) {
+  if (const auto found = entries_.find(name); found != entries_.end()) return *found->second;
+  std::vector<std::string> names;
+  names.reserve(entries_.size());
+  for (const auto& [known, entry] : entries_) names.push_back(known);
+  throw Error(Error::Code::kNotFound, "{}", UnknownName("simulation", name, names));
+}
+
+// The count starts at random, so that a client which comes back, even after a restart, does not
+// reach someone else's simulation.
+std::string Scheduler::FreeName(const std::string& model) {
+  std::string name;
+  while (name.empty() || entries_.contains(name))
+    name = fmt::format("{}-{:06x}", model, ++name_count_);
+  return name;
+}
+
+void Scheduler::Remove(const std::string& name, const Error& reason) {
+  Runner& runner = *Find(name).runner;
+  runner.End(reason);
+  runner.lane().Close(reason);
+  log::Info("{}", reason.what());
+  entries_.erase(name);
+  --counters.simulations;
+  if (on_deleted_) on_deleted_();
+}
+
+void Scheduler::WatchLease(const std::string& name) {
+  const std::shared_ptr<Entry>& entry = entries_.at(name);
+  thread_.PostAt(entry->lease_end,
+                 [this, name, weak = std::weak_ptr(entry), timer = ++entry->lease_timers] {
+                   const std::shared_ptr<Entry> watched = weak.lock();
+                   if (!watched || watched->lease_timers != timer) return;
+                   Clock::now() < watched->lease_end ? WatchLease(name) : EndLease(name);
+                 });
+}
+
+void Scheduler::EndLease(const std::string& name) {
+  Entry& entry = Find(name);
+  if (entry.IsAbandoned() || !entry.lease.keeps) {
+    return Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
+  }
+  log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
+  entry.kept = true;
+  entry.lease_end = After(Clock::now(), kKeepingTime);
+  entry.runner->set_kept_until(entry.lease_end);
+  entry.runner->Pause();
+  WatchLease(name);
+}
+
+bool Scheduler::DeleteKept(std::uint64_t bytes, const std::string& spared) {
+  const Entry* oldest = nullptr;
+  std::uint64_t kept_bytes = 0;
+  for (const auto& [name, entry] : entries_) {
+    if (!entry->IsAbandoned() || name == spared) continue;
+    kept_bytes += entry->runner->Describe().memory_bytes();
+    if (!oldest || entry->lease_end < oldest->lease_end) oldest = entry.get();
+  }
+  if (!oldest || kept_bytes < bytes) return false;
+  const std::string name = oldest->runner->name();
+  Remove(name, {Error::Code::kNotFound,
+                "the simulation '{}' was deleted to make room, for its lease had run out", name});
+  return true;
+}
+
+void Scheduler::SubmitDueSteps() {
+  if (closed_) return;
+  for (const auto& [name, entry] : entries_) {
+    while (const std::optional<Clock::time_point> time = entry->runner->NextStepTime()) {
+      if (*time > Clock::now()) {
+        WakeAt(*time);
+        break;
+      }
+      entry->runner->SubmitSteps([this] { SubmitDueSteps(); });
+    }
+  }
+}
+
+void Scheduler::WakeAt(Clock::time_point time) {
+  if (time >= alarm_) return;
+  alarm_ = time;
+  thread_.PostAt(time, [this, time] {
+    if (alarm_ == time) alarm_ = Clock::time_point::max();
+    SubmitDueSteps();
+  });
+}
+
+}  // namespace throng::engine

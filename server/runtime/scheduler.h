@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "server/base/reply.h"
+#include "server/runtime/gpu_thread.h"
+#include "server/runtime/runner.h"
+
+namespace throng::engine {
+
+// How long a simulation lives without word from its client.
+struct Lease {
+  // 0 never runs out.
+  Seconds time{};
+  // Whether the simulation is then paused and kept for a while, and not deleted at once.
+  bool keeps = false;
+};
+
+// Holds a server's simulations, and submits their steps as they fall due. Any thread may call it,
+// and no call blocks.
+class Scheduler {
+ public:
+  // A simulation that is meant to outlive the server: one without a lease.
+  struct Lasting {
+    std::string name;
+    // Tells it from others that have had its name.
+    std::uint64_t serial = 0;
+    std::uint64_t revision = 0;
+    // It has no state worth saving.
+    bool failed = false;
+  };
+
+  Scheduler(const gpu::Device& device, const Limits& limits) : limits_(limits), thread_(device) {}
+  ~Scheduler();
+
+  // With an empty name it picks one.
+  void Create(std::string name, Archive start, Lease lease, Reply<v1::Simulation> reply);
+  void Delete(std::string name, Reply<std::monostate> reply);
+  void RenewLease(std::string name, Reply<std::monostate> reply);
+  void List(Reply<std::vector<v1::Simulation>> reply);
+
+  // Runs `work` on the GPU thread. `fail` gets what it throws, or that there is no such simulation.
+  void With(std::string name, OnFailure fail, std::function<void(Runner&)> work);
+  // Runs `work` on the GPU thread, and then looks for steps to do. If it throws NoRoom and deleting
+  // kept simulations other than `spared` can help, it is run again.
+  void Post(OnFailure fail, std::function<void()> work, const std::string& spared = {});
+  // Looks for steps to do, since something that held a simulation up has changed.
+  void Wake();
+
+  // For work that Post runs.
+  GpuThread& thread() { return thread_; }
+
+  Seconds stall() const { return thread_.stall(); }
+  std::string occupant() const { return thread_.occupant(); }
+  void OnDeviceLost(std::function<void()> on_lost) { thread_.OnDeviceLost(std::move(on_lost)); }
+
+  // Stops every simulation, ends its calls, and refuses all later requests but those below.
+  void Close();
+
+  void ListLasting(Reply<std::vector<Lasting>> reply);
+  void Checkpoint(Lasting simulation, Reply<Archive> reply);
+  // `on_deleted` runs on the GPU thread.
+  void OnDeleted(std::function<void()> on_deleted);
+
+ private:
+  struct Entry {
+    std::shared_ptr<Runner> runner;
+    Lease lease;
+    // Once it is kept, the end of that.
+    Clock::time_point lease_end;
+    std::uint64_t serial = 0;
+    bool kept = false;
+    // Counts the timers that have watched the lease. Only the latest acts.
+    std::uint64_t lease_timers = 0;
+
+    // Whether it is kept, and nobody has set it going again.
+    bool IsAbandoned() const;
+  };
+
+  Entry& Find(const std::string& name);
+  std::string FreeName(const std::string& model);
+  void Remove(const std::string& name, const Error& reason);
+  void WatchLease(const std::string& name);
+  void EndLease(const std::string& name);
+  // Deletes the abandoned simulation that was kept first, unless even all of them would not free
+  // that many bytes. Returns whether it did.
+  bool DeleteKept(std::uint64_t bytes, const std::string& spared = {});
+  void SubmitDueSteps();
+  void WakeAt(Clock::time_point time);
+
+  Limits limits_;
+  std::map<std::string, std::shared_ptr<Entry>> entries_;
+  std::function<void()> on_deleted_;
+  std::uint64_t serials_ = 0;
+  std::uint64_t name_count_ = std::random_device()() >> 8;
+  bool closed_ = false;
+  Clock::time_point alarm_ = Clock::time_point::max();
+  GpuThread thread_;
+};
+
+}  // namespace throng::engine

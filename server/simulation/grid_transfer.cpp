@@ -1,0 +1,76 @@
+#include "server/simulation/grid_transfer.h"
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+gpu::Image ImageOf(const Simulation& simulation, std::string_view name,
+                   gpu::CommandList& commands) {
+  const v1::Grid& grid = GetNamed(simulation.program()->description().grids(), name, "grid");
+  return simulation.Record(commands).state.image("grid_" + grid.name());
+}
+
+std::uint32_t ChannelsOf(const gpu::ImageShape& shape) {
+  return shape.layers > 0 ? shape.layers : gpu::BytesPerTexel(shape.format) / 4;
+}
+
+// The device keeps layers one after another, where clients see them as channels.
+std::size_t StoredIndex(const gpu::ImageShape& shape, std::size_t value) {
+  if (shape.layers <= 1) return value;
+  return value % shape.layers * shape.width * shape.height + value / shape.layers;
+}
+
+}  // namespace
+
+GridSnapshot::GridSnapshot(const Simulation& simulation, std::string_view grid,
+                           gpu::CommandList& commands) {
+  const gpu::Image image = ImageOf(simulation, grid, commands);
+  shape_ = image.shape();
+  values_ = commands.Read(image);
+}
+
+std::uint32_t GridSnapshot::channels() const { return ChannelsOf(shape_); }
+
+std::string GridSnapshot::Slice(std::size_t first_value, std::size_t count) const {
+  const auto words = values_.contents<std::uint32_t>();
+  std::string data(4 * count, '\0');
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(&data[4 * i], &words[StoredIndex(shape_, first_value + i)], 4);
+  }
+  return data;
+}
+
+void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
+               gpu::CommandList& commands) {
+  const gpu::Image image = ImageOf(simulation, grid, commands);
+  const gpu::ImageShape& shape = image.shape();
+  const std::uint32_t channels = ChannelsOf(shape);
+  const auto& when = GetNamed(simulation.program()->description().grids(), grid, "grid").when();
+  if (!simulation.sizes().parameters.IsOn(when)) {
+    throw Invalid("the grid '{}' is not in use; set {}=true first", grid, when);
+  }
+  if (data.size() != shape.bytes()) {
+    throw Invalid("the grid '{}' has {}x{} texels of {} values, so it takes {} bytes, not {}", grid,
+                  shape.width, shape.height, channels, shape.bytes(), data.size());
+  }
+  const gpu::Buffer staging(simulation.program()->device, data.size(), gpu::Memory::kUpload);
+  const auto words = staging.contents<std::uint32_t>();
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &data[4 * i], 4);
+    if (shape.format != gpu::Format::kUint && !std::isfinite(std::bit_cast<float>(word))) {
+      throw Invalid("the grid '{}' takes finite numbers, not {} at texel ({}, {})", grid,
+                    std::bit_cast<float>(word), i / channels % shape.width,
+                    i / channels / shape.width);
+    }
+    words[StoredIndex(shape, i)] = word;
+  }
+  simulation.WriteGrid(std::string(grid), staging, commands);
+}
+
+}  // namespace throng::engine

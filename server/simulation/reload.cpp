@@ -1,0 +1,186 @@
+#include "server/simulation/reload.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "server/base/names.h"
+
+namespace throng::engine {
+namespace {
+
+using google::protobuf::Value;
+using model::Parameters;
+using model::Values;
+
+bool Differ(const Value& a, const Value& b) {
+  return a.SerializeAsString() != b.SerializeAsString();
+}
+
+// `base`, with those of the values that are valid for it. `refusals` gets why the others are not.
+Parameters WithValid(const Parameters& base, const Values& values,
+                     std::vector<std::string>& refusals) {
+  Values merged = base.values();
+  for (const auto& [key, value] : values) merged[key] = value;
+  while (true) {
+    try {
+      return base.With(merged);
+    } catch (const model::KeyError& error) {
+      refusals.push_back(
+          fmt::format("the value set for {} is dropped: {}", error.key(), error.what()));
+      merged.erase(error.key());
+    }
+  }
+}
+
+Values ChangedValues(const v1::Model& model, const v1::Scene& scene) {
+  Values changed;
+  const Values preset = Parameters(model, scene.preset()).values();
+  for (const auto& [key, value] : scene.params()) {
+    if (Differ(value, preset.at(key))) changed[key] = value;
+  }
+  return changed;
+}
+
+std::string ChangeThatNeedsReset(const v1::Model& model, const Values& before,
+                                 const Values& after) {
+  for (const v1::Parameter& parameter : model.parameters()) {
+    if (!parameter.needs_reset()) continue;
+    for (const std::string& key : model::KeysOf(model, parameter.name(), parameter.per())) {
+      if (before.contains(key) && Differ(before.at(key), after.at(key))) {
+        return fmt::format("{} has changed, and needs a reset", key);
+      }
+    }
+  }
+  return {};
+}
+
+// By resource. A float and a uint have one shape, so the layout cannot tell them apart.
+std::map<std::string, v1::DataType> TypesOf(const v1::Manifest& manifest) {
+  std::map<std::string, v1::DataType> types;
+  for (const auto& field : manifest.model().fields()) types["field_" + field.name()] = field.type();
+  for (const auto& grid : manifest.model().grids()) types["grid_" + grid.name()] = grid.type();
+  for (const auto& table : manifest.tables()) types["table_" + table.name()] = table.type();
+  return types;
+}
+
+// Why the old state cannot serve the new model with these parameters. Empty if it can.
+std::string Misfit(const Simulation& old, const Program& program, const Parameters& running) {
+  const Program& was = *old.program();
+  const SizeContext before = old.sizes();
+  const SizeContext after = program.SizesFor(running);
+  if (before.world.size != after.world.size || before.world.origin != after.world.origin) {
+    return "the world has changed";
+  }
+  if (was.population.varies() != program.population.varies() ||
+      before.capacity() != after.capacity()) {
+    return "the room for agents has changed";
+  }
+  if (program.description().species_size() < was.description().species_size()) {
+    return "there are fewer species";
+  }
+  const Layout old_layout = was.StateLayout(before.parameters);
+  const Layout new_layout = program.StateLayout(running);
+  const auto old_types = TypesOf(was.manifest());
+  for (const auto& [name, type] : TypesOf(program.manifest())) {
+    const std::size_t split = name.find('_');
+    const std::string thing =
+        fmt::format("the {} '{}'", name.substr(0, split), name.substr(split + 1));
+    const auto known = old_types.find(name);
+    if (known == old_types.end()) {
+      // The start passes know only the first agents.
+      if (program.population.varies() && name.starts_with("field_")) return thing + " is new";
+    } else if (known->second != type || old_layout.at(name).shape != new_layout.at(name).shape) {
+      return thing + " has changed its type or size";
+    }
+  }
+  return {};
+}
+
+bool TakesAgents(const v1::Manifest& manifest, const Simulation& old) {
+  const std::vector<ColumnPlace> before = ColumnsOf(old.program()->manifest());
+  const std::vector<ColumnPlace> after = ColumnsOf(manifest);
+  return std::ranges::all_of(old.inputs().agents()->source.columns(), [&](const auto& column) {
+    const ColumnPlace* place = FindNamed(after, column);
+    return place && place->integer == GetNamed(before, column, "column").integer;
+  });
+}
+
+bool TakesInputs(const v1::Manifest& manifest, const Simulation& old) {
+  return std::ranges::all_of(old.inputs().all(), [&](const auto& given) {
+    if (given.first == kAgentsInput) return TakesAgents(manifest, old);
+    const v1::Input* input = FindNamed(manifest.model().inputs(), given.first);
+    return input && input->type() == GetInput(old.program()->description(), given.first).type();
+  });
+}
+
+// Starts from the scene, with inputs that may have come from files.
+Simulation StartWith(const Inputs& inputs, const Revision& revision, const v1::Scene& scene,
+                     gpu::CommandList& commands) {
+  if (inputs.all().empty()) return {revision.program, scene, commands};
+  Snapshot blank{.inputs = inputs};
+  *blank.state.mutable_params() = scene.params();
+  Simulation next(revision.program, scene, commands, &blank);
+  v1::Command restart;
+  restart.mutable_restart();
+  next.Apply(restart, commands);
+  return next;
+}
+
+// The old state, without what the new model has no place for.
+Snapshot Inheritance(const Simulation& old, const Program& program, const Parameters& running,
+                     gpu::CommandList& commands) {
+  const std::shared_ptr<const Snapshot> whole = old.TakeSnapshot(commands);
+  const Layout layout = program.StateLayout(running);
+  Snapshot part{.state = whole->state, .inputs = whole->inputs};
+  *part.state.mutable_params() = running.values();
+  part.state.clear_arrays();
+  for (int i = 0; i < whole->state.arrays_size(); ++i) {
+    if (!layout.contains(whole->state.arrays(i).name())) continue;
+    *part.state.add_arrays() = whole->state.arrays(i);
+    part.contents.push_back(whole->contents[i]);
+  }
+  part.state.clear_presses();
+  for (const v1::Press& press : whole->state.presses()) {
+    if (FindNamed(program.description().tools(), press.pointer().tool()))
+      *part.state.add_presses() = press;
+  }
+  return part;
+}
+
+}  // namespace
+
+Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandList& commands,
+                  ReloadReport& report) {
+  const Program& program = *revision.program;
+  const v1::Model& model = program.description();
+  v1::Scene scene = old.Scene();
+  const Values changed = ChangedValues(old.program()->description(), scene);
+  if (!FindNamed(model.presets(), scene.preset())) scene.clear_preset();
+  const Parameters chosen = WithValid(Parameters(model, scene.preset()), changed, report.warnings);
+  std::vector<std::string> told_already;
+  const Parameters running = WithValid(chosen, old.sizes().parameters.values(), told_already);
+
+  std::string& reason = report.restart_reason = revision.restart_reason;
+  if (reason.empty()) reason = ChangeThatNeedsReset(model, scene.params(), chosen.values());
+  if (reason.empty()) reason = Misfit(old, program, running);
+  *scene.mutable_source() = revision.source;
+  *scene.mutable_params() = chosen.values();
+  scene.clear_inputs();
+  scene.clear_reading();
+  if (!TakesInputs(program.manifest(), old)) {
+    reason = "the inputs have changed, so those that were given are dropped";
+    return StartWith({}, revision, scene, commands);
+  }
+  if (!reason.empty()) return StartWith(old.inputs(), revision, scene, commands);
+
+  const Snapshot snapshot = Inheritance(old, program, running, commands);
+  Simulation next(revision.program, scene, commands, &snapshot);
+  next.ContinueRunOf(old);
+  v1::Command catch_up;
+  *catch_up.mutable_parameters()->mutable_params() = scene.params();
+  next.Apply(catch_up, commands);
+  return next;
+}
+
+}  // namespace throng::engine

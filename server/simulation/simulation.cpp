@@ -1,0 +1,438 @@
+#include "server/simulation/simulation.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <boost/container_hash/hash.hpp>
+#include <tuple>
+#include <utility>
+
+#include "server/base/error.h"
+#include "server/base/names.h"
+#include "server/program/motion.h"
+#include "server/program/scene_origins.h"
+
+namespace throng::engine {
+namespace {
+
+// JSON clients hold whole numbers exactly up to here.
+constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
+
+std::atomic<std::uint64_t> runs_begun = 0;
+
+// Stays the same until some value is about doubled or halved.
+std::uint64_t HashOfMagnitudes(const std::vector<std::uint32_t>& words) {
+  std::size_t hash = 0;
+  for (const std::uint32_t word : words) {
+    // A float's exponent, or a small whole number's length.
+    boost::hash_combine(hash, word >> 23 != 0 ? word >> 23 : std::bit_width(word));
+  }
+  return hash;
+}
+
+model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
+  const auto preset =
+      Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
+  return WithBlame(preset, scene.params(), scene, "params");
+}
+
+bool FitsGrids(const std::map<std::string, gpu::Buffer>& grids, const Storage& storage) {
+  return std::ranges::all_of(grids, [&](const auto& grid) {
+    return storage.image("grid_" + grid.first).shape().bytes() == grid.second.size();
+  });
+}
+
+}  // namespace
+
+Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
+                       gpu::CommandList& commands, const Snapshot* snapshot)
+    : program_(std::move(program)),
+      preset_(scene.preset().empty() ? "default" : scene.preset()),
+      chosen_(ParametersOf(scene, program_->description())),
+      running_(chosen_),
+      timeline_(*program_, scene, chosen_),
+      seed_(scene.seed()),
+      step_(scene.start_step()) {
+  if (step_ > kLastStartStep) {
+    throw Invalid("start_step must be from 0 to {}, not {}", kLastStartStep, step_);
+  }
+  scene_.set_model(program_->description().name());
+  scene_.set_start_step(step_);
+  if (scene.has_source()) *scene_.mutable_source() = scene.source();
+  if (scene.has_camera()) *scene_.mutable_camera() = scene.camera();
+  if (!timeline_.implied().params().empty()) *scene_.add_keyframes() = timeline_.implied();
+  scene_.mutable_keyframes()->MergeFrom(scene.keyframes());
+  if (snapshot) {
+    Restore(*snapshot, commands);
+  } else {
+    inputs_ = Inputs(program_->description(), scene, sizes().world);
+    Restart(chosen_.With(inputs_.Switches(program_->description())), commands);
+  }
+}
+
+// Keyframes may take a speed down to nothing, or up from it, so the greatest to come counts.
+void Simulation::CheckMotion() const {
+  Motion fastest = MotionIn(*program_, running_);
+  if (fastest.resolved() && fastest.speed > 0) return;
+  for (const v1::Keyframe& keyframe : scene_.keyframes()) {
+    if (keyframe.step() <= step_) continue;
+    const Motion motion = MotionIn(*program_, running_.With(timeline_.ValuesAt(keyframe.step())));
+    if (motion.speed > fastest.speed) fastest = motion;
+  }
+  fastest.Check();
+}
+
+void Simulation::CheckMotionAfter(const v1::Command& command) const {
+  // One that was loaded in such a state can still be changed.
+  if (!command.has_parameters() || !MotionIn(*program_, running_).resolved()) return;
+  const model::Parameters chosen = ChosenAfter(command.parameters());
+  MotionIn(*program_, chosen).Check();
+  if (!command.parameters().reset()) MotionIn(*program_, chosen.UntilReset(running_)).Check();
+}
+
+v1::Command Simulation::MadeWhole(v1::Command command) const {
+  if (command.parameters().preset().empty()) return command;
+  const model::Parameters chosen = ChosenAfter(command.parameters());
+  if (!chosen.NamesThatDiffer(chosen.UntilReset(running_)).empty()) {
+    command.mutable_parameters()->set_reset(true);
+  }
+  return command;
+}
+
+void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
+  if (command.has_parameters()) {
+    SetParameters(command.parameters(), commands);
+  } else if (command.has_pointer()) {
+    UsePointer(command, commands);
+  } else if (command.has_restart()) {
+    // Allocation can fail, so it comes before the seed changes.
+    Adopt(chosen_, commands);
+    if (command.restart().has_seed()) seed_ = command.restart().seed();
+    Restart(chosen_, commands);
+  } else {
+    throw Invalid("a command needs one of parameters, pointer and restart");
+  }
+}
+
+bool Simulation::Enables(const v1::Command& command) const {
+  const v1::Tool* tool = FindNamed(program_->description().tools(), command.pointer().tool());
+  return tool != nullptr && !chosen_.IsOn(tool->enables());
+}
+
+void Simulation::UsePointer(const v1::Command& command, gpu::CommandList& commands) {
+  const v1::Model& model = program_->description();
+  PointerQueue pointer = pointer_;
+  pointer.Apply(model, command.pointer());
+  if (Enables(command)) {
+    v1::ParameterChange change;
+    const v1::Tool& tool = GetNamed(model.tools(), command.pointer().tool(), "tool");
+    (*change.mutable_params())[tool.enables()].set_bool_value(true);
+    SetParameters(change, commands);
+  }
+  pointer_ = std::move(pointer);
+}
+
+model::Parameters Simulation::ChosenAfter(const v1::ParameterChange& change) const {
+  if (change.preset().empty()) return chosen_.With(change.params());
+  // A preset does not switch off what the user has loaded.
+  const v1::Model& model = program_->description();
+  return model::Parameters(model, change.preset())
+      .With(inputs_.Switches(model))
+      .With(change.params());
+}
+
+void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
+  const model::Parameters chosen = ChosenAfter(change);
+  // A size that the device cannot hold is refused now, not at some later reset.
+  storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
+  CheckTextures(chosen);
+
+  if (change.reset()) {
+    Restart(chosen, commands);
+  } else {
+    const std::uint32_t old_count = sizes().agents();
+    const model::Parameters running = chosen.UntilReset(running_);
+    // Agents come and go at the end of the id order.
+    if (running.Size("agents") != old_count) OrderById(commands);
+    const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
+    Adopt(running, commands);
+    inputs_.Write(*program_, Record(commands), before);
+    if (opening_ && ((opening_->agents && sizes().agents() != old_count) ||
+                     !FitsGrids(opening_->grids, storage_))) {
+      opening_.reset();
+    }
+    if (sizes().agents() > old_count) {
+      NumberAgents(old_count, commands);
+      Start(old_count, {}, commands);
+    }
+    chosen_ = chosen;
+  }
+  if (!change.preset().empty()) preset_ = change.preset();
+}
+
+void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
+  const model::Parameters first = parameters.With(timeline_.ValuesAt(scene_.start_step()));
+  Opening given;
+  if (const GivenInput* file = inputs_.agents()) {
+    try {
+      given.agents.emplace(*program_, UploadOf(*file, program_->manifest()), first);
+    } catch (const CellError& cell) {
+      throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
+    }
+  }
+  Populate(first, given, commands);
+  chosen_ = first;
+  pointer_.Restart();
+  opening_ = std::move(given);
+}
+
+// State that the snapshot lacks, because the model has gained it since, keeps its starting value.
+void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
+  inputs_ = snapshot.inputs;
+  Populate(model::Parameters(program_->description()).With(snapshot.state.params()), {}, commands);
+  OrderById(commands);
+  snapshot.Restore(storage_, commands);
+  program_->population.Resume(Record(commands));
+  step_ = snapshot.state.step();
+  mutations_ = snapshot.state.mutations();
+  pointer_.Restore(program_->description(), snapshot.state);
+}
+
+void Simulation::Populate(const model::Parameters& parameters, const Opening& given,
+                          gpu::CommandList& commands) {
+  storage_.Clear(commands);
+  Adopt(parameters, commands);
+  textures_ = {};
+  step_ = scene_.start_step();
+  run_ = ++runs_begun;
+  inputs_.Write(*program_, Record(commands));
+  StartAgents(given, /*all_passes=*/true, commands);
+}
+
+void Simulation::StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands) {
+  CountAgents(commands);
+  NumberAgents(0, commands);
+  if (given.agents) {
+    given.agents->WriteIds(Record(commands));
+    if (given.agents->size() < sizes().agents()) NumberAgents(given.agents->size(), commands);
+  }
+  program_->population.Begin(Record(commands));
+  Start(all_passes ? std::nullopt : std::optional<std::uint32_t>(0), given, commands);
+}
+
+void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
+  storage_.Fit(program_->device, program_->limits, program_->StateLayout(parameters), commands);
+  if (program_->TextureLayout(parameters) != program_->TextureLayout(running_)) textures_ = {};
+  running_ = parameters;
+  for (const bool look : {false, true}) {
+    const std::vector<std::uint32_t> words = running_.Pack(look);
+    commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
+    workloads_[look ? 1 : 0] = HashOfMagnitudes(words);
+  }
+  if (!program_->population.varies()) CountAgents(commands);
+}
+
+void Simulation::CountAgents(gpu::CommandList& commands) const {
+  const std::uint32_t count = sizes().agents();
+  const gpu::Groups groups = gpu::Folded(gpu::DivideUp(count, kAgentGroupSize));
+  const std::array population = {groups[0], groups[1], groups[2], count};
+  commands.Update(storage_.buffer("population"), gpu::BytesOf(population));
+}
+
+void Simulation::OrderById(gpu::CommandList& commands) const {
+  if (!model::ReordersAgents(program_->manifest())) return;
+  // What lies past the last live agent goes into checkpoints too.
+  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+    if (program_->population.varies()) storage_.Clear("sorted_" + field.name(), commands);
+  }
+  Record(commands).DispatchOverAgents(program_->order_by_id);
+  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+    commands.Copy(storage_.buffer("sorted_" + field.name()),
+                  storage_.buffer("field_" + field.name()));
+  }
+}
+
+void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
+  Record(commands).DispatchOverAgents(program_->number_agents, {first_slot});
+}
+
+// Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
+void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
+                       gpu::CommandList& commands) {
+  const auto impose = [&] {
+    for (const auto& [grid, texels] : given.grids) {
+      commands.Copy(texels, storage_.image("grid_" + grid));
+    }
+    if (!given.agents) return;
+    OrderById(commands);
+    given.agents->WriteFields(Record(commands));
+  };
+  impose();
+  PassContext context = Record(commands);
+  context.first_new_slot = first_new_slot;
+  context.swappable = &storage_;
+  program_->start.Record(context, seed_, 0, impose);
+}
+
+void Simulation::Step(gpu::CommandList& commands) {
+  opening_.reset();
+  PassContext context = Record(commands);
+  context.swappable = &storage_;
+  context.constants.pointer = pointer_.TakeStep();
+  program_->population.BeginStep(context);
+  for (const v1::Grid& grid : program_->description().grids()) {
+    if (grid.role() != v1::ROLE_SCRATCH || !running_.IsOn(grid.when())) continue;
+    commands.Label("clear " + grid.name());
+    storage_.Clear("grid_" + grid.name(), commands);
+  }
+  program_->step.Record(context, seed_, step_);
+  ++step_;
+  if (!animated()) return;
+  v1::ParameterChange change;
+  *change.mutable_params() = timeline_.ValuesAt(step_);
+  if (!change.params().empty()) SetParameters(change, commands);
+}
+
+Measurement Simulation::MeasureHash(gpu::CommandList& commands) const {
+  return program_->reductions.MeasureHash(Record(commands));
+}
+
+std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& commands) const {
+  const auto snapshot = std::make_shared<Snapshot>();
+  snapshot->state.set_step(step_);
+  snapshot->state.set_mutations(mutations_);
+  *snapshot->state.mutable_params() = running_.values();
+  pointer_.Save(program_->description(), snapshot->state);
+  OrderById(commands);
+  snapshot->inputs = inputs_;
+  snapshot->Take(storage_, commands);
+  return snapshot;
+}
+
+v1::Scene Simulation::Scene() const {
+  v1::Scene scene = scene_;
+  scene.set_preset(preset_);
+  scene.set_seed(seed_);
+  *scene.mutable_params() = chosen_.values();
+  inputs_.AddTo(scene, program_->SizesFor(chosen_).world);
+  return scene;
+}
+
+std::optional<v1::Pointer> Simulation::HeldPointer() const {
+  v1::State state;
+  pointer_.Save(program_->description(), state);
+  if (state.presses().empty() || state.presses().rbegin()->pointer().steps() > 0)
+    return std::nullopt;
+  return state.presses().rbegin()->pointer();
+}
+
+KernelFault Simulation::ReadFault(gpu::CommandList& commands) const {
+  return {definition(), commands.Read(storage_.buffer("fault"))};
+}
+
+v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
+  v1::Command command;
+  model::Values& values = *command.mutable_parameters()->mutable_params();
+  values = chosen_.Mutation(seed ? *seed : RandomKey(seed_, ++mutations_, Phase::kStart, 0, 0));
+  for (const std::string& key : timeline_.KeysGovernedAfter(step_)) values.erase(key);
+  return command;
+}
+
+AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
+  OrderById(commands);
+  return {program_->manifest(), Record(commands)};
+}
+
+void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
+  const model::Values count = AgentCount(upload.size());
+  const model::Parameters chosen = chosen_.With(count);
+  const model::Parameters running = running_.With(count);
+  const StagedAgents staged(*program_, upload, running);
+  if (opening_) {
+    // The first keyframe is the implied one.
+    if (timeline_.MoveStart(count)) *scene_.mutable_keyframes(0) = timeline_.implied();
+    opening_->agents = staged;
+    Populate(running, *opening_, commands);
+  } else {
+    Adopt(running, commands);
+    ++edits_;
+    for (const v1::Field& field : model::StoredFields(program_->manifest())) {
+      storage_.Clear("field_" + field.name(), commands);
+    }
+    StartAgents({staged}, /*all_passes=*/false, commands);
+  }
+  chosen_ = chosen;
+}
+
+void Simulation::WriteGrid(const std::string& grid, const gpu::Buffer& texels,
+                           gpu::CommandList& commands) {
+  commands.Copy(texels, storage_.image("grid_" + grid));
+  ++edits_;
+  if (opening_) opening_->grids[grid] = texels;
+}
+
+void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
+  const std::string name = input.source.name();
+  if (name == kAgentsInput) {
+    WriteAgents(UploadOf(input, program_->manifest()), commands);
+    inputs_ = inputs_.With(std::move(input), sizes().world);
+    return;
+  }
+  ++edits_;
+  const model::Values switches = SwitchOf(program_->description(), name);
+  Inputs inputs = inputs_.With(std::move(input), sizes().world);
+  Layout before = storage_.layout();
+  before.erase("grid_" + name);
+  Adopt(running_.With(switches), commands);
+  chosen_ = chosen_.With(switches);
+  inputs_ = std::move(inputs);
+  if (opening_) {
+    opening_->grids.erase(name);
+    Populate(running_, *opening_, commands);
+  } else {
+    inputs_.Write(*program_, Record(commands), before);
+  }
+}
+
+PassContext Simulation::Record(gpu::CommandList& commands) const {
+  return {.commands = commands,
+          .sizes = sizes(),
+          .state = storage_,
+          .picture = storage_,
+          .constants = {.step_number = static_cast<std::uint32_t>(step_)},
+          .workload = {boost::hash_value(std::tuple(run_, edits_, workloads_[0]))}};
+}
+
+const Storage& Simulation::Textures(gpu::CommandList& commands) const {
+  if (!baked()) {
+    Storage textures;
+    textures.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
+    program_->bake.Record({commands, sizes(), storage_, textures, {}, Record(commands).workload},
+                          seed_, 0);
+    textures_ = std::move(textures);
+  }
+  return textures_;
+}
+
+void Simulation::CheckTextures(const model::Parameters& parameters) const {
+  textures_.CheckFits(program_->device, program_->limits, program_->TextureLayout(parameters));
+}
+
+void Simulation::Describe(v1::Simulation& description) const {
+  description.set_model(program_->description().name());
+  description.set_preset(preset_);
+  description.set_seed(seed_);
+  description.set_step(step_);
+  *description.mutable_params() = chosen_.values();
+  for (const std::string& name : chosen_.NamesThatDiffer(running_)) {
+    description.add_awaiting_reset(name);
+  }
+  description.set_device(program_->device.info().name);
+  const World space = sizes().world;
+  for (int axis = 0; axis < space.dimensions; ++axis) description.add_world_size(space.size[axis]);
+  if (const auto camera = Camera()) *description.mutable_camera() = *camera;
+  description.set_memory_bytes(storage_.bytes() + textures_.bytes());
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,155 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "server/core/kernel_fault.h"
+#include "server/inputs/agent_table.h"
+#include "server/inputs/inputs.h"
+#include "server/program/program.h"
+#include "server/simulation/pointer_queue.h"
+#include "server/simulation/snapshot.h"
+#include "server/simulation/timeline.h"
+#include "throng/v1/scene.pb.h"
+#include "throng/v1/simulation.pb.h"
+
+namespace throng::engine {
+
+// The state of one simulation, and everything that changes it. It knows nothing of time, threads or
+// clients: each method records its work into a command list, and the caller submits the lists in
+// the order recorded. When a method throws, drop its list. If the device ran out of memory the
+// change may be half made, so make it to a copy: that is cheap, and shares the device's memory.
+class Simulation {
+ public:
+  // Starts from the scene, or goes on from a snapshot of it. The scene's commands are not its job.
+  Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
+             gpu::CommandList& commands, const Snapshot* snapshot = nullptr);
+
+  // The command, with a reset added if it has a preset that could not take effect whole without
+  // one.
+  v1::Command MadeWhole(v1::Command command) const;
+  void Apply(const v1::Command& command, gpu::CommandList& commands);
+  // Throws, after the step, if the device cannot hold what the keyframes ask for next.
+  void Step(gpu::CommandList& commands);
+  // Whether any pass since the last reset went wrong.
+  KernelFault ReadFault(gpu::CommandList& commands) const;
+
+  // These throw Error if floats are too coarse in its world for its agents' speed.
+  void CheckMotion() const;
+  void CheckMotionAfter(const v1::Command& command) const;
+
+  // The command that mutates the parameters. Without a seed, each call gives another.
+  v1::Command Mutation(std::optional<std::uint64_t> seed);
+
+  Measurement MeasureHash(gpu::CommandList& commands) const;
+  std::shared_ptr<const Snapshot> TakeSnapshot(gpu::CommandList& commands) const;
+  // The scene that a reset would start: the present parameters, without commands.
+  v1::Scene Scene() const;
+  // A press that nothing has released yet.
+  std::optional<v1::Pointer> HeldPointer() const;
+  // The scene's camera at this step, if it has one.
+  std::optional<v1::Camera> Camera() const { return timeline_.CameraAt(step_, sizes().world); }
+  // Whether keyframes have changed anything in the latest step.
+  bool animated() const { return timeline_.Moves(step_); }
+
+  AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
+  // While it is opening it starts again with them. Later only the start passes over agents run.
+  void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
+  // `texels` is a staging buffer of the grid's size.
+  void WriteGrid(const std::string& grid, const gpu::Buffer& texels, gpu::CommandList& commands);
+  // While it is opening it starts again, so that the start passes see the input, and keeps the
+  // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
+  void WriteInput(GivenInput input, gpu::CommandList& commands);
+  // Whether the command presses a tool that turns a parameter on.
+  bool Enables(const v1::Command& command) const;
+
+  // For work that only reads the state, or that changes no size.
+  PassContext Record(gpu::CommandList& commands) const;
+
+  // The model's textures, which it first bakes if they are not up to date.
+  const Storage& Textures(gpu::CommandList& commands) const;
+  bool baked() const { return !textures_.resources().empty(); }
+  // Throws what Textures would with these parameters.
+  void CheckTextures(const model::Parameters& parameters) const;
+
+  // Fills in all that it knows, short of stats and hash.
+  void Describe(v1::Simulation& description) const;
+
+  const std::shared_ptr<const Program>& program() const { return program_; }
+  std::shared_ptr<const model::Definition> definition() const {
+    return {program_, &program_->definition};
+  }
+  SizeContext sizes() const { return program_->SizesFor(running_); }
+  const Inputs& inputs() const { return inputs_; }
+  // Whether it has been started or reset here, and not stepped since.
+  bool opening() const { return opening_.has_value(); }
+  std::uint64_t seed() const { return seed_; }
+  std::uint64_t step() const { return step_; }
+  std::uint64_t start_step() const { return scene_.start_step(); }
+  const Timeline& timeline() const { return timeline_; }
+  // Differs for each first state of each simulation.
+  std::uint64_t run() const { return run_; }
+  // For a simulation that goes on from a snapshot of the other.
+  void ContinueRunOf(const Simulation& other) { run_ = other.run_; }
+  // What the look adds to Recording::workload.
+  std::uint64_t look_workload() const { return workloads_[1]; }
+
+ private:
+  // What the user has given for a first state. The start passes see it, and cannot change it.
+  struct Opening {
+    std::optional<StagedAgents> agents;
+    std::map<std::string, gpu::Buffer> grids;
+  };
+
+  void UsePointer(const v1::Command& command, gpu::CommandList& commands);
+  model::Parameters ChosenAfter(const v1::ParameterChange& change) const;
+  void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
+  void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
+  void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
+  // Makes the state of the first step.
+  void Populate(const model::Parameters& parameters, const Opening& given,
+                gpu::CommandList& commands);
+  // Numbers the agents and runs the start passes: all of them, or only those over agents.
+  void StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands);
+  // Sizes the storage for these parameters, and hands them to the kernels.
+  void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
+  // Makes the parameter `agents` the number of live ones.
+  void CountAgents(gpu::CommandList& commands) const;
+  void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
+  // Runs the start passes: all of them, or those over agents for the new ones alone.
+  void Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
+             gpu::CommandList& commands);
+  // Const, because storage order is not part of the state.
+  void OrderById(gpu::CommandList& commands) const;
+
+  std::shared_ptr<const Program> program_;
+  // The parts of its scene that never change.
+  v1::Scene scene_;
+  std::string preset_;
+  // The values as last set, and those in force. They differ in parameters that await a reset.
+  model::Parameters chosen_;
+  model::Parameters running_;
+  Timeline timeline_;
+  std::uint64_t seed_;
+  std::uint64_t step_;
+  std::uint64_t mutations_ = 0;
+  std::uint64_t run_ = 0;
+  // For the parameters of the rules, and those of the look.
+  std::array<std::uint64_t, 2> workloads_{};
+  // Counts what has been written into the state.
+  std::uint64_t edits_ = 0;
+  PointerQueue pointer_;
+  Inputs inputs_;
+  // Until the first step.
+  std::optional<Opening> opening_;
+  Storage storage_;
+  // A cache, so that a simulation that nobody watches never pays for it.
+  mutable Storage textures_;
+};
+
+}  // namespace throng::engine

@@ -1,0 +1,33 @@
+#include "server/stream/view_registry.h"
+
+namespace throng::stream {
+
+std::shared_ptr<SharedView> ViewRegistry::SharedViewFor(
+    engine::Runner& runner, const v1::View& view, const std::shared_ptr<SharedView>& present) {
+  for (const auto& shared_view : shared_views_.Live()) {
+    if (!shared_view->Shows(runner, view)) continue;
+    shared_view->Check(view);
+    return shared_view;
+  }
+  if (present && present->audience().Live().size() == 1) {
+    present->Check(view);
+    present->Aim(view);
+    return present;
+  }
+  auto shared_view = std::make_shared<SharedView>(runner, view);
+  shared_view->Check(view);
+  runner.Attach(shared_view);
+  shared_views_.Add(shared_view);
+  return shared_view;
+}
+
+std::shared_ptr<StatsBoard> ViewRegistry::BoardFor(engine::Runner& runner) {
+  for (const auto& board : boards_.Live()) {
+    if (board->Shows(runner)) return board;
+  }
+  auto board = std::make_shared<StatsBoard>(runner);
+  boards_.Add(board);
+  return board;
+}
+
+}  // namespace throng::stream

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "server/base/workers.h"
+#include "server/runtime/runner.h"
+#include "server/stream/shared_view.h"
+#include "server/stream/stats_board.h"
+#include "server/stream/weak_list.h"
+
+namespace throng::stream {
+
+// What the live views of one server share. Use it on the GPU thread.
+class ViewRegistry {
+ public:
+  explicit ViewRegistry(unsigned threads) : encoders_(threads) {}
+
+  // Frames have threads of their own, so that no bulk transfer or compilation can delay them.
+  Workers& encoders() { return encoders_; }
+  // From another thread. Waits for the encoders, while the GPU thread that they post to exists.
+  void Stop() { encoders_.Stop(); }
+
+  // The stage for a view that is now on `present`, or on none. Throws Error if it is not valid.
+  std::shared_ptr<SharedView> SharedViewFor(engine::Runner& runner, const v1::View& view,
+                                            const std::shared_ptr<SharedView>& present);
+  std::shared_ptr<StatsBoard> BoardFor(engine::Runner& runner);
+
+ private:
+  WeakList<SharedView> shared_views_;
+  WeakList<StatsBoard> boards_;
+  Workers encoders_;
+};
+
+}  // namespace throng::stream
