@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,15 +27,16 @@ template <typename Range>
 std::vector<std::string> NamesOf(const Range& items) {
   std::vector<std::string> names;
   names.reserve(items.size());
-  for (const auto& item : items) names.push_back(item.name());
+  for (const auto& item : items) names.emplace_back(std::invoke(&Range::value_type::name, item));
   return names;
 }
 
-// The item whose name() matches, or null.
+// The item whose `name`, a field or a method, matches. Null if none does.
 template <typename Range>
 const typename Range::value_type* FindNamed(const Range& items, std::string_view name) {
-  const auto found = std::find_if(items.begin(), items.end(),
-                                  [&](const auto& item) { return item.name() == name; });
+  const auto found = std::find_if(items.begin(), items.end(), [&](const auto& item) {
+    return std::invoke(&Range::value_type::name, item) == name;
+  });
   return found == items.end() ? nullptr : &*found;
 }
 

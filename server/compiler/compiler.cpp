@@ -23,8 +23,7 @@ std::string ModelGlsl(const Definition& definition, ShaderKind kind) {
 }
 
 // From 1. A kernel that is not named for a function gets the number after the last.
-std::size_t NumberOfFunction(const v1::Manifest& manifest, const std::string& name) {
-  const std::vector<Function> functions = FunctionsOf(manifest);
+std::size_t NumberOfFunction(const std::vector<Function>& functions, const std::string& name) {
   return std::ranges::find(functions, name, &Function::name) - functions.begin() + 1;
 }
 
@@ -43,7 +42,7 @@ Compiler::Compiler(const gpu::Device& device, const Definition& definition, Trus
                 "which keeps a model out of others' memory; update the driver");
   }
   for (const ShaderKind kind : {ShaderKind::kRules, ShaderKind::kDraw}) {
-    generated_[kind] = {{"prelude.glsl", GeneratePrelude(definition.manifest, kind)},
+    generated_[kind] = {{"prelude.glsl", GeneratePrelude(definition, kind)},
                         {"model.glsl", ModelGlsl(definition, kind)}};
   }
 }
@@ -54,13 +53,15 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   translation.generated.insert(generated_.at(source.kind).begin(),
                                generated_.at(source.kind).end());
   auto& macros = translation.macros;
-  macros["GRID_PADDING"] = std::to_string(device().grid_padding);
-  if (device().lavapipe) {
-    macros["LAVAPIPE"] = "1";
-    macros["FUNCTION_NUMBER_"] =
-        fmt::format("{}u", NumberOfFunction(definition_.manifest, source.name));
+  const gpu::Quirks& quirks = device().quirks;
+  macros["GRID_PADDING"] = std::to_string(quirks.grid_padding);
+  if (quirks.slow_storage_buffers) macros["TEXEL_BUFFERS"] = "1";
+  if (quirks.slow_uniforms) macros["COPY_UNIFORMS"] = "1";
+  if (quirks.crashes_on_constants) macros["HIDE_CONSTANTS_"] = "1";
+  if (quirks.cuts_loops) {
+    macros["LOOP_GUARD_"] =
+        fmt::format("{}u", NumberOfFunction(definition_.functions, source.name));
   }
-  if (device().prefers_texel_buffers) macros["TEXEL_BUFFERS"] = macros["COPY_UNIFORMS"] = "1";
   if (trust_ == TrustLevel::kChecked) {
     // Its value is the place to blame for what the pass as a whole does wrong.
     macros["CHECKED"] =

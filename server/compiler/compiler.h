@@ -45,6 +45,7 @@ class Compiler {
   gpu::Kernel Compile(const KernelSource& source) const;
 
   const Definition& definition() const { return definition_; }
+  const StateSchema& schema() const { return definition_.schema; }
   const gpu::DeviceInfo& device() const { return device_.info(); }
   TrustLevel trust() const { return trust_; }
 

@@ -147,7 +147,7 @@ Error BlameModel(const Definition& definition, const Translation& translation,
       !complaint.Says("no matching overloaded") &&
       (complaint.Says("redefinition") || complaint.Says("already") || complaint.Says("duplicate") ||
        complaint.Says("overloaded functions must") || complaint.Says("redeclar"));
-  for (const Function& function : FunctionsOf(definition.manifest)) {
+  for (const Function& function : definition.functions) {
     if (!clash && std::ranges::count(names, function.name) > 0)
       return BlameFunction(definition, function);
   }

@@ -138,7 +138,7 @@ class Adviser {
 
   // What the manifest or the stage lacks for a name of the library to exist. Empty if nothing.
   std::string Needs(std::string_view word) const {
-    const bool splats = Uses(definition_.manifest, v1::Pass::PRIMITIVE_SPLAT);
+    const bool splats = Uses(definition_.manifest, "splat");
     if (word == "for_each_neighbor") return "Throng spells it for_each_neighbour";
     if (word == "for_each_neighbour" && !IncludedAlready("lib/neighbours.glsl")) {
       return "for_each_neighbour needs a step pass with primitive = \"neighbours\" and a radius in "

@@ -27,6 +27,8 @@ std::string GlslType(const v1::Parameter& parameter) {
   }
 }
 
+std::string Include(std::string_view file) { return fmt::format("#include \"{}\"\n", file); }
+
 std::string Constants(const v1::Model& model) {
   std::string glsl =
       fmt::format("#define DIMENSIONS {0}\n#define Point vec{0}\n", model.dimensions());
@@ -43,7 +45,7 @@ std::string Constants(const v1::Model& model) {
   return glsl;
 }
 
-// lavapipe loads a uniform anew at each use, even in a loop, so there a kernel begins with a copy.
+// On a device with slow uniforms, a kernel begins with a copy of them.
 // The driver drops what is not used, but a long array would cost more to copy than it saves. A
 // checked kernel has no copy, so that assigning to a parameter is an error.
 constexpr std::string_view kUniformBlock =
@@ -98,27 +100,30 @@ std::string UniformBlock(const v1::Model& model, bool look) {
                      "longest"_a = longest);
 }
 
-// The pattern once for each field, with {name} and {type} filled in.
-std::string ForEachField(const v1::Manifest& manifest, std::string_view pattern) {
+// The pattern once for each field, with {name}, {type} and {array} filled in.
+std::string ForEachField(const AgentSet& set, std::string_view pattern,
+                         std::string StateArray::* array = &StateArray::resource) {
   std::string glsl;
-  for (const v1::Field& field : StoredFields(manifest)) {
-    glsl += fmt::format(fmt::runtime(pattern), "name"_a = field.name(),
-                        "type"_a = model::GlslType(field.type()));
+  for (const StateArray& field : set.fields) {
+    glsl += fmt::format(fmt::runtime(pattern), "name"_a = field.name,
+                        "type"_a = model::GlslType(field.type), "array"_a = field.*array);
   }
   return glsl;
 }
 
-std::string AgentStruct(const v1::Manifest& manifest) {
-  return fmt::format("#define AGENT_MEMBERS {}{}\nstruct Agent {{ AGENT_MEMBERS }};\n",
-                     ReordersAgents(manifest) ? "" : "uint row; ",
-                     ForEachField(manifest, "{type} {name}; "));
+std::string AgentStruct(const AgentSet& set) {
+  return fmt::format(
+      "#define AGENT_MEMBERS {}{}\nstruct Agent {{ AGENT_MEMBERS }};\n#define COPY_AGENT(to, from) "
+      "{}\n",
+      set.reordered ? "" : "uint row; ", ForEachField(set, "{type} {name}; "),
+      ForEachField(set, "to.{name} = from.{name}; "));
 }
 
-// A set of arrays named ARRAYS_FIELD, with load_NOUN() and store_NOUN().
-std::string AgentArrays(const v1::Manifest& manifest, const std::string& arrays,
-                        const std::string& noun) {
+// One array for each field, with load_NOUN() and store_NOUN().
+std::string AgentArrays(const AgentSet& set, std::string StateArray::* array,
+                        std::string_view noun) {
   const auto each = [&](const std::string& before, const std::string& after) {
-    return ForEachField(manifest, before + arrays + "_{name}" + after + "\n");
+    return ForEachField(set, before + "{array}" + after + "\n", array);
   };
   return fmt::format(
       R"({declarations}
@@ -142,48 +147,46 @@ void update_{noun}(uint slot, Agent old, Agent agent) {{
                          ", slot, agent.{name});"));
 }
 
-std::string Grid(const v1::Grid& grid, int number) {
+std::string Grid(const StateArray& grid, std::size_t number) {
   const std::string check =
-      fmt::format("IF_CHECKED(check_texel_({}u, texel, {}_size()));", number, grid.name());
-  if (grid.type() == v1::DATA_TYPE_UINT) {
-    return fmt::format(R"(layout(r32ui) STATE uniform uimage2DArray grid_{0};
-ivec2 {0}_size() {{ return grid_size(grid_{0}); }}
-uint {0}_at(ivec2 texel, uint layer) {{ {1} return imageLoad(grid_{0}, ivec3(texel, layer)).x; }}
+      fmt::format("IF_CHECKED(check_texel_({}u, texel, {}_size()));", number, grid.name);
+  if (grid.type == v1::DATA_TYPE_UINT) {
+    return fmt::format(
+        R"(layout(r32ui) STATE uniform uimage2DArray {2};
+ivec2 {0}_size() {{ return grid_size({2}); }}
+uint {0}_at(ivec2 texel, uint layer) {{ {1} return imageLoad({2}, ivec3(texel, layer)).x; }}
 #ifndef DRAWING
-void store_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageStore(grid_{0}, ivec3(texel, layer), uvec4(value)); }}
-void add_{0}(ivec2 texel, uint layer, uint amount) {{ {1} imageAtomicAdd(grid_{0}, ivec3(texel, layer), amount); }}
-void raise_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageAtomicMax(grid_{0}, ivec3(texel, layer), value); }}
+void store_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageStore({2}, ivec3(texel, layer), uvec4(value)); }}
+void add_{0}(ivec2 texel, uint layer, uint amount) {{ {1} imageAtomicAdd({2}, ivec3(texel, layer), amount); }}
+void raise_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageAtomicMax({2}, ivec3(texel, layer), value); }}
 #endif
 )",
-                       grid.name(),
-                       fmt::format("{} IF_CHECKED(check_index_(layer, {}));", check,
-                                   grid.per() ? "SPECIES" : "1u"));
+        grid.name, fmt::format("{} IF_CHECKED(check_index_(layer, {}u));", check, grid.extents[0]),
+        grid.resource);
   }
-  const bool single = grid.type() == v1::DATA_TYPE_FLOAT;
-  return fmt::format(R"(layout({format}) STATE uniform image2D grid_{name};
-ivec2 {name}_size() {{ return grid_size(grid_{name}); }}
-{type} {name}_at(ivec2 texel) {{ {check} return {type}(imageLoad(grid_{name}, texel)); }}
+  const bool single = grid.type == v1::DATA_TYPE_FLOAT;
+  return fmt::format(R"(layout({format}) STATE uniform image2D {image};
+ivec2 {name}_size() {{ return grid_size({image}); }}
+{type} {name}_at(ivec2 texel) {{ {check} return {type}(imageLoad({image}, texel)); }}
 #ifndef DRAWING
-void store_{name}(ivec2 texel, {type} value) {{ {check} imageStore(grid_{name}, texel, vec4(value)); }}
+void store_{name}(ivec2 texel, {type} value) {{ {check} imageStore({image}, texel, vec4(value)); }}
 #endif
 )",
-                     "name"_a = grid.name(), "type"_a = model::GlslType(grid.type()),
+                     "name"_a = grid.name, "image"_a = grid.resource,
+                     "type"_a = model::GlslType(grid.type),
                      "format"_a = single ? "r32f" : "rgba32f", "check"_a = check);
 }
 
 // For lib/checks.glsl.
-std::string AgentCheck(const v1::Model& model) {
+std::string AgentCheck(const AgentSet& set) {
   std::string checks;
-  for (int i = 0; i < model.fields_size(); ++i) {
-    const v1::Field& field = model.fields(i);
-    if (field.type() == v1::DATA_TYPE_UINT) continue;
-    checks +=
-        fmt::format("  check_finite_({}u, agent.id, bits_of(agent.{}).{});\n", i, field.name(),
-                    std::string("xyzw").substr(0, ComponentCount(field.type())) +
-                        std::string(4 - ComponentCount(field.type()), 'x'));
+  for (std::size_t i = 0; i < set.fields.size(); ++i) {
+    const StateArray& field = set.fields[i];
+    if (field.type == v1::DATA_TYPE_UINT) continue;
+    checks += fmt::format("  check_finite_({}u, agent.id, bits_of(agent.{}).{:x<4.{}});\n", i,
+                          field.name, "xyzw", ComponentCount(field.type));
   }
-  if (FindNamed(model.fields(), "position"))
-    checks += "  check_position_(agent.id, agent.position);\n";
+  if (FindNamed(set.fields, "position")) checks += "  check_position_(agent.id, agent.position);\n";
   return fmt::format("#ifdef CHECKED\nvoid check_agent_(Agent agent) {{\n{}}}\n#endif\n", checks);
 }
 
@@ -209,50 +212,34 @@ std::string Inputs(const v1::Model& model) {
 
 }  // namespace
 
-std::vector<v1::Field> StoredFields(const v1::Manifest& manifest) {
-  std::vector<v1::Field> fields(1);
-  fields[0].set_name("id");
-  fields[0].set_type(v1::DATA_TYPE_UINT);
-  fields[0].add_columns("id");
-  if (ReordersAgents(manifest)) {
-    v1::Field& row = fields.emplace_back();
-    row.set_name("row");
-    row.set_type(v1::DATA_TYPE_UINT);
-    row.set_role(v1::ROLE_DISPLAY);
-  }
-  fields.insert(fields.end(), manifest.model().fields().begin(), manifest.model().fields().end());
-  return fields;
-}
-
-std::string GeneratePrelude(const v1::Manifest& manifest, ShaderKind kind) {
-  const v1::Model& model = manifest.model();
+std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
+  const v1::Model& model = definition.description();
+  const StateSchema& schema = definition.schema;
   const bool drawing = kind == ShaderKind::kDraw;
   std::string glsl = drawing ? "#define DRAWING\n#define STATE readonly\n" : "#define STATE\n";
   glsl += Constants(model);
-  glsl += "#include \"lib/core.glsl\"\n";
+  glsl += Include("lib/core.glsl");
   glsl += UniformBlock(model, false);
   if (drawing) glsl += UniformBlock(model, true);
-  glsl += AgentStruct(manifest) + AgentArrays(manifest, "field", "agent");
-  if (!drawing && ReordersAgents(manifest)) glsl += AgentArrays(manifest, "sorted", "sorted");
-  for (int i = 0; i < model.grids_size(); ++i) glsl += Grid(model.grids(i), i);
-  if (!drawing) glsl += AgentCheck(model);
-  if (!drawing && !model.capacity().empty()) glsl += "#include \"lib/births.glsl\"\n";
+  for (const AgentSet& set : schema.sets) {
+    glsl += AgentStruct(set) + AgentArrays(set, &StateArray::resource, "agent");
+    if (!drawing && set.reordered) glsl += AgentArrays(set, &StateArray::sorted, "sorted");
+    if (!drawing) glsl += AgentCheck(set);
+    if (!drawing && set.varies) glsl += Include("lib/births.glsl");
+  }
+  for (std::size_t i = 0; i < schema.grids.size(); ++i) glsl += Grid(schema.grids[i], i);
   glsl += Inputs(model);
-  for (const v1::Table& table : manifest.tables()) {
-    glsl += fmt::format("STATE buffer table_{0} {{ {1} {0}[]; }};\n", table.name(),
-                        GlslType(table.type()));
+  for (const StateArray& table : schema.tables) {
+    glsl += fmt::format("STATE buffer {} {{ {} {}[]; }};\n", table.resource, GlslType(table.type),
+                        table.name);
   }
-  if (drawing) glsl += "#include \"lib/picture.glsl\"\n";
-  for (const v1::Texture& texture : manifest.textures()) glsl += drawing ? Texture(texture) : "";
-  if (drawing && Uses(manifest, v1::Pass::PRIMITIVE_SPLAT))
-    glsl += "#include \"lib/shapes.glsl\"\n";
-  glsl += fmt::format("#define COPY_AGENT(to, from) {}\n",
-                      ForEachField(manifest, "to.{name} = from.{name}; "));
-  if (!drawing && Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) {
-    glsl += "#include \"lib/neighbours.glsl\"\n";
+  if (drawing) {
+    glsl += Include("lib/picture.glsl");
+    for (const v1::Texture& texture : definition.manifest.textures()) glsl += Texture(texture);
   }
-  if (!drawing && Uses(manifest, v1::Pass::PRIMITIVE_NEAREST)) {
-    glsl += "#include \"lib/nearest.glsl\"\n";
+  for (const PrimitiveSyntax& primitive : definition.primitives) {
+    const std::string& library = drawing ? primitive.draw_library : primitive.rules_library;
+    if (!library.empty() && Uses(definition.manifest, primitive.name)) glsl += Include(library);
   }
   return glsl;
 }

@@ -18,20 +18,20 @@ constexpr std::string_view kCutOff =
 
 bool SearchesNeighbours(const v1::Manifest& manifest, const std::string& function) {
   const auto searches = [&](const v1::Pass& pass) {
-    return pass.function() == function && pass.primitive() == v1::Pass::PRIMITIVE_NEIGHBOURS;
+    return pass.function() == function && pass.primitive() == "neighbours";
   };
   return std::ranges::any_of(manifest.step(), searches) ||
          std::ranges::any_of(manifest.start(), searches);
 }
 
 std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& report) {
-  const std::uint32_t code = report.contents<std::uint32_t>()[0];
+  const std::uint32_t code = report.size() == 0 ? 0 : report.contents<std::uint32_t>()[0];
   if (code == 0) return {};
   if (code == kTooManyShapes) {
     return "the picture has more very large shapes than can be drawn; make them smaller, or zoom "
            "out";
   }
-  const std::vector<model::Function> functions = model::FunctionsOf(definition.manifest);
+  const std::vector<model::Function>& functions = definition.functions;
   if (code > functions.size()) {
     return fmt::format(
         "a loop in one of the model's stats {}, which 64 agents or texels share; "

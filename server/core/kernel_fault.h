@@ -29,7 +29,7 @@ class KernelFault {
   gpu::Buffer code_;
 };
 
-// The same for a caller that keeps the definition alive itself.
+// The same for a caller that keeps the definition alive itself. An empty buffer reports nothing.
 void RaiseFault(const model::Definition& definition, const gpu::Buffer& code);
 
 }  // namespace throng::engine

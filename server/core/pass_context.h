@@ -6,14 +6,10 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "server/core/cells.h"
-#include "server/core/storage.h"
-#include "server/core/world.h"
+#include "server/core/size_context.h"
 #include "server/gpu/commands.h"
-#include "server/manifest/parameters.h"
 
 namespace throng::engine {
 
@@ -50,30 +46,6 @@ struct Constants {
 };
 static_assert(sizeof(Constants) == gpu::kConstantBytes);
 
-// What sizes depend on.
-struct SizeContext {
-  const gpu::DeviceInfo& device;
-  const model::Parameters& parameters;
-  World world;
-  // A size expression for the most agents that there can be.
-  std::string_view capacity_size = "agents";
-  // 0 unless a picture is being drawn.
-  std::array<std::uint32_t, 2> picture_size{};
-
-  // Their number at the start. It stays the same unless the model has a capacity of its own.
-  std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size("agents")); }
-  std::uint32_t capacity() const;
-  std::string ExplainCapacity() const { return parameters.Explain(capacity_size); }
-  std::string ExplainPicture() const;
-  // What needs much memory for each pixel works through the picture in bands of this many rows.
-  std::uint32_t band_rows() const;
-
-  Allocation Grid(const v1::Grid& grid, std::uint32_t species = 1) const;
-  // Storage for an array of lib/arrays.glsl. Its length is a size expression or a number.
-  Allocation Array(v1::DataType type, std::string_view length) const;
-  Allocation Array(v1::DataType type, std::uint64_t length, std::string cause) const;
-};
-
 // Everything that a pass needs to add its work to a command list.
 struct PassContext {
   using Arguments = std::initializer_list<Argument>;
@@ -84,6 +56,8 @@ struct PassContext {
   // One invocation for each live agent.
   void DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments = {},
                           const gpu::Resources& extra = {}) const;
+  // Once a kernel has moved the agents into the sorted arrays, makes those the state.
+  void AdoptSortedAgents() const;
 
   gpu::CommandList& commands;
   SizeContext sizes;

@@ -25,25 +25,24 @@ struct Report {
 };
 
 // A kernel can write anything into the report.
-template <typename Entries>
-std::string NameAt(const Entries& entries, std::uint32_t index) {
-  return std::cmp_less(index, entries.size()) ? entries[static_cast<int>(index)].name() : "";
+std::string NameAt(const std::vector<model::StateArray>& arrays, std::uint32_t index) {
+  return index < arrays.size() ? arrays[index].name : "";
 }
 
-std::string Race(const Report& report, const v1::Manifest& manifest) {
+std::string Race(const Report& report, const model::StateSchema& schema) {
   constexpr std::string_view kHarm =
       "one changes it while another uses it in the same pass, so the result depends on their order";
-  for (const v1::Grid& grid : manifest.model().grids()) {
-    if (model::SubjectOf("grid_" + grid.name()) != report.subject) continue;
+  for (const model::StateArray& grid : schema.grids) {
+    if (model::SubjectOf(grid.resource) != report.subject) continue;
     return fmt::format(
         "agents or texels race on the texel ({0}, {1}) of the grid '{2}': {3}; use either "
         "add_{2}() or raise_{2}() on a uint grid and read it in a later pass, or write to a second "
         "grid",
-        report.numbers[0], report.numbers[1], grid.name(), kHarm);
+        report.numbers[0], report.numbers[1], grid.name, kHarm);
   }
   std::string name;
-  for (const v1::Table& table : manifest.tables()) {
-    if (model::SubjectOf("table_" + table.name()) == report.subject) name = table.name();
+  for (const model::StateArray& table : schema.tables) {
+    if (model::SubjectOf(table.resource) == report.subject) name = table.name;
   }
   return fmt::format(
       "agents or texels race on the entry {0} of the table '{1}': {2}; write atomicAdd({1}[i], n) "
@@ -51,8 +50,7 @@ std::string Race(const Report& report, const v1::Manifest& manifest) {
       report.numbers[0], name, kHarm);
 }
 
-std::string Problem(const Report& report, const v1::Manifest& manifest) {
-  const v1::Model& model = manifest.model();
+std::string Problem(const Report& report, const model::StateSchema& schema) {
   const auto [first, second, third, fourth] = report.numbers;
   switch (report.kind) {
     case Kind::kIndex:
@@ -62,18 +60,17 @@ std::string Problem(const Report& report, const v1::Manifest& manifest) {
       return fmt::format(
           "the texel ({}, {}) is out of bounds of the grid '{}', which is {}x{}; confine_texel() "
           "brings it back",
-          first, second, NameAt(model.grids(), report.subject), third, fourth);
+          first, second, NameAt(schema.grids, report.subject), third, fourth);
     case Kind::kNotFinite:
       return fmt::format(
           "this function left '{}' of agent {} NaN or infinite; look for a division by zero, or "
-          "for "
-          "normalize() where unit() is safe",
-          NameAt(model.fields(), report.subject), first);
+          "for normalize() where unit() is safe",
+          NameAt(schema.agents().fields, report.subject), first);
     case Kind::kOutside:
       return fmt::format("this function left agent {} outside the world; confine() brings it back",
                          first);
     default:
-      return Race(report, manifest);
+      return Race(report, schema);
   }
 }
 
@@ -93,7 +90,7 @@ std::string ShaderCheckReport::Describe() const {
   const Report& report = report_.contents<Report>()[0];
   if (report.kind == Kind::kNone) return {};
   return model::Place::Unpack(report.place, definition_->files)
-      .Say(fmt::format("at step {}, {}", report.step, Problem(report, definition_->manifest)));
+      .Say(fmt::format("at step {}, {}", report.step, Problem(report, definition_->schema)));
 }
 
 }  // namespace throng::engine

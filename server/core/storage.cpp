@@ -9,20 +9,21 @@ constexpr auto kTooLarge = Error::Code::kTooLarge;
 
 std::uint64_t MebibytesUp(std::uint64_t bytes) { return gpu::DivideUp(bytes, 1 << 20); }
 
-void CheckLimits(const gpu::DeviceInfo& device, const Allocation& need) {
-  const auto* image = std::get_if<gpu::ImageShape>(&need.shape);
+void CheckLimits(const gpu::DeviceInfo& device, const Allocation& allocation) {
+  const auto* image = std::get_if<gpu::ImageShape>(&allocation.shape);
   if (image && std::max(image->width + image->padding, image->height) > device.max_image_side) {
     throw Error(kTooLarge, "{} needs an image of {}x{}, but this device allows at most {} a side",
-                need.cause, image->width, image->height, device.max_image_side - image->padding);
+                allocation.cause, image->width, image->height,
+                device.max_image_side - image->padding);
   }
   const std::uint64_t limit = image ? device.max_allocation_bytes : device.max_buffer_bytes;
   // Drivers pad images, and some fail badly on one that fills a whole allocation.
-  if (need.bytes() > limit || (image && need.bytes() == limit)) {
+  if (allocation.bytes() > limit || (image && allocation.bytes() == limit)) {
     throw Error(
         kTooLarge,
         "{} needs {} of {} MiB, but this device's limit for one is {} MiB, or {:.3g}% of that",
-        need.cause, image ? "an image" : "a buffer", MebibytesUp(need.bytes()), limit >> 20,
-        100.0 * static_cast<double>(limit) / static_cast<double>(need.bytes()));
+        allocation.cause, image ? "an image" : "a buffer", MebibytesUp(allocation.bytes()),
+        limit >> 20, 100.0 * static_cast<double>(limit) / static_cast<double>(allocation.bytes()));
   }
 }
 
@@ -37,15 +38,15 @@ void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
                         const Layout& layout) const {
   const Allocation* largest = nullptr;
   std::uint64_t new_bytes = 0;
-  for (const auto& [name, need] : layout) {
-    if (Has(name, need)) continue;
-    new_bytes += need.bytes();
-    if (!largest || need.bytes() > largest->bytes()) largest = &need;
+  for (const auto& [name, allocation] : layout) {
+    if (Has(name, allocation)) continue;
+    new_bytes += allocation.bytes();
+    if (!largest || allocation.bytes() > largest->bytes()) largest = &allocation;
   }
   if (!largest) return;
   // The largest goes first, so that the limit in the message is the one that binds.
   CheckLimits(device.info(), *largest);
-  for (const auto& [name, need] : layout) CheckLimits(device.info(), need);
+  for (const auto& [name, allocation] : layout) CheckLimits(device.info(), allocation);
   const std::uint64_t free = device.free_bytes();
   if (new_bytes > free) {
     throw NoRoom(new_bytes - free,
@@ -67,16 +68,16 @@ void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout
                   gpu::CommandList& commands) {
   CheckFits(device, limits, layout);
   gpu::Resources fitted;
-  for (const auto& [name, need] : layout) {
-    if (Has(name, need)) {
+  for (const auto& [name, allocation] : layout) {
+    if (Has(name, allocation)) {
       fitted[name] = Get(name);
-    } else if (const auto* shape = std::get_if<BufferShape>(&need.shape)) {
+    } else if (const auto* shape = std::get_if<BufferShape>(&allocation.shape)) {
       const gpu::Buffer resized(device, shape->bytes, gpu::Memory::kDevice, shape->format);
       commands.Clear(resized);
       if (resources_.contains(name)) commands.Copy(buffer(name), resized);
       fitted[name] = resized;
     } else {
-      const gpu::Image image(device, std::get<gpu::ImageShape>(need.shape));
+      const gpu::Image image(device, std::get<gpu::ImageShape>(allocation.shape));
       commands.Initialise(image);
       fitted[name] = image;
     }
@@ -86,7 +87,7 @@ void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout
 }
 
 void Storage::Clear(gpu::CommandList& commands) const {
-  for (const auto& [name, need] : layout_) Clear(name, commands);
+  for (const auto& [name, allocation] : layout_) Clear(name, commands);
 }
 
 void Storage::Clear(std::string_view name, gpu::CommandList& commands) const {
@@ -103,13 +104,13 @@ const gpu::Image& Storage::image(std::string_view name) const {
 
 std::uint64_t Storage::bytes() const {
   std::uint64_t total = 0;
-  for (const auto& [name, need] : layout_) total += need.bytes();
+  for (const auto& [name, allocation] : layout_) total += allocation.bytes();
   return total;
 }
 
-bool Storage::Has(std::string_view name, const Allocation& need) const {
+bool Storage::Has(std::string_view name, const Allocation& allocation) const {
   const auto held = layout_.find(name);
-  return held != layout_.end() && held->second.shape == need.shape;
+  return held != layout_.end() && held->second.shape == allocation.shape;
 }
 
 const gpu::Resource& Storage::Get(std::string_view name) const {

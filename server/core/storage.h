@@ -25,17 +25,11 @@ struct Allocation {
   std::variant<BufferShape, gpu::ImageShape> shape;
   // The values that gave it its size, such as "agents = 1000", for the error if it is too large.
   std::string cause;
-  // Whether a checkpoint holds it.
-  bool saved = false;
 
   std::uint64_t bytes() const;
+  const gpu::ImageShape& image() const { return std::get<gpu::ImageShape>(shape); }
   bool operator==(const Allocation&) const = default;
 };
-
-inline Allocation Saved(Allocation need) {
-  need.saved = true;
-  return need;
-}
 
 // A refusal for want of device memory that others hold.
 class NoRoom : public Error {
@@ -81,7 +75,7 @@ class Storage {
   std::uint64_t bytes() const;
 
  private:
-  bool Has(std::string_view name, const Allocation& need) const;
+  bool Has(std::string_view name, const Allocation& allocation) const;
   const gpu::Resource& Get(std::string_view name) const;
 
   Layout layout_;

@@ -118,7 +118,8 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
   info.max_image_side = basics.limits.maxImageDimension2D;
   info.robust_images = HasRobustImages(device);
   info.busy_groups = info.software ? std::max(std::thread::hardware_concurrency(), 1U) : 1024;
-  info.lavapipe = v12.driverID == vk::DriverId::eMesaLlvmpipe;
+  info.quirks.slow_wide_groups = info.software;
+  if (v12.driverID == vk::DriverId::eMesaLlvmpipe) info.quirks = kLavapipeQuirks;
   return candidate;
 }
 
@@ -174,11 +175,7 @@ Device::Device(const DeviceOptions& options) {
 
   const std::size_t chosen = ChooseDevice(candidates, options.choice);
   context_->info = candidates[chosen].info;
-  context_->info.prefers_narrow_groups = context_->info.software && !options.gpu_groups;
-  if (context_->info.lavapipe && !options.gpu_kernels) {
-    context_->info.prefers_texel_buffers = true;
-    context_->info.grid_padding = 20;
-  }
+  if (options.quirks) context_->info.quirks = *options.quirks;
   Translating("be opened", [&] { OpenDevice(*context_, devices[chosen]); });
 }
 

@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
+
+#include "server/gpu/quirks.h"
 
 namespace throng::gpu {
 
@@ -20,10 +23,8 @@ struct DeviceOptions {
   std::string choice = "auto";
   // Turns on the validation layer, with synchronization validation.
   bool validate = false;
-  // Uses the kernels meant for a real GPU on any device, so that they can be tested without one.
-  bool gpu_kernels = false;
-  // The same for the width of workgroups, which changes how their sums are rounded.
-  bool gpu_groups = false;
+  // In place of the driver's own, so that tests can run a GPU's kernels without one.
+  std::optional<Quirks> quirks;
 };
 
 struct DeviceInfo {
@@ -39,14 +40,7 @@ struct DeviceInfo {
   bool robust_images = false;
   // About how many workgroups it takes to keep the whole device busy.
   std::uint32_t busy_groups = 0;
-  // A CPU runs a workgroup on one core, so there more lanes only make each barrier slower.
-  bool prefers_narrow_groups = false;
-  bool lavapipe = false;
-  // lavapipe reads storage buffers one lane at a time, but texel buffers a vector at a time.
-  bool prefers_texel_buffers = false;
-  // Texels to add to each row of a grid. lavapipe stores images row by row, so when the width is a
-  // power of two a whole column competes for a few cache sets.
-  std::uint32_t grid_padding = 0;
+  Quirks quirks;
 };
 
 // One Vulkan device and its compute queue. It must outlive everything made from it.

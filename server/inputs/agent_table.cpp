@@ -31,10 +31,10 @@ class ColumnReader {
  public:
   ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
                const World& world, const Motion& motion)
-      : column_(column), integer_(place.integer), boundary_(Boundary::kOpen) {
-    if (place.field == "id") greatest_ = kLastId;
-    if (place.field == "species") greatest_ = std::max(model.species_size(), 1) - 1;
-    if (place.field == "position") {
+      : column_(column), integer_(place.integer()), boundary_(Boundary::kOpen) {
+    if (place.field->name == "id") greatest_ = kLastId;
+    if (place.field->name == "species") greatest_ = std::max(model.species_size(), 1) - 1;
+    if (place.field->name == "position") {
       boundary_ = world.boundary;
       extent_ = world.size[place.component];
       if (boundary_ == Boundary::kOpen) farthest_ = motion.Farthest();
@@ -105,25 +105,20 @@ double NumberAt(const v1::Column& column, std::size_t row) {
   return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
 }
 
-std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest) {
+std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set) {
   std::vector<ColumnPlace> places;
-  for (const v1::Field& field : model::StoredFields(manifest)) {
-    if (field.role()) continue;
-    const std::uint32_t stride = model::StoredComponentCount(field.type());
+  for (const model::StateArray& field : set.fields) {
     std::uint32_t component = 0;
-    for (const std::string& column : field.columns()) {
-      places.push_back(
-          {column, field.name(), field.type() == v1::DATA_TYPE_UINT, stride, component++});
-    }
+    for (const std::string& column : field.columns) places.push_back({column, &field, component++});
   }
   return places;
 }
 
-AgentSnapshot::AgentSnapshot(const v1::Manifest& manifest, const PassContext& context)
-    : count_(context), places_(ColumnsOf(manifest)) {
+AgentSnapshot::AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context)
+    : program_(std::move(program)), count_(context), places_(ColumnsOf(context.sizes.set)) {
   for (const ColumnPlace& place : places_) {
     if (place.component > 0) continue;
-    fields_[place.field] = context.commands.Read(context.state.buffer("field_" + place.field));
+    fields_[place.field->name] = context.commands.Read(context.state.buffer(place.field->resource));
   }
 }
 
@@ -131,13 +126,13 @@ Columns AgentSnapshot::Slice(std::size_t first, std::size_t count) const {
   Columns columns;
   std::vector<std::uint32_t> values(count);
   for (const ColumnPlace& place : places_) {
-    const auto words = fields_.at(place.field).contents<std::uint32_t>();
+    const auto words = fields_.at(place.field->name).contents<std::uint32_t>();
     for (std::size_t i = 0; i < count; ++i) {
-      values[i] = words[(first + i) * place.stride + place.component];
+      values[i] = words[(first + i) * place.stride() + place.component];
     }
     v1::Column& column = *columns.Add();
-    column.set_name(place.column);
-    column.set_integer(place.integer);
+    column.set_name(place.name);
+    column.set_integer(place.integer());
     column.set_values(values.data(), 4 * count);
   }
   return columns;
@@ -170,7 +165,7 @@ void AgentUpload::Append(const Columns& piece) {
 
 model::Values AgentCount(std::uint64_t count) {
   model::Values values;
-  values["agents"].set_number_value(static_cast<double>(count));
+  values[model::kAgents].set_number_value(static_cast<double>(count));
   return values;
 }
 
@@ -179,7 +174,7 @@ StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
     : write_column_(program.write_column) {
   const World world = program.SizesFor(parameters).world;
   const Motion motion = MotionIn(program, parameters);
-  const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
+  const std::vector<ColumnPlace> places = ColumnsOf(program.schema().agents());
   const std::size_t rows = upload.size();
   std::vector<std::uint32_t> ranks(rows);
   std::iota(ranks.begin(), ranks.end(), 0);
@@ -199,21 +194,21 @@ StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
 
 void StagedAgents::WriteIds(const PassContext& context) const {
   for (const Staged& column : columns_) {
-    if (column.place.field == "id") Write(column, context);
+    if (column.place.field->name == "id") Write(column, context);
   }
 }
 
 void StagedAgents::WriteFields(const PassContext& context) const {
   for (const Staged& column : columns_) {
-    if (column.place.field != "id") Write(column, context);
+    if (column.place.field->name != "id") Write(column, context);
   }
 }
 
 void StagedAgents::Write(const Staged& column, const PassContext& context) const {
   context.commands.Copy(column.values, on_device_);
   context.DispatchOverAgents(
-      write_column_, {column.place.stride, column.place.component, size()},
-      {{"column", on_device_}, {"field", context.state.buffer("field_" + column.place.field)}});
+      write_column_, {column.place.stride(), column.place.component, size()},
+      {{"column", on_device_}, {"field", context.state.buffer(column.place.field->resource)}});
 }
 
 }  // namespace throng::engine

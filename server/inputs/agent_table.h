@@ -17,29 +17,30 @@ double NumberAt(const v1::Column& column, std::size_t row);
 
 // Where one column lives in the state.
 struct ColumnPlace {
-  const std::string& name() const { return column; }
+  bool integer() const { return field->type == v1::DATA_TYPE_UINT; }
+  std::uint32_t stride() const { return model::StoredComponentCount(field->type); }
 
-  std::string column;
-  std::string field;
-  bool integer = false;
-  std::uint32_t stride = 1;
+  std::string name;
+  const model::StateArray* field = nullptr;
   std::uint32_t component = 0;
 };
 
 // "id", then each column of the model's simulation state.
-std::vector<ColumnPlace> ColumnsOf(const v1::Manifest& manifest);
+std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set);
 
 // A copy of every agent. Read it once its command list has run.
 class AgentSnapshot {
  public:
   // Storage must be in id order.
-  AgentSnapshot(const v1::Manifest& manifest, const PassContext& context);
+  AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context);
 
   std::size_t size() const { return count_.get(); }
   std::size_t column_count() const { return places_.size(); }
   Columns Slice(std::size_t first, std::size_t count) const;
 
  private:
+  // The places point into it.
+  std::shared_ptr<const Program> program_;
   LiveCount count_;
   std::vector<ColumnPlace> places_;
   std::map<std::string, gpu::Buffer> fields_;

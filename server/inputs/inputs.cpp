@@ -30,7 +30,7 @@ GivenInput PointsInPlace(const v1::Input& declared, const v1::Scene& scene) {
 
 GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
                       formats::CheckpointReader& reader) {
-  const std::vector<ColumnPlace> places = ColumnsOf(program.manifest());
+  const std::vector<ColumnPlace> places = ColumnsOf(program.schema().agents());
   for (const std::string& column : source.columns()) GetNamed(places, column, "column");
   const std::uint64_t row_bytes = std::uint64_t{4} * source.columns_size();
   if (row_bytes == 0 || source.file_bytes() == 0 || source.file_bytes() % row_bytes != 0) {
@@ -78,15 +78,15 @@ GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::s
   return given;
 }
 
-AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest) {
-  const std::vector<ColumnPlace> places = ColumnsOf(manifest);
+AgentUpload UploadOf(const GivenInput& agents, const model::AgentSet& set) {
+  const std::vector<ColumnPlace> places = ColumnsOf(set);
   const std::size_t bytes = 4 * agents.rows();
   Columns columns;
   for (const std::string& name : agents.source.columns()) {
     const std::size_t start = bytes * columns.size();
     v1::Column& column = *columns.Add();
     column.set_name(name);
-    column.set_integer(GetNamed(places, name, "column").integer);
+    column.set_integer(GetNamed(places, name, "column").integer());
     column.set_values(agents.file.data() + start, bytes);
   }
   AgentUpload upload;
@@ -209,7 +209,7 @@ void Inputs::Write(const Program& program, const PassContext& context, const Lay
   for (const v1::Input& declared : program.description().inputs()) {
     const auto found = given_.find(declared.name());
     flags.push_back(found == given_.end() ? 0 : 1);
-    const std::string name = "grid_" + declared.name();
+    const std::string& name = program.schema().grid(declared.name()).resource;
     const auto before = kept.find(name);
     if (found == given_.end() ||
         (before != kept.end() && before->second.shape == context.state.layout().at(name).shape)) {
@@ -223,12 +223,12 @@ void Inputs::Write(const Program& program, const PassContext& context, const Lay
       const double radius =
           declared.radius().empty() ? 0 : sizes.parameters.Size(declared.radius());
       std::ranges::fill(texels, 0.0F);
-      const PointMarker stamp(sizes.world, image.shape().width, image.shape().height);
+      const PointMarker marker(sizes.world, image.shape().width, image.shape().height);
       const std::vector<PointMarker::Point> points = PointsIn(input.source, sizes.world);
       if (IsFood(program.description(), declared.name())) {
-        stamp.DiscsApart(points, radius, texels);
+        marker.DiscsApart(points, radius, texels);
       } else {
-        stamp.Discs(points, radius, texels);
+        marker.Discs(points, radius, texels);
       }
     } else {
       formats::Resample(input.bitmap, image.shape().width, image.shape().height, texels);

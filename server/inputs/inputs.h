@@ -17,7 +17,7 @@
 namespace throng::engine {
 
 // The input that every model has.
-inline constexpr const char* kAgentsInput = "agents";
+inline constexpr const char* kAgentsInput = model::kAgents;
 
 struct GivenInput {
   // For agents: how many there are.
@@ -32,7 +32,7 @@ struct GivenInput {
 // These throw Error.
 const v1::Input& GetInput(const v1::Model& model, const std::string& name);
 GivenInput DecodeInput(const v1::Input& declared, std::string file, const std::string& file_name);
-AgentUpload UploadOf(const GivenInput& agents, const v1::Manifest& manifest);
+AgentUpload UploadOf(const GivenInput& agents, const model::AgentSet& set);
 
 // Whether the input is what the model's network joins, so that each point is a source.
 bool IsFood(const v1::Model& model, const std::string& input);

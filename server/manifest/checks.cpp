@@ -8,19 +8,15 @@
 
 #include "server/base/error.h"
 #include "server/base/names.h"
-#include "server/manifest/definition.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/limits.h"
 #include "server/manifest/parameters.h"
+#include "server/manifest/state_schema.h"
 
 namespace throng::model {
 namespace {
 
 using Parameter = v1::Parameter;
-
-void Require(bool condition, std::string_view problem) {
-  if (!condition) throw Invalid("{}", problem);
-}
 
 // Names are pasted into GLSL, so this is also what keeps them from being code.
 void CheckName(const std::string& name) {
@@ -32,8 +28,8 @@ void CheckName(const std::string& name) {
 
 class Checker {
  public:
-  Checker(const v1::Manifest& manifest, const Origins& origins)
-      : manifest_(manifest), model_(manifest.model()), origins_(origins) {}
+  Checker(const v1::Manifest& manifest, const Primitives& primitives, const Origins& origins)
+      : manifest_(manifest), model_(manifest.model()), primitives_(primitives), origins_(origins) {}
 
   void CheckAll() {
     Locate(manifest_, [&] { CheckCounts(manifest_); });
@@ -113,26 +109,9 @@ class Checker {
     }
   }
 
-  const Parameter& Visible(std::string_view name, bool drawing) const {
-    const Parameter& parameter = GetNamed(model_.parameters(), name, "parameter");
-    if (!drawing && parameter.kind() == Parameter::KIND_LOOK) {
-      throw Invalid("only draw passes can use the look parameter '{}'", name);
-    }
-    return parameter;
-  }
-
-  void CheckSize(const std::string& expression, bool drawing = false) const {
-    for (const std::string_view name : NamesIn(expression)) {
-      const auto type = Visible(name, drawing).type();
-      if (type != Parameter::TYPE_INT && type != Parameter::TYPE_FLOAT) {
-        throw Invalid("'{}' is not a number, so it cannot be part of a size", name);
-      }
-    }
-  }
-
   void CheckSwitch(std::string_view key, const std::string& name, bool drawing) const {
     if (name.empty()) return;
-    const Parameter& parameter = Visible(name, drawing);
+    const Parameter& parameter = Visible(model_, name, drawing);
     Require(parameter.type() == Parameter::TYPE_BOOL,
             fmt::format("'{}' must name a bool parameter", key));
   }
@@ -143,7 +122,7 @@ class Checker {
 
   void CheckModel() const {
     Require(model_.rate() > 0 && std::isfinite(model_.rate()), "'rate' must be positive");
-    if (!model_.capacity().empty()) CheckSize(model_.capacity());
+    if (!model_.capacity().empty()) CheckSize(model_, model_.capacity());
     if (!model_.software_preset().empty()) {
       GetNamed(model_.presets(), model_.software_preset(), "preset");
     }
@@ -172,7 +151,7 @@ class Checker {
     }
     if (!parameter.follows().empty()) {
       Require(number && !parameter.per(), "only a single number can follow others");
-      CheckSize(parameter.follows());
+      CheckSize(model_, parameter.follows());
     }
     CheckSwitch("when", parameter.when(), parameter.kind() == Parameter::KIND_LOOK);
     v1::Model alone;
@@ -183,12 +162,12 @@ class Checker {
 
   void Check(const v1::World& world) const {
     Require(world.size_size() == 2 || world.size_size() == 3, "the world needs 2 or 3 sizes");
-    for (const std::string& size : world.size()) CheckSize(size);
-    for (const std::string& speed : world.speed()) CheckSize(speed);
+    for (const std::string& size : world.size()) CheckSize(model_, size);
+    for (const std::string& speed : world.speed()) CheckSize(model_, speed);
     const std::vector<std::string> kinds = {"wrap", "reflect", "open"};
     std::vector<std::string> used = {world.boundary()};
     if (FindNamed(model_.parameters(), world.boundary())) {
-      const Parameter& choice = Visible(world.boundary(), false);
+      const Parameter& choice = Visible(model_, world.boundary(), false);
       Require(choice.type() == Parameter::TYPE_CHOICE, "the boundary must be a choice");
       used.assign(choice.choices().begin(), choice.choices().end());
     }
@@ -220,7 +199,7 @@ class Checker {
             "only a grid of uint can have a layer per species");
     CheckPer(grid.per());
     Require(grid.size_size() == 2, "a grid needs 2 sizes");
-    for (const std::string& size : grid.size()) CheckSize(size);
+    for (const std::string& size : grid.size()) CheckSize(model_, size);
     CheckSwitch("when", grid.when(), grid.role() == v1::ROLE_DISPLAY);
   }
 
@@ -228,7 +207,7 @@ class Checker {
     Require(model_.dimensions() == 2 && !manifest_.world().centred(),
             "inputs need a 2D world that is not centred");
     Require(input.type() != v1::Input::TYPE_UNSPECIFIED, "an input needs a 'type'");
-    Require(input.name() != "agents", "every model has the input 'agents' already");
+    Require(input.name() != kAgents, "every model has the input 'agents' already");
     const v1::Grid& grid = GetNamed(model_.grids(), input.name(), "grid");
     const bool picture = input.type() == v1::Input::TYPE_PICTURE;
     Require(grid.type() == (picture ? v1::DATA_TYPE_VEC4 : v1::DATA_TYPE_FLOAT),
@@ -237,7 +216,7 @@ class Checker {
     Require(input.type() == v1::Input::TYPE_MASK ||
                 (input.radius().empty() && input.blocked_by().empty()),
             "only a mask takes 'radius' and 'blocked_by'");
-    if (!input.radius().empty()) CheckSize(input.radius());
+    if (!input.radius().empty()) CheckSize(model_, input.radius());
     if (!input.blocked_by().empty()) CheckMaskLike(grid, "blocked_by", input.blocked_by());
   }
 
@@ -245,7 +224,7 @@ class Checker {
     const v1::Grid& field = GetNamed(model_.grids(), network.field(), "grid");
     Require(field.type() == v1::DATA_TYPE_FLOAT, "'field' must name a grid of float");
     Require(!network.threshold().empty(), "a network needs a 'threshold'");
-    CheckSize(network.threshold());
+    CheckSize(model_, network.threshold());
     CheckMaskLike(field, "food", network.food());
   }
 
@@ -260,25 +239,26 @@ class Checker {
 
   void Check(const v1::Table& table) const {
     Require(table.type() != v1::DATA_TYPE_UNSPECIFIED, "a table needs a 'type'");
-    CheckSize(table.size());
+    CheckSize(model_, table.size());
     CheckSwitch("when", table.when(), false);
   }
 
   void Check(const v1::Texture& texture) const {
     Require(texture.size_size() == 2, "a texture needs 2 sizes");
-    for (const std::string& size : texture.size()) CheckSize(size, true);
+    for (const std::string& size : texture.size()) CheckSize(model_, size, true);
   }
 
   void Check(const v1::Target& target) const {
     Require(model_.dimensions() == 3, "only a 3D camera can follow a target");
-    Require(target.count().empty() || Visible(target.count(), true).type() == Parameter::TYPE_INT,
+    Require(target.count().empty() ||
+                Visible(model_, target.count(), true).type() == Parameter::TYPE_INT,
             "'count' must name an int parameter");
   }
 
   void Check(const v1::Stat& stat) const {
     CheckPer(stat.per());
     Require(stat.per() != v1::PER_PAIR, "a stat cannot be per pair");
-    CheckDomain(stat.over(), {"agents", "once"});
+    CheckDomain(model_, stat.over(), {kAgents, "once"});
   }
 
   void Check(const v1::Tool& tool) const {
@@ -307,144 +287,103 @@ class Checker {
   }
 
   void Check(const v1::Pass& pass, bool drawing) const {
-    if (pass.primitive() != v1::Pass::PRIMITIVE_SORT) {
+    const PrimitiveSyntax* primitive = FindNamed(primitives_, pass.primitive());
+    if (!primitive || primitive->needs_function) {
       Require(!pass.function().empty(), "a pass needs a 'function'");
       CheckName(pass.function());
     }
-    for (const std::string& radius : pass.radius()) CheckSize(radius, drawing);
+    for (const std::string& radius : pass.radius()) CheckSize(model_, radius, drawing);
     if (!pass.repeat().empty()) CheckRepeat(pass.repeat(), drawing);
     for (const std::string& name : pass.when()) CheckSwitch("when", name, drawing);
     for (const std::string& name : pass.unless()) CheckSwitch("unless", name, drawing);
     CheckRuns(model_, pass);
-    CheckHelpers(pass);
-    switch (pass.primitive()) {
-      case v1::Pass::PRIMITIVE_BLUR:
-      case v1::Pass::PRIMITIVE_BLOOM:
-        Require(drawing == (pass.primitive() == v1::Pass::PRIMITIVE_BLOOM),
-                "bloom is for draw passes, and blur for the others");
-        Require(!pass.radius().empty(), "this primitive needs a 'radius'");
-        if (!drawing || pass.over() != "pixels") CheckDomain(pass.over(), {});
-        break;
-      case v1::Pass::PRIMITIVE_SORT:
-      case v1::Pass::PRIMITIVE_NEIGHBOURS:
-        Require(!drawing, "a draw pass cannot sort agents or search for neighbours");
-        Require(!pass.radius().empty(), "this primitive needs a 'radius'");
-        Require(pass.over() == "agents", "this primitive is over agents");
-        GetNamed(model_.fields(), "position", "field");
-        break;
-      case v1::Pass::PRIMITIVE_SPLAT:
-        Require(drawing, "splat is for draw passes");
-        break;
-      case v1::Pass::PRIMITIVE_POISSON:
-        Require(!drawing, "a draw pass cannot solve for a potential");
-        CheckPoisson(pass);
-        break;
-      case v1::Pass::PRIMITIVE_COMPONENTS:
-        Require(!drawing, "a draw pass cannot label components");
-        CheckComponents(pass);
-        break;
-      case v1::Pass::PRIMITIVE_NEAREST:
-        Require(!drawing, "a draw pass cannot search for the nearest agents");
-        CheckNearest(Visible(pass.count(), false));
-        break;
-      default:
-        CheckPlain(pass, drawing);
+    if (!pass.within().empty()) {
+      CheckName(pass.within());
+      Require(pass.over() == "pixels" && !primitive, "'within' is for passes over pixels");
+    }
+    for (const PrimitiveSyntax& owner : primitives_) CheckKeys(pass, owner);
+    if (!primitive) return CheckPlain(pass, drawing);
+    primitive->check(manifest_, pass, drawing);
+  }
+
+  static void CheckKeys(const v1::Pass& pass, const PrimitiveSyntax& owner) {
+    for (const PrimitiveSyntax::Key& key : owner.keys) {
+      const std::string value = ValueOf(pass, key.name);
+      if (value.empty()) continue;
+      if (!key.function.result.empty()) CheckName(value);
+      Require(owner.name == pass.primitive() || key.if_misplaced.empty(), key.if_misplaced);
     }
   }
 
   void CheckRepeat(const std::string& expression, bool drawing) const {
     for (const std::string_view name : NamesIn(expression)) {
-      Require(Visible(name, drawing).type() == Parameter::TYPE_INT,
+      Require(Visible(model_, name, drawing).type() == Parameter::TYPE_INT,
               "'repeat' must name an int parameter");
     }
-  }
-
-  void CheckPoisson(const v1::Pass& pass) const {
-    Require(!pass.walls().empty() && !pass.inflow().empty() && !pass.cycles().empty() &&
-                !pass.residual().empty(),
-            "poisson needs 'walls', 'inflow', 'cycles' and 'residual'");
-    Require(GetNamed(model_.grids(), pass.over(), "grid").type() == v1::DATA_TYPE_FLOAT,
-            "poisson must be over a grid of float");
-    Require(GetNamed(model_.grids(), pass.walls(), "grid").type() == v1::DATA_TYPE_UINT,
-            "'walls' must name a grid of uint");
-    Require(GetNamed(manifest_.tables(), pass.residual(), "table").type() == v1::DATA_TYPE_FLOAT,
-            "'residual' must name a table of float");
-    CheckName(pass.inflow());
-    CheckSize(pass.cycles());
-  }
-
-  void CheckComponents(const v1::Pass& pass) const {
-    Require(!pass.joined().empty() && !pass.sizes().empty(),
-            "components needs 'joined' and 'sizes'");
-    const v1::Grid& labels = GetNamed(model_.grids(), pass.over(), "grid");
-    const v1::Grid& sizes = GetNamed(model_.grids(), pass.sizes(), "grid");
-    Require(labels.type() == v1::DATA_TYPE_UINT, "components must be over a grid of uint");
-    Require(&sizes != &labels && sizes.type() == labels.type() && sizes.per() == labels.per() &&
-                std::ranges::equal(sizes.size(), labels.size()),
-            "'sizes' must name another grid with the same 'type', 'size' and 'per'");
-    CheckName(pass.joined());
-  }
-
-  // The functions that a pass names besides its own.
-  void CheckHelpers(const v1::Pass& pass) const {
-    if (!pass.within().empty()) {
-      CheckName(pass.within());
-      Require(pass.over() == "pixels" && !pass.primitive(), "'within' is for passes over pixels");
-    }
-    if (!pass.trace().empty()) {
-      CheckName(pass.trace());
-      Require(pass.primitive() == v1::Pass::PRIMITIVE_SPLAT && model_.dimensions() == 3,
-              "'trace' is for splat passes in 3D");
-    }
-  }
-
-  void CheckNearest(const Parameter& count) const {
-    Require(count.type() == Parameter::TYPE_INT && !count.per() && count.min(0) >= 0 &&
-                count.max(0) <= 32,
-            "'count' must name an int parameter between 0 and 32");
-    GetNamed(model_.fields(), "position", "field");
   }
 
   void CheckBake(const v1::Pass& pass) const {
     CheckName(pass.function());
     GetNamed(manifest_.textures(), pass.over(), "texture");
-    Require(
-        !pass.primitive() && pass.repeat().empty() && pass.when().empty() && pass.unless().empty(),
-        "a bake pass takes only 'function' and 'over'");
+    Require(pass.primitive().empty() && pass.repeat().empty() && pass.when().empty() &&
+                pass.unless().empty(),
+            "a bake pass takes only 'function' and 'over'");
   }
 
   void CheckPlain(const v1::Pass& pass, bool drawing) const {
-    Require(!drawing || pass.over() != "agents",
+    Require(!drawing || pass.over() != kAgents,
             "a draw pass needs primitive = \"splat\" to draw agents, or over = \"pixels\"");
     Require(pass.radius().empty(),
             "a 'radius' needs a primitive, such as primitive = \"neighbours\"");
     std::vector<std::string> valid = {"pixels"};
     if (!drawing) {
       valid = NamesOf(manifest_.tables());
-      valid.insert(valid.begin(), {"agents", "once"});
+      valid.insert(valid.begin(), {kAgents, "once"});
       for (const v1::Grid& grid : model_.grids()) valid.push_back(grid.name());
     }
     Require(std::ranges::count(valid, pass.over()) > 0,
             UnknownName("value of 'over'", pass.over(), valid));
   }
 
-  // Any grid of floats is a domain too.
-  void CheckDomain(const std::string& over, std::vector<std::string> valid) const {
-    for (const v1::Grid& grid : model_.grids()) {
-      if (grid.type() != v1::DATA_TYPE_UINT) valid.push_back(grid.name());
-    }
-    Require(std::ranges::count(valid, over) > 0, UnknownName("value of 'over'", over, valid));
-  }
-
   const v1::Manifest& manifest_;
   const v1::Model& model_;
+  const Primitives& primitives_;
   const Origins& origins_;
 };
 
 }  // namespace
 
-void CheckManifest(const v1::Manifest& manifest, const Origins& origins) {
-  Checker(manifest, origins).CheckAll();
+void CheckManifest(const v1::Manifest& manifest, const Primitives& primitives,
+                   const Origins& origins) {
+  Checker(manifest, primitives, origins).CheckAll();
+}
+
+void Require(bool condition, std::string_view problem) {
+  if (!condition) throw Invalid("{}", problem);
+}
+
+const Parameter& Visible(const v1::Model& model, std::string_view name, bool drawing) {
+  const Parameter& parameter = GetNamed(model.parameters(), name, "parameter");
+  if (!drawing && parameter.kind() == Parameter::KIND_LOOK) {
+    throw Invalid("only draw passes can use the look parameter '{}'", name);
+  }
+  return parameter;
+}
+
+void CheckSize(const v1::Model& model, const std::string& expression, bool drawing) {
+  for (const std::string_view name : NamesIn(expression)) {
+    const auto type = Visible(model, name, drawing).type();
+    if (type != Parameter::TYPE_INT && type != Parameter::TYPE_FLOAT) {
+      throw Invalid("'{}' is not a number, so it cannot be part of a size", name);
+    }
+  }
+}
+
+void CheckDomain(const v1::Model& model, const std::string& over, std::vector<std::string> others) {
+  for (const v1::Grid& grid : model.grids()) {
+    if (grid.type() != v1::DATA_TYPE_UINT) others.push_back(grid.name());
+  }
+  Require(std::ranges::count(others, over) > 0, UnknownName("value of 'over'", over, others));
 }
 
 }  // namespace throng::model

@@ -49,7 +49,7 @@ void AddWorld(v1::Manifest& manifest) {
     if (HasField(model, "position", v1::DATA_TYPE_VEC3)) world.add_size("depth");
   }
   if (world.boundary().empty()) world.set_boundary(world.centred() ? "open" : "boundary");
-  AddParameter(model, "agents");
+  AddParameter(model, kAgents);
   for (const std::string& size : world.size()) AddParameter(model, size);
   AddParameter(model, world.boundary());
   if (!world.speed().empty()) return;
@@ -104,7 +104,7 @@ void AddPasses(v1::Manifest& manifest, const Files& files) {
     return AddPass(*manifest.mutable_draw(), defines(function) ? function : "default_" + function);
   };
   add("ground", "background").set_over("pixels");
-  add("paint", "agent_size").set_primitive(v1::Pass::PRIMITIVE_SPLAT);
+  add("paint", "agent_size").set_primitive("splat");
 }
 
 struct StockStat {

@@ -1,7 +1,7 @@
 #include "server/manifest/functions.h"
 
 #include "server/base/names.h"
-#include "server/manifest/definition.h"
+#include "server/manifest/state_schema.h"
 
 namespace throng::model {
 namespace {
@@ -11,24 +11,11 @@ std::string TexelType(const v1::Manifest& manifest, const std::string& over) {
   return grid ? GlslType(grid->type()) : "vec3";
 }
 
-// The result and the parameters.
-std::pair<std::string, std::string> ShapeOf(const v1::Manifest& manifest, const v1::Pass& pass) {
-  const std::string texel = TexelType(manifest, pass.over());
-  switch (pass.primitive()) {
-    case v1::Pass::PRIMITIVE_BLUR:
-      return {texel, fmt::format("ivec2 texel, {0} value, {0} mean", texel)};
-    case v1::Pass::PRIMITIVE_BLOOM:
-      return {"vec3", texel + " value"};
-    case v1::Pass::PRIMITIVE_SPLAT:
-      return {"void", "Agent agent"};
-    case v1::Pass::PRIMITIVE_POISSON:
-      return {"float", "ivec2 cell"};
-    case v1::Pass::PRIMITIVE_COMPONENTS:
-      return {"uint", "ivec2 texel, uint layer"};
-    default:
-      break;
-  }
-  if (pass.over() == "agents") return {"void", "inout Agent agent"};
+Signature SignatureOf(const v1::Manifest& manifest, const Primitives& primitives,
+                      const v1::Pass& pass) {
+  if (const PrimitiveSyntax* primitive = FindNamed(primitives, pass.primitive()))
+    return primitive->function;
+  if (pass.over() == kAgents) return {"void", "inout Agent agent"};
   if (pass.over() == "once") return {"void", ""};
   if (pass.over() == "pixels") {
     return {"vec3", pass.within().empty() ? "vec2 pixel" : "vec2 pixel, uint item"};
@@ -38,7 +25,7 @@ std::pair<std::string, std::string> ShapeOf(const v1::Manifest& manifest, const 
 
 Function OfStat(const v1::Manifest& manifest, const v1::Stat& stat) {
   std::vector<std::string> parameters;
-  if (stat.over() == "agents") {
+  if (stat.over() == kAgents) {
     parameters.emplace_back("Agent agent");
   } else if (stat.over() != "once") {
     parameters.push_back(TexelType(manifest, stat.over()) + " value");
@@ -51,28 +38,33 @@ Function OfStat(const v1::Manifest& manifest, const v1::Stat& stat) {
 
 }  // namespace
 
-std::vector<Function> FunctionsOf(const v1::Manifest& manifest) {
+std::vector<Function> FunctionsOf(const v1::Manifest& manifest, const Primitives& primitives) {
   std::vector<Function> functions;
   for (const auto* passes : {&manifest.start(), &manifest.step(), &manifest.draw()}) {
     const ShaderKind kind = passes == &manifest.draw() ? ShaderKind::kDraw : ShaderKind::kRules;
     for (const v1::Pass& pass : *passes) {
-      const auto [result, parameters] = ShapeOf(manifest, pass);
-      functions.push_back({result, pass.function(), parameters, kind});
-      functions.push_back({"float", pass.inflow(), "ivec2 tile", kind});
-      functions.push_back({"bool", pass.joined(), "ivec2 a, ivec2 b, uint layer", kind});
-      functions.push_back({"Region", pass.within(), "", kind});
-      functions.push_back({"vec4", pass.trace(), "Agent agent, vec2 pixel, out float depth", kind});
+      const auto spelt = [&](const std::string& text) {
+        return fmt::format(fmt::runtime(text), fmt::arg("texel", TexelType(manifest, pass.over())));
+      };
+      const auto add = [&](const std::string& name, const Signature& form) {
+        if (name.empty() || form.result.empty()) return;
+        functions.push_back({spelt(form.result), name, spelt(form.parameters), kind});
+      };
+      add(pass.function(), SignatureOf(manifest, primitives, pass));
+      add(pass.within(), {"Region", ""});
+      if (const PrimitiveSyntax* primitive = FindNamed(primitives, pass.primitive())) {
+        for (const auto& key : primitive->keys) add(ValueOf(pass, key.name), key.function);
+      }
     }
   }
-  std::erase_if(functions, [](const Function& function) { return function.name.empty(); });
   for (const v1::Pass& pass : manifest.bake()) {
     functions.push_back({"vec4", pass.function(), "ivec2 texel", ShaderKind::kDraw});
   }
   for (const v1::Stat& stat : manifest.model().stats()) functions.push_back(OfStat(manifest, stat));
   for (const v1::Target& target : manifest.model().targets()) {
-    const char* parameters = target.count() == "agents" ? "Agent agent"
-                             : target.count().empty()   ? ""
-                                                        : "uint index";
+    const char* parameters = target.count() == kAgents ? "Agent agent"
+                             : target.count().empty()  ? ""
+                                                       : "uint index";
     functions.push_back(
         {"Target", "target_" + target.name(), parameters, ShaderKind::kDraw, target.name()});
   }

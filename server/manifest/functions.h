@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "throng/v1/manifest.pb.h"
+#include "server/manifest/primitive_syntax.h"
 
 namespace throng::model {
 
@@ -30,6 +30,6 @@ struct Function {
   std::string declared_as = name;
 };
 
-std::vector<Function> FunctionsOf(const v1::Manifest& manifest);
+std::vector<Function> FunctionsOf(const v1::Manifest& manifest, const Primitives& primitives);
 
 }  // namespace throng::model

@@ -8,6 +8,7 @@
 
 #include "server/base/names.h"
 #include "server/base/strings.h"
+#include "server/manifest/state_schema.h"
 
 namespace throng::model {
 namespace {
@@ -76,7 +77,7 @@ void CheckRange(const v1::Parameter& parameter) {
       throw Invalid("'min' and 'max' must be within {:.10g} of 0", widest);
     }
   }
-  if (parameter.name() == "agents" &&
+  if (parameter.name() == kAgents &&
       (!whole || parameter.per() || parameter.kind() != v1::Parameter::KIND_SIMULATION ||
        parameter.min(0) < 1 || parameter.max(0) > kMostAgents)) {
     throw Invalid("'agents' must be one int between 1 and {}", kMostAgents);
@@ -84,14 +85,14 @@ void CheckRange(const v1::Parameter& parameter) {
 }
 
 // Each run is recorded on the thread that all simulations share.
-void CheckRuns(const v1::Model& model, const v1::Pass& pass) {
-  const double repeats = pass.repeat().empty() ? 1 : Greatest(model, pass.repeat());
-  const double cycles = pass.cycles().empty() ? 1 : Greatest(model, pass.cycles());
-  if (repeats * cycles <= kMostRuns) return;
+void CheckRuns(const v1::Model& model, const v1::Pass& pass, std::string_view cycles) {
+  const double runs =
+      Greatest(model, pass.repeat().empty() ? "1" : pass.repeat()) * Greatest(model, cycles);
+  if (runs <= kMostRuns) return;
   throw Invalid(
       "the pass could run {} times in a step, and the limit is {}; lower the 'max' of its 'repeat' "
       "or 'cycles'",
-      repeats * cycles, kMostRuns);
+      runs, kMostRuns);
 }
 
 }  // namespace throng::model

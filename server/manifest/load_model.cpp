@@ -5,7 +5,7 @@
 #include <span>
 
 #include "server/base/error.h"
-#include "server/base/strings.h"
+#include "server/base/names.h"
 #include "server/manifest/checks.h"
 #include "server/manifest/defaults.h"
 #include "server/manifest/parameters.h"
@@ -17,6 +17,16 @@ namespace {
 
 using google::protobuf::Value;
 
+TomlOptions OptionsFor(const Primitives& primitives) {
+  TomlOptions options{.inlined = "model"};
+  options.vocabularies["throng.v1.Pass.primitive"] = NamesOf(primitives);
+  std::vector<std::string>& keys = options.vocabularies["throng.v1.Pass.keys"];
+  for (const PrimitiveSyntax& primitive : primitives) {
+    for (const PrimitiveSyntax::Key& key : primitive.keys) keys.push_back(key.name);
+  }
+  return options;
+}
+
 void FillInDefaults(v1::Manifest& manifest) {
   v1::Model& model = *manifest.mutable_model();
   if (model.title().empty()) model.set_title(model.name());
@@ -25,7 +35,7 @@ void FillInDefaults(v1::Manifest& manifest) {
   for (v1::Parameter& parameter : *model.mutable_parameters()) {
     if (!parameter.kind()) parameter.set_kind(v1::Parameter::KIND_SIMULATION);
     const bool sizes_population =
-        parameter.name() == "agents" ||
+        parameter.name() == kAgents ||
         std::ranges::count(NamesIn(model.capacity()), parameter.name()) > 0;
     if (!model.capacity().empty() && sizes_population) parameter.set_needs_reset(true);
   }
@@ -35,13 +45,13 @@ void FillInDefaults(v1::Manifest& manifest) {
     }
   }
   for (v1::Stat& stat : *model.mutable_stats()) {
-    if (stat.over().empty()) stat.set_over("agents");
+    if (stat.over().empty()) stat.set_over(kAgents);
     if (!stat.reduce()) stat.set_reduce(v1::Stat::REDUCE_MEAN);
   }
   for (auto* passes :
        {manifest.mutable_start(), manifest.mutable_step(), manifest.mutable_draw()}) {
     for (v1::Pass& pass : *passes) {
-      if (pass.over().empty()) pass.set_over("agents");
+      if (pass.over().empty()) pass.set_over(kAgents);
     }
   }
   if (model.presets().empty() || model.presets(0).name() != "default") {
@@ -74,52 +84,32 @@ void SpellOutDefaults(v1::Model& model) {
 
 }  // namespace
 
-Definition LoadModel(const std::string& name, Files files) {
-  Definition definition{.files = std::move(files)};
+Definition LoadModel(const std::string& name, Files files, Primitives primitives) {
+  Definition definition{.files = std::move(files), .primitives = std::move(primitives)};
   const auto text = definition.files.find("model.toml");
   if (text == definition.files.end()) throw Invalid("the model '{}' has no model.toml", name);
 
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
-  MergeToml(text->second, text->first, manifest, origins, {.inlined = "model"});
+  const TomlOptions options = OptionsFor(definition.primitives);
+  MergeToml(text->second, text->first, manifest, origins, options);
   AddDefaults(manifest, definition.files);
   const auto add = [&](const std::string& file) {
-    MergeToml(EmbeddedFiles().at(file), file, manifest, origins, {.inlined = "model"});
+    MergeToml(EmbeddedFiles().at(file), file, manifest, origins, options);
   };
-  if (Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS)) add("engine/neighbours.toml");
+  for (const PrimitiveSyntax& primitive : definition.primitives) {
+    if (!primitive.declarations.empty() && Uses(manifest, primitive.name))
+      add(primitive.declarations);
+  }
   if (!manifest.model().capacity().empty()) add("engine/births.toml");
   manifest.mutable_model()->set_name(name);
   FillInDefaults(manifest);
-  CheckManifest(manifest, origins);
+  CheckManifest(manifest, definition.primitives, origins);
   SpellOutDefaults(*manifest.mutable_model());
   MakeTextsPrintable(*manifest.mutable_model());
+  definition.schema = StateSchema(manifest, definition.primitives);
+  definition.functions = FunctionsOf(manifest, definition.primitives);
   return definition;
-}
-
-bool Uses(const v1::Manifest& manifest, v1::Pass::Primitive primitive) {
-  return std::ranges::any_of(
-      std::array{&manifest.start(), &manifest.step(), &manifest.draw()}, [&](const auto* passes) {
-        return std::ranges::find(*passes, primitive, &v1::Pass::primitive) != passes->end();
-      });
-}
-
-bool ReordersAgents(const v1::Manifest& manifest) {
-  return Uses(manifest, v1::Pass::PRIMITIVE_SORT) || Uses(manifest, v1::Pass::PRIMITIVE_NEAREST) ||
-         Uses(manifest, v1::Pass::PRIMITIVE_NEIGHBOURS) || !manifest.model().capacity().empty();
-}
-
-std::string GlslType(v1::DataType type) {
-  return Lowered(std::string_view(v1::DataType_Name(type)).substr(sizeof "DATA_TYPE"));
-}
-
-int ComponentCount(v1::DataType type) {
-  if (type == v1::DATA_TYPE_VEC4) return 4;
-  if (type == v1::DATA_TYPE_VEC3) return 3;
-  return type == v1::DATA_TYPE_VEC2 ? 2 : 1;
-}
-
-int StoredComponentCount(v1::DataType type) {
-  return type == v1::DATA_TYPE_VEC3 ? 4 : ComponentCount(type);
 }
 
 }  // namespace throng::model

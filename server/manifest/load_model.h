@@ -7,6 +7,6 @@
 namespace throng::model {
 
 // Reads model.toml, fills in what it leaves to defaults, and checks it. Throws Error with the line.
-Definition LoadModel(const std::string& name, Files files);
+Definition LoadModel(const std::string& name, Files files, Primitives primitives);
 
 }  // namespace throng::model

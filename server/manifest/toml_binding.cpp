@@ -92,8 +92,11 @@ class Binder {
       for (int i = 0; i < message->GetDescriptor()->field_count(); ++i) {
         const FieldDescriptor* field = message->GetDescriptor()->field(i);
         if (path_.empty() && std::ranges::count(options_.hidden, field->name()) > 0) continue;
-        keys.push_back(KeyOf(*field));
-        targets.try_emplace(keys.back(), message, field);
+        const auto* spread = field->is_map() ? VocabularyOf(*field) : nullptr;
+        for (const std::string& key : spread ? *spread : std::vector{KeyOf(*field)}) {
+          keys.push_back(key);
+          targets.try_emplace(key, message, field);
+        }
       }
     }
     for (const auto& [key, value] : InFileOrder(*node.as_table())) {
@@ -106,7 +109,7 @@ class Binder {
         throw At(*value, fmt::format("'{}' and '{}' exclude each other", earlier->name(), key));
       }
       const std::string outer = Enter(key, *value);
-      BindField(*value, *message, *field);
+      BindField(key, *value, *message, *field);
       path_ = outer;
     }
   }
@@ -127,9 +130,28 @@ class Binder {
     return outer;
   }
 
-  void BindField(const toml::node& node, Message& message, const FieldDescriptor& field) {
+  const std::vector<std::string>* VocabularyOf(const FieldDescriptor& field) const {
+    const auto found = options_.vocabularies.find(field.full_name());
+    return found == options_.vocabularies.end() ? nullptr : &found->second;
+  }
+
+  static Message& AddEntry(Message& message, const FieldDescriptor& map, const std::string& key) {
+    Message& entry = *message.GetReflection()->AddMessage(&message, &map);
+    entry.GetReflection()->SetString(&entry, map.message_type()->map_key(), key);
+    return entry;
+  }
+
+  void BindField(const std::string& key, const toml::node& node, Message& message,
+                 const FieldDescriptor& field) {
     const bool named = field.message_type() && field.message_type()->FindFieldByName("name");
-    if (field.is_map()) {
+    if (const auto* words = VocabularyOf(field)) {
+      const std::optional<std::string> text = TextOf(node);
+      if (!text) throw At(node, fmt::format("'{}' must be a string", key));
+      if (field.is_map())
+        return BindOne(node, AddEntry(message, field, key), *field.message_type()->map_value());
+      if (std::ranges::count(*words, *text) == 0) throw At(node, UnknownName(key, *text, *words));
+      BindOne(node, message, field);
+    } else if (field.is_map()) {
       BindMap(node, "", message, field);
     } else if (field.is_repeated() && node.is_array()) {
       int index = 0;
@@ -162,9 +184,7 @@ class Binder {
       if (value->is_table() && (item_type == nullptr || item_type == Value::descriptor())) {
         BindMap(*value, prefix + key + ".", message, field);
       } else {
-        Message& entry = *message.GetReflection()->AddMessage(&message, &field);
-        entry.GetReflection()->SetString(&entry, field.message_type()->map_key(), prefix + key);
-        BindOne(*value, entry, *field.message_type()->map_value());
+        BindOne(*value, AddEntry(message, field, prefix + key), *field.message_type()->map_value());
       }
       path_ = outer;
     }

@@ -18,6 +18,9 @@ struct TomlOptions {
   std::string inlined;
   // Fields of the root that a file may not set.
   std::vector<std::string> hidden;
+  // By the full name of a field: the values that a string may have, or the keys that a map of
+  // strings may have. Those stand in the file beside the keys of the map's message.
+  std::map<std::string, std::vector<std::string>> vocabularies;
   // Told the "file:line" of each key and list item, by a path such as "keyframes.0.params.decay".
   std::function<void(const std::string& path, const std::string& position)> on_key;
 };

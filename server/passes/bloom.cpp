@@ -20,15 +20,15 @@ class Bloom : public Pass {
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const auto [width, height] = sizes.picture_size;
-    Allocation need = grid_ ? sizes.Grid(*grid_)
-                            : Allocation{gpu::ImageShape{.width = width, .height = height},
-                                         sizes.ExplainPicture()};
-    auto& shape = std::get<gpu::ImageShape>(need.shape);
+    Allocation allocation = grid_ ? sizes.Of(*grid_)
+                                  : Allocation{gpu::ImageShape{.width = width, .height = height},
+                                               sizes.ExplainPicture()};
+    auto& shape = std::get<gpu::ImageShape>(allocation.shape);
     shape.padding = 0;
     shape.format = gpu::Format::kHalf4;
     shape.width = gpu::DivideUp(shape.width, Shrink(sizes));
     shape.height = gpu::DivideUp(shape.height, Shrink(sizes));
-    layout["halo"] = layout["halo_across"] = need;
+    layout["halo"] = layout["halo_across"] = allocation;
   }
 
   void Record(const PassContext& context) const override {
@@ -56,15 +56,31 @@ class Bloom : public Pass {
 
   const v1::Pass& declared_;
   // Null over pixels.
-  const v1::Grid* grid_;
+  const model::StateArray* grid_;
   gpu::Kernel gather_;
   gpu::Kernel spread_;
 };
 
+void CheckBloom(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  model::Require(drawing, "bloom is for draw passes, and blur for the others");
+  model::Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+  if (pass.over() != "pixels") model::CheckDomain(manifest.model(), pass.over());
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakeBloom(const PassSource& source) {
-  return std::make_unique<Bloom>(source);
+Primitive BloomPrimitive() {
+  const auto anywhere = [](const v1::Manifest& manifest, const v1::Pass&) {
+    return model::Uses(manifest, "bloom");
+  };
+  return {
+      {.name = "bloom",
+       .function = {"vec3", "{texel} value"},
+       .check = CheckBloom,
+       .resources =
+           {{"halo", "calls halo_at(), which needs an earlier draw pass with primitive = \"bloom\"",
+             anywhere}}},
+      Make<Bloom>};
 }
 
 }  // namespace throng::engine

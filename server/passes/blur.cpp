@@ -15,13 +15,13 @@ class Blur : public Pass {
   explicit Blur(const PassSource& source)
       : declared_(source.declared),
         grid_(source.grid()),
-        spare_name_("spare_" + grid_.name()),
+        spare_name_("spare_" + grid_.name),
         fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kFusedRun)}})),
         along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
-    layout[spare_name_] = sizes.Grid(grid_);
+    layout[spare_name_] = sizes.Of(grid_);
   }
 
   void Record(const PassContext& context) const override {
@@ -32,7 +32,7 @@ class Blur : public Pass {
       context.commands.Label("blur, " + declared_.function());
       context.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kFusedRun)),
                        {}, {{"blur_next", spare}});
-      context.swappable->Swap("grid_" + grid_.name(), spare_name_);
+      context.swappable->Swap(grid_.resource, spare_name_);
       return;
     }
     const gpu::Resources extra = {{"blur_across", spare}};
@@ -47,15 +47,26 @@ class Blur : public Pass {
 
  private:
   const v1::Pass& declared_;
-  const v1::Grid& grid_;
+  const model::StateArray& grid_;
   std::string spare_name_;
   gpu::Kernel fused_;
   gpu::Kernel along_x_;
   gpu::Kernel along_y_;
 };
 
+void CheckBlur(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  model::Require(!drawing, "bloom is for draw passes, and blur for the others");
+  model::Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+  model::CheckDomain(manifest.model(), pass.over());
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakeBlur(const PassSource& source) { return std::make_unique<Blur>(source); }
+Primitive BlurPrimitive() {
+  return {{.name = "blur",
+           .function = {"{texel}", "ivec2 texel, {texel} value, {texel} mean"},
+           .check = CheckBlur},
+          Make<Blur>};
+}
 
 }  // namespace throng::engine

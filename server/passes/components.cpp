@@ -12,31 +12,44 @@ class Components : public Pass {
   explicit Components(const PassSource& source)
       : declared_(source.declared),
         grid_(source.grid()),
-        species_(source.compiler.definition().description().species_size()),
-        parents_name_("parents of " + grid_.name()),
+        sizes_(source.grid("sizes")),
+        parents_name_("parents of " + grid_.name),
         labeller_([&](const std::string& stage) {
           return source.Compile("components.comp",
-                                {{"STAGE", stage}, {"JOINED", declared_.joined()}});
+                                {{"STAGE", stage}, {"JOINED", source.ValueOf("joined")}});
         }) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
-    layout[parents_name_] = sizes.Grid(grid_, species_);
+    layout[parents_name_] = sizes.Of(grid_);
   }
 
   void Record(const PassContext& context) const override {
     const Storage& state = context.state;
     context.commands.Label("components, " + declared_.function());
-    labeller_.Record(context, state.image("grid_" + grid_.name()),
-                     state.image("grid_" + declared_.sizes()), state.image(parents_name_));
+    labeller_.Record(context, state.image(grid_.resource), state.image(sizes_.resource),
+                     state.image(parents_name_));
   }
 
  private:
   const v1::Pass& declared_;
-  const v1::Grid& grid_;
-  std::uint32_t species_;
+  const model::StateArray& grid_;
+  const model::StateArray& sizes_;
   std::string parents_name_;
   ComponentLabeller labeller_;
 };
+
+void CheckComponents(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  using model::Require;
+  Require(!drawing, "a draw pass cannot label components");
+  Require(!model::ValueOf(pass, "joined").empty() && !model::ValueOf(pass, "sizes").empty(),
+          "components needs 'joined' and 'sizes'");
+  const v1::Grid& labels = GetNamed(manifest.model().grids(), pass.over(), "grid");
+  const v1::Grid& sizes = GetNamed(manifest.model().grids(), model::ValueOf(pass, "sizes"), "grid");
+  Require(labels.type() == v1::DATA_TYPE_UINT, "components must be over a grid of uint");
+  Require(&sizes != &labels && sizes.type() == labels.type() && sizes.per() == labels.per() &&
+              std::ranges::equal(sizes.size(), labels.size()),
+          "'sizes' must name another grid with the same 'type', 'size' and 'per'");
+}
 
 }  // namespace
 
@@ -53,8 +66,12 @@ void ComponentLabeller::Record(const PassContext& context, const gpu::Image& lab
   }
 }
 
-std::unique_ptr<Pass> MakeComponents(const PassSource& source) {
-  return std::make_unique<Components>(source);
+Primitive ComponentsPrimitive() {
+  return {{.name = "components",
+           .function = {"uint", "ivec2 texel, uint layer"},
+           .keys = {{"joined", {"bool", "ivec2 a, ivec2 b, uint layer"}}, {"sizes"}},
+           .check = CheckComponents},
+          Make<Components>};
 }
 
 }  // namespace throng::engine

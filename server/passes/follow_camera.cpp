@@ -11,7 +11,7 @@
 namespace throng::engine {
 namespace {
 
-bool IsAgent(const v1::Target& target) { return target.count() == "agents"; }
+bool IsAgent(const v1::Target& target) { return target.count() == model::kAgents; }
 
 // The 2 of ".2".
 std::optional<std::uint32_t> IndexIn(std::string_view suffix) {

@@ -40,12 +40,10 @@ class Nearest : public Pass {
         search_many_(CompileSearch(source, kLongList)) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
-    const auto vectors = [&](std::uint64_t length) {
-      return sizes.Array(v1::DATA_TYPE_VEC4, length, sizes.ExplainCapacity());
-    };
-    layout["tree_points"] = layout["tree_merged"] = vectors(sizes.capacity());
+    layout["tree_points"] = layout["tree_merged"] =
+        sizes.Array(v1::DATA_TYPE_VEC4, sizes.capacity());
     layout["tree_lows"] = layout["tree_highs"] =
-        vectors(std::uint64_t{2} * LeafCount(sizes.capacity()));
+        sizes.Array(v1::DATA_TYPE_VEC4, std::uint64_t{2} * LeafCount(sizes.capacity()));
   }
 
   void Record(const PassContext& context) const override {
@@ -59,7 +57,8 @@ class Nearest : public Pass {
       context.Dispatch(join_, join_.Cover(gpu::DivideUp(nodes, kJoinedByEach)), {nodes});
     }
 
-    const auto count = static_cast<std::uint32_t>(context.sizes.parameters.Size(declared_.count()));
+    const auto count = static_cast<std::uint32_t>(
+        context.sizes.parameters.Size(model::ValueOf(declared_, "count")));
     context.commands.Label(declared_.function());
     context.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_, {count, leaves});
   }
@@ -84,10 +83,27 @@ class Nearest : public Pass {
   gpu::Kernel search_many_;
 };
 
+void CheckNearest(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  model::Require(!drawing, "a draw pass cannot search for the nearest agents");
+  const v1::Parameter& count = model::Visible(manifest.model(), model::ValueOf(pass, "count"));
+  model::Require(count.type() == v1::Parameter::TYPE_INT && !count.per() && count.min(0) >= 0 &&
+                     count.max(0) <= kLongList,
+                 "'count' must name an int parameter between 0 and 32");
+  GetNamed(manifest.model().fields(), "position", "field");
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakeNearest(const PassSource& source) {
-  return std::make_unique<Nearest>(source);
+Primitive NearestPrimitive() {
+  return {{.name = "nearest",
+           .keys = {{"count"}},
+           .check = CheckNearest,
+           .rules_library = "lib/nearest.glsl",
+           .resources =
+               {{"tree_points",
+                 "uses for_each_nearest, so its pass needs primitive = \"nearest\" and a count"}},
+           .reorders_agents = true},
+          Make<Nearest>};
 }
 
 }  // namespace throng::engine

@@ -4,11 +4,14 @@
 #include <memory>
 #include <string>
 
+#include "server/base/names.h"
 #include "server/compiler/compiler.h"
 #include "server/core/pass_context.h"
-#include "server/core/storage.h"
+#include "server/manifest/checks.h"
 
 namespace throng::engine {
+
+using Macros = std::map<std::string, std::string>;
 
 // The kernels of one entry in a manifest's start, step or draw list. It holds no state, so all
 // simulations of a model share it.
@@ -27,35 +30,32 @@ class Pass {
 struct PassSource {
   // Compiles a file of shaders/engine/ with FUNCTION defined. If the pass is over a grid, so are
   // GRID, its TYPE and its FORMAT.
-  gpu::Kernel Compile(const std::string& file,
-                      std::map<std::string, std::string> macros = {}) const;
-  const v1::Grid& grid() const;
+  gpu::Kernel Compile(const std::string& file, Macros macros = {}) const;
+  std::string ValueOf(const std::string& key) const { return model::ValueOf(declared, key); }
+  // The grid that it is over, or the one that a key names.
+  const model::StateArray& grid() const { return compiler.schema().grid(declared.over()); }
+  const model::StateArray& grid(const std::string& key) const {
+    return compiler.schema().grid(ValueOf(key));
+  }
 
   const model::Compiler& compiler;
   const v1::Pass& declared;
-  model::ShaderKind stage;
+  model::ShaderKind kind;
 };
 
-std::unique_ptr<Pass> MakePass(const PassSource& source);
+// All that the server knows of a primitive. Each is listed in primitives.cpp.
+struct Primitive : model::PrimitiveSyntax {
+  std::unique_ptr<Pass> (*make)(const PassSource&);
+};
 
-// The primitives.
-std::unique_ptr<Pass> MakeBlur(const PassSource& source);
-std::unique_ptr<Pass> MakeBloom(const PassSource& source);
-std::unique_ptr<Pass> MakeSort(const PassSource& source);
-std::unique_ptr<Pass> MakeNeighbours(const PassSource& source);
-std::unique_ptr<Pass> MakeSplat(const PassSource& source);
-std::unique_ptr<Pass> MakePoisson(const PassSource& source);
-std::unique_ptr<Pass> MakeComponents(const PassSource& source);
-std::unique_ptr<Pass> MakeNearest(const PassSource& source);
-
-// Passes without a primitive that have files of their own.
-std::unique_ptr<Pass> MakeTexelPass(const PassSource& source);
-std::unique_ptr<Pass> MakeRegion(const PassSource& source);
-std::unique_ptr<Pass> MakeBake(const PassSource& source);
+template <typename SomePass>
+std::unique_ptr<Pass> Make(const PassSource& source) {
+  return std::make_unique<SomePass>(source);
+}
 
 // Compiles a file of shaders/engine/ that calls no function of the model's.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
-                                std::map<std::string, std::string> macros = {});
+                                Macros macros = {});
 
 // The same, for a file of several kernels that a macro chooses between.
 inline gpu::Kernel CompileStage(const model::Compiler& compiler, const std::string& file,

@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/manifest/limits.h"
 #include "server/passes/components.h"
 #include "server/passes/pass.h"
 
@@ -20,15 +19,16 @@ constexpr std::uint32_t kLanes = 256;
 constexpr std::uint32_t kNarrowLanes = 32;
 // The headroom of region_means.comp.
 constexpr std::uint64_t kMostTiles = 1 << 18;
-// With these bounds no kernel passes kLoopBudget.
+// On a device that cuts loops. With that many, no kernel passes kLoopBudget.
 constexpr std::uint32_t kMostCellsPerTile = 32;
-// lavapipe ends an invocation's loops after 65,535 iterations in all.
+// Iterations of one invocation's loops in a dispatch. A single workgroup cannot be sliced, so this
+// keeps turns on the device short.
 constexpr std::uint64_t kLoopBudget = 60'000;
 // Conjugate gradients need about 3 iterations per tile of a maze's width plus height.
 constexpr std::uint32_t kMostIterationsPerTileOfSpan = 8;
 
 std::uint32_t IteratingLanes(const gpu::DeviceInfo& device) {
-  return device.prefers_narrow_groups ? kNarrowLanes : kLanes;
+  return device.quirks.slow_wide_groups ? kNarrowLanes : kLanes;
 }
 
 struct Kernels {
@@ -37,7 +37,7 @@ struct Kernels {
           return Compile(source, "regions.comp", {{"STAGE", stage}});
         }),
         shapes(Compile(source, "shapes.comp")),
-        sources(source.Compile("poisson/sources.comp", {{"INFLOW", source.declared.inflow()}})),
+        sources(source.Compile("poisson/sources.comp", {{"INFLOW", source.ValueOf("inflow")}})),
         region_means(Compile(source, "region_means.comp")),
         balance(Compile(source, "balance.comp")),
         smooth(Compile(source, "smooth.comp")),
@@ -48,11 +48,11 @@ struct Kernels {
             source, "solve_tiles.comp",
             {{"BEGIN", "0"}, {"LANES", std::to_string(IteratingLanes(source.compiler.device()))}})),
         measure(Compile(source, "measure.comp")),
-        report(Compile(source, "report.comp", {{"RESIDUAL", source.declared.residual()}})) {}
+        report(Compile(source, "report.comp", {{"RESIDUAL", source.ValueOf("residual")}})) {}
 
   static gpu::Kernel Compile(const PassSource& source, const std::string& file,
-                             std::map<std::string, std::string> macros = {}) {
-    macros["WALLS"] = "grid_" + source.declared.walls();
+                             Macros macros = {}) {
+    macros["WALLS"] = source.grid("walls").resource;
     macros.try_emplace("LANES", std::to_string(kLanes));
     return CompileEngineKernel(source.compiler, "poisson/" + file, std::move(macros));
   }
@@ -78,13 +78,9 @@ struct Hierarchy {
 // Records one solve.
 class Solve {
  public:
-  Solve(const Kernels& kernels, const PassContext& context, const v1::Pass& declared)
-      : kernels_(kernels),
-        context_(context),
-        potential_(context.state.image("grid_" + declared.over())) {
-    const gpu::ImageShape& tiles = context.state.image("grid_" + declared.walls()).shape();
-    levels_ = {tiles.width, tiles.height, potential_.shape().width / tiles.width};
-  }
+  Solve(const Kernels& kernels, const PassContext& context, const gpu::Image& potential,
+        const Hierarchy& levels)
+      : kernels_(kernels), context_(context), potential_(potential), levels_(levels) {}
 
   void SetUp() const {
     context_.commands.Label("poisson sources");
@@ -199,7 +195,7 @@ class Solve {
   const Kernels& kernels_;
   const PassContext& context_;
   const gpu::Image& potential_;
-  Hierarchy levels_{};
+  Hierarchy levels_;
 };
 
 class Poisson : public Pass {
@@ -207,17 +203,16 @@ class Poisson : public Pass {
   explicit Poisson(const PassSource& source)
       : declared_(source.declared),
         potential_(source.grid()),
-        walls_(GetNamed(source.compiler.definition().description().grids(), declared_.walls(),
-                        "grid")),
+        walls_(source.grid("walls")),
         kernels_(source) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const Hierarchy levels = CheckedLevels(sizes);
-    const std::string cause = sizes.Grid(potential_).cause;
+    const std::string cause = sizes.Of(potential_).cause;
     const auto image = [&](gpu::Format format, std::uint32_t columns, std::uint32_t rows,
                            std::uint32_t layers = 0) {
       return Allocation{gpu::ImageShape{format, levels.width * columns, levels.height * rows,
-                                        layers, sizes.device.grid_padding},
+                                        layers, sizes.device.quirks.grid_padding},
                         cause};
     };
     using enum gpu::Format;
@@ -240,8 +235,10 @@ class Poisson : public Pass {
   }
 
   void Record(const PassContext& context) const override {
-    const Solve solve(kernels_, context, declared_);
-    const auto cycles = static_cast<int>(context.sizes.parameters.Size(declared_.cycles()));
+    const Solve solve(kernels_, context, context.state.image(potential_.resource),
+                      CheckedLevels(context.sizes));
+    const auto cycles =
+        static_cast<int>(context.sizes.parameters.Size(model::ValueOf(declared_, "cycles")));
     solve.SetUp();
     for (int cycle = 0; cycle < cycles; ++cycle) solve.Cycle();
     solve.ReportResidual();
@@ -249,15 +246,17 @@ class Poisson : public Pass {
 
  private:
   Hierarchy CheckedLevels(const SizeContext& sizes) const {
-    const Allocation walls = sizes.Grid(walls_);
-    const auto tiles = std::get<gpu::ImageShape>(walls.shape);
-    const auto cells = std::get<gpu::ImageShape>(sizes.Grid(potential_).shape);
+    const Allocation walls = sizes.Of(walls_);
+    const gpu::ImageShape tiles = walls.image();
+    const gpu::ImageShape cells = sizes.Of(potential_).image();
     const std::uint32_t finest = cells.width / tiles.width;
-    if (finest < 2 || finest > kMostCellsPerTile || !std::has_single_bit(finest) ||
+    const bool capped = sizes.device.quirks.cuts_loops;
+    if (finest < 2 || (capped && finest > kMostCellsPerTile) || !std::has_single_bit(finest) ||
         cells.width != finest * tiles.width || cells.height != finest * tiles.height) {
-      throw Invalid("the grid '{}' is {}x{}, but must be 2, 4, 8, 16 or 32 times the {}x{} of '{}'",
-                    potential_.name(), cells.width, cells.height, tiles.width, tiles.height,
-                    walls_.name());
+      throw Invalid("the grid '{}' is {}x{}, but must be {} times the {}x{} of '{}'",
+                    potential_.name, cells.width, cells.height,
+                    capped ? "2, 4, 8, 16 or 32" : "2, 4, 8 or a higher power of two", tiles.width,
+                    tiles.height, walls_.name);
     }
     if (std::uint64_t{tiles.width} * tiles.height > kMostTiles) {
       throw Error(Error::Code::kTooLarge, "{} makes {}x{} tiles, but poisson takes at most {}",
@@ -267,15 +266,37 @@ class Poisson : public Pass {
   }
 
   const v1::Pass& declared_;
-  const v1::Grid& potential_;
-  const v1::Grid& walls_;
+  const model::StateArray& potential_;
+  const model::StateArray& walls_;
   Kernels kernels_;
 };
 
+void CheckPoisson(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  using model::Require;
+  const v1::Model& model = manifest.model();
+  const auto value = [&](const char* key) { return model::ValueOf(pass, key); };
+  Require(!drawing, "a draw pass cannot solve for a potential");
+  for (const char* key : {"walls", "inflow", "cycles", "residual"}) {
+    Require(!value(key).empty(), "poisson needs 'walls', 'inflow', 'cycles' and 'residual'");
+  }
+  Require(GetNamed(model.grids(), pass.over(), "grid").type() == v1::DATA_TYPE_FLOAT,
+          "poisson must be over a grid of float");
+  Require(GetNamed(model.grids(), value("walls"), "grid").type() == v1::DATA_TYPE_UINT,
+          "'walls' must name a grid of uint");
+  Require(GetNamed(manifest.tables(), value("residual"), "table").type() == v1::DATA_TYPE_FLOAT,
+          "'residual' must name a table of float");
+  model::CheckSize(model, value("cycles"));
+  model::CheckRuns(model, pass, value("cycles"));
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakePoisson(const PassSource& source) {
-  return std::make_unique<Poisson>(source);
+Primitive PoissonPrimitive() {
+  return {{.name = "poisson",
+           .function = {"float", "ivec2 cell"},
+           .keys = {{"walls"}, {"inflow", {"float", "ivec2 tile"}}, {"cycles"}, {"residual"}},
+           .check = CheckPoisson},
+          Make<Poisson>};
 }
 
 }  // namespace throng::engine

@@ -12,12 +12,12 @@ namespace {
 std::uint32_t FateCount(const SizeContext& sizes) { return 2 * sizes.capacity() + 1; }
 
 // The stride of an array of Agent, by the rules of std430.
-std::uint64_t AgentBytes(const v1::Manifest& manifest) {
+std::uint64_t AgentBytes(const model::AgentSet& set) {
   std::uint64_t words = 0;
   std::uint64_t widest = 1;
-  for (const v1::Field& field : model::StoredFields(manifest)) {
-    const std::uint64_t alignment = model::StoredComponentCount(field.type());
-    words = alignment * gpu::DivideUp(words, alignment) + model::ComponentCount(field.type());
+  for (const model::StateArray& field : set.fields) {
+    const std::uint64_t alignment = model::StoredComponentCount(field.type);
+    words = alignment * gpu::DivideUp(words, alignment) + model::ComponentCount(field.type);
     widest = std::max(widest, alignment);
   }
   return 4 * widest * gpu::DivideUp(words, widest);
@@ -27,7 +27,6 @@ class BreedingPass : public Pass {
  public:
   BreedingPass(const model::Compiler& compiler, std::unique_ptr<Pass> pass)
       : pass_(std::move(pass)),
-        fields_(model::StoredFields(compiler.definition().manifest)),
         prefix_sum_(compiler),
         settle_(CompileStage(compiler, "population.comp", "SETTLE")),
         count_(CompileStage(compiler, "population.comp", "COUNT")) {}
@@ -43,14 +42,11 @@ class BreedingPass : public Pass {
     prefix_sum_.Record(context, "fates", FateCount(context.sizes));
     context.DispatchOverAgents(settle_);
     context.Dispatch(count_, count_.Cover(1));
-    for (const v1::Field& field : fields_) {
-      context.swappable->Swap("field_" + field.name(), "sorted_" + field.name());
-    }
+    context.AdoptSortedAgents();
   }
 
  private:
   std::unique_ptr<Pass> pass_;
-  std::vector<v1::Field> fields_;
   PrefixSum prefix_sum_;
   gpu::Kernel settle_;
   gpu::Kernel count_;
@@ -58,37 +54,34 @@ class BreedingPass : public Pass {
 
 }  // namespace
 
-Population::Population(const model::Compiler& compiler)
-    : manifest_(compiler.definition().manifest), varies_(!manifest_.model().capacity().empty()) {
-  if (!varies_) return;
+Population::Population(const model::Compiler& compiler) {
+  if (!compiler.schema().agents().varies) return;
   begin_ = CompileStage(compiler, "population.comp", "BEGIN");
   resume_ = CompileStage(compiler, "population.comp", "RESUME");
 }
 
-void Population::Declare(const SizeContext& sizes, Layout& layout) const {
-  if (!varies_) return;
+void Population::Declare(const SizeContext& sizes, Layout& layout) {
+  if (!sizes.set.varies) return;
   if (sizes.agents() > sizes.capacity()) {
     throw Invalid("agents = {} is more than the model's capacity of {}, which is '{}'",
-                  sizes.agents(), sizes.capacity(), manifest_.model().capacity());
+                  sizes.agents(), sizes.capacity(), sizes.set.capacity);
   }
-  layout["fates"] = sizes.Array(v1::DATA_TYPE_UINT, FateCount(sizes), sizes.ExplainCapacity());
-  layout["nursery"] = {BufferShape{sizes.capacity() * AgentBytes(manifest_)},
+  layout["fates"] = sizes.Array(v1::DATA_TYPE_UINT, FateCount(sizes));
+  layout["nursery"] = {BufferShape{sizes.capacity() * AgentBytes(sizes.set)},
                        sizes.ExplainCapacity()};
-  layout["lineage"] = Saved({BufferShape{12}});
-  layout["turnover"] = Saved({BufferShape{8}});
   PrefixSum::Declare(sizes, FateCount(sizes), layout);
 }
 
 void Population::Begin(const PassContext& context) const {
-  if (varies_) context.Dispatch(begin_, begin_.Cover(1));
+  if (context.sizes.set.varies) context.Dispatch(begin_, begin_.Cover(1));
 }
 
 void Population::Resume(const PassContext& context) const {
-  if (varies_) context.Dispatch(resume_, resume_.Cover(context.sizes.capacity()));
+  if (context.sizes.set.varies) context.Dispatch(resume_, resume_.Cover(context.sizes.capacity()));
 }
 
-void Population::BeginStep(const PassContext& context) const {
-  if (varies_) context.state.Clear("turnover", context.commands);
+void Population::BeginStep(const PassContext& context) {
+  if (context.sizes.set.varies) context.state.Clear("turnover", context.commands);
 }
 
 std::unique_ptr<Pass> WithBirths(const PassSource& source, std::unique_ptr<Pass> pass) {

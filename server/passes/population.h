@@ -12,20 +12,16 @@ class Population {
  public:
   explicit Population(const model::Compiler& compiler);
 
-  bool varies() const { return varies_; }
-
   // Throws Error unless the first agents fit.
-  void Declare(const SizeContext& sizes, Layout& layout) const;
+  static void Declare(const SizeContext& sizes, Layout& layout);
 
   // Call it once the first agents have their ids, in id order.
   void Begin(const PassContext& context) const;
   // Call it once a snapshot has been restored.
   void Resume(const PassContext& context) const;
-  void BeginStep(const PassContext& context) const;
+  static void BeginStep(const PassContext& context);
 
  private:
-  const v1::Manifest& manifest_;
-  bool varies_;
   gpu::Kernel begin_;
   gpu::Kernel resume_;
 };

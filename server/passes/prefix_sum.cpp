@@ -25,7 +25,7 @@ void PrefixSum::Declare(const SizeContext& sizes, std::uint64_t length, Layout& 
   for (int level = 0; length > 1; ++level) {
     length = gpu::DivideUp(length, kBlock);
     // Passes share them.
-    const Allocation sums = sizes.Array(v1::DATA_TYPE_UINT, length, "a prefix sum");
+    const Allocation sums = sizes.Array(v1::DATA_TYPE_UINT, length);
     Allocation& declared = layout[SumsName(level)];
     if (sums.bytes() > declared.bytes()) declared = sums;
   }

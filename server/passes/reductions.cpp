@@ -10,6 +10,7 @@
 #include <limits>
 #include <set>
 
+#include "server/base/names.h"
 #include "server/core/kernel_fault.h"
 
 namespace throng::engine {
@@ -53,22 +54,27 @@ struct alignas(16) Total {
   std::uint32_t greatest;
 };
 
-// `over` is "agents", "once", or the resource name of a grid or table.
-gpu::Kernel CompileReduction(const model::Compiler& compiler, const std::string& over,
-                             std::uint32_t totals, const std::string& body) {
-  const std::string name = over.substr(over.find('_') + 1);
+bool IsGrid(const model::StateArray* array) {
+  return array && array->kind == model::StateArray::Kind::kGrid;
+}
+
+}  // namespace
+
+gpu::Kernel Reductions::Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
+                                const std::string& body) {
+  const std::string name = items.set ? items.set->name : items.array ? items.array->name : "once";
   std::string count = "1u";
   std::string load;
-  if (over == "agents") {
+  if (items.set) {
     count = "agent_count";
     load = "Agent agent = load_agent(item);";
-  } else if (over.starts_with("grid_")) {
+  } else if (IsGrid(items.array)) {
     count = fmt::format("uint({0}_size().x * {0}_size().y)", name);
     load = fmt::format("ivec2 texel = texel_of(item, {}_size());", name);
-  } else if (over.starts_with("table_")) {
+  } else if (items.array) {
     count = fmt::format("uint({}.length())", name);
   }
-  const std::string items =
+  const std::string glsl =
       fmt::format("uint item_count() {{ return {}; }}\nvoid measure(uint item) {{\n{}\n{}}}\n",
                   count, load, body);
   return compiler.Compile({.file = "engine/reduce.comp",
@@ -76,59 +82,56 @@ gpu::Kernel CompileReduction(const model::Compiler& compiler, const std::string&
                            .macros = {{"TOTALS", fmt::format("{}u", totals)},
                                       {"GROUP_SIZE", fmt::format("{}u", kGroupSize)},
                                       {"ITEMS_PER_GROUP", fmt::format("{}u", kItemsPerGroup)}},
-                           .extra_files = {{"items.glsl", items}}});
+                           .extra_files = {{"items.glsl", glsl}}});
 }
 
 // For a table it is an upper bound, which is all that a dispatch needs.
-std::uint64_t ItemCount(const PassContext& context, const std::string& over) {
-  if (over == "agents") return context.sizes.capacity();
-  if (over == "once") return 1;
-  if (over.starts_with("table_")) return context.state.buffer(over).size() / 4;
-  const gpu::ImageShape& shape = context.state.image(over).shape();
+std::uint64_t Reductions::Count(const PassContext& context, Items items) {
+  if (items.set) return context.sizes.capacity();
+  if (!items.array) return 1;
+  if (!IsGrid(items.array)) return context.state.buffer(items.array->resource).size() / 4;
+  const gpu::ImageShape& shape = context.state.image(items.array->resource).shape();
   return std::uint64_t{shape.width} * shape.height;
 }
 
-}  // namespace
-
 Reductions::Reductions(const model::Compiler& compiler) : definition_(compiler.definition()) {
-  const v1::Manifest& manifest = compiler.definition().manifest;
-  const v1::Model& model = manifest.model();
   std::set<std::string> domains;
-  for (const v1::Stat& stat : model.stats()) domains.insert(stat.over());
+  for (const v1::Stat& stat : definition_.description().stats()) domains.insert(stat.over());
   for (const std::string& over : domains) AddStats(compiler, over);
 
-  std::vector<std::string> fields = {"agent.id"};
-  for (const v1::Field& field : model.fields()) {
-    if (!field.role()) fields.push_back("agent." + field.name());
-  }
-  AddHash(compiler, "agents", fields);
-  for (const v1::Grid& grid : model.grids()) {
-    if (grid.role()) continue;
-    std::vector<std::string> values = {"item"};
-    for (int layer = 0; layer < (grid.per() ? model.species_size() : 1); ++layer) {
-      values.push_back(grid.type() == v1::DATA_TYPE_UINT
-                           ? fmt::format("{}_at(texel, {}u)", grid.name(), layer)
-                           : fmt::format("{}_at(texel)", grid.name()));
+  const model::StateSchema& schema = definition_.schema;
+  for (const model::AgentSet& set : schema.sets) {
+    std::vector<std::string> values;
+    for (const model::StateArray& field : set.fields) {
+      if (!field.role) values.push_back("agent." + field.name);
     }
-    AddHash(compiler, "grid_" + grid.name(), values, grid.when());
+    AddHash(compiler, {.set = &set}, values);
   }
-  for (const v1::Table& table : manifest.tables()) {
-    if (table.role()) continue;
-    AddHash(compiler, "table_" + table.name(), {"item", table.name() + "[item]"}, table.when());
+  for (const model::StateArray& grid : schema.grids) {
+    if (grid.role) continue;
+    std::vector<std::string> values = {"item"};
+    for (int layer = 0; layer < std::stoi(grid.extents[0]); ++layer) {
+      values.push_back(grid.type == v1::DATA_TYPE_UINT
+                           ? fmt::format("{}_at(texel, {}u)", grid.name, layer)
+                           : grid.name + "_at(texel)");
+    }
+    AddHash(compiler, {.array = &grid}, values);
   }
-  if (!model.capacity().empty()) AddHash(compiler, "once", {"next_id_"});
+  for (const model::StateArray& table : schema.tables) {
+    if (!table.role) AddHash(compiler, {.array = &table}, {"item", table.name + "[item]"});
+  }
+  if (schema.agents().varies) AddHash(compiler, {}, {"next_id_"});
 }
 
 void Reductions::AddStats(const model::Compiler& compiler, const std::string& over) {
-  const v1::Model& model = compiler.definition().description();
-  const bool grid = over != "agents" && over != "once";
-  const std::string item = grid ? over + "_at(texel)" : over == "agents" ? "agent" : "";
-  const std::string resource = grid ? "grid_" + over : over;
+  const v1::Model& model = definition_.description();
+  Items items{FindNamed(definition_.schema.sets, over)};
+  if (!items.set && over != "once") items.array = &definition_.schema.grid(over);
+  const std::string item = items.set ? "agent" : items.array ? over + "_at(texel)" : "";
   std::uint32_t first = total_count_;
   std::string body;
   const auto finish_kernel = [&] {
-    stat_domains_.push_back(
-        {resource, CompileReduction(compiler, resource, total_count_ - first, body), first});
+    stat_domains_.push_back({items, Compile(compiler, items, total_count_ - first, body), first});
     first = total_count_;
     body.clear();
   };
@@ -150,14 +153,14 @@ void Reductions::AddStats(const model::Compiler& compiler, const std::string& ov
   finish_kernel();
 }
 
-void Reductions::AddHash(const model::Compiler& compiler, const std::string& over,
-                         const std::vector<std::string>& values, const std::string& when) {
+void Reductions::AddHash(const model::Compiler& compiler, Items items,
+                         const std::vector<std::string>& values) {
   std::string body = fmt::format("uvec4 hash = uvec4({}u);\n", hash_domains_.size());
   for (const std::string& value : values) {
     body += fmt::format("hash = mix_in(hash, bits_of({}));\n", value);
   }
-  hash_domains_.push_back(
-      {over, CompileReduction(compiler, over, 1, body + "add_hash(hash);\n"), 0, when});
+  hash_domains_.push_back({items, Compile(compiler, items, 1, body + "add_hash(hash);\n"), 0,
+                           items.array ? items.array->when : ""});
 }
 
 void Reductions::Declare(Layout& layout) const {
@@ -178,18 +181,18 @@ Measurement Reductions::Measure(const PassContext& context, const std::vector<Do
   const gpu::Buffer& totals = context.state.buffer("totals");
   const gpu::Buffer& fault = context.state.buffer("stats_fault");
   context.commands.Clear(totals);
-  context.commands.Copy(context.state.buffer("fault"), fault);
+  const bool guarded = context.sizes.device.quirks.cuts_loops;
+  if (guarded) context.commands.Copy(context.state.buffer("fault"), fault);
   Measurement measurement;
   for (const Domain& domain : domains) {
-    const std::uint64_t items =
-        measurement.item_counts.emplace_back(ItemCount(context, domain.over));
+    const std::uint64_t items = measurement.item_counts.emplace_back(Count(context, domain.items));
     if (!context.sizes.parameters.IsOn(domain.when)) continue;
     context.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
                      {domain.first_total}, {{"fault", fault}});
   }
   measurement.agents = LiveCount(context);
   measurement.totals = context.commands.Read(totals);
-  measurement.fault = context.commands.Read(fault);
+  if (guarded) measurement.fault = context.commands.Read(fault);
   return measurement;
 }
 
@@ -198,7 +201,7 @@ Stats Reductions::StatsFrom(const Measurement& measurement) const {
   Stats stats;
   for (const Figure& figure : figures_) {
     const auto totals = measurement.totals.contents<Total>().subspan(figure.total);
-    const auto items = static_cast<double>(stat_domains_[figure.domain].over == "agents"
+    const auto items = static_cast<double>(stat_domains_[figure.domain].items.set
                                                ? measurement.agents.get()
                                                : measurement.item_counts[figure.domain]);
     double& value = stats[figure.key];

@@ -35,15 +35,18 @@ class Reductions {
   static std::string HashFrom(const Measurement& measurement);
 
  private:
-  // One kernel, over the agents or one grid or table.
+  // What a kernel visits: a set of agents, a grid or a table. With neither it runs once.
+  struct Items {
+    const model::AgentSet* set = nullptr;
+    const model::StateArray* array = nullptr;
+  };
   struct Domain {
-    std::string over;
+    Items items;
     gpu::Kernel kernel;
     std::uint32_t first_total = 0;
     // A bool parameter without which it is left out.
     std::string when;
   };
-
   struct Figure {
     std::string key;
     v1::Stat::Reduce reduce;
@@ -51,9 +54,12 @@ class Reductions {
     std::uint32_t total;
   };
 
+  static gpu::Kernel Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
+                             const std::string& body);
+  static std::uint64_t Count(const PassContext& context, Items items);
   void AddStats(const model::Compiler& compiler, const std::string& over);
-  void AddHash(const model::Compiler& compiler, const std::string& over,
-               const std::vector<std::string>& values, const std::string& when = {});
+  void AddHash(const model::Compiler& compiler, Items items,
+               const std::vector<std::string>& values);
   static Measurement Measure(const PassContext& context, const std::vector<Domain>& domains);
 
   const model::Definition& definition_;

@@ -8,11 +8,6 @@
 namespace throng::engine {
 namespace {
 
-void DeclareWords(const SizeContext& sizes, const std::string& name, std::uint64_t length,
-                  Layout& layout) {
-  layout[name] = sizes.Array(v1::DATA_TYPE_UINT, length, sizes.ExplainCapacity());
-}
-
 // The stage that both primitives start with.
 class CellPass : public Pass {
  public:
@@ -23,8 +18,8 @@ class CellPass : public Pass {
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const std::uint32_t cells = MostCells(sizes.capacity());
-    DeclareWords(sizes, "cell_starts", cells + 1, layout);
-    DeclareWords(sizes, "sort_arrivals", sizes.capacity(), layout);
+    layout["cell_starts"] = sizes.Array(v1::DATA_TYPE_UINT, cells + 1);
+    layout["sort_arrivals"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
     PrefixSum::Declare(sizes, std::max(cells, sizes.capacity()) + 1, layout);
   }
 
@@ -51,22 +46,17 @@ class CellPass : public Pass {
 class Sort : public CellPass {
  public:
   explicit Sort(const PassSource& source)
-      : CellPass(source),
-        fields_(model::StoredFields(source.compiler.definition().manifest)),
-        place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
+      : CellPass(source), place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
 
   void Record(const PassContext& context) const override {
     // Agents drift apart slowly, so a rare sort keeps most of the gain.
     constexpr std::uint32_t kStepsBetweenSorts = 32;
     if (context.constants.step_number % kStepsBetweenSorts != 0) return;
     CountCells(context, 0).DispatchOverAgents(place_);
-    for (const v1::Field& field : fields_) {
-      context.swappable->Swap("field_" + field.name(), "sorted_" + field.name());
-    }
+    context.AdoptSortedAgents();
   }
 
  private:
-  std::vector<v1::Field> fields_;
   gpu::Kernel place_;
 };
 
@@ -81,11 +71,9 @@ class Neighbours : public CellPass {
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     CellPass::Declare(sizes, layout);
-    DeclareWords(sizes, "bucket_starts", sizes.capacity() + 1, layout);
-    DeclareWords(sizes, "sort_buckets", sizes.capacity(), layout);
-    DeclareWords(sizes, "sort_keys", sizes.capacity(), layout);
-    layout["crowding"] = Saved({BufferShape{8}});
-    layout["crowding_history"] = Saved({BufferShape{4}});
+    layout["bucket_starts"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity() + 1);
+    layout["sort_buckets"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
+    layout["sort_keys"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
   }
 
   void Record(const PassContext& unsorted) const override {
@@ -112,12 +100,33 @@ class Neighbours : public CellPass {
   gpu::Kernel search_;
 };
 
+void CheckCellPass(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  model::Require(!drawing, "a draw pass cannot sort agents or search for neighbours");
+  model::Require(!pass.radius().empty(), "this primitive needs a 'radius'");
+  model::Require(pass.over() == model::kAgents, "this primitive is over agents");
+  GetNamed(manifest.model().fields(), "position", "field");
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakeSort(const PassSource& source) { return std::make_unique<Sort>(source); }
+Primitive SortPrimitive() {
+  return {
+      {.name = "sort", .needs_function = false, .check = CheckCellPass, .reorders_agents = true},
+      Make<Sort>};
+}
 
-std::unique_ptr<Pass> MakeNeighbours(const PassSource& source) {
-  return std::make_unique<Neighbours>(source);
+Primitive NeighboursPrimitive() {
+  return {
+      {.name = "neighbours",
+       .check = CheckCellPass,
+       .rules_library = "lib/neighbours.glsl",
+       .declarations = "engine/neighbours.toml",
+       .resources =
+           {{"cell_starts",
+             "uses for_each_neighbour, so its pass needs primitive = \"neighbours\" and a radius"}},
+       .counters = {{"crowding", 2}, {"crowding_history", 1}},
+       .reorders_agents = true},
+      Make<Neighbours>};
 }
 
 }  // namespace throng::engine

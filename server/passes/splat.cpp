@@ -95,7 +95,7 @@ class Splat : public Pass {
   void AddSweep(const PassSource& source, const std::string& depth_only) {
     sweeps_.push_back({source.Compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),
                        source.Compile("splat_queued.comp", {{"DEPTH_ONLY", depth_only}})});
-    if (const std::string& trace = source.declared.trace(); !trace.empty()) {
+    if (const std::string trace = source.ValueOf("trace"); !trace.empty()) {
       sweeps_.back().traced =
           source.Compile("splat_traced.comp", {{"DEPTH_ONLY", depth_only}, {"TRACE", trace}});
     }
@@ -106,10 +106,29 @@ class Splat : public Pass {
   gpu::Kernel resolve_;
 };
 
+constexpr const char* kWhereToTrace = "'trace' is for splat passes in 3D";
+
+bool Traces(const v1::Manifest&, const v1::Pass& pass) {
+  return !model::ValueOf(pass, "trace").empty();
+}
+
+void CheckSplat(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
+  model::Require(!Traces(manifest, pass) || manifest.model().dimensions() == 3, kWhereToTrace);
+  model::Require(drawing, "splat is for draw passes");
+}
+
 }  // namespace
 
-std::unique_ptr<Pass> MakeSplat(const PassSource& source) {
-  return std::make_unique<Splat>(source);
+Primitive SplatPrimitive() {
+  return {
+      {.name = "splat",
+       .function = {"void", "Agent agent"},
+       .keys = {{"trace", {"vec4", "Agent agent, vec2 pixel, out float depth"}, kWhereToTrace}},
+       .check = CheckSplat,
+       .draw_library = "lib/shapes.glsl",
+       .resources = {{"ink", "draws shapes, so its pass needs primitive = \"splat\""},
+                     {"tile_queue", "calls draw_traced(), so its pass needs a 'trace'", Traces}}},
+      Make<Splat>};
 }
 
 }  // namespace throng::engine

@@ -9,6 +9,7 @@
 #include "server/base/log.h"
 #include "server/base/names.h"
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "server/program/scene_origins.h"
 #include "server/sandbox/untrusted_source.h"
 
@@ -26,7 +27,7 @@ ModelLibrary::ModelLibrary(const gpu::Device& device, const Limits& limits,
                            const ModelSupply& supply)
     : device_(device), limits_(limits), accepts_uploads_(supply.uploads) {
   for (auto& [name, files] : model::BuiltInModelFolders()) {
-    entries_.emplace_back().definition = model::LoadModel(name, std::move(files));
+    entries_.emplace_back().definition = model::LoadModel(name, std::move(files), Primitives());
   }
   if (supply.folder.empty()) return;
   std::error_code error;
@@ -42,7 +43,7 @@ ModelLibrary::ModelLibrary(const gpu::Device& device, const Limits& limits,
 
 void ModelLibrary::AddFolder(const fs::path& folder) {
   try {
-    model::Definition definition = model::LoadSource(model::ReadSource(folder));
+    model::Definition definition = model::LoadSource(model::ReadSource(folder), Primitives());
     if (FindNamed(entries_, definition.description().name()))
       throw Invalid("another model has its name");
     definition.manifest.set_featured(false);
@@ -93,7 +94,7 @@ std::shared_ptr<const Program> ModelLibrary::Compile(const v1::ModelSource& sour
                 "--allow-model-upload; its operator can also offer the model with --models",
                 Quoted(source.name()));
   }
-  return ProgramOf(*Remember(model::LoadSource(source),
+  return ProgramOf(*Remember(model::LoadSource(source, Primitives()),
                              checked ? model::TrustLevel::kChecked : model::TrustLevel::kGuarded));
 }
 

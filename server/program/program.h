@@ -1,38 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <vector>
-
-#include "server/manifest/definition.h"
 #include "server/passes/follow_camera.h"
-#include "server/passes/pass.h"
 #include "server/passes/population.h"
 #include "server/passes/reductions.h"
+#include "server/program/pass_sequence.h"
 
 namespace throng::engine {
-
-enum class Phase : std::uint64_t { kStart, kStep, kDraw, kBake };
-
-// The key of one run of a pass for lib/random.glsl: a chain of SplitMix64 over the other arguments.
-std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
-                        std::uint64_t repetition);
-
-// The passes of one phase, in order.
-class PassSequence {
- public:
-  PassSequence(const model::Compiler& compiler, Phase phase);
-
-  void Declare(const SizeContext& sizes, Layout& layout) const;
-  void Record(PassContext context, std::uint64_t seed, std::uint64_t step,
-              const std::function<void()>& after_each = nullptr) const;
-
- private:
-  Phase phase_;
-  const google::protobuf::RepeatedPtrField<v1::Pass>& declared_;
-  std::vector<std::unique_ptr<Pass>> passes_;
-};
 
 // A model compiled for a device. It never changes, so all of the model's simulations share it.
 struct Program {
@@ -43,6 +16,7 @@ struct Program {
   const v1::Manifest& manifest() const { return definition.manifest; }
   const v1::Model& description() const { return definition.description(); }
 
+  const model::StateSchema& schema() const { return definition.schema; }
   SizeContext SizesFor(const model::Parameters& parameters) const;
   // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
   Layout StateLayout(const model::Parameters& parameters) const;

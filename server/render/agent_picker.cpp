@@ -28,9 +28,9 @@ AgentPicker::AgentPicker(const Simulation& simulation, const v1::View& view,
                          gpu::CommandList& commands)
     : agents_(simulation.ReadAgents(commands)),
       picture_(Painter().Aim(simulation, view, commands)) {
-  const std::vector<ColumnPlace> places = ColumnsOf(simulation.program()->manifest());
+  const std::vector<ColumnPlace> places = ColumnsOf(simulation.program()->schema().agents());
   for (int i = 0; i < std::ssize(places); ++i) {
-    if (places[i].field == "position") axes_.push_back(i);
+    if (places[i].field->name == "position") axes_.push_back(i);
   }
 }
 

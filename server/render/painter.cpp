@@ -29,14 +29,14 @@ Picture Blank(const Simulation& simulation, const v1::View& view) {
   return picture;
 }
 
-SizeContext SettingOf(const Simulation& simulation, const Picture& picture) {
+SizeContext SizesOf(const Simulation& simulation, const Picture& picture) {
   SizeContext sizes = simulation.sizes();
   sizes.picture_size = {picture.view.width(), picture.view.height()};
   return sizes;
 }
 
 Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelFormat format) {
-  const SizeContext sizes = SettingOf(simulation, picture);
+  const SizeContext sizes = SizesOf(simulation, picture);
   const auto [width, height] = sizes.picture_size;
   const std::uint64_t bytes = format == PixelFormat::kYuv420
                                   ? picture.luma_bytes() * 3 / 2
@@ -117,9 +117,8 @@ PassContext Painter::Prepare(const Simulation& simulation, Picture& picture, Pix
   const Lens lens = LensFor(picture.view, reading.sizes.world);
   const gpu::Workload workload{boost::hash_value(
       std::tuple(reading.workload.hash, simulation.look_workload(), HashOfFraming(lens)))};
-  const PassContext context{commands,          SettingOf(simulation, picture),
-                            reading.state,     storage,
-                            reading.constants, workload};
+  const PassContext context{
+      commands, SizesOf(simulation, picture), reading.state, storage, reading.constants, workload};
   commands.Update(storage.buffer("camera"), gpu::BytesOf(lens));
   TargetOf(simulation, picture.view).Aim(context);
   followed_ = picture.view.camera().follow();

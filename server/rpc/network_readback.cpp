@@ -14,7 +14,8 @@ namespace {
 
 gpu::Image GridOf(const engine::Simulation& simulation, const std::string& name,
                   gpu::CommandList& commands) {
-  return simulation.Record(commands).state.image("grid_" + name);
+  return simulation.Record(commands).state.image(
+      simulation.program()->schema().grid(name).resource);
 }
 
 bool IsTooLarge(const gpu::ImageShape& shape) {

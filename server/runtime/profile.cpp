@@ -20,16 +20,14 @@ void AddTimings(const std::vector<gpu::Timing>& timings, double weight,
 }
 
 std::uint64_t LeastStepBytes(const Simulation& simulation) {
-  const v1::Model& model = simulation.program()->description();
   const SizeContext sizes = simulation.sizes();
   std::uint64_t bytes = 0;
-  for (const v1::Field& field : model.fields()) {
+  for (const v1::Field& field : simulation.program()->description().fields()) {
     if (field.role()) continue;
     bytes += std::uint64_t{4} * model::ComponentCount(field.type()) * sizes.agents();
   }
-  for (const v1::Grid& grid : model.grids()) {
-    if (grid.role() || !sizes.parameters.IsOn(grid.when())) continue;
-    bytes += sizes.Grid(grid, model.species_size()).bytes();
+  for (const model::StateArray& grid : simulation.program()->schema().grids) {
+    if (!grid.role && sizes.parameters.IsOn(grid.when)) bytes += sizes.Of(grid).bytes();
   }
   return 2 * bytes;
 }

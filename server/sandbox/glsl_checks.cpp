@@ -78,7 +78,7 @@ bool ChangesOnlyACopy(Cursor at) {
 
 void CheckGlsl(const Definition& definition) {
   std::map<std::string, Function, std::less<>> changers;
-  for (const Function& function : FunctionsOf(definition.manifest)) {
+  for (const Function& function : definition.functions) {
     if (function.parameters.starts_with("inout")) changers.emplace(function.name, function);
   }
   for (const auto& [path, text] : definition.files) {

@@ -69,7 +69,7 @@ v1::ModelSource DecodeSource(v1::ModelSource source) {
   return source;
 }
 
-Definition LoadSource(const v1::ModelSource& source) {
+Definition LoadSource(const v1::ModelSource& source, Primitives primitives) {
   std::size_t bytes = 0;
   for (const auto& [path, text] : source.files()) bytes += text.size();
   CheckSize(bytes, source.files().size());
@@ -79,7 +79,8 @@ Definition LoadSource(const v1::ModelSource& source) {
     CheckPath(path);
     files[path] = PlainText(text);
   }
-  Definition definition = LoadModel(PlainName(source.name()), std::move(files));
+  Definition definition =
+      LoadModel(PlainName(source.name()), std::move(files), std::move(primitives));
   CheckGlsl(definition);
   return definition;
 }

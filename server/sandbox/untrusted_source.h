@@ -13,7 +13,7 @@ namespace throng::model {
 v1::ModelSource DecodeSource(v1::ModelSource source);
 
 // Like LoadModel, but trusts neither the files' names, their sizes nor their text.
-Definition LoadSource(const v1::ModelSource& source);
+Definition LoadSource(const v1::ModelSource& source, Primitives primitives);
 
 // Reads and decodes model.toml and every .glsl file below a folder of the server's, but for hidden
 // ones.

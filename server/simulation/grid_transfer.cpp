@@ -9,12 +9,6 @@
 namespace throng::engine {
 namespace {
 
-gpu::Image ImageOf(const Simulation& simulation, std::string_view name,
-                   gpu::CommandList& commands) {
-  const v1::Grid& grid = GetNamed(simulation.program()->description().grids(), name, "grid");
-  return simulation.Record(commands).state.image("grid_" + grid.name());
-}
-
 std::uint32_t ChannelsOf(const gpu::ImageShape& shape) {
   return shape.layers > 0 ? shape.layers : gpu::BytesPerTexel(shape.format) / 4;
 }
@@ -29,7 +23,8 @@ std::size_t StoredIndex(const gpu::ImageShape& shape, std::size_t value) {
 
 GridSnapshot::GridSnapshot(const Simulation& simulation, std::string_view grid,
                            gpu::CommandList& commands) {
-  const gpu::Image image = ImageOf(simulation, grid, commands);
+  const gpu::Image image =
+      simulation.Record(commands).state.image(simulation.program()->schema().grid(grid).resource);
   shape_ = image.shape();
   values_ = commands.Read(image);
 }
@@ -47,12 +42,11 @@ std::string GridSnapshot::Slice(std::size_t first_value, std::size_t count) cons
 
 void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
                gpu::CommandList& commands) {
-  const gpu::Image image = ImageOf(simulation, grid, commands);
-  const gpu::ImageShape& shape = image.shape();
+  const model::StateArray& array = simulation.program()->schema().grid(grid);
+  const gpu::ImageShape shape = simulation.sizes().Of(array).image();
   const std::uint32_t channels = ChannelsOf(shape);
-  const auto& when = GetNamed(simulation.program()->description().grids(), grid, "grid").when();
-  if (!simulation.sizes().parameters.IsOn(when)) {
-    throw Invalid("the grid '{}' is not in use; set {}=true first", grid, when);
+  if (!simulation.sizes().parameters.IsOn(array.when)) {
+    throw Invalid("the grid '{}' is not in use; set {}=true first", grid, array.when);
   }
   if (data.size() != shape.bytes()) {
     throw Invalid("the grid '{}' has {}x{} texels of {} values, so it takes {} bytes, not {}", grid,
@@ -70,7 +64,7 @@ void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view d
     }
     words[StoredIndex(shape, i)] = word;
   }
-  simulation.WriteGrid(std::string(grid), staging, commands);
+  simulation.WriteGrid(array, staging, commands);
 }
 
 }  // namespace throng::engine

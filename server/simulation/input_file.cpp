@@ -19,8 +19,8 @@ InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std:
   }
   const auto given = std::make_shared<GivenInput>(GivenInput{source});
   std::vector<formats::ColumnSpec> wanted;
-  for (const ColumnPlace& place : ColumnsOf(program.manifest())) {
-    wanted.push_back({place.column, place.integer, place.field == "position"});
+  for (const ColumnPlace& place : ColumnsOf(program.schema().agents())) {
+    wanted.push_back({place.name, place.integer(), place.field->name == "position"});
   }
   const auto table = std::make_shared<formats::CsvTable>(
       formats::ReadCsvTable(std::move(bytes), source.file_name(), wanted, source.reading()));

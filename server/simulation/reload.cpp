@@ -55,15 +55,6 @@ std::string ChangeThatNeedsReset(const v1::Model& model, const Values& before,
   return {};
 }
 
-// By resource. A float and a uint have one shape, so the layout cannot tell them apart.
-std::map<std::string, v1::DataType> TypesOf(const v1::Manifest& manifest) {
-  std::map<std::string, v1::DataType> types;
-  for (const auto& field : manifest.model().fields()) types["field_" + field.name()] = field.type();
-  for (const auto& grid : manifest.model().grids()) types["grid_" + grid.name()] = grid.type();
-  for (const auto& table : manifest.tables()) types["table_" + table.name()] = table.type();
-  return types;
-}
-
 // Why the old state cannot serve the new model with these parameters. Empty if it can.
 std::string Misfit(const Simulation& old, const Program& program, const Parameters& running) {
   const Program& was = *old.program();
@@ -72,44 +63,39 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   if (before.world.size != after.world.size || before.world.origin != after.world.origin) {
     return "the world has changed";
   }
-  if (was.population.varies() != program.population.varies() ||
-      before.capacity() != after.capacity()) {
+  if (before.set.varies != after.set.varies || before.capacity() != after.capacity()) {
     return "the room for agents has changed";
   }
   if (program.description().species_size() < was.description().species_size()) {
     return "there are fewer species";
   }
-  const Layout old_layout = was.StateLayout(before.parameters);
-  const Layout new_layout = program.StateLayout(running);
-  const auto old_types = TypesOf(was.manifest());
-  for (const auto& [name, type] : TypesOf(program.manifest())) {
-    const std::size_t split = name.find('_');
-    const std::string thing =
-        fmt::format("the {} '{}'", name.substr(0, split), name.substr(split + 1));
-    const auto known = old_types.find(name);
-    if (known == old_types.end()) {
+  using Kind = model::StateArray::Kind;
+  for (const model::StateArray* array : program.schema().arrays()) {
+    if (array->kind == Kind::kCounter || !array->saved) continue;
+    const model::StateArray* known = was.schema().FindResource(array->resource);
+    if (!known) {
       // The start passes know only the first agents.
-      if (program.population.varies() && name.starts_with("field_")) return thing + " is new";
-    } else if (known->second != type || old_layout.at(name).shape != new_layout.at(name).shape) {
-      return thing + " has changed its type or size";
+      if (after.set.varies && array->kind == Kind::kField) return array->Describe() + " is new";
+    } else if (known->type != array->type || before.Of(*known).shape != after.Of(*array).shape) {
+      return array->Describe() + " has changed its type or size";
     }
   }
   return {};
 }
 
-bool TakesAgents(const v1::Manifest& manifest, const Simulation& old) {
-  const std::vector<ColumnPlace> before = ColumnsOf(old.program()->manifest());
-  const std::vector<ColumnPlace> after = ColumnsOf(manifest);
+bool TakesAgents(const Program& program, const Simulation& old) {
+  const std::vector<ColumnPlace> before = ColumnsOf(old.program()->schema().agents());
+  const std::vector<ColumnPlace> after = ColumnsOf(program.schema().agents());
   return std::ranges::all_of(old.inputs().agents()->source.columns(), [&](const auto& column) {
     const ColumnPlace* place = FindNamed(after, column);
-    return place && place->integer == GetNamed(before, column, "column").integer;
+    return place && place->integer() == GetNamed(before, column, "column").integer();
   });
 }
 
-bool TakesInputs(const v1::Manifest& manifest, const Simulation& old) {
+bool TakesInputs(const Program& program, const Simulation& old) {
   return std::ranges::all_of(old.inputs().all(), [&](const auto& given) {
-    if (given.first == kAgentsInput) return TakesAgents(manifest, old);
-    const v1::Input* input = FindNamed(manifest.model().inputs(), given.first);
+    if (given.first == kAgentsInput) return TakesAgents(program, old);
+    const v1::Input* input = FindNamed(program.description().inputs(), given.first);
     return input && input->type() == GetInput(old.program()->description(), given.first).type();
   });
 }
@@ -131,12 +117,11 @@ Simulation StartWith(const Inputs& inputs, const Revision& revision, const v1::S
 Snapshot Inheritance(const Simulation& old, const Program& program, const Parameters& running,
                      gpu::CommandList& commands) {
   const std::shared_ptr<const Snapshot> whole = old.TakeSnapshot(commands);
-  const Layout layout = program.StateLayout(running);
   Snapshot part{.state = whole->state, .inputs = whole->inputs};
   *part.state.mutable_params() = running.values();
   part.state.clear_arrays();
   for (int i = 0; i < whole->state.arrays_size(); ++i) {
-    if (!layout.contains(whole->state.arrays(i).name())) continue;
+    if (!program.schema().FindResource(whole->state.arrays(i).name())) continue;
     *part.state.add_arrays() = whole->state.arrays(i);
     part.contents.push_back(whole->contents[i]);
   }
@@ -168,7 +153,7 @@ Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandL
   *scene.mutable_params() = chosen.values();
   scene.clear_inputs();
   scene.clear_reading();
-  if (!TakesInputs(program.manifest(), old)) {
+  if (!TakesInputs(program, old)) {
     reason = "the inputs have changed, so those that were given are dropped";
     return StartWith({}, revision, scene, commands);
   }

@@ -39,7 +39,7 @@ model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
 
 bool FitsGrids(const std::map<std::string, gpu::Buffer>& grids, const Storage& storage) {
   return std::ranges::all_of(grids, [&](const auto& grid) {
-    return storage.image("grid_" + grid.first).shape().bytes() == grid.second.size();
+    return storage.image(grid.first).shape().bytes() == grid.second.size();
   });
 }
 
@@ -154,7 +154,7 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     const std::uint32_t old_count = sizes().agents();
     const model::Parameters running = chosen.UntilReset(running_);
     // Agents come and go at the end of the id order.
-    if (running.Size("agents") != old_count) OrderById(commands);
+    if (program_->SizesFor(running).agents() != old_count) OrderById(commands);
     const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
     Adopt(running, commands);
     inputs_.Write(*program_, Record(commands), before);
@@ -176,7 +176,7 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
   Opening given;
   if (const GivenInput* file = inputs_.agents()) {
     try {
-      given.agents.emplace(*program_, UploadOf(*file, program_->manifest()), first);
+      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first);
     } catch (const CellError& cell) {
       throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
     }
@@ -230,7 +230,7 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
     commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
     workloads_[look ? 1 : 0] = HashOfMagnitudes(words);
   }
-  if (!program_->population.varies()) CountAgents(commands);
+  if (!program_->schema().agents().varies) CountAgents(commands);
 }
 
 void Simulation::CountAgents(gpu::CommandList& commands) const {
@@ -241,15 +241,15 @@ void Simulation::CountAgents(gpu::CommandList& commands) const {
 }
 
 void Simulation::OrderById(gpu::CommandList& commands) const {
-  if (!model::ReordersAgents(program_->manifest())) return;
+  const model::AgentSet& set = program_->schema().agents();
+  if (!set.reordered) return;
   // What lies past the last live agent goes into checkpoints too.
-  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
-    if (program_->population.varies()) storage_.Clear("sorted_" + field.name(), commands);
+  for (const model::StateArray& field : set.fields) {
+    if (set.varies) storage_.Clear(field.sorted, commands);
   }
   Record(commands).DispatchOverAgents(program_->order_by_id);
-  for (const v1::Field& field : model::StoredFields(program_->manifest())) {
-    commands.Copy(storage_.buffer("sorted_" + field.name()),
-                  storage_.buffer("field_" + field.name()));
+  for (const model::StateArray& field : set.fields) {
+    commands.Copy(storage_.buffer(field.sorted), storage_.buffer(field.resource));
   }
 }
 
@@ -261,9 +261,7 @@ void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& comman
 void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
                        gpu::CommandList& commands) {
   const auto impose = [&] {
-    for (const auto& [grid, texels] : given.grids) {
-      commands.Copy(texels, storage_.image("grid_" + grid));
-    }
+    for (const auto& [grid, texels] : given.grids) commands.Copy(texels, storage_.image(grid));
     if (!given.agents) return;
     OrderById(commands);
     given.agents->WriteFields(Record(commands));
@@ -280,11 +278,11 @@ void Simulation::Step(gpu::CommandList& commands) {
   PassContext context = Record(commands);
   context.swappable = &storage_;
   context.constants.pointer = pointer_.TakeStep();
-  program_->population.BeginStep(context);
-  for (const v1::Grid& grid : program_->description().grids()) {
-    if (grid.role() != v1::ROLE_SCRATCH || !running_.IsOn(grid.when())) continue;
-    commands.Label("clear " + grid.name());
-    storage_.Clear("grid_" + grid.name(), commands);
+  Population::BeginStep(context);
+  for (const model::StateArray& grid : program_->schema().grids) {
+    if (grid.role != v1::ROLE_SCRATCH || !running_.IsOn(grid.when)) continue;
+    commands.Label("clear " + grid.name);
+    storage_.Clear(grid.resource, commands);
   }
   program_->step.Record(context, seed_, step_);
   ++step_;
@@ -306,7 +304,7 @@ std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& comma
   pointer_.Save(program_->description(), snapshot->state);
   OrderById(commands);
   snapshot->inputs = inputs_;
-  snapshot->Take(storage_, commands);
+  snapshot->Take(program_->schema(), storage_, commands);
   return snapshot;
 }
 
@@ -328,6 +326,7 @@ std::optional<v1::Pointer> Simulation::HeldPointer() const {
 }
 
 KernelFault Simulation::ReadFault(gpu::CommandList& commands) const {
+  if (!program_->device.info().quirks.cuts_loops) return {};
   return {definition(), commands.Read(storage_.buffer("fault"))};
 }
 
@@ -341,7 +340,7 @@ v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
 
 AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
   OrderById(commands);
-  return {program_->manifest(), Record(commands)};
+  return {program_, Record(commands)};
 }
 
 void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
@@ -357,25 +356,25 @@ void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& comman
   } else {
     Adopt(running, commands);
     ++edits_;
-    for (const v1::Field& field : model::StoredFields(program_->manifest())) {
-      storage_.Clear("field_" + field.name(), commands);
+    for (const model::StateArray& field : program_->schema().agents().fields) {
+      storage_.Clear(field.resource, commands);
     }
     StartAgents({staged}, /*all_passes=*/false, commands);
   }
   chosen_ = chosen;
 }
 
-void Simulation::WriteGrid(const std::string& grid, const gpu::Buffer& texels,
+void Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
                            gpu::CommandList& commands) {
-  commands.Copy(texels, storage_.image("grid_" + grid));
+  commands.Copy(texels, storage_.image(grid.resource));
   ++edits_;
-  if (opening_) opening_->grids[grid] = texels;
+  if (opening_) opening_->grids[grid.resource] = texels;
 }
 
 void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   const std::string name = input.source.name();
   if (name == kAgentsInput) {
-    WriteAgents(UploadOf(input, program_->manifest()), commands);
+    WriteAgents(UploadOf(input, program_->schema().agents()), commands);
     inputs_ = inputs_.With(std::move(input), sizes().world);
     return;
   }
@@ -383,12 +382,13 @@ void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   const model::Values switches = SwitchOf(program_->description(), name);
   Inputs inputs = inputs_.With(std::move(input), sizes().world);
   Layout before = storage_.layout();
-  before.erase("grid_" + name);
+  const std::string& grid = program_->schema().grid(name).resource;
+  before.erase(grid);
   Adopt(running_.With(switches), commands);
   chosen_ = chosen_.With(switches);
   inputs_ = std::move(inputs);
   if (opening_) {
-    opening_->grids.erase(name);
+    opening_->grids.erase(grid);
     Populate(running_, *opening_, commands);
   } else {
     inputs_.Write(*program_, Record(commands), before);

@@ -61,7 +61,8 @@ class Simulation {
   // While it is opening it starts again with them. Later only the start passes over agents run.
   void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
   // `texels` is a staging buffer of the grid's size.
-  void WriteGrid(const std::string& grid, const gpu::Buffer& texels, gpu::CommandList& commands);
+  void WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
+                 gpu::CommandList& commands);
   // While it is opening it starts again, so that the start passes see the input, and keeps the
   // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
   void WriteInput(GivenInput input, gpu::CommandList& commands);
@@ -103,6 +104,7 @@ class Simulation {
   // What the user has given for a first state. The start passes see it, and cannot change it.
   struct Opening {
     std::optional<StagedAgents> agents;
+    // By resource.
     std::map<std::string, gpu::Buffer> grids;
   };
 

@@ -9,25 +9,15 @@
 #include "server/base/names.h"
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/client_paths.h"
-#include "server/program/model_library.h"
 
 namespace throng::engine {
 namespace {
 
-std::vector<std::uint64_t> ShapeOf(const Allocation& need) {
-  const auto* image = std::get_if<gpu::ImageShape>(&need.shape);
-  if (!image) return {need.bytes() / 4};
+std::vector<std::uint64_t> ShapeOf(const Allocation& allocation) {
+  const auto* image = std::get_if<gpu::ImageShape>(&allocation.shape);
+  if (!image) return {allocation.bytes() / 4};
   return {std::max(image->layers, 1U), image->height, image->width,
           gpu::BytesPerTexel(image->format) / 4};
-}
-
-// Earlier versions of a model may have kept a scratch grid at full size while it was not in use.
-bool IsIdleScratch(const v1::Array& array, const v1::Model& model,
-                   const model::Parameters& parameters) {
-  return std::ranges::any_of(model.grids(), [&](const v1::Grid& grid) {
-    return array.name() == "grid_" + grid.name() && grid.role() == v1::ROLE_SCRATCH &&
-           !parameters.IsOn(grid.when());
-  });
 }
 
 std::uint64_t BytesOf(const v1::Array& array) {
@@ -40,8 +30,7 @@ std::uint64_t BytesOf(const v1::Array& array) {
   return static_cast<std::uint64_t>(bytes);
 }
 
-// Returns the names of the arrays that are to be passed over.
-std::set<std::string> CheckArrays(const v1::State& state, const Program& program) {
+void CheckArrays(const v1::State& state, const Program& program) {
   const auto parameters = model::Parameters(program.description()).With(state.params());
   const Layout layout = program.StateLayout(parameters);
   try {
@@ -51,20 +40,17 @@ std::set<std::string> CheckArrays(const v1::State& state, const Program& program
     if (lack.bytes() > program.device.info().memory_bytes - program.device.free_bytes()) throw;
   }
   std::set<std::string> seen;
-  std::set<std::string> outdated;
   std::uint64_t total = 0;
   for (const v1::Array& array : state.arrays()) {
-    const auto need = layout.find(array.name());
-    if (need == layout.end() || !need->second.saved || !seen.insert(array.name()).second) {
+    const model::StateArray* known = program.schema().FindResource(array.name());
+    if (!known || !known->saved || !seen.insert(array.name()).second) {
       throw Invalid("it holds {}, which its model has no place for on this server",
                     Quoted(array.name()));
     }
-    if (const auto shape = ShapeOf(need->second); !std::ranges::equal(array.shape(), shape)) {
-      if (!IsIdleScratch(array, program.description(), parameters)) {
-        throw Invalid("its {} does not have the shape {} that its parameters give", array.name(),
-                      fmt::join(shape, "x"));
-      }
-      outdated.insert(array.name());
+    if (const auto shape = ShapeOf(layout.at(array.name()));
+        !std::ranges::equal(array.shape(), shape)) {
+      throw Invalid("its {} does not have the shape {} that its parameters give", array.name(),
+                    fmt::join(shape, "x"));
     }
     total += BytesOf(array);
   }
@@ -72,29 +58,14 @@ std::set<std::string> CheckArrays(const v1::State& state, const Program& program
     throw Error(Error::Code::kTooLarge, "it unpacks to {} MiB, and this server's limit is {} MiB",
                 total >> 20, program.limits.upload_mib);
   }
-  return outdated;
-}
-
-void PassOver(formats::CheckpointReader& reader, std::uint64_t bytes) {
-  std::vector<std::byte> part(std::size_t{1} << 16);
-  for (; bytes > 0; bytes -= part.size()) {
-    part.resize(std::min<std::uint64_t>(part.size(), bytes));
-    reader.Read(part);
-  }
 }
 
 std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
                                              const Program& program) {
   const v1::State& stored = reader.header().state();
-  const std::set<std::string> outdated = CheckArrays(stored, program);
+  CheckArrays(stored, program);
   const auto snapshot = std::make_shared<Snapshot>(Snapshot{stored});
-  snapshot->state.clear_arrays();
   for (const v1::Array& array : stored.arrays()) {
-    if (outdated.contains(array.name())) {
-      PassOver(reader, BytesOf(array));
-      continue;
-    }
-    *snapshot->state.add_arrays() = array;
     // The kind that the CPU reads quickly, for unpacking and saving both read it again.
     snapshot->contents.emplace_back(program.device, BytesOf(array), gpu::Memory::kReadback);
     reader.Read(snapshot->contents.back().contents());
@@ -106,12 +77,14 @@ std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
 
 }  // namespace
 
-void Snapshot::Take(const Storage& storage, gpu::CommandList& commands) {
-  for (const auto& [name, need] : storage.layout()) {
-    if (!need.saved) continue;
+void Snapshot::Take(const model::StateSchema& schema, const Storage& storage,
+                    gpu::CommandList& commands) {
+  for (const model::StateArray* known : schema.arrays()) {
+    if (!known->saved) continue;
+    const std::string& name = known->resource;
     v1::Array& array = *state.add_arrays();
     array.set_name(name);
-    for (const std::uint64_t extent : ShapeOf(need)) array.add_shape(extent);
+    for (const std::uint64_t extent : ShapeOf(storage.layout().at(name))) array.add_shape(extent);
     contents.push_back(std::visit([&](const auto& resource) { return commands.Read(resource); },
                                   storage.resources().at(name)));
   }

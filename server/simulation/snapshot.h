@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/inputs/inputs.h"
-#include "server/program/program.h"
+#include "server/program/model_library.h"
 #include "throng/v1/checkpoint.pb.h"
 
 // Whole simulations on their way into a .throng file or out of one.
@@ -13,8 +13,8 @@ namespace throng::engine {
 
 // A simulation's state in main memory. Read it once the command list that made it has run.
 struct Snapshot {
-  // Copies the resources that the layout marks as saved.
-  void Take(const Storage& storage, gpu::CommandList& commands);
+  // Copies the resources that the schema marks as saved.
+  void Take(const model::StateSchema& schema, const Storage& storage, gpu::CommandList& commands);
   // Overwrites those of the storage's resources that it has.
   void Restore(const Storage& storage, gpu::CommandList& commands) const;
 
@@ -39,8 +39,6 @@ struct Archive {
   // For a new simulation: those of the scene's values that the user gave on top of it.
   model::Values overrides;
 };
-
-class ModelLibrary;
 
 // Reads a .throng file, and compiles its model if need be. Sizes are checked against the model and
 // the limits before anything is unpacked. Throws Error that names the file.

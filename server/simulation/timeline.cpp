@@ -66,8 +66,9 @@ void CheckCamera(const Program& program, const v1::Scene& scene, const v1::Camer
                  const model::Parameters& start) {
   ResolvedCamera(camera, program.SizesFor(start).world);
   // A file that is yet to come may have any number of agents.
-  const double most = GetNamed(program.description().parameters(), "agents", "parameter").max(0);
-  const model::Parameters counts = scene.inputs().contains("agents")
+  const double most =
+      GetNamed(program.description().parameters(), model::kAgents, "parameter").max(0);
+  const model::Parameters counts = scene.inputs().contains(model::kAgents)
                                        ? start.With(AgentCount(static_cast<std::uint64_t>(most)))
                                        : start;
   program.follow_camera.Choose(camera.follow(), counts, /*may_be_gone=*/false);

@@ -10,7 +10,7 @@ layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 void main() {
   uint place = invocation_index();
-  if (place >= agent_count || fault_code_ != 0u) return;
+  if (place >= agent_count || a_loop_was_cut_()) return;
   Agent agent = load_sorted(row_of(LOAD(vec4, tree_points, place)));
   uint key = pcg4d(uvec4(~random_key, agent.id, 1u << 31)).x;
   seeker = Seeker(agent.position, place, OPAQUE(arguments.count), OPAQUE(arguments.leaves), key);

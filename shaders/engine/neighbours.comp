@@ -9,7 +9,7 @@ layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 void main() {
   uint slot = invocation_index();
-  if (slot >= agent_count || fault_code_ != 0u) return;
+  if (slot >= agent_count || a_loop_was_cut_()) return;
   Agent agent = load_sorted(slot);
   searcher_slot = slot;
   searcher_position = agent.position;

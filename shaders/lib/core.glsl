@@ -39,7 +39,7 @@ layout(push_constant) uniform constants_block {
 
 // lavapipe 22.3 crashes when it tries to specialise a kernel on a push constant that decides a
 // branch. It leaves a value alone once a zero that it cannot see through has been added.
-#ifdef LAVAPIPE
+#ifdef HIDE_CONSTANTS_
 #define OPAQUE(value) ((value) + int(gl_WorkGroupID.z))
 #else
 #define OPAQUE(value) (value)

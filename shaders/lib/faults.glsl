@@ -1,11 +1,17 @@
-// How a kernel reports that its results are wrong; see server/core/kernel_fault.cpp. A cut loop's code is the
-// number of the pass's function.
+// How a kernel reports that its results are wrong; see server/core/kernel_fault.cpp. A cut loop's
+// code is the number of the pass's function.
 
 buffer fault__report { uint fault_code_; };
 
 const uint TOO_MANY_SHAPES_ = ~0u;
 
 void report_fault_(uint code) { atomicCompSwap(fault_code_, 0u, code); }
+
+#ifdef LOOP_GUARD_
+bool a_loop_was_cut_() { return fault_code_ != 0u; }
+#else
+bool a_loop_was_cut_() { return false; }
+#endif
 
 // Once an invocation has used up its iterations, lavapipe silently leaves every loop after one lap.
 // The bound is opaque, so that the compiler must keep this loop.

@@ -1,20 +1,21 @@
 #include "server/compiler/prelude.h"
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace throng::fuzz {
 namespace {
 
 void Parse(const std::string& bytes) {
-  const model::Definition definition =
-      model::LoadModel("fuzz", {{"model.toml", bytes}, {"rules.glsl", ""}, {"draw.glsl", ""}});
+  const model::Definition definition = model::LoadModel(
+      "fuzz", {{"model.toml", bytes}, {"rules.glsl", ""}, {"draw.glsl", ""}}, engine::Primitives());
   for (const v1::Preset& preset : definition.description().presets()) {
     const model::Parameters parameters(definition.description(), preset.name());
     parameters.Pack(false);
     const engine::World world(definition.manifest.world(), parameters);
   }
-  model::GeneratePrelude(definition.manifest, model::ShaderKind::kRules);
-  model::GeneratePrelude(definition.manifest, model::ShaderKind::kDraw);
+  model::GeneratePrelude(definition, model::ShaderKind::kRules);
+  model::GeneratePrelude(definition, model::ShaderKind::kDraw);
 }
 
 }  // namespace

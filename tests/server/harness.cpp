@@ -8,6 +8,7 @@
 #include "server/base/log.h"
 #include "server/compiler/translator_process.h"
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "server/render/painter.h"
 #include "server/runtime/slicer.h"
 #include "server/simulation/grid_transfer.h"
@@ -42,10 +43,12 @@ Machine& DefaultMachine() { return Cached("default", {.validate = true}); }
 Machine& FastMachine() { return Cached("fast", {}); }
 
 Machine& MachineWith(int driver_threads, bool gpu_kernels) {
+  gpu::DeviceOptions options{.choice = "cpu", .validate = true};
+  // One work-around is needed to run at all, and the width of groups changes how sums are rounded.
+  if (gpu_kernels) options.quirks = {.crashes_on_constants = true, .slow_wide_groups = true};
   // lavapipe reads this whenever an instance is made.
   setenv("LP_NUM_THREADS", std::to_string(driver_threads).c_str(), 1);
-  Machine& machine = Cached(fmt::format("{} {}", driver_threads, gpu_kernels),
-                            {.choice = "cpu", .validate = true, .gpu_kernels = gpu_kernels});
+  Machine& machine = Cached(fmt::format("{} {}", driver_threads, gpu_kernels), options);
   unsetenv("LP_NUM_THREADS");
   return machine;
 }
@@ -62,7 +65,7 @@ model::Values ParseValues(const std::string& assignments) {
 
 std::shared_ptr<const engine::Program> CompileModel(const model::Files& files) {
   return std::make_shared<engine::Program>(DefaultMachine().device,
-                                           model::LoadModel("sample", files));
+                                           model::LoadModel("sample", files, engine::Primitives()));
 }
 
 std::string ErrorOf(const std::function<void()>& work) {

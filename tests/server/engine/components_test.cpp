@@ -8,6 +8,7 @@
 #include <random>
 
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "tests/server/harness.h"
 
 namespace throng::test {
@@ -168,7 +169,7 @@ TEST(Components, FollowASnakeOfAQuarterMillionTexelsWithAnyThreads) {
   ASSERT_EQ(expected.sizes[0], 354 * 707 + 353);
   for (const Machine* machine : {&MachineWith(1), &MachineWith(8, true)}) {
     const auto program = std::make_shared<engine::Program>(
-        machine->device, model::LoadModel("sample", ComponentsModel()));
+        machine->device, model::LoadModel("sample", ComponentsModel(), engine::Primitives()));
     EXPECT_TRUE(Label(program, pattern) == expected);
   }
 }

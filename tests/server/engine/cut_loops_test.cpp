@@ -31,7 +31,8 @@ std::string WithState(std::string_view passes) {
 class CutLoops : public testing::Test {
  protected:
   void SetUp() override {
-    if (!DefaultMachine().device.info().lavapipe) GTEST_SKIP() << "this driver cuts no loops";
+    if (!DefaultMachine().device.info().quirks.cuts_loops)
+      GTEST_SKIP() << "this driver cuts no loops";
   }
 };
 

@@ -1,6 +1,7 @@
 // Manifests, parameters and compilation.
 
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -39,7 +40,9 @@ TEST(Manifest, MistakesAreNamedWithTheirLine) {
        "'look'\ndefault = true",
        "only draw passes can use the look parameter 'a'"}};
   for (const auto& mistake : mistakes) {
-    EXPECT_THAT(ErrorOf([&] { model::LoadModel("sample", SampleModel(mistake.first)); }),
+    EXPECT_THAT(ErrorOf([&] {
+                  model::LoadModel("sample", SampleModel(mistake.first), engine::Primitives());
+                }),
                 HasSubstr(mistake.second));
   }
 }

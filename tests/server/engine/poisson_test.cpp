@@ -10,6 +10,7 @@
 #include <numbers>
 
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "tests/server/engine/poisson_problem.h"
 #include "tests/server/harness.h"
 
@@ -113,16 +114,18 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
   }));
 }
 
-// With more tiles than the 256 lanes that it has there.
+// With more tiles than the 256 lanes that it has there, and with finer cells than lavapipe allows.
 TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
-  const gpu::Device device({.validate = true, .gpu_kernels = true, .gpu_groups = true});
-  const auto solver =
-      std::make_shared<engine::Program>(device, model::LoadModel("sample", PoissonModel()));
-  const Problem problem = RandomWalls({20, 15, 2}, 40, 1);
-  const std::vector<double> expected = problem.SolveDirectly();
-  const std::vector<double> found =
-      problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));
-  EXPECT_LT(GreatestDifference(found, expected), 1e-4 * Greatest(expected));
+  const gpu::Device device({.validate = true, .quirks = gpu::Quirks{.crashes_on_constants = true}});
+  const auto solver = std::make_shared<engine::Program>(
+      device, model::LoadModel("sample", PoissonModel(), engine::Primitives()));
+  for (const Problem& problem : {RandomWalls({20, 15, 2}, 40, 1), RandomWalls({1, 1, 64}, 40, 1)}) {
+    const std::vector<double> expected = problem.SolveDirectly();
+    const std::vector<double> found =
+        problem.WithoutMeans(Potential(Pose(problem, 8, solver).Step()));
+    EXPECT_LT(GreatestDifference(found, expected), 1e-4 * Greatest(expected)) << problem.fineness;
+  }
+  ExpectFivefoldGains(Pose(RandomWalls({6, 5, 64}, 40, 1), 1, solver), 3);
 }
 
 // cos(kx) cos(ly) has no slope at the rim, and its Laplacian is -(k^2 + l^2) times itself.
@@ -201,8 +204,11 @@ TEST_F(Poisson, NoSourcesGiveNoPotential) {
 }
 
 TEST_F(Poisson, RefusesSizesThatItCannotSolve) {
-  for (const char* fineness : {"fineness=1", "fineness=12", "fineness=64"}) {
-    EXPECT_THAT(ErrorOf([&] { Sim(program, fineness); }), HasSubstr("2, 4, 8, 16 or 32 times"));
+  for (const char* fineness : {"fineness=1", "fineness=12"}) {
+    EXPECT_THAT(ErrorOf([&] { Sim(program, fineness); }), HasSubstr("must be 2, 4, 8"));
+  }
+  if (program->device.info().quirks.cuts_loops) {
+    EXPECT_THAT(ErrorOf([&] { Sim(program, "fineness=64"); }), HasSubstr("16 or 32 times"));
   }
   EXPECT_THAT(ErrorOf([&] { Sim(program, "width=600 height=600 fineness=2"); }),
               HasSubstr("at most 262144"));

@@ -27,12 +27,11 @@ TEST(Portability, NoSmoothstepHasItsEdgesReversed) {
 }
 
 TEST(Portability, TheKernelsOfASortMayNotFuseTheArithmeticOfACell) {
-  const v1::Manifest& manifest = DefaultMachine().library.Compile("vicsek")->manifest();
+  const model::Definition& vicsek = DefaultMachine().library.Compile("vicsek")->definition;
   const model::Translated translated = model::Translate(
       {.file = "engine/sort.comp",
        .macros = {{"COUNT_CELLS", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
-       .generated = {
-           {"prelude.glsl", model::GeneratePrelude(manifest, model::ShaderKind::kRules)}}});
+       .generated = {{"prelude.glsl", model::GeneratePrelude(vicsek, model::ShaderKind::kRules)}}});
   ASSERT_EQ(translated.errors, "");
   const auto unfused = [](const model::Instruction& it) {
     return it.op == spv::OpDecorate && it.operands[1] == spv::DecorationNoContraction;

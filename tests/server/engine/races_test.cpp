@@ -2,6 +2,7 @@
 
 #include "server/core/shader_check_report.h"
 #include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -26,7 +27,8 @@ Sim Stepped(const std::string& agents, const std::string& texels, model::TrustLe
   const std::string rules = fmt::format(
       "void act(inout Agent a) {{\n{}\n}}\nvoid tend(ivec2 texel) {{\n{}\n}}", agents, texels);
   Sim sim(std::make_shared<engine::Program>(
-              DefaultMachine().device, model::LoadModel("sample", SampleModel(kManifest, rules)),
+              DefaultMachine().device,
+              model::LoadModel("sample", SampleModel(kManifest, rules), engine::Primitives()),
               kPatient, trust),
           "agents=64");
   sim.Step();

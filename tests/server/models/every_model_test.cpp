@@ -301,10 +301,7 @@ TEST_P(EveryModel, OpensItsPermanentCheckpointWhole) {
   };
   Sim sim(file, DefaultMachine());
   auto opened = contents(sim.Save());
-  auto stored = contents(file);
-  // Scratch, which Physarum now keeps only with terrain.
-  if (GetParam() == "physarum") stored.erase("grid_visits");
-  for (const auto& [name, values] : stored) EXPECT_TRUE(opened[name] == values) << name;
+  for (const auto& [name, values] : contents(file)) EXPECT_TRUE(opened[name] == values) << name;
   EXPECT_EQ(sim.Step(3).Describe().step(), 140);
 }
 

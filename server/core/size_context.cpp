@@ -1,0 +1,61 @@
+#include "server/core/size_context.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace throng::engine {
+namespace {
+
+gpu::Format FormatOf(v1::DataType type) {
+  if (type == v1::DATA_TYPE_UINT) return gpu::Format::kUint;
+  if (type == v1::DATA_TYPE_FLOAT) return gpu::Format::kFloat;
+  return type == v1::DATA_TYPE_VEC2 ? gpu::Format::kFloat2 : gpu::Format::kFloat4;
+}
+
+}  // namespace
+
+std::uint32_t SizeContext::capacity() const {
+  // Past every device's limit, and small enough for sums of counts not to overflow.
+  constexpr double kMost = 1 << 30;
+  return static_cast<std::uint32_t>(
+      std::clamp(std::ceil(parameters.Size(set.capacity)), 0.0, kMost));
+}
+
+std::string SizeContext::ExplainPicture() const {
+  return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
+}
+
+std::uint32_t SizeContext::band_rows() const {
+  constexpr std::uint32_t kMostPixels = 1 << 24;
+  return std::min(picture_size[1], kMostPixels / picture_size[0]);
+}
+
+Allocation SizeContext::Of(const model::StateArray& array) const {
+  using Kind = model::StateArray::Kind;
+  const auto& extents = array.extents;
+  const bool in_use = parameters.IsOn(array.when);
+  const auto extent = [&](const std::string& size, double most) {
+    return in_use ? std::clamp(std::ceil(parameters.Size(size)), 1.0, most) : 1;
+  };
+  if (array.kind == Kind::kGrid) {
+    gpu::ImageShape shape{FormatOf(array.type),
+                          static_cast<std::uint32_t>(extent(extents[2], 1 << 24)),
+                          static_cast<std::uint32_t>(extent(extents[1], 1 << 24))};
+    if (array.type == v1::DATA_TYPE_UINT)
+      shape.layers = static_cast<std::uint32_t>(parameters.Size(extents[0]));
+    shape.padding = device.quirks.grid_padding;
+    return {shape, parameters.Explain(extents[2] + "*" + extents[1])};
+  }
+  const auto length = static_cast<std::uint64_t>(extent(extents[0], 1e15));
+  if (array.kind == Kind::kCounter) return {BufferShape{4 * length}};
+  return {Array(array.type, length).shape, parameters.Explain(in_use ? extents[0] : "1")};
+}
+
+Allocation SizeContext::Array(v1::DataType type, std::uint64_t length) const {
+  const gpu::Format format = FormatOf(type);
+  return {BufferShape{length * gpu::BytesPerTexel(format),
+                      device.quirks.slow_storage_buffers ? format : gpu::Format::kNone},
+          ExplainCapacity()};
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "server/core/storage.h"
+#include "server/core/world.h"
+#include "server/manifest/parameters.h"
+#include "server/manifest/state_schema.h"
+
+namespace throng::engine {
+
+// What sizes depend on.
+struct SizeContext {
+  // Their number at the start. It stays the same unless the set varies.
+  std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size(set.name)); }
+  std::uint32_t capacity() const;
+  std::string ExplainCapacity() const { return parameters.Explain(set.capacity); }
+  std::string ExplainPicture() const;
+  // What needs much memory for each pixel works through the picture in bands of this many rows.
+  std::uint32_t band_rows() const;
+
+  Allocation Of(const model::StateArray& array) const;
+  // An array of lib/arrays.glsl whose length follows the number of agents.
+  Allocation Array(v1::DataType type, std::uint64_t length) const;
+
+  const gpu::DeviceInfo& device;
+  const model::Parameters& parameters;
+  World world;
+  // The agents that are being worked on.
+  const model::AgentSet& set;
+  // 0 unless a picture is being drawn.
+  std::array<std::uint32_t, 2> picture_size{};
+};
+
+}  // namespace throng::engine

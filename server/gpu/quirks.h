@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+namespace throng::gpu {
+
+// How a driver departs from a real GPU's. Every work-around asks here, so a device with the default
+// values pays for none.
+struct Quirks {
+  // It silently ends an invocation's loops after 65,535 iterations in all.
+  bool cuts_loops = false;
+  // It crashes when it specialises a kernel on a push constant that decides a branch.
+  bool crashes_on_constants = false;
+  // It reads storage buffers one lane at a time, but texel buffers a vector at a time.
+  bool slow_storage_buffers = false;
+  // It loads a uniform anew at each use, even in a loop.
+  bool slow_uniforms = false;
+  // It runs a workgroup on one core, so more lanes only make each barrier slower.
+  bool slow_wide_groups = false;
+  // Texels to add to each row of a grid, if it stores images row by row. With a width that is a
+  // power of two, a whole column would compete for a few cache sets.
+  std::uint32_t grid_padding = 0;
+};
+
+// Of Mesa's software driver.
+inline constexpr Quirks kLavapipeQuirks = {.cuts_loops = true,
+                                           .crashes_on_constants = true,
+                                           .slow_storage_buffers = true,
+                                           .slow_uniforms = true,
+                                           .slow_wide_groups = true,
+                                           .grid_padding = 20};
+
+}  // namespace throng::gpu

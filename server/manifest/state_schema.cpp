@@ -1,0 +1,122 @@
+#include "server/manifest/state_schema.h"
+
+#include <algorithm>
+
+#include "server/base/names.h"
+#include "server/base/strings.h"
+
+namespace throng::model {
+namespace {
+
+using Kind = StateArray::Kind;
+
+std::string NounFor(Kind kind) {
+  return std::array{"field", "grid", "table", "counter"}[static_cast<int>(kind)];
+}
+
+template <typename Declared>
+StateArray ArrayOf(Kind kind, const Declared& declared, std::vector<std::string> extents,
+                   std::string when = {}) {
+  return {kind,
+          declared.name(),
+          NounFor(kind) + "_" + declared.name(),
+          declared.type(),
+          declared.role(),
+          std::move(extents),
+          std::move(when)};
+}
+
+AgentSet AgentsOf(const v1::Model& model, bool sorted) {
+  const bool varies = !model.capacity().empty();
+  AgentSet set{kAgents, varies ? model.capacity() : kAgents, varies, varies || sorted};
+  const auto add_own = [&](const std::string& name) -> StateArray& {
+    return set.fields.emplace_back(StateArray{.kind = Kind::kField,
+                                              .name = name,
+                                              .resource = "field_" + name,
+                                              .extents = {set.capacity}});
+  };
+  add_own("id").columns = {"id"};
+  if (set.reordered) {
+    StateArray& row = add_own("row");
+    row.role = v1::ROLE_DISPLAY;
+    // Checkpoints are in id order, where it is just the index.
+    row.saved = false;
+  }
+  for (const v1::Field& field : model.fields()) {
+    set.fields.push_back(ArrayOf(Kind::kField, field, {set.capacity}));
+    if (!field.role())
+      set.fields.back().columns.assign(field.columns().begin(), field.columns().end());
+  }
+  for (StateArray& field : set.fields) field.sorted = set.reordered ? "sorted_" + field.name : "";
+  return set;
+}
+
+}  // namespace
+
+std::string StateArray::Describe() const { return fmt::format("the {} '{}'", NounFor(kind), name); }
+
+StateSchema::StateSchema(const v1::Manifest& manifest, const Primitives& primitives) {
+  const v1::Model& model = manifest.model();
+  const auto add_counter = [&](const std::string& name, int words) {
+    counters.push_back({.kind = Kind::kCounter,
+                        .name = name,
+                        .resource = name,
+                        .extents = {std::to_string(words)}});
+  };
+  bool sorted = false;
+  for (const PrimitiveSyntax& primitive : primitives) {
+    if (!Uses(manifest, primitive.name)) continue;
+    sorted |= primitive.reorders_agents;
+    for (const auto& [name, words] : primitive.counters) add_counter(name, words);
+  }
+  sets.push_back(AgentsOf(model, sorted));
+  if (agents().varies) {
+    // As in lib/births.glsl.
+    add_counter("lineage", 3);
+    add_counter("turnover", 2);
+  }
+  for (const v1::Grid& grid : model.grids()) {
+    const std::string layers = std::to_string(grid.per() ? model.species_size() : 1);
+    grids.push_back(ArrayOf(Kind::kGrid, grid, {layers, grid.size(1), grid.size(0)}, grid.when()));
+  }
+  for (const v1::Table& table : manifest.tables()) {
+    tables.push_back(ArrayOf(Kind::kTable, table, {table.size()}, table.when()));
+  }
+}
+
+const StateArray& StateSchema::grid(std::string_view name) const {
+  return GetNamed(grids, name, "grid");
+}
+
+std::vector<const StateArray*> StateSchema::arrays() const {
+  std::vector<const StateArray*> all;
+  const auto add = [&](const std::vector<StateArray>& some) {
+    for (const StateArray& array : some) all.push_back(&array);
+  };
+  for (const AgentSet& set : sets) add(set.fields);
+  for (const auto* others : {&grids, &tables, &counters}) add(*others);
+  std::ranges::sort(all, {}, &StateArray::resource);
+  return all;
+}
+
+const StateArray* StateSchema::FindResource(std::string_view resource) const {
+  const std::vector<const StateArray*> all = arrays();
+  const auto found = std::ranges::find(all, resource, &StateArray::resource);
+  return found == all.end() ? nullptr : *found;
+}
+
+std::string GlslType(v1::DataType type) {
+  return Lowered(std::string_view(v1::DataType_Name(type)).substr(sizeof "DATA_TYPE"));
+}
+
+int ComponentCount(v1::DataType type) {
+  if (type == v1::DATA_TYPE_VEC4) return 4;
+  if (type == v1::DATA_TYPE_VEC3) return 3;
+  return type == v1::DATA_TYPE_VEC2 ? 2 : 1;
+}
+
+int StoredComponentCount(v1::DataType type) {
+  return type == v1::DATA_TYPE_VEC3 ? 4 : ComponentCount(type);
+}
+
+}  // namespace throng::model

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/manifest/primitive_syntax.h"
+
+namespace throng::model {
+
+// The name of the set of agents that every model has, and of the parameter that counts them.
+inline constexpr const char* kAgents = "agents";
+
+// One array of a simulation's state.
+struct StateArray {
+  enum class Kind { kField, kGrid, kTable, kCounter };
+
+  // Such as "the grid 'trail'".
+  std::string Describe() const;
+
+  Kind kind;
+  std::string name;
+  // What kernels, storage and checkpoints call it.
+  std::string resource;
+  v1::DataType type = v1::DATA_TYPE_UINT;
+  // Only an array without a role is hashed.
+  v1::Role role{};
+  // Size expressions, outermost first, so that an index over worlds can go in front. A grid has
+  // layers, height and width.
+  std::vector<std::string> extents;
+  // A bool parameter. While it is false the array shrinks to one entry or texel.
+  std::string when;
+  bool saved = true;
+  // For a field: its columns in files, and the resource that it is copied to when agents move.
+  std::vector<std::string> columns;
+  std::string sorted;
+};
+
+// The agents of one kind.
+struct AgentSet {
+  // What a pass is `over`, and the parameter that gives their number at the start.
+  std::string name;
+  // A size expression for the most that there can be.
+  std::string capacity;
+  // Whether they are born and die, so that only the device knows their number.
+  bool varies = false;
+  // Whether they move about in storage. If not, they are always in id order.
+  bool reordered = false;
+  // `id`, then `row` if they are reordered, then the model's own. A row is a place in id order.
+  std::vector<StateArray> fields;
+};
+
+// Every array that a model's simulations keep from one step to the next. Allocation, the prelude,
+// the hash, checkpoints, transfers and reloads all work from it.
+struct StateSchema {
+  StateSchema() = default;
+  // The manifest must have been checked.
+  StateSchema(const v1::Manifest& manifest, const Primitives& primitives);
+
+  // The set that the API and users' files mean.
+  const AgentSet& agents() const { return sets.front(); }
+  // Throws Error for an unknown name.
+  const StateArray& grid(std::string_view name) const;
+  // All of them, in order of resource.
+  std::vector<const StateArray*> arrays() const;
+  const StateArray* FindResource(std::string_view resource) const;
+
+  std::vector<AgentSet> sets;
+  std::vector<StateArray> grids;
+  std::vector<StateArray> tables;
+  std::vector<StateArray> counters;
+};
+
+std::string GlslType(v1::DataType type);
+// The number of 32-bit components in a value, and how many it takes up in a buffer.
+int ComponentCount(v1::DataType type);
+int StoredComponentCount(v1::DataType type);
+
+}  // namespace throng::model
