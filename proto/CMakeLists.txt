@@ -33,6 +33,6 @@ throng_proto_library(throng_service service GRPC)
 target_link_libraries(throng_service PUBLIC throng_messages gRPC::grpc++)
 
 if(THRONG_BUILD_SERVER)
-  throng_proto_library(throng_server_messages checkpoint manifest)
+  throng_proto_library(throng_server_messages checkpoint manifest translator)
   target_link_libraries(throng_server_messages PUBLIC throng_messages)
 endif()

@@ -15,7 +15,7 @@ PROTOC_VERSION = "libprotoc 3.21."
 PYTHON_PACKAGE = Path("client/python")
 # In the order of the reference.
 PROTOS = ["service", "scene", "camera", "simulation", "view", "watch", "model"]
-SERVER_ONLY = {"manifest", "checkpoint"}
+SERVER_ONLY = {"checkpoint", "manifest", "translator"}
 
 
 def files_from_protos(root: Path) -> dict[Path, str]:

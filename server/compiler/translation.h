@@ -14,6 +14,7 @@ namespace throng::model {
 // How Throng's files include one of the model's.
 inline constexpr std::string_view kFolderPrefix = "folder/";
 
+// TranslateRequest in translator.proto carries the same fields to the compiler process.
 struct Translation {
   // One of EmbeddedFiles.
   std::string file;

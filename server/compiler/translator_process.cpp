@@ -1,6 +1,8 @@
 #include "server/compiler/translator_process.h"
 
 #include <fcntl.h>
+#include <google/protobuf/io/zero_copy_stream_impl.h>
+#include <google/protobuf/util/delimited_message_util.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/resource.h>
@@ -8,97 +10,45 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <system_error>
+#include <vector>
 
 #include "server/base/error.h"
+#include "throng/v1/translator.pb.h"
 
 namespace throng::model {
 namespace {
 
+namespace protobuf = google::protobuf;
+
 constexpr const char* kFlag = "--shader-compiler";
 constexpr rlim_t kMostMemory = 1 << 30;
-constexpr std::uint32_t kLongestText = 16 << 20;
+constexpr std::int64_t kLongestMessage = 16 << 20;
 // A child that is kept saves the next model 0.1 s, and leaves when it has had no work for this
 // long.
-constexpr Seconds kLongestIdle{600};
+constexpr unsigned kLongestIdleSeconds = 600;
 constexpr std::size_t kMostKept = 2;
 
-// The other end has gone, or the deadline has passed.
-struct Hangup : std::exception {};
+// Both block, and return false if the other end has gone.
+bool Send(int socket, const protobuf::Message& message) {
+  return protobuf::util::SerializeDelimitedToFileDescriptor(message, socket);
+}
 
-// Texts over a socket, each behind its length.
-class Channel {
- public:
-  Channel(int socket, Clock::time_point deadline) : socket_(socket), deadline_(deadline) {}
-
-  void Send(std::string_view text) const {
-    const auto length = static_cast<std::uint32_t>(text.size());
-    std::string bytes(reinterpret_cast<const char*>(&length), sizeof length);
-    bytes += text;
-    for (std::string_view rest = bytes; !rest.empty();) {
-      Await(POLLOUT);
-      rest.remove_prefix(
-          Moved(send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT)));
-    }
-  }
-
-  std::string Receive() const {
-    std::uint32_t length = 0;
-    std::memcpy(&length, ReceiveBytes(sizeof length).data(), sizeof length);
-    if (length > kLongestText) throw Hangup();
-    return ReceiveBytes(length);
-  }
-
-  template <typename Map>
-  void SendMap(const Map& map) const {
-    for (const auto& [key, value] : map) {
-      Send(key);
-      Send(value);
-    }
-    Send("");
-  }
-
-  template <typename Map>
-  void ReceiveMap(Map& map) const {
-    for (std::string key = Receive(); !key.empty(); key = Receive()) map[key] = Receive();
-  }
-
- private:
-  std::string ReceiveBytes(std::size_t count) const {
-    std::string bytes(count, '\0');
-    for (std::size_t got = 0; got < count;) {
-      Await(POLLIN);
-      got += Moved(recv(socket_, &bytes[got], count - got, MSG_DONTWAIT));
-    }
-    return bytes;
-  }
-
-  void Await(decltype(pollfd::events) event) const {
-    constexpr double kLongestWait = 1000;
-    const double milliseconds = 1000 * Seconds(deadline_ - Clock::now()).count();
-    if (milliseconds <= 0) throw Hangup();
-    pollfd wish{socket_, event, 0};
-    poll(&wish, 1, 1 + static_cast<int>(std::min(milliseconds, kLongestWait)));
-  }
-
-  static std::size_t Moved(ssize_t result) {
-    if (result > 0) return result;
-    if (result < 0 && (errno == EAGAIN || errno == EINTR)) return 0;
-    throw Hangup();
-  }
-
-  int socket_;
-  Clock::time_point deadline_;
-};
+// The two ends take turns, so the stream's buffer never holds a part of the next message.
+bool Receive(int socket, protobuf::Message& message) {
+  protobuf::io::FileInputStream stream(socket);
+  protobuf::io::LimitingInputStream limited(&stream, kLongestMessage);
+  return protobuf::util::ParseDelimitedFromZeroCopyStream(&message, &limited, nullptr);
+}
 
 class Child {
  public:
@@ -128,7 +78,7 @@ class Child {
 
   ~Child() {
     close(socket_);
-    kill(id_, SIGKILL);
+    Kill();
     waitpid(id_, nullptr, 0);
   }
 
@@ -141,20 +91,18 @@ class Child {
     return poll(&news, 1, 0) == 0;
   }
 
-  Translated Ask(const Translation& translation, Clock::time_point deadline) const {
-    const Channel channel(socket_, deadline);
-    channel.Send(std::to_string(2 + static_cast<int>(Seconds(deadline - Clock::now()).count())));
-    channel.Send(translation.file);
-    channel.Send(translation.guarded ? "guarded" : "");
-    channel.SendMap(translation.macros);
-    channel.SendMap(translation.generated);
-    channel.SendMap(translation.folder);
-
-    const std::string code = channel.Receive();
-    Translated translated{std::vector<std::uint32_t>(code.size() / 4), channel.Receive()};
-    code.copy(reinterpret_cast<char*>(translated.spirv.data()), 4 * translated.spirv.size());
-    return translated;
+  // Returns nothing if the child dies first. Give it a thread of its own, for it blocks SIGPIPE.
+  std::optional<Translated> Ask(const v1::TranslateRequest& request) const {
+    sigset_t broken_pipe;
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken_pipe, nullptr);
+    v1::TranslateResponse response;
+    if (!Send(socket_, request) || !Receive(socket_, response)) return std::nullopt;
+    return Translated{{response.spirv().begin(), response.spirv().end()}, response.errors()};
   }
+
+  void Kill() const { kill(id_, SIGKILL); }
 
  private:
   [[noreturn]] static void Refuse(int error) {
@@ -202,22 +150,33 @@ void Confine() {
   std::signal(SIGINT, SIG_IGN);
 }
 
-void AnswerOne() {
-  const Channel channel(STDIN_FILENO, After(Clock::now(), kLongestIdle));
-  // The alarm ends a compiler that loops after the server has died.
-  alarm(std::stoi(channel.Receive()));
-  Translation translation{.file = channel.Receive()};
-  translation.guarded = !channel.Receive().empty();
-  channel.ReceiveMap(translation.macros);
-  channel.ReceiveMap(translation.generated);
-  channel.ReceiveMap(translation.folder);
-  const Translated translated = Translate(translation);
+v1::TranslateRequest RequestFor(const Translation& translation, Clock::time_point deadline) {
+  v1::TranslateRequest request;
+  request.set_file(translation.file);
+  request.mutable_macros()->insert(translation.macros.begin(), translation.macros.end());
+  request.mutable_generated()->insert(translation.generated.begin(), translation.generated.end());
+  request.mutable_folder()->insert(translation.folder.begin(), translation.folder.end());
+  request.set_guarded(translation.guarded);
+  request.set_timeout_seconds(2 + static_cast<int>(Seconds(deadline - Clock::now()).count()));
+  return request;
+}
 
-  const Channel answer(STDIN_FILENO, After(Clock::now(), kLongestIdle));
-  answer.Send(
-      {reinterpret_cast<const char*>(translated.spirv.data()), 4 * translated.spirv.size()});
-  answer.Send(translated.errors);
-  alarm(0);
+// Returns false once the server has gone. An alarm that rings ends the process.
+bool AnswerOne() {
+  alarm(kLongestIdleSeconds);
+  v1::TranslateRequest request;
+  if (!Receive(STDIN_FILENO, request)) return false;
+  alarm(request.timeout_seconds());
+  const Translated translated =
+      Translate({.file = request.file(),
+                 .macros = {request.macros().begin(), request.macros().end()},
+                 .generated = {request.generated().begin(), request.generated().end()},
+                 .folder = {request.folder().begin(), request.folder().end()},
+                 .guarded = request.guarded()});
+  v1::TranslateResponse response;
+  response.mutable_spirv()->Add(translated.spirv.begin(), translated.spirv.end());
+  response.set_errors(translated.errors);
+  return Send(STDIN_FILENO, response);
 }
 
 }  // namespace
@@ -226,26 +185,31 @@ std::optional<Translated> TranslateInChild(const Translation& translation,
                                            Clock::time_point deadline) {
   static IdleChildren idle;
   std::unique_ptr<Child> child = idle.Take();
-  try {
-    Translated translated = child->Ask(translation, deadline);
+  auto answer =
+      std::async(std::launch::async, &Child::Ask, child.get(), RequestFor(translation, deadline));
+  if (answer.wait_until(deadline) == std::future_status::timeout) {
+    // This ends the thread's wait, which the future's destructor in turn waits for.
+    child->Kill();
+    return std::nullopt;
+  }
+  if (std::optional<Translated> translated = answer.get()) {
     idle.Keep(std::move(child));
     return translated;
-  } catch (const Hangup&) {
-    if (Clock::now() >= deadline) return std::nullopt;
-    return Translated{.errors =
-                          "it made the compiler crash or run out of memory; look for macros, "
-                          "arrays or expressions of enormous size"};
   }
+  return Translated{.errors =
+                        "it made the compiler crash or run out of memory; look for macros, "
+                        "arrays or expressions of enormous size"};
 }
 
 void WorkIfTranslator(int argc, char** argv) {
   if (argc != 2 || std::string_view(argv[1]) != kFlag) return;
   Confine();
   try {
-    while (true) AnswerOne();
+    while (AnswerOne()) continue;
   } catch (const std::exception&) {
-    std::_Exit(EXIT_SUCCESS);
+    std::_Exit(EXIT_FAILURE);
   }
+  std::_Exit(EXIT_SUCCESS);
 }
 
 }  // namespace throng::model
