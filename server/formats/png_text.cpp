@@ -2,30 +2,16 @@
 
 #include <zlib.h>
 
-#include <cstdint>
-#include <new>
-
 #include "server/base/error.h"
 
 namespace throng::formats {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view kSignature = "\x89PNG\r\n\x1a\n";
 // A chunk's length, type and CRC.
 constexpr std::size_t kFramingBytes = 12;
-constexpr std::size_t kEndOfFirstChunk = kSignature.size() + kFramingBytes + 13;
-// Short text stays readable to `strings` and `grep`.
-constexpr std::size_t kLongestPlainText = 8192;
 
 const Bytef* BytesOf(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
-
-std::string BigEndian(std::size_t number) {
-  std::string bytes;
-  for (int shift = 24; shift >= 0; shift -= 8) bytes += static_cast<char>(number >> shift & 255);
-  return bytes;
-}
 
 std::size_t ReadBigEndian(std::string_view bytes) {
   std::size_t number = 0;
@@ -34,17 +20,6 @@ std::size_t ReadBigEndian(std::string_view bytes) {
 }
 
 std::size_t Crc(std::string_view bytes) { return crc32_z(0, BytesOf(bytes), bytes.size()); }
-
-std::string Deflated(std::string_view text) {
-  uLongf size = compressBound(text.size());
-  std::string packed(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(packed.data()), &size, BytesOf(text), text.size()) !=
-      Z_OK) {
-    throw std::bad_alloc();
-  }
-  packed.resize(size);
-  return packed;
-}
 
 std::optional<std::string> Inflated(std::string_view packed, std::size_t most_bytes) {
   uLongf size = most_bytes;
@@ -73,14 +48,6 @@ std::optional<std::string> TextIn(std::string_view type, std::string_view body,
 }  // namespace
 
 bool IsPng(std::string_view bytes) { return bytes.starts_with(kSignature); }
-
-void AddPngText(std::string& png, std::string_view keyword, std::string_view text) {
-  const bool packed = text.size() > kLongestPlainText;
-  std::string chunk = fmt::format("iTXt{}", keyword);
-  chunk += packed ? "\0\1\0\0\0"sv : "\0\0\0\0\0"sv;
-  chunk += packed ? Deflated(text) : std::string(text);
-  png.insert(kEndOfFirstChunk, BigEndian(chunk.size() - 4) + chunk + BigEndian(Crc(chunk)));
-}
 
 std::optional<std::string> FindPngText(std::string_view png, std::string_view keyword,
                                        std::size_t most_bytes, std::string_view file_name) {

@@ -7,7 +7,6 @@
 #include "server/base/printable.h"
 #include "server/base/text.h"
 #include "server/formats/client_paths.h"
-#include "server/formats/png_text.h"
 #include "server/formats/toml_writer.h"
 #include "server/manifest/toml_binding.h"
 
@@ -66,9 +65,9 @@ std::string FormatScene(v1::Scene scene, const std::string& folder) {
   return ToToml(scene);
 }
 
-void EmbedScene(std::string& png, const std::string& scene_text, std::uint64_t step) {
-  AddPngText(png, kSceneKeyword, scene_text);
-  AddPngText(png, "throng:step", std::to_string(step));
+// The step comes first, since clients tell Throng's pictures by it, and read only their start.
+std::vector<PngText> PngTextsOf(std::string scene_text, std::uint64_t step) {
+  return {{"throng:step", std::to_string(step)}, {kSceneKeyword, std::move(scene_text)}};
 }
 
 }  // namespace throng::formats

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <vector>
 
+#include "server/formats/png_text.h"
 #include "throng/v1/scene.pb.h"
 
 // Scenes as TOML, in a file of their own or inside a PNG.
@@ -18,6 +20,7 @@ v1::Scene ParseScene(std::string bytes, const std::string& file_name);
 // For a file in the client's `folder`; see PathInScene.
 std::string FormatScene(v1::Scene scene, const std::string& folder);
 
-void EmbedScene(std::string& png, const std::string& scene_text, std::uint64_t step);
+// What a PNG needs to carry for ParseScene to open it.
+std::vector<PngText> PngTextsOf(std::string scene_text, std::uint64_t step);
 
 }  // namespace throng::formats

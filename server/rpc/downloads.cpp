@@ -228,10 +228,10 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
     header.set_step(step);
     header.set_width(photograph.picture.view.width());
     header.set_height(photograph.picture.view.height());
-    std::string file = stream::EncodeImage(photograph.picture, request.format());
+    std::vector<formats::PngText> texts;
     if (photograph.scene)
-      formats::EmbedScene(file, photograph.scene->Format(request.folder()), step);
-    SendFile(download, header, std::move(file));
+      texts = formats::PngTextsOf(photograph.scene->Format(request.folder()), step);
+    SendFile(download, header, stream::EncodeImage(photograph.picture, request.format(), texts));
   };
   return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send,
                                                 IfCancelled::kStop);
