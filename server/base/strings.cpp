@@ -1,5 +1,6 @@
 #include "server/base/strings.h"
 
+#include <algorithm>
 #include <cctype>
 #include <charconv>
 
@@ -22,6 +23,12 @@ std::string Uppered(std::string_view text) {
   std::string result(text);
   for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return result;
+}
+
+bool IsAlphanumericOr(std::string_view text, std::string_view marks) {
+  return !text.empty() && std::ranges::all_of(text, [&](unsigned char c) {
+    return std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
+  });
 }
 
 std::vector<std::string_view> Split(std::string_view text, char separator) {

@@ -11,6 +11,9 @@ std::string_view Trimmed(std::string_view text);
 std::string Lowered(std::string_view text);
 std::string Uppered(std::string_view text);
 
+// Whether the text is not empty, and holds only ASCII letters, digits and these marks.
+bool IsAlphanumericOr(std::string_view text, std::string_view marks);
+
 // The parts between separators, trimmed.
 std::vector<std::string_view> Split(std::string_view text, char separator);
 

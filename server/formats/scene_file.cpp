@@ -5,7 +5,7 @@
 
 #include "server/base/error.h"
 #include "server/base/printable.h"
-#include "server/base/text.h"
+#include "server/base/text_decoding.h"
 #include "server/formats/client_paths.h"
 #include "server/formats/toml_writer.h"
 #include "server/manifest/toml_binding.h"

@@ -35,10 +35,7 @@ std::string String(std::string_view text) {
   return quoted + '"';
 }
 
-std::string Key(const std::string& key) {
-  const auto bare = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  return !key.empty() && std::ranges::all_of(key, bare) ? key : String(key);
-}
+std::string Key(const std::string& key) { return IsAlphanumericOr(key, "_") ? key : String(key); }
 
 // TOML's integers have no negative zero.
 std::string Number(double number) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 
 namespace throng::engine {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "server/base/names.h"
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 #include "server/inputs/given_points.h"
 #include "server/pictures/picture_file.h"
 #include "server/program/scene_origins.h"

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
-#include <cctype>
 #include <string_view>
 #include <utility>
 
 #include "server/base/printable.h"
+#include "server/base/strings.h"
 
 namespace throng::network {
 namespace {
@@ -18,11 +18,7 @@ using namespace fmt::literals;
 
 constexpr std::string_view kXml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
-std::string NameOf(Node::Kind kind) {
-  std::string name = Node::Kind_Name(kind).substr(sizeof "KIND");
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  return name;
-}
+std::string NameOf(Node::Kind kind) { return Lowered(Node::Kind_Name(kind).substr(sizeof "KIND")); }
 
 // A user's text, for an element's content. XML has no way to hold the last two characters.
 std::string AsText(const std::string& text) {

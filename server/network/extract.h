@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "server/network/food.h"
+#include "server/network/food_sources.h"
 #include "throng/v1/network.pb.h"
 
 namespace throng::network {

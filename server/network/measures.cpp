@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/network/groups.h"
+#include "server/network/disjoint_sets.h"
 
 namespace throng::network {
 namespace {
@@ -101,7 +101,7 @@ void Measure(v1::Network& network) {
       nodes - std::ranges::count(network.nodes(), Node::KIND_JUNCTION, &Node::kind);
   MarkBridges(*network.mutable_links(), nodes);
 
-  Groups parts(nodes);
+  DisjointSets parts(nodes);
   for (const v1::NetworkLink& link : network.links()) {
     if (!parts.Unite(link.source(), link.target())) measures.set_loops(measures.loops() + 1);
   }

@@ -12,7 +12,7 @@
 #include <queue>
 #include <utility>
 
-#include "server/network/groups.h"
+#include "server/network/disjoint_sets.h"
 
 namespace throng::network {
 namespace {
@@ -179,7 +179,7 @@ class Search {
 std::vector<Strand> SpanningTree(const Terrain& terrain, const std::vector<Cell>& sources) {
   if (std::ranges::count(terrain.walls, 1) == 0) return TreeInTheOpen(terrain, sources);
   std::vector<Strand> tree;
-  Groups joined(sources.size());
+  DisjointSets joined(sources.size());
   for (auto& [length, route] : Search(terrain, sources).Routes()) {
     if (joined.Unite(route.from, route.to)) tree.push_back(std::move(route));
   }

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "server/network/groups.h"
+#include "server/network/disjoint_sets.h"
 
 namespace throng::network {
 namespace {
@@ -204,7 +204,7 @@ class Tracer {
   }
 
   void DropIdleParts() {
-    Groups parts(tracing_.nodes.size());
+    DisjointSets parts(tracing_.nodes.size());
     for (const auto& [id, strand] : strands_) parts.Unite(strand.from, strand.to);
     std::map<std::size_t, int> sources;
     for (std::size_t node = 0; node < sources_; ++node) ++sources[parts.Of(node)];

@@ -3,12 +3,11 @@
 #include <arpa/inet.h>
 #include <netinet/in.h>
 
-#include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 
 namespace throng::ops {
 namespace {
@@ -16,12 +15,8 @@ namespace {
 bool Bracketed(std::string_view host) { return host.starts_with('[') && host.ends_with(']'); }
 
 bool IsHost(std::string_view host) {
-  const bool ipv6 = Bracketed(host);
-  if (ipv6) host = host.substr(1, host.size() - 2);
-  const std::string_view marks = ipv6 ? ":.%-_" : ".-_";
-  return !host.empty() && std::ranges::all_of(host, [&](unsigned char c) {
-    return std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
-  });
+  return Bracketed(host) ? IsAlphanumericOr(host.substr(1, host.size() - 2), ":.%-_")
+                         : IsAlphanumericOr(host, ".-_");
 }
 
 }  // namespace

@@ -14,8 +14,8 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/base/text.h"
-#include "server/ops/text_file.h"
+#include "server/base/text_decoding.h"
+#include "server/ops/small_file.h"
 
 namespace throng::ops {
 namespace {

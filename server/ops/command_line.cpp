@@ -13,9 +13,9 @@
 #include "server/base/log.h"
 #include "server/base/names.h"
 #include "server/doctor/doctor.h"
-#include "server/ops/access.h"
+#include "server/ops/access_files.h"
 #include "server/ops/config_file.h"
-#include "server/ops/credentials.h"
+#include "server/ops/make_credentials.h"
 #include "server/ops/serve.h"
 #include "server/ops/settings.h"
 

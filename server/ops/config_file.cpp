@@ -11,7 +11,7 @@
 
 #include "server/base/error.h"
 #include "server/base/names.h"
-#include "server/ops/text_file.h"
+#include "server/ops/small_file.h"
 
 namespace throng::ops {
 namespace {

@@ -13,11 +13,11 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/ops/access.h"
+#include "server/ops/access_files.h"
+#include "server/ops/access_renewal.h"
 #include "server/ops/health.h"
 #include "server/ops/http.h"
 #include "server/ops/metrics.h"
-#include "server/ops/renewal.h"
 
 namespace throng::ops {
 namespace {
@@ -74,7 +74,7 @@ void Announce(const rpc::Server& server, const rpc::ServerOptions& options,
 }  // namespace
 
 void Serve(const Settings& settings) {
-  Renewal renewal(settings.access);
+  AccessRenewal renewal(settings.access);
   const rpc::ServerOptions options = SecuredOptions(settings);
   std::signal(SIGPIPE, SIG_IGN);
   std::promise<void> termination;

@@ -1,16 +1,16 @@
 #include "server/ops/settings.h"
 
-#include <cctype>
+#include <algorithm>
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/strings.h"
 
 namespace throng::ops {
 
 std::string Setting::variable() const {
-  std::string variable = "THRONG_";
-  for (const unsigned char c : name)
-    variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
+  std::string variable = "THRONG_" + Uppered(name);
+  std::ranges::replace(variable, '-', '_');
   return variable;
 }
 

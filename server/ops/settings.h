@@ -10,7 +10,7 @@
 #include "server/base/workers.h"
 #include "server/gpu/device.h"
 #include "server/ops/address.h"
-#include "server/ops/bindings.h"
+#include "server/ops/setting_bindings.h"
 #include "server/rpc/server.h"
 
 namespace throng::ops {

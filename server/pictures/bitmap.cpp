@@ -6,6 +6,17 @@
 namespace throng::formats {
 namespace {
 
+using Kind = Bitmap::Kind;
+
+constexpr std::uint8_t kHalf = 128;
+
+// The weakest channel decides a mask, so that yellow counts as much as blue.
+std::uint8_t DarknessOf(const std::uint8_t* rgba, Kind kind) {
+  const int light = kind == Kind::kMask ? std::min({rgba[0], rgba[1], rgba[2]})
+                                        : (54 * rgba[0] + 183 * rgba[1] + 19 * rgba[2] + 128) / 256;
+  return static_cast<std::uint8_t>(((255 - light) * rgba[3] + 127) / 255);
+}
+
 struct Tap {
   std::size_t pixel;
   float weight;
@@ -33,9 +44,26 @@ std::vector<Tap> TapsOf(std::uint32_t texel, std::uint32_t texels, std::uint32_t
 
 }  // namespace
 
+std::vector<std::uint8_t> Darkness(std::span<const std::uint8_t> rgba, Kind kind) {
+  const std::size_t pixels = rgba.size() / 4;
+  std::vector<std::uint8_t> darkness(pixels);
+  bool any_dark = false;
+  bool any_clear = false;
+  for (std::size_t i = 0; i < pixels; ++i) {
+    darkness[i] = DarknessOf(&rgba[4 * i], kind);
+    any_dark = any_dark || darkness[i] >= (kind == Kind::kMask ? kHalf : 1);
+    any_clear = any_clear || rgba[4 * i + 3] < kHalf;
+  }
+  for (std::size_t i = 0; any_clear && !any_dark && i < pixels; ++i) darkness[i] = rgba[4 * i + 3];
+  if (kind == Kind::kMask) {
+    for (std::uint8_t& value : darkness) value = value >= kHalf ? 255 : 0;
+  }
+  return darkness;
+}
+
 void Resample(const Bitmap& bitmap, std::uint32_t width, std::uint32_t height,
               std::span<float> texels) {
-  const bool mask = bitmap.kind == Bitmap::Kind::kMask;
+  const bool mask = bitmap.kind == Kind::kMask;
   const std::size_t channels = bitmap.channels();
   std::vector<std::vector<Tap>> columns(width);
   for (std::uint32_t x = 0; x < width; ++x) columns[x] = TapsOf(x, width, bitmap.width, !mask);

@@ -29,6 +29,10 @@ struct Bitmap {
   std::vector<std::uint8_t> values;
 };
 
+// The values of a mask or of a map of darkness, one for each pixel. In a drawing on a transparent
+// ground that has nothing dark, what is opaque counts as dark.
+std::vector<std::uint8_t> Darkness(std::span<const std::uint8_t> rgba, Bitmap::Kind kind);
+
 // Stretches it over a grid, as values from 0 to 1. A mask keeps every marked pixel however far it
 // shrinks; the other kinds are averaged, or interpolated where they grow.
 void Resample(const Bitmap& bitmap, std::uint32_t width, std::uint32_t height,

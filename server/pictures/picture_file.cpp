@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/strings.h"
 #include "server/formats/png_text.h"
-#include "server/pictures/ink.h"
 #include "server/pictures/jpeg_reader.h"
 #include "server/pictures/orientation.h"
-#include "server/pictures/paper.h"
+#include "server/pictures/photo_lighting.h"
 #include "server/pictures/png_reader.h"
 #include "server/pictures/webp_reader.h"
 
@@ -53,8 +52,7 @@ StoredPicture Read(std::string_view bytes, const std::string& file_name) {
 }  // namespace
 
 bool LooksLikeImage(std::string_view bytes, const std::string& file_name) {
-  std::string name = file_name;
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  const std::string name = Lowered(file_name);
   return bytes.starts_with("\x89P") || IsJpeg(bytes) || IsWebp(bytes) ||
          !OtherFormat(bytes).empty() ||
          std::ranges::any_of(kPictureEndings, [&](const char* end) { return name.ends_with(end); });
@@ -72,7 +70,7 @@ Bitmap DecodePicture(std::string_view bytes, Bitmap::Kind kind, const std::strin
   Bitmap bitmap = std::move(stored.bitmap);
   if (orientation == Orientation::kUpright) bitmap = Upright(std::move(bitmap), stored.exif);
   if (kind == Bitmap::Kind::kMask && stored.photograph) LightenPaper(bitmap);
-  if (kind != Bitmap::Kind::kRgba) bitmap.values = Ink(bitmap.values, kind);
+  if (kind != Bitmap::Kind::kRgba) bitmap.values = Darkness(bitmap.values, kind);
   bitmap.kind = kind;
   return bitmap;
 }

@@ -8,7 +8,7 @@
 #include "server/base/error.h"
 #include "server/base/names.h"
 #include "server/base/printable.h"
-#include "server/base/text.h"
+#include "server/base/text_decoding.h"
 #include "server/manifest/load_model.h"
 #include "server/sandbox/glsl_checks.h"
 

@@ -7,7 +7,7 @@
 
 #include "server/base/names.h"
 #include "server/base/printable.h"
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 #include "server/tables/column_names.h"
 
 namespace throng::formats {
@@ -31,7 +31,7 @@ std::vector<std::string> ColumnChoice::ExpectedHeaders(const std::vector<std::st
   for (const auto& [field, header] : reading.columns()) {
     const auto found = std::ranges::find(fields, KeyOf(field));
     if (found == fields.end()) throw Invalid("{}", UnknownName("field", field, fields));
-    if (!header.empty()) headers[found - fields.begin()] = Printable(Trim(header));
+    if (!header.empty()) headers[found - fields.begin()] = Printable(WithoutBlanks(header));
   }
   return headers;
 }
@@ -65,7 +65,7 @@ std::vector<std::size_t> ColumnChoice::Namesakes(const std::string& name) const 
 
 std::size_t ColumnChoice::Named(const std::string& header, bool first_of_twins) const {
   const std::vector<std::string>& headers = sheet_.headers();
-  const std::string name = Printable(Trim(header));
+  const std::string name = Printable(WithoutBlanks(header));
   const std::vector<std::size_t> columns = Namesakes(name);
   if (columns.size() == 1 || (first_of_twins && !columns.empty())) return columns[0];
   if (!columns.empty()) {

@@ -7,6 +7,7 @@
 #include <initializer_list>
 #include <vector>
 
+#include "server/base/strings.h"
 #include "server/tables/csv_scanner.h"
 
 namespace throng::formats {
@@ -34,7 +35,7 @@ std::vector<std::string> WordsOf(std::string_view header) {
     spaced += c;
   }
   std::vector<std::string> words;
-  boost::split(words, KeyOf(Trim(spaced)), boost::is_any_of("_.:"));
+  boost::split(words, KeyOf(WithoutBlanks(spaced)), boost::is_any_of("_.:"));
   return words;
 }
 
@@ -53,25 +54,23 @@ bool IsStemWith(std::string_view word, std::string_view stem,
 
 // NumPy starts its header with "#", and some programs put names in single quotes.
 std::string KeyOf(std::string_view header) {
-  if (header.starts_with('#')) header = Trim(header.substr(1));
+  if (header.starts_with('#')) header = WithoutBlanks(header.substr(1));
   if (header.size() > 1 && header.starts_with('\'') && header.ends_with('\'')) {
     header = header.substr(1, header.size() - 2);
   }
-  std::string key(header);
-  for (char& c : key) {
-    c = c == ' ' || c == '-' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  }
+  std::string key = Lowered(header);
+  std::ranges::replace_if(key, [](char c) { return c == ' ' || c == '-'; }, '_');
   return key;
 }
 
 NameAndUnit SplitUnit(std::string_view header) {
   const std::size_t start = header.find_first_of("([/");
   if (start == kNone || start == 0) return {KeyOf(header)};
-  const std::string name = KeyOf(Trim(header.substr(0, start)));
+  const std::string name = KeyOf(WithoutBlanks(header.substr(0, start)));
   const std::string_view rest = header.substr(start);
-  if (IsBracketed(rest)) return {name, KeyOf(Trim(rest.substr(1, rest.size() - 2)))};
+  if (IsBracketed(rest)) return {name, KeyOf(WithoutBlanks(rest.substr(1, rest.size() - 2)))};
   // A delimiter in it shows that the row was split at the wrong one.
-  const std::string_view unit = Trim(rest.substr(1));
+  const std::string_view unit = WithoutBlanks(rest.substr(1));
   if (rest.starts_with('/') && unit.find_first_of(" \t,;|") == kNone) return {name, KeyOf(unit)};
   return {KeyOf(header)};
 }

@@ -99,7 +99,7 @@ bool IsComment(const CsvScanner& row) {
 
 CsvHeader FindHeader(std::string_view text, const std::string& file_name,
                      const std::vector<std::string>& known) {
-  if (Trim(text).empty()) throw Invalid("{} is empty", file_name);
+  if (WithoutBlanks(text).empty()) throw Invalid("{} is empty", file_name);
   std::set<std::string> keys;
   for (const std::string& name : known) keys.insert(KeyOf(name));
   // Each candidate looks ahead, which must not cost a pass over a large file.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -46,11 +47,7 @@ std::string ToAscii(std::string_view cell) {
   if (cell.starts_with('+') && !cell.starts_with("+-")) cell.remove_prefix(1);
   std::string text(cell);
   if (std::ranges::all_of(text, [](char c) { return c >= '+' && c <= 'z'; })) return text;
-  for (const auto& [from, to] : kReplacements) {
-    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from, at)) {
-      text.replace(at, from.size(), to);
-    }
-  }
+  for (const auto& [from, to] : kReplacements) boost::replace_all(text, from, to);
   return text;
 }
 

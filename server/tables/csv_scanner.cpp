@@ -47,10 +47,10 @@ std::string CsvScanner::Text(std::size_t index) const {
 
 std::string_view CsvScanner::TakeCell() {
   position_ = SkipPadding(position_);
-  if (const auto quoted = TakeQuotedCell()) return Trim(*quoted);
+  if (const auto quoted = TakeQuotedCell()) return WithoutBlanks(*quoted);
   const std::size_t start = position_;
   while (!EndsCell(position_)) ++position_;
-  return Trim(text_.substr(start, position_ - start));
+  return WithoutBlanks(text_.substr(start, position_ - start));
 }
 
 // A quote that is not closed at the end of a cell is plain text, so a stray one swallows no rows.
@@ -85,7 +85,7 @@ bool CsvScanner::EndsLine(std::size_t position) const {
   return position >= text_.size() || text_[position] == '\n' || text_[position] == '\r';
 }
 
-std::string_view Trim(std::string_view text) {
+std::string_view WithoutBlanks(std::string_view text) {
   static constexpr std::array<std::string_view, 8> kBlanks = {
       " ", "\t", "\r", "\n", "\u00A0", "\u200B", "\u202F", "\uFEFF"};
   while (!text.empty() && !(IsVisibleAscii(text.front()) && IsVisibleAscii(text.back()))) {

@@ -54,6 +54,6 @@ class CsvScanner {
 };
 
 // Removes blanks from both ends, the invisible ones that come with pasted text too.
-std::string_view Trim(std::string_view text);
+std::string_view WithoutBlanks(std::string_view text);
 
 }  // namespace throng::formats

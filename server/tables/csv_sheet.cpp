@@ -32,7 +32,7 @@ std::string CsvSheet::UnitOf(std::size_t column) const {
   if (!unit.empty() || header_.end.line() == header_.row.line() || column < row_names) return unit;
   const std::string_view cell = header_.end.Cell(column - row_names);
   if (!IsUnit(cell)) return unit;
-  return KeyOf(IsBracketed(cell) ? Trim(cell.substr(1, cell.size() - 2)) : cell);
+  return KeyOf(IsBracketed(cell) ? WithoutBlanks(cell.substr(1, cell.size() - 2)) : cell);
 }
 
 // R's write.table gives each row a name, and their column no header. But a row is also one value

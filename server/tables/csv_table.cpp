@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "server/base/names.h"
-#include "server/base/text.h"
-#include "server/formats/advice.h"
+#include "server/base/text_decoding.h"
+#include "server/formats/reading_advice.h"
 #include "server/tables/column_choice.h"
 #include "server/tables/column_names.h"
 #include "server/tables/moment.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/base/names.h"
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 #include "server/tables/column_names.h"
 
 namespace throng::formats {
@@ -48,7 +48,8 @@ bool IsAnEnd(const Time& time) { return KeyOf(time.text) == "first" || KeyOf(tim
 bool IsAll(const Time& time) { return KeyOf(time.text) == "all"; }
 
 Time ReadTime(const Value& value) {
-  if (value.has_string_value()) return TimeOf(Trim(value.string_value()), DecimalMark::kUnknown);
+  if (value.has_string_value())
+    return TimeOf(WithoutBlanks(value.string_value()), DecimalMark::kUnknown);
   if (!value.has_number_value()) {
     throw Invalid("a moment must be a time, 'first', 'last' or 'all', or have one for each column");
   }

@@ -10,8 +10,8 @@
 
 #include "server/base/names.h"
 #include "server/base/printable.h"
-#include "server/base/text.h"
-#include "server/formats/advice.h"
+#include "server/base/text_decoding.h"
+#include "server/formats/reading_advice.h"
 #include "server/tables/column_choice.h"
 #include "server/tables/column_names.h"
 #include "server/tables/moment.h"
@@ -176,13 +176,6 @@ class PointsReader {
 };
 
 }  // namespace
-
-void CheckPointCount(std::size_t count, const std::string& file_name) {
-  if (count <= kMostPoints) return;
-  throw Error(Error::Code::kTooLarge,
-              "{} has {} points, and the limit is {}; use a picture for more", file_name, count,
-              kMostPoints);
-}
 
 PointList ReadPoints(std::string bytes, const std::string& file_name, const v1::Reading& reading) {
   const std::string text = DecodeText(std::move(bytes), file_name);

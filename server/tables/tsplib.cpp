@@ -18,8 +18,9 @@ struct Preamble {
       const std::string_view last = lines.cells().back();
       const std::string_view line(lines.Cell(0).data(), last.data() + last.size());
       const std::size_t colon = line.find(':');
-      const std::string key = KeyOf(Trim(line.substr(0, colon)));
-      const std::string_view value = colon < line.size() ? Trim(line.substr(colon + 1)) : "";
+      const std::string key = KeyOf(WithoutBlanks(line.substr(0, colon)));
+      const std::string_view value =
+          colon < line.size() ? WithoutBlanks(line.substr(colon + 1)) : "";
       if (key == "edge_weight_type") type = value;
       if (key == "dimension") count_of_nodes = NumberInCell(value, DecimalMark::kPoint);
       has_nodes = key == "node_coord_section";

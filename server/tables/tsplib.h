@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/tables/points_file.h"
+#include "server/tables/point_list.h"
 
 namespace throng::formats {
 

@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 
 namespace throng::formats {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 
 namespace throng::formats {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/formats/advice.h"
+#include "server/formats/reading_advice.h"
 
 #include "server/formats/toml_writer.h"
 

@@ -1,4 +1,4 @@
-#include "server/ops/renewal.h"
+#include "server/ops/access_renewal.h"
 
 #include <sys/stat.h>
 
@@ -7,7 +7,7 @@
 
 #include "server/base/log.h"
 #include "server/base/reply.h"
-#include "server/ops/access.h"
+#include "server/ops/access_files.h"
 #include "server/ops/certificate.h"
 
 namespace throng::ops {
@@ -23,7 +23,7 @@ OnFailure Keeping(const char* what) {
 
 }  // namespace
 
-Renewal::WatchedFiles::WatchedFiles(std::vector<fs::path> paths) : paths_(std::move(paths)) {
+AccessRenewal::WatchedFiles::WatchedFiles(std::vector<fs::path> paths) : paths_(std::move(paths)) {
   // A pipe can be read only once.
   std::error_code error;
   const auto is_file = [&](const fs::path& path) { return fs::is_regular_file(path, error); };
@@ -31,12 +31,12 @@ Renewal::WatchedFiles::WatchedFiles(std::vector<fs::path> paths) : paths_(std::m
   seen_ = reported_ = Stamp();
 }
 
-bool Renewal::WatchedFiles::Changed() {
+bool AccessRenewal::WatchedFiles::Changed() {
   const std::string before = std::exchange(seen_, Stamp());
   return seen_ == before && std::exchange(reported_, seen_) != seen_;
 }
 
-std::string Renewal::WatchedFiles::Stamp() const {
+std::string AccessRenewal::WatchedFiles::Stamp() const {
   std::string stamp;
   for (const fs::path& path : paths_) {
     struct stat file{};
@@ -47,12 +47,12 @@ std::string Renewal::WatchedFiles::Stamp() const {
   return stamp;
 }
 
-Renewal::Renewal(const AccessSettings& access)
+AccessRenewal::AccessRenewal(const AccessSettings& access)
     : access_(WithFolderFiles(access)),
       tokens_({access_.token_file}),
       key_pair_({access_.tls_cert, access_.tls_key}) {}
 
-void Renewal::Check(rpc::Server& server) {
+void AccessRenewal::Check(rpc::Server& server) {
   if (tokens_.Changed()) {
     Attempt(Keeping("tokens"), [&] {
       const std::vector<rpc::Token> tokens = ReadTokens(access_.token_file);

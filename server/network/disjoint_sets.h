@@ -6,10 +6,10 @@
 
 namespace throng::network {
 
-// Disjoint sets of the numbers below a count.
-class Groups {
+// Union-find over the numbers below a count, each of which starts in a set of its own.
+class DisjointSets {
  public:
-  explicit Groups(std::size_t count) : parents_(count) {
+  explicit DisjointSets(std::size_t count) : parents_(count) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 

@@ -1,7 +1,9 @@
-#include "server/ops/access.h"
+#include "server/ops/access_files.h"
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
+#include <sstream>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -9,9 +11,10 @@
 #include "server/access/accounts.h"
 #include "server/base/error.h"
 #include "server/base/log.h"
+#include "server/base/strings.h"
 #include "server/ops/certificate.h"
-#include "server/ops/credentials.h"
-#include "server/ops/tokens.h"
+#include "server/ops/make_credentials.h"
+#include "server/ops/small_file.h"
 
 namespace throng::ops {
 namespace {
@@ -19,6 +22,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kShortestSafeToken = 16;
+// It must fit in gRPC's 8 KiB of metadata.
+constexpr std::size_t kLongestToken = 4096;
 
 void CheckExposure(const Address& listen, const AccessSettings& access, bool allow_anonymous) {
   if (listen.loopback()) return;
@@ -48,6 +53,30 @@ void WarnIfPublic(const fs::path& secret) {
   }
 }
 
+std::vector<std::string> WordsBeforeComment(const std::string& line) {
+  std::vector<std::string> words;
+  std::istringstream stream(line);
+  for (std::string word; stream >> word && !word.starts_with('#');) words.push_back(word);
+  return words;
+}
+
+bool IsView(const std::string& word) { return Lowered(word) == "view"; }
+
+rpc::Token ParseToken(const std::vector<std::string>& words, const std::string& place) {
+  const std::string& secret = words.front();
+  if (IsView(secret)) throw Invalid("{}: `view` must come after a token", place);
+  if (words.size() > 2 || (words.size() == 2 && !IsView(words.back()))) {
+    throw Invalid("{}: only `view` or a # comment may follow a token, which has no spaces", place);
+  }
+  if (!std::ranges::all_of(secret, [](unsigned char c) { return std::isgraph(c) != 0; })) {
+    throw Invalid("{}: a token may hold only ASCII letters, digits and punctuation", place);
+  }
+  if (secret.size() > kLongestToken) {
+    throw Invalid("{}: a token may have at most {} characters", place, kLongestToken);
+  }
+  return {.secret = secret, .watch_only = words.size() == 2};
+}
+
 }  // namespace
 
 AccessSettings WithFolderFiles(AccessSettings access) {
@@ -66,7 +95,21 @@ AccessSettings WithFolderFiles(AccessSettings access) {
 }
 
 std::vector<rpc::Token> ReadTokens(const fs::path& path) {
-  std::vector<rpc::Token> tokens = ReadTokenFile(path);
+  std::vector<rpc::Token> tokens;
+  std::istringstream lines(ReadSmallText(path, "token file"));
+  int number = 0;
+  for (std::string line; std::getline(lines, line);) {
+    const std::string place = fmt::format("{}:{}", path.string(), ++number);
+    const std::vector<std::string> words = WordsBeforeComment(line);
+    if (words.empty()) continue;
+    rpc::Token token = ParseToken(words, place);
+    const auto earlier = std::ranges::find(tokens, token.secret, &rpc::Token::secret);
+    if (earlier == tokens.end()) {
+      tokens.push_back(std::move(token));
+    } else if (earlier->watch_only != token.watch_only) {
+      throw Invalid("{}: this token is listed both with and without `view`", place);
+    }
+  }
   WarnIfPublic(path);
   const auto is_short = [](const rpc::Token& it) { return it.secret.size() < kShortestSafeToken; };
   if (std::ranges::any_of(tokens, is_short)) {

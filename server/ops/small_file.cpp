@@ -1,11 +1,11 @@
-#include "server/ops/text_file.h"
+#include "server/ops/small_file.h"
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 
 #include "server/base/error.h"
-#include "server/base/text.h"
+#include "server/base/text_decoding.h"
 
 namespace throng::ops {
 

@@ -11,7 +11,8 @@ namespace throng::ops {
 // With the credentials folder's files in the place of those that are unset. Throws Error.
 AccessSettings WithFolderFiles(AccessSettings access);
 
-// Reads a token file, and warns of weak secrets. Throws Error.
+// Reads one token a line, each optionally followed by `view`. A word that starts with # starts a
+// comment. Warns of weak secrets. Throws an Error that gives the line's number, and never its text.
 std::vector<rpc::Token> ReadTokens(const std::filesystem::path& path);
 
 // The server's options, with the certificate and the tokens read from their files. Throws Error if

@@ -1,4 +1,4 @@
-#include "server/ops/credentials.h"
+#include "server/ops/make_credentials.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cerrno>
 #include <climits>
 #include <cstring>
@@ -16,6 +15,7 @@
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 #include "server/ops/certificate.h"
 #include "server/ops/settings.h"
 
@@ -30,12 +30,6 @@ struct NewFile {
   mode_t mode = 0600;
 };
 
-bool MadeOf(std::string_view text, std::string_view marks) {
-  return !text.empty() && std::ranges::all_of(text, [&](unsigned char c) {
-    return std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
-  });
-}
-
 bool IsIpv6(const std::string& host) {
   in6_addr ignored{};
   return inet_pton(AF_INET6, host.c_str(), &ignored) == 1;
@@ -44,7 +38,7 @@ bool IsIpv6(const std::string& host) {
 std::string CheckedHost(std::string host) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   const std::string_view name = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
-  if (IsIpv6(host) || MadeOf(name, ".-_")) return host;
+  if (IsIpv6(host) || IsAlphanumericOr(name, ".-_")) return host;
   throw Invalid("--host must be a DNS name or an IP address, with no scheme or port, not {}",
                 Quoted(host));
 }
@@ -97,7 +91,7 @@ void WriteAllOrNone(const std::vector<NewFile>& files) {
 }
 
 std::string ShellWord(const std::string& text) {
-  if (MadeOf(text, "/.-_:")) return text;
+  if (IsAlphanumericOr(text, "/.-_:")) return text;
   std::string quoted;
   for (const char c : text) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
   return "'" + quoted + "'";

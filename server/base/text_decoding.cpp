@@ -1,4 +1,4 @@
-#include "server/base/text.h"
+#include "server/base/text_decoding.h"
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -1,4 +1,4 @@
-#include "server/pictures/paper.h"
+#include "server/pictures/photo_lighting.h"
 
 #include <algorithm>
 #include <array>

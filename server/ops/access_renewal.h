@@ -10,10 +10,10 @@
 namespace throng::ops {
 
 // Gives a running server its tokens and its certificate anew when their files change.
-class Renewal {
+class AccessRenewal {
  public:
   // Make it before the files are first read, so that no change is missed.
-  explicit Renewal(const AccessSettings& access);
+  explicit AccessRenewal(const AccessSettings& access);
 
   // Call it a few times a second. A file that is unusable is logged, and changes nothing.
   void Check(rpc::Server& server);

@@ -1,9 +1,8 @@
-#include "server/ops/bindings.h"
+#include "server/ops/setting_bindings.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <map>
 #include <utility>
@@ -11,6 +10,7 @@
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 
 namespace throng::ops {
 namespace {
@@ -18,12 +18,6 @@ namespace {
 // Leaves room to turn any count of MiB into bytes.
 constexpr std::uint64_t kLargestCount = 1'000'000'000'000;
 constexpr Seconds kLongestDuration = std::chrono::days(365);
-
-std::string Lowered(std::string_view text) {
-  std::string lowered(text);
-  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lowered;
-}
 
 // The names are in the order of the enumerators.
 template <typename Enum>

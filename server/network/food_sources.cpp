@@ -1,4 +1,4 @@
-#include "server/network/food.h"
+#include "server/network/food_sources.h"
 
 #include <fmt/format.h>
 
