@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from programs import SMALL, assert_mentions, pixels, read_csv
 
 HEAD = 'model = "physarum"\nseed = 4\n'
@@ -119,6 +120,24 @@ def test_a_png_is_made_again_from_itself(throng, demo):
     assert len(set(pixels("a.png")[1])) > 50
     throng("run", "a.png", "--image=c.png", "--size=180x100")
     assert pixels("c.png")[0] == (180, 100)
+
+
+@pytest.mark.parametrize(("keyframes", "packed"), [(1, False), (400, True)])
+def test_a_pngs_scene_keeps_every_character_packed_or_not(throng, keyframes, packed):
+    birds = write("Vögel 鳥.csv", "x,y,heading\n1,2,0\n3,4,1\n")
+    timeline = "".join(
+        f"[[keyframes]]\nstep = {i + 1}\nparams = {{ noise = {i % 5} }}\n" for i in range(keyframes)
+    )
+    write("a.toml", f'model = "vicsek"\n[inputs]\nagents = "{birds}"\n{timeline}')
+    made = throng.json("run", "a.toml", "--steps=3", "--image=a.png", "--size=8x8")
+
+    with Image.open("a.png") as picture:
+        assert picture.text["throng:step"] == "3"
+        assert birds in picture.text["throng:scene"]
+    data = Path("a.png").read_bytes()
+    assert b"throng:step" in data[:64]
+    assert (birds.encode() not in data) == packed
+    assert throng.json("run", "a.png")["hash"] == made["hash"]
 
 
 def test_a_png_that_cannot_be_made_again_says_so(throng, demo):
