@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(
   throng_cli
-  arguments.cpp
+  argument_parsers.cpp
   bench_command.cpp
   bench_comparison.cpp
   bench_report.cpp
@@ -10,15 +10,15 @@ add_executable(
   catalogue_commands.cpp
   command_line.cpp
   connect.cpp
-  declarations.cpp
   file_commands.cpp
-  json.cpp
+  json_output.cpp
   labels.cpp
   main.cpp
   model_commands.cpp
   model_manual.cpp
   network_command.cpp
   new_command.cpp
+  option_declarations.cpp
   progress.cpp
   recorded_run.cpp
   recorded_run_ending.cpp
@@ -27,11 +27,12 @@ add_executable(
   simulation_commands.cpp
   simulation_report.cpp
   stats_command.cpp
-  text.cpp
-  viewer_window.cpp
-  views.cpp)
-set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng)
-target_link_libraries(throng_cli PRIVATE throng_batch throng_video CLI11::CLI11 fmt::fmt
-                                         nlohmann_json::nlohmann_json)
+  terminal.cpp
+  text_output.cpp
+  view_options.cpp
+  viewer_window.cpp)
+# In one batch, because a second would read the headers of gRPC and JSON all over again.
+set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(throng_cli PRIVATE throng_calls CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 # The work is in the libraries and the server.
 throng_optimise(-O0 throng_cli)

@@ -11,11 +11,11 @@
 #include "client/cli/bench_trial.h"
 #include "client/cli/commands.h"
 #include "client/cli/labels.h"
-#include "client/cli/text.h"
-#include "client/lib/endings.h"
-#include "client/lib/input_error.h"
-#include "client/lib/output_file.h"
-#include "client/lib/paths.h"
+#include "client/cli/text_output.h"
+#include "client/lib/files/format_check.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
+#include "client/lib/files/paths.h"
 
 namespace throng::cli {
 namespace {

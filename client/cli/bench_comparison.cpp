@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "client/cli/bench_report.h"
-#include "client/cli/text.h"
-#include "client/lib/input_error.h"
-#include "client/lib/input_file.h"
-#include "client/lib/text.h"
+#include "client/cli/text_output.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/input_file.h"
+#include "client/lib/files/text_decoding.h"
 
 namespace throng::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 
 namespace throng::cli {
 

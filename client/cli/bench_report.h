@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 
 namespace throng::cli {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 
 namespace throng::cli {
 

@@ -3,12 +3,12 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 #include "client/cli/labels.h"
 #include "client/cli/model_manual.h"
-#include "client/cli/text.h"
-#include "client/lib/input_error.h"
-#include "client/lib/paths.h"
+#include "client/cli/text_output.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/paths.h"
 
 namespace throng::cli {
 namespace {

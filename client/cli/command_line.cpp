@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "client/cli/commands.h"
-#include "client/cli/declarations.h"
-#include "client/lib/input_error.h"
+#include "client/cli/option_declarations.h"
+#include "client/lib/files/input_error.h"
 
 namespace throng::cli {
 namespace {

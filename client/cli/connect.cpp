@@ -7,8 +7,8 @@
 #include <random>
 #include <string>
 
-#include "client/cli/progress.h"
-#include "client/lib/input_error.h"
+#include "client/cli/terminal.h"
+#include "client/lib/files/input_error.h"
 
 namespace throng::cli {
 namespace {
@@ -25,7 +25,7 @@ constexpr Seconds kPatienceWithPrivateServer{2};
 Seconds Patience(const Remote& remote, const client::Lease& lease) {
   if (remote.is_private()) return kPatienceWithPrivateServer;
   if (!lease.keeps) return Seconds(lease.seconds);
-  return IsWatched() ? kPatienceAtTerminal : kPatienceInScript;
+  return IsAtTerminal() ? kPatienceAtTerminal : kPatienceInScript;
 }
 
 }  // namespace

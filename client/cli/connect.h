@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "client/cli/commands.h"
-#include "client/lib/reconnector.h"
+#include "client/lib/calls/reconnector.h"
+#include "client/lib/calls/simulation_source.h"
 #include "client/lib/remote.h"
-#include "client/lib/source.h"
 
 namespace throng::cli {
 

@@ -4,14 +4,15 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 #include "client/cli/simulation_report.h"
-#include "client/cli/text.h"
-#include "client/cli/views.h"
-#include "client/lib/agents_writer.h"
-#include "client/lib/input_error.h"
-#include "client/lib/saving.h"
-#include "client/lib/upload.h"
+#include "client/cli/text_output.h"
+#include "client/cli/view_options.h"
+#include "client/lib/calls/agents_writer.h"
+#include "client/lib/calls/saving.h"
+#include "client/lib/calls/upload.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/table/open_table.h"
 
 namespace throng::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "client/cli/text.h"
+#include "client/cli/text_output.h"
 
 namespace throng::cli {
 

@@ -6,9 +6,9 @@
 #include <stop_token>
 
 #include "client/cli/command_line.h"
-#include "client/cli/text.h"
+#include "client/cli/text_output.h"
 #include "client/lib/connection.h"
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
 #include "client/lib/os/signals.h"
 
 namespace throng::cli {

@@ -12,12 +12,12 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
-#include "client/cli/text.h"
+#include "client/cli/json_output.h"
+#include "client/cli/text_output.h"
 #include "client/cli/viewer_window.h"
-#include "client/lib/input_error.h"
-#include "client/lib/model_folder.h"
-#include "client/lib/model_watcher.h"
+#include "client/lib/calls/model_folder.h"
+#include "client/lib/calls/model_watcher.h"
+#include "client/lib/files/input_error.h"
 
 namespace throng::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "client/cli/labels.h"
-#include "client/cli/text.h"
+#include "client/cli/text_output.h"
 
 namespace throng::cli {
 namespace {

@@ -7,12 +7,12 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
-#include "client/cli/text.h"
-#include "client/lib/endings.h"
-#include "client/lib/input_error.h"
-#include "client/lib/network.h"
-#include "client/lib/output_file.h"
+#include "client/cli/json_output.h"
+#include "client/cli/text_output.h"
+#include "client/lib/calls/measure_network.h"
+#include "client/lib/files/format_check.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
 
 namespace throng::cli {
 namespace {

@@ -7,13 +7,13 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
-#include "client/cli/text.h"
-#include "client/lib/input_error.h"
-#include "client/lib/model_folder.h"
-#include "client/lib/output_file.h"
-#include "client/lib/paths.h"
-#include "client/lib/source.h"
+#include "client/cli/json_output.h"
+#include "client/cli/text_output.h"
+#include "client/lib/calls/model_folder.h"
+#include "client/lib/calls/simulation_source.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
+#include "client/lib/files/paths.h"
 
 namespace throng::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/lib/source.h"
+#include "client/lib/calls/simulation_source.h"
 
 namespace throng::cli {
 

@@ -1,15 +1,14 @@
 #include "client/cli/progress.h"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdio>
 
-#include "client/lib/periodic_task.h"
+#include "client/cli/terminal.h"
+#include "client/lib/calls/periodic_task.h"
 
 namespace throng::cli {
 namespace {
@@ -18,12 +17,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds kRefreshPause(250);
 constexpr int kBarWidth = 16;
-constexpr const char* kEraseLine = "\r\033[K";
-
-std::size_t TerminalWidth() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 std::string FormatDuration(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
@@ -54,15 +47,9 @@ std::uint64_t StepsBetween(const v1::Simulation& first, const v1::Simulation& no
 
 }  // namespace
 
-bool IsWatched() { return isatty(STDERR_FILENO) != 0; }
-
-void Remark(const std::string& line) {
-  if (IsWatched()) std::fputs(fmt::format("{}throng: {}\n", kEraseLine, line).c_str(), stderr);
-}
-
 Progress::Progress(const Remote& remote, const std::string& simulation, std::uint64_t steps,
                    const std::string& label) {
-  if (!IsWatched()) return;
+  if (!IsAtTerminal()) return;
   const auto request = Named<v1::GetSimulationRequest>(simulation);
   const v1::Simulation first = remote.Call(&Stub::GetSimulation, request).simulation();
   const Clock::time_point start = Clock::now();

@@ -8,11 +8,6 @@
 
 namespace throng::cli {
 
-// Whether standard error is a terminal.
-bool IsWatched();
-// Tells someone at a terminal of a trouble that does not end the command.
-void Remark(const std::string& line);
-
 // While it exists, shows on standard error how far a simulation has got with its next steps.
 // It does nothing unless that is a terminal.
 class Progress {

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "client/cli/progress.h"
-#include "client/cli/views.h"
-#include "client/lib/saving.h"
+#include "client/cli/view_options.h"
+#include "client/lib/calls/saving.h"
 
 namespace throng::cli {
 namespace {

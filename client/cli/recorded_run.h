@@ -9,11 +9,11 @@
 #include "client/cli/connect.h"
 #include "client/cli/options.h"
 #include "client/cli/run_outputs.h"
-#include "client/lib/agents_writer.h"
-#include "client/lib/stats_recorder.h"
-#include "client/lib/stats_writer.h"
-#include "client/lib/stepper.h"
-#include "client/lib/video/video_recorder.h"
+#include "client/lib/calls/agents_writer.h"
+#include "client/lib/calls/stats_recorder.h"
+#include "client/lib/calls/stats_writer.h"
+#include "client/lib/calls/stepper.h"
+#include "client/lib/calls/video_recorder.h"
 
 namespace throng::cli {
 

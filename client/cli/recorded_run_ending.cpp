@@ -5,10 +5,10 @@
 #include <stdexcept>
 #include <stop_token>
 
-#include "client/cli/progress.h"
 #include "client/cli/recorded_run.h"
-#include "client/lib/periodic_task.h"
-#include "client/lib/saving.h"
+#include "client/cli/terminal.h"
+#include "client/lib/calls/periodic_task.h"
+#include "client/lib/calls/saving.h"
 
 namespace throng::cli {
 namespace {

@@ -12,9 +12,9 @@
 #include "client/cli/recorded_run.h"
 #include "client/cli/run_outputs.h"
 #include "client/cli/simulation_report.h"
-#include "client/cli/text.h"
-#include "client/cli/views.h"
-#include "client/lib/input_error.h"
+#include "client/cli/text_output.h"
+#include "client/cli/view_options.h"
+#include "client/lib/files/input_error.h"
 
 namespace throng::cli {
 namespace {

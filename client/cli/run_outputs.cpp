@@ -7,11 +7,13 @@
 #include <system_error>
 #include <utility>
 
-#include "client/cli/progress.h"
-#include "client/lib/input_error.h"
+#include "client/cli/terminal.h"
+#include "client/lib/calls/saving.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/paths.h"
 #include "client/lib/os/signals.h"
-#include "client/lib/paths.h"
-#include "client/lib/saving.h"
+#include "client/lib/table/open_table.h"
+#include "client/lib/video/open_video.h"
 
 namespace throng::cli {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "client/cli/options.h"
-#include "client/lib/output_file.h"
+#include "client/lib/files/output_file.h"
 #include "client/lib/table/table_writer.h"
 #include "client/lib/video/video_writer.h"
 

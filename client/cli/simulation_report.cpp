@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/json.h"
+#include "client/cli/json_output.h"
 #include "client/cli/labels.h"
-#include "client/cli/text.h"
-#include "client/lib/key_order.h"
+#include "client/cli/text_output.h"
+#include "client/lib/calls/key_order.h"
 
 namespace throng::cli {
 namespace {

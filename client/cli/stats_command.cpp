@@ -7,9 +7,9 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
-#include "client/cli/json.h"
-#include "client/cli/text.h"
-#include "client/lib/key_order.h"
+#include "client/cli/json_output.h"
+#include "client/cli/text_output.h"
+#include "client/lib/calls/key_order.h"
 
 namespace throng::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <system_error>
 #include <utility>
 
-#include "client/cli/text.h"
+#include "client/cli/text_output.h"
 
 namespace throng::cli {
 namespace {

@@ -6,11 +6,18 @@ add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp os/sign
 target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
 
 # Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC endings.cpp input_file.cpp output_file.cpp paths.cpp text.cpp)
+add_library(throng_files STATIC files/format_check.cpp files/input_file.cpp files/output_file.cpp
+                                files/paths.cpp files/text_decoding.cpp)
 target_link_libraries(throng_files PUBLIC throng_os PRIVATE Boost::headers fmt::fmt)
 
 # Writing tables in the format of their endings.
 add_subdirectory(table)
+
+# The same for videos.
+add_library(throng_video STATIC video/mp4_video.cpp video/open_video.cpp video/png_sequence.cpp
+                                video/webp_video.cpp)
+target_link_libraries(throng_video PUBLIC throng_files throng_messages
+                      PRIVATE PkgConfig::WebP fmt::fmt Threads::Threads)
 
 # Reaching a server.
 add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp
@@ -18,19 +25,25 @@ add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint
 target_link_libraries(throng_client PUBLIC throng_service throng_files
                       PRIVATE fmt::fmt Threads::Threads)
 
-# Blocking calls that move data between those files and a server.
-add_library(throng_batch STATIC agents_writer.cpp model_folder.cpp model_watcher.cpp
-                                network.cpp reading.cpp reconnector.cpp saving.cpp
-                                scoped_simulation.cpp source.cpp stats_recorder.cpp
-                                stats_writer.cpp stepper.cpp upload.cpp)
-target_link_libraries(throng_batch PUBLIC throng_client throng_table Threads::Threads
-                      PRIVATE Boost::headers fmt::fmt)
-
 # Watching a simulation live.
 add_subdirectory(stream)
 
-# Writing videos.
-add_library(throng_video STATIC video/mp4_video.cpp video/png_sequence.cpp video/video_recorder.cpp
-                                video/video_writer.cpp video/webp_video.cpp)
-target_link_libraries(throng_video PUBLIC throng_client Threads::Threads
-                      PRIVATE PkgConfig::WebP fmt::fmt)
+# Blocking calls that run a simulation, and move data between it and those files.
+add_library(
+  throng_calls STATIC
+  calls/agents_writer.cpp
+  calls/measure_network.cpp
+  calls/model_folder.cpp
+  calls/model_watcher.cpp
+  calls/reading_options.cpp
+  calls/reconnector.cpp
+  calls/saving.cpp
+  calls/scoped_simulation.cpp
+  calls/simulation_source.cpp
+  calls/stats_recorder.cpp
+  calls/stats_writer.cpp
+  calls/stepper.cpp
+  calls/upload.cpp
+  calls/video_recorder.cpp)
+target_link_libraries(throng_calls PUBLIC throng_client throng_table throng_video Threads::Threads
+                      PRIVATE Boost::headers fmt::fmt)

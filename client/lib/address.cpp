@@ -8,7 +8,7 @@
 #include <regex>
 #include <system_error>
 
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
 
 namespace throng::client {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "client/lib/input_error.h"
-#include "client/lib/input_file.h"
-#include "client/lib/text.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/input_file.h"
+#include "client/lib/files/text_decoding.h"
 
 namespace throng::client {
 namespace {

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "client/lib/input_error.h"
-#include "client/lib/input_file.h"
-#include "client/lib/paths.h"
-#include "client/lib/text.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/input_file.h"
+#include "client/lib/files/paths.h"
+#include "client/lib/files/text_decoding.h"
 
 namespace throng::client {
 namespace {

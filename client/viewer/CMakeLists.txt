@@ -4,8 +4,7 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(throng_viewer STATIC ${sources})
-target_link_libraries(throng_viewer PUBLIC throng_batch Qt6::Widgets
-                      PRIVATE throng_video CLI11::CLI11)
+target_link_libraries(throng_viewer PUBLIC throng_calls Qt6::Widgets PRIVATE CLI11::CLI11)
 target_compile_definitions(throng_viewer PUBLIC QT_NO_KEYWORDS)
 
 add_executable(throng-viewer main.cpp)

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "client/lib/endpoint.h"
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
 #include "client/lib/private_server.h"
 
 namespace throng::viewer {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "client/lib/output_file.h"
+#include "client/lib/files/output_file.h"
 #include "client/lib/table/table_writer.h"
 
 namespace throng::client {

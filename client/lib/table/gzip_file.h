@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "client/lib/output_file.h"
+#include "client/lib/files/output_file.h"
 
 namespace throng::client {
 

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "client/lib/output_file.h"
+#include "client/lib/files/output_file.h"
 #include "client/lib/table/column_spool.h"
 #include "client/lib/table/zip_archive.h"
 

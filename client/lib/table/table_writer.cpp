@@ -3,11 +3,6 @@
 #include <bit>
 #include <stdexcept>
 
-#include "client/lib/endings.h"
-#include "client/lib/paths.h"
-#include "client/lib/table/npz_table.h"
-#include "client/lib/table/text_table.h"
-
 namespace throng::client {
 
 static_assert(std::endian::native == std::endian::little, "columns are copied as they lie");
@@ -25,14 +20,6 @@ void TableWriter::Append(const std::vector<TableColumn>& columns, const TableRow
     }
   }
   Add(rows, count);
-}
-
-std::unique_ptr<TableWriter> OpenTable(const std::string& path) {
-  RefuseOtherFormats(path, "a table", {".csv", ".tsv", ".csv.gz", ".tsv.gz", ".npz"});
-  const std::string ending = EndingOf(path);
-  if (ending == ".npz") return OpenNpzTable(path);
-  const char delimiter = ending == ".tsv" || ending == ".tsv.gz" ? '\t' : ',';
-  return ending.ends_with(".gz") ? OpenGzipTable(path, delimiter) : OpenTextTable(path, delimiter);
 }
 
 }  // namespace throng::client

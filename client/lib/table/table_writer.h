@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "client/lib/output.h"
+#include "client/lib/files/output.h"
 
 namespace throng::client {
 
@@ -41,9 +40,5 @@ class TableWriter : public Output {
 
   std::vector<TableColumn> columns_;
 };
-
-// In the format of the path's ending, or as CSV if that names none. Throws InputError if it names
-// another format, or if the path cannot be written.
-std::unique_ptr<TableWriter> OpenTable(const std::string& path);
 
 }  // namespace throng::client

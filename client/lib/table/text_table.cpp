@@ -8,7 +8,7 @@
 #include <cstring>
 #include <iterator>
 
-#include "client/lib/output_file.h"
+#include "client/lib/files/output_file.h"
 #include "client/lib/table/gzip_file.h"
 
 namespace throng::client {

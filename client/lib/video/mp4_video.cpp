@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
 #include "client/lib/os/process.h"
-#include "client/lib/output_file.h"
 
 namespace throng::client {
 namespace {

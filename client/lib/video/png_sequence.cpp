@@ -11,9 +11,9 @@
 #include <set>
 #include <system_error>
 
-#include "client/lib/input_error.h"
-#include "client/lib/output_file.h"
-#include "client/lib/paths.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
+#include "client/lib/files/paths.h"
 
 namespace throng::client {
 namespace {

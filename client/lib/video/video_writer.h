@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 
-#include "client/lib/output.h"
+#include "client/lib/files/output.h"
 #include "throng/v1/view.pb.h"
 
 namespace throng::client {
@@ -34,9 +33,5 @@ class VideoWriter : public Output {
   virtual void Encode(VideoFrame& /*frame*/) const {}
   virtual void Append(const VideoFrame& encoded) = 0;
 };
-
-// Chooses by the path: FILE.webp, FILE.mp4, or a pattern such as frames/%05d.png. Throws InputError
-// if the path or the rate will not do, or if ffmpeg is needed and not installed.
-std::unique_ptr<VideoWriter> OpenVideo(const std::string& path, double frames_per_second);
 
 }  // namespace throng::client

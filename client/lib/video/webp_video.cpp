@@ -18,8 +18,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "client/lib/input_error.h"
-#include "client/lib/output_file.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/files/output_file.h"
 
 namespace throng::client {
 namespace {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "client/lib/address.h"
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/logic/recent_servers.h"

@@ -3,7 +3,7 @@
 #include <QFileInfo>
 #include <QStringList>
 
-#include "client/lib/upload.h"
+#include "client/lib/calls/upload.h"
 #include "client/viewer/controls/reading_dialog.h"
 #include "client/viewer/look/text.h"
 

@@ -1,5 +1,5 @@
 // Lays the graph of the network that joins the food over the picture, with its measures.
-#include "client/lib/network.h"
+#include "client/lib/calls/measure_network.h"
 
 #include <QAction>
 #include <QPainter>
@@ -8,9 +8,9 @@
 #include <chrono>
 #include <string>
 
-#include "client/lib/endings.h"
-#include "client/lib/output_file.h"
-#include "client/lib/paths.h"
+#include "client/lib/files/format_check.h"
+#include "client/lib/files/output_file.h"
+#include "client/lib/files/paths.h"
 #include "client/viewer/controls/card.h"
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"

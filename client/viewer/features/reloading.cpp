@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "client/lib/model_watcher.h"
+#include "client/lib/calls/model_watcher.h"
 #include "client/lib/remote.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/look/text.h"

@@ -6,16 +6,16 @@
 #include <random>
 #include <stdexcept>
 
-#include "client/lib/endings.h"
-#include "client/lib/input_file.h"
-#include "client/lib/model_folder.h"
-#include "client/lib/model_watcher.h"
-#include "client/lib/paths.h"
+#include "client/lib/calls/model_folder.h"
+#include "client/lib/calls/model_watcher.h"
+#include "client/lib/calls/saving.h"
+#include "client/lib/calls/scoped_simulation.h"
+#include "client/lib/calls/simulation_source.h"
+#include "client/lib/calls/upload.h"
+#include "client/lib/files/format_check.h"
+#include "client/lib/files/input_file.h"
+#include "client/lib/files/paths.h"
 #include "client/lib/remote.h"
-#include "client/lib/saving.h"
-#include "client/lib/scoped_simulation.h"
-#include "client/lib/source.h"
-#include "client/lib/upload.h"
 #include "client/viewer/logic/parameters.h"
 
 namespace throng::viewer::calls {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "client/lib/input_error.h"
+#include "client/lib/files/input_error.h"
 #include "client/lib/remote.h"
 
 namespace throng::viewer {

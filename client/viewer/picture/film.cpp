@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "client/lib/stream/frame_decoder.h"
+#include "client/lib/video/open_video.h"
 #include "client/lib/video/video_writer.h"
 #include "client/viewer/picture/canvas.h"
 
