@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(throng_viewer STATIC ${sources})
 target_link_libraries(throng_viewer PUBLIC throng_calls Qt6::Widgets PRIVATE CLI11::CLI11)
 target_compile_definitions(throng_viewer PUBLIC QT_NO_KEYWORDS)
+# In one batch, because each further one would read the headers of Qt and gRPC all over again.
+set_target_properties(throng_viewer PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(throng-viewer main.cpp)
 target_link_libraries(throng-viewer PRIVATE throng_viewer)

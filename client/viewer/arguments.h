@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "client/viewer/link/types.h"
+#include "client/viewer/logic/destination.h"
+#include "client/viewer/logic/opening.h"
 
 namespace throng::viewer {
 

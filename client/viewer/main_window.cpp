@@ -9,11 +9,11 @@
 #include <array>
 #include <functional>
 
+#include "client/viewer/controls/playback_bar.h"
 #include "client/viewer/controls/pointer_bar.h"
 #include "client/viewer/controls/scene_bar.h"
-#include "client/viewer/controls/transport_bar.h"
 #include "client/viewer/features/feature.h"
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -25,33 +25,34 @@ constexpr QSize kRoomForFrame(0, 40);
 constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
-constexpr std::array kFeatures = {AddConnecting,     AddFiles,      AddInputs,    AddScreenshots,
-                                  AddVideo,          AddNetwork,    AddQuitting,  AddUndo,
-                                  AddCopying,        AddGallery,    AddReloading, AddReplay,
-                                  AddParameters,     AddInspector,  AddStats,     AddLatency,
-                                  AddStreamSettings, AddFullScreen, AddHelp};
+constexpr std::array kFeatures = {
+    AddConnecting,     AddFiles,          AddInputs,     AddScreenshots, AddVideo,
+    AddNetworkOverlay, AddQuitting,       AddUndo,       AddCopying,     AddGallery,
+    AddReloading,      AddReplay,         AddParameters, AddInspector,   AddStats,
+    AddLatency,        AddStreamSettings, AddFullScreen, AddHelp};
 
 }  // namespace
 
-MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(session_)) {
+MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(connection_, shown_)) {
   setWindowTitle("Throng");
-  session_.Subscribe(this);
-  canvas_ = new Canvas({.set_view = std::bind_front(&Session::SetView, &session_),
-                        .set_pointer = std::bind_front(&Session::SetPointer, &session_),
+  connection_.Subscribe(this);
+  shown_.Subscribe(this);
+  canvas_ = new Canvas({.set_view = std::bind_front(&ShownSimulation::SetView, &shown_),
+                        .set_pointer = std::bind_front(&ShownSimulation::SetPointer, &shown_),
                         .acknowledge = [this](const client::Picture& picture) {
-                          session_.Acknowledge(picture);
+                          shown_.Acknowledge(picture);
                           status_bar_->CountFrame();
                         }});
   canvas_->AddOverlay(notice_, Canvas::Place::kTop);
 
   auto* top = new QWidget;
   QBoxLayout* top_bar = Row(nullptr);
-  top_bar->addWidget(new SceneBar(session_));
+  top_bar->addWidget(new SceneBar(connection_, shown_));
   auto* top_row = new QHBoxLayout;
   top_row->setContentsMargins(12, 5, 14, 8);
   top_row->addLayout(top_bar);
   top_row->addStretch();
-  top_row->addWidget(new TransportBar(session_, menus_));
+  top_row->addWidget(new PlaybackBar(shown_, menus_));
   QBoxLayout* top_column = TightColumn(top);
   top_column->setMenuBar(menus_.bar());
   top_column->addLayout(top_row);
@@ -59,17 +60,17 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(sessio
 
   auto* below = new QWidget;
   QBoxLayout* below_picture = TightColumn(below);
-  below_picture->addWidget(new PointerBar(session_, menus_, *canvas_));
-  auto* stage = new QWidget;
-  QBoxLayout* stage_column = TightColumn(stage);
-  stage_column->addWidget(canvas_, 1);
-  stage_column->addWidget(below);
+  below_picture->addWidget(new PointerBar(connection_, shown_, menus_, *canvas_));
+  auto* middle = new QWidget;
+  QBoxLayout* middle_column = TightColumn(middle);
+  middle_column->addWidget(canvas_, 1);
+  middle_column->addWidget(below);
 
   auto* sidebar = new QWidget;
   sidebar->setMinimumWidth(kSidebarWidth);
   auto* splitter = new QSplitter;
   splitter->setHandleWidth(1);
-  splitter->addWidget(stage);
+  splitter->addWidget(middle);
   splitter->addWidget(sidebar);
   splitter->setCollapsible(0, false);
   splitter->setStretchFactor(0, 1);
@@ -83,7 +84,8 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(sessio
   resize(kPreferredSize.boundedTo(screen()->availableSize() - kRoomForFrame));
 
   const Workbench bench{.window = *this,
-                        .session = session_,
+                        .connection = connection_,
+                        .shown = shown_,
                         .menus = menus_,
                         .canvas = *canvas_,
                         .notice = *notice_,
@@ -91,31 +93,42 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(sessio
                         .top_bar = *top_bar,
                         .below_picture = *below_picture,
                         .sidebar = *TightColumn(sidebar),
-                        .surroundings = {top, below, sidebar, bottom_rule, status_bar_}};
+                        .surroundings = {top, below, sidebar, bottom_rule, status_bar_},
+                        .on_interruption = on_interruption_};
   for (const auto add : kFeatures) add(bench);
   setFocus();
 }
 
-// A widget that loses the focus may commit an edit, which needs the session to be alive.
+// A widget that loses the focus may commit an edit, which needs the connection to be alive.
 MainWindow::~MainWindow() { setFocus(); }
+
+void MainWindow::Connect(const Destination& destination, const Opening& opening,
+                         const OnFailure& failed) {
+  connection_.Connect(destination, [=, this] { shown_.Begin(opening, failed); }, failed);
+}
 
 void MainWindow::AskForServer() { findChild<QAction*>("Connect")->trigger(); }
 
+void MainWindow::Interrupt() {
+  for (const auto& handler : on_interruption_) handler();
+}
+
 void MainWindow::OnStatus() {
-  const bool coming = session_.live() || session_.state() == Session::State::kConnecting ||
-                      !session_.activity().empty();
-  canvas_->SetStatus(!session_.live(), coming ? "Waiting for the first picture…" : "");
+  const bool coming = shown_.live() ||
+                      connection_.state() == ServerConnection::State::kConnecting ||
+                      !connection_.activity().empty();
+  canvas_->SetStatus(!shown_.live(), coming ? "Waiting for the first picture…" : "");
   notice_->SetStanding(StandingNotice());
 }
 
 void MainWindow::OnJoined(const v1::Model& /*model*/, bool again) {
   // Before the old panel goes, so that a half-typed value is dropped and not sent to the newcomer.
   if (!again) setFocus();
-  canvas_->SetSoftwareDevice(session_.server().info.device().software());
+  canvas_->SetSoftwareDevice(connection_.server().info.device().software());
   again ? canvas_->RequestView() : canvas_->Clear();
 
-  QString title = QString::fromStdString(session_.simulation().name());
-  if (const Origin* origin = session_.origin()) {
+  QString title = QString::fromStdString(shown_.simulation().name());
+  if (const Origin* origin = shown_.origin()) {
     title += " (" + QFileInfo(QString::fromStdString(origin->source.name)).fileName() + ")";
   }
   setWindowTitle(title + " – Throng");
@@ -137,22 +150,23 @@ void MainWindow::OnDone(const std::string& message) {
 }
 
 QString MainWindow::StandingNotice() const {
-  if (session_.state() == Session::State::kReconnecting) {
-    return "The connection was lost. Reconnecting…\n" + Sentence(session_.trouble());
+  if (connection_.reconnecting()) {
+    return "The connection was lost. Reconnecting…\n" + Sentence(connection_.outage());
   }
-  if (session_.state() == Session::State::kOffline) return "Not connected. Use File ▸ Connect.";
-  if (session_.live() && session_.simulation().state() == v1::Simulation::STATE_FAILED) {
-    return "The simulation has failed. Reset starts it again.\n" +
-           Sentence(session_.simulation().failure());
-  }
-  if (const v1::Simulation& shown = session_.simulation(); session_.live()) {
-    if (!shown.reload_error().empty()) {
-      return QString::fromStdString(shown.reload_error() +
+  if (connection_.state() == ServerConnection::State::kOffline)
+    return "Not connected. Use File ▸ Connect.";
+  if (shown_.live()) {
+    const v1::Simulation& simulation = shown_.simulation();
+    if (simulation.state() == v1::Simulation::STATE_FAILED) {
+      return "The simulation has failed. Reset starts it again.\n" + Sentence(simulation.failure());
+    }
+    if (!simulation.reload_error().empty()) {
+      return QString::fromStdString(simulation.reload_error() +
                                     "\nThe old version of the model runs on.");
     }
-    if (!shown.mistake().empty()) return QString::fromStdString(shown.mistake());
+    if (!simulation.mistake().empty()) return QString::fromStdString(simulation.mistake());
   }
-  return QString::fromStdString(session_.trouble());
+  return QString::fromStdString(shown_.trouble());
 }
 
 }  // namespace throng::viewer

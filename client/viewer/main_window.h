@@ -1,11 +1,14 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "client/viewer/controls/menus.h"
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 
 namespace throng::viewer {
 
@@ -14,14 +17,20 @@ class Notice;
 class StatusBar;
 
 // Lays out the picture and the bars, and lends them to the features.
-class MainWindow : public QWidget, private Session::Listener {
+class MainWindow : public QWidget, private ConnectionListener, private SimulationListener {
  public:
   // It starts without a server.
   MainWindow();
   ~MainWindow() override;
 
-  Session& session() { return session_; }
+  const ShownSimulation& shown() const { return shown_; }
+
+  // `failed` hears why the server has not answered, or why what the opening names cannot be shown.
+  void Connect(const Destination& destination, const Opening& opening,
+               const OnFailure& failed = {});
   void AskForServer();
+  // Tells the features that the program is about to end, though the user has not quit it.
+  void Interrupt();
 
  private:
   void OnStatus() override;
@@ -32,11 +41,13 @@ class MainWindow : public QWidget, private Session::Listener {
   void OnDone(const std::string& message) override;
   QString StandingNotice() const;
 
-  Session session_;
-  Menus menus_{*this, session_};
+  ServerConnection connection_;
+  ShownSimulation shown_{connection_};
+  Menus menus_{*this, connection_, shown_};
   Canvas* canvas_;
   Notice* notice_;
   StatusBar* status_bar_;
+  std::vector<std::function<void()>> on_interruption_;
 };
 
 }  // namespace throng::viewer

@@ -40,7 +40,7 @@ class FilesTest : public WindowTest {
     user::Drop(window, path);
     EXPECT_TRUE(
         Eventually([&] { return window.windowTitle().contains(QFileInfo(path).fileName()); }));
-    return window.session().simulation().name();
+    return window.shown().simulation().name();
   }
 
   // Runs a copied script, and expects the picture that the server draws of what is shown.
@@ -49,7 +49,7 @@ class FilesTest : public WindowTest {
     user::Press(window, keys);
     const QString script = QGuiApplication::clipboard()->text();
     const QString picture =
-        folder_.filePath(QString::fromStdString(window.session().model().name()) + ".png");
+        folder_.filePath(QString::fromStdString(window.shown().model().name()) + ".png");
     QFile::remove(picture);
     QProcess process;
     process.setWorkingDirectory(folder_.path());
@@ -59,7 +59,7 @@ class FilesTest : public WindowTest {
         << script.toStdString() << process.readAllStandardError().toStdString();
 
     v1::RenderImageRequest request;
-    request.set_name(window.session().simulation().name());
+    request.set_name(window.shown().simulation().name());
     *request.mutable_view() = CanvasOf(window)->viewport().View(1, false);
     grpc::ClientContext context;
     const auto pieces = connection_->stub().RenderImage(&context, request);
@@ -78,7 +78,7 @@ class FilesTest : public WindowTest {
 
   // Pauses what has begun to play, and takes it to this step from a reset.
   void Rewind(MainWindow& window, int steps) const {
-    const std::string name = window.session().simulation().name();
+    const std::string name = window.shown().simulation().name();
     ASSERT_TRUE(Eventually([&] { return Get(name).state() == v1::Simulation::STATE_PLAYING; }));
     // Frames lag, so one from before the reset must not pass for the one that is awaited.
     const auto shown_step = [&] {
@@ -91,7 +91,7 @@ class FilesTest : public WindowTest {
     ASSERT_TRUE(Eventually([&] { return Get(name).seed() != seed; }));
     HashAfterStep(name, steps);
     ASSERT_TRUE(Eventually([&] {
-      const v1::Simulation& shown = window.session().simulation();
+      const v1::Simulation& shown = window.shown().simulation();
       return shown.seed() != seed && std::cmp_equal(shown.step(), steps) && shown_step() == steps;
     }));
   }
@@ -253,7 +253,7 @@ TEST_F(FilesTest, AnInterruptedVideoIsKeptBesideAFinishedOne) {
   user::ChooseFile(*window, folder_.filePath("view.webp"));
   ASSERT_TRUE(WillSay(*window, "filming", "Recording"));
   const QString finished = Write("view.webp", "earlier");
-  window->session().Interrupt();
+  window->Interrupt();
   window.reset();
   EXPECT_EQ(ReadFile(finished), "earlier");
   EXPECT_FALSE(ReadAnimation(folder_.filePath("view.partial.webp")).milliseconds.empty());

@@ -112,7 +112,7 @@ TEST_F(LinkTest, TheDialogExplainsRefusalsAndRemembersAllButTheToken) {
 TEST_F(LinkTest, AWatcherWaitsForASimulationAndCanLookButNotSteer) {
   const Destination watcher = SecureServer();
   const auto window = ShowWindow();
-  window->session().Connect(watcher, {}, {}, {});
+  window->Connect(watcher, {});
   ASSERT_TRUE(WillSay(*window, "notice", "no simulation to watch"));
   Create("shown");
   ASSERT_TRUE(Eventually([&] { return CanvasOf(*window)->picture() != nullptr; }));

@@ -12,7 +12,7 @@
 #include "client/viewer/controls/slider_scale.h"
 #include "client/viewer/link/pending_edits.h"
 #include "client/viewer/logic/edit_history.h"
-#include "client/viewer/logic/scripts.h"
+#include "client/viewer/logic/script_writer.h"
 #include "client/viewer/logic/stat_history.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/picture/viewport.h"

@@ -89,8 +89,8 @@ TEST_F(LookingTest, TheGalleryDrawsAThumbnailStartsAPresetAndLeavesNothingBehind
   presets->setCurrentRow(1);
   const QString preset = presets->currentItem()->text().toLower().replace(' ', '_');
   user::Click(*window, "Start");
-  ASSERT_TRUE(Eventually([&] { return window->session().simulation().model() == "vicsek"; }));
-  EXPECT_EQ(Get(window->session().simulation().name()).preset(), preset.toStdString());
+  ASSERT_TRUE(Eventually([&] { return window->shown().simulation().model() == "vicsek"; }));
+  EXPECT_EQ(Get(window->shown().simulation().name()).preset(), preset.toStdString());
   EXPECT_TRUE(Eventually([&] { return List().size() == 2; }));
 }
 

@@ -124,7 +124,7 @@ std::unique_ptr<MainWindow> WindowTest::ShowWindow() {
 std::unique_ptr<MainWindow> WindowTest::Open(const Opening& opening,
                                              const std::optional<Destination>& server) const {
   std::unique_ptr<MainWindow> window = ShowWindow();
-  window->session().Connect(server.value_or(destination_), opening, {}, {});
+  window->Connect(server.value_or(destination_), opening);
   if (!Eventually([&] { return CanvasOf(*window)->picture() != nullptr; })) {
     throw std::runtime_error("no picture came: " +
                              user::Find<QLabel>(*window, "notice")->text().toStdString());

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 

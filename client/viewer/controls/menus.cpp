@@ -4,12 +4,12 @@
 
 namespace throng::viewer {
 
-Menus::Menus(QWidget& window, Session& session)
-    : window_(window), session_(session), bar_(new QMenuBar(&window)) {
+Menus::Menus(QWidget& window, const ServerConnection& connection, ShownSimulation& shown)
+    : window_(window), connection_(connection), shown_(shown), bar_(new QMenuBar(&window)) {
   for (const char* title : {"&File", "&Edit", "&Simulation", "&View", "&Help"}) {
     menus_.push_back(bar_->addMenu(title));
   }
-  session.Subscribe(this);
+  shown.Subscribe(this);
 }
 
 QAction* Menus::Add(const Command& command, std::function<void()> run) {
@@ -39,14 +39,13 @@ void Menus::OnStatus() {
 }
 
 bool Menus::Meets(Need need) const {
-  const bool control = session_.online() && !session_.server().watch_only;
   switch (need) {
     case Need::kControl:
-      return control;
+      return connection_.in_control();
     case Need::kPicture:
-      return session_.live();
+      return shown_.live();
     case Need::kSteering:
-      return control && session_.live();
+      return shown_.steerable();
     default:
       return true;
   }

@@ -7,7 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 
 class QAction;
 class QMenu;
@@ -30,7 +31,7 @@ enum class Need {
 };
 
 // Every command of the window. The menu bar, the keys and the help all come from it.
-class Menus : private Session::Listener {
+class Menus : private SimulationListener {
  public:
   struct Command {
     Menu menu;
@@ -42,7 +43,7 @@ class Menus : private Session::Listener {
     bool starts_group = false;
   };
 
-  Menus(QWidget& window, Session& session);
+  Menus(QWidget& window, const ServerConnection& connection, ShownSimulation& shown);
 
   QMenuBar* bar() const { return bar_; }
 
@@ -55,7 +56,8 @@ class Menus : private Session::Listener {
   bool Meets(Need need) const;
 
   QWidget& window_;
-  const Session& session_;
+  const ServerConnection& connection_;
+  const ShownSimulation& shown_;
   QMenuBar* bar_;
   std::vector<QMenu*> menus_;
   std::vector<std::pair<QAction*, Need>> needs_;

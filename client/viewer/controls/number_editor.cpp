@@ -96,8 +96,9 @@ NumberEditor::NumberEditor(const Setup& setup, int component)
       digits_(setup.cell ? 3 : 4),
       on_edit_(setup.on_edit),
       bar_(new Bar(setup.cell ? "" : setup.caption, scale_)),
-      entry_(new Entry(setup.key, setup.cell ? "" : QString::fromStdString(setup.parameter.unit()),
-                       [this](const QString& text) { CommitText(text); })) {
+      entry_(new TextEntry(setup.key,
+                           setup.cell ? "" : QString::fromStdString(setup.parameter.unit()),
+                           [this](const QString& text) { CommitText(text); })) {
   bar_->setObjectName(setup.key);
   bar_->setAccessibleName(setup.key);
   bar_->setFixedHeight(setup.cell ? kCellBarHeight : theme::kRowHeight);
@@ -117,7 +118,7 @@ NumberEditor::NumberEditor(const Setup& setup, int component)
     entry_->setAlignment(Qt::AlignCenter);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   } else {
-    entry_->setFixedWidth(Entry::kWidth);
+    entry_->setFixedWidth(TextEntry::kWidth);
   }
 }
 

@@ -2,8 +2,9 @@
 
 #include <functional>
 
-#include "client/viewer/controls/editors.h"
+#include "client/viewer/controls/editor.h"
 #include "client/viewer/controls/slider_scale.h"
+#include "client/viewer/controls/text_entry.h"
 
 namespace throng::viewer {
 
@@ -27,7 +28,7 @@ class NumberEditor : public Editor {
   const int digits_;
   const std::function<void(const Value&)> on_edit_;
   Bar* bar_;
-  Entry* entry_;
+  TextEntry* entry_;
 };
 
 }  // namespace throng::viewer

@@ -8,6 +8,8 @@
 #include <map>
 #include <utility>
 
+#include "client/viewer/controls/make_editor.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 

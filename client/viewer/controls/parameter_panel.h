@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/controls/editors.h"
+#include "client/viewer/controls/editor.h"
 #include "throng/v1/model.pb.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"

@@ -6,7 +6,8 @@
 #include <functional>
 #include <utility>
 
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -22,8 +23,10 @@ QString FollowTitle(const std::string& target) {
 
 }  // namespace
 
-PointerBar::PointerBar(Session& session, Menus& menus, Canvas& canvas)
-    : session_(session),
+PointerBar::PointerBar(const ServerConnection& connection, ShownSimulation& shown, Menus& menus,
+                       Canvas& canvas)
+    : connection_(connection),
+      shown_(shown),
       canvas_(canvas),
       pickers_{{Qt::LeftButton, new theme::Picker("Left button")},
                {Qt::RightButton, new theme::Picker("Right button")}},
@@ -53,12 +56,12 @@ PointerBar::PointerBar(Session& session, Menus& menus, Canvas& canvas)
   follow_->hide();
   AddButton(*row, theme::Symbol::kFit, "Fit", "Show the whole world", fit);
   setEnabled(false);
-  session.Subscribe(this);
+  shown.Subscribe(this);
 }
 
 void PointerBar::OnJoined(const v1::Model& model, bool again) {
   // A token can have lost or gained its rights during an outage.
-  const bool watch_only = session_.server().watch_only;
+  const bool watch_only = connection_.server().watch_only;
   if (std::exchange(watch_only_, watch_only) == watch_only && again) return;
 
   // A point of a 3D picture names no point of the world, so tools have nothing to act on there.

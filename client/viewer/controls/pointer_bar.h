@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "client/viewer/controls/menus.h"
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 #include "client/viewer/look/theme.h"
 #include "client/viewer/picture/canvas.h"
 
@@ -16,12 +17,13 @@ class QLabel;
 namespace throng::viewer {
 
 // Says, and picks, what the mouse buttons do in the picture, and where the camera looks.
-class PointerBar : public QWidget, private Session::Listener {
+class PointerBar : public QWidget, private SimulationListener {
  public:
-  PointerBar(Session& session, Menus& menus, Canvas& canvas);
+  PointerBar(const ServerConnection& connection, ShownSimulation& shown, Menus& menus,
+             Canvas& canvas);
 
  private:
-  void OnStatus() override { setEnabled(session_.live()); }
+  void OnStatus() override { setEnabled(shown_.live()); }
   // Puts each tool on the button that it starts on.
   void OnJoined(const v1::Model& model, bool again) override;
   // Offers the targets that the simulation has.
@@ -30,7 +32,8 @@ class PointerBar : public QWidget, private Session::Listener {
   // An empty tool leaves the button to the camera.
   void Assign(Qt::MouseButton button, const std::string& tool);
 
-  const Session& session_;
+  const ServerConnection& connection_;
+  const ShownSimulation& shown_;
   Canvas& canvas_;
   std::map<Qt::MouseButton, theme::Picker*> pickers_;
   std::map<std::string, QString> help_by_tool_;

@@ -4,30 +4,32 @@
 #include <algorithm>
 #include <functional>
 
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
 
-SceneBar::SceneBar(Session& session) : session_(session) {
+SceneBar::SceneBar(ServerConnection& connection, ShownSimulation& shown)
+    : connection_(connection), shown_(shown) {
   simulation_->setToolTip("Show another of the server's simulations");
   model_->setToolTip("Show a simulation of this model, starting one if there is none");
   preset_->setToolTip("Apply a preset and reset");
-  simulation_->OnPick(std::bind_front(&Session::Join, &session));
-  model_->OnPick(std::bind_front(&Session::JoinModel, &session));
-  preset_->OnPick(std::bind_front(&Session::PickPreset, &session));
+  simulation_->OnPick(std::bind_front(&ShownSimulation::Join, &shown));
+  model_->OnPick(std::bind_front(&ShownSimulation::JoinModel, &shown));
+  preset_->OnPick(std::bind_front(&ShownSimulation::PickPreset, &shown));
 
   QBoxLayout* row = Row(this);
   for (theme::Picker* picker : {simulation_, model_, preset_}) {
     picker->setPlaceholderText("None");
     AddLabelled(*row, picker, 132);
   }
-  session.Subscribe(this);
+  connection.Subscribe(this);
+  shown.Subscribe(this);
   Refresh();
 }
 
 void SceneBar::OnStatus() {
-  const std::vector<v1::Model>& models = session_.server().models;
+  const std::vector<v1::Model>& models = connection_.server().models;
   if (!std::ranges::equal(models, offered_, {}, &v1::Model::name)) {
     offered_.clear();
     model_->clear();
@@ -60,15 +62,15 @@ void SceneBar::OnListing(const std::vector<v1::Simulation>& simulations) {
 
 void SceneBar::Refresh() {
   // What was shown stays named during an outage, as it is expected back.
-  const bool live = session_.live() || session_.state() == Session::State::kReconnecting;
-  const bool in_control = session_.online() && !session_.server().watch_only;
-  const v1::Simulation& shown = live ? session_.simulation() : v1::Simulation::default_instance();
+  const bool live = shown_.live() || connection_.reconnecting();
+  const bool in_control = connection_.in_control();
+  const v1::Simulation& named = live ? shown_.simulation() : v1::Simulation::default_instance();
   // A model from a folder is not among the server's.
-  model_->setPlaceholderText(live ? QString::fromStdString(session_.model().title()) : "None");
-  simulation_->Select(shown.name());
-  model_->Select(shown.model());
-  preset_->Select(!shown.name().empty() && shown.preset().empty() ? "default" : shown.preset());
-  simulation_->setEnabled(session_.online());
+  model_->setPlaceholderText(live ? QString::fromStdString(shown_.model().title()) : "None");
+  simulation_->Select(named.name());
+  model_->Select(named.model());
+  preset_->Select(!named.name().empty() && named.preset().empty() ? "default" : named.preset());
+  simulation_->setEnabled(connection_.online());
   model_->setEnabled(in_control);
   preset_->setEnabled(in_control && live);
 }

@@ -4,15 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 #include "client/viewer/look/theme.h"
 
 namespace throng::viewer {
 
 // Picks what to show: the simulation, the model and its preset.
-class SceneBar : public QWidget, private Session::Listener {
+class SceneBar : public QWidget, private ConnectionListener, private SimulationListener {
  public:
-  explicit SceneBar(Session& session);
+  SceneBar(ServerConnection& connection, ShownSimulation& shown);
 
  private:
   void OnStatus() override;
@@ -22,7 +23,8 @@ class SceneBar : public QWidget, private Session::Listener {
   void OnRefused(const std::string& /*reason*/) override { Refresh(); }
   void Refresh();
 
-  const Session& session_;
+  const ServerConnection& connection_;
+  const ShownSimulation& shown_;
   theme::Picker* simulation_ = new theme::Picker("Simulation");
   theme::Picker* model_ = new theme::Picker("Model");
   theme::Picker* preset_ = new theme::Picker("Preset");

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "client/lib/stream/frame_decoder.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 
@@ -27,15 +28,15 @@ QLabel* AddFigure(QBoxLayout& row, const QString& name, const QString& sample) {
 }
 
 // Its words, and the role that colours them.
-std::pair<const char*, const char*> Describe(Session::State state) {
+std::pair<const char*, const char*> Describe(ServerConnection::State state) {
   switch (state) {
-    case Session::State::kConnecting:
+    case ServerConnection::State::kConnecting:
       return {"Connecting…", "warning"};
-    case Session::State::kOnline:
+    case ServerConnection::State::kOnline:
       return {"Connected", "good"};
-    case Session::State::kStalled:
+    case ServerConnection::State::kStalled:
       return {"Not answering", "warning"};
-    case Session::State::kReconnecting:
+    case ServerConnection::State::kReconnecting:
       return {"Reconnecting…", "alarm"};
     default:
       return {"Not connected", "dim"};
@@ -44,8 +45,9 @@ std::pair<const char*, const char*> Describe(Session::State state) {
 
 }  // namespace
 
-StatusBar::StatusBar(Session& session)
-    : session_(session),
+StatusBar::StatusBar(const ServerConnection& connection, ShownSimulation& shown)
+    : connection_(connection),
+      shown_(shown),
       badges_(new QHBoxLayout),
       state_(PlainLabel()),
       server_(ElidedLabel("server")) {
@@ -76,7 +78,7 @@ StatusBar::StatusBar(Session& session)
   timer_.start(kRateInterval);
   tally_age_.start();
   ShowRates();
-  session.Subscribe(this);
+  shown.Subscribe(this);
   StatusBar::OnStatus();
 }
 
@@ -89,11 +91,11 @@ QLabel* StatusBar::AddBadge(const QString& name, const char* role) {
 }
 
 void StatusBar::OnStatus() {
-  const auto [words, role] = Describe(session_.state());
+  const auto [words, role] = Describe(connection_.state());
   state_->setText(QString("● ") + words);
   theme::SetRole(state_, role);
 
-  const Server& server = session_.server();
+  const Server& server = connection_.server();
   const v1::Device& device = server.info.device();
   const std::string place =
       server.destination.is_private() ? "Private server" : server.destination.address;
@@ -103,12 +105,12 @@ void StatusBar::OnStatus() {
       device.name().empty() ? "" : "Throng " + server.info.version() + "\n" + device.driver())));
   software_->setVisible(device.software());
   watch_only_->setVisible(server.watch_only);
-  activity_->setText(QString::fromStdString(session_.activity()) + "…");
-  activity_->setVisible(!session_.activity().empty());
+  activity_->setText(QString::fromStdString(connection_.activity()) + "…");
+  activity_->setVisible(!connection_.activity().empty());
 }
 
 void StatusBar::OnJoined(const v1::Model& /*model*/, bool /*again*/) {
-  ShowStep(session_.simulation().step());
+  ShowStep(shown_.simulation().step());
 }
 
 void StatusBar::OnPicture(const std::shared_ptr<const client::Picture>& picture) {

@@ -5,7 +5,8 @@
 #include <QWidget>
 #include <cstdint>
 
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 
 class QBoxLayout;
 class QLabel;
@@ -13,9 +14,9 @@ class QLabel;
 namespace throng::viewer {
 
 // The state of the link, the device, the step, and how fast steps, frames and bytes come.
-class StatusBar : public QWidget, private Session::Listener {
+class StatusBar : public QWidget, private SimulationListener {
  public:
-  explicit StatusBar(Session& session);
+  StatusBar(const ServerConnection& connection, ShownSimulation& shown);
 
   // A place for a feature's own few words. It starts hidden.
   QLabel* AddBadge(const QString& name, const char* role);
@@ -35,7 +36,8 @@ class StatusBar : public QWidget, private Session::Listener {
   void ShowStep(uint64_t step);
   void ShowRates();
 
-  const Session& session_;
+  const ServerConnection& connection_;
+  const ShownSimulation& shown_;
   QBoxLayout* badges_;
   QLabel* state_;
   QLabel* server_;

@@ -18,7 +18,8 @@
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/logic/recent_servers.h"
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -53,17 +54,18 @@ QString InDialogTerms(const std::string& reason) {
       .replace(", --tls-ca and THRONG_CA", " and the CA file");
 }
 
-class Connecting : public Feature {
+class Connecting : public Feature, private ConnectionListener {
  public:
   explicit Connecting(const Workbench& bench) : Feature(bench) {
     bench.menus.Add({Menu::kFile, "Connect…", {QKeySequence("Ctrl+K")}}, [this] { ShowDialog(); });
+    bench.connection.Subscribe(this);
   }
 
  private:
   // Servers named on the command line count too.
-  void OnStatus() override {
-    const Destination& server = bench_.session.server().destination;
-    if (!bench_.session.online() || server.is_private()) return;
+  void OnConnectionStatus() override {
+    const Destination& server = bench_.connection.server().destination;
+    if (!bench_.connection.online() || server.is_private()) return;
     tokens_[server.address] = server.token;
     if (std::exchange(remembered_, server.address) != server.address) RememberServer(server);
   }
@@ -89,7 +91,7 @@ class Connecting : public Feature {
     AddDialogButtons(*dialog_, *column, "Connect", [this] { Connect(); });
 
     connect(dialog_, &QDialog::rejected, this, [this] {
-      if (pending_) bench_.session.CancelConnect();
+      if (pending_) bench_.connection.CancelConnect();
     });
     connect(recent_, &QListWidget::currentRowChanged, dialog_, [this](int row) { Fill(row); });
     connect(recent_, &QListWidget::itemDoubleClicked, dialog_, [this] { Connect(); });
@@ -167,14 +169,14 @@ class Connecting : public Feature {
 
   void Advise() {
     const Destination server = Entered();
-    const Session& session = bench_.session;
+    const ServerConnection& connection = bench_.connection;
     if (ExposesToken(server)) {
       Say("The token would travel unencrypted. Use tls:// or ssh://.", "warning");
     } else if (server.is_private()) {
       Say("With no address, a private server runs on this computer until the viewer leaves it.",
           "dim");
     } else {
-      const bool leaving = session.online() && session.server().destination.is_private();
+      const bool leaving = connection.online() && connection.server().destination.is_private();
       Say(leaving ? "The private server ends when you connect, and its simulations with it." : "",
           "dim");
     }
@@ -187,8 +189,9 @@ class Connecting : public Feature {
 
   void Connect() {
     const Destination server = Entered();
-    Session& session = bench_.session;
-    if (server.is_private() && session.online() && session.server().destination.is_private()) {
+    ServerConnection& connection = bench_.connection;
+    if (server.is_private() && connection.online() &&
+        connection.server().destination.is_private()) {
       dialog_->reject();
       return;
     }
@@ -201,8 +204,9 @@ class Connecting : public Feature {
     const auto connected = [this, server] {
       RememberServer(server);
       if (dialog_) dialog_->accept();
+      bench_.shown.Begin();
     };
-    session.Connect(server, {}, connected, [this](const Failure& failure) {
+    connection.Connect(server, connected, [this](const Failure& failure) {
       pending_ = false;
       if (!dialog_) return;
       Say(InDialogTerms(failure.reason), "alarm");

@@ -3,16 +3,16 @@
 #include <QGuiApplication>
 
 #include "client/viewer/features/feature.h"
-#include "client/viewer/logic/scripts.h"
+#include "client/viewer/logic/script_writer.h"
 
 namespace throng::viewer {
 namespace {
 
 void CopyScript(const Workbench& bench, QString (*write)(const Recipe&), const QString& what) {
-  const Session& session = bench.session;
+  const ShownSimulation& shown = bench.shown;
   const v1::View view = bench.canvas.viewport().View(bench.canvas.devicePixelRatioF(), false);
-  Recipe recipe = RecipeFor(session.model(), session.simulation(), session.origin());
-  recipe.server = session.server().destination;
+  Recipe recipe = RecipeFor(shown.model(), shown.simulation(), shown.origin());
+  recipe.server = bench.connection.server().destination;
   recipe.size = QSize(view.width(), view.height());
   if (view.has_camera()) recipe.camera = view.camera();
   QGuiApplication::clipboard()->setText(write(recipe));

@@ -2,12 +2,14 @@
 
 #include <QObject>
 #include <QWidget>
+#include <functional>
 #include <vector>
 
 #include "client/viewer/controls/menus.h"
 #include "client/viewer/controls/notice.h"
 #include "client/viewer/controls/status_bar.h"
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
+#include "client/viewer/link/shown_simulation.h"
 #include "client/viewer/picture/canvas.h"
 
 class QBoxLayout;
@@ -17,7 +19,8 @@ namespace throng::viewer {
 // The parts of the window that a feature can use and add to.
 struct Workbench {
   QWidget& window;
-  Session& session;
+  ServerConnection& connection;
+  ShownSimulation& shown;
   Menus& menus;
   Canvas& canvas;
   Notice& notice;
@@ -28,16 +31,16 @@ struct Workbench {
   QBoxLayout& sidebar;
   // Everything around the picture.
   std::vector<QWidget*> surroundings;
+  // These run when the program is about to end, though the user has not quit it.
+  std::vector<std::function<void()>>& on_interruption;
 };
 
 // One thing that the viewer can do, with its commands and widgets. Features know nothing of one
-// another. The window owns them and destroys them after the session, so a destructor must not use
-// the workbench.
-class Feature : public QObject, protected Session::Listener {
+// another, and each subscribes to the events that it needs. The window owns them and destroys them
+// last, so a destructor must not use the workbench.
+class Feature : public QObject {
  protected:
-  explicit Feature(const Workbench& bench) : QObject(&bench.window), bench_(bench) {
-    bench.session.Subscribe(this);
-  }
+  explicit Feature(const Workbench& bench) : QObject(&bench.window), bench_(bench) {}
 
   const Workbench bench_;
 };
@@ -52,7 +55,7 @@ void AddHelp(const Workbench& bench);
 void AddInputs(const Workbench& bench);
 void AddInspector(const Workbench& bench);
 void AddLatency(const Workbench& bench);
-void AddNetwork(const Workbench& bench);
+void AddNetworkOverlay(const Workbench& bench);
 void AddParameters(const Workbench& bench);
 void AddQuitting(const Workbench& bench);
 void AddReloading(const Workbench& bench);

@@ -36,7 +36,7 @@ class Files : public Feature {
     menus.Add({Menu::kFile, "Save Checkpoint…", {QKeySequence("Ctrl+Shift+S")}, Need::kPicture},
               [this] {
                 Save("Save Checkpoint", "Checkpoints (*.throng)",
-                     QString("-%1").arg(bench_.session.simulation().step()), calls::SaveCheckpoint);
+                     QString("-%1").arg(bench_.shown.simulation().step()), calls::SaveCheckpoint);
               });
     menus.Add({Menu::kFile, "Export Recording…", {QKeySequence("Ctrl+E")}, Need::kPicture}, [this] {
       Save("Export Recording", "Recordings (*.throng)", "-recording", calls::SaveRecording);
@@ -81,13 +81,12 @@ class Files : public Feature {
   }
 
   void Open(const QString& path) {
-    Session& session = bench_.session;
     const QFileInfo file(path);
     if (file.isDir() || !QDir::match(kTablePatterns, file.fileName())) {
-      session.Open({.name = path.toStdString()});
+      bench_.shown.Open({.name = path.toStdString()});
       return;
     }
-    if (!session.live()) {
+    if (!bench_.shown.live()) {
       bench_.notice.Warn("Agents need a simulation to go into. Pick a model first.");
       return;
     }
@@ -105,11 +104,11 @@ class Files : public Feature {
   }
 
   void Save(const QString& title, const QString& filter, const QString& tail, Writer write) {
-    const std::string name = bench_.session.simulation().name();
+    const std::string name = bench_.shown.simulation().name();
     AskFileToSave(bench_.window, title, {filter}, QString::fromStdString(name) + tail,
                   [this, name, write = std::move(write)](const QString& chosen) {
                     const std::string path = chosen.toStdString();
-                    bench_.session.Save(
+                    bench_.connection.Save(
                         path, [=](const client::Remote& remote) { write(remote, name, path); });
                   });
   }

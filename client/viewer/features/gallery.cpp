@@ -11,7 +11,8 @@
 
 #include "client/viewer/features/feature.h"
 #include "client/viewer/link/thumbnails.h"
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -52,26 +53,26 @@ class Gallery : public QDialog {
  public:
   explicit Gallery(const Workbench& bench)
       : QDialog(&bench.window),
-        session_(bench.session),
-        server_(bench.session.server()),
-        thumbnails_(
-            new Thumbnails(bench.session, std::bind_front(&Gallery::ShowThumbnail, this), this)) {
+        shown_(bench.shown),
+        server_(bench.connection.server()),
+        thumbnails_(new Thumbnails(bench.connection, std::bind_front(&Gallery::ShowThumbnail, this),
+                                   this)) {
     setObjectName("Gallery");
     setWindowTitle("Gallery");
     setAttribute(Qt::WA_DeleteOnClose);
     resize(kDialogSize.boundedTo(bench.window.size() - QSize(40, 40)));
     LayOut();
 
-    int shown = 0;
+    int present = 0;
     for (const v1::Model& model : server_.models) {
-      if (model.name() == session_.simulation().model()) shown = models_->count();
+      if (model.name() == shown_.simulation().model()) present = models_->count();
       new QListWidgetItem(Tile({}, kModelIcon, devicePixelRatioF()),
                           QString::fromStdString(model.title()), models_);
     }
     connect(models_, &QListWidget::currentRowChanged, this, [this] { ShowModel(); });
     connect(presets_, &QListWidget::currentRowChanged, this, [this] { ShowHelp(); });
     connect(presets_, &QListWidget::itemDoubleClicked, this, [this] { Start(); });
-    models_->setCurrentRow(shown);
+    models_->setCurrentRow(present);
     presets_->setFocus();
   }
 
@@ -155,11 +156,11 @@ class Gallery : public QDialog {
 
   void Start() {
     if (presets_->currentRow() < 0) return;
-    session_.StartPreset(model().name(), model().presets(presets_->currentRow()).name());
+    shown_.StartPreset(model().name(), model().presets(presets_->currentRow()).name());
     accept();
   }
 
-  Session& session_;
+  ShownSimulation& shown_;
   const Server server_;
   Thumbnails* thumbnails_;
   QListWidget* models_ = new QListWidget;

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "client/viewer/features/feature.h"
-#include "client/viewer/look/parts.h"
-#include "client/viewer/look/text.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 
 namespace throng::viewer {
 namespace {

@@ -31,7 +31,7 @@ void Report(const Workbench& bench, const v1::WriteInputResponse& response, cons
 
 void Send(const Workbench& bench, const v1::WriteInputRequest& request, const QString& path) {
   const QString title = QFileInfo(path).fileName();
-  const auto load = [=, &bench](const client::Remote& remote) -> Session::Then {
+  const auto load = [=, &bench](const client::Remote& remote) -> Then {
     client::InputFile file(path.toStdString());
     try {
       return [=, &bench, response = client::WriteInput(remote, request, file)] {
@@ -42,13 +42,13 @@ void Send(const Workbench& bench, const v1::WriteInputRequest& request, const QS
       return [=, &bench, advice = misread.advice()] { Ask(bench, request, path, advice); };
     }
   };
-  bench.session.RunAs("Reading " + title.toStdString(), load);
+  bench.connection.RunAs("Reading " + title.toStdString(), load);
 }
 
 }  // namespace
 
 void LoadInput(const Workbench& bench, const std::string& input, const QString& path) {
-  auto request = client::Named<v1::WriteInputRequest>(bench.session.simulation().name());
+  auto request = client::Named<v1::WriteInputRequest>(bench.shown.simulation().name());
   request.set_input(input);
   request.set_file_name(QFileInfo(path).fileName().toStdString());
   Send(bench, request, path);

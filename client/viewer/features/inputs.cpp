@@ -11,13 +11,14 @@
 namespace throng::viewer {
 namespace {
 
-class Inputs : public Feature {
+class Inputs : public Feature, private SimulationListener {
  public:
   explicit Inputs(const Workbench& bench)
       : Feature(bench),
         choices_(new QMenu(&bench.window)),
         load_(bench.menus.Add({Menu::kFile, "Load an Input", {}, Need::kSteering}, [] {})) {
     load_->setMenu(choices_);
+    bench.shown.Subscribe(this);
   }
 
  private:

@@ -20,7 +20,7 @@ namespace {
 constexpr std::chrono::milliseconds kRest(40);
 constexpr double kRingRadius = 11;
 
-class Inspector : public Feature {
+class Inspector : public Feature, private SimulationListener {
  public:
   explicit Inspector(const Workbench& bench)
       : Feature(bench), card_(new Card("inspector", [this] { Close(); })) {
@@ -32,11 +32,12 @@ class Inspector : public Feature {
     rest_.setSingleShot(true);
     rest_.setInterval(kRest);
     connect(&rest_, &QTimer::timeout, this, [this] { Follow(); });
+    bench.shown.Subscribe(this);
   }
 
  private:
   void OnStatus() override {
-    if (!bench_.session.live()) Close();
+    if (!bench_.shown.live()) Close();
   }
 
   void OnJoined(const v1::Model& /*model*/, bool /*again*/) override { Close(); }
@@ -53,7 +54,7 @@ class Inspector : public Feature {
   }
 
   void Pick(QPointF point) {
-    if (!bench_.session.live() || !bench_.canvas.picture()) return;
+    if (!bench_.shown.live() || !bench_.canvas.picture()) return;
     const QRectF shown = bench_.canvas.viewport().FrameRect();
     const double scale = bench_.canvas.picture()->frame.width() / shown.width();
     Ask(std::nullopt, (point - shown.topLeft()) * scale);
@@ -72,23 +73,25 @@ class Inspector : public Feature {
     asking_ = true;
     outdated_ = false;
 
-    const auto ask = [=, this, question = ++question_, name = bench_.session.simulation().name()](
-                         const client::Remote& remote) -> Session::Then {
+    const auto ask = [=, this, question = ++question_, name = bench_.shown.simulation().name()](
+                         const client::Remote& remote) -> Then {
       return [=, this, agent = calls::GetAgent(remote, name, view, id, pixel.x(), pixel.y())] {
         if (question == question_) Show(agent, QSizeF(view.width(), view.height()));
       };
     };
-    bench_.session.Run(Lane::kQuery, ask, [this, id, question = question_](const Failure& failure) {
-      if (question != question_) return;
-      Close();
-      if (!bench_.session.live()) return;
-      const bool gone = id && failure.kind == Failure::Kind::kBadInput;
-      bench_.notice.Warn(gone ? QString("Agent %1 has gone.").arg(*id) : Sentence(failure.reason));
-    });
+    bench_.connection.Run(Lane::kQuery, ask,
+                          [this, id, question = question_](const Failure& failure) {
+                            if (question != question_) return;
+                            Close();
+                            if (!bench_.shown.live()) return;
+                            const bool gone = id && failure.kind == Failure::Kind::kBadInput;
+                            bench_.notice.Warn(gone ? QString("Agent %1 has gone.").arg(*id)
+                                                    : Sentence(failure.reason));
+                          });
   }
 
   void Show(const calls::Agent& agent, QSizeF view) {
-    const v1::Model& model = bench_.session.model();
+    const v1::Model& model = bench_.shown.model();
     id_ = agent.id;
     place_ = {agent.x / view.width(), agent.y / view.height()};
     card_->SetTitle(QString("Agent %1").arg(agent.id));

@@ -90,7 +90,7 @@ class StackedBar : public QWidget {
   Times times_{};
 };
 
-class Latency : public Feature {
+class Latency : public Feature, private SimulationListener {
  public:
   explicit Latency(const Workbench& bench)
       : Feature(bench), card_(new Card("latency", [this] { toggle_->setChecked(false); })) {
@@ -104,6 +104,7 @@ class Latency : public Feature {
     card_->SetChart(bar_);
     bench.canvas.AddOverlay(card_, Canvas::Place::kBottomRight);
     connect(&timer_, &QTimer::timeout, this, [this] { Refresh(); });
+    bench.shown.Subscribe(this);
   }
 
  private:

@@ -10,7 +10,7 @@ namespace {
 
 constexpr const char* kGeometryKey = "geometry";
 
-class Quitting : public Feature {
+class Quitting : public Feature, private ConnectionListener {
  public:
   explicit Quitting(const Workbench& bench) : Feature(bench) {
     bench.menus.Add({Menu::kFile, "Quit", {QKeySequence("Ctrl+Q")}, Need::kNothing, true},
@@ -18,12 +18,13 @@ class Quitting : public Feature {
     bench.window.restoreGeometry(QSettings().value(kGeometryKey).toByteArray());
     bench.window.setWindowState(bench.window.windowState() & ~Qt::WindowFullScreen);
     bench.window.installEventFilter(this);
+    bench.connection.Subscribe(this);
   }
 
  private:
   bool eventFilter(QObject* /*window*/, QEvent* event) override {
     if (event->type() != QEvent::Close) return false;
-    if (bench_.session.saving() && !waiting_) {
+    if (bench_.connection.saving() && !waiting_) {
       waiting_ = true;
       bench_.notice.Warn("The viewer will quit once the file is saved. Quit again to give it up.");
       event->ignore();
@@ -34,7 +35,7 @@ class Quitting : public Feature {
   }
 
   void OnDone(const std::string& /*message*/) override {
-    if (waiting_ && !bench_.session.saving())
+    if (waiting_ && !bench_.connection.saving())
       QTimer::singleShot(0, this, [this] { bench_.window.close(); });
   }
 

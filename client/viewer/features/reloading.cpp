@@ -16,7 +16,7 @@
 namespace throng::viewer {
 namespace {
 
-class Reloading : public Feature {
+class Reloading : public Feature, private SimulationListener {
  public:
   explicit Reloading(const Workbench& bench)
       : Feature(bench),
@@ -24,6 +24,7 @@ class Reloading : public Feature {
                                      [this](bool /*on*/) { due_ = folder_.has_value(); })) {
     check_->setChecked(true);
     connect(&timer_, &QTimer::timeout, this, [this] { Poll(); });
+    bench.shown.Subscribe(this);
   }
 
  private:
@@ -31,33 +32,33 @@ class Reloading : public Feature {
   using Watcher = std::shared_ptr<std::optional<client::ModelWatcher>>;
 
   void OnJoined(const v1::Model& /*model*/, bool /*again*/) override {
-    const Origin* origin = bench_.session.origin();
+    const Origin* origin = bench_.shown.origin();
     folder_ = origin ? client::ModelFolderAt(origin->source.name) : std::nullopt;
     folder_ ? timer_.start(client::ModelWatcher::kInterval) : timer_.stop();
   }
 
   void Poll() {
-    if (busy_ || !folder_ || !bench_.session.live()) return;
+    if (busy_ || !folder_ || !bench_.shown.live()) return;
     busy_ = true;
-    const std::string name = bench_.session.simulation().name();
+    const std::string name = bench_.shown.simulation().name();
     Watcher& watcher = watchers_[name];
     if (!watcher) watcher = std::make_shared<Watcher::element_type>();
-    const auto look = [this, name, watcher,
-                       folder = *folder_](const client::Remote&) -> Session::Then {
+    const auto look = [this, name, watcher, folder = *folder_](const client::Remote&) -> Then {
       if (!*watcher) watcher->emplace(folder);
       return [this, name, watcher, saved = (*watcher)->Poll()] {
         busy_ = std::exchange(due_, false) || saved;
         if (busy_) Reload(name, (*watcher)->source());
       };
     };
-    bench_.session.Run(Lane::kQuery, look, [this](const Failure& /*failure*/) { busy_ = false; });
+    bench_.connection.Run(Lane::kQuery, look,
+                          [this](const Failure& /*failure*/) { busy_ = false; });
   }
 
   void Reload(const std::string& name, const v1::ModelSource& source) {
     auto request = client::Named<v1::ReloadModelRequest>(name);
     *request.mutable_source() = source;
     request.set_checked(check_->isChecked());
-    const auto reload = [this, request](const client::Remote& remote) -> Session::Then {
+    const auto reload = [this, request](const client::Remote& remote) -> Then {
       return [this, response = remote.Call(&client::Stub::ReloadModel, request)] {
         busy_ = false;
         std::string news = client::DescribeReload(response);
@@ -65,7 +66,7 @@ class Reloading : public Feature {
         bench_.notice.Confirm(Sentence(news));
       };
     };
-    bench_.session.RunAs("Compiling " + source.name(), reload, [this](const Failure& failure) {
+    bench_.connection.RunAs("Compiling " + source.name(), reload, [this](const Failure& failure) {
       busy_ = false;
       // It replaces the news of an earlier success. The window goes on showing it afterwards.
       bench_.notice.Warn(QString::fromStdString(failure.reason));

@@ -27,7 +27,7 @@ QString Provenance(const v1::Replay& replay) {
   return device.isEmpty() ? "" : "It was recorded on " + device + ".";
 }
 
-class Replay : public Feature {
+class Replay : public Feature, private ConnectionListener, private SimulationListener {
  public:
   explicit Replay(const Workbench& bench)
       : Feature(bench),
@@ -35,6 +35,8 @@ class Replay : public Feature {
         finish_(bench.menus.Add({Menu::kSimulation, "Run to the Scene's End", {Qt::Key_E}},
                                 [this] { RunToEnd(); })) {
     finish_->setEnabled(false);
+    bench.connection.Subscribe(this);
+    bench.shown.Subscribe(this);
   }
 
  private:
@@ -45,17 +47,16 @@ class Replay : public Feature {
   // The stream describes a simulation only when someone changes it.
   void OnListing(const std::vector<v1::Simulation>& simulations) override {
     const auto shown =
-        std::ranges::find(simulations, bench_.session.simulation().name(), &v1::Simulation::name);
+        std::ranges::find(simulations, bench_.shown.simulation().name(), &v1::Simulation::name);
     if (shown != simulations.end()) Show(*shown);
   }
 
   void Show(const v1::Simulation& simulation) {
     latest_ = simulation;
-    const Session& session = bench_.session;
     const v1::Replay& replay = simulation.replay();
     const bool unfinished = simulation.steps_left() > 0;
-    finish_->setEnabled(session.live() && !session.server().watch_only && unfinished);
-    badge_->setVisible(session.live() && (simulation.has_replay() || unfinished));
+    finish_->setEnabled(bench_.shown.steerable() && unfinished);
+    badge_->setVisible(bench_.shown.live() && (simulation.has_replay() || unfinished));
 
     QStringList parts;
     if (replay.has_diverged_step()) {
@@ -81,9 +82,9 @@ class Replay : public Feature {
   }
 
   void RunToEnd() {
-    bench_.session.Run(
+    bench_.connection.Run(
         Lane::kIdle,
-        [name = bench_.session.simulation().name()](const client::Remote& remote) -> Session::Then {
+        [name = bench_.shown.simulation().name()](const client::Remote& remote) -> Then {
           calls::Pause(remote, name);
           calls::Step(remote, name, calls::Describe(remote, name).simulation.steps_left());
           return {};

@@ -10,8 +10,8 @@
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/link/calls.h"
-#include "client/viewer/look/parts.h"
-#include "client/viewer/look/text.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 
 namespace throng::viewer {
 namespace {
@@ -93,13 +93,13 @@ class Screenshots : public Feature {
     view.set_width(last_size_.width());
     view.set_height(last_size_.height());
     if (!viewport.uses_scene_camera()) *view.mutable_camera() = viewport.camera();
-    const v1::Simulation& simulation = bench_.session.simulation();
+    const v1::Simulation& simulation = bench_.shown.simulation();
     AskFileToSave(bench_.window, "Save Screenshot",
                   {"PNG, with its scene (*.png)", "WebP (*.webp)"},
                   QString::fromStdString(simulation.name()) + QString("-%1").arg(simulation.step()),
                   [this, view, name = simulation.name()](const QString& chosen) {
                     const std::string path = chosen.toStdString();
-                    bench_.session.Save(path, [=](const client::Remote& remote) {
+                    bench_.connection.Save(path, [=](const client::Remote& remote) {
                       calls::SavePicture(remote, name, view, path);
                     });
                   });

@@ -12,7 +12,8 @@
 #include "client/viewer/controls/plot.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/logic/parameters.h"
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -35,7 +36,7 @@ QColor ColourOf(int species, const v1::Model& model, const v1::Simulation& simul
   return theme::kSeries[species % theme::kSeries.size()];
 }
 
-class Stats : public Feature {
+class Stats : public Feature, private SimulationListener {
  public:
   explicit Stats(const Workbench& bench) : Feature(bench), panel_(Scroller()), strip_(Scroller()) {
     bench.sidebar.addWidget(theme::Rule());
@@ -45,6 +46,7 @@ class Stats : public Feature {
     strip_->hide();
     bench.menus.Add({Menu::kView, "Show or Hide Plots", {Qt::Key_P}, Need::kPicture},
                     [this] { TogglePlots(); });
+    bench.shown.Subscribe(this);
   }
 
  private:
@@ -58,7 +60,7 @@ class Stats : public Feature {
   };
 
   void OnStatus() override {
-    if (panel_->widget() != nullptr) panel_->widget()->setEnabled(bench_.session.live());
+    if (panel_->widget() != nullptr) panel_->widget()->setEnabled(bench_.shown.live());
   }
 
   void OnJoined(const v1::Model& model, bool again) override {
@@ -118,7 +120,7 @@ class Stats : public Feature {
       std::vector<Plot::Line> drawn;
       for (const std::string& key : line.keys) {
         const int index = static_cast<int>(drawn.size());
-        drawn.push_back({key, line.stat.per() ? ColourOf(index, bench_.session.model(), simulation)
+        drawn.push_back({key, line.stat.per() ? ColourOf(index, bench_.shown.model(), simulation)
                                               : theme::kAccent});
       }
       line.plot->SetLines(std::move(drawn));

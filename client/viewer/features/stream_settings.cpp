@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "client/viewer/features/feature.h"
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {

@@ -12,7 +12,7 @@
 namespace throng::viewer {
 namespace {
 
-class Undo : public Feature {
+class Undo : public Feature, private ConnectionListener, private SimulationListener {
  public:
   explicit Undo(const Workbench& bench)
       : Feature(bench),
@@ -23,6 +23,8 @@ class Undo : public Feature {
             [this] { Apply(&EditHistory::Redo); })) {
     qApp->installEventFilter(this);
     Offer();
+    bench.connection.Subscribe(this);
+    bench.shown.Subscribe(this);
   }
 
  private:
@@ -41,43 +43,42 @@ class Undo : public Feature {
 
   void OnListing(const std::vector<v1::Simulation>& simulations) override {
     std::erase_if(histories_, [&](const auto& entry) {
-      return entry.first != bench_.session.simulation().name() &&
+      return entry.first != bench_.shown.simulation().name() &&
              std::ranges::count(simulations, entry.first, &v1::Simulation::name) == 0;
     });
   }
 
   void OnJoined(const v1::Model& /*model*/, bool again) override {
-    const bool same_name = std::exchange(shown_, bench_.session.simulation().name()) ==
-                           bench_.session.simulation().name();
+    const bool same_name =
+        std::exchange(name_, bench_.shown.simulation().name()) == bench_.shown.simulation().name();
     if (same_name && !again) History() = {};
   }
 
   void OnEdit(const std::vector<std::string>& keys) override {
-    History().Record(keys, bench_.session.simulation(), std::exchange(in_gesture_, true));
+    History().Record(keys, bench_.shown.simulation(), std::exchange(in_gesture_, true));
     undo_->setEnabled(true);
   }
 
   void Apply(decltype(&EditHistory::Undo) move) {
-    Session& session = bench_.session;
-    if (const auto change = (History().*move)(session.model(), session.simulation())) {
-      session.SetParameters(*change);
+    ShownSimulation& shown = bench_.shown;
+    if (const auto change = (History().*move)(shown.model(), shown.simulation())) {
+      shown.SetParameters(*change);
     }
     Offer();
   }
 
   void Offer() {
-    const Session& session = bench_.session;
-    const bool steering = session.live() && !session.server().watch_only;
-    undo_->setEnabled(steering && History().CanUndo(session.simulation()));
-    redo_->setEnabled(steering && History().CanRedo(session.simulation()));
+    const ShownSimulation& shown = bench_.shown;
+    undo_->setEnabled(shown.steerable() && History().CanUndo(shown.simulation()));
+    redo_->setEnabled(shown.steerable() && History().CanRedo(shown.simulation()));
   }
 
-  EditHistory& History() { return histories_[shown_]; }
+  EditHistory& History() { return histories_[name_]; }
 
   QAction* undo_;
   QAction* redo_;
   std::map<std::string, EditHistory> histories_;
-  std::string shown_;
+  std::string name_;
   bool in_gesture_ = false;
 };
 

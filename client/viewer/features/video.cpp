@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* kStartTitle = "Record Video…";
 
-class Video : public Feature {
+class Video : public Feature, private SimulationListener {
  public:
   explicit Video(const Workbench& bench)
       : Feature(bench),
@@ -26,10 +26,14 @@ class Video : public Feature {
         action_(bench.menus.Add({Menu::kFile, kStartTitle, {QKeySequence("Ctrl+R")}},
                                 [this] { film_ ? Stop() : AskPath(); })) {
     action_->setEnabled(false);
+    bench.on_interruption.push_back([this] {
+      if (film_) film_->BreakOff(Film::Clock::now());
+    });
+    bench.shown.Subscribe(this);
   }
 
  private:
-  void OnStatus() override { action_->setEnabled(film_ || bench_.session.live()); }
+  void OnStatus() override { action_->setEnabled(film_ || bench_.shown.live()); }
 
   void OnPicture(const std::shared_ptr<const client::Picture>& picture) override {
     if (!film_ || stopping_) return;
@@ -39,15 +43,11 @@ class Video : public Feature {
                                          .toString(film_->seconds() < 3600 ? "m:ss" : "h:mm:ss"));
   }
 
-  void OnInterrupted() override {
-    if (film_) film_->BreakOff(Film::Clock::now());
-  }
-
   void AskPath() {
     QStringList filters = {"Animated WebP (*.webp)"};
     if (!QStandardPaths::findExecutable("ffmpeg").isEmpty()) filters.prepend("MP4 (*.mp4)");
     AskFileToSave(bench_.window, "Record Video", filters,
-                  QString::fromStdString(bench_.session.simulation().name()),
+                  QString::fromStdString(bench_.shown.simulation().name()),
                   [this](const QString& path) { Start(path); });
   }
 

@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/link/types.h"
+#include "client/viewer/link/job.h"
+#include "client/viewer/link/server.h"
+#include "client/viewer/logic/opening.h"
 #include "throng/v1/view.pb.h"
 
 // The blocking calls that the viewer's jobs make. Each throws what the client library does.
@@ -16,11 +18,20 @@ namespace throng::viewer::calls {
 
 using client::Remote;
 
+// Simulations whose names start with this exist only to draw a thumbnail, and are not listed.
+inline constexpr const char* kThumbnailPrefix = "thumbnail-";
+
 // Returns once the server can be reached, or after about a second. Only a call that waits like this
 // drives gRPC's reconnection, which otherwise takes a step every five seconds.
 void AwaitServer(const Remote& remote);
 Server Greet(const Remote& remote, const Destination& destination);
 std::vector<v1::Simulation> List(const Remote& remote);
+
+// A simulation and its model.
+struct Described {
+  v1::Simulation simulation;
+  v1::Model model;
+};
 Described Describe(const Remote& remote, const std::string& name);
 
 struct Started {

@@ -6,7 +6,8 @@
 #include <memory>
 #include <stop_token>
 
-#include "client/viewer/link/types.h"
+#include "client/viewer/link/job.h"
+#include "client/viewer/logic/destination.h"
 
 namespace throng::client {
 class Connection;

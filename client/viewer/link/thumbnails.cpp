@@ -25,7 +25,7 @@ constexpr std::chrono::seconds kSecondPatience(60);
 constexpr double kFlatZoom = 2;
 
 // A cache that cannot be written only costs time.
-void Store(const QString& path, const std::string& png) {
+void StoreInCache(const QString& path, const std::string& png) {
   QDir().mkpath(QFileInfo(path).path());
   QSaveFile file(path);
   if (file.open(QIODevice::WriteOnly) && file.write(png.data(), std::ssize(png)) >= 0)
@@ -34,8 +34,8 @@ void Store(const QString& path, const std::string& png) {
 
 }  // namespace
 
-Thumbnails::Thumbnails(Session& session, Show show, QObject* parent)
-    : QObject(parent), session_(session), show_(std::move(show)) {}
+Thumbnails::Thumbnails(ServerConnection& connection, Show show, QObject* parent)
+    : QObject(parent), connection_(connection), show_(std::move(show)) {}
 
 Thumbnails::~Thumbnails() {
   if (abandon_) *abandon_ = true;
@@ -55,7 +55,7 @@ void Thumbnails::Want(const std::deque<Subject>& subjects) {
 }
 
 const v1::Model* Thumbnails::ModelOf(const Subject& subject) const {
-  const std::vector<v1::Model>& models = session_.server().models;
+  const std::vector<v1::Model>& models = connection_.server().models;
   const auto found = std::ranges::find(models, subject.model, &v1::Model::name);
   return found == models.end() ? nullptr : &*found;
 }
@@ -64,7 +64,7 @@ const v1::Model* Thumbnails::ModelOf(const Subject& subject) const {
 QString Thumbnails::CachePath(const Subject& subject) const {
   const v1::Model* model = ModelOf(subject);
   // Unlike its bytes, a message's text lists maps in order.
-  const std::string identity = session_.server().info.version() + '\n' + subject.preset + '\n' +
+  const std::string identity = connection_.server().info.version() + '\n' + subject.preset + '\n' +
                                (model != nullptr ? model->DebugString() : "");
   const QByteArray hash =
       QCryptographicHash::hash(QByteArray::fromStdString(identity), QCryptographicHash::Sha256);
@@ -88,7 +88,7 @@ void Thumbnails::DrawNext() {
   };
   const auto draw = [self, proceed, second_try, abandon = abandon_, subject = drawing_,
                      model = *ModelOf(drawing_),
-                     path = CachePath(drawing_)](const client::Remote& remote) -> Session::Then {
+                     path = CachePath(drawing_)](const client::Remote& remote) -> Then {
     v1::View view;
     view.set_width(kSize.width());
     view.set_height(kSize.height());
@@ -104,7 +104,7 @@ void Thumbnails::DrawNext() {
     if (*abandon) return proceed;
     const bool typical = calls::Preview(remote, model, subject.preset, view,
                                         second_try ? kSecondPatience : kFirstPatience, develop);
-    if (typical) Store(path, latest);
+    if (typical) StoreInCache(path, latest);
     if (typical || second_try || *abandon) return proceed;
     return [self, proceed, subject] {
       if (!self) return;
@@ -114,7 +114,7 @@ void Thumbnails::DrawNext() {
     };
   };
   // A preset that the server has no room for goes without a picture.
-  session_.Run(Lane::kIdle, draw, [proceed](const Failure& /*failure*/) { proceed(); });
+  connection_.Run(Lane::kIdle, draw, [proceed](const Failure& /*failure*/) { proceed(); });
 }
 
 }  // namespace throng::viewer

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
 
 namespace throng::viewer {
 
@@ -30,7 +30,7 @@ class Thumbnails : public QObject {
   static constexpr QSize kSize{448, 252};
 
   // Work stops with this object.
-  Thumbnails(Session& session, Show show, QObject* parent);
+  Thumbnails(ServerConnection& connection, Show show, QObject* parent);
   ~Thumbnails() override;
 
   // Shows the cached ones at once, and draws the others in this order, in place of earlier wishes.
@@ -41,7 +41,7 @@ class Thumbnails : public QObject {
   QString CachePath(const Subject& subject) const;
   void DrawNext();
 
-  Session& session_;
+  ServerConnection& connection_;
   const Show show_;
   std::deque<Subject> waiting_;
   // Null while nothing is being drawn. Setting it stops that.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/link/types.h"
+#include "client/viewer/logic/opening.h"
 #include "throng/v1/model.pb.h"
 #include "throng/v1/scene.pb.h"
 

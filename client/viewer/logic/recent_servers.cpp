@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kKey = "servers";
 constexpr int kMostKept = 8;
 
-void Store(const std::vector<Destination>& servers) {
+void StoreServers(const std::vector<Destination>& servers) {
   QSettings settings;
   settings.remove(kKey);
   settings.beginWriteArray(kKey);
@@ -48,9 +48,9 @@ void RememberServer(const Destination& server) {
   if (server.is_private()) return;
   std::vector<Destination> servers = Without(server.address);
   servers.insert(servers.begin(), server);
-  Store(servers);
+  StoreServers(servers);
 }
 
-void ForgetServer(const std::string& address) { Store(Without(address)); }
+void ForgetServer(const std::string& address) { StoreServers(Without(address)); }
 
 }  // namespace throng::viewer

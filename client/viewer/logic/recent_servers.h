@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "client/viewer/link/types.h"
+#include "client/viewer/logic/destination.h"
 
 // The servers that were reached lately, newest first, as kept in the user's settings. Tokens are
 // never kept there.

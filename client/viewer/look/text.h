@@ -4,8 +4,6 @@
 #include <optional>
 #include <string>
 
-class QLabel;
-
 namespace throng::viewer {
 
 // "sensor_angle" becomes "Sensor angle".
@@ -19,13 +17,7 @@ QString FormatNumber(double value, int digits = 6);
 // Reads a finite number, with commas only where FormatNumber would put them.
 std::optional<double> ParseNumber(const QString& text);
 
-// Qt takes a tooltip or label that looks like HTML for HTML. These two show any text as it is.
+// Qt takes a tooltip that looks like HTML for HTML. This one shows any text as it is.
 QString PlainTooltip(const QString& text);
-// The style sheet knows the roles "title", "heading", "key", "dim", "good", "warning" and "alarm".
-QLabel* PlainLabel(const QString& text = {}, const char* role = "");
-// A plain label that wraps.
-QLabel* Paragraph(const QString& text, const char* role);
-// One dim line of plain text that gives way, with an ellipsis, when room is short.
-QLabel* ElidedLabel(const QString& name);
 
 }  // namespace throng::viewer

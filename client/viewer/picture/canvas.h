@@ -10,13 +10,16 @@
 #include <utility>
 #include <vector>
 
-#include "client/viewer/link/types.h"
 #include "client/viewer/picture/viewport.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
 class QGridLayout;
 class QPainter;
+
+namespace throng::client {
+struct Picture;
+}
 
 namespace throng::viewer {
 

@@ -9,11 +9,10 @@
 #include <memory>
 #include <string>
 
-#include "client/viewer/link/types.h"
-
 namespace throng::client {
+struct Picture;
 class VideoWriter;
-}
+}  // namespace throng::client
 
 namespace throng::viewer {
 

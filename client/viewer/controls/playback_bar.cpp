@@ -1,4 +1,4 @@
-#include "client/viewer/controls/transport_bar.h"
+#include "client/viewer/controls/playback_bar.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -20,18 +20,17 @@ constexpr int kSeedLimit = 1'000'000;
 
 }  // namespace
 
-TransportBar::TransportBar(Session& session, Menus& menus) {
+PlaybackBar::PlaybackBar(ShownSimulation& shown, Menus& menus) {
   const auto add = [&](const char* title, const char* key, std::function<void()> run) {
     return menus.Add({Menu::kSimulation, title, {QKeySequence(key)}, Need::kSteering},
                      std::move(run));
   };
-  QAction* play = add("Play or Pause", "Space", [this, &session] {
-    advancing_ ? session.Pause() : session.Play(PickedRate());
-  });
-  QAction* step = add("Step", "S", [&session] { session.Step(); });
-  QAction* reset = add("Reset", "R", [&session] { session.Reset(); });
+  QAction* play = add("Play or Pause", "Space",
+                      [this, &shown] { advancing_ ? shown.Pause() : shown.Play(PickedRate()); });
+  QAction* step = add("Step", "S", [&shown] { shown.Step(); });
+  QAction* reset = add("Reset", "R", [&shown] { shown.Reset(); });
   add("Reset with a New Seed", "Shift+R",
-      [&session] { session.Reset(QRandomGenerator::global()->bounded(1, kSeedLimit)); });
+      [&shown] { shown.Reset(QRandomGenerator::global()->bounded(1, kSeedLimit)); });
 
   QBoxLayout* row = Row(this);
   play_ = AddButton(*row, theme::Symbol::kPlay, "Play", "Play or pause", play);
@@ -43,14 +42,14 @@ TransportBar::TransportBar(Session& session, Menus& menus) {
   rate_->setToolTip("The rate to aim for while playing");
   rate_->setEnabled(false);
   connect(play, &QAction::enabledChanged, rate_, &QWidget::setEnabled);
-  rate_->OnPick([this, &session](const std::string& /*name*/) {
-    if (playing_) session.Play(PickedRate());
+  rate_->OnPick([this, &shown](const std::string& /*name*/) {
+    if (playing_) shown.Play(PickedRate());
   });
   row->addWidget(rate_);
-  session.Subscribe(this);
+  shown.Subscribe(this);
 }
 
-void TransportBar::OnSimulation(const v1::Simulation& simulation) {
+void PlaybackBar::OnSimulation(const v1::Simulation& simulation) {
   const bool playing = simulation.state() == v1::Simulation::STATE_PLAYING;
   const bool advancing = playing || simulation.state() == v1::Simulation::STATE_STEPPING;
   if (std::exchange(advancing_, advancing) != advancing) {
@@ -62,7 +61,7 @@ void TransportBar::OnSimulation(const v1::Simulation& simulation) {
   }
 }
 
-void TransportBar::OfferRates(double present) {
+void PlaybackBar::OfferRates(double present) {
   const auto name = [](double rate) { return QString::number(rate, 'g', 17).toStdString(); };
   rate_->clear();
   for (const double rate : std::set<double>{1, 5, 15, 30, 60, 120, 240, 1000, present}) {
@@ -73,6 +72,6 @@ void TransportBar::OfferRates(double present) {
   rate_->Select(name(present));
 }
 
-double TransportBar::PickedRate() const { return rate_->currentData().toDouble(); }
+double PlaybackBar::PickedRate() const { return rate_->currentData().toDouble(); }
 
 }  // namespace throng::viewer

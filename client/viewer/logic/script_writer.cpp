@@ -1,4 +1,4 @@
-#include "client/viewer/logic/scripts.h"
+#include "client/viewer/logic/script_writer.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,4 +1,4 @@
-#include "client/viewer/look/parts.h"
+#include "client/viewer/look/common_widgets.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -10,7 +10,7 @@
 #include <QToolButton>
 #include <utility>
 
-#include "client/viewer/look/text.h"
+#include "client/viewer/look/labels.h"
 
 namespace throng::viewer {
 

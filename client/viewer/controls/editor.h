@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QLineEdit>
 #include <QWidget>
 #include <functional>
 
@@ -27,29 +26,6 @@ class Editor : public QWidget {
   virtual void Show(const Value& value) = 0;
   // Marks it with the colour of its species, where it has a part to colour.
   virtual void SetTint(QColor /*tint*/) {}
-};
-
-// Makes the editor that suits the parameter's type.
-Editor* MakeEditor(const Editor::Setup& setup);
-
-// A text field that commits on Enter or on losing focus, and reverts on Escape.
-class Entry : public QLineEdit {
- public:
-  static constexpr int kWidth = 100;
-
-  // The unit is shown after the text.
-  Entry(const QString& name, const QString& unit, std::function<void(const QString&)> on_commit);
-
-  // While the user is typing, it only changes what Escape reverts to.
-  void Show(const QString& text);
-
- protected:
-  void keyPressEvent(QKeyEvent* event) override;
-  void paintEvent(QPaintEvent* event) override;
-
- private:
-  QString unit_;
-  QString shown_;
 };
 
 }  // namespace throng::viewer

@@ -1,4 +1,4 @@
-#include "client/viewer/link/feed.h"
+#include "client/viewer/link/simulation_stream.h"
 
 #include <utility>
 
@@ -6,17 +6,18 @@
 
 namespace throng::viewer {
 
-Feed::Feed(const client::Connection& connection, const std::string& simulation,
-           const v1::View& view, Handlers handlers)
+SimulationStream::SimulationStream(const client::Connection& connection,
+                                   const std::string& simulation, const v1::View& view,
+                                   Handlers handlers)
     : handlers_(std::move(handlers)), stream_(connection, simulation, view, Forwarders()) {}
 
-void Feed::SetView(const v1::View& view) {
+void SimulationStream::SetView(const v1::View& view) {
   v1::WatchRequest request;
   *request.mutable_view() = view;
   stream_.Send(std::move(request));
 }
 
-void Feed::Send(const v1::Command& command) {
+void SimulationStream::Send(const v1::Command& command) {
   v1::WatchRequest request;
   request.set_command_id(++command_id_);
   *request.mutable_command() = command;
@@ -24,7 +25,7 @@ void Feed::Send(const v1::Command& command) {
   stream_.Send(std::move(request));
 }
 
-client::WatchStream::Handlers Feed::Forwarders() {
+client::WatchStream::Handlers SimulationStream::Forwarders() {
   const auto on_response = [this](const v1::WatchResponse& response) {
     Post(inbox_, [this, response] { Receive(response); });
   };
@@ -47,7 +48,7 @@ client::WatchStream::Handlers Feed::Forwarders() {
           .on_end = on_end};
 }
 
-void Feed::Receive(const v1::WatchResponse& response) {
+void SimulationStream::Receive(const v1::WatchResponse& response) {
   if (response.has_simulation()) {
     simulation_ = response.simulation();
     edits_.SettleThrough(response.last_command_id());

@@ -13,7 +13,7 @@ namespace throng::viewer {
 
 // One simulation's stream, brought to the interface thread. Destroying it drops its undelivered
 // news as well.
-class Feed {
+class SimulationStream {
  public:
   struct Handlers {
     // With the edits that are still on their way. After an outage, it says that the stream is back.
@@ -22,12 +22,12 @@ class Feed {
     std::function<void(const v1::StatsRow&)> on_stats;
     std::function<void(const std::string& reason)> on_refused;
     std::function<void(const std::string& reason)> on_outage;
-    // Only this one may destroy the feed.
+    // Only this one may destroy the stream.
     std::function<void(bool simulation_gone, const std::string& reason)> on_end;
   };
 
-  Feed(const client::Connection& connection, const std::string& simulation, const v1::View& view,
-       Handlers handlers);
+  SimulationStream(const client::Connection& connection, const std::string& simulation,
+                   const v1::View& view, Handlers handlers);
 
   void SetView(const v1::View& view);
   void Send(const v1::Command& command);

@@ -1,6 +1,4 @@
 // Lays the graph of the network that joins the food over the picture, with its measures.
-#include "client/lib/calls/measure_network.h"
-
 #include <QAction>
 #include <QPainter>
 #include <QPolygonF>
@@ -8,6 +6,7 @@
 #include <chrono>
 #include <string>
 
+#include "client/lib/calls/measure_network.h"
 #include "client/lib/files/format_check.h"
 #include "client/lib/files/output_file.h"
 #include "client/lib/files/paths.h"
@@ -46,7 +45,7 @@ void WriteNetwork(const client::Remote& remote, const std::string& name, const s
   file.Commit();
 }
 
-class NetworkOverlay : public Feature {
+class NetworkOverlay : public Feature, private SimulationListener {
  public:
   explicit NetworkOverlay(const Workbench& bench)
       : Feature(bench),
@@ -60,6 +59,7 @@ class NetworkOverlay : public Feature {
     rest_.setSingleShot(true);
     rest_.setInterval(kMeasureRest);
     connect(&rest_, &QTimer::timeout, this, [this] { Refresh(); });
+    bench.shown.Subscribe(this);
   }
 
  private:
@@ -70,7 +70,7 @@ class NetworkOverlay : public Feature {
   }
 
   void OnStatus() override {
-    if (!bench_.session.live() && !card_->isHidden()) Restart();
+    if (!bench_.shown.live() && !card_->isHidden()) Restart();
   }
 
   void OnPicture(const std::shared_ptr<const client::Picture>& /*picture*/) override {
@@ -90,19 +90,18 @@ class NetworkOverlay : public Feature {
   }
 
   void Refresh() {
-    const Session& session = bench_.session;
-    if (!toggle_->isChecked() || !session.live() || !session.model().has_network()) return;
+    const ShownSimulation& shown = bench_.shown;
+    if (!toggle_->isChecked() || !shown.live() || !shown.model().has_network()) return;
     if (!outdated_ || asking_ || rest_.isActive()) return;
     asking_ = true;
     outdated_ = false;
-    const auto request = client::Named<v1::MeasureNetworkRequest>(session.simulation().name());
-    const auto ask = [this, request,
-                      question = question_](const client::Remote& remote) -> Session::Then {
+    const auto request = client::Named<v1::MeasureNetworkRequest>(shown.simulation().name());
+    const auto ask = [this, request, question = question_](const client::Remote& remote) -> Then {
       return [this, question, answer = client::MeasureNetwork(remote, request)] {
         if (question == question_) Show(answer.network());
       };
     };
-    bench_.session.Run(Lane::kQuery, ask, [this, question = question_](const Failure& failure) {
+    bench_.connection.Run(Lane::kQuery, ask, [this, question = question_](const Failure& failure) {
       if (question != question_) return;
       Show({});
       card_->SetRow("Food", "none to measure", Sentence(failure.reason));
@@ -173,11 +172,11 @@ class NetworkOverlay : public Feature {
   }
 
   void Export() {
-    const std::string name = bench_.session.simulation().name();
+    const std::string name = bench_.shown.simulation().name();
     AskFileToSave(bench_.window, "Export Network", {"Pictures (*.svg)", "Graphs (*.graphml)"},
                   QString::fromStdString(name), [this, name](const QString& chosen) {
                     const std::string path = chosen.toStdString();
-                    bench_.session.Save(path, [=](const client::Remote& remote) {
+                    bench_.connection.Save(path, [=](const client::Remote& remote) {
                       WriteNetwork(remote, name, path);
                     });
                   });
@@ -196,6 +195,6 @@ class NetworkOverlay : public Feature {
 
 }  // namespace
 
-void AddNetwork(const Workbench& bench) { new NetworkOverlay(bench); }
+void AddNetworkOverlay(const Workbench& bench) { new NetworkOverlay(bench); }
 
 }  // namespace throng::viewer

@@ -1,5 +1,4 @@
-// The session's link to its server: connecting, jobs, and noticing that it has gone.
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/server_connection.h"
 
 #include <QFileInfo>
 #include <algorithm>
@@ -8,7 +7,6 @@
 
 #include "client/lib/remote.h"
 #include "client/viewer/link/calls.h"
-#include "client/viewer/link/feed.h"
 #include "client/viewer/link/link.h"
 #include "client/viewer/link/post.h"
 
@@ -25,32 +23,27 @@ constexpr int kMostPorters = 16;
 
 }  // namespace
 
-Session::Session() {
+ServerConnection::ServerConnection() {
   porters_.setMaxThreadCount(kMostPorters);
   QObject::connect(&poll_timer_, &QTimer::timeout, [this] { Poll(); });
   poll_timer_.start(kPollInterval);
 }
 
-Session::~Session() {
+ServerConnection::~ServerConnection() {
   dial_stop_.request_stop();
-  ParkShown();
-  feed_.reset();
   link_.reset();
   porters_.waitForDone();
 }
 
-void Session::Connect(const Destination& destination, const Opening& opening, Then connected,
-                      OnFailure failed) {
+void ServerConnection::Connect(const Destination& destination, Then connected, OnFailure failed) {
   if (!link_) SetState(State::kConnecting);
-  const auto arrive = [this, opening, connected = std::move(connected), failed](Server server) {
+  const auto arrive = [this, connected = std::move(connected)](Server server) {
     server_ = std::move(server);
-    own_.clear();
-    simulation_.Clear();
-    given_up_ = false;
+    watched_.clear();
+    listeners_.Tell(&ConnectionListener::OnArrived, false);
     TakeListing({});
     SetState(State::kOnline);
-    if (connected) connected();
-    Begin(opening, opening.name.empty() ? OnFailure() : failed);
+    connected();
   };
   Dial(destination, arrive, [this, failed](const Failure& failure) {
     if (!link_) SetState(State::kOffline);
@@ -58,14 +51,14 @@ void Session::Connect(const Destination& destination, const Opening& opening, Th
   });
 }
 
-void Session::CancelConnect() {
+void ServerConnection::CancelConnect() {
   dial_stop_.request_stop();
   dialling_ = false;
   if (!link_) SetState(State::kOffline);
 }
 
-void Session::Dial(const Destination& destination, std::function<void(Server)> connected,
-                   OnFailure failed) {
+void ServerConnection::Dial(const Destination& destination, std::function<void(Server)> connected,
+                            OnFailure failed) {
   std::exchange(dial_stop_, {}).request_stop();
   dialling_ = true;
   const std::stop_token stop = dial_stop_.get_token();
@@ -75,8 +68,7 @@ void Session::Dial(const Destination& destination, std::function<void(Server)> c
       Discard(std::move(link));
       return;
     }
-    ParkShown();
-    feed_.reset();
+    listeners_.Tell(&ConnectionListener::OnLeaving);
     Discard(std::exchange(link_, std::move(link)));
     ++link_number_;
     poll_age_.invalidate();
@@ -99,12 +91,12 @@ void Session::Dial(const Destination& destination, std::function<void(Server)> c
   });
 }
 
-void Session::Discard(std::shared_ptr<Link> link) {
+void ServerConnection::Discard(std::shared_ptr<Link> link) {
   if (link) porters_.start([link = std::move(link)]() mutable { link.reset(); });
 }
 
-void Session::Run(Lane lane, Job job, OnFailure failed) {
-  if (!failed) failed = std::bind_front(&Session::Refuse, this);
+void ServerConnection::Run(Lane lane, Job job, OnFailure failed) {
+  if (!failed) failed = std::bind_front(&ServerConnection::Refuse, this);
   if (!link_) {
     failed({.reason = "there is no connection to a server"});
     return;
@@ -128,12 +120,12 @@ void Session::Run(Lane lane, Job job, OnFailure failed) {
   });
 }
 
-void Session::RunAs(const std::string& activity, Job job, OnFailure failed) {
+void ServerConnection::RunAs(const std::string& activity, Job job, OnFailure failed) {
   const auto finish = [this, entry = activities_.insert(activities_.end(), activity)] {
     activities_.erase(entry);
-    Tell(&Listener::OnStatus);
+    listeners_.Tell(&ConnectionListener::OnConnectionStatus);
   };
-  Tell(&Listener::OnStatus);
+  listeners_.Tell(&ConnectionListener::OnConnectionStatus);
   const auto run = [finish, job = std::move(job)](const client::Remote& remote) -> Then {
     return [finish, then = job(remote)] {
       finish();
@@ -146,28 +138,36 @@ void Session::RunAs(const std::string& activity, Job job, OnFailure failed) {
   });
 }
 
-void Session::Save(const std::string& path, std::function<void(const client::Remote&)> write) {
+void ServerConnection::Save(const std::string& path,
+                            std::function<void(const client::Remote&)> write) {
   const std::string file = QFileInfo(QString::fromStdString(path)).fileName().toStdString();
   const auto save = [this, file, write = std::move(write)](const client::Remote& remote) -> Then {
     write(remote);
     return [this, file] {
       --saves_;
-      Tell(&Listener::OnDone, "Saved " + file);
+      ReportDone("Saved " + file);
     };
   };
   ++saves_;
   RunAs("Saving " + file, save, [this, file](const Failure& failure) {
     --saves_;
-    Tell(&Listener::OnRefused, file + " was not saved: " + failure.reason);
+    ReportRefusal(file + " was not saved: " + failure.reason);
   });
 }
 
-// Keeps the list of simulations fresh, and finds out whether the server is there.
-void Session::Poll() {
+void ServerConnection::ReportRefusal(const std::string& reason) {
+  listeners_.Tell(&ConnectionListener::OnRefused, reason);
+}
+
+void ServerConnection::ReportDone(const std::string& message) {
+  listeners_.Tell(&ConnectionListener::OnDone, message);
+}
+
+void ServerConnection::Poll() {
   if (!link_ || recovering_) return;
   if (poll_age_.isValid()) {
     if (state_ == State::kOnline && poll_age_.hasExpired(kStallMilliseconds)) {
-      SetState(State::kStalled, trouble_);
+      SetState(State::kStalled);
     }
     return;
   }
@@ -176,7 +176,7 @@ void Session::Poll() {
     if (lost) calls::AwaitServer(remote);
     return [this, listing = calls::List(remote)] {
       poll_age_.invalidate();
-      if (state_ == State::kStalled) SetState(State::kOnline, trouble_);
+      if (state_ == State::kStalled) SetState(State::kOnline);
       TakeListing(listing);
     };
   };
@@ -184,13 +184,57 @@ void Session::Poll() {
     if (number != link_number_) return;
     poll_age_.invalidate();
     // A stream that is still open reports its own outage.
-    if (live()) return;
-    SetState(State::kReconnecting, failure.reason);
+    if (online() && !stream_.expired()) return;
+    MarkLost(failure.reason);
     RedialIfDue();
   });
 }
 
-void Session::RedialIfDue() {
+void ServerConnection::List(Then listed, OnFailure failed) {
+  const auto list = [this, listed = std::move(listed)](const client::Remote& remote) -> Then {
+    return [this, listed, listing = calls::List(remote)] {
+      TakeListing(listing);
+      listed();
+    };
+  };
+  Run(Lane::kControl, list, std::move(failed));
+}
+
+std::shared_ptr<SimulationStream> ServerConnection::Watch(const std::string& simulation,
+                                                          const v1::View& view,
+                                                          SimulationStream::Handlers handlers) {
+  auto stream = std::make_shared<SimulationStream>(link_->connection(), simulation, view,
+                                                   std::move(handlers));
+  stream_ = stream;
+  watched_ = simulation;
+  return stream;
+}
+
+void ServerConnection::Recover(std::function<Then(const client::Remote&, const Server&)> restore) {
+  if (std::exchange(recovering_, true)) return;
+  // That lane has a connection of its own.
+  Run(Lane::kBulk, [](const client::Remote& remote) -> Then {
+    calls::AwaitServer(remote);
+    return {};
+  });
+  const auto recover = [this, destination = server_.destination,
+                        restore = std::move(restore)](const client::Remote& remote) -> Then {
+    const Server server = calls::Greet(remote, destination);
+    return [this, server, then = restore(remote, server)] {
+      recovering_ = false;
+      server_ = server;
+      if (then) then();
+      listeners_.Tell(&ConnectionListener::OnConnectionStatus);
+    };
+  };
+  Run(Lane::kControl, recover, [this, number = link_number_](const Failure& failure) {
+    if (number != link_number_) return;
+    recovering_ = false;
+    if (stream_.expired()) MarkLost(failure.reason);
+  });
+}
+
+void ServerConnection::RedialIfDue() {
   if (dialling_ || !link_->IsBeyondRepair()) return;
   if (!redial_age_.isValid() || redial_age_.hasExpired(kForgiveMilliseconds)) redials_ = 0;
   const int pause = kFirstRedialMilliseconds << std::min(redials_, kMostDoublings);
@@ -198,18 +242,27 @@ void Session::RedialIfDue() {
   ++redials_;
   redial_age_.start();
   Dial(
-      server_.destination, [this](const Server& /*server*/) { Recover(); },
-      [this](const Failure& failure) { SetState(State::kReconnecting, failure.reason); });
+      server_.destination,
+      [this](const Server& /*server*/) { listeners_.Tell(&ConnectionListener::OnArrived, true); },
+      [this](const Failure& failure) { MarkLost(failure.reason); });
 }
 
-void Session::SetState(State state, const std::string& trouble) {
+void ServerConnection::TakeListing(std::vector<v1::Simulation> listing) {
+  std::erase_if(listing, [&](const v1::Simulation& simulation) {
+    return simulation.name().starts_with(calls::kThumbnailPrefix) && simulation.name() != watched_;
+  });
+  listing_ = std::move(listing);
+  listeners_.Tell(&ConnectionListener::OnListing, listing_);
+}
+
+void ServerConnection::SetState(State state, const std::string& outage) {
   state_ = state;
-  trouble_ = trouble;
-  Tell(&Listener::OnStatus);
+  outage_ = outage;
+  listeners_.Tell(&ConnectionListener::OnConnectionStatus);
 }
 
-void Session::Refuse(const Failure& failure) {
-  if (failure.kind != Failure::Kind::kCutShort) Tell(&Listener::OnRefused, failure.reason);
+void ServerConnection::Refuse(const Failure& failure) {
+  if (failure.kind != Failure::Kind::kCutShort) ReportRefusal(failure.reason);
 }
 
 }  // namespace throng::viewer

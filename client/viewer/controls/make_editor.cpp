@@ -1,9 +1,8 @@
-#include "client/viewer/controls/editors.h"
+#include "client/viewer/controls/make_editor.h"
 
 #include <QAbstractButton>
 #include <QBoxLayout>
 #include <QColorDialog>
-#include <QKeyEvent>
 #include <QLabel>
 #include <QPainter>
 #include <QToolButton>
@@ -12,13 +11,13 @@
 #include <vector>
 
 #include "client/viewer/controls/number_editor.h"
+#include "client/viewer/controls/text_entry.h"
+#include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 
 namespace throng::viewer {
 namespace {
-
-constexpr int kUnitPadding = 6;
 
 Value TextValue(const std::string& text) {
   Value value;
@@ -84,7 +83,8 @@ class ChoiceEditor : public Editor {
   explicit ChoiceEditor(const Setup& setup) : picker_(new theme::Picker(setup.key)) {
     for (const auto& choice : setup.parameter.choices()) picker_->Add(choice, Humanise(choice));
     picker_->setFixedHeight(theme::kRowHeight);
-    if (!setup.cell) picker_->setMinimumWidth(std::max(Entry::kWidth, picker_->sizeHint().width()));
+    if (!setup.cell)
+      picker_->setMinimumWidth(std::max(TextEntry::kWidth, picker_->sizeHint().width()));
     picker_->OnPick([on_edit = setup.on_edit](const auto& choice) { on_edit(TextValue(choice)); });
     CaptionedRow(this, setup)->addWidget(picker_);
   }
@@ -98,14 +98,14 @@ class ChoiceEditor : public Editor {
 class ColourEditor : public Editor {
  public:
   explicit ColourEditor(const Setup& setup)
-      : on_edit_(setup.on_edit), entry_(new Entry(setup.key, "", [this](const QString& text) {
+      : on_edit_(setup.on_edit), entry_(new TextEntry(setup.key, "", [this](const QString& text) {
           on_edit_(TextValue(text.toStdString()));
         })) {
     swatch_->setObjectName(setup.key);
     swatch_->setAccessibleName(setup.key);
     swatch_->setFixedSize(40, theme::kRowHeight);
     connect(swatch_, &QToolButton::clicked, this, [this] { OpenDialog(); });
-    if (!setup.cell) entry_->setFixedWidth(Entry::kWidth);
+    if (!setup.cell) entry_->setFixedWidth(TextEntry::kWidth);
     QBoxLayout* row = CaptionedRow(this, setup);
     row->addWidget(swatch_);
     row->addWidget(entry_);
@@ -134,7 +134,7 @@ class ColourEditor : public Editor {
   }
 
   std::function<void(const Value&)> on_edit_;
-  Entry* entry_;
+  TextEntry* entry_;
   QToolButton* swatch_ = new QToolButton;
   QColor colour_;
 };
@@ -201,47 +201,6 @@ Editor* MakeEditor(const Editor::Setup& setup) {
     default:
       return new NumberEditor(setup);
   }
-}
-
-Entry::Entry(const QString& name, const QString& unit,
-             std::function<void(const QString&)> on_commit)
-    : unit_(fontMetrics().elidedText(unit, Qt::ElideRight, kWidth / 2)) {
-  setObjectName(name);
-  setAccessibleName(name);
-  setAcceptDrops(false);  // A dropped file is for the window.
-  setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  setFixedHeight(theme::kRowHeight);
-  if (!unit_.isEmpty()) setTextMargins(0, 0, fontMetrics().horizontalAdvance(unit_) + 3, 0);
-  connect(this, &QLineEdit::editingFinished, this, [this, on_commit = std::move(on_commit)] {
-    if (!isModified()) return;
-    setModified(false);
-    on_commit(text().trimmed());
-    clearFocus();  // Gives the keyboard back to the window's shortcuts.
-  });
-}
-
-void Entry::Show(const QString& text) {
-  shown_ = text;
-  if (isModified() || text == this->text()) return;
-  setText(text);
-  setCursorPosition(0);  // Of a number that is too long, the start matters most.
-}
-
-void Entry::keyPressEvent(QKeyEvent* event) {
-  if (event->key() != Qt::Key_Escape) {
-    QLineEdit::keyPressEvent(event);
-    return;
-  }
-  setText(shown_);
-  clearFocus();
-}
-
-void Entry::paintEvent(QPaintEvent* event) {
-  QLineEdit::paintEvent(event);
-  QPainter painter(this);
-  painter.setPen(isEnabled() ? theme::kDim : theme::kFaint);
-  painter.drawText(rect().adjusted(0, 0, -kUnitPadding, 0), Qt::AlignRight | Qt::AlignVCenter,
-                   unit_);
 }
 
 }  // namespace throng::viewer

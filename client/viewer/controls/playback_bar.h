@@ -4,15 +4,15 @@
 #include <optional>
 
 #include "client/viewer/controls/menus.h"
-#include "client/viewer/link/session.h"
+#include "client/viewer/link/shown_simulation.h"
 #include "client/viewer/look/theme.h"
 
 namespace throng::viewer {
 
 // Play, pause, step, reset and rate.
-class TransportBar : public QWidget, private Session::Listener {
+class PlaybackBar : public QWidget, private SimulationListener {
  public:
-  TransportBar(Session& session, Menus& menus);
+  PlaybackBar(ShownSimulation& shown, Menus& menus);
 
  private:
   void OnSimulation(const v1::Simulation& simulation) override;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "client/viewer/logic/destination.h"
+#include "client/viewer/logic/opening.h"
 #include "client/viewer/logic/parameters.h"
 #include "throng/v1/camera.pb.h"
 
