@@ -75,7 +75,7 @@ def resetting_flock(client, origin, length=""):
 @contextlib.contextmanager
 def losing_the_first_answer(client, relay, monkeypatch):
     """Cuts the link once the server has done the steps."""
-    call = client._transport.call
+    call = client._connection.transport.call
 
     def cutting(request, response):
         if getattr(request, "steps", 0) and relay.cuts == cuts:
@@ -84,7 +84,7 @@ def losing_the_first_answer(client, relay, monkeypatch):
 
     cuts = relay.cuts
     with monkeypatch.context() as patch:
-        patch.setattr(client._transport, "call", cutting)
+        patch.setattr(client._connection.transport, "call", cutting)
         yield
     assert relay.cuts == cuts + 1
 
@@ -200,7 +200,7 @@ def test_attaching_before_the_lease_runs_out_takes_it_over(client, relay):
             try:
                 wait_until(lambda: run.done() or flock.status().step > start)
                 relay.down = True
-                wait_until(lambda: run.done() or heir._leases.lapses(flock.name))
+                wait_until(lambda: run.done() or heir._connection.leases.lapses(flock.name))
                 lapse = flock.status().step
                 wait_until(lambda: run.done() or flock.status().step > lapse)
                 assert not run.done(), run.exception()
@@ -243,7 +243,7 @@ def test_a_link_lost_for_good_leaves_the_rows_so_far(relay, twin, monkeypatch):
 def test_a_simulation_that_was_reset_meanwhile_is_not_stepped_on(
     client, relay, remote, monkeypatch
 ):
-    link = remote._client._link
+    link = remote._link
     wait = link.await_server
 
     def reset_and_wait(loss):

@@ -12,6 +12,7 @@ from PIL import Image
 from support import ENDLESS, children_of, read_csv, run, script, wait_until
 
 import throng
+from throng.renderer import Renderer
 from throng.sweeps.tasks import Experiment
 
 SIZE = (32, 32)
@@ -32,17 +33,17 @@ def count_frames(name):
 
 
 @pytest.fixture
-def interrupt_at(monkeypatch):
+def interrupt_at(flock, monkeypatch):
     """Makes Ctrl-C strike as the picture of a step is asked for."""
-    render = throng.Simulation._render
+    render = Renderer.render
 
     def arrange(step):
-        def interrupted(simulation, *arguments):
-            if simulation.status().step == step:
+        def interrupted(*arguments):
+            if flock.status().step == step:
                 raise KeyboardInterrupt
-            return render(simulation, *arguments)
+            return render(*arguments)
 
-        monkeypatch.setattr(throng.Simulation, "_render", interrupted)
+        monkeypatch.setattr(Renderer, "render", interrupted)
 
     return arrange
 
@@ -130,8 +131,9 @@ def strike(owner, method, condition):
     setattr(owner, method, struck)
 """
     film = f"""
-strike(throng.Simulation, "_render", lambda flock, *_: flock.status().step == 3)
-throng.connect({client.address!r}).create("vicsek").save_video("a.webp", 9, size={SIZE})
+flock = throng.connect({client.address!r}).create("vicsek")
+strike(throng.renderer.Renderer, "render", lambda *_: flock.status().step == 3)
+flock.save_video("a.webp", 9, size={SIZE})
 """
     sweep = f"""
 strike(tasks.Experiment, "perform", lambda _, client, run: run.index == 2)
@@ -221,18 +223,18 @@ def public_umask():
 def test_drafts_and_partial_files_are_as_private_as_finished_ones(
     flock, monkeypatch, film, earlier_partials
 ):
-    first, render, drafts = film.replace("%d", "0"), throng.Simulation._render, {}
+    first, render, drafts = film.replace("%d", "0"), Renderer.render, {}
     make_private("a.throng", first)
     for name in ("a.throng", first) if earlier_partials else ():
         Path(name.replace(".", ".partial.")).touch()
 
-    def interrupted(simulation, *arguments):
-        if simulation.status().step == 3:
+    def interrupted(*arguments):
+        if flock.status().step == 3:
             drafts.update({name: mode for name, mode in modes().items() if name.startswith(".")})
             raise KeyboardInterrupt
-        return render(simulation, *arguments)
+        return render(*arguments)
 
-    monkeypatch.setattr(throng.Simulation, "_render", interrupted)
+    monkeypatch.setattr(Renderer, "render", interrupted)
     with pytest.raises(KeyboardInterrupt), flock.checkpointing("a.throng"):
         flock.save_video(film, ENDLESS, size=SIZE)
     assert {"a.partial.throng", first.replace(".", ".partial.")} < modes().keys()
@@ -270,13 +272,13 @@ def test_what_can_be_refused_is_refused_before_the_first_step(flock):
 
 
 def test_a_film_that_cannot_take_its_name_is_kept_and_so_is_the_checkpoint(flock, monkeypatch):
-    render = throng.Simulation._render
+    render = Renderer.render
 
     def block_the_name(*arguments):
         Path("a.webp").mkdir(exist_ok=True)
         return render(*arguments)
 
-    monkeypatch.setattr(throng.Simulation, "_render", block_the_name)
+    monkeypatch.setattr(Renderer, "render", block_the_name)
     with pytest.raises(IsADirectoryError), flock.checkpointing("a.throng"):
         flock.save_video("a.webp", 2, size=SIZE)
     assert names() == ["a.partial.throng", "a.partial.webp", "a.webp"]

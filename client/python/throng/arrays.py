@@ -10,8 +10,8 @@ import numpy.typing as npt
 
 from throng.errors import InvalidInputError
 from throng.names import unknown_name
-from throng.pace import slices
 from throng.transport import Transport
+from throng.upload_pace import slices
 from throng.v1 import model_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 

@@ -1,32 +1,30 @@
-"""A connection to a server."""
+"""Reaches a server, and creates or finds simulations there."""
 
 import contextlib
 import functools
 import os
-import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Self
 
 from throng import scenes, values
 from throng.arrays import AgentTable
+from throng.connection import Connection
 from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
 from throng.errors import InvalidInputError, ThrongError, warn
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
-from throng.leases import Claim, Leases
-from throng.link import PATIENCE_SECONDS, Link
+from throng.leases import Claim
+from throng.link import PATIENCE_SECONDS
 from throng.model_folder import read_model
 from throng.paths import api_path
 from throng.pictures import size_of_png
 from throng.private_server import PrivateServer
-from throng.reading import Moment, ReadingOptions
+from throng.reading_options import Moment, ReadingOptions
 from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
-from throng.stepping import Stepper
-from throng.transport import Transport
 from throng.uploads import InputFile
 from throng.v1 import model_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
@@ -66,7 +64,7 @@ def connect(
         if endpoint.ssh:
             tunnel = SshTunnel(endpoint.ssh, endpoint.target)
             resources.callback(tunnel.close)
-        return Client(endpoint, resources, tunnel, patience)
+        return Client(Connection(endpoint, resources, tunnel, patience))
 
 
 def local(*, device: str | None = None, program: PathLike | None = None) -> "Client":
@@ -79,7 +77,7 @@ def local(*, device: str | None = None, program: PathLike | None = None) -> "Cli
     with contextlib.ExitStack() as resources:
         server = PrivateServer(program, None if device is None else str(device))
         resources.callback(server.close)
-        return Client(Endpoint(server.address, server.address), resources)
+        return Client(Connection(Endpoint(server.address, server.address), resources))
 
 
 class Client:
@@ -88,35 +86,20 @@ class Client:
     It closes with its `with` block, when nothing refers to it or its simulations, and at exit.
     """
 
-    def __init__(
-        self,
-        endpoint: Endpoint,
-        resources: contextlib.ExitStack,
-        tunnel: SshTunnel | None = None,
-        patience: float = 0,
-    ) -> None:
-        self._address = endpoint.address
-        self._transport = Transport(endpoint, tunnel.target if tunnel else None)
-        resources.callback(self._transport.close)
-        self._link = Link(self._transport, tunnel, patience)
-        self._leases = Leases(self._link)
-        resources.callback(self._leases.close)
-        self._stepper = Stepper(self._link, self._leases)
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._link = connection.link
         self._models: dict[str, model_pb2.Model] = {}
-        # A server that was never there is not waited for.
-        greeting = self._transport.call(api.GetServerInfoRequest(), api.GetServerInfoResponse)
-        self._watch_only = greeting.watch_only
-        self._close = weakref.finalize(self, _close, resources.pop_all(), os.getpid())
 
     @property
     def address(self) -> str:
         """The server's address, which the viewer and the command line take too."""
-        return self._address
+        return self._connection.address
 
     @property
     def watch_only(self) -> bool:
         """Whether the token forbids changes."""
-        return self._watch_only
+        return self._connection.watch_only
 
     def info(self) -> simulation_pb2.ServerInfo:
         """Describes the server and its device."""
@@ -247,19 +230,18 @@ class Client:
         long as it is referred to. The client does not delete it.
         """
         model, claim = self._model_of(name), None
-        if not self._watch_only:
-            claim = self._leases.share(name, LEASE_SECONDS)
-            self._link.persist(lambda: self._leases.renew(name))
-        return Simulation(self, name, model, claim=claim)
+        if not self._connection.watch_only:
+            claim = self._connection.leases.share(name, LEASE_SECONDS)
+            self._link.persist(lambda: self._connection.leases.renew(name))
+        return Simulation(self._connection, name, model, claim=claim)
 
     def delete(self, name: str) -> None:
         """Removes a simulation from the server."""
-        self._leases.forget(name)
-        self._link.call_once(api.DeleteSimulationRequest(name=name), api.DeleteSimulationResponse)
+        self._connection.delete(name)
 
     def close(self) -> None:
         """Deletes the temporary simulations, disconnects, and stops a private server."""
-        self._close()
+        self._connection.close()
 
     def __enter__(self) -> Self:
         return self
@@ -268,14 +250,14 @@ class Client:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Client of {self._address}>"
+        return f"<Client of {self._connection.address}>"
 
     def _model_of(self, simulation: str) -> model_pb2.Model:
         request = api.GetModelRequest(simulation=simulation)
         return self._link.call(request, api.GetModelResponse).model
 
     def _parse_scene(self, file: InputFile) -> scene_pb2.Scene:
-        return self._link.persist(lambda: scenes.parse_scene(self._transport, file))
+        return self._link.persist(lambda: scenes.parse_scene(self._connection.transport, file))
 
     def _start(
         self, setup: Setup, name: str = "", lease: float | None = None, *, checked: bool = False
@@ -305,9 +287,9 @@ class Client:
                 model = self._models[built_in] = self._models.get(built_in) or self.model(built_in)
             warnings = list(created.warnings)
             for upload in setup.uploads(model):
-                send = functools.partial(upload.send, self._transport, name)
+                send = functools.partial(upload.send, self._connection.transport, name)
                 warnings += self._link.persist(send).warnings
-            return Simulation(self, name, model, created=True, claim=held), warnings
+            return Simulation(self._connection, name, model, created=True, claim=held), warnings
 
     def _load(
         self, path: Path, name: str, lease: float | None, params: dict[str, Value]
@@ -326,9 +308,13 @@ class Client:
                 )
                 for data in chunks(file)
             )
-            name = self._transport.upload(requests, api.LoadSimulationResponse).simulation.name
+            name = self._connection.transport.upload(
+                requests, api.LoadSimulationResponse
+            ).simulation.name
         with self._adopting(name, seconds) as held:
-            simulation = Simulation(self, name, self._model_of(name), created=True, claim=held)
+            simulation = Simulation(
+                self._connection, name, self._model_of(name), created=True, claim=held
+            )
             if params:
                 simulation.set(params)
             return simulation
@@ -336,13 +322,13 @@ class Client:
     @contextlib.contextmanager
     def _adopting(self, name: str, lease: float) -> Iterator[Claim | None]:
         """Holds the lease of a new simulation, and deletes it unless the block completes it."""
-        self._leases.forget(name)
-        self._stepper.forget(name)
+        self._connection.leases.forget(name)
+        self._connection.stepper.forget(name)
         try:
-            yield self._leases.hold(name, lease) if lease else None
+            yield self._connection.leases.hold(name, lease) if lease else None
         except BaseException:
             with contextlib.suppress(ThrongError):
-                self._leases.discard(name)
+                self._connection.leases.discard(name)
             raise
 
 
@@ -351,9 +337,3 @@ def _lease_terms(name: str, lease: float | None) -> tuple[float, bool]:
     if lease is not None:
         return lease, False
     return (0, False) if name else (LEASE_SECONDS, True)
-
-
-def _close(resources: contextlib.ExitStack, owner: int) -> None:
-    # A forked child must leave its parent's simulations and server alone.
-    if os.getpid() == owner:
-        resources.close()

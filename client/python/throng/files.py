@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
 from throng.errors import InvalidInputError
-from throng.pace import piece_sizes
+from throng.upload_pace import piece_sizes
 
 PathLike: TypeAlias = str | os.PathLike[str]
 

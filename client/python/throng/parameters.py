@@ -1,13 +1,23 @@
 """A simulation's parameters, as attributes and as a mapping."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from throng.names import bare_name, unknown_name
+from throng.status import Status
+from throng.v1 import model_pb2
 from throng.values import Value
 
-if TYPE_CHECKING:
-    from throng.simulation import Simulation
+
+class _Owner(Protocol):
+    """What parameters need of their simulation."""
+
+    @property
+    def model(self) -> model_pb2.Model: ...
+
+    def status(self) -> Status: ...
+
+    def set(self, params: Mapping[str, Value], /) -> int: ...
 
 
 class Parameters(Mapping[str, Any]):
@@ -21,9 +31,9 @@ class Parameters(Mapping[str, Any]):
     """
 
     __slots__ = ("_simulation",)
-    _simulation: "Simulation"
+    _simulation: _Owner
 
-    def __init__(self, simulation: "Simulation") -> None:
+    def __init__(self, simulation: _Owner) -> None:
         object.__setattr__(self, "_simulation", simulation)
 
     def __getitem__(self, key: str) -> Any:

@@ -1,10 +1,8 @@
 """A handle on one simulation."""
 
 import contextlib
-import itertools
 import os
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -13,6 +11,7 @@ from google.protobuf.message import Message
 
 from throng import arrays, optional, pictures, saving, scenes, stats_feed
 from throng.arrays import AgentTable, Array
+from throng.connection import Connection
 from throng.errors import InvalidInputError, warn
 from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.leases import Claim
@@ -20,20 +19,19 @@ from throng.measurement import Measurement, Rows
 from throng.model_folder import read_model
 from throng.parameters import Parameters
 from throng.pictures import Picture, Size, make_view
-from throng.progress import progress_bar
-from throng.reading import Moment, ReadingOptions, checked_columns
+from throng.reading_options import Moment, ReadingOptions, checked_columns
+from throng.renderer import Renderer
 from throng.status import Profile, Status, decode_profile, decode_status, explain_divergence
+from throng.stepping import strides
 from throng.transport import Response
-from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2, view_pb2
+from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
 from throng.values import Value, decode_stats, encode_all, whole_number
-from throng.video import Video, write_video
+from throng.video import Video
 
 if TYPE_CHECKING:
     import pandas
-
-    from throng.client import Client
 
 
 class Simulation:
@@ -48,27 +46,29 @@ class Simulation:
     __slots__ = (
         "__weakref__",
         "_claim",
-        "_client",
+        "_connection",
         "_created",
         "_film_size",
         "_link",
         "_model",
         "_name",
+        "_renderer",
         "_transport",
     )
 
     def __init__(
         self,
-        client: "Client",
+        connection: Connection,
         name: str,
         model: model_pb2.Model,
         *,
         created: bool = False,
         claim: Claim | None = None,
     ) -> None:
-        self._client = client
-        self._link = client._link
-        self._transport = client._transport
+        self._connection = connection
+        self._link = connection.link
+        self._transport = connection.transport
+        self._renderer = Renderer(connection, name, claim)
         self._name = name
         self._model = model
         self._created = created
@@ -100,17 +100,17 @@ class Simulation:
 
     def delete(self) -> None:
         """Removes it from the server."""
-        self._client.delete(self._name)
+        self._connection.delete(self._name)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._created:
-            self._client._leases.discard(self._name)
+            self._connection.leases.discard(self._name)
 
     def __repr__(self) -> str:
-        return f"<Simulation {self._name!r} of {self._model.name} on {self._client.address}>"
+        return f"<Simulation {self._name!r} of {self._model.name} on {self._connection.address}>"
 
     # Changing it
 
@@ -188,23 +188,23 @@ class Simulation:
         """Lets it advance until paused, at `rate` steps a second. 0 is flat out."""
         request = api.PlayRequest(name=self._name, rate=rate)
         step = self._change(request, api.PlayResponse).simulation.step
-        self._client._leases.note_playing(self._name, True)
+        self._connection.leases.note_playing(self._name, True)
         return step
 
     def pause(self) -> int:
         """Stops it. Any client's `step` in progress raises AbortedError."""
         request = api.PauseRequest(name=self._name)
-        self._client._leases.note_playing(self._name, False)
+        self._connection.leases.note_playing(self._name, False)
         step = self._change(request, api.PauseResponse).simulation.step
         # A renewal may have seen it playing meanwhile.
-        self._client._leases.note_playing(self._name, False)
+        self._connection.leases.note_playing(self._name, False)
         return step
 
     def profile(self, steps: int, *, size: Size | None = None) -> Profile:
         """Does some steps and times each pass. With a size, it also times one picture."""
         view = None if size is None else make_view(size, None)
         request = api.ProfileRequest(name=self._name, steps=whole_number("steps", steps), view=view)
-        self._client._stepper.forget(self._name)
+        self._connection.stepper.forget(self._name)
         return decode_profile(self._link.call_once(request, api.ProfileResponse))
 
     # Stats
@@ -218,8 +218,8 @@ class Simulation:
 
         It stands still between rows, so the loop may change it or stop, reproducibly.
         """
-        strides = _strides(self._steps_or_rest(steps), every)
-        return (self._row(self._step(stride, stats=True)) for stride in strides)
+        legs = strides(self._steps_or_rest(steps), every)
+        return (self._row(self._step(leg, stats=True)) for leg in legs)
 
     def stats_array(self, steps: int | None = None, every: int = 1) -> Array:
         """Steps it at full speed, and returns the rows of `iter_stats` as a structured array.
@@ -301,7 +301,7 @@ class Simulation:
             setup.table_inputs(), setup.scene.reading
         )
         [upload] = setup.uploads(self._model)
-        self._client._stepper.forget(self._name)
+        self._connection.stepper.forget(self._name)
         response = self._link.persist(lambda: upload.send(self._transport, self._name))
         for warning in response.warnings:
             warn(warning)
@@ -345,11 +345,11 @@ class Simulation:
 
     def picture(self, size: Size | None = None, camera: Camera | None = None) -> Picture:
         """Draws it. By default the picture has about a million pixels, and the scene's camera."""
-        return self._render(make_view(size, camera), pictures.PNG)
+        return self._renderer.render(make_view(size, camera), pictures.PNG)
 
     def pixels(self, size: Size | None = None, camera: Camera | None = None) -> Array:
         """Draws it into an array of bytes, indexed by [y, x, channel]: red, green and blue."""
-        raw = self._render(make_view(size, camera), pictures.RGBA)
+        raw = self._renderer.render(make_view(size, camera), pictures.RGBA)
         return np.frombuffer(raw.data, np.uint8).reshape(raw.height, raw.width, 4)[..., :3].copy()
 
     def save_picture(
@@ -363,7 +363,9 @@ class Simulation:
         """Writes a .png, which carries its scene; or a .webp, lossless unless given a quality."""
         target = path_ending_in(path, *pictures.FORMATS)
         image_format = pictures.FORMATS[target.suffix.lower()]
-        picture = self._render(make_view(size, camera, quality), image_format, target.parent)
+        picture = self._renderer.render(
+            make_view(size, camera, quality), image_format, target.parent
+        )
         write_file(target, [picture.data])
 
     def frames(
@@ -375,9 +377,8 @@ class Simulation:
         camera: Camera | None = None,
     ) -> Iterator[Picture]:
         """Steps it, and yields a picture: now, after each `every` steps, and at the end."""
-        strides, view = _strides(self._steps_or_rest(steps), every), make_view(size, camera)
-        self._check_picture(view, pictures.PNG)
-        return (self._step_and_render(stride, view, pictures.PNG) for stride in strides)
+        legs = strides(self._steps_or_rest(steps), every)
+        return self._renderer.frames(legs, make_view(size, camera))
 
     def save_video(
         self,
@@ -403,19 +404,7 @@ class Simulation:
         size = self._film_size if size is None else size
         target, view = as_path(path), make_view(size, camera, quality)
         steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
-        count = 1 + -(-steps // every)
-
-        def draw(image_format: view_pb2.ImageFormat) -> Iterator[Picture]:
-            self._check_picture(view, image_format)
-            with progress_bar(progress, "frame", count) as advance:
-                for stride in _strides(steps, every):
-                    frame = self._step_and_render(stride, view, image_format, target.parent)
-                    # The default size follows the world's, which a reset may change.
-                    view.width, view.height = frame.width, frame.height
-                    yield frame
-                    advance()
-
-        return write_video(target, fps, count, draw)
+        return self._renderer.film(target, steps, every, view, fps, progress)
 
     # Files that `Client.create` opens
 
@@ -446,13 +435,13 @@ class Simulation:
         saving.save_scene(self._link, self._name, path, camera, history=history)
 
     def _change(self, request: Message, response: type[Response]) -> Response:
-        self._client._stepper.forget(self._name)
+        self._connection.stepper.forget(self._name)
         return self._link.call(request, response)
 
     def _measure(self, steps: int | None, every: int, convert: Callable[[Array], Rows]) -> Rows:
         steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
         self._step(0)
-        measurement = Measurement(self._client._stepper, self._name, self._model, steps, every)
+        measurement = Measurement(self._connection.stepper, self._name, self._model, steps, every)
         return measurement.collect(convert)
 
     def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
@@ -462,7 +451,7 @@ class Simulation:
     def _step(
         self, steps: int, *, stats: bool = False, hash: bool = False
     ) -> simulation_pb2.Simulation:
-        return self._client._stepper.step(self._name, steps, stats=stats, hash=hash)
+        return self._connection.stepper.step(self._name, steps, stats=stats, hash=hash)
 
     def _steps_or_rest(self, steps: int | None) -> int:
         if steps is not None:
@@ -483,34 +472,6 @@ class Simulation:
         columns = [column for field in self._model.fields for column in field.columns]
         return {"id": agent.id} | {it: agent.values[it] for it in columns if it in agent.values}
 
-    def _render(
-        self, view: view_pb2.View, image_format: view_pb2.ImageFormat, folder: Path = Path()
-    ) -> Picture:
-        return self._link.persist(
-            lambda: pictures.render(self._transport, self._name, view, image_format, folder)
-        )
-
-    def _check_picture(self, view: view_pb2.View, image_format: view_pb2.ImageFormat) -> None:
-        self._link.persist(lambda: pictures.check(self._transport, self._name, view, image_format))
-
-    def _step_and_render(
-        self,
-        steps: int,
-        view: view_pb2.View,
-        image_format: view_pb2.ImageFormat,
-        folder: Path = Path(),
-    ) -> Picture:
-        self._step(steps)
-        picture = self._render(view, image_format, folder)
-        self._client._stepper.refuse_setback(self._name, picture.step)
-        return picture
-
 
 def _seed(seed: int | None) -> int | None:
     return None if seed is None else whole_number("seed", seed)
-
-
-def _strides(steps: int, every: int) -> Iterator[int]:
-    """Returns the steps to do before each sample: none, then `every`, and lastly what is left."""
-    every = whole_number("every", every, 1)
-    return itertools.chain([0], (min(every, steps - done) for done in range(0, steps, every)))

@@ -1,7 +1,8 @@
 """Does each step exactly once, though a lost link or a lapsed lease cuts the call short."""
 
+import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from throng.errors import AbortedError, NotFoundError, UnavailableError
@@ -9,6 +10,7 @@ from throng.leases import Leases
 from throng.link import MOST_TRIES, Link
 from throng.v1 import service_pb2 as api
 from throng.v1.simulation_pb2 import Simulation
+from throng.values import whole_number
 
 # For this long, a Step's answer says where the next starts, which spares a loop half of its calls.
 _FRESH_SECONDS = 0.05
@@ -124,6 +126,12 @@ class Stepper:
                 f"the server at {self.link.transport.address} went away, "
                 f"and came back without the simulation {name!r}"
             ) from None
+
+
+def strides(steps: int, every: int) -> Iterator[int]:
+    """Returns the steps to do before each sample: none, then `every`, and lastly what is left."""
+    every = whole_number("every", every, 1)
+    return itertools.chain([0], (min(every, steps - done) for done in range(0, steps, every)))
 
 
 def _steps_between(start: Simulation, now: Simulation, most: int) -> int | None:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from throng.errors import InvalidInputError, MisreadError
 from throng.files import chunks, label, open_regular
 from throng.paths import api_path
-from throng.reading import as_keywords
+from throng.reading_options import as_keywords
 from throng.transport import Transport
 from throng.v1 import scene_pb2
 from throng.v1 import service_pb2 as api

@@ -80,7 +80,7 @@ class Experiment:
         if self.warmup:
             simulation.step(self.warmup)
         measurement = Measurement(
-            client._stepper, simulation.name, simulation.model, self.steps, self.every
+            client._connection.stepper, simulation.name, simulation.model, self.steps, self.every
         )
         end, samples = measurement.run(), measurement.rows()
         return Outcome(params, samples[1:] if self.steps else samples, end.device, end.hash)
