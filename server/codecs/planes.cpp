@@ -6,8 +6,6 @@
 #include <cmath>
 #include <new>
 
-#include "server/codecs/webp.h"
-
 namespace throng::stream {
 
 Planes PlanesOf(const engine::Picture& picture) {
@@ -19,6 +17,24 @@ Planes PlanesOf(const engine::Picture& picture) {
           .u = bytes + picture.luma_bytes(),
           .v = bytes + picture.luma_bytes() * 5 / 4,
           .owner = std::make_shared<gpu::Buffer>(picture.pixels)};
+}
+
+WebPPicture BlankPicture(std::uint32_t width, std::uint32_t height) {
+  WebPPicture picture;
+  WebPPictureInit(&picture);
+  picture.width = static_cast<int>(width);
+  picture.height = static_cast<int>(height);
+  return picture;
+}
+
+WebPPicture RowsOf(const Planes& planes, std::uint32_t first, std::uint32_t rows) {
+  WebPPicture picture = BlankPicture(planes.width, rows);
+  picture.y_stride = static_cast<int>(planes.stride);
+  picture.uv_stride = picture.y_stride / 2;
+  picture.y = planes.y + std::size_t{first} * picture.y_stride;
+  picture.u = planes.u + std::size_t{first} / 2 * picture.uv_stride;
+  picture.v = planes.v + std::size_t{first} / 2 * picture.uv_stride;
+  return picture;
 }
 
 std::uint32_t ScaledSide(std::uint32_t side, double scale) {

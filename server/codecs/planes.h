@@ -5,6 +5,8 @@
 
 #include "server/render/painter.h"
 
+struct WebPPicture;
+
 namespace throng::stream {
 
 // A picture in YUV 4:2:0. Its rows and columns are padded to even numbers. A copy shares the
@@ -22,6 +24,10 @@ struct Planes {
 
 // From a picture in PixelFormat::kYuv420.
 Planes PlanesOf(const engine::Picture& picture);
+
+WebPPicture BlankPicture(std::uint32_t width, std::uint32_t height);
+// Some rows in libwebp's terms, from an even one. It owns nothing.
+WebPPicture RowsOf(const Planes& planes, std::uint32_t first, std::uint32_t rows);
 
 // The side of a coded picture. Below scale 1 it is even.
 std::uint32_t ScaledSide(std::uint32_t side, double scale);

@@ -34,14 +34,6 @@ std::string EncodeWebp(const WebPConfig& config, WebPPicture& picture) {
   return file;
 }
 
-WebPPicture BlankPicture(std::uint32_t width, std::uint32_t height) {
-  WebPPicture picture;
-  WebPPictureInit(&picture);
-  picture.width = static_cast<int>(width);
-  picture.height = static_cast<int>(height);
-  return picture;
-}
-
 std::string EncodeRgba(const WebPConfig& config, const engine::Picture& source, std::uint32_t first,
                        std::uint32_t rows) {
   WebPPicture picture = BlankPicture(source.view.width(), rows);
@@ -112,16 +104,6 @@ std::vector<v1::Strip> PlanLosslessStrips(std::uint32_t width, std::uint32_t hei
 
 void EncodeLosslessStrip(const engine::Picture& source, v1::Strip& strip) {
   strip.set_webp(EncodeRgba(LosslessConfig(), source, strip.top(), strip.rows()));
-}
-
-WebPPicture RowsOf(const Planes& planes, std::uint32_t first, std::uint32_t rows) {
-  WebPPicture picture = BlankPicture(planes.width, rows);
-  picture.y_stride = static_cast<int>(planes.stride);
-  picture.uv_stride = picture.y_stride / 2;
-  picture.y = planes.y + std::size_t{first} * picture.y_stride;
-  picture.u = planes.u + std::size_t{first} / 2 * picture.uv_stride;
-  picture.v = planes.v + std::size_t{first} / 2 * picture.uv_stride;
-  return picture;
 }
 
 }  // namespace throng::stream

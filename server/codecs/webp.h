@@ -8,8 +8,6 @@
 #include "server/render/painter.h"
 #include "throng/v1/view.pb.h"
 
-struct WebPPicture;
-
 // Encoding takes a while, so keep it off the GPU thread. It throws if it fails.
 namespace throng::stream {
 
@@ -24,8 +22,5 @@ void EncodeStrip(const Planes& planes, std::uint32_t quality, v1::Strip& strip);
 std::vector<v1::Strip> PlanLosslessStrips(std::uint32_t width, std::uint32_t height);
 // From a picture in PixelFormat::kRgba.
 void EncodeLosslessStrip(const engine::Picture& source, v1::Strip& strip);
-
-// Some rows in libwebp's terms, from an even one. It owns nothing.
-WebPPicture RowsOf(const Planes& planes, std::uint32_t first, std::uint32_t rows);
 
 }  // namespace throng::stream

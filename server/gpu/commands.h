@@ -66,6 +66,22 @@ struct Command {
   std::optional<std::size_t> timing;
 };
 
+// A command, or a part of one.
+struct Piece {
+  struct Whole {};
+  // A run of a dispatch's groups, which are numbered row by row.
+  struct Share {
+    std::uint32_t row_length = 0;
+    std::uint64_t first = 0;
+    std::uint64_t count = 0;
+  };
+  // Runs nothing, but fetches the groups of a dispatch that takes them from a buffer.
+  struct CountGroups {};
+
+  const Command* command = nullptr;
+  std::variant<Whole, Share, CountGroups> part;
+};
+
 // Work for the device, as plain data, which one or more Submissions carry out. Each command sees
 // the results of all that ran before it.
 class CommandList {

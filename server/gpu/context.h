@@ -18,17 +18,16 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/gpu/device.h"
+#include "server/gpu/device_info.h"
 #include "server/gpu/reflection.h"
-#include "server/gpu/resources.h"
 
 namespace throng::gpu {
 
 // One block of memory, counted in Context::used_bytes while it lives.
-class Allocation {
+class MemoryBlock {
  public:
-  Allocation(Context& context, const vk::MemoryRequirements& needs, Memory kind);
-  ~Allocation();
+  MemoryBlock(Context& context, const vk::MemoryRequirements& needs, Memory kind);
+  ~MemoryBlock();
   const vk::raii::DeviceMemory& memory() const { return memory_; }
 
  private:
@@ -38,7 +37,7 @@ class Allocation {
 };
 
 struct BufferState {
-  std::unique_ptr<Allocation> allocation;
+  std::unique_ptr<MemoryBlock> block;
   vk::raii::Buffer buffer = nullptr;
   vk::raii::BufferView view = nullptr;
   Memory kind = Memory::kDevice;
@@ -47,7 +46,7 @@ struct BufferState {
 };
 
 struct ImageState {
-  std::unique_ptr<Allocation> allocation;
+  std::unique_ptr<MemoryBlock> block;
   vk::raii::Image image = nullptr;
   vk::raii::ImageView view = nullptr;
 };
@@ -64,9 +63,6 @@ struct KernelState {
 struct Recorder;
 
 struct Context {
-  Context();
-  ~Context();
-
   vk::raii::Context loader;
   vk::raii::Instance instance = nullptr;
   vk::raii::DebugUtilsMessengerEXT messenger = nullptr;
@@ -84,7 +80,7 @@ struct Context {
 
   std::mutex spares_mutex;
   std::vector<std::unique_ptr<BufferState>> spare_staging;
-  std::vector<std::unique_ptr<Recorder>> spare_recorders;
+  std::vector<std::shared_ptr<Recorder>> spare_recorders;
 
   // By name and code, so that a model that is reloaded shares the kernels that have not changed.
   std::mutex kernels_mutex;

@@ -12,7 +12,6 @@
 #include "server/base/log.h"
 #include "server/gpu/context.h"
 #include "server/gpu/device_choice.h"
-#include "server/gpu/recorder.h"
 
 namespace throng::gpu {
 namespace {
@@ -151,9 +150,6 @@ void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
 }
 
 }  // namespace
-
-Context::Context() = default;
-Context::~Context() = default;
 
 Device::Device(const DeviceOptions& options) {
   try {

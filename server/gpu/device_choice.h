@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "server/gpu/device.h"
+#include "server/gpu/device_info.h"
 
 namespace throng::gpu {
 

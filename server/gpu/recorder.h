@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/gpu/commands.h"
 #include "server/gpu/context.h"
-#include "server/gpu/submission.h"
 
 namespace throng::gpu {
 

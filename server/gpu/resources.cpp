@@ -59,9 +59,9 @@ std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Me
   state->kind = kind;
   state->capacity = bytes;
   state->buffer = context.device.createBuffer({.size = bytes, .usage = usage});
-  state->allocation =
-      std::make_unique<Allocation>(context, state->buffer.getMemoryRequirements(), kind);
-  const vk::raii::DeviceMemory& memory = state->allocation->memory();
+  state->block =
+      std::make_unique<MemoryBlock>(context, state->buffer.getMemoryRequirements(), kind);
+  const vk::raii::DeviceMemory& memory = state->block->memory();
   state->buffer.bindMemory(*memory, 0);
   if (kind != Memory::kDevice) state->mapped = static_cast<std::byte*>(memory.mapMemory(0, bytes));
   if (format != Format::kNone) {
@@ -82,9 +82,9 @@ std::unique_ptr<ImageState> NewImage(Context& context, const ImageShape& shape) 
        .mipLevels = 1,
        .arrayLayers = layers,
        .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});
-  state->allocation =
-      std::make_unique<Allocation>(context, state->image.getMemoryRequirements(), Memory::kDevice);
-  state->image.bindMemory(*state->allocation->memory(), 0);
+  state->block =
+      std::make_unique<MemoryBlock>(context, state->image.getMemoryRequirements(), Memory::kDevice);
+  state->image.bindMemory(*state->block->memory(), 0);
   state->view = context.device.createImageView(
       {.image = *state->image,
        .viewType = shape.layers == 0 ? vk::ImageViewType::e2D : vk::ImageViewType::e2DArray,
@@ -124,14 +124,14 @@ std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes
 
 }  // namespace
 
-Allocation::Allocation(Context& context, const vk::MemoryRequirements& needs, Memory kind)
+MemoryBlock::MemoryBlock(Context& context, const vk::MemoryRequirements& needs, Memory kind)
     : used_bytes_(context.used_bytes), counted_bytes_(kind == Memory::kDevice ? needs.size : 0) {
   const std::uint32_t type = MemoryTypeFor(context.memory, needs.memoryTypeBits, kind);
   memory_ = context.device.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
   used_bytes_ += counted_bytes_;
 }
 
-Allocation::~Allocation() { used_bytes_ -= counted_bytes_; }
+MemoryBlock::~MemoryBlock() { used_bytes_ -= counted_bytes_; }
 
 std::uint32_t BytesPerTexel(Format format) {
   if (format == Format::kFloat4) return 16;

@@ -17,8 +17,6 @@ namespace throng::gpu {
 struct BufferState;
 struct ImageState;
 
-enum class Memory { kDevice, kUpload, kReadback };
-
 enum class Format { kNone, kUint, kFloat, kFloat2, kFloat4, kHalf4 };
 
 std::uint32_t BytesPerTexel(Format format);

@@ -12,13 +12,13 @@ namespace {
 
 constexpr std::uint32_t kQueriesPerPool = 256;
 
-std::unique_ptr<Recorder> TakeRecorder(Context& context) {
+std::shared_ptr<Recorder> TakeRecorder(Context& context) {
   std::unique_lock lock(context.spares_mutex);
   if (context.spare_recorders.empty()) {
     lock.unlock();
-    return std::make_unique<Recorder>(context);
+    return std::make_shared<Recorder>(context);
   }
-  std::unique_ptr<Recorder> recorder = std::move(context.spare_recorders.back());
+  std::shared_ptr<Recorder> recorder = std::move(context.spare_recorders.back());
   context.spare_recorders.pop_back();
   return recorder;
 }

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <variant>
 #include <vector>
 
 #include "server/gpu/commands.h"
@@ -12,22 +11,6 @@
 namespace throng::gpu {
 
 struct Recorder;
-
-// A command, or a part of one.
-struct Piece {
-  struct Whole {};
-  // A run of a dispatch's groups, which are numbered row by row.
-  struct Share {
-    std::uint32_t row_length = 0;
-    std::uint64_t first = 0;
-    std::uint64_t count = 0;
-  };
-  // Runs nothing, but fetches the groups of a dispatch that takes them from a buffer.
-  struct CountGroups {};
-
-  const Command* command = nullptr;
-  std::variant<Whole, Share, CountGroups> part;
-};
 
 // Pieces of a command list on their way through the device. The list must outlive it.
 //
@@ -54,7 +37,7 @@ class Submission {
   std::vector<std::uint64_t> ReadTimestamps() const;
 
   CommandList& list_;
-  std::unique_ptr<Recorder> recorder_;
+  std::shared_ptr<Recorder> recorder_;
   Buffer counted_;
   // For each timestamp, what the time up to the next counts towards.
   std::vector<std::optional<std::size_t>> stamps_;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
+#include <string>
 
 namespace throng::gpu {
 
@@ -29,5 +31,29 @@ inline constexpr Quirks kLavapipeQuirks = {.cuts_loops = true,
                                            .slow_uniforms = true,
                                            .slow_wide_groups = true,
                                            .grid_padding = 20};
+
+struct DeviceInfo {
+  std::string name;
+  std::string driver;
+  std::string uuid;
+  bool software = false;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t max_buffer_bytes = 0;
+  std::uint64_t max_allocation_bytes = 0;
+  std::uint32_t max_image_side = 0;
+  // Whether a texel outside an image is as harmless as an index outside a buffer.
+  bool robust_images = false;
+  // About how many workgroups it takes to keep the whole device busy.
+  std::uint32_t busy_groups = 0;
+  Quirks quirks;
+};
+
+enum class Memory { kDevice, kUpload, kReadback };
+
+// The device has failed, and everything on it is gone.
+class DeviceLost : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
 
 }  // namespace throng::gpu
