@@ -124,27 +124,25 @@ void Runner::Apply(const v1::Command& asked, const Reply<v1::Simulation>& reply,
   simulation_.timeline().RefuseChanges(values, from_step, resets);
   script_.RefuseReplaced(values, from_step, resets);
   simulation_.CheckMotionAfter(command);
-  const bool enables = simulation_.Enables(command);
   const auto applied = std::make_shared<v1::Simulation>();
-  bool heavy = false;
+  Effects effects;
   Change([&](Simulation& changed, Batch& batch) {
-    changed.Apply(command, batch.commands());
-    heavy = resets || changed.sizes().agents() != simulation_.sizes().agents();
-    if (!heavy) return;
+    effects = changed.Apply(command, batch.commands());
+    if (!effects.repopulated) return;
     batch.Then([applied, reply] { reply.succeed(*applied); });
     batch.IfDropped(reply.fail);
   });
-  Remember(command);
+  Remember(command, effects);
   script_.KeepLooks(values);
   if (journal_ && journal_->full()) BeginRecordingHere();
-  if (resets) StartOver();
+  if (effects.reset) StartOver();
   if (command.has_pointer()) pointer_sender_ = sender;
-  if (!command.has_pointer() || enables) {
+  if (effects.edited) {
     last_batch_steps_ = 1;
     Announce(News::kEdited);
   }
   *applied = Describe();
-  if (!heavy) reply.succeed(*applied);
+  if (!effects.repopulated) reply.succeed(*applied);
 }
 
 void Runner::StartOver() {
@@ -205,10 +203,10 @@ void Runner::ReleasePointerOf(const Observer* sender) {
   Apply(release, {[](const auto&) {}, [](const auto&) {}});
 }
 
-void Runner::Remember(const v1::Command& stamped) {
+void Runner::Remember(const v1::Command& stamped, Effects effects) {
   ++revision_;
   if (journal_) journal_->Add(stamped);
-  if (Resets(stamped)) {
+  if (effects.reset) {
     history_.Begin(simulation_);
   } else {
     history_.Add(stamped);
@@ -221,8 +219,7 @@ bool Runner::ObeyScript(Batch& batch) {
     v1::Command command = script_.verbatim() ? *due : simulation_.MadeWhole(*due);
     if (!script_.verbatim()) simulation_.CheckMotionAfter(command);
     command.set_step(simulation_.step());
-    simulation_.Apply(command, batch.commands());
-    Remember(command);
+    Remember(command, simulation_.Apply(command, batch.commands()));
     any = true;
   }
   return any;
@@ -381,14 +378,14 @@ bool Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
   try {
     edited = ObeyScript(batch);
     for (std::uint64_t i = 0; i < steps; ++i) {
-      simulation_.Step(batch.commands());
+      const Effects effects = simulation_.Step(batch.commands());
       batch.commands().EndLabel();
       ++counters.steps;
       script_.CountStep();
       history_.CountStep();
       if (journal_) journal_->CountStep(simulation_, batch);
       for (const auto& observer : observers) observer->OnStep(simulation_, batch);
-      edited = ObeyScript(batch) || edited || simulation_.animated();
+      edited = ObeyScript(batch) || edited || effects.edited;
     }
     LookForMistake(batch);
     WatchForFault(batch);

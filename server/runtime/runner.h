@@ -139,7 +139,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void Change(const std::function<void(Simulation&, Batch&)>& change);
   void WatchForFault(KernelFault fault, Batch& batch);
   // Adds a command that has been applied to the recording and the history.
-  void Remember(const v1::Command& stamped);
+  void Remember(const v1::Command& stamped, Effects effects);
   // Returns whether there were any.
   bool ObeyScript(Batch& batch);
   void BeginRecordingHere();

@@ -19,6 +19,8 @@ namespace {
 // JSON clients hold whole numbers exactly up to here.
 constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
 
+constexpr Effects kReset{.edited = true, .reset = true, .repopulated = true};
+
 std::atomic<std::uint64_t> runs_begun = 0;
 
 // Stays the same until some value is about doubled or halved.
@@ -100,37 +102,31 @@ v1::Command Simulation::MadeWhole(v1::Command command) const {
   return command;
 }
 
-void Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
-  if (command.has_parameters()) {
-    SetParameters(command.parameters(), commands);
-  } else if (command.has_pointer()) {
-    UsePointer(command, commands);
-  } else if (command.has_restart()) {
-    // Allocation can fail, so it comes before the seed changes.
-    Adopt(chosen_, commands);
-    if (command.restart().has_seed()) seed_ = command.restart().seed();
-    Restart(chosen_, commands);
-  } else {
+Effects Simulation::Apply(const v1::Command& command, gpu::CommandList& commands) {
+  if (command.has_parameters()) return SetParameters(command.parameters(), commands);
+  if (command.has_pointer()) return UsePointer(command.pointer(), commands);
+  if (!command.has_restart())
     throw Invalid("a command needs one of parameters, pointer and restart");
-  }
+  // Allocation can fail, so it comes before the seed changes.
+  Adopt(chosen_, commands);
+  if (command.restart().has_seed()) seed_ = command.restart().seed();
+  Restart(chosen_, commands);
+  return kReset;
 }
 
-bool Simulation::Enables(const v1::Command& command) const {
-  const v1::Tool* tool = FindNamed(program_->description().tools(), command.pointer().tool());
-  return tool != nullptr && !chosen_.IsOn(tool->enables());
-}
-
-void Simulation::UsePointer(const v1::Command& command, gpu::CommandList& commands) {
+Effects Simulation::UsePointer(const v1::Pointer& pointer, gpu::CommandList& commands) {
   const v1::Model& model = program_->description();
-  PointerQueue pointer = pointer_;
-  pointer.Apply(model, command.pointer());
-  if (Enables(command)) {
+  PointerQueue queue = pointer_;
+  queue.Apply(model, pointer);
+  Effects effects;
+  const v1::Tool* tool = FindNamed(model.tools(), pointer.tool());
+  if (tool && !chosen_.IsOn(tool->enables())) {
     v1::ParameterChange change;
-    const v1::Tool& tool = GetNamed(model.tools(), command.pointer().tool(), "tool");
-    (*change.mutable_params())[tool.enables()].set_bool_value(true);
-    SetParameters(change, commands);
+    (*change.mutable_params())[tool->enables()].set_bool_value(true);
+    effects = SetParameters(change, commands);
   }
-  pointer_ = std::move(pointer);
+  pointer_ = std::move(queue);
+  return effects;
 }
 
 model::Parameters Simulation::ChosenAfter(const v1::ParameterChange& change) const {
@@ -142,16 +138,16 @@ model::Parameters Simulation::ChosenAfter(const v1::ParameterChange& change) con
       .With(change.params());
 }
 
-void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
+Effects Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands) {
   const model::Parameters chosen = ChosenAfter(change);
   // A size that the device cannot hold is refused now, not at some later reset.
   storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
   CheckTextures(chosen);
 
+  const std::uint32_t old_count = sizes().agents();
   if (change.reset()) {
     Restart(chosen, commands);
   } else {
-    const std::uint32_t old_count = sizes().agents();
     const model::Parameters running = chosen.UntilReset(running_);
     // Agents come and go at the end of the id order.
     if (running.Size("agents") != old_count) OrderById(commands);
@@ -169,6 +165,8 @@ void Simulation::SetParameters(const v1::ParameterChange& change, gpu::CommandLi
     chosen_ = chosen;
   }
   if (!change.preset().empty()) preset_ = change.preset();
+  if (change.reset()) return kReset;
+  return {.edited = true, .repopulated = sizes().agents() != old_count};
 }
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
@@ -275,7 +273,7 @@ void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Openin
   program_->start.Record(context, seed_, 0, impose);
 }
 
-void Simulation::Step(gpu::CommandList& commands) {
+Effects Simulation::Step(gpu::CommandList& commands) {
   opening_.reset();
   PassContext context = Record(commands);
   context.swappable = &storage_;
@@ -288,10 +286,11 @@ void Simulation::Step(gpu::CommandList& commands) {
   }
   program_->step.Record(context, seed_, step_);
   ++step_;
-  if (!animated()) return;
+  if (!timeline_.Moves(step_)) return {};
   v1::ParameterChange change;
   *change.mutable_params() = timeline_.ValuesAt(step_);
-  if (!change.params().empty()) SetParameters(change, commands);
+  // With no values, it is the camera that may have moved.
+  return change.params().empty() ? Effects{.edited = true} : SetParameters(change, commands);
 }
 
 Measurement Simulation::MeasureHash(gpu::CommandList& commands) const {

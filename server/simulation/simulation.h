@@ -12,6 +12,7 @@
 #include "server/inputs/agent_table.h"
 #include "server/inputs/inputs.h"
 #include "server/program/program.h"
+#include "server/simulation/effects.h"
 #include "server/simulation/pointer_queue.h"
 #include "server/simulation/snapshot.h"
 #include "server/simulation/timeline.h"
@@ -33,9 +34,9 @@ class Simulation {
   // The command, with a reset added if it has a preset that could not take effect whole without
   // one.
   v1::Command MadeWhole(v1::Command command) const;
-  void Apply(const v1::Command& command, gpu::CommandList& commands);
+  Effects Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
-  void Step(gpu::CommandList& commands);
+  Effects Step(gpu::CommandList& commands);
   // Whether any pass since the last reset went wrong.
   KernelFault ReadFault(gpu::CommandList& commands) const;
 
@@ -54,8 +55,6 @@ class Simulation {
   std::optional<v1::Pointer> HeldPointer() const;
   // The scene's camera at this step, if it has one.
   std::optional<v1::Camera> Camera() const { return timeline_.CameraAt(step_, sizes().world); }
-  // Whether keyframes have changed anything in the latest step.
-  bool animated() const { return timeline_.Moves(step_); }
 
   AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
   // While it is opening it starts again with them. Later only the start passes over agents run.
@@ -65,8 +64,6 @@ class Simulation {
   // While it is opening it starts again, so that the start passes see the input, and keeps the
   // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
   void WriteInput(GivenInput input, gpu::CommandList& commands);
-  // Whether the command presses a tool that turns a parameter on.
-  bool Enables(const v1::Command& command) const;
 
   // For work that only reads the state, or that changes no size.
   PassContext Record(gpu::CommandList& commands) const;
@@ -106,9 +103,9 @@ class Simulation {
     std::map<std::string, gpu::Buffer> grids;
   };
 
-  void UsePointer(const v1::Command& command, gpu::CommandList& commands);
+  Effects UsePointer(const v1::Pointer& pointer, gpu::CommandList& commands);
   model::Parameters ChosenAfter(const v1::ParameterChange& change) const;
-  void SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
+  Effects SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
   // Makes the state of the first step.
