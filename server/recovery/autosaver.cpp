@@ -115,8 +115,8 @@ void Autosaver::Restore(const std::string& name, const ModelLibrary& library) {
     try {
       const Archive archive =
           Unpack(DataDirectory::Read(file), file, library, directory_.absolute_path());
-      const auto restored =
-          Await<v1::Simulation>([&](auto reply) { scheduler_.Create(name, archive, {}, reply); });
+      const auto restored = Await<v1::Simulation>(
+          [&](auto reply) { scheduler_.Create(name, archive, Lease(), reply); });
       log::Info("restored the simulation '{}' at step {}", name, restored.step());
       if (archive.header.playing()) {
         scheduler_.With(name, Logging("resume " + name), [](Runner& runner) { runner.Play({}); });

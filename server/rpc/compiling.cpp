@@ -57,9 +57,10 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
         (*scene.mutable_inputs())["agents"].mutable_string_value();
     }
     *start.header.mutable_scene() = engine::WithOverrides(scene, values);
-    backend.scheduler.Create(request.name(), std::move(start),
-                             {Seconds(request.lease_seconds()), request.keep_after_lease()},
-                             {answer, call.Refuse()});
+    backend.scheduler.Create(
+        request.name(), std::move(start),
+        engine::Lease(Seconds(request.lease_seconds()), request.keep_after_lease()),
+        {answer, call.Refuse()});
   };
   if (request.scene().has_source()) {
     backend.InCompiling(call.Refuse(), create);
@@ -84,7 +85,7 @@ void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
   const OnFailure refuse = [&](const std::exception& failure) {
     backend.scheduler.With(request.name(), call.Refuse(),
                            [&call, status = StatusOf(failure)](engine::Runner& runner) {
-                             runner.NoteRefusedReload(status.error_message());
+                             runner.ShowReloadError(status.error_message());
                              call.Finish(status);
                            });
   };

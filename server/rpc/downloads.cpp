@@ -135,14 +135,14 @@ class TakenScene {
  public:
   TakenScene(const engine::Runner& runner, bool history, const v1::Camera* camera,
              gpu::CommandList& commands)
-      : scene_(history ? runner.History() : runner.PresentScene()),
+      : scene_(history ? runner.replay().History() : runner.replay().PresentScene()),
         step_(runner.simulation().step()) {
     if (camera) {
       *scene_.mutable_camera() = *camera;
       for (v1::Keyframe& keyframe : *scene_.mutable_keyframes()) keyframe.clear_camera();
     }
     if (history && scene_.incomplete().empty()) {
-      engine::NoteRecorder(runner.simulation().program()->device.info(), scene_);
+      engine::SetRecordedOn(runner.simulation().program()->device.info(), scene_);
       hash_ = runner.simulation().MeasureHash(commands);
     }
   }

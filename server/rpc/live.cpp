@@ -136,8 +136,8 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
     Send(std::move(message));
   }
 
-  void OnNews(News news) override {
-    if (news != News::kStepped) SendSimulation();
+  void OnEvent(Event event) override {
+    if (event != Event::kStepped) SendSimulation();
   }
 
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }

@@ -50,7 +50,7 @@ class SamplingCall : public StatsOutbox, public engine::Observer {
   }
 
  private:
-  void OnNews(News) override { feed_->Refresh(); }
+  void OnEvent(Event) override { feed_->Refresh(); }
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
 
   // A sample replaces the one before it.

@@ -45,7 +45,6 @@ class StatsRecording : public engine::Observer,
   bool orphaned() const { return runner_.expired(); }
 
  private:
-  void OnNews(News) override {}
   void OnEnd(const Error& reason) override;
   void OnStep(const engine::Simulation& simulation, engine::Batch& batch) override;
   bool keeps_up() const override;

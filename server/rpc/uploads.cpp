@@ -247,9 +247,10 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
     };
     engine::Archive archive =
         engine::Unpack(TakeData(), FileName(), backend_.library, whole_.folder());
-    backend_.scheduler.Create(whole_.name(), std::move(archive),
-                              {Seconds(whole_.lease_seconds()), whole_.keep_after_lease()},
-                              {answer, Refuse()});
+    backend_.scheduler.Create(
+        whole_.name(), std::move(archive),
+        engine::Lease(Seconds(whole_.lease_seconds()), whole_.keep_after_lease()),
+        {answer, Refuse()});
   }
 };
 

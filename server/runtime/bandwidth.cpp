@@ -44,7 +44,7 @@ void MeasureBandwidth(GpuThread& thread, const Limits& limits,
           on_measured(fastest);
         });
   };
-  std::make_shared<Lane>(thread, "")->Submit(record, /*timed=*/true);
+  thread.OpenLane()->Submit(record, /*timed=*/true);
 }
 
 }  // namespace throng::engine

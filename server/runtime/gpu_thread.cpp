@@ -19,9 +19,12 @@ constexpr Clock::time_point kNever = Clock::time_point::max();
 
 }  // namespace
 
-void GpuThread::Enlist(const std::shared_ptr<Lane>& lane) {
-  if (std::ranges::count(lanes_, lane) == 0) lanes_.push_back(lane);
-  FillDevice();
+std::shared_ptr<Lane> GpuThread::OpenLane(std::string owner) {
+  return std::make_shared<Lane>(device_, std::move(owner), [this](Lane& busy) {
+    const std::shared_ptr<Lane> lane = busy.shared_from_this();
+    if (std::ranges::count(lanes_, lane) == 0) lanes_.push_back(lane);
+    FillDevice();
+  });
 }
 
 // A second slice is queued behind a short one, so that the device never idles. Behind a long one it
@@ -30,7 +33,7 @@ void GpuThread::FillDevice() {
   while (refused_since_.load() == kNever &&
          (slices_started_ == 0 || (slices_started_ == 1 && newest_slice_time_ < kShortSlice))) {
     Lane* const lane = NextInTurn();
-    if (!lane || lane->jobs_.front()->running) return;
+    if (!lane || lane->waiting()) return;
     floor_ = std::max(floor_, lane->Standing());
     const Turn turn = lane->TakeTurn();
     ++slices_started_;
@@ -41,8 +44,8 @@ void GpuThread::FillDevice() {
 
 Lane* GpuThread::NextInTurn() {
   for (const auto& lane : std::vector(lanes_)) lane->DropCancelled();
-  std::erase_if(lanes_, [](const auto& lane) { return lane->jobs_.empty(); });
-  for (const auto& lane : lanes_) lane->used_ = std::max(lane->used_, floor_);
+  std::erase_if(lanes_, [](const auto& lane) { return lane->idle(); });
+  for (const auto& lane : lanes_) lane->RaiseUseTo(floor_);
   const auto next = std::ranges::min_element(lanes_, {}, &Lane::Standing);
   return next == lanes_.end() ? nullptr : next->get();
 }
@@ -52,7 +55,7 @@ void GpuThread::Start(const Turn& turn) {
   try {
     turn->submission.emplace(turn->job->batch.commands(), turn->slice.pieces);
   } catch (const gpu::DeviceLost& loss) {
-    Perish(loss);
+    ExitOnLoss(loss);
   } catch (const std::exception& refusal) {
     if (refused_since_.load() == kNever) {
       refused_since_ = Clock::now();
@@ -75,13 +78,13 @@ void GpuThread::Start(const Turn& turn) {
 
 Seconds GpuThread::Await(Lane::Turn& turn, Clock::time_point submitted) {
   waiting_since_ = Clock::now();
-  SetOccupant(turn.lane->owner_);
+  SetOccupant(turn.lane->owner());
   while (turn.submission) {
     try {
       turn.submission->Wait();
       break;
     } catch (const gpu::DeviceLost& loss) {
-      Perish(loss);
+      ExitOnLoss(loss);
     } catch (const std::exception&) {
       std::this_thread::sleep_for(kRetryInterval);
     }
@@ -95,7 +98,7 @@ Seconds GpuThread::Await(Lane::Turn& turn, Clock::time_point submitted) {
 }
 
 // Every simulation's state went with the device, so there is nothing left to serve.
-void GpuThread::Perish(const gpu::DeviceLost& loss) {
+void GpuThread::ExitOnLoss(const gpu::DeviceLost& loss) {
   log::Error("the device was lost: {}", loss.what());
   std::unique_lock lock(mutex_);
   const std::function<void()> on_lost = on_lost_;
@@ -137,7 +140,7 @@ void GpuThread::Stop() {
   idle.wait();
   waiter_.Stop();
   // Batches hold their simulations, which hold their lanes.
-  for (const auto& lane : std::exchange(lanes_, {})) lane->jobs_.clear();
+  for (const auto& lane : std::exchange(lanes_, {})) lane->Abandon();
 }
 
 }  // namespace throng::engine

@@ -20,6 +20,8 @@ class GpuThread {
   ~GpuThread() { Stop(); }
 
   const gpu::Device& device() const { return device_; }
+  // `owner` names the simulation, in case the device hangs on its work.
+  std::shared_ptr<Lane> OpenLane(std::string owner = {});
 
   // From any thread.
   void Post(std::function<void()> task) { thread_.Post(std::move(task)); }
@@ -40,16 +42,13 @@ class GpuThread {
   void Stop();
 
  private:
-  friend class Lane;
   using Turn = std::shared_ptr<Lane::Turn>;
 
-  // Notes that the lane has work.
-  void Enlist(const std::shared_ptr<Lane>& lane);
   void FillDevice();
   Lane* NextInTurn();
   void Start(const Turn& turn);
   Seconds Await(Lane::Turn& turn, Clock::time_point submitted);
-  [[noreturn]] void Perish(const gpu::DeviceLost& loss);
+  [[noreturn]] void ExitOnLoss(const gpu::DeviceLost& loss);
   void Beat();
   void SetOccupant(const std::string& name);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "server/base/counters.h"
-#include "server/runtime/gpu_thread.h"
 
 namespace throng::engine {
 namespace {
@@ -20,10 +19,10 @@ Lane::Job::Job(const gpu::Device& device, bool timed, Costs& costs)
 
 void Lane::Submit(const std::function<void(Batch&)>& record, bool timed) {
   if (closed_) throw Error(*closed_);
-  auto job = std::make_shared<Job>(thread_.device(), timed, costs_);
+  auto job = std::make_shared<Job>(device_, timed, costs_);
   record(job->batch);
   jobs_.push_back(std::move(job));
-  thread_.Enlist(shared_from_this());
+  on_work_(*this);
 }
 
 void Lane::Close(const Error& reason) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -12,24 +13,22 @@
 
 namespace throng::engine {
 
-class GpuThread;
-
 // The batches of one simulation. They run in order, a slice at a time, by turns with those of other
 // lanes. Use it on the GPU thread only.
 class Lane : public std::enable_shared_from_this<Lane> {
  public:
-  // `owner` names the simulation, in case the device hangs on its work.
-  Lane(GpuThread& thread, std::string owner) : thread_(thread), owner_(std::move(owner)) {}
+  // `owner` names the simulation. `on_work` is called whenever a batch has been queued.
+  Lane(const gpu::Device& device, std::string owner, std::function<void(Lane&)> on_work)
+      : device_(device), owner_(std::move(owner)), on_work_(std::move(on_work)) {}
 
-  GpuThread& thread() const { return thread_; }
+  const std::string& owner() const { return owner_; }
 
   // Lets `record` fill a batch, and queues it unless that throws.
   void Submit(const std::function<void(Batch&)>& record, bool timed = false);
   // Drops what has not reached the device, even half a step. From then on Submit throws the reason.
   void Close(const Error& reason);
 
- private:
-  friend class GpuThread;
+  // The rest is for whoever gives lanes their turns.
 
   struct Job {
     Job(const gpu::Device& device, bool timed, Costs& costs);
@@ -47,14 +46,23 @@ class Lane : public std::enable_shared_from_this<Lane> {
     std::optional<gpu::Submission> submission;
   };
 
+  bool idle() const { return jobs_.empty(); }
+  // Whether its next slice must wait for the one that is on the device.
+  bool waiting() const { return jobs_.front()->running; }
   void DropCancelled();
+  // Drops every batch without telling anyone.
+  void Abandon() { jobs_.clear(); }
   // The device time that it has had. The lane with the least goes next.
   Seconds Standing() const;
+  // So that a lane cannot save up time while it is idle.
+  void RaiseUseTo(Seconds floor) { used_ = std::max(used_, floor); }
   std::shared_ptr<Turn> TakeTurn();
   void EndTurn(const Turn& turn, Seconds taken);
 
-  GpuThread& thread_;
+ private:
+  const gpu::Device& device_;
   std::string owner_;
+  std::function<void(Lane&)> on_work_;
   Costs costs_;
   // Those with slices still to be cut.
   std::deque<std::shared_ptr<Job>> jobs_;

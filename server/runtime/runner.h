@@ -10,10 +10,9 @@
 
 #include "server/base/reply.h"
 #include "server/runtime/gpu_thread.h"
-#include "server/runtime/history.h"
-#include "server/runtime/journal.h"
 #include "server/runtime/playback.h"
-#include "server/runtime/script.h"
+#include "server/runtime/replay.h"
+#include "server/runtime/weak_list.h"
 #include "server/simulation/reload.h"
 #include "server/simulation/simulation.h"
 
@@ -22,19 +21,19 @@ namespace throng::engine {
 // Follows a simulation without changing it. It is called on the GPU thread.
 class Observer {
  public:
-  enum class News {
+  enum class Event {
     kStepped,
     // Parameters or state were changed, or it was reset.
     kEdited,
     // It began or ceased to play, or failed.
-    kStatus
+    kStatusChanged
   };
 
   virtual ~Observer() = default;
 
-  virtual void OnNews(News news) = 0;
+  virtual void OnEvent(Event) {}
   // The simulation is gone, and nothing more follows.
-  virtual void OnEnd(const Error& reason) = 0;
+  virtual void OnEnd(const Error& /*reason*/) {}
   // Called after each step is recorded, to add measurements to the same batch.
   virtual void OnStep(const Simulation&, Batch&) {}
   // While it is false, the simulation does not step.
@@ -57,34 +56,28 @@ struct StepJob {
   std::function<void(const std::vector<gpu::Timing>&)> on_timings;
 };
 
-// What an edit replaces: an input or a grid, and the client's file if the data is from one.
-struct EditSource {
-  std::string input;
-  std::string path;
-};
-
 // A named simulation on a server: whether it plays, who waits for steps, and who watches. Use it
 // on the GPU thread only. A method that throws Error has changed nothing.
 class Runner : public std::enable_shared_from_this<Runner> {
  public:
-  // Records the making of its first state into `commands`. It is paused.
-  Runner(std::string name, const Archive& start, std::shared_ptr<Lane> lane,
-         gpu::CommandList& commands);
-  // Fails it if the batch, or one before it, turns out to have gone wrong on the device.
-  void WatchForFault(Batch& batch) {
-    WatchForFault(simulation_.ReadFault(batch.commands()), batch);
-  }
+  // Submits the making of its first state. It is paused.
+  static std::shared_ptr<Runner> Create(const std::string& name, const Archive& start,
+                                        GpuThread& thread);
 
-  const std::string& name() const { return name_; }
+  const std::string& name() const { return lane_->owner(); }
   const Simulation& simulation() const { return simulation_; }
+  const Replay& replay() const { return replay_; }
   Lane& lane() const { return *lane_; }
-  GpuThread& thread() const { return lane_->thread(); }
+  GpuThread& thread() const { return thread_; }
+  bool failed() const { return !failure_.empty(); }
+  // Whether it is playing or has been asked for steps.
+  bool running() const { return playback_.playing() || !jobs_.empty(); }
   v1::Simulation Describe() const;
   void Inspect(Detail detail, const Reply<v1::Simulation>& reply);
   // Call it before drawing, so that the picture's own batch can be dropped.
   void BakeTextures() const;
   // Shows a problem to those who watch, until the next reset or reload.
-  void NoteMistake(const std::string& mistake);
+  void ShowWarning(const std::string& warning);
 
   // The reply is the simulation as the command left it. If the command gave the device real work,
   // that comes only once the work is done, so that a client cannot queue more without end.
@@ -99,14 +92,10 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
   // Replaces the model. A new recording starts after it.
   ReloadReport Reload(Revision revision);
-  void NoteRefusedReload(std::string reason);
+  void ShowReloadError(std::string reason);
 
   // A checkpoint of the present state, or the recording that leads to it.
   void Save(bool recording, const Reply<Archive>& reply);
-  // The scene that leads to the present state.
-  v1::Scene History() const { return history_.Tell(simulation_); }
-  // The scene that starts as a reset would, with the files that it was started with.
-  v1::Scene PresentScene() const;
   // Grows whenever a checkpoint would differ.
   std::uint64_t revision() const { return revision_; }
 
@@ -118,7 +107,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void Step(StepJob job);
 
   // The observer is dropped when its owner lets go of it.
-  void Attach(const std::shared_ptr<Observer>& observer) { observers_.push_back(observer); }
+  void Attach(const std::shared_ptr<Observer>& observer) { observers_.Add(observer); }
   // Fails every waiting call and ends every observer.
   void End(const Error& reason);
 
@@ -134,44 +123,40 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void SubmitSteps(const std::function<void()>& on_done);
 
  private:
+  Runner(const Archive& start, GpuThread& thread, std::shared_ptr<Lane> lane,
+         gpu::CommandList& commands);
+
   v1::Simulation::State State(std::size_t jobs) const;
   // Makes the change to a copy, which takes the simulation's place unless that throws.
   void Change(const std::function<void(Simulation&, Batch&)>& change);
+  // Fails it if the batch, or one before it, turns out to have gone wrong on the device.
   void WatchForFault(KernelFault fault, Batch& batch);
-  // Adds a command that has been applied to the recording and the history.
-  void Remember(const v1::Command& stamped, Effects effects);
-  // Returns whether there were any.
-  bool ObeyScript(Batch& batch);
-  void BeginRecordingHere();
   // Returns whether the scene changed anything on the way.
   bool RecordSteps(std::uint64_t steps, Batch& batch);
   void RecordDescription(Detail detail, Batch& batch, const Reply<v1::Simulation>& reply) const;
-  void LookForMistake(Batch& batch);
-  // Forgets what belongs to the run so far.
-  void StartOver();
+  // In a checked model, warns of the first shader check that has failed.
+  void WatchShaderChecks(Batch& batch);
+  // Forgets the problems and the jobs of the run before a reset.
+  void ForgetRun();
   void RecordAnswer(const StepJob& job, Batch& batch);
   void AbortJobs(const Error& reason);
   void Fail(const std::string& reason);
-  void CheckMotion() const;
-  void RequireSound() const;
-  void Announce(Observer::News news);
-  std::vector<std::shared_ptr<Observer>> LiveObservers();
+  void ThrowIfFailed() const;
+  void Announce(Observer::Event event);
+  void AnnounceEdit();
 
-  std::string name_;
+  GpuThread& thread_;
   Simulation simulation_;
   std::shared_ptr<Lane> lane_;
-  Script script_;
-  engine::History history_;
-  // Nothing if there was no memory for the state that it would start from.
-  std::optional<Journal> journal_;
+  Replay replay_;
   std::uint64_t revision_ = 0;
   Playback playback_;
   std::optional<Clock::time_point> kept_until_;
   std::deque<StepJob> jobs_;
-  std::vector<std::weak_ptr<Observer>> observers_;
+  WeakList<Observer> observers_;
   // Empty unless it has failed.
   std::string failure_;
-  std::string mistake_;
+  std::string warning_;
   std::string reload_error_;
   std::uint64_t reloads_ = 0;
   const Observer* pointer_sender_ = nullptr;

@@ -12,7 +12,6 @@ namespace throng::engine {
 namespace {
 
 constexpr double kLongestLease = 1e7;
-constexpr Seconds kKeepingTime = std::chrono::hours(24);
 
 void CheckName(const std::string& name) {
   const auto allowed = [](unsigned char c) {
@@ -28,12 +27,6 @@ Error ShuttingDown() { return {Error::Code::kShutdown, "the server is shutting d
 
 }  // namespace
 
-bool Scheduler::Entry::IsAbandoned() const {
-  if (!kept) return false;
-  const v1::Simulation::State state = runner->Describe().state();
-  return state != v1::Simulation::STATE_PLAYING && state != v1::Simulation::STATE_STEPPING;
-}
-
 Scheduler::~Scheduler() {
   thread_.Stop();
   counters.simulations -= entries_.size();
@@ -47,7 +40,7 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
     if (entries_.contains(name)) {
       throw Error(Error::Code::kExists, "there already is a simulation named '{}'", name);
     }
-    const double seconds = lease.time.count();
+    const double seconds = lease.time().count();
     if (!(seconds >= 0 && seconds <= kLongestLease)) {
       throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, seconds);
     }
@@ -58,18 +51,13 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
                   "this server holds {} simulations, and its limit is {}; delete one first",
                   entries_.size(), limits_.simulations);
     }
-    std::shared_ptr<Runner> runner;
-    const auto lane = std::make_shared<Lane>(thread_, name);
-    lane->Submit([&](Batch& batch) {
-      runner = std::make_shared<Runner>(name, start, lane, batch.commands());
-      runner->WatchForFault(batch);
-    });
+    const std::shared_ptr<Runner> runner = Runner::Create(name, start, thread_);
     // Only now is it certain that the room will be used.
     if (full) DeleteKept(0);
-    entries_[name] =
-        std::make_shared<Entry>(Entry{runner, lease, After(Clock::now(), lease.time), ++serials_});
+    lease.Renew(Clock::now());
+    entries_[name] = std::make_shared<Entry>(Entry{runner, lease, ++serials_});
     ++counters.simulations;
-    if (seconds > 0) WatchLease(name);
+    if (!lease.endless()) WatchLease(name);
     log::Info("created the simulation '{}' of {}", name, model);
     reply.succeed(runner->Describe());
   });
@@ -85,8 +73,9 @@ void Scheduler::Delete(std::string name, Reply<std::monostate> reply) {
 void Scheduler::RenewLease(std::string name, Reply<std::monostate> reply) {
   Post(reply.fail, [=, this] {
     Entry& entry = Find(name);
-    entry.lease_end = After(Clock::now(), entry.lease.time);
-    if (std::exchange(entry.kept, false)) {
+    const bool was_kept = entry.lease.kept();
+    entry.lease.Renew(Clock::now());
+    if (was_kept) {
       entry.runner->set_kept_until(std::nullopt);
       WatchLease(name);
     }
@@ -116,9 +105,8 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::stri
       } catch (const NoRoom& lack) {
         if (!DeleteKept(lack.bytes(), spared)) throw;
         // Its memory is free only once the device has finished the slices that it has now.
-        std::make_shared<Lane>(thread_, "")->Submit([&](Batch& batch) {
-          batch.Then([=, this] { Post(fail, work, spared); });
-        });
+        thread_.OpenLane()->Submit(
+            [&](Batch& batch) { batch.Then([=, this] { Post(fail, work, spared); }); });
       }
     });
     SubmitDueSteps();
@@ -135,7 +123,7 @@ void Scheduler::Close() {
     for (const auto& [name, entry] : entries_) {
       entry->runner->End(ShuttingDown());
       // Only lasting simulations are saved, so only their steps are worth finishing.
-      if (entry->lease.time.count() > 0) entry->runner->lane().Close(ShuttingDown());
+      if (!entry->lease.endless()) entry->runner->lane().Close(ShuttingDown());
     }
   });
 }
@@ -144,9 +132,8 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
   thread_.Post([=, this] {
     std::vector<Lasting> lasting;
     for (const auto& [name, entry] : entries_) {
-      if (entry->lease.time.count() > 0) continue;
-      const bool failed = entry->runner->Describe().state() == v1::Simulation::STATE_FAILED;
-      lasting.push_back({name, entry->serial, entry->runner->revision(), failed});
+      if (!entry->lease.endless()) continue;
+      lasting.push_back({name, entry->serial, entry->runner->revision(), entry->runner->failed()});
     }
     reply.succeed(std::move(lasting));
   });
@@ -195,24 +182,24 @@ void Scheduler::Remove(const std::string& name, const Error& reason) {
 
 void Scheduler::WatchLease(const std::string& name) {
   const std::shared_ptr<Entry>& entry = entries_.at(name);
-  thread_.PostAt(entry->lease_end,
+  thread_.PostAt(entry->lease.end(),
                  [this, name, weak = std::weak_ptr(entry), timer = ++entry->lease_timers] {
                    const std::shared_ptr<Entry> watched = weak.lock();
-                   if (!watched || watched->lease_timers != timer) return;
-                   Clock::now() < watched->lease_end ? WatchLease(name) : EndLease(name);
+                   if (watched && watched->lease_timers == timer) JudgeLease(name);
                  });
 }
 
-void Scheduler::EndLease(const std::string& name) {
+void Scheduler::JudgeLease(const std::string& name) {
   Entry& entry = Find(name);
-  if (entry.IsAbandoned() || !entry.lease.keeps) {
+  const Lease::Verdict verdict = entry.lease.Judge(Clock::now(), entry.runner->running());
+  if (verdict == Lease::Verdict::kDelete) {
     return Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
   }
-  log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
-  entry.kept = true;
-  entry.lease_end = After(Clock::now(), kKeepingTime);
-  entry.runner->set_kept_until(entry.lease_end);
-  entry.runner->Pause();
+  if (verdict == Lease::Verdict::kPauseAndKeep) {
+    log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
+    entry.runner->set_kept_until(entry.lease.end());
+    entry.runner->Pause();
+  }
   WatchLease(name);
 }
 
@@ -222,7 +209,7 @@ bool Scheduler::DeleteKept(std::uint64_t bytes, const std::string& spared) {
   for (const auto& [name, entry] : entries_) {
     if (!entry->IsAbandoned() || name == spared) continue;
     kept_bytes += entry->runner->Describe().memory_bytes();
-    if (!oldest || entry->lease_end < oldest->lease_end) oldest = entry.get();
+    if (!oldest || entry->lease.end() < oldest->lease.end()) oldest = entry.get();
   }
   if (!oldest || kept_bytes < bytes) return false;
   const std::string name = oldest->runner->name();

@@ -10,17 +10,10 @@
 
 #include "server/base/reply.h"
 #include "server/runtime/gpu_thread.h"
+#include "server/runtime/lease.h"
 #include "server/runtime/runner.h"
 
 namespace throng::engine {
-
-// How long a simulation lives without word from its client.
-struct Lease {
-  // 0 never runs out.
-  Seconds time{};
-  // Whether the simulation is then paused and kept for a while, and not deleted at once.
-  bool keeps = false;
-};
 
 // Holds a server's simulations, and submits their steps as they fall due. Any thread may call it,
 // and no call blocks.
@@ -72,22 +65,19 @@ class Scheduler {
   struct Entry {
     std::shared_ptr<Runner> runner;
     Lease lease;
-    // Once it is kept, the end of that.
-    Clock::time_point lease_end;
     std::uint64_t serial = 0;
-    bool kept = false;
     // Counts the timers that have watched the lease. Only the latest acts.
     std::uint64_t lease_timers = 0;
 
     // Whether it is kept, and nobody has set it going again.
-    bool IsAbandoned() const;
+    bool IsAbandoned() const { return lease.kept() && !runner->running(); }
   };
 
   Entry& Find(const std::string& name);
   std::string FreeName(const std::string& model);
   void Remove(const std::string& name, const Error& reason);
   void WatchLease(const std::string& name);
-  void EndLease(const std::string& name);
+  void JudgeLease(const std::string& name);
   // Deletes the abandoned simulation that was kept first, unless even all of them would not free
   // that many bytes. Returns whether it did.
   bool DeleteKept(std::uint64_t bytes, const std::string& spared = {});

@@ -9,7 +9,7 @@
 namespace throng::stream {
 namespace {
 
-using News = engine::Observer::News;
+using Event = engine::Observer::Event;
 
 constexpr std::size_t kFullMessageBytes = 1 << 20;
 // How long a picture must stand before it is sent exactly. Between slow steps that would flicker.
@@ -77,8 +77,8 @@ void FrameFeed::Acknowledge(const Ack& ack, Clock::time_point arrived) {
   Advance();
 }
 
-void FrameFeed::OnNews(News news) {
-  if (news == News::kStepped || !shared_view_->running()) marks_.Stepped(shared_view_->version());
+void FrameFeed::OnEvent(Event event) {
+  if (event == Event::kStepped || !shared_view_->running()) marks_.Stepped(shared_view_->version());
   // The last frame must name the step where the simulation stopped.
   if (!shared_view_->running() && std::exchange(skipping_, false)) version_ = 0;
   Advance();

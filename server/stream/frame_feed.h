@@ -43,7 +43,7 @@ class FrameFeed : public SharedView::Audience, public std::enable_shared_from_th
     std::shared_ptr<Encoding> encoding;
   };
 
-  void OnNews(engine::Observer::News news) override;
+  void OnEvent(engine::Observer::Event event) override;
 
   // Does all that can be done now, and arranges to be called again.
   void Advance();

@@ -17,11 +17,6 @@ v1::View FramingOf(const v1::View& view) {
   return framing;
 }
 
-bool IsRunning(const engine::Runner& runner) {
-  const v1::Simulation::State state = runner.Describe().state();
-  return state == v1::Simulation::STATE_PLAYING || state == v1::Simulation::STATE_STEPPING;
-}
-
 bool SamePixels(const engine::Picture& a, const engine::Picture& b) {
   return a.pixels.size() == b.pixels.size() &&
          std::memcmp(a.pixels.contents().data(), b.pixels.contents().data(), a.pixels.size()) == 0;
@@ -30,7 +25,7 @@ bool SamePixels(const engine::Picture& a, const engine::Picture& b) {
 }  // namespace
 
 SharedView::SharedView(engine::Runner& runner, const v1::View& view)
-    : runner_(runner.weak_from_this()), view_(FramingOf(view)), running_(IsRunning(runner)) {}
+    : runner_(runner.weak_from_this()), view_(FramingOf(view)), running_(runner.running()) {}
 
 bool SharedView::Shows(const engine::Runner& runner, const v1::View& view) const {
   return runner_.lock().get() == &runner &&
@@ -106,16 +101,16 @@ void SharedView::Finish(SharedView* shared_view, SharedPicture& drawing,
         Milliseconds(std::exchange(shared_view->steps_time_, {})));
     // A frame that is not right is shown all the same, so that the view can be changed.
     if (const auto runner = shared_view->runner_.lock())
-      runner->NoteMistake(drawing.picture.fault.reason());
+      runner->ShowWarning(drawing.picture.fault.reason());
   }
   drawing.ready.Reach();
 }
 
-void SharedView::OnNews(News news) {
+void SharedView::OnEvent(Event event) {
   timing_steps_ = false;
-  if (news != News::kStatus) ++version_;
-  if (news != News::kStepped) running_ = IsRunning(*runner_.lock());
-  for (const auto& member : audience_.Live()) member->OnNews(news);
+  if (event != Event::kStatusChanged) ++version_;
+  if (event != Event::kStepped) running_ = runner_.lock()->running();
+  for (const auto& member : audience_.Live()) member->OnEvent(event);
 }
 
 void SharedView::OnStep(const engine::Simulation&, engine::Batch& batch) {

@@ -5,8 +5,8 @@
 
 #include "server/render/painter.h"
 #include "server/runtime/runner.h"
+#include "server/runtime/weak_list.h"
 #include "server/stream/shared_picture.h"
-#include "server/stream/weak_list.h"
 
 namespace throng::stream {
 
@@ -18,12 +18,12 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
    public:
     virtual ~Audience() = default;
     // The stage has already taken it in.
-    virtual void OnNews(News news) = 0;
+    virtual void OnEvent(Event event) = 0;
   };
 
   SharedView(engine::Runner& runner, const v1::View& view);
 
-  WeakList<Audience>& audience() { return audience_; }
+  engine::WeakList<Audience>& audience() { return audience_; }
   bool Shows(const engine::Runner& runner, const v1::View& view) const;
   // Throws Error if the view could not be drawn in place of the present one.
   void Check(const v1::View& view) const;
@@ -46,8 +46,7 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   std::shared_ptr<SharedPicture> DrawExact();
 
  private:
-  void OnNews(News news) override;
-  void OnEnd(const Error&) override {}
+  void OnEvent(Event event) override;
   void OnStep(const engine::Simulation& simulation, engine::Batch& batch) override;
 
   // `previous` is compared with the new one, if it is given.
@@ -61,7 +60,7 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   // Only the size and camera.
   v1::View view_;
   engine::Painter painter_;
-  WeakList<Audience> audience_;
+  engine::WeakList<Audience> audience_;
 
   std::uint64_t version_ = 1;
   bool running_;

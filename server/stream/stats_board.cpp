@@ -32,8 +32,8 @@ void StatsBoard::Start() {
   feed_->Start();
 }
 
-void StatsBoard::OnNews(News news) {
-  if (news != News::kStatus) feed_->Refresh();
+void StatsBoard::OnEvent(Event event) {
+  if (event != Event::kStatusChanged) feed_->Refresh();
 }
 
 }  // namespace throng::stream

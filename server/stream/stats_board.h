@@ -6,8 +6,8 @@
 
 #include "server/base/reply.h"
 #include "server/runtime/runner.h"
+#include "server/runtime/weak_list.h"
 #include "server/stream/stats_feed.h"
-#include "server/stream/weak_list.h"
 
 namespace throng::stream {
 
@@ -29,13 +29,12 @@ class StatsBoard : public engine::Observer, public std::enable_shared_from_this<
 
  private:
   void Start();
-  void OnNews(News news) override;
-  void OnEnd(const Error&) override {}
+  void OnEvent(Event event) override;
 
   std::weak_ptr<engine::Runner> runner_;
   std::shared_ptr<StatsFeed> feed_;
   std::optional<v1::StatsRow> latest_;
-  WeakList<Subscription> subscriptions_;
+  engine::WeakList<Subscription> subscriptions_;
 };
 
 }  // namespace throng::stream

@@ -61,7 +61,7 @@ void StatsFeed::Measure(const engine::Simulation& simulation, engine::Batch& bat
   const engine::Reductions& reductions = simulation.program()->reductions;
   // Those who only watch go on watching, so that they can reset it.
   const OnFailure show = [watched = runner_](const std::exception& failure) {
-    if (const auto runner = watched.lock()) runner->NoteMistake(failure.what());
+    if (const auto runner = watched.lock()) runner->ShowWarning(failure.what());
   };
   batch.Then([send = send_, fail = every_ == 0 ? show : fail_, program = simulation.program(),
               step = simulation.step(),

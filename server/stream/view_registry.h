@@ -4,9 +4,9 @@
 
 #include "server/base/workers.h"
 #include "server/runtime/runner.h"
+#include "server/runtime/weak_list.h"
 #include "server/stream/shared_view.h"
 #include "server/stream/stats_board.h"
-#include "server/stream/weak_list.h"
 
 namespace throng::stream {
 
@@ -26,8 +26,8 @@ class ViewRegistry {
   std::shared_ptr<StatsBoard> BoardFor(engine::Runner& runner);
 
  private:
-  WeakList<SharedView> shared_views_;
-  WeakList<StatsBoard> boards_;
+  engine::WeakList<SharedView> shared_views_;
+  engine::WeakList<StatsBoard> boards_;
   Workers encoders_;
 };
 

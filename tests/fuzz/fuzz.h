@@ -10,7 +10,7 @@
 #include "server/base/error.h"
 #include "server/program/model_library.h"
 #include "server/program/scene_origins.h"
-#include "server/runtime/script.h"
+#include "server/runtime/scene_commands.h"
 #include "server/simulation/timeline.h"
 
 // A parser may refuse its input with Error. Any other exception, crash, leak or hang is a finding.
@@ -40,7 +40,7 @@ inline void CheckScene(const v1::Checkpoint& start) {
   const model::Parameters parameters = engine::WithBlame(
       model::Parameters(program->description(), scene.preset()), scene.params(), scene, "params");
   program->StateLayout(parameters);
-  const engine::Script script(start, program);
+  engine::CheckCommands(scene, program->description());
   const engine::Timeline timeline(*program, scene, parameters);
   for (const std::uint64_t step : {scene.start_step(), scene.start_step() + 7, ~std::uint64_t{0}}) {
     parameters.With(timeline.ValuesAt(step));

@@ -1,5 +1,5 @@
-// The scheduler, the keeper and the stream under calls from many threads, without gRPC, so that the
-// thread sanitizer can see every lock.
+// The scheduler, the autosaver and the stream under calls from many threads, without gRPC, so that
+// the thread sanitizer can see every lock.
 
 #include "server/runtime/scheduler.h"
 
@@ -40,7 +40,8 @@ class Scheduling : public testing::Test {
   void Create(const std::string& name, const std::string& params = kSmall) {
     engine::Archive start{machine_.library.Compile("physarum")};
     *start.header.mutable_scene()->mutable_params() = ParseValues(params);
-    Await<v1::Simulation>([&](auto reply) { scheduler_->Create(name, start, {}, reply); });
+    Await<v1::Simulation>(
+        [&](auto reply) { scheduler_->Create(name, start, engine::Lease(), reply); });
   }
 
   v1::Simulation Step(const std::string& name, std::uint64_t steps) {
@@ -61,7 +62,7 @@ class Scheduling : public testing::Test {
   std::optional<engine::Scheduler> scheduler_{std::in_place, machine_.device, Limits{}};
 };
 
-TEST_F(Scheduling, ManyClientsAndAKeeperLeaveEveryResultExact) {
+TEST_F(Scheduling, ManyClientsAndAnAutosaverLeaveEveryResultExact) {
   const std::string expected = Sim("physarum", kSmall, {.machine = &machine_}).Step(30).Hash();
   const std::filesystem::path folder = testing::TempDir() + "kept-" + std::to_string(getpid());
   {

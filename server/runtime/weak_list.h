@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-namespace throng::stream {
+namespace throng::engine {
 
 // Objects that leave the list when their owners let go of them, on whatever thread.
 template <typename T>
@@ -29,4 +29,4 @@ class WeakList {
   std::vector<std::weak_ptr<T>> items_;
 };
 
-}  // namespace throng::stream
+}  // namespace throng::engine
