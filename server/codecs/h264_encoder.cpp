@@ -33,7 +33,7 @@ void Configure(SEncParamExt& parameters, int width, int height) {
   parameters.iUsageType = CAMERA_VIDEO_REAL_TIME;
   parameters.iPicWidth = width;
   parameters.iPicHeight = height;
-  // The controller sets the quantiser, and no frame is ever lost, so one key frame is enough.
+  // The quality selector sets the quantiser, and no frame is ever lost, so one key frame is enough.
   parameters.iRCMode = RC_OFF_MODE;
   parameters.bEnableFrameSkip = false;
   parameters.bEnableAdaptiveQuant = false;

@@ -60,7 +60,7 @@ Autosaver::Autosaver(const std::filesystem::path& path, Seconds interval,
                      const ModelLibrary& library, Scheduler& scheduler)
     : directory_(path), interval_(interval), scheduler_(scheduler) {
   SetAsideSuspect();
-  scheduler_.OnDeviceLost([this] { Suspect(scheduler_.occupant()); });
+  scheduler_.thread().OnDeviceLost([this] { Suspect(scheduler_.thread().occupant()); });
   for (const std::string& name : directory_.Names()) {
     Attempt(Logging(fmt::format("restore the simulation '{}', whose files stay as they are", name)),
             [&] { Restore(name, library); });
@@ -73,7 +73,7 @@ Autosaver::Autosaver(const std::filesystem::path& path, Seconds interval,
 Autosaver::~Autosaver() {
   scheduler_.OnDeleted(nullptr);
   thread_.Stop();
-  scheduler_.OnDeviceLost([] {});
+  scheduler_.thread().OnDeviceLost([] {});
 }
 
 bool Autosaver::Finish() {

@@ -19,13 +19,11 @@ struct Backend {
       : device(gpu),
         limits(bounds),
         library(gpu, limits, supply),
-        pool(threads),
         bulk(2 * threads),
         views(threads),
         scheduler(gpu, limits) {}
   // The pools and the GPU thread post to each other, so all stop before any goes.
   ~Backend() {
-    pool.Stop();
     bulk.Stop();
     compiling.Stop();
     views.Stop();
@@ -66,8 +64,6 @@ struct Backend {
   const engine::ModelLibrary library;
   // Of the uploads that are under way.
   std::atomic<std::uint64_t> upload_bytes = 0;
-  // For encoding frames.
-  Workers pool;
   // For long jobs, which must not delay frames: compiling, parsing, packing, and single pictures.
   Workers bulk;
   // For models that clients bring, which may take until the limit and must delay nothing else.

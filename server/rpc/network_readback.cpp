@@ -107,6 +107,20 @@ std::vector<std::string> BlockageReadback::Warnings() const {
   return warnings;
 }
 
+void WarnOfBlockages(Backend& backend, const std::string& name,
+                     google::protobuf::RepeatedPtrField<std::string>& warnings,
+                     const std::function<void()>& done) {
+  const auto take = [](const engine::Runner& runner, gpu::CommandList& commands) {
+    return BlockageReadback(runner.simulation(), commands);
+  };
+  const auto warn = [&warnings, done](const BlockageReadback& readback, std::uint64_t) {
+    for (const std::string& warning : readback.Warnings()) warnings.Add(Printable(warning));
+    done();
+  };
+  // The change has been made, so the call succeeds even if the check cannot be.
+  backend.Snapshot(name, [done](const std::exception&) { done(); }, take, warn);
+}
+
 NetworkReadback::NetworkReadback(const engine::Simulation& simulation,
                                  std::optional<double> threshold, gpu::CommandList& commands)
     : food_(simulation, FoodOf(simulation, commands), commands) {

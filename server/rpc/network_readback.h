@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "server/network/extract.h"
+#include "server/rpc/backend.h"
 #include "server/simulation/simulation.h"
 
 // Copies of a simulation's masks and field. Read them once their command list has run, and off the
@@ -46,6 +48,11 @@ class BlockageReadback {
  private:
   std::vector<MaskReadback> masks_;
 };
+
+// Adds those warnings for the named simulation, and then calls `done`.
+void WarnOfBlockages(Backend& backend, const std::string& name,
+                     google::protobuf::RepeatedPtrField<std::string>& warnings,
+                     const std::function<void()>& done);
 
 class NetworkReadback {
  public:

@@ -110,10 +110,10 @@ void Server::ReplaceCertificate(const std::string& certificate, const std::strin
   if (parts_->tls) parts_->tls->Replace(certificate, key);
 }
 
-Seconds Server::stall() const { return parts_->backend.scheduler.stall(); }
+Seconds Server::stall() const { return parts_->backend.scheduler.thread().stall(); }
 
 void Server::SetHealthy(bool healthy) {
-  const std::string suspect = healthy ? "" : parts_->backend.scheduler.occupant();
+  const std::string suspect = healthy ? "" : parts_->backend.scheduler.thread().occupant();
   if (!suspect.empty()) log::Error("the device is stuck on the simulation '{}'", suspect);
   if (parts_->autosaver) parts_->autosaver->Suspect(suspect);
   for (const char* service : {"", "throng.v1.ThrongService"}) {

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "server/base/limits.h"
 #include "server/base/workers.h"
 #include "server/gpu/device.h"
 #include "server/rpc/server_options.h"

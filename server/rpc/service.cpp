@@ -8,21 +8,14 @@
 
 #include "server/program/results_version.h"
 #include "server/render/agent_picker.h"
-#include "server/rpc/call.h"
-#include "server/rpc/compiling.h"
-#include "server/rpc/profiling.h"
-#include "server/rpc/streams.h"
+#include "server/rpc/handlers.h"
+#include "server/runtime/bandwidth.h"
 #include "throng/v1/service.grpc.pb.h"
 
 namespace throng::rpc {
 namespace {
 
-using Context = grpc::CallbackServerContext;
 using Reactor = grpc::ServerUnaryReactor;
-template <typename Request>
-using Reader = grpc::ServerReadReactor<Request>;
-template <typename Response>
-using Writer = grpc::ServerWriteReactor<Response>;
 using engine::Runner;
 using enum Rights;
 
@@ -61,6 +54,16 @@ void DescribeAgent(const engine::AgentPicker::Picked& agent, v1::GetAgentRespons
   response.set_y(agent.y);
 }
 
+// A call of any kind that ends before it has begun.
+template <typename Base>
+class Refusal : public Base {
+ public:
+  explicit Refusal(const grpc::Status& status) { this->Finish(status); }
+
+ private:
+  void OnDone() override { delete this; }
+};
+
 // Every method goes through Admit, with the rights that it needs.
 class Service final : public v1::ThrongService::CallbackService {
  public:
@@ -69,7 +72,7 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* GetServerInfo(Context* context, const v1::GetServerInfoRequest*,
                          v1::GetServerInfoResponse* response) override {
-    return Unary(context, kWatch, [&](Call& call) {
+    return Unary(context, kWatch, [&](UnaryCall& call) {
       DescribeServer(backend_.device.info(), *response->mutable_info());
       response->set_watch_only(gate_.RightsOf(*context) == kWatch);
       response->set_accepts_models(backend_.library.accepts_uploads());
@@ -79,7 +82,7 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* ListModels(Context* context, const v1::ListModelsRequest*,
                       v1::ListModelsResponse* response) override {
-    return Unary(context, kWatch, [&](Call& call) {
+    return Unary(context, kWatch, [&](UnaryCall& call) {
       for (const v1::Model* model : backend_.library.models()) *response->add_models() = *model;
       call.Finish(grpc::Status::OK);
     });
@@ -87,22 +90,22 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* GetModel(Context* context, const v1::GetModelRequest* request,
                     v1::GetModelResponse* response) override {
-    const auto answer = [response](const v1::Model& model, Call& call) {
+    const auto answer = [response](const v1::Model& model, UnaryCall& call) {
       *response->mutable_model() = model;
       call.Finish(grpc::Status::OK);
     };
     if (request->simulation().empty()) {
       return Unary(context, kWatch,
-                   [&](Call& call) { answer(backend_.library.model(request->name()), call); });
+                   [&](UnaryCall& call) { answer(backend_.library.model(request->name()), call); });
     }
-    return With(context, kWatch, request->simulation(), [=](Runner& runner, Call& call) {
+    return With(context, kWatch, request->simulation(), [=](Runner& runner, UnaryCall& call) {
       answer(runner.simulation().program()->description(), call);
     });
   }
 
   Reactor* GetModelSource(Context* context, const v1::GetModelSourceRequest* request,
                           v1::GetModelSourceResponse* response) override {
-    return Unary(context, kWatch, [&](Call& call) {
+    return Unary(context, kWatch, [&](UnaryCall& call) {
       *response->mutable_source() = backend_.library.SourceOf(request->name());
       call.Finish(grpc::Status::OK);
     });
@@ -111,24 +114,24 @@ class Service final : public v1::ThrongService::CallbackService {
   Reactor* CheckModel(Context* context, const v1::CheckModelRequest* request,
                       v1::CheckModelResponse* response) override {
     return Unary(context, kChange,
-                 [&](Call& call) { ServeCheck(backend_, *request, *response, call); });
+                 [&](UnaryCall& call) { ServeCheck(backend_, *request, *response, call); });
   }
 
   Reactor* ReloadModel(Context* context, const v1::ReloadModelRequest* request,
                        v1::ReloadModelResponse* response) override {
     return Unary(context, kChange,
-                 [&](Call& call) { ServeReload(backend_, *request, *response, call); });
+                 [&](UnaryCall& call) { ServeReload(backend_, *request, *response, call); });
   }
 
   Reactor* CreateSimulation(Context* context, const v1::CreateSimulationRequest* request,
                             v1::CreateSimulationResponse* response) override {
     return Unary(context, kChange,
-                 [&](Call& call) { ServeCreate(backend_, *request, *response, call); });
+                 [&](UnaryCall& call) { ServeCreate(backend_, *request, *response, call); });
   }
 
   Reactor* GetSimulation(Context* context, const v1::GetSimulationRequest* request,
                          v1::GetSimulationResponse* response) override {
-    return With(context, kWatch, request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kWatch, request->name(), [=](Runner& runner, UnaryCall& call) {
       runner.Inspect({request->include_stats(), request->include_hash()},
                      call.AnswerWithSimulation(response));
     });
@@ -136,7 +139,7 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* ListSimulations(Context* context, const v1::ListSimulationsRequest*,
                            v1::ListSimulationsResponse* response) override {
-    return Unary(context, kWatch, [&](Call& call) {
+    return Unary(context, kWatch, [&](UnaryCall& call) {
       scheduler_.List(call.Answer<std::vector<v1::Simulation>>([=](const auto& simulations) {
         response->mutable_simulations()->Add(simulations.begin(), simulations.end());
       }));
@@ -145,13 +148,14 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* DeleteSimulation(Context* context, const v1::DeleteSimulationRequest* request,
                             v1::DeleteSimulationResponse*) override {
-    return Unary(context, kChange,
-                 [&](Call& call) { scheduler_.Delete(request->name(), call.AnswerWithNothing()); });
+    return Unary(context, kChange, [&](UnaryCall& call) {
+      scheduler_.Delete(request->name(), call.AnswerWithNothing());
+    });
   }
 
   Reactor* RenewLease(Context* context, const v1::RenewLeaseRequest* request,
                       v1::RenewLeaseResponse*) override {
-    return Unary(context, kChange, [&](Call& call) {
+    return Unary(context, kChange, [&](UnaryCall& call) {
       scheduler_.RenewLease(request->name(), call.AnswerWithNothing());
     });
   }
@@ -165,7 +169,7 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* Mutate(Context* context, const v1::MutateRequest* request,
                   v1::MutateResponse* response) override {
-    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kChange, request->name(), [=](Runner& runner, UnaryCall& call) {
       runner.Apply(runner.Mutation(If(request->has_seed(), request->seed())),
                    call.AnswerWithSimulation(response));
     });
@@ -188,7 +192,7 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* Step(Context* context, const v1::StepRequest* request,
                 v1::StepResponse* response) override {
-    return With(context, kChange, request->name(), [=](Runner& runner, Call& call) {
+    return With(context, kChange, request->name(), [=](Runner& runner, UnaryCall& call) {
       runner.Step({.steps = request->steps(),
                    .detail = {request->include_stats(), request->include_hash()},
                    .reply = call.AnswerWithSimulation(response),
@@ -210,17 +214,23 @@ class Service final : public v1::ThrongService::CallbackService {
   Reactor* Profile(Context* context, const v1::ProfileRequest* request,
                    v1::ProfileResponse* response) override {
     return Unary(context, kChange,
-                 [&](Call& call) { ServeProfile(backend_, *request, *response, call); });
+                 [&](UnaryCall& call) { ServeProfile(backend_, *request, *response, call); });
   }
 
   Reactor* MeasureBandwidth(Context* context, const v1::MeasureBandwidthRequest*,
                             v1::MeasureBandwidthResponse* response) override {
-    return Unary(context, kChange, [&](Call& call) { ServeBandwidth(backend_, *response, call); });
+    return Unary(context, kChange, [&](UnaryCall& call) {
+      const auto reply =
+          call.Answer<double>([=](double rate) { response->set_bytes_per_second(rate); });
+      scheduler_.Post(reply.fail, [this, reply] {
+        engine::MeasureBandwidth(scheduler_.thread(), backend_.limits, reply.succeed);
+      });
+    });
   }
 
   Reactor* GetAgent(Context* context, const v1::GetAgentRequest* request,
                     v1::GetAgentResponse* response) override {
-    return Unary(context, kWatch, [&](Call& call) {
+    return Unary(context, kWatch, [&](UnaryCall& call) {
       const auto take = [request](const Runner& runner, gpu::CommandList& commands) {
         runner.BakeTextures();
         return engine::AgentPicker(runner.simulation(), request->view(), commands);
@@ -297,7 +307,7 @@ class Service final : public v1::ThrongService::CallbackService {
     return Admit(context, kChange, [&] { return ReceiveArchive(backend_, *context, *response); });
   }
 
-  grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* Watch(Context* context) override {
+  WatchReactor* Watch(Context* context) override {
     return Admit(context, kWatch, [&] { return ServeWatch(backend_, gate_.RightsOf(*context)); });
   }
 
@@ -310,9 +320,9 @@ class Service final : public v1::ThrongService::CallbackService {
   }
 
   // `begin` must see to it that the call is answered, or throw.
-  Reactor* Unary(Context* context, Rights needed, const std::function<void(Call&)>& begin) {
+  Reactor* Unary(Context* context, Rights needed, const std::function<void(UnaryCall&)>& begin) {
     return Admit(context, needed, [&]() -> Reactor* {
-      auto* call = new Call(scheduler_);
+      auto* call = new UnaryCall(scheduler_);
       Attempt(call->Refuse(), [&] { begin(*call); });
       return call;
     });
@@ -320,8 +330,8 @@ class Service final : public v1::ThrongService::CallbackService {
 
   // `work` runs on the GPU thread, and must answer the call unless it throws.
   Reactor* With(Context* context, Rights needed, const std::string& name,
-                const std::function<void(Runner&, Call&)>& work) {
-    return Unary(context, needed, [&](Call& call) {
+                const std::function<void(Runner&, UnaryCall&)>& work) {
+    return Unary(context, needed, [&](UnaryCall& call) {
       scheduler_.With(name, call.Refuse(), [&call, work](Runner& runner) { work(runner, call); });
     });
   }
@@ -331,7 +341,7 @@ class Service final : public v1::ThrongService::CallbackService {
   Reactor* Change(Context* context, const std::string& name, Response* response,
                   std::function<void(Runner&)> change) {
     return With(context, kChange, name,
-                [response, change = std::move(change)](Runner& runner, Call& call) {
+                [response, change = std::move(change)](Runner& runner, UnaryCall& call) {
                   change(runner);
                   call.AnswerWithSimulation(response).succeed(runner.Describe());
                 });
@@ -340,7 +350,7 @@ class Service final : public v1::ThrongService::CallbackService {
   template <typename Response>
   Reactor* Apply(Context* context, const std::string& name, const v1::Command& command,
                  Response* response) {
-    return With(context, kChange, name, [command, response](Runner& runner, Call& call) {
+    return With(context, kChange, name, [command, response](Runner& runner, UnaryCall& call) {
       runner.Apply(command, call.AnswerWithSimulation(response));
     });
   }

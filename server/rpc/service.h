@@ -9,7 +9,7 @@
 
 namespace throng::rpc {
 
-// throng.v1.ThrongService. No handler blocks: each hands its work to the GPU thread or the pool.
+// throng.v1.ThrongService. No handler blocks: each hands its work to the GPU thread or a pool.
 std::unique_ptr<grpc::Service> MakeService(Backend& backend, Gate& gate);
 
 }  // namespace throng::rpc

@@ -6,9 +6,10 @@
 #include <utility>
 
 #include "server/base/names.h"
+#include "server/rpc/handlers.h"
 #include "server/rpc/stats_recording.h"
-#include "server/rpc/streams.h"
 #include "server/rpc/view_slot.h"
+#include "server/stream/stats_sampler.h"
 
 namespace throng::rpc {
 namespace {
@@ -44,13 +45,15 @@ class SamplingCall : public StatsOutbox, public engine::Observer {
       *message.add_rows() = std::move(row);
       if (const auto self = call.lock()) self->Send(std::move(message));
     };
-    feed_ = std::make_shared<stream::StatsFeed>(runner, 0, send, EndOnFailure());
+    samples_ = std::make_shared<stream::StatsSampler>(runner)->Subscribe(send, EndOnFailure());
     runner.Attach(Self<SamplingCall>());
-    feed_->Start();
   }
 
  private:
-  void OnEvent(Event) override { feed_->Refresh(); }
+  // The sampler sees to the other events.
+  void OnEvent(Event event) override {
+    if (event == Event::kStatusChanged) samples_->sampler->Refresh();
+  }
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
 
   // A sample replaces the one before it.
@@ -61,7 +64,7 @@ class SamplingCall : public StatsOutbox, public engine::Observer {
 
   Backend& backend_;
   ViewSlot slot_;
-  std::shared_ptr<stream::StatsFeed> feed_;
+  std::shared_ptr<stream::StatsSampler::Subscription> samples_;
 };
 
 class RecordingCall : public StatsOutbox {
@@ -141,8 +144,8 @@ StatsOutbox* Serve(Backend& backend, const v1::StreamStatsRequest& request) {
 
 }  // namespace
 
-grpc::ServerWriteReactor<v1::StreamStatsResponse>* ServeStats(
-    Backend& backend, const v1::StreamStatsRequest& request) {
+Writer<v1::StreamStatsResponse>* ServeStats(Backend& backend,
+                                            const v1::StreamStatsRequest& request) {
   return request.every() == 0 ? Serve<SamplingCall>(backend, request)
                               : Serve<RecordingCall>(backend, request);
 }

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "server/runtime/weak.h"
+#include "server/stream/stats_sampler.h"
+
 namespace throng::rpc {
 namespace {
 
@@ -25,19 +28,15 @@ StatsRecording::StatsRecording(engine::Scheduler& scheduler, engine::Runner& run
     : scheduler_(scheduler),
       runner_(runner.weak_from_this()),
       every_(every),
+      first_step_(runner.simulation().step()),
       resumable_(resumable) {}
 
 void StatsRecording::Start() {
-  const auto add = [weak = weak_from_this()](const v1::StatsRow& row) {
-    if (const auto self = weak.lock()) self->Add(row);
-  };
-  const auto fail = [weak = weak_from_this()](const std::exception& failure) {
-    if (const auto self = weak.lock()) self->Stop(StatusOf(failure));
-  };
   const auto runner = runner_.lock();
-  feed_ = std::make_shared<stream::StatsFeed>(*runner, every_, add, fail);
   runner->Attach(shared_from_this());
-  feed_->Start();
+  Attempt(engine::Weakly(this, &StatsRecording::Fail), [&] {
+    runner->lane().Submit([&](engine::Batch& batch) { Measure(runner->simulation(), batch); });
+  });
 }
 
 void StatsRecording::SendTo(const std::shared_ptr<Reader>& reader, std::uint64_t rows_received) {
@@ -92,7 +91,13 @@ void StatsRecording::OnEnd(const Error& reason) {
 }
 
 void StatsRecording::OnStep(const engine::Simulation& simulation, engine::Batch& batch) {
-  if (!ending_) feed_->OnStep(simulation, batch);
+  if (!ending_ && simulation.step() % every_ == first_step_ % every_) Measure(simulation, batch);
+}
+
+void StatsRecording::Measure(const engine::Simulation& simulation, engine::Batch& batch) {
+  stream::MeasureStatsRow(
+      simulation, batch,
+      {engine::Weakly(this, &StatsRecording::Add), engine::Weakly(this, &StatsRecording::Fail)});
 }
 
 bool StatsRecording::keeps_up() const {
@@ -122,9 +127,8 @@ v1::StreamStatsResponse StatsRecording::TakeMessage() {
 
 void StatsRecording::WatchForStall() {
   if (keeps_up() || std::exchange(watching_, true)) return;
-  scheduler_.thread().PostAt(After(Clock::now(), kStallCheckInterval), [weak = weak_from_this()] {
-    if (const auto self = weak.lock()) self->CheckForStall();
-  });
+  scheduler_.thread().PostAt(After(Clock::now(), kStallCheckInterval),
+                             engine::Weakly(this, &StatsRecording::CheckForStall));
 }
 
 // A reader may take all the time that it likes while nobody waits for steps.

@@ -9,7 +9,6 @@
 
 #include "server/rpc/outbox.h"
 #include "server/runtime/scheduler.h"
-#include "server/stream/stats_feed.h"
 #include "throng/v1/service.pb.h"
 
 namespace throng::rpc {
@@ -49,6 +48,8 @@ class StatsRecording : public engine::Observer,
   void OnStep(const engine::Simulation& simulation, engine::Batch& batch) override;
   bool keeps_up() const override;
 
+  void Measure(const engine::Simulation& simulation, engine::Batch& batch);
+  void Fail(const std::exception& failure) { Stop(StatusOf(failure)); }
   void Add(const v1::StatsRow& row);
   v1::StreamStatsResponse TakeMessage();
   void WatchForStall();
@@ -57,8 +58,8 @@ class StatsRecording : public engine::Observer,
   engine::Scheduler& scheduler_;
   std::weak_ptr<engine::Runner> runner_;
   const std::uint64_t every_;
+  const std::uint64_t first_step_;
   const bool resumable_;
-  std::shared_ptr<stream::StatsFeed> feed_;
   std::weak_ptr<Reader> reader_;
   Clock::time_point unread_since_ = Clock::time_point::max();
   std::optional<grpc::Status> ending_;

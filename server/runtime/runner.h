@@ -12,7 +12,7 @@
 #include "server/runtime/gpu_thread.h"
 #include "server/runtime/playback.h"
 #include "server/runtime/replay.h"
-#include "server/runtime/weak_list.h"
+#include "server/runtime/weak.h"
 #include "server/simulation/reload.h"
 #include "server/simulation/simulation.h"
 

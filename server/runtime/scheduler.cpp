@@ -182,11 +182,11 @@ void Scheduler::Remove(const std::string& name, const Error& reason) {
 
 void Scheduler::WatchLease(const std::string& name) {
   const std::shared_ptr<Entry>& entry = entries_.at(name);
-  thread_.PostAt(entry->lease.end(),
-                 [this, name, weak = std::weak_ptr(entry), timer = ++entry->lease_timers] {
-                   const std::shared_ptr<Entry> watched = weak.lock();
-                   if (watched && watched->lease_timers == timer) JudgeLease(name);
-                 });
+  const auto on_time = [this, name, weak = std::weak_ptr(entry), timer = ++entry->lease_timers] {
+    const std::shared_ptr<Entry> watched = weak.lock();
+    if (watched && watched->lease_timers == timer) JudgeLease(name);
+  };
+  thread_.PostAt(entry->lease.end(), on_time);
 }
 
 void Scheduler::JudgeLease(const std::string& name) {

@@ -46,12 +46,7 @@ class Scheduler {
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
 
-  // For work that Post runs.
   GpuThread& thread() { return thread_; }
-
-  Seconds stall() const { return thread_.stall(); }
-  std::string occupant() const { return thread_.occupant(); }
-  void OnDeviceLost(std::function<void()> on_lost) { thread_.OnDeviceLost(std::move(on_lost)); }
 
   // Stops every simulation, ends its calls, and refuses all later requests but those below.
   void Close();

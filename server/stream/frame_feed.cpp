@@ -5,11 +5,10 @@
 
 #include "server/base/counters.h"
 #include "server/core/lens.h"
+#include "server/runtime/weak.h"
 
 namespace throng::stream {
 namespace {
-
-using Event = engine::Observer::Event;
 
 constexpr std::size_t kFullMessageBytes = 1 << 20;
 // How long a picture must stand before it is sent exactly. Between slow steps that would flicker.
@@ -41,7 +40,7 @@ FrameFeed::FrameFeed(engine::Runner& runner, ViewRegistry& views,
     : runner_(runner.weak_from_this()),
       thread_(runner.thread()),
       views_(views),
-      coder_(views.encoders(), thread_),
+      encoder_(views.encoders(), thread_),
       send_(std::move(send)),
       fail_(std::move(fail)) {}
 
@@ -88,18 +87,12 @@ void FrameFeed::Advance() {
   const auto runner = runner_.lock();
   if (!runner || failed_) return;
   try {
-    while (SendFrame() || TakeDrawing() || Encode() || StartLosslessFrame() || StartFrame()) {
+    while (SendFrame() || TakePicture() || Encode() || StartLosslessFrame() || StartFrame()) {
     }
   } catch (const std::exception& failure) {
     failed_ = true;
     fail_(failure);
   }
-}
-
-std::function<void()> FrameFeed::AdvanceLater() {
-  return [feed = weak_from_this()] {
-    if (const auto self = feed.lock()) self->Advance();
-  };
 }
 
 bool FrameFeed::HasCome(Clock::time_point time) {
@@ -122,31 +115,31 @@ bool FrameFeed::StartFrame() {
   if (!start || !HasCome(*start)) return false;
 
   const v1::StreamSettings settings = pacer_.Settings();
-  std::shared_ptr<SharedPicture> drawing =
+  std::shared_ptr<SharedPicture> picture =
       shared_view_->Recent(version_, Seconds(1 / settings.frame_rate()));
-  const bool borrowed = drawing != nullptr;
+  const bool borrowed = picture != nullptr;
   if (!borrowed) {
     if (!HasCome(shared_view_->NextTurn())) return false;
-    drawing = shared_view_->Draw(settings.frame_rate());
+    picture = shared_view_->Draw(settings.frame_rate());
   }
   pacer_.Started(Clock::now());
   // Views at one rate fall into step, so that none has to make do with an old picture.
-  if (borrowed && drawing->frame_rate == settings.frame_rate()) pacer_.Align(drawing->started);
+  if (borrowed && picture->frame_rate == settings.frame_rate()) pacer_.Align(picture->started);
 
-  jobs_.push_back({.drawing = drawing,
-                   .command_id = marks_.ShownBy(drawing->version),
+  jobs_.push_back({.picture = picture,
+                   .command_id = marks_.ShownBy(picture->version),
                    .settings = settings,
                    .owed = version_ == 0});
-  version_ = drawing->version;
-  if (!drawing->ready.reached()) drawing->ready.Then(AdvanceLater());
+  version_ = picture->version;
+  if (!picture->ready.reached()) picture->ready.Then(engine::Weakly(this, &FrameFeed::Advance));
   return true;
 }
 
-bool FrameFeed::TakeDrawing() {
+bool FrameFeed::TakePicture() {
   if (jobs_.empty()) return false;
   Job& job = jobs_.back();
-  if (job.drawn || !job.drawing->ready.reached()) return false;
-  skipping_ = shared_view_->running() && !job.owed && job.drawing->content == content_ &&
+  if (job.drawn || !job.picture->ready.reached()) return false;
+  skipping_ = shared_view_->running() && !job.owed && job.picture->content == content_ &&
               job.command_id == command_id_;
   if (skipping_) {
     pacer_.Skipped();
@@ -155,7 +148,7 @@ bool FrameFeed::TakeDrawing() {
   }
   job.drawn = true;
   job.drawn_at = Clock::now();
-  content_ = job.drawing->content;
+  content_ = job.picture->content;
   command_id_ = job.command_id;
   lossless_.reset();
   return true;
@@ -165,13 +158,14 @@ bool FrameFeed::Encode() {
   const auto job = std::ranges::find(jobs_, nullptr, &Job::encoding);
   if (job == jobs_.end() || !job->drawn) return false;
   if (job->settings.codec() == v1::CODEC_WEBP) {
-    job->encoding = job->drawing->Webp(coder_, job->settings);
+    job->encoding = job->picture->Webp(encoder_, job->settings);
   } else {
     if (job != jobs_.begin()) return false;
     if (!h264_) h264_ = std::make_shared<H264Encoder>();
-    job->encoding = coder_.H264(job->drawing->picture, job->settings, h264_);
+    job->encoding = encoder_.H264(job->picture->image, job->settings, h264_);
   }
-  if (!job->encoding->done.reached()) job->encoding->done.Then(AdvanceLater());
+  OneTimeEvent& done = job->encoding->done;
+  if (!done.reached()) done.Then(engine::Weakly(this, &FrameFeed::Advance));
   return true;
 }
 
@@ -186,7 +180,7 @@ bool FrameFeed::SendFrame() {
 
   last_sent_ = Clock::now();
   lossless_owed_ = true;
-  v1::Frame header = Header(*job.drawing, encoding, job.drawn_at);
+  v1::Frame header = Header(*job.picture, encoding, job.drawn_at);
   header.set_command_id(job.command_id);
   *header.mutable_settings() = job.settings;
   header.set_sequence(pacer_.Sent({.settings = job.settings,
@@ -206,9 +200,9 @@ bool FrameFeed::StartLosslessFrame() {
     return false;
   }
   lossless_owed_ = false;
-  std::shared_ptr<SharedPicture> drawing;
+  std::shared_ptr<SharedPicture> picture;
   try {
-    drawing = shared_view_->DrawExact();
+    picture = shared_view_->DrawExact();
   } catch (const Error&) {
     // It takes more memory than a lossy frame, and the stream is fine without it.
     return false;
@@ -216,7 +210,7 @@ bool FrameFeed::StartLosslessFrame() {
   lossless_started_ = Clock::now();
   lossless_sequence_ = 0;
   lossless_ = std::make_shared<LosslessSender>(
-      std::move(drawing), coder_, thread_,
+      std::move(picture), encoder_, thread_,
       [feed = weak_from_this()](const SharedPicture& exact, const Encoding& strip, bool last) {
         const auto self = feed.lock();
         return self ? self->SendLosslessStrip(exact, strip, last) : Seconds(0);
@@ -225,10 +219,10 @@ bool FrameFeed::StartLosslessFrame() {
   return true;
 }
 
-Seconds FrameFeed::SendLosslessStrip(const SharedPicture& drawing, const Encoding& strip,
+Seconds FrameFeed::SendLosslessStrip(const SharedPicture& picture, const Encoding& strip,
                                      bool last) {
   if (lossless_sequence_ == 0) lossless_sequence_ = pacer_.NumberLosslessFrame();
-  v1::Frame header = Header(drawing, strip, lossless_started_);
+  v1::Frame header = Header(picture, strip, lossless_started_);
   header.set_sequence(lossless_sequence_);
   header.set_command_id(command_id_);
   header.set_lossless(true);
@@ -241,9 +235,9 @@ Seconds FrameFeed::SendLosslessStrip(const SharedPicture& drawing, const Encodin
   return pacer_.TimeToSend(strip.bytes());
 }
 
-v1::Frame FrameFeed::Header(const SharedPicture& drawing, const Encoding& encoding,
+v1::Frame FrameFeed::Header(const SharedPicture& picture, const Encoding& encoding,
                             Clock::time_point drawn_at) const {
-  v1::Frame header = drawing.Header();
+  v1::Frame header = picture.Header();
   header.set_coded_width(encoding.width);
   header.set_coded_height(encoding.height);
   header.mutable_timing()->set_encode_milliseconds(Milliseconds(Clock::now() - drawn_at));

@@ -15,9 +15,9 @@
 
 namespace throng::stream {
 
-// The frames of one view. It takes a picture only when that has changed and the controller is
-// ready, so a slow client gets fewer frames, each of them fresh. Use it on the GPU thread.
-class FrameFeed : public SharedView::Audience, public std::enable_shared_from_this<FrameFeed> {
+// The frames of one view. It takes a picture only when that has changed and the pacer is ready,
+// so a slow client gets fewer frames, each of them fresh. Use it on the GPU thread.
+class FrameFeed : public engine::Observer, public std::enable_shared_from_this<FrameFeed> {
  public:
   // `send` gets each message of each frame. `fail` is told if the feed cannot go on.
   FrameFeed(engine::Runner& runner, ViewRegistry& views, std::function<void(v1::Frame)> send,
@@ -32,7 +32,7 @@ class FrameFeed : public SharedView::Audience, public std::enable_shared_from_th
  private:
   // A frame from its start until it is sent.
   struct Job {
-    std::shared_ptr<SharedPicture> drawing;
+    std::shared_ptr<SharedPicture> picture;
     std::uint64_t command_id = 0;
     // As they were at the start: the view may change meanwhile.
     v1::StreamSettings settings;
@@ -43,29 +43,28 @@ class FrameFeed : public SharedView::Audience, public std::enable_shared_from_th
     std::shared_ptr<Encoding> encoding;
   };
 
-  void OnEvent(engine::Observer::Event event) override;
+  void OnEvent(Event event) override;
 
   // Does all that can be done now, and arranges to be called again.
   void Advance();
-  std::function<void()> AdvanceLater();
   // If it has not, Advance will be called then.
   bool HasCome(Clock::time_point time);
 
   // Each returns whether it got anything done.
   bool StartFrame();
-  bool TakeDrawing();
+  bool TakePicture();
   bool Encode();
   bool SendFrame();
   bool StartLosslessFrame();
 
-  Seconds SendLosslessStrip(const SharedPicture& drawing, const Encoding& strip, bool last);
-  v1::Frame Header(const SharedPicture& drawing, const Encoding& encoding,
+  Seconds SendLosslessStrip(const SharedPicture& picture, const Encoding& strip, bool last);
+  v1::Frame Header(const SharedPicture& picture, const Encoding& encoding,
                    Clock::time_point drawn_at) const;
 
   std::weak_ptr<engine::Runner> runner_;
   engine::GpuThread& thread_;
   ViewRegistry& views_;
-  Coder coder_;
+  FrameEncoder encoder_;
   std::function<void(v1::Frame)> send_;
   OnFailure fail_;
 

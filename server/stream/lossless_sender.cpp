@@ -3,37 +3,36 @@
 #include <utility>
 
 #include "server/codecs/webp.h"
+#include "server/runtime/weak.h"
 
 namespace throng::stream {
 
-LosslessSender::LosslessSender(std::shared_ptr<SharedPicture> drawing, Coder coder,
+LosslessSender::LosslessSender(std::shared_ptr<SharedPicture> picture, FrameEncoder encoder,
                                engine::GpuThread& thread, Send send)
-    : drawing_(std::move(drawing)),
-      coder_(coder),
+    : picture_(std::move(picture)),
+      encoder_(encoder),
       thread_(thread),
       send_(std::move(send)),
-      plan_(PlanLosslessStrips(drawing_->picture.view.width(), drawing_->picture.view.height())) {}
+      plan_(PlanLosslessStrips(picture_->image.view.width(), picture_->image.view.height())) {}
 
-void LosslessSender::Start() { drawing_->ready.Then(Weakly(&LosslessSender::Encode)); }
-
-std::function<void()> LosslessSender::Weakly(void (LosslessSender::*step)()) {
-  return [sender = weak_from_this(), step] {
-    if (const auto self = sender.lock()) (*self.*step)();
-  };
+void LosslessSender::Start() {
+  picture_->ready.Then(engine::Weakly(this, &LosslessSender::Encode));
 }
 
 void LosslessSender::Encode() {
-  encoding_ = drawing_->Lossless(coder_, plan_[next_]);
-  encoding_->done.Then(Weakly(&LosslessSender::AwaitLink));
+  encoding_ = picture_->Lossless(encoder_, plan_[next_]);
+  encoding_->done.Then(engine::Weakly(this, &LosslessSender::AwaitLink));
 }
 
-void LosslessSender::AwaitLink() { thread_.PostAt(link_free_, Weakly(&LosslessSender::Deliver)); }
+void LosslessSender::AwaitLink() {
+  thread_.PostAt(link_free_, engine::Weakly(this, &LosslessSender::Deliver));
+}
 
 void LosslessSender::Deliver() {
   // The client keeps its lossy picture.
   if (encoding_->failure) return;
   const bool last = ++next_ == plan_.size();
-  link_free_ = After(Clock::now(), send_(*drawing_, *encoding_, last));
+  link_free_ = After(Clock::now(), send_(*picture_, *encoding_, last));
   if (!last) Encode();
 }
 

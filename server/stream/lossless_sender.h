@@ -7,7 +7,7 @@
 
 #include "server/base/workers.h"
 #include "server/runtime/gpu_thread.h"
-#include "server/stream/encoding.h"
+#include "server/stream/frame_encoder.h"
 #include "server/stream/shared_picture.h"
 
 namespace throng::stream {
@@ -19,21 +19,19 @@ class LosslessSender : public std::enable_shared_from_this<LosslessSender> {
   // Sends one strip, and returns how long the link needs for it.
   using Send = std::function<Seconds(const SharedPicture&, const Encoding&, bool last)>;
 
-  // The drawing is in PixelFormat::kRgba.
-  LosslessSender(std::shared_ptr<SharedPicture> drawing, Coder coder, engine::GpuThread& thread,
-                 Send send);
+  // The picture is in PixelFormat::kRgba.
+  LosslessSender(std::shared_ptr<SharedPicture> picture, FrameEncoder encoder,
+                 engine::GpuThread& thread, Send send);
 
   void Start();
 
  private:
-  // A function that takes the step if this object still exists.
-  std::function<void()> Weakly(void (LosslessSender::*step)());
   void Encode();
   void AwaitLink();
   void Deliver();
 
-  std::shared_ptr<SharedPicture> drawing_;
-  Coder coder_;
+  std::shared_ptr<SharedPicture> picture_;
+  FrameEncoder encoder_;
   engine::GpuThread& thread_;
   Send send_;
   std::vector<v1::Strip> plan_;

@@ -68,7 +68,7 @@ void CheckStreamSettings(const v1::View& view) {
   CheckPin("window", pins.window(), 1, kWidestPinnedWindow);
 }
 
-void QualitySelector::ChunkSizer::Add(Seconds time, double scale) {
+void QualitySelector::CoderSpeed::Add(Seconds time, double scale) {
   time /= scale * scale;
   ++frames_;
   // Threads that wait for a core only ever add time, so the quickest of the first few is a start.
@@ -79,7 +79,7 @@ void QualitySelector::ChunkSizer::Add(Seconds time, double scale) {
   }
 }
 
-Seconds QualitySelector::ChunkSizer::At(double scale) const {
+Seconds QualitySelector::CoderSpeed::At(double scale) const {
   return frames_ < 4 ? Seconds(0) : time_ * scale * scale;
 }
 

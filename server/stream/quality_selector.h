@@ -44,7 +44,7 @@ class QualitySelector {
 
  private:
   // The time that a coder takes for the view's full size, smoothed so that no single frame counts.
-  class ChunkSizer {
+  class CoderSpeed {
    public:
     void Add(Seconds time, double scale);
     // 0 until there have been enough frames.
@@ -78,8 +78,8 @@ class QualitySelector {
 
   // Bytes per pixel at the default quality and full scale, in the present codec.
   double complexity_ = 0;
-  ChunkSizer encoder_;
-  ChunkSizer decoder_;
+  CoderSpeed encoder_;
+  CoderSpeed decoder_;
   bool shared_ = false;
 
   // Indices into the scales: for a slow coder, and for a thin link.

@@ -7,7 +7,7 @@
 
 #include "server/base/workers.h"
 #include "server/render/painter.h"
-#include "server/stream/encoding.h"
+#include "server/stream/frame_encoder.h"
 #include "server/stream/one_time_event.h"
 #include "throng/v1/view.pb.h"
 
@@ -18,11 +18,11 @@ class SharedPicture {
  public:
   // These need it to be ready.
   v1::Frame Header() const;
-  std::shared_ptr<Encoding> Webp(const Coder& coder, const v1::StreamSettings& settings);
-  std::shared_ptr<Encoding> Lossless(const Coder& coder, const v1::Strip& strip);
+  std::shared_ptr<Encoding> Webp(const FrameEncoder& encoder, const v1::StreamSettings& settings);
+  std::shared_ptr<Encoding> Lossless(const FrameEncoder& encoder, const v1::Strip& strip);
 
-  engine::Picture picture;
-  // Of its stage.
+  engine::Picture image;
+  // Of its SharedView.
   std::uint64_t version = 0;
   Clock::time_point started;
   // Of the view that asked for it.

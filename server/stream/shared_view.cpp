@@ -1,6 +1,5 @@
 #include "server/stream/shared_view.h"
 
-#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -70,15 +69,15 @@ std::shared_ptr<SharedPicture> SharedView::DrawExact() {
 std::shared_ptr<SharedPicture> SharedView::Submit(engine::PixelFormat format,
                                                   std::shared_ptr<SharedPicture> previous) {
   const auto runner = runner_.lock();
-  auto drawing = std::make_shared<SharedPicture>();
-  drawing->version = version_;
-  drawing->started = Clock::now();
+  auto picture = std::make_shared<SharedPicture>();
+  picture->version = version_;
+  picture->started = Clock::now();
   runner->BakeTextures();
   runner->lane().Submit([&](engine::Batch& batch) {
-    drawing->picture = painter_.Draw(runner->simulation(), view_, format, batch.commands());
+    picture->image = painter_.Draw(runner->simulation(), view_, format, batch.commands());
     const auto shared_view = weak_from_this();
-    const std::weak_ptr<SharedPicture> awaited = drawing;
-    // While the stage lives, its next picture needs the images that this one readies.
+    const std::weak_ptr<SharedPicture> awaited = picture;
+    // While the view lives, its next picture needs the images that this one readies.
     batch.CancelWhen([=] { return shared_view.expired() && awaited.expired(); });
     batch.Then([shared_view, awaited, previous = std::move(previous), &batch] {
       const auto self = shared_view.lock();
@@ -87,23 +86,23 @@ std::shared_ptr<SharedPicture> SharedView::Submit(engine::PixelFormat format,
     });
   });
   ++counters.frames_drawn;
-  return drawing;
+  return picture;
 }
 
-void SharedView::Finish(SharedView* shared_view, SharedPicture& drawing,
+void SharedView::Finish(SharedView* shared_view, SharedPicture& picture,
                         const SharedPicture* previous, Seconds busy) {
-  const bool same = previous && SamePixels(previous->picture, drawing.picture);
-  drawing.content = same ? previous->content : drawing.version;
-  drawing.timing.set_draw_milliseconds(Milliseconds(busy));
-  drawing.timing.set_wait_milliseconds(Milliseconds(Clock::now() - drawing.started - busy));
+  const bool same = previous && SamePixels(previous->image, picture.image);
+  picture.content = same ? previous->content : picture.version;
+  picture.timing.set_draw_milliseconds(Milliseconds(busy));
+  picture.timing.set_wait_milliseconds(Milliseconds(Clock::now() - picture.started - busy));
   if (shared_view) {
-    drawing.timing.set_simulate_milliseconds(
+    picture.timing.set_simulate_milliseconds(
         Milliseconds(std::exchange(shared_view->steps_time_, {})));
     // A frame that is not right is shown all the same, so that the view can be changed.
     if (const auto runner = shared_view->runner_.lock())
-      runner->ShowWarning(drawing.picture.fault.reason());
+      runner->ShowWarning(picture.image.fault.reason());
   }
-  drawing.ready.Reach();
+  picture.ready.Reach();
 }
 
 void SharedView::OnEvent(Event event) {

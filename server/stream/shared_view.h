@@ -5,7 +5,7 @@
 
 #include "server/render/painter.h"
 #include "server/runtime/runner.h"
-#include "server/runtime/weak_list.h"
+#include "server/runtime/weak.h"
 #include "server/stream/shared_picture.h"
 
 namespace throng::stream {
@@ -14,16 +14,10 @@ namespace throng::stream {
 // on the GPU thread, and only while the simulation exists.
 class SharedView : public engine::Observer, public std::enable_shared_from_this<SharedView> {
  public:
-  class Audience {
-   public:
-    virtual ~Audience() = default;
-    // The stage has already taken it in.
-    virtual void OnEvent(Event event) = 0;
-  };
-
   SharedView(engine::Runner& runner, const v1::View& view);
 
-  engine::WeakList<Audience>& audience() { return audience_; }
+  // They hear of the simulation's events once this has taken them in.
+  engine::WeakList<Observer>& audience() { return audience_; }
   bool Shows(const engine::Runner& runner, const v1::View& view) const;
   // Throws Error if the view could not be drawn in place of the present one.
   void Check(const v1::View& view) const;
@@ -35,7 +29,7 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   // Whether more steps are to come.
   bool running() const { return running_; }
 
-  // A drawing after this version that is as good as a new one: it is the present picture, or not
+  // A picture after this version that is as good as a new one: it is the present one, or not
   // yet finished, or younger than the age. Null if there is none.
   std::shared_ptr<SharedPicture> Recent(std::uint64_t version, Seconds age) const;
   // On a busy device, steps get as long after each picture as the picture took.
@@ -52,15 +46,15 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   // `previous` is compared with the new one, if it is given.
   std::shared_ptr<SharedPicture> Submit(engine::PixelFormat format,
                                         std::shared_ptr<SharedPicture> previous);
-  // Once the device has drawn it. The stage may be gone by then.
-  static void Finish(SharedView* shared_view, SharedPicture& drawing, const SharedPicture* previous,
+  // Once the device has drawn it. The shared view may be gone by then.
+  static void Finish(SharedView* shared_view, SharedPicture& picture, const SharedPicture* previous,
                      Seconds busy);
 
   std::weak_ptr<engine::Runner> runner_;
   // Only the size and camera.
   v1::View view_;
   engine::Painter painter_;
-  engine::WeakList<Audience> audience_;
+  engine::WeakList<Observer> audience_;
 
   std::uint64_t version_ = 1;
   bool running_;

@@ -21,13 +21,13 @@ std::shared_ptr<SharedView> ViewRegistry::SharedViewFor(
   return shared_view;
 }
 
-std::shared_ptr<StatsBoard> ViewRegistry::BoardFor(engine::Runner& runner) {
-  for (const auto& board : boards_.Live()) {
-    if (board->Shows(runner)) return board;
+std::shared_ptr<StatsSampler> ViewRegistry::SamplerFor(engine::Runner& runner) {
+  for (const auto& sampler : samplers_.Live()) {
+    if (sampler->Follows(runner)) return sampler;
   }
-  auto board = std::make_shared<StatsBoard>(runner);
-  boards_.Add(board);
-  return board;
+  auto sampler = std::make_shared<StatsSampler>(runner);
+  samplers_.Add(sampler);
+  return sampler;
 }
 
 }  // namespace throng::stream

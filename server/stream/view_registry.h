@@ -4,9 +4,9 @@
 
 #include "server/base/workers.h"
 #include "server/runtime/runner.h"
-#include "server/runtime/weak_list.h"
+#include "server/runtime/weak.h"
 #include "server/stream/shared_view.h"
-#include "server/stream/stats_board.h"
+#include "server/stream/stats_sampler.h"
 
 namespace throng::stream {
 
@@ -20,14 +20,14 @@ class ViewRegistry {
   // From another thread. Waits for the encoders, while the GPU thread that they post to exists.
   void Stop() { encoders_.Stop(); }
 
-  // The stage for a view that is now on `present`, or on none. Throws Error if it is not valid.
+  // For a client that has had `present` so far, or null. Throws Error if the view is not valid.
   std::shared_ptr<SharedView> SharedViewFor(engine::Runner& runner, const v1::View& view,
                                             const std::shared_ptr<SharedView>& present);
-  std::shared_ptr<StatsBoard> BoardFor(engine::Runner& runner);
+  std::shared_ptr<StatsSampler> SamplerFor(engine::Runner& runner);
 
  private:
   engine::WeakList<SharedView> shared_views_;
-  engine::WeakList<StatsBoard> boards_;
+  engine::WeakList<StatsSampler> samplers_;
   Workers encoders_;
 };
 

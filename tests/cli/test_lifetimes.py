@@ -56,20 +56,12 @@ def test_an_interrupted_step_stops_the_simulation(throng, demo):
     wait_until(lambda: throng.json("get", demo)["state"] == "paused")
 
 
-def test_a_lease_lasts_as_long_as_its_client(throng):
-    def names():
-        return {each["name"] for each in throng.json("list")}
-
-    run = ("run", *SMALL, *ENDLESS, "--lease", 3)
-    with throng.background(*run) as survivor:
-        older = wait_until(names)
-        with throng.background(*run):
-            wait_until(lambda: len(names()) == 2)
-        # The killed client's lease began later, so the survivor's must have been renewed.
-        wait_until(lambda: len(names()) < 2)
-        assert names() == older
-        assert survivor.poll() is None
-    wait_until(lambda: not names())
+def test_the_simulation_of_a_killed_run_is_deleted(throng):
+    with throng.background("run", *SMALL, *ENDLESS, "--lease", 1) as run:
+        # A run that is starved for a whole lease ends by itself.
+        wait_until(lambda: stepping(throng) or run.poll() is not None)
+        run.kill()
+    wait_until(lambda: throng.json("list") == [])
 
 
 def test_sigterm_ends_a_busy_server_cleanly_and_its_clients_are_told():

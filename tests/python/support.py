@@ -40,6 +40,20 @@ def wait_until(condition):
     return value
 
 
+def renewals_by(client, monkeypatch):
+    """Returns a list that gains a simulation's name whenever the client has renewed its lease."""
+    names, call = [], client._transport.call_briefly
+
+    def noting(request, *arguments):
+        response = call(request, *arguments)
+        if request.DESCRIPTOR.name == "RenewLeaseRequest":
+            names.append(request.name)
+        return response
+
+    monkeypatch.setattr(client._transport, "call_briefly", noting)
+    return names
+
+
 def read_csv(path):
     with Path(path).open(newline="") as file:
         return list(csv.DictReader(file))

@@ -4,11 +4,10 @@ import os
 import signal
 import sys
 import threading
-import time
 from pathlib import Path
 
 import pytest
-from support import ENDLESS, children_of, is_alive, run, running_server, script, wait_until
+from support import ENDLESS, children_of, is_alive, renewals_by, run, running_server, script, wait_until
 
 import throng
 
@@ -91,12 +90,17 @@ def test_a_signal_handler_that_raises_nothing_cancels_nothing(flock):
     assert signal.signal(signal.SIGTERM, earlier) is handler
 
 
-def test_a_lease_is_renewed_until_the_script_is_killed(client):
-    code = f"flock = throng.connect(sys.argv[1]).create('vicsek', lease=3)\nflock.step({ENDLESS})"
-    with script(code, client.address) as process:
-        wait_until(client.simulations)
-        time.sleep(4)
-        assert len(client.simulations()) == 1
+def test_a_lease_is_renewed_again_and_again(client, monkeypatch):
+    monkeypatch.setattr("throng.leases._RENEWALS_PER_LEASE", 360_000)
+    renewed = renewals_by(client, monkeypatch)
+    with client.create("vicsek", lease=3600) as flock:
+        wait_until(lambda: renewed.count(flock.name) >= 3)
+
+
+def test_the_simulation_of_a_killed_script_is_deleted(client):
+    code = "flock = throng.connect(sys.argv[1]).create('vicsek', lease=0.5)\nprint(flock.name)"
+    with script(f"{code}\nimport signal\nsignal.pause()", client.address) as process:
+        assert process.stdout.readline().startswith("vicsek-")
         process.kill()
         wait_until(lambda: not client.simulations())
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import ENDLESS, running_server, script, wait_until
+from support import ENDLESS, renewals_by, running_server, script, wait_until
 
 import throng
 from throng.measurement import Measurement
@@ -208,15 +208,13 @@ def test_attaching_before_the_lease_runs_out_takes_it_over(client, relay):
                 flock.delete()
 
 
-@pytest.mark.usefixtures("short_leases")
-def test_attaching_neither_deletes_a_simulation_nor_prolongs_an_explicit_lease(client, relay):
-    with throng.connect(relay.address) as away:
-        flock, brief = away.create("vicsek"), away.create("vicsek", lease=3)
-        with throng.connect(client.address) as onlooker:
-            both = onlooker.attach(flock.name), onlooker.attach(brief.name)
-            relay.down = True
-            wait_until(lambda: both[1].name not in client.simulations())
-        assert flock.name in client.simulations()
+def test_attaching_neither_deletes_a_simulation_nor_prolongs_an_explicit_lease(client, monkeypatch):
+    flock = client.create("vicsek", lease=3600)
+    with throng.connect(client.address) as onlooker:
+        renewed = renewals_by(onlooker, monkeypatch)
+        attached = onlooker.attach(flock.name)
+        onlooker._leases.renew(attached.name)
+    assert (renewed, flock.name in client.simulations()) == ([], True)
 
 
 def test_a_link_lost_for_good_leaves_the_rows_so_far(relay, twin, monkeypatch):

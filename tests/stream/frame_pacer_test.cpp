@@ -1,4 +1,4 @@
-// What the controller makes of links, coders and clients, on a simulated clock.
+// What the pacer makes of links, coders and clients, on a simulated clock.
 
 #include "server/stream/frame_pacer.h"
 

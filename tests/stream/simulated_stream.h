@@ -10,7 +10,7 @@
 
 namespace throng::test {
 
-// All that surrounds a controller. A test may change it between runs.
+// All that surrounds a pacer. A test may change it between runs.
 struct Conditions {
   double megabits = 10'000;
   double round_trip = 0.001;
@@ -52,7 +52,7 @@ struct Viewing {
 };
 
 // A server, a link with an endless queue and a client, on a simulated clock. Its frame sizes follow
-// other laws than those the controller assumes, and vary at random.
+// other laws than those the pacer assumes, and vary at random.
 class SimulatedStream {
  public:
   SimulatedStream(const v1::View& view, const Conditions& initial);

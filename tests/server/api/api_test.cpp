@@ -204,9 +204,9 @@ TEST_F(Api, PauseResetAndDeleteEndWaitingCalls) {
 }
 
 TEST_F(Api, AFailedStepIsReportedUntilAReset) {
+  if (!DefaultMachine().device.info().lavapipe) GTEST_SKIP() << "this driver cuts no loops";
   Create("a", "agents=70000 width=1 height=1 radius=2 crowd_limit=0", "flockers");
   Step("a", 1);
-  if (status_.ok()) GTEST_SKIP() << "this driver does not cut loops off";
   EXPECT_EQ(status_.error_code(), grpc::FAILED_PRECONDITION);
   EXPECT_THAT(Get("a").failure(), HasSubstr("crowd_limit"));
   Call(&Stub::Play, "a");

@@ -1,4 +1,5 @@
-// Simulations that are paused and kept when their lease runs out.
+// Simulations that are paused and kept when their lease runs out. These tests wait for that, and
+// never race it; threads/lease_test.cpp checks when it happens.
 
 #include "tests/server/api/api.h"
 
@@ -66,7 +67,7 @@ TEST_F(Kept, ItPausesAndGoesOnWhereItWas) {
   ASSERT_TRUE(BecomesKept("a"));
   const v1::Simulation listed = List().simulations(0);
   EXPECT_EQ(listed.state(), v1::Simulation::STATE_PAUSED);
-  EXPECT_NEAR(listed.kept_seconds(), kDay, 120);
+  EXPECT_THAT(listed.kept_seconds(), testing::AllOf(testing::Gt(kDay / 2), testing::Le(kDay)));
 
   // Being renewed begins a new lease, whose end pauses it again.
   Call(&Stub::Play, "a");

@@ -75,7 +75,7 @@ TEST_F(Scheduling, ManyClientsAndAnAutosaverLeaveEveryResultExact) {
             Await<std::monostate>([&](auto reply) { scheduler_->Delete(name, reply); });
           Create(name);
           Step(name, 10 + round);
-          EXPECT_GE(scheduler_->stall().count(), 0);
+          EXPECT_GE(scheduler_->thread().stall().count(), 0);
           EXPECT_EQ(Step(name, 20 - round).hash(), expected);
         }
       });

@@ -1,11 +1,11 @@
-#include "server/rpc/compiling.h"
+// The unary calls that may have to compile a model.
 
 #include <algorithm>
-#include <string>
 #include <utility>
 
 #include "server/base/names.h"
-#include "server/rpc/streams.h"
+#include "server/rpc/handlers.h"
+#include "server/rpc/network_readback.h"
 #include "server/sandbox/untrusted_source.h"
 #include "server/simulation/overrides.h"
 
@@ -13,7 +13,7 @@ namespace throng::rpc {
 namespace {
 
 // A call may have waited long for its turn.
-void RequireCaller(const Call& call) {
+void RequireCaller(const UnaryCall& call) {
   if (call.Cancelled()()) throw Error(Error::Code::kAborted, "the call was cancelled");
 }
 
@@ -35,7 +35,7 @@ void Install(engine::Runner& runner, const engine::Revision& revision,
 }  // namespace
 
 void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
-                 v1::CreateSimulationResponse& response, Call& call) {
+                 v1::CreateSimulationResponse& response, UnaryCall& call) {
   const auto answer = [&](v1::Simulation simulation) {
     *response.mutable_simulation() = std::move(simulation);
     const auto finish = [&call] { call.Finish(grpc::Status::OK); };
@@ -70,7 +70,7 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
 }
 
 void ServeCheck(Backend& backend, const v1::CheckModelRequest& request,
-                v1::CheckModelResponse& response, Call& call) {
+                v1::CheckModelResponse& response, UnaryCall& call) {
   backend.InCompiling(call.Refuse(), [&] {
     RequireCaller(call);
     const v1::ModelSource source = model::DecodeSource(request.source());
@@ -80,7 +80,7 @@ void ServeCheck(Backend& backend, const v1::CheckModelRequest& request,
 }
 
 void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
-                 v1::ReloadModelResponse& response, Call& call) {
+                 v1::ReloadModelResponse& response, UnaryCall& call) {
   // Watchers learn of the refusal before the caller does.
   const OnFailure refuse = [&](const std::exception& failure) {
     backend.scheduler.With(request.name(), call.Refuse(),

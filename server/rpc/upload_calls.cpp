@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <memory>
 #include <utility>
 
 #include "server/access/claim.h"
@@ -12,19 +11,17 @@
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/scene_file.h"
 #include "server/pictures/picture_file.h"
+#include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
 #include "server/rpc/status.h"
-#include "server/rpc/streams.h"
 #include "server/simulation/grid_transfer.h"
 #include "server/simulation/input_file.h"
 
 namespace throng::rpc {
 namespace {
 
-using Context = grpc::CallbackServerContext;
-
 template <typename Request, typename Response>
-class Upload : public grpc::ServerReadReactor<Request> {
+class Upload : public Reader<Request> {
  public:
   Upload(Backend& backend, Context& context, Response& response)
       : backend_(backend), response_(response), context_(context), bytes_(backend.upload_bytes) {
@@ -256,42 +253,28 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
 
 }  // namespace
 
-void WarnOfBlockages(Backend& backend, const std::string& name,
-                     google::protobuf::RepeatedPtrField<std::string>& warnings,
-                     const std::function<void()>& done) {
-  const auto take = [](const engine::Runner& runner, gpu::CommandList& commands) {
-    return BlockageReadback(runner.simulation(), commands);
-  };
-  const auto warn = [&warnings, done](const BlockageReadback& readback, std::uint64_t) {
-    for (const std::string& warning : readback.Warnings()) warnings.Add(Printable(warning));
-    done();
-  };
-  // The change has been made, so the call succeeds even if the check cannot be.
-  backend.Snapshot(name, [done](const std::exception&) { done(); }, take, warn);
-}
-
-grpc::ServerReadReactor<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
-                                                               v1::WriteAgentsResponse& response) {
+Reader<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
+                                              v1::WriteAgentsResponse& response) {
   return new AgentsUpload(backend, context, response);
 }
 
-grpc::ServerReadReactor<v1::WriteGridRequest>* ReceiveGrid(Backend& backend, Context& context,
-                                                           v1::WriteGridResponse& response) {
+Reader<v1::WriteGridRequest>* ReceiveGrid(Backend& backend, Context& context,
+                                          v1::WriteGridResponse& response) {
   return new GridUpload(backend, context, response);
 }
 
-grpc::ServerReadReactor<v1::WriteInputRequest>* ReceiveInput(Backend& backend, Context& context,
-                                                             v1::WriteInputResponse& response) {
+Reader<v1::WriteInputRequest>* ReceiveInput(Backend& backend, Context& context,
+                                            v1::WriteInputResponse& response) {
   return new InputUpload(backend, context, response);
 }
 
-grpc::ServerReadReactor<v1::ParseSceneRequest>* ReceiveScene(Backend& backend, Context& context,
-                                                             v1::ParseSceneResponse& response) {
+Reader<v1::ParseSceneRequest>* ReceiveScene(Backend& backend, Context& context,
+                                            v1::ParseSceneResponse& response) {
   return new SceneUpload(backend, context, response);
 }
 
-grpc::ServerReadReactor<v1::LoadSimulationRequest>* ReceiveArchive(
-    Backend& backend, Context& context, v1::LoadSimulationResponse& response) {
+Reader<v1::LoadSimulationRequest>* ReceiveArchive(Backend& backend, Context& context,
+                                                  v1::LoadSimulationResponse& response) {
   return new ArchiveUpload(backend, context, response);
 }
 

@@ -13,9 +13,9 @@
 namespace throng::rpc {
 
 // A unary call in progress. Its request and response live until it is finished.
-class Call : public grpc::ServerUnaryReactor {
+class UnaryCall : public grpc::ServerUnaryReactor {
  public:
-  explicit Call(engine::Scheduler& scheduler) : scheduler_(scheduler) {}
+  explicit UnaryCall(engine::Scheduler& scheduler) : scheduler_(scheduler) {}
 
   OnFailure Refuse() {
     return [this](const std::exception& failure) { Finish(StatusOf(failure)); };
@@ -54,16 +54,6 @@ class Call : public grpc::ServerUnaryReactor {
 
   engine::Scheduler& scheduler_;
   std::atomic<bool> cancelled_ = false;
-};
-
-// A call of any kind that ends before it has begun.
-template <typename Reactor>
-class Refusal : public Reactor {
- public:
-  explicit Refusal(const grpc::Status& status) { this->Finish(status); }
-
- private:
-  void OnDone() override { delete this; }
 };
 
 }  // namespace throng::rpc

@@ -6,14 +6,14 @@
 #include <utility>
 #include <vector>
 
-#include "server/codecs/encoders.h"
+#include "server/codecs/image_file.h"
 #include "server/formats/scene_file.h"
 #include "server/network/export.h"
 #include "server/render/painter.h"
 #include "server/rpc/chunk_sizer.h"
+#include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
 #include "server/rpc/outbox.h"
-#include "server/rpc/streams.h"
 #include "server/simulation/grid_transfer.h"
 
 namespace throng::rpc {
@@ -206,8 +206,8 @@ Download<v1::RenderImageResponse>* CheckImage(Backend& backend,
 
 }  // namespace
 
-grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
-    Backend& backend, const v1::RenderImageRequest& request) {
+Writer<v1::RenderImageResponse>* ServeImage(Backend& backend,
+                                            const v1::RenderImageRequest& request) {
   if (request.check_only()) return CheckImage(backend, request);
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     CheckFormat(request.format());
@@ -237,8 +237,8 @@ grpc::ServerWriteReactor<v1::RenderImageResponse>* ServeImage(
                                                 IfCancelled::kStop);
 }
 
-grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(
-    Backend& backend, const v1::ReadAgentsRequest& request) {
+Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
+                                            const v1::ReadAgentsRequest& request) {
   return ServeSnapshot<v1::ReadAgentsResponse>(
       backend, request.name(),
       [](const engine::Runner& runner, gpu::CommandList& commands) {
@@ -247,8 +247,7 @@ grpc::ServerWriteReactor<v1::ReadAgentsResponse>* ServeAgents(
       SendAgents);
 }
 
-grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
-                                                          const v1::ReadGridRequest& request) {
+Writer<v1::ReadGridResponse>* ServeGrid(Backend& backend, const v1::ReadGridRequest& request) {
   return ServeSnapshot<v1::ReadGridResponse>(
       backend, request.name(),
       [grid = request.grid()](const engine::Runner& runner, gpu::CommandList& commands) {
@@ -257,8 +256,8 @@ grpc::ServerWriteReactor<v1::ReadGridResponse>* ServeGrid(Backend& backend,
       SendGrid);
 }
 
-grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
-    Backend& backend, const v1::MeasureNetworkRequest& request) {
+Writer<v1::MeasureNetworkResponse>* ServeNetwork(Backend& backend,
+                                                 const v1::MeasureNetworkRequest& request) {
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     const auto threshold =
         request.has_threshold() ? std::optional(request.threshold()) : std::nullopt;
@@ -279,8 +278,7 @@ grpc::ServerWriteReactor<v1::MeasureNetworkResponse>* ServeNetwork(
   return ServeSnapshot<v1::MeasureNetworkResponse>(backend, request.name(), take, send);
 }
 
-grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
-                                                            const v1::SaveSceneRequest& request) {
+Writer<v1::SaveSceneResponse>* ServeScene(Backend& backend, const v1::SaveSceneRequest& request) {
   const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
     v1::View view;
     *view.mutable_camera() = request.camera();
@@ -295,8 +293,8 @@ grpc::ServerWriteReactor<v1::SaveSceneResponse>* ServeScene(Backend& backend,
   return ServeSnapshot<v1::SaveSceneResponse>(backend, request.name(), take, send);
 }
 
-grpc::ServerWriteReactor<v1::SaveSimulationResponse>* ServeArchive(
-    Backend& backend, const v1::SaveSimulationRequest& request) {
+Writer<v1::SaveSimulationResponse>* ServeArchive(Backend& backend,
+                                                 const v1::SaveSimulationRequest& request) {
   const auto download = Download<v1::SaveSimulationResponse>::Open();
   const OnFailure fail = download->EndOnFailure();
   backend.scheduler.With(request.name(), fail, [=, &backend](engine::Runner& runner) {

@@ -7,8 +7,8 @@
 
 namespace throng::stream {
 
-// A whole file, from a picture in PixelFormat::kRgba. It takes a while, so call it on the pool.
-// Throws if it fails.
+// A whole file, from a picture in PixelFormat::kRgba. It takes a while, so keep it off the GPU
+// thread. Throws if it fails.
 std::string EncodeImage(const engine::Picture& picture, v1::ImageFormat format);
 
 }  // namespace throng::stream

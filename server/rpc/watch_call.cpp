@@ -1,13 +1,11 @@
-// The Watch call.
-
-#include <algorithm>
+// The Watch call: frames, stats and descriptions go out; views, acks and commands come in.
 
 #include "server/base/printable.h"
+#include "server/rpc/handlers.h"
 #include "server/rpc/outbox.h"
-#include "server/rpc/streams.h"
 #include "server/rpc/view_slot.h"
 #include "server/stream/frame_feed.h"
-#include "server/stream/stats_board.h"
+#include "server/stream/stats_sampler.h"
 
 namespace throng::rpc {
 namespace {
@@ -15,9 +13,7 @@ namespace {
 using engine::Runner;
 
 // Apart from reading and sending, all of it runs on the GPU thread.
-class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>,
-                                v1::WatchResponse>,
-                  public engine::Observer {
+class WatchCall : public Outbox<WatchReactor, v1::WatchResponse>, public engine::Observer {
  public:
   WatchCall(Backend& backend, Rights rights) : backend_(backend), rights_(rights) {}
 
@@ -64,8 +60,8 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
         runner, backend_.views, Sender(&v1::WatchResponse::mutable_frame), EndOnFailure());
     SetView();
     request_.clear_view();
-    stats_ = backend_.views.BoardFor(runner)->Subscribe(Sender(&v1::WatchResponse::mutable_stats),
-                                                        EndOnFailure());
+    stats_ = backend_.views.SamplerFor(runner)->Subscribe(Sender(&v1::WatchResponse::mutable_stats),
+                                                          EndOnFailure());
     runner.Attach(Self<WatchCall>());
   }
 
@@ -93,13 +89,13 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
                            arrived_);
     }
     if (request_.has_command()) {
-      Obey(*runner);
+      ApplyCommand(*runner);
     } else {
       ReadNext();
     }
   }
 
-  void Obey(Runner& runner) {
+  void ApplyCommand(Runner& runner) {
     last_command_id_ = request_.command_id();
     const auto refuse = [&](const std::exception& failure) {
       SendReceipt(last_command_id_, runner.simulation().step(), failure.what());
@@ -166,14 +162,13 @@ class WatchCall : public Outbox<grpc::ServerBidiReactor<v1::WatchRequest, v1::Wa
   Clock::time_point arrived_;
   std::weak_ptr<Runner> runner_;
   std::shared_ptr<stream::FrameFeed> frames_;
-  std::shared_ptr<stream::StatsBoard::Subscription> stats_;
+  std::shared_ptr<stream::StatsSampler::Subscription> stats_;
   std::uint64_t last_command_id_ = 0;
 };
 
 }  // namespace
 
-grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchResponse>* ServeWatch(Backend& backend,
-                                                                         Rights rights) {
+WatchReactor* ServeWatch(Backend& backend, Rights rights) {
   const auto call = WatchCall::Open<WatchCall>(backend, rights);
   call->ReadNext();
   return call.get();

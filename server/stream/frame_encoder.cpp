@@ -1,4 +1,4 @@
-#include "server/stream/encoding.h"
+#include "server/stream/frame_encoder.h"
 
 #include <functional>
 #include <mutex>
@@ -48,8 +48,8 @@ std::size_t Encoding::bytes() const {
   return sum;
 }
 
-std::shared_ptr<Encoding> Coder::Webp(const engine::Picture& picture,
-                                      const v1::StreamSettings& settings) const {
+std::shared_ptr<Encoding> FrameEncoder::Webp(const engine::Picture& picture,
+                                             const v1::StreamSettings& settings) const {
   // Whichever strip comes first shrinks the picture for all.
   struct Source {
     Planes planes;
@@ -71,9 +71,9 @@ std::shared_ptr<Encoding> Coder::Webp(const engine::Picture& picture,
   return encoding;
 }
 
-std::shared_ptr<Encoding> Coder::H264(const engine::Picture& picture,
-                                      const v1::StreamSettings& settings,
-                                      std::shared_ptr<H264Encoder> encoder) const {
+std::shared_ptr<Encoding> FrameEncoder::H264(const engine::Picture& picture,
+                                             const v1::StreamSettings& settings,
+                                             std::shared_ptr<H264Encoder> encoder) const {
   auto encoding = Blank(picture, settings.scale());
   Start(
       pool_, thread_, encoding, 1,
@@ -84,7 +84,8 @@ std::shared_ptr<Encoding> Coder::H264(const engine::Picture& picture,
   return encoding;
 }
 
-std::shared_ptr<Encoding> Coder::Lossless(const engine::Picture& picture, v1::Strip strip) const {
+std::shared_ptr<Encoding> FrameEncoder::Lossless(const engine::Picture& picture,
+                                                 v1::Strip strip) const {
   if (strip.top() == 0) ++counters.frames_encoded;
   auto encoding = Blank(picture, 1);
   encoding->strips = {std::move(strip)};

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "server/base/workers.h"
@@ -33,14 +32,14 @@ struct Encoding {
 };
 
 // Starts encodings on a pool, and finishes them on the GPU thread. Use it on that thread.
-class Coder {
+class FrameEncoder {
  public:
-  Coder(Workers& pool, engine::GpuThread& thread) : pool_(pool), thread_(thread) {}
+  FrameEncoder(Workers& pool, engine::GpuThread& thread) : pool_(pool), thread_(thread) {}
 
   // These two take a picture in PixelFormat::kYuv420, and use the quality and scale.
   std::shared_ptr<Encoding> Webp(const engine::Picture& picture,
                                  const v1::StreamSettings& settings) const;
-  // The encoder's last encoding must be done.
+  // That H.264 encoder's last encoding must be done.
   std::shared_ptr<Encoding> H264(const engine::Picture& picture, const v1::StreamSettings& settings,
                                  std::shared_ptr<H264Encoder> encoder) const;
   // One strip of a picture in PixelFormat::kRgba.

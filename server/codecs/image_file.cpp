@@ -1,4 +1,4 @@
-#include "server/codecs/encoders.h"
+#include "server/codecs/image_file.h"
 
 #include <fmt/core.h>
 #include <png.h>

@@ -3,7 +3,16 @@
 #include <memory>
 #include <vector>
 
+// Ways to reach an object without keeping it alive.
 namespace throng::engine {
+
+// A function that calls the method if the object still exists.
+template <typename T, typename... Args>
+auto Weakly(T* object, void (T::*method)(Args...)) {
+  return [weak = object->weak_from_this(), method](Args... args) {
+    if (const auto self = weak.lock()) (*self.*method)(args...);
+  };
+}
 
 // Objects that leave the list when their owners let go of them, on whatever thread.
 template <typename T>

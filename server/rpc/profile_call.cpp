@@ -1,0 +1,130 @@
+// The Profile call, which times some steps as the scheduler really runs them, and then one frame.
+
+#include <algorithm>
+#include <functional>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "server/codecs/h264_encoder.h"
+#include "server/codecs/quality.h"
+#include "server/codecs/webp.h"
+#include "server/render/painter.h"
+#include "server/rpc/handlers.h"
+#include "server/stream/shared_picture.h"
+
+namespace throng::rpc {
+namespace {
+
+using engine::PixelFormat;
+// Not the call's own response, for batches add to it even after the call has been aborted.
+using Findings = std::shared_ptr<v1::ProfileResponse>;
+
+void AddTimings(const std::vector<gpu::Timing>& timings, double weight,
+                google::protobuf::RepeatedPtrField<v1::PassTime>& passes) {
+  for (const gpu::Timing& timing : timings) {
+    auto pass = std::find_if(passes.begin(), passes.end(),
+                             [&](const auto& it) { return it.name() == timing.label; });
+    if (pass == passes.end()) {
+      passes.Add()->set_name(timing.label);
+      pass = std::prev(passes.end());
+    }
+    pass->set_milliseconds(pass->milliseconds() + weight * timing.milliseconds);
+    pass->set_dispatches(pass->dispatches() + weight * timing.dispatches);
+  }
+}
+
+std::uint64_t LeastStepBytes(const engine::Simulation& simulation) {
+  const v1::Model& model = simulation.program()->description();
+  const engine::SizeContext sizes = simulation.sizes();
+  std::uint64_t bytes = 0;
+  for (const v1::Field& field : model.fields()) {
+    if (field.role()) continue;
+    bytes += std::uint64_t{4} * model::ComponentCount(field.type()) * sizes.agents();
+  }
+  for (const v1::Grid& grid : model.grids()) {
+    if (grid.role() || !sizes.parameters.IsOn(grid.when())) continue;
+    bytes += sizes.Grid(grid, model.species_size()).bytes();
+  }
+  return 2 * bytes;
+}
+
+// The first frame is not timed: it allocates, and some drivers compile a kernel on first use.
+engine::Picture TimeFrame(engine::Runner& runner, const v1::View& view, const Findings& findings) {
+  runner.BakeTextures();
+  engine::Painter painter;
+  engine::Picture picture;
+  for (const bool timed : {false, true}) {
+    const auto record = [&](engine::Batch& batch) {
+      picture = painter.Draw(runner.simulation(), view, PixelFormat::kYuv420, batch.commands());
+      batch.Then([&batch, findings] {
+        AddTimings(batch.commands().timings(), 1, *findings->mutable_draw_passes());
+      });
+    };
+    runner.lane().Submit(record, timed);
+  }
+  return picture;
+}
+
+void TimeEncoders(const stream::Planes& planes, v1::ProfileResponse& response) {
+  const auto time = [&](const char* codec, const std::function<void()>& encode) {
+    const Clock::time_point start = Clock::now();
+    encode();
+    v1::PassTime& encoder = *response.add_encoders();
+    encoder.set_name(codec);
+    encoder.set_milliseconds(stream::Milliseconds(Clock::now() - start));
+  };
+  time("webp", [&] {
+    for (v1::Strip& strip : stream::PlanStrips(planes.width, planes.height, /*threads=*/1)) {
+      stream::EncodeStrip(planes, stream::kDefaultQuality, strip);
+    }
+  });
+  if (stream::H264Encoder::Takes(planes.width, planes.height)) {
+    time("h264", [&] { stream::H264Encoder().Encode(planes, stream::kDefaultQuality); });
+  }
+}
+
+}  // namespace
+
+void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
+                  v1::ProfileResponse& response, UnaryCall& call) {
+  const Findings findings = std::make_shared<v1::ProfileResponse>();
+  const auto time_frame_and_answer = [&, findings](engine::Runner& runner) {
+    std::optional<engine::Picture> picture;
+    if (request.has_view()) picture = TimeFrame(runner, request.view(), findings);
+    const auto answer = [&, findings, picture](v1::Simulation simulation) {
+      response = *findings;
+      *response.mutable_simulation() = std::move(simulation);
+      backend.InBulk(call.Refuse(), [&, picture] {
+        if (picture) TimeEncoders(stream::PlanesOf(*picture), response);
+        call.Finish(grpc::Status::OK);
+      });
+    };
+    runner.Inspect({.stats = true, .hash = true}, {answer, call.Refuse()});
+  };
+
+  backend.scheduler.With(
+      request.name(), call.Refuse(), [=, &request, &call](engine::Runner& runner) {
+        if (request.steps() == 0) throw Invalid("steps must be at least 1 for a profile, not 0");
+        if (request.has_view())
+          engine::Painter().Check(runner.simulation(), request.view(), PixelFormat::kYuv420);
+        findings->set_least_step_bytes(LeastStepBytes(runner.simulation()));
+        const double weight = 1 / static_cast<double>(request.steps());
+        const auto after_steps = [=, &call, self = runner.shared_from_this(),
+                                  start = Clock::now()](const auto&) {
+          findings->set_wall_milliseconds(weight * stream::Milliseconds(Clock::now() - start));
+          Attempt(call.Refuse(), [&] { time_frame_and_answer(*self); });
+        };
+        const auto add_timings = [=](const auto& timings) {
+          AddTimings(timings, weight, *findings->mutable_step_passes());
+        };
+        runner.Step({.steps = request.steps(),
+                     .reply = {after_steps, call.Refuse()},
+                     .cancelled = call.Cancelled(),
+                     .on_timings = add_timings});
+      });
+}
+
+}  // namespace throng::rpc
