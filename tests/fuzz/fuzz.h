@@ -12,6 +12,7 @@
 #include "server/program/scene_origins.h"
 #include "server/runtime/scene_commands.h"
 #include "server/simulation/timeline.h"
+#include "throng/v1/checkpoint.pb.h"
 
 // A parser may refuse its input with Error. Any other exception, crash, leak or hang is a finding.
 namespace throng::fuzz {

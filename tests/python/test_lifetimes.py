@@ -7,7 +7,16 @@ import threading
 from pathlib import Path
 
 import pytest
-from support import ENDLESS, children_of, is_alive, renewals_by, run, running_server, script, wait_until
+from support import (
+    ENDLESS,
+    children_of,
+    is_alive,
+    renewals_by,
+    run,
+    running_server,
+    script,
+    wait_until,
+)
 
 import throng
 
