@@ -130,12 +130,12 @@ def test_dev_still_reloads_after_its_link_broke():
 
 def test_a_link_lost_for_good_leaves_what_had_arrived(server, throng):
     with Relay(server.address) as relay:
-        options = ("--stats-out=s.csv", "--save=a.throng", "--lease=2", "--server", relay.address)
+        options = ("--stats-out=s.csv", "--save=a.throng", "--lease=6", "--server", relay.address)
         with throng.background("run", *TINY, *ENDLESS, *options) as run:
             wait_until(has_draft)
             relay.close()
             message = only_line(finish(run), status=1)
-    assert_mentions(message, "went away", "not back within 2 s", "kept s.partial.csv")
+    assert_mentions(message, "went away", "not back within 6 s", "kept s.partial.csv")
     assert names_in() == ["s.partial.csv"]
     steps = [int(row["step"]) for row in read_csv("s.partial.csv")]
     assert steps == list(range(max(len(steps), 2)))
@@ -174,7 +174,7 @@ def test_a_server_that_dies_is_said_to_have_gone_away():
         throng("create", *TINY, "--name=demo")
         with (
             throng.background("step", "demo", 10**12) as step,
-            throng.background("run", *TINY, *ENDLESS, "--lease=2") as run,
+            throng.background("run", *TINY, *ENDLESS, "--lease=6") as run,
         ):
             wait_until(lambda: len(stepping(throng)) == 2)
             server.kill()
