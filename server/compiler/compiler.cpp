@@ -5,6 +5,7 @@
 
 #include "server/base/error.h"
 #include "server/compiler/diagnosis.h"
+#include "server/compiler/prelude.h"
 #include "server/compiler/translator_process.h"
 #include "server/manifest/defaults.h"
 #include "server/manifest/functions.h"

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "server/base/workers.h"
-#include "server/compiler/prelude.h"
 #include "server/gpu/device.h"
 #include "server/gpu/kernel.h"
 #include "server/manifest/definition.h"

@@ -1,6 +1,5 @@
 #include "server/formats/scene_file.h"
 
-#include <optional>
 #include <utility>
 
 #include "server/base/error.h"

@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "server/formats/checkpoint_file.h"
 #include "server/inputs/agent_table.h"

@@ -1,7 +1,6 @@
 #include "server/manifest/load_model.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 
 #include "server/base/error.h"

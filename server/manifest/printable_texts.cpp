@@ -1,6 +1,5 @@
 #include "server/manifest/printable_texts.h"
 
-#include <string>
 #include <vector>
 
 #include "server/base/printable.h"

@@ -1,7 +1,6 @@
 #include "server/ops/access_files.h"
 
 #include <algorithm>
-#include <cctype>
 #include <filesystem>
 #include <sstream>
 #include <string>

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/ops/settings.h"
-#include "server/rpc/server.h"
+#include "server/rpc/server_options.h"
 
 namespace throng::ops {
 

@@ -11,7 +11,7 @@
 #include "server/gpu/device.h"
 #include "server/ops/address.h"
 #include "server/ops/setting_bindings.h"
-#include "server/rpc/server.h"
+#include "server/rpc/server_options.h"
 
 namespace throng::ops {
 

@@ -3,7 +3,6 @@
 // than a narrow one.
 
 #include <algorithm>
-#include <cmath>
 
 #include "server/passes/pass.h"
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "server/base/names.h"
-
 namespace throng::engine {
 namespace {
 

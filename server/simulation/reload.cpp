@@ -1,8 +1,6 @@
 #include "server/simulation/reload.h"
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
 #include "server/base/names.h"
 

@@ -6,7 +6,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include "server/core/kernel_fault.h"
 #include "server/inputs/agent_table.h"
