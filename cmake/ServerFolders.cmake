@@ -9,11 +9,13 @@ list(TRANSFORM folders_to_come REPLACE ".*/([a-z]+)`" "\\1")
 
 file(GLOB folders_on_disk RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*.cpp)
 list(TRANSFORM folders_on_disk REPLACE "/.*" "")
-list(REMOVE_ITEM folders_on_disk ${folders_to_come})
-if(folders_on_disk)
-  list(GET folders_on_disk 0 folder)
-  message(FATAL_ERROR "server/${folder} needs a row in the table of docs/architecture.md")
-endif()
+foreach(folder IN LISTS folders_on_disk folders_to_come)
+  if(NOT folder IN_LIST folders_to_come)
+    message(FATAL_ERROR "server/${folder} needs a row in the table of docs/architecture.md")
+  elseif(NOT folder IN_LIST folders_on_disk)
+    message(FATAL_ERROR "docs/architecture.md lists server/${folder}, which has no sources")
+  endif()
+endforeach()
 
 add_custom_target(check_includes ALL)
 

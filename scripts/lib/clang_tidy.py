@@ -3,7 +3,7 @@
 A pass is remembered under ~/.cache by a digest of the tool, its configuration, the compile command
 and every file that the compiler reads. The checkout's path is left out, so all checkouts share it.
 
-Nearly all of the time goes to the libraries' headers, so files of one target are checked together.
+Nearly all of the time goes to the libraries' headers, so it checks the unity build's units.
 """
 
 import argparse
@@ -15,7 +15,6 @@ import re
 import shlex
 import subprocess
 import sys
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "throng" / "clang-tidy"
 CLANG_TIDY = "clang-tidy-19"
-BATCH_SIZE = 16
+CONFIGURATION = ROOT / ".clang-tidy"
 # For a program that CMake does not build.
 PLAIN_COMMAND = ["g++", "-std=c++20"]
 
@@ -37,22 +36,14 @@ class Unit:
     command: list[str]
 
 
-def without_precompiled_header(words: list[str]) -> list[str]:
-    """Clang cannot read GCC's."""
-    return [
-        word for word in words if word != "-include" and not re.search("cmake_pch|-f?pch", word)
-    ]
-
-
-def load_units(build: Path) -> dict[Path, Unit]:
-    """Returns the project's own translation units by their source."""
-    units = {}
+def load_units(build: Path) -> list[Unit]:
+    """Returns the build's translation units, but for generated messages."""
+    units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
         words = shlex.split(entry["command"])
-        if not source.is_relative_to(build):
-            command = without_precompiled_header(words[: words.index("-o")])
-            units[source] = Unit(source, Path(entry["directory"]), command)
+        if not entry["file"].endswith(".pb.cc"):
+            command = words[: words.index("-o")]
+            units.append(Unit(Path(entry["file"]), Path(entry["directory"]), command))
     return units
 
 
@@ -67,7 +58,8 @@ def list_inputs(unit: Unit) -> list[Path]:
 
 @functools.cache
 def digest_file(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.exists() else "missing"
+    contents = path.read_bytes() if path.exists() else b"missing"
+    return hashlib.sha256(contents.replace(bytes(ROOT), b"")).hexdigest()
 
 
 @functools.cache
@@ -77,86 +69,50 @@ def tool_version() -> str:
 
 
 def digest_unit(unit: Unit, inputs: list[Path]) -> str:
-    configurations = [folder / ".clang-tidy" for folder in unit.source.parents]
-    files = [Path(__file__).resolve(), *filter(Path.exists, configurations), *inputs]
+    files = [Path(__file__).resolve(), CONFIGURATION, *inputs]
     facts = [tool_version(), *unit.command, *(f"{file} {digest_file(file)}" for file in files)]
     return hashlib.sha256("\n".join(facts).replace(str(ROOT), "").encode()).hexdigest()
 
 
-def private_names(source: Path) -> set[str]:
-    """Roughly, the names in its unnamed namespace, which no other file of a batch may have."""
-    text = source.read_text()
-    hidden = "".join(re.findall(r"^namespace \{$(.*?)^\}  // namespace$", text, re.M | re.S))
-    names = re.findall(r"^(?:class|struct|enum class|enum) (\w+)", hidden, re.M)
-    names += re.findall(r"^(?!TEST|INSTANTIATE)\w[^(={\n]*?(\w+)(?:\(| =|\{)", hidden, re.M)
-    names += re.findall(r"\b(main|LLVMFuzzerTestOneInput)\(", text)
-    return set(names) - {"fs"}
-
-
-def make_batches(units: list[Unit]) -> list[list[Unit]]:
-    batches: list[tuple[list[Unit], set[str]]] = []
-    for unit in sorted(units, key=lambda each: each.source):
-        names = private_names(unit.source)
-        for batch, taken in batches:
-            if batch[0].command == unit.command and len(batch) < BATCH_SIZE and not names & taken:
-                batch.append(unit)
-                taken.update(names)
-                break
-        else:
-            batches.append(([unit], names))
-    return sorted((batch for batch, _ in batches), key=len, reverse=True)
-
-
-def check(batch: list[Unit], stamps: dict[Path, Path]) -> bool:
-    """Prints any findings, and returns whether the units are clean."""
-    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as together:
-        together.writelines(f'#include "{unit.source}"\n' for unit in batch)
-        together.flush()
-        tool = [CLANG_TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", together.name]
-        # The flags are GCC's, and compiler warnings are GCC's job.
-        command = [*tool, "--", *batch[0].command[1:], "-w"]
-        result = subprocess.run(
-            command, cwd=batch[0].directory, capture_output=True, text=True, check=False
-        )
-    if len(batch) > 1 and "clang-diagnostic-error" in result.stdout:
-        # Their names may clash after all.
-        halves = [check(half, stamps) for half in (batch[::2], batch[1::2])]
-        return all(halves)
-    names = " ".join(os.path.relpath(unit.source, ROOT) for unit in batch)
+def check(unit: Unit, stamp: Path) -> bool:
+    """Prints any findings, and returns whether the unit is clean."""
+    tool = [CLANG_TIDY, "--quiet", f"--config-file={CONFIGURATION}", str(unit.source)]
+    # The flags are GCC's, and compiler warnings are GCC's job.
+    command = [*tool, "--", *unit.command[1:], "-w"]
+    result = subprocess.run(
+        command, cwd=unit.directory, capture_output=True, text=True, check=False
+    )
+    name = os.path.relpath(unit.source, ROOT)
     if result.returncode != 0:
-        print(f"FAILED {names}\n{result.stdout}{result.stderr}", flush=True)
+        print(f"FAILED {name}\n{result.stdout}{result.stderr}", flush=True)
         return False
-    print(f"ok {names}", flush=True)
-    for unit in batch:
-        stamps[unit.source].touch()
+    print(f"ok {name}", flush=True)
+    stamp.touch()
     return True
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with compile_commands.json")
-    parser.add_argument("files", type=Path, nargs="+", help="a header stands for its includers")
+    parser.add_argument("files", type=Path, nargs="+", help="each stands for the units that read it")
     arguments = parser.parse_args()
 
     files = {file.resolve() for file in arguments.files}
-    sources = {file for file in files if file.suffix == ".cpp"}
-    headers = files - sources
-    units = {source: Unit(source, ROOT, PLAIN_COMMAND) for source in sources}
-    units |= load_units(arguments.build.resolve())
-
-    def stamp_if_selected(unit: Unit) -> Path | None:
-        if unit.source not in sources and not headers:
-            return None
-        inputs = list_inputs(unit)
-        selected = unit.source in sources or not headers.isdisjoint(inputs)
-        return CACHE / digest_unit(unit, inputs) if selected else None
-
+    units = load_units(arguments.build.resolve())
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        found = zip(units, pool.map(stamp_if_selected, units.values()), strict=True)
-        stamps = {source: stamp for source, stamp in found if stamp and not stamp.exists()}
-        batches = make_batches([units[source] for source in stamps])
-        clean = list(pool.map(functools.partial(check, stamps=stamps), batches))
+        inputs = list(pool.map(list_inputs, units))
+        for source in files.difference(*inputs):
+            if source.suffix == ".cpp":
+                units.append(Unit(source, ROOT, PLAIN_COMMAND))
+                inputs.append(list_inputs(units[-1]))
+        stamps = [
+            (unit, CACHE / digest_unit(unit, read))
+            for unit, read in zip(units, inputs, strict=True)
+            if not files.isdisjoint(read)
+        ]
+        checks = [pool.submit(check, unit, stamp) for unit, stamp in stamps if not stamp.exists()]
+        clean = [each.result() for each in checks]
     return 0 if all(clean) else 1
 
 
