@@ -94,7 +94,9 @@ def check(unit: Unit, stamp: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with compile_commands.json")
-    parser.add_argument("files", type=Path, nargs="+", help="each stands for the units that read it")
+    parser.add_argument(
+        "files", type=Path, nargs="+", help="each stands for the units that read it"
+    )
     arguments = parser.parse_args()
 
     files = {file.resolve() for file in arguments.files}

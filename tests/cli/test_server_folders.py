@@ -44,7 +44,11 @@ def test_folders_that_point_downwards_build(tmp_path):
         ("server/low/low.h", '#include "server/high/high.h"\n', "does not use server/high"),
         ("server/low/low.h", '#include "../high/high.h"\n', "does not use server/high"),
         ("server/new/new.cpp", "", "server/new needs a row"),
-        ("docs/architecture.md", "\n| `server/low` | |\n| `server/high` | |\n", "lists server/high"),
+        (
+            "docs/architecture.md",
+            "\n| `server/low` | |\n| `server/high` | |\n",
+            "lists server/high",
+        ),
         (
             "docs/architecture.md",
             "\n| `server/gone` | |" + SOUND["docs/architecture.md"],
