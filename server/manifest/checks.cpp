@@ -302,15 +302,16 @@ class Checker {
     }
     for (const PrimitiveSyntax& owner : primitives_) CheckKeys(pass, owner);
     if (!primitive) return CheckPlain(pass, drawing);
-    primitive->check(manifest_, pass, drawing);
+    if (primitive->check) primitive->check(manifest_, pass, drawing);
   }
 
   static void CheckKeys(const v1::Pass& pass, const PrimitiveSyntax& owner) {
     for (const PrimitiveSyntax::Key& key : owner.keys) {
       const std::string value = ValueOf(pass, key.name);
-      if (value.empty()) continue;
+      const bool misplaced = owner.name != pass.primitive();
+      if (value.empty() || (misplaced && key.if_misplaced.empty())) continue;
       if (!key.function.result.empty()) CheckName(value);
-      Require(owner.name == pass.primitive() || key.if_misplaced.empty(), key.if_misplaced);
+      Require(!misplaced, key.if_misplaced);
     }
   }
 

@@ -73,5 +73,19 @@ TEST_F(CutLoops, InAStatOrAPictureFailOnlyThat) {
   EXPECT_EQ(ErrorOf([&] { sim.Step(); }), "no error");
 }
 
+TEST(LoopGuard, ADeviceThatCutsNoLoopsNeitherRunsItNorReadsItsReport) {
+  const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, /*gpu_kernels=*/true)});
+  sim.Run([&](gpu::CommandList& commands) {
+    sim.simulation().ReadFault(commands);
+    EXPECT_TRUE(commands.commands().empty());
+    sim.simulation().Step(commands);
+    EXPECT_TRUE(commands.dispatches());
+    for (const gpu::Command& command : commands.commands()) {
+      const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
+      EXPECT_FALSE(dispatch && dispatch->kernel.Uses("fault__report"));
+    }
+  });
+}
+
 }  // namespace
 }  // namespace throng::test

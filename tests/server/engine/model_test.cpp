@@ -47,6 +47,21 @@ TEST(Manifest, MistakesAreNamedWithTheirLine) {
   }
 }
 
+TEST(Manifest, AKeyOfAnotherPrimitiveIsIgnoredUnlessThatOneObjects) {
+  const auto error_of = [](const std::string& keys) {
+    const model::Files files = SampleModel("step = [{ function = 'f', " + keys + " }]");
+    return ErrorOf([&] { model::LoadModel("sample", files, engine::Primitives()); });
+  };
+  EXPECT_EQ(error_of("inflow = 'No Name'"), "no error");
+  EXPECT_THAT(error_of("trace = 't'"), HasSubstr("'trace' is for splat passes in 3D"));
+}
+
+TEST(Manifest, APrimitiveNeedsNoMoreThanAName) {
+  const model::Definition definition = model::LoadModel(
+      "sample", SampleModel("step = [{ function = 'f', primitive = 'bare' }]"), {{.name = "bare"}});
+  EXPECT_EQ(definition.manifest.step(0).primitive(), "bare");
+}
+
 TEST(Compiler, PointsAtTheModelsOwnLine) {
   const std::string manifest =
       "step = [{ function = 'f' }]\n[parameters.shine]\ntype = 'bool'\nkind = 'look'\ndefault = "
