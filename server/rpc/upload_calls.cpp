@@ -1,7 +1,6 @@
 // Calls that receive bulk data. Each gathers all of it first, so a broken upload changes nothing.
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "server/access/claim.h"
@@ -34,20 +33,17 @@ class Upload : public Reader<Request> {
   virtual void Complete() = 0;
 
   // It may add trailing metadata.
-  virtual grpc::Status Explain(const std::exception& failure, Context& /*context*/) {
-    return StatusOf(failure);
-  }
+  virtual grpc::Status Explain(const std::exception& failure) { return StatusOf(failure); }
 
   OnFailure Refuse() {
-    return [this](const std::exception& failure) { this->Finish(Explain(failure, context_)); };
+    return [this](const std::exception& failure) { this->Finish(Explain(failure)); };
   }
 
-  void Edit(const std::string& name, const engine::EditSource& source,
-            std::function<void(engine::Simulation&, gpu::CommandList&)> edit,
-            v1::Simulation& edited) {
-    backend_.scheduler.With(name, Refuse(), [=, this, &edited](engine::Runner& runner) {
-      runner.Edit(source, edit);
-      edited = runner.Describe();
+  void ApplyEdit(const std::string& name, const engine::EditSource& source,
+                 const engine::Edit& edit) {
+    backend_.scheduler.With(name, Refuse(), [=, this](engine::Runner& runner) {
+      runner.ApplyEdit(source, edit);
+      *response_.mutable_simulation() = runner.Describe();
       Conclude();
     });
   }
@@ -57,6 +53,7 @@ class Upload : public Reader<Request> {
 
   Backend& backend_;
   Response& response_;
+  Context& context_;
 
  private:
   void OnReadDone(bool ok) override {
@@ -84,7 +81,6 @@ class Upload : public Reader<Request> {
 
   void OnDone() override { delete this; }
 
-  Context& context_;
   Claim bytes_;
   Request piece_;
 };
@@ -130,19 +126,18 @@ class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsRespon
     agents_.Append(piece.columns());
   }
 
-  grpc::Status Explain(const std::exception& failure, Context& context) override {
+  grpc::Status Explain(const std::exception& failure) override {
     if (const auto* cell = dynamic_cast<const engine::CellError*>(&failure)) {
-      context.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
-      context.AddTrailingMetadata("throng-column", cell->column());
+      context_.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
+      context_.AddTrailingMetadata("throng-column", cell->column());
     }
     return StatusOf(failure);
   }
 
   void Complete() override {
-    Edit(
-        name_, {"agents"},
-        [this](auto& simulation, auto& commands) { simulation.WriteAgents(agents_, commands); },
-        *response_.mutable_simulation());
+    ApplyEdit(name_, {engine::kAgentsInput}, [this](auto& simulation, auto& commands) {
+      return simulation.WriteAgents(agents_, commands);
+    });
   }
 
   std::string name_;
@@ -155,10 +150,9 @@ class GridUpload : public FileUpload<v1::WriteGridRequest, v1::WriteGridResponse
 
  private:
   void Complete() override {
-    const auto write = [this](engine::Simulation& simulation, gpu::CommandList& commands) {
-      engine::WriteGrid(simulation, whole_.grid(), whole_.data(), commands);
-    };
-    Edit(whole_.name(), {whole_.grid()}, write, *response_.mutable_simulation());
+    ApplyEdit(whole_.name(), {whole_.grid()}, [this](auto& simulation, auto& commands) {
+      return engine::WriteGrid(simulation, whole_.grid(), whole_.data(), commands);
+    });
   }
 };
 
@@ -184,10 +178,10 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
     });
   }
 
-  grpc::Status Explain(const std::exception& failure, Context& context) override {
+  grpc::Status Explain(const std::exception& failure) override {
     const auto* advised = dynamic_cast<const formats::AdvisedError*>(&failure);
     if (advised == nullptr) return StatusOf(failure);
-    context.AddTrailingMetadata("throng-advice-bin", advised->advice().SerializeAsString());
+    context_.AddTrailingMetadata("throng-advice-bin", advised->advice().SerializeAsString());
     return StatusOf(advised->InSceneTerms(whole_.input()));
   }
 
@@ -200,11 +194,12 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
     const engine::InputFile file = engine::ParseInput(program, source, TakeData());
     for (const std::string& warning : file.warnings) response_.add_warnings(Printable(warning));
     const auto apply = [this, file](engine::Simulation& simulation, gpu::CommandList& commands) {
-      file.apply(simulation, commands);
-      if (!file.advise) return;
-      if (const auto advice = file.advise(simulation)) *response_.mutable_advice() = *advice;
+      const engine::Effects effects = file.apply(simulation, commands);
+      const auto advice = file.advise ? file.advise(simulation) : std::nullopt;
+      if (advice) *response_.mutable_advice() = *advice;
+      return effects;
     };
-    Edit(whole_.name(), {whole_.input(), whole_.path()}, apply, *response_.mutable_simulation());
+    ApplyEdit(whole_.name(), {whole_.input(), whole_.path()}, apply);
   }
 
   void Conclude() override {

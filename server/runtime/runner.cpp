@@ -19,24 +19,26 @@ constexpr std::uint64_t kMostStepsPerBatch = 256;
 
 }  // namespace
 
-std::shared_ptr<Runner> Runner::Create(const std::string& name, const Archive& start,
+std::shared_ptr<Runner> Runner::Create(const std::string& name, const Archive& start, Lease lease,
                                        GpuThread& thread) {
   std::shared_ptr<Runner> runner;
   const std::shared_ptr<Lane> lane = thread.OpenLane(name);
   lane->Submit([&](Batch& batch) {
-    runner.reset(new Runner(start, thread, lane, batch.commands()));
+    runner.reset(new Runner(start, lease, thread, lane, batch.commands()));
     runner->WatchForFault(runner->simulation_.ReadFault(batch.commands()), batch);
   });
   return runner;
 }
 
-Runner::Runner(const Archive& start, GpuThread& thread, std::shared_ptr<Lane> lane,
+Runner::Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared_ptr<Lane> lane,
                gpu::CommandList& commands)
     : thread_(thread),
       simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
       lane_(std::move(lane)),
       replay_(start, simulation_, *lane_),
-      playback_(start.program->description().rate()) {
+      playback_(start.program->description().rate()),
+      lease_(lease) {
+  lease_.Renew(Clock::now());
   if (!start.snapshot) replay_.CheckMotion();
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
   playback_.Pause();
@@ -53,7 +55,7 @@ v1::Simulation Runner::Describe() const {
   description.set_reload_error(reload_error_);
   description.set_mistake(warning_);
   description.set_state(State(jobs_.size()));
-  if (kept_until_) description.set_kept_seconds(Seconds(*kept_until_ - Clock::now()).count());
+  if (lease_.kept()) description.set_kept_seconds(Seconds(lease_.end() - Clock::now()).count());
   return description;
 }
 
@@ -190,12 +192,10 @@ void Runner::ReleasePointerOf(const Observer* sender) {
   Apply(release, {[](const auto&) {}, [](const auto&) {}});
 }
 
-void Runner::Edit(const EditSource& source,
-                  const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
-  const std::uint64_t run = simulation_.run();
-  Change([&](Simulation& changed, Batch& batch) { edit(changed, batch.commands()); });
-  // It has started again, with what it was given.
-  if (simulation_.run() != run) {
+void Runner::ApplyEdit(const EditSource& source, const Edit& edit) {
+  Effects effects;
+  Change([&](Simulation& changed, Batch& batch) { effects = edit(changed, batch.commands()); });
+  if (effects.reset) {
     failure_.clear();
     warning_.clear();
   }

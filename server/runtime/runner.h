@@ -10,6 +10,7 @@
 
 #include "server/base/reply.h"
 #include "server/runtime/gpu_thread.h"
+#include "server/runtime/lease.h"
 #include "server/runtime/playback.h"
 #include "server/runtime/replay.h"
 #include "server/runtime/weak.h"
@@ -61,17 +62,20 @@ struct StepJob {
 class Runner : public std::enable_shared_from_this<Runner> {
  public:
   // Submits the making of its first state. It is paused.
-  static std::shared_ptr<Runner> Create(const std::string& name, const Archive& start,
+  static std::shared_ptr<Runner> Create(const std::string& name, const Archive& start, Lease lease,
                                         GpuThread& thread);
 
   const std::string& name() const { return lane_->owner(); }
   const Simulation& simulation() const { return simulation_; }
   const Replay& replay() const { return replay_; }
+  Lease& lease() { return lease_; }
   Lane& lane() const { return *lane_; }
   GpuThread& thread() const { return thread_; }
   bool failed() const { return !failure_.empty(); }
   // Whether it is playing or has been asked for steps.
   bool running() const { return playback_.playing() || !jobs_.empty(); }
+  // Whether its lease has run out, and nobody has set it going again.
+  bool abandoned() const { return lease_.kept() && !running(); }
   v1::Simulation Describe() const;
   void Inspect(Detail detail, const Reply<v1::Simulation>& reply);
   // Call it before drawing, so that the picture's own batch can be dropped.
@@ -86,9 +90,8 @@ class Runner : public std::enable_shared_from_this<Runner> {
   v1::Command Mutation(std::optional<std::uint64_t> seed) { return simulation_.Mutation(seed); }
   // Releases the pointer, unless someone else has used it since.
   void ReleasePointerOf(const Observer* sender);
-  // For changes that are too large to be a command. A new recording starts after one.
-  void Edit(const EditSource& source,
-            const std::function<void(Simulation&, gpu::CommandList&)>& edit);
+  // A new recording starts after it.
+  void ApplyEdit(const EditSource& source, const Edit& edit);
 
   // Replaces the model. A new recording starts after it.
   ReloadReport Reload(Revision revision);
@@ -98,9 +101,6 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void Save(bool recording, const Reply<Archive>& reply);
   // Grows whenever a checkpoint would differ.
   std::uint64_t revision() const { return revision_; }
-
-  // For its description: until when it is kept, now that its lease has run out.
-  void set_kept_until(std::optional<Clock::time_point> time) { kept_until_ = time; }
 
   void Play(std::optional<double> rate);
   void Pause();
@@ -123,7 +123,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void SubmitSteps(const std::function<void()>& on_done);
 
  private:
-  Runner(const Archive& start, GpuThread& thread, std::shared_ptr<Lane> lane,
+  Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared_ptr<Lane> lane,
          gpu::CommandList& commands);
 
   v1::Simulation::State State(std::size_t jobs) const;
@@ -151,11 +151,12 @@ class Runner : public std::enable_shared_from_this<Runner> {
   Replay replay_;
   std::uint64_t revision_ = 0;
   Playback playback_;
-  std::optional<Clock::time_point> kept_until_;
+  Lease lease_;
   std::deque<StepJob> jobs_;
   WeakList<Observer> observers_;
   // Empty unless it has failed.
   std::string failure_;
+  // What the API calls its `mistake`.
   std::string warning_;
   std::string reload_error_;
   std::uint64_t reloads_ = 0;

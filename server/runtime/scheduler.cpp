@@ -1,12 +1,12 @@
 #include "server/runtime/scheduler.h"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "server/base/counters.h"
 #include "server/base/log.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 
 namespace throng::engine {
 namespace {
@@ -14,10 +14,7 @@ namespace {
 constexpr double kLongestLease = 1e7;
 
 void CheckName(const std::string& name) {
-  const auto allowed = [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-';
-  };
-  if (name.size() > 64 || !std::ranges::all_of(name, allowed)) {
+  if (name.size() > 64 || !IsAlphanumericOr(name, "._-")) {
     throw Invalid("a simulation's name must be up to 64 letters, digits, '.', '_' and '-', not {}",
                   Quoted(name));
   }
@@ -45,17 +42,16 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
       throw Invalid("lease_seconds must be from 0 to {}, not {}", kLongestLease, seconds);
     }
     const bool full = entries_.size() >= limits_.simulations;
-    if (full &&
-        std::ranges::none_of(entries_, [](const auto& it) { return it.second->IsAbandoned(); })) {
+    if (full && std::ranges::none_of(
+                    entries_, [](const auto& it) { return it.second->runner->abandoned(); })) {
       throw Error(Error::Code::kTooLarge,
                   "this server holds {} simulations, and its limit is {}; delete one first",
                   entries_.size(), limits_.simulations);
     }
-    const std::shared_ptr<Runner> runner = Runner::Create(name, start, thread_);
+    const std::shared_ptr<Runner> runner = Runner::Create(name, start, lease, thread_);
     // Only now is it certain that the room will be used.
     if (full) DeleteKept(0);
-    lease.Renew(Clock::now());
-    entries_[name] = std::make_shared<Entry>(Entry{runner, lease, ++serials_});
+    entries_[name] = std::make_shared<Entry>(Entry{runner, ++serials_});
     ++counters.simulations;
     if (!lease.endless()) WatchLease(name);
     log::Info("created the simulation '{}' of {}", name, model);
@@ -72,13 +68,10 @@ void Scheduler::Delete(std::string name, Reply<std::monostate> reply) {
 
 void Scheduler::RenewLease(std::string name, Reply<std::monostate> reply) {
   Post(reply.fail, [=, this] {
-    Entry& entry = Find(name);
-    const bool was_kept = entry.lease.kept();
-    entry.lease.Renew(Clock::now());
-    if (was_kept) {
-      entry.runner->set_kept_until(std::nullopt);
-      WatchLease(name);
-    }
+    Lease& lease = Find(name).runner->lease();
+    const bool was_kept = lease.kept();
+    lease.Renew(Clock::now());
+    if (was_kept) WatchLease(name);
     reply.succeed({});
   });
 }
@@ -123,7 +116,7 @@ void Scheduler::Close() {
     for (const auto& [name, entry] : entries_) {
       entry->runner->End(ShuttingDown());
       // Only lasting simulations are saved, so only their steps are worth finishing.
-      if (!entry->lease.endless()) entry->runner->lane().Close(ShuttingDown());
+      if (!entry->runner->lease().endless()) entry->runner->lane().Close(ShuttingDown());
     }
   });
 }
@@ -132,7 +125,7 @@ void Scheduler::ListLasting(Reply<std::vector<Lasting>> reply) {
   thread_.Post([=, this] {
     std::vector<Lasting> lasting;
     for (const auto& [name, entry] : entries_) {
-      if (!entry->lease.endless()) continue;
+      if (!entry->runner->lease().endless()) continue;
       lasting.push_back({name, entry->serial, entry->runner->revision(), entry->runner->failed()});
     }
     reply.succeed(std::move(lasting));
@@ -186,33 +179,33 @@ void Scheduler::WatchLease(const std::string& name) {
     const std::shared_ptr<Entry> watched = weak.lock();
     if (watched && watched->lease_timers == timer) JudgeLease(name);
   };
-  thread_.PostAt(entry->lease.end(), on_time);
+  thread_.PostAt(entry->runner->lease().end(), on_time);
 }
 
 void Scheduler::JudgeLease(const std::string& name) {
-  Entry& entry = Find(name);
-  const Lease::Verdict verdict = entry.lease.Judge(Clock::now(), entry.runner->running());
+  Runner& runner = *Find(name).runner;
+  const Lease::Verdict verdict = runner.lease().Judge(Clock::now(), runner.running());
   if (verdict == Lease::Verdict::kDelete) {
     return Remove(name, {Error::Code::kNotFound, "the lease of the simulation '{}' ran out", name});
   }
   if (verdict == Lease::Verdict::kPauseAndKeep) {
     log::Info("the lease of the simulation '{}' ran out, so it is paused and kept", name);
-    entry.runner->set_kept_until(entry.lease.end());
-    entry.runner->Pause();
+    runner.Pause();
   }
   WatchLease(name);
 }
 
 bool Scheduler::DeleteKept(std::uint64_t bytes, const std::string& spared) {
-  const Entry* oldest = nullptr;
+  Runner* oldest = nullptr;
   std::uint64_t kept_bytes = 0;
   for (const auto& [name, entry] : entries_) {
-    if (!entry->IsAbandoned() || name == spared) continue;
-    kept_bytes += entry->runner->Describe().memory_bytes();
-    if (!oldest || entry->lease.end() < oldest->lease.end()) oldest = entry.get();
+    Runner& runner = *entry->runner;
+    if (!runner.abandoned() || name == spared) continue;
+    kept_bytes += runner.Describe().memory_bytes();
+    if (!oldest || runner.lease().end() < oldest->lease().end()) oldest = &runner;
   }
   if (!oldest || kept_bytes < bytes) return false;
-  const std::string name = oldest->runner->name();
+  const std::string name = oldest->name();
   Remove(name, {Error::Code::kNotFound,
                 "the simulation '{}' was deleted to make room, for its lease had run out", name});
   return true;

@@ -59,13 +59,9 @@ class Scheduler {
  private:
   struct Entry {
     std::shared_ptr<Runner> runner;
-    Lease lease;
     std::uint64_t serial = 0;
     // Counts the timers that have watched the lease. Only the latest acts.
     std::uint64_t lease_timers = 0;
-
-    // Whether it is kept, and nobody has set it going again.
-    bool IsAbandoned() const { return lease.kept() && !runner->running(); }
   };
 
   Entry& Find(const std::string& name);

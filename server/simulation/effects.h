@@ -2,9 +2,9 @@
 
 namespace throng::engine {
 
-// What a command or a step did to a simulation, for those who log it, show it or wait for it.
+// What a command, an edit or a step did to a simulation, for those who log, show or await it.
 struct Effects {
-  // Parameters or keyframes took effect, so its description and picture may be out of date.
+  // Its description and picture may be out of date, by more than a step.
   bool edited = false;
   // It is back at its first step.
   bool reset = false;

@@ -38,8 +38,8 @@ std::string GridSnapshot::Slice(std::size_t first_value, std::size_t count) cons
   return data;
 }
 
-void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
-               gpu::CommandList& commands) {
+Effects WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
+                  gpu::CommandList& commands) {
   const model::StateArray& array = simulation.program()->schema().grid(grid);
   const gpu::ImageShape shape = simulation.sizes().Of(array).image();
   const std::uint32_t channels = ChannelsOf(shape);
@@ -62,7 +62,7 @@ void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view d
     }
     words[StoredIndex(shape, i)] = word;
   }
-  simulation.WriteGrid(array, staging, commands);
+  return simulation.WriteGrid(array, staging, commands);
 }
 
 }  // namespace throng::engine

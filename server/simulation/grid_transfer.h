@@ -26,7 +26,7 @@ class GridSnapshot {
 };
 
 // Throws Error unless the data has the grid's size and is finite.
-void WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
-               gpu::CommandList& commands);
+Effects WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
+                  gpu::CommandList& commands);
 
 }  // namespace throng::engine

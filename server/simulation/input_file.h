@@ -11,8 +11,8 @@ namespace throng::engine {
 
 // A user's file, parsed and ready to go into a simulation.
 struct InputFile {
-  // Call it once. Throws Error that says where in the file the fault lies.
-  std::function<void(Simulation&, gpu::CommandList&)> apply;
+  // Throws Error that says where in the file the fault lies.
+  Edit apply;
   std::vector<std::string> warnings;
   // After `apply`: whether the file was probably meant otherwise.
   std::function<std::optional<v1::ReadingAdvice>(const Simulation&)> advise;

@@ -342,7 +342,7 @@ AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
   return {program_, Record(commands)};
 }
 
-void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
+Effects Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
   const model::Values count = AgentCount(upload.size());
   const model::Parameters chosen = chosen_.With(count);
   const model::Parameters running = running_.With(count);
@@ -361,21 +361,23 @@ void Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& comman
     StartAgents({staged}, /*all_passes=*/false, commands);
   }
   chosen_ = chosen;
+  return opening_ ? kReset : Effects{.edited = true, .repopulated = true};
 }
 
-void Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
-                           gpu::CommandList& commands) {
+Effects Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
+                              gpu::CommandList& commands) {
   commands.Copy(texels, storage_.image(grid.resource));
   ++edits_;
   if (opening_) opening_->grids[grid.resource] = texels;
+  return {.edited = true};
 }
 
-void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
+Effects Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   const std::string name = input.source.name();
   if (name == kAgentsInput) {
-    WriteAgents(UploadOf(input, program_->schema().agents()), commands);
+    const Effects effects = WriteAgents(UploadOf(input, program_->schema().agents()), commands);
     inputs_ = inputs_.With(std::move(input), sizes().world);
-    return;
+    return effects;
   }
   ++edits_;
   const model::Values switches = SwitchOf(program_->description(), name);
@@ -389,9 +391,10 @@ void Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
   if (opening_) {
     opening_->grids.erase(grid);
     Populate(running_, *opening_, commands);
-  } else {
-    inputs_.Write(*program_, Record(commands), before);
+    return kReset;
   }
+  inputs_.Write(*program_, Record(commands), before);
+  return {.edited = true};
 }
 
 PassContext Simulation::Record(gpu::CommandList& commands) const {

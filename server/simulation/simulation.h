@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -57,13 +58,13 @@ class Simulation {
 
   AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
   // While it is opening it starts again with them. Later only the start passes over agents run.
-  void WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
+  Effects WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
   // `texels` is a staging buffer of the grid's size.
-  void WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
-                 gpu::CommandList& commands);
+  Effects WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
+                    gpu::CommandList& commands);
   // While it is opening it starts again, so that the start passes see the input, and keeps the
   // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
-  void WriteInput(GivenInput input, gpu::CommandList& commands);
+  Effects WriteInput(GivenInput input, gpu::CommandList& commands);
 
   // For work that only reads the state, or that changes no size.
   PassContext Record(gpu::CommandList& commands) const;
@@ -149,5 +150,8 @@ class Simulation {
   // A cache, so that a simulation that nobody watches never pays for it.
   mutable Storage textures_;
 };
+
+// A change that is too large to be a command: a call of one of the Write methods.
+using Edit = std::function<Effects(Simulation&, gpu::CommandList&)>;
 
 }  // namespace throng::engine

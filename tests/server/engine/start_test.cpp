@@ -39,5 +39,23 @@ TEST(Motion, ThatRoundingWouldLoseIsRefusedHoweverItComesAbout) {
               HasSubstr("x must be within 16384 of 0"));
 }
 
+TEST(Start, WrittenAgentsResetASimulationOnlyBeforeItsFirstStep) {
+  Sim sim("vicsek", "agents=10");
+  const auto write_one_agent = [&] {
+    engine::Columns columns;
+    columns.Add()->set_name("x");
+    columns[0].set_values(std::string(4, '\0'));
+    engine::AgentUpload upload;
+    upload.Append(columns);
+    engine::Effects effects;
+    sim.Run([&](auto& commands) { effects = sim.simulation().WriteAgents(upload, commands); });
+    return effects;
+  };
+  EXPECT_TRUE(write_one_agent().reset);
+  sim.Step();
+  EXPECT_FALSE(write_one_agent().reset);
+  EXPECT_EQ(sim.simulation().step(), 1);
+}
+
 }  // namespace
 }  // namespace throng::test
