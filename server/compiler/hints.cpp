@@ -136,7 +136,8 @@ class Adviser {
                        Suggestion(KnownNames()));
   }
 
-  // What the manifest or the stage lacks for a name of the library to exist. Empty if nothing.
+  // What the manifest or this kind of shader lacks for a name of the library to exist. Empty if
+  // nothing.
   std::string Needs(std::string_view word) const {
     const bool splats = Uses(definition_.manifest, "splat");
     if (word == "for_each_neighbor") return "Throng spells it for_each_neighbour";

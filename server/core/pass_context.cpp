@@ -33,7 +33,7 @@ void PassContext::DispatchOverAgents(const gpu::Kernel& kernel, Arguments argume
 
 void PassContext::AdoptSortedAgents() const {
   for (const model::StateArray& field : sizes.set.fields)
-    swappable->Swap(field.resource, field.sorted);
+    mutable_state->Swap(field.resource, field.sorted);
 }
 
 LiveCount::LiveCount(const PassContext& context) : capacity_(context.sizes.capacity()) {

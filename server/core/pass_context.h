@@ -68,9 +68,8 @@ struct PassContext {
   gpu::Workload workload;
   // Set when agents join a running simulation: then only passes over agents run, from this slot on.
   std::optional<std::uint32_t> first_new_slot;
-  // The state once more, for passes that swap its resources. Null unless the state is being
-  // changed.
-  Storage* swappable = nullptr;
+  // For passes that swap two resources. Null outside the start and step passes.
+  Storage* mutable_state = nullptr;
 };
 
 // The number of live agents. Ask once its command list has run.

@@ -11,9 +11,9 @@
 
 namespace throng::engine {
 
-// What sizes depend on.
+// All that the sizes of buffers, images and dispatches depend on.
 struct SizeContext {
-  // Their number at the start. It stays the same unless the set varies.
+  // The number of agents at the start. It stays the same unless the set varies.
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size(set.name)); }
   std::uint32_t capacity() const;
   std::string ExplainCapacity() const { return parameters.Explain(set.capacity); }

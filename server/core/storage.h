@@ -20,7 +20,7 @@ struct BufferShape {
   bool operator==(const BufferShape&) const = default;
 };
 
-// A buffer or image that is needed.
+// The shape of a buffer or image that is yet to be allocated.
 struct Allocation {
   std::variant<BufferShape, gpu::ImageShape> shape;
   // The values that gave it its size, such as "agents = 1000", for the error if it is too large.
@@ -43,10 +43,10 @@ class NoRoom : public Error {
   std::uint64_t bytes_;
 };
 
-// By the names that GLSL gives them.
+// All that a Storage is to hold, by the names that GLSL uses.
 using Layout = std::map<std::string, Allocation, std::less<>>;
 
-// The device memory of one simulation, or of one view.
+// The buffers and images of one simulation, or of one view. A copy shares them.
 class Storage {
  public:
   // Throws Error, with the figures, unless the device could hold the layout in place of this one.

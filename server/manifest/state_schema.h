@@ -63,11 +63,13 @@ struct StateSchema {
   const StateArray& grid(std::string_view name) const;
   // All of them, in order of resource.
   std::vector<const StateArray*> arrays() const;
+  // Null if there is none.
   const StateArray* FindResource(std::string_view resource) const;
 
   std::vector<AgentSet> sets;
   std::vector<StateArray> grids;
   std::vector<StateArray> tables;
+  // A few words each, which births and some primitives keep.
   std::vector<StateArray> counters;
 };
 

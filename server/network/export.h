@@ -5,7 +5,7 @@
 #include "server/network/terrain.h"
 #include "throng/v1/network.pb.h"
 
-// A network as a file. Neither format holds any text of a user's.
+// A network as a file. The names that users gave to points are escaped.
 namespace throng::network {
 
 // An undirected graph, with the measures as its own attributes.

@@ -32,7 +32,7 @@ class Blur : public Pass {
       context.commands.Label("blur, " + declared_.function());
       context.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kFusedRun)),
                        {}, {{"blur_next", spare}});
-      context.swappable->Swap(grid_.resource, spare_name_);
+      context.mutable_state->Swap(grid_.resource, spare_name_);
       return;
     }
     const gpu::Resources extra = {{"blur_across", spare}};

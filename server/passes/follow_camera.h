@@ -22,7 +22,7 @@ class FollowCamera {
   };
 
   struct Choice {
-    // Changes the recording's camera, unless no target was chosen.
+    // Changes the camera of the context's picture, unless no target was chosen.
     void Aim(const PassContext& context) const;
 
     const Target* target = nullptr;

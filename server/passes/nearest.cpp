@@ -70,7 +70,7 @@ class Nearest : public Pass {
     for (std::uint32_t run = 1; run < agents; run *= 2) {
       const std::uint64_t shares = gpu::DivideUp(agents, std::min(kMergedByEach, 2 * run));
       context.Dispatch(merge_, merge_.Cover(shares), {run});
-      context.swappable->Swap("tree_points", "tree_merged");
+      context.mutable_state->Swap("tree_points", "tree_merged");
     }
   }
 

@@ -40,6 +40,7 @@ class Reductions {
     const model::AgentSet* set = nullptr;
     const model::StateArray* array = nullptr;
   };
+  // One kernel, and where its totals begin.
   struct Domain {
     Items items;
     gpu::Kernel kernel;
@@ -47,6 +48,7 @@ class Reductions {
     // A bool parameter without which it is left out.
     std::string when;
   };
+  // One value among the stats, and the first of the totals that give it.
   struct Figure {
     std::string key;
     v1::Stat::Reduce reduce;

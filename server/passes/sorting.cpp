@@ -8,7 +8,7 @@
 namespace throng::engine {
 namespace {
 
-// The stage that both primitives start with.
+// What both primitives start with: counting the agents in each cell.
 class CellPass : public Pass {
  public:
   explicit CellPass(const PassSource& source)
@@ -24,7 +24,7 @@ class CellPass : public Pass {
   }
 
  protected:
-  // Fills cell_starts, and returns the recording with the grid in it.
+  // Fills cell_starts, and returns the context with the cells in its constants.
   PassContext CountCells(PassContext context, std::uint32_t crowd_limit) const {
     const SizeContext& sizes = context.sizes;
     context.constants.cells = CellsFor(sizes.world, sizes.parameters.Reach(declared_.radius()),

@@ -65,7 +65,7 @@ Autosaver::Autosaver(const std::filesystem::path& path, Seconds interval,
     Attempt(Logging(fmt::format("restore the simulation '{}', whose files stay as they are", name)),
             [&] { Restore(name, library); });
   }
-  for (const Lasting& restored : ListLasting(scheduler_)) kept_[restored.name] = restored;
+  for (const Lasting& restored : ListLasting(scheduler_)) saved_[restored.name] = restored;
   scheduler_.OnDeleted([this] { thread_.Post([this] { ForgetDeleted(); }); });
   SaveLater();
 }
@@ -83,7 +83,7 @@ bool Autosaver::Finish() {
     bool all = SaveChanged();
     // One that was late may have changed since it was asked for.
     while (!late_.empty()) {
-      for (const Taking& taking : late_) taking.archive.wait();
+      for (const PendingSave& pending : late_) pending.archive.wait();
       all = SaveChanged() && all;
     }
     saved = all;
@@ -140,18 +140,20 @@ void Autosaver::SaveLater() {
 bool Autosaver::SaveChanged() {
   const std::vector<Lasting> present = ForgetDeleted();
   bool all_saved = true;
-  const auto save_or_defer = [&](Taking taking, Seconds patience) {
-    if (taking.archive.wait_for(patience) == std::future_status::ready) {
-      all_saved = TrySave(taking) && all_saved;
+  const auto save_or_defer = [&](PendingSave pending, Seconds patience) {
+    if (pending.archive.wait_for(patience) == std::future_status::ready) {
+      all_saved = TrySave(pending) && all_saved;
     } else {
-      late_.push_back(std::move(taking));
+      late_.push_back(std::move(pending));
     }
   };
-  for (Taking& taking : std::exchange(late_, {})) save_or_defer(std::move(taking), {});
+  for (PendingSave& pending : std::exchange(late_, {})) save_or_defer(std::move(pending), {});
   for (const Lasting& simulation : present) {
-    const auto kept = kept_.find(simulation.name);
-    const bool unchanged = kept != kept_.end() && kept->second.revision == simulation.revision;
-    const auto is_it = [&](const Taking& it) { return it.simulation.serial == simulation.serial; };
+    const auto saved = saved_.find(simulation.name);
+    const bool unchanged = saved != saved_.end() && saved->second.revision == simulation.revision;
+    const auto is_it = [&](const PendingSave& it) {
+      return it.simulation.serial == simulation.serial;
+    };
     if (simulation.failed || unchanged || std::ranges::any_of(late_, is_it)) continue;
     const auto request = [&](Reply<Archive> reply) {
       scheduler_.Checkpoint(simulation, std::move(reply));
@@ -161,13 +163,13 @@ bool Autosaver::SaveChanged() {
   return all_saved;
 }
 
-bool Autosaver::TrySave(Taking& taking) {
-  const Lasting& simulation = taking.simulation;
+bool Autosaver::TrySave(PendingSave& pending) {
+  const Lasting& simulation = pending.simulation;
   const auto deleted = [&] {
     return std::ranges::count(ListLasting(scheduler_), simulation.serial, &Lasting::serial) == 0;
   };
   try {
-    const auto archive = ResultOf<Archive>(taking.archive.get());
+    const auto archive = ResultOf<Archive>(pending.archive.get());
     if (deleted()) return true;
     Save(simulation, archive);
     ++counters.checkpoints_saved;
@@ -182,21 +184,21 @@ bool Autosaver::TrySave(Taking& taking) {
 
 void Autosaver::Save(const Lasting& simulation, const Archive& archive) {
   const std::string bytes = archive.Pack(directory_.absolute_path());
-  if (!kept_.contains(simulation.name)) {
+  if (!saved_.contains(simulation.name)) {
     for (const std::filesystem::path& file : directory_.FilesOf(simulation.name)) {
       log::Warning("a new simulation has the name of {}, which was not restored and is now {}",
                    file.string(), DataDirectory::SetAside(file, "replaced").string());
     }
   }
   directory_.Write(simulation.name, bytes);
-  kept_[simulation.name] = simulation;
+  saved_[simulation.name] = simulation;
 }
 
 std::vector<Lasting> Autosaver::ForgetDeleted() {
   std::vector<Lasting> present = ListLasting(scheduler_);
-  std::erase_if(kept_, [&](const auto& kept) {
-    if (std::ranges::count(present, kept.second.serial, &Lasting::serial) > 0) return false;
-    Attempt(Logging("remove the files of " + kept.first), [&] { directory_.Remove(kept.first); });
+  std::erase_if(saved_, [&](const auto& saved) {
+    if (std::ranges::count(present, saved.second.serial, &Lasting::serial) > 0) return false;
+    Attempt(Logging("remove the files of " + saved.first), [&] { directory_.Remove(saved.first); });
     return true;
   });
   return present;

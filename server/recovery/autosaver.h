@@ -33,7 +33,7 @@ class Autosaver {
 
  private:
   // A checkpoint that has been asked for.
-  struct Taking {
+  struct PendingSave {
     Scheduler::Lasting simulation;
     std::future<std::variant<Archive, std::string>> archive;
   };
@@ -43,7 +43,7 @@ class Autosaver {
   void SaveLater();
   // These return false if a save failed.
   bool SaveChanged();
-  bool TrySave(Taking& taking);
+  bool TrySave(PendingSave& pending);
   void Save(const Scheduler::Lasting& simulation, const Archive& archive);
   // Returns the simulations that there are.
   std::vector<Scheduler::Lasting> ForgetDeleted();
@@ -52,9 +52,9 @@ class Autosaver {
   Seconds interval_;
   Scheduler& scheduler_;
   // As they were when saved or restored. Files under other names are not ours to overwrite.
-  std::map<std::string, Scheduler::Lasting> kept_;
+  std::map<std::string, Scheduler::Lasting> saved_;
   // Each is written in the first round after it has come, so that it holds up no other.
-  std::vector<Taking> late_;
+  std::vector<PendingSave> late_;
   Workers thread_{1};
 };
 

@@ -113,12 +113,12 @@ PassContext Painter::Prepare(const Simulation& simulation, Picture& picture, Pix
   storage.Borrow(textures);
   commands.Copy(textures.buffer("fault"), storage.buffer("fault"));
 
-  const PassContext reading = simulation.Record(commands);
-  const Lens lens = LensFor(picture.view, reading.sizes.world);
+  const PassContext plain = simulation.ContextFor(commands);
+  const Lens lens = LensFor(picture.view, plain.sizes.world);
   const gpu::Workload workload{boost::hash_value(
-      std::tuple(reading.workload.hash, simulation.look_workload(), HashOfFraming(lens)))};
+      std::tuple(plain.workload.hash, simulation.look_workload(), HashOfFraming(lens)))};
   const PassContext context{
-      commands, SizesOf(simulation, picture), reading.state, storage, reading.constants, workload};
+      commands, SizesOf(simulation, picture), plain.state, storage, plain.constants, workload};
   commands.Update(storage.buffer("camera"), gpu::BytesOf(lens));
   TargetOf(simulation, picture.view).Aim(context);
   followed_ = picture.view.camera().follow();

@@ -23,7 +23,7 @@ bool GivesOnlyPoints(const v1::Scene& scene) {
          std::all_of(scene.inputs().begin(), scene.inputs().end(), is_list);
 }
 
-void Install(engine::Runner& runner, const engine::Revision& revision,
+void Install(engine::Runner& runner, const engine::ModelRevision& revision,
              v1::ReloadModelResponse& response) {
   const engine::ReloadReport report = runner.Reload(revision);
   *response.mutable_simulation() = runner.Describe();
@@ -92,8 +92,8 @@ void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
   backend.InCompiling(refuse, [&, refuse] {
     RequireCaller(call);
     const v1::ModelSource source = model::DecodeSource(request.source());
-    const engine::Revision revision{backend.library.Compile(source, request.checked()), source,
-                                    request.reset() ? "a reset was asked for" : ""};
+    const engine::ModelRevision revision{backend.library.Compile(source, request.checked()), source,
+                                         request.reset() ? "a reset was asked for" : ""};
     backend.scheduler.With(request.name(), refuse, [&, revision](engine::Runner& runner) {
       Install(runner, revision, response);
       call.Finish(grpc::Status::OK);

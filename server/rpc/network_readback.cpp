@@ -14,7 +14,7 @@ namespace {
 
 gpu::Image GridOf(const engine::Simulation& simulation, const std::string& name,
                   gpu::CommandList& commands) {
-  return simulation.Record(commands).state.image(
+  return simulation.ContextFor(commands).state.image(
       simulation.program()->schema().grid(name).resource);
 }
 

@@ -27,9 +27,9 @@ void MeasureBandwidth(GpuThread& thread, const Limits& limits,
   const int copies = thread.device().info().software ? 6 : 50;
   const auto record = [&](Batch& batch) {
     gpu::CommandList& commands = batch.commands();
-    const Allocation need{BufferShape{bytes}, "measuring the bandwidth"};
+    const Allocation allocation{BufferShape{bytes}, "measuring the bandwidth"};
     Storage storage;
-    storage.Fit(thread.device(), limits, {{"from", need}, {"to", need}}, commands);
+    storage.Fit(thread.device(), limits, {{"from", allocation}, {"to", allocation}}, commands);
     for (int i = 0; i < copies; ++i) {
       commands.Label("copy");
       commands.Copy(storage.buffer("from"), storage.buffer("to"));

@@ -124,8 +124,8 @@ std::shared_ptr<v1::Command> Replay::HashCommand(Batch& batch) const {
   auto command = std::make_shared<v1::Command>();
   command->set_step(simulation_.step());
   command->set_hash("");
-  batch.Then([command, reading = simulation_.MeasureHash(batch.commands())] {
-    command->set_hash(Reductions::HashFrom(reading));
+  batch.Then([command, measurement = simulation_.MeasureHash(batch.commands())] {
+    command->set_hash(Reductions::HashFrom(measurement));
   });
   return command;
 }

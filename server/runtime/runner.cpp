@@ -82,7 +82,7 @@ void Runner::Inspect(Detail detail, const Reply<v1::Simulation>& reply) {
 
 void Runner::RecordDescription(Detail detail, Batch& batch,
                                const Reply<v1::Simulation>& reply) const {
-  const PassContext context = simulation_.Record(batch.commands());
+  const PassContext context = simulation_.ContextFor(batch.commands());
   const Reductions& reductions = simulation_.program()->reductions;
   const Measurement stats = detail.stats ? reductions.MeasureStats(context) : Measurement{};
   const Measurement hash = detail.hash ? reductions.MeasureHash(context) : Measurement{};
@@ -147,7 +147,7 @@ void Runner::ForgetRun() {
   AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name()});
 }
 
-ReloadReport Runner::Reload(Revision revision) {
+ReloadReport Runner::Reload(ModelRevision revision) {
   if (failed()) revision.restart_reason = "it had failed";
   ReloadReport report;
   Change([&](Simulation& changed, Batch& batch) {
@@ -171,12 +171,12 @@ void Runner::ShowReloadError(std::string reason) {
 void Runner::WatchShaderChecks(Batch& batch) {
   if (simulation_.program()->compiler.trust() != model::TrustLevel::kChecked || !warning_.empty())
     return;
-  batch.Then(
-      [self = shared_from_this(), run = simulation_.run(), reloads = reloads_,
-       report = ShaderCheckReport(simulation_.definition(), simulation_.Record(batch.commands()))] {
-        if (self->simulation_.run() != run || self->reloads_ != reloads) return;
-        self->ShowWarning(report.Describe());
-      });
+  batch.Then([self = shared_from_this(), run = simulation_.run(), reloads = reloads_,
+              report = ShaderCheckReport(simulation_.definition(),
+                                         simulation_.ContextFor(batch.commands()))] {
+    if (self->simulation_.run() != run || self->reloads_ != reloads) return;
+    self->ShowWarning(report.Describe());
+  });
 }
 
 void Runner::ShowWarning(const std::string& warning) {

@@ -94,7 +94,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void ApplyEdit(const EditSource& source, const Edit& edit);
 
   // Replaces the model. A new recording starts after it.
-  ReloadReport Reload(Revision revision);
+  ReloadReport Reload(ModelRevision revision);
   void ShowReloadError(std::string reason);
 
   // A checkpoint of the present state, or the recording that leads to it.

@@ -21,8 +21,8 @@ std::size_t StoredIndex(const gpu::ImageShape& shape, std::size_t value) {
 
 GridSnapshot::GridSnapshot(const Simulation& simulation, std::string_view grid,
                            gpu::CommandList& commands) {
-  const gpu::Image image =
-      simulation.Record(commands).state.image(simulation.program()->schema().grid(grid).resource);
+  const gpu::Image image = simulation.ContextFor(commands).state.image(
+      simulation.program()->schema().grid(grid).resource);
   shape_ = image.shape();
   values_ = commands.Read(image);
 }

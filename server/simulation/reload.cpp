@@ -99,7 +99,7 @@ bool TakesInputs(const Program& program, const Simulation& old) {
 }
 
 // Starts from the scene, with inputs that may have come from files.
-Simulation StartWith(const Inputs& inputs, const Revision& revision, const v1::Scene& scene,
+Simulation StartWith(const Inputs& inputs, const ModelRevision& revision, const v1::Scene& scene,
                      gpu::CommandList& commands) {
   if (inputs.all().empty()) return {revision.program, scene, commands};
   Snapshot blank{.inputs = inputs};
@@ -133,7 +133,7 @@ Snapshot Inheritance(const Simulation& old, const Program& program, const Parame
 
 }  // namespace
 
-Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandList& commands,
+Simulation Reload(const Simulation& old, const ModelRevision& revision, gpu::CommandList& commands,
                   ReloadReport& report) {
   const Program& program = *revision.program;
   const v1::Model& model = program.description();

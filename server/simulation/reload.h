@@ -9,7 +9,7 @@
 namespace throng::engine {
 
 // A new version of a simulation's model.
-struct Revision {
+struct ModelRevision {
   std::shared_ptr<const Program> program;
   v1::ModelSource source;
   // If not empty, the simulation starts again for this reason, even if its state fits.
@@ -24,7 +24,7 @@ struct ReloadReport {
 
 // Makes the simulation that goes on with the new model, and leaves the old one as it is. Parameters
 // that differ from the old model's preset keep their values; the others take the new one's.
-Simulation Reload(const Simulation& old, const Revision& revision, gpu::CommandList& commands,
+Simulation Reload(const Simulation& old, const ModelRevision& revision, gpu::CommandList& commands,
                   ReloadReport& report);
 
 }  // namespace throng::engine

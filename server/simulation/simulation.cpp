@@ -153,7 +153,7 @@ Effects Simulation::SetParameters(const v1::ParameterChange& change, gpu::Comman
     if (program_->SizesFor(running).agents() != old_count) OrderById(commands);
     const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
     Adopt(running, commands);
-    inputs_.Write(*program_, Record(commands), before);
+    inputs_.Write(*program_, ContextFor(commands), before);
     if (opening_ && ((opening_->agents && sizes().agents() != old_count) ||
                      !FitsGrids(opening_->grids, storage_))) {
       opening_.reset();
@@ -191,7 +191,7 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   Populate(model::Parameters(program_->description()).With(snapshot.state.params()), {}, commands);
   OrderById(commands);
   snapshot.Restore(storage_, commands);
-  program_->population.Resume(Record(commands));
+  program_->population.Resume(ContextFor(commands));
   step_ = snapshot.state.step();
   mutations_ = snapshot.state.mutations();
   pointer_.Restore(program_->description(), snapshot.state);
@@ -204,7 +204,7 @@ void Simulation::Populate(const model::Parameters& parameters, const Opening& gi
   textures_ = {};
   step_ = scene_.start_step();
   run_ = ++runs_begun;
-  inputs_.Write(*program_, Record(commands));
+  inputs_.Write(*program_, ContextFor(commands));
   StartAgents(given, /*all_passes=*/true, commands);
 }
 
@@ -212,10 +212,10 @@ void Simulation::StartAgents(const Opening& given, bool all_passes, gpu::Command
   CountAgents(commands);
   NumberAgents(0, commands);
   if (given.agents) {
-    given.agents->WriteIds(Record(commands));
+    given.agents->WriteIds(ContextFor(commands));
     if (given.agents->size() < sizes().agents()) NumberAgents(given.agents->size(), commands);
   }
-  program_->population.Begin(Record(commands));
+  program_->population.Begin(ContextFor(commands));
   Start(all_passes ? std::nullopt : std::optional<std::uint32_t>(0), given, commands);
 }
 
@@ -245,14 +245,14 @@ void Simulation::OrderById(gpu::CommandList& commands) const {
   for (const model::StateArray& field : set.fields) {
     if (set.varies) storage_.Clear(field.sorted, commands);
   }
-  Record(commands).DispatchOverAgents(program_->order_by_id);
+  ContextFor(commands).DispatchOverAgents(program_->order_by_id);
   for (const model::StateArray& field : set.fields) {
     commands.Copy(storage_.buffer(field.sorted), storage_.buffer(field.resource));
   }
 }
 
 void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
-  Record(commands).DispatchOverAgents(program_->number_agents, {first_slot});
+  ContextFor(commands).DispatchOverAgents(program_->number_agents, {first_slot});
 }
 
 // Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
@@ -262,19 +262,19 @@ void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Openin
     for (const auto& [grid, texels] : given.grids) commands.Copy(texels, storage_.image(grid));
     if (!given.agents) return;
     OrderById(commands);
-    given.agents->WriteFields(Record(commands));
+    given.agents->WriteFields(ContextFor(commands));
   };
   impose();
-  PassContext context = Record(commands);
+  PassContext context = ContextFor(commands);
   context.first_new_slot = first_new_slot;
-  context.swappable = &storage_;
+  context.mutable_state = &storage_;
   program_->start.Record(context, seed_, 0, impose);
 }
 
 Effects Simulation::Step(gpu::CommandList& commands) {
   opening_.reset();
-  PassContext context = Record(commands);
-  context.swappable = &storage_;
+  PassContext context = ContextFor(commands);
+  context.mutable_state = &storage_;
   context.constants.pointer = pointer_.TakeStep();
   Population::BeginStep(context);
   for (const model::StateArray& grid : program_->schema().grids) {
@@ -292,7 +292,7 @@ Effects Simulation::Step(gpu::CommandList& commands) {
 }
 
 Measurement Simulation::MeasureHash(gpu::CommandList& commands) const {
-  return program_->reductions.MeasureHash(Record(commands));
+  return program_->reductions.MeasureHash(ContextFor(commands));
 }
 
 std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& commands) const {
@@ -339,7 +339,7 @@ v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
 
 AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
   OrderById(commands);
-  return {program_, Record(commands)};
+  return {program_, ContextFor(commands)};
 }
 
 Effects Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
@@ -393,11 +393,11 @@ Effects Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
     Populate(running_, *opening_, commands);
     return kReset;
   }
-  inputs_.Write(*program_, Record(commands), before);
+  inputs_.Write(*program_, ContextFor(commands), before);
   return {.edited = true};
 }
 
-PassContext Simulation::Record(gpu::CommandList& commands) const {
+PassContext Simulation::ContextFor(gpu::CommandList& commands) const {
   return {.commands = commands,
           .sizes = sizes(),
           .state = storage_,
@@ -410,8 +410,8 @@ const Storage& Simulation::Textures(gpu::CommandList& commands) const {
   if (!baked()) {
     Storage textures;
     textures.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
-    program_->bake.Record({commands, sizes(), storage_, textures, {}, Record(commands).workload},
-                          seed_, 0);
+    program_->bake.Record(
+        {commands, sizes(), storage_, textures, {}, ContextFor(commands).workload}, seed_, 0);
     textures_ = std::move(textures);
   }
   return textures_;

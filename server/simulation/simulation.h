@@ -37,7 +37,7 @@ class Simulation {
   Effects Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   Effects Step(gpu::CommandList& commands);
-  // Whether any pass since the last reset went wrong.
+  // Whether the driver has cut off a loop since the last reset. Free on one that never does.
   KernelFault ReadFault(gpu::CommandList& commands) const;
 
   // These throw Error if floats are too coarse in its world for its agents' speed.
@@ -66,8 +66,8 @@ class Simulation {
   // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
   Effects WriteInput(GivenInput input, gpu::CommandList& commands);
 
-  // For work that only reads the state, or that changes no size.
-  PassContext Record(gpu::CommandList& commands) const;
+  // For passes that only read the state, or that change no size.
+  PassContext ContextFor(gpu::CommandList& commands) const;
 
   // The model's textures, which it first bakes if they are not up to date.
   const Storage& Textures(gpu::CommandList& commands) const;
@@ -83,6 +83,10 @@ class Simulation {
     return {program_, &program_->definition};
   }
   SizeContext sizes() const { return program_->SizesFor(running_); }
+  // Throws Error for an unknown name.
+  const gpu::Image& GridImage(const std::string& name) const {
+    return storage_.image(program_->schema().grid(name).resource);
+  }
   const Inputs& inputs() const { return inputs_; }
   // Whether it has been started or reset here, and not stepped since.
   bool opening() const { return opening_.has_value(); }
@@ -90,11 +94,11 @@ class Simulation {
   std::uint64_t step() const { return step_; }
   std::uint64_t start_step() const { return scene_.start_step(); }
   const Timeline& timeline() const { return timeline_; }
-  // Differs for each first state of each simulation.
+  // A serial number that changes at each reset, so that late results of the run before are known.
   std::uint64_t run() const { return run_; }
   // For a simulation that goes on from a snapshot of the other.
   void ContinueRunOf(const Simulation& other) { run_ = other.run_; }
-  // What the look adds to Recording::workload.
+  // What the look adds to PassContext::workload.
   std::uint64_t look_workload() const { return workloads_[1]; }
 
  private:
@@ -138,7 +142,8 @@ class Simulation {
   std::uint64_t step_;
   std::uint64_t mutations_ = 0;
   std::uint64_t run_ = 0;
-  // For the parameters of the rules, and those of the look.
+  // Rough hashes of the parameters of the rules and of the look, which decide how long kernels
+  // take.
   std::array<std::uint64_t, 2> workloads_{};
   // Counts what has been written into the state.
   std::uint64_t edits_ = 0;

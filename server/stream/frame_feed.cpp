@@ -51,9 +51,9 @@ void FrameFeed::SetView(const v1::View& view, std::uint64_t command_id) {
   const v1::View resolved = engine::Resolved(view, runner->simulation().sizes().world);
   const std::shared_ptr<SharedView> shared_view = views_.SharedViewFor(*runner, view, shared_view_);
   if (shared_view != shared_view_) {
-    if (shared_view_) shared_view_->audience().Remove(*this);
+    if (shared_view_) shared_view_->observers().Remove(*this);
     shared_view_ = shared_view;
-    shared_view_->audience().Add(shared_from_this());
+    shared_view_->observers().Add(shared_from_this());
     marks_.Renumber(shared_view_->version());
   }
   marks_.Add(command_id, shared_view_->version());

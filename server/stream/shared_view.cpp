@@ -109,7 +109,7 @@ void SharedView::OnEvent(Event event) {
   timing_steps_ = false;
   if (event != Event::kStatusChanged) ++version_;
   if (event != Event::kStepped) running_ = runner_.lock()->running();
-  for (const auto& member : audience_.Live()) member->OnEvent(event);
+  for (const auto& observer : observers_.Live()) observer->OnEvent(event);
 }
 
 void SharedView::OnStep(const engine::Simulation&, engine::Batch& batch) {

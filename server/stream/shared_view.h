@@ -17,7 +17,7 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   SharedView(engine::Runner& runner, const v1::View& view);
 
   // They hear of the simulation's events once this has taken them in.
-  engine::WeakList<Observer>& audience() { return audience_; }
+  engine::WeakList<Observer>& observers() { return observers_; }
   bool Shows(const engine::Runner& runner, const v1::View& view) const;
   // Throws Error if the view could not be drawn in place of the present one.
   void Check(const v1::View& view) const;
@@ -54,7 +54,7 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   // Only the size and camera.
   v1::View view_;
   engine::Painter painter_;
-  engine::WeakList<Observer> audience_;
+  engine::WeakList<Observer> observers_;
 
   std::uint64_t version_ = 1;
   bool running_;

@@ -17,11 +17,11 @@ void MeasureStatsRow(const engine::Simulation& simulation, engine::Batch& batch,
                      Reply<v1::StatsRow> reply) {
   const engine::Reductions& reductions = simulation.program()->reductions;
   batch.Then([reply = std::move(reply), program = simulation.program(), step = simulation.step(),
-              reading = reductions.MeasureStats(simulation.Record(batch.commands()))] {
+              measurement = reductions.MeasureStats(simulation.ContextFor(batch.commands()))] {
     Attempt(reply.fail, [&] {
       v1::StatsRow row;
       row.set_step(step);
-      *row.mutable_stats() = program->reductions.StatsFrom(reading);
+      *row.mutable_stats() = program->reductions.StatsFrom(measurement);
       reply.succeed(std::move(row));
     });
   });

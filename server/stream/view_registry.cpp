@@ -9,7 +9,7 @@ std::shared_ptr<SharedView> ViewRegistry::SharedViewFor(
     shared_view->Check(view);
     return shared_view;
   }
-  if (present && present->audience().Live().size() == 1) {
+  if (present && present->observers().Live().size() == 1) {
     present->Check(view);
     present->Aim(view);
     return present;

@@ -1,5 +1,5 @@
-// Reports the first mistake of a checked model; see server/core/shader_check_report.cpp. CHECKED is the place of
-// the pass's function. Names end in _, which those of a manifest cannot.
+// Reports the first mistake of a checked model; see server/core/shader_check_report.cpp. CHECKED is the
+// place of the pass's function. Names end in _, which those of a manifest cannot.
 
 #ifdef CHECKED
 

@@ -27,18 +27,18 @@ VkInstance instance;
 PFN_vkGetInstanceProcAddr next_instance_function;
 PFN_vkGetDeviceProcAddr next_device_function;
 
-std::string SizeContext(const char* name) {
+std::string Variable(const char* name) {
   const char* const value = std::getenv(name);
   return value ? value : "";
 }
 
 VkResult FaultOf(const char* function, std::atomic<int>& calls) {
-  const std::string fault = SizeContext("FAULT");
-  const std::string chosen = SizeContext("FAULT_CALLS");
-  const std::string trigger = SizeContext("FAULT_TRIGGER");
+  const std::string fault = Variable("FAULT");
+  const std::string chosen = Variable("FAULT_CALLS");
+  const std::string trigger = Variable("FAULT_TRIGGER");
   if (fault.empty() || (!chosen.empty() && chosen.find(function) == std::string::npos) ||
       (!trigger.empty() && access(trigger.c_str(), F_OK) != 0) ||
-      calls++ != std::stoi("0" + SizeContext("FAULT_SKIP"))) {
+      calls++ != std::stoi("0" + Variable("FAULT_SKIP"))) {
     return VK_SUCCESS;
   }
   std::fprintf(stderr, "{\"message\": \"injected %s\"}\n", function);
@@ -81,7 +81,7 @@ VkResult GetQueryPoolResults(VkDevice device, VkQueryPool pool, std::uint32_t fi
                              std::uint32_t count, std::size_t size, void* data, VkDeviceSize stride,
                              VkQueryResultFlags flags) {
   const VkResult result = next_query_results(device, pool, first, count, size, data, stride, flags);
-  if (const std::string bits = SizeContext("CLOCK_BITS"); !bits.empty()) {
+  if (const std::string bits = Variable("CLOCK_BITS"); !bits.empty()) {
     for (auto& ticks : std::span(static_cast<std::uint64_t*>(data), count)) {
       ticks %= std::uint64_t{1} << std::stoi(bits);
     }
@@ -93,7 +93,7 @@ void GetQueueFamilies(VkPhysicalDevice device, std::uint32_t* count,
                       VkQueueFamilyProperties* families) {
   Next<PFN_vkGetPhysicalDeviceQueueFamilyProperties>("vkGetPhysicalDeviceQueueFamilyProperties")(
       device, count, families);
-  if (const std::string bits = SizeContext("CLOCK_BITS"); families && !bits.empty()) {
+  if (const std::string bits = Variable("CLOCK_BITS"); families && !bits.empty()) {
     for (auto& family : std::span(families, *count)) family.timestampValidBits = std::stoi(bits);
   }
 }
@@ -103,7 +103,7 @@ VkResult ListExtensions(VkPhysicalDevice device, const char* layer, std::uint32_
   const VkResult result = Next<PFN_vkEnumerateDeviceExtensionProperties>(
       "vkEnumerateDeviceExtensionProperties")(device, layer, count, extensions);
   for (auto& extension : std::span(extensions, extensions ? *count : 0)) {
-    if (extension.extensionName == SizeContext("HIDE_EXTENSION")) extension.extensionName[0] = '_';
+    if (extension.extensionName == Variable("HIDE_EXTENSION")) extension.extensionName[0] = '_';
   }
   return result;
 }
@@ -134,7 +134,7 @@ VkResult CreateInstance(const VkInstanceCreateInfo* create, const VkAllocationCa
 VkResult CreateDevice(VkPhysicalDevice device, const VkDeviceCreateInfo* create,
                       const VkAllocationCallbacks* allocator, VkDevice* made) {
   static std::atomic<int> calls;
-  if (SizeContext("FAULT_CALLS") == "vkCreateDevice") return FaultOf("vkCreateDevice", calls);
+  if (Variable("FAULT_CALLS") == "vkCreateDevice") return FaultOf("vkCreateDevice", calls);
   next_device_function =
       TakeLink<VkLayerDeviceCreateInfo>(create->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
           ->pfnNextGetDeviceProcAddr;

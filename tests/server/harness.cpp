@@ -196,18 +196,20 @@ std::string Sim::Save() const {
 }
 
 std::string Sim::Hash() const {
-  engine::Measurement reading;
+  engine::Measurement measurement;
   Run([&](auto& commands) {
-    reading = simulation_->program()->reductions.MeasureHash(simulation_->Record(commands));
+    measurement = simulation_->program()->reductions.MeasureHash(simulation_->ContextFor(commands));
   });
-  return engine::Reductions::HashFrom(reading);
+  return engine::Reductions::HashFrom(measurement);
 }
 
 std::map<std::string, double> Sim::Stats() const {
   const engine::Reductions& reductions = simulation_->program()->reductions;
-  engine::Measurement reading;
-  Run([&](auto& commands) { reading = reductions.MeasureStats(simulation_->Record(commands)); });
-  const engine::Stats stats = reductions.StatsFrom(reading);
+  engine::Measurement measurement;
+  Run([&](auto& commands) {
+    measurement = reductions.MeasureStats(simulation_->ContextFor(commands));
+  });
+  const engine::Stats stats = reductions.StatsFrom(measurement);
   return {stats.begin(), stats.end()};
 }
 
@@ -233,7 +235,7 @@ std::string Sim::GridBytes(const std::string& grid) const {
 std::string Sim::TableBytes(const std::string& table) const {
   gpu::Buffer copy;
   Run([&](auto& commands) {
-    copy = commands.Read(simulation_->Record(commands).state.buffer("table_" + table));
+    copy = commands.Read(simulation_->ContextFor(commands).state.buffer("table_" + table));
   });
   return {copy.contents<char>().data(), copy.size()};
 }

@@ -37,11 +37,11 @@ Sim Stepped(const std::string& agents, const std::string& texels, model::TrustLe
 
 std::string MistakeOf(const std::string& agents, const std::string& texels = "") {
   const Sim sim = Stepped(agents, texels, model::TrustLevel::kChecked);
-  std::optional<engine::ShaderCheckReport> mistake;
+  std::optional<engine::ShaderCheckReport> report;
   sim.Run([&](auto& commands) {
-    mistake.emplace(sim.simulation().definition(), sim.simulation().Record(commands));
+    report.emplace(sim.simulation().definition(), sim.simulation().ContextFor(commands));
   });
-  return mistake ? mistake->Describe() : "not read";
+  return report ? report->Describe() : "not read";
 }
 
 TEST(Races, AreReportedAtTheirLine) {

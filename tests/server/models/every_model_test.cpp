@@ -110,7 +110,7 @@ class EveryModel : public testing::TestWithParam<std::string> {
         std::uint64_t bytes = 0;
         const engine::Layout layout = program->StateLayout(parameters);
         engine::Storage().CheckFits(program->device, program->limits, layout);
-        for (const auto& [name, need] : layout) bytes += need.bytes();
+        for (const auto& [name, allocation] : layout) bytes += allocation.bytes();
         return bytes > std::uint64_t{1} << 27;
       } catch (const Error&) {
         return true;  // It is past the device or floats, or takes a count that follows it too far.
