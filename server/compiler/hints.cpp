@@ -139,7 +139,6 @@ class Adviser {
   // What the manifest or this kind of shader lacks for a name of the library to exist. Empty if
   // nothing.
   std::string Needs(std::string_view word) const {
-    const bool splats = Uses(definition_.manifest, "splat");
     if (word == "for_each_neighbor") return "Throng spells it for_each_neighbour";
     if (word == "for_each_neighbour" && !IncludedAlready("lib/neighbours.glsl")) {
       return "for_each_neighbour needs a step pass with primitive = \"neighbours\" and a radius in "
@@ -152,7 +151,8 @@ class Adviser {
     if ((word == "die" || word == "spawn") && !IncludedAlready("lib/births.glsl")) {
       return fmt::format("{}() works in rules.glsl, once model.toml gives a 'capacity'", word);
     }
-    if (word.starts_with("draw_") && !(drawing() && splats) && FindFunction(Library(), word)) {
+    if (word.starts_with("draw_") && !IncludedAlready("lib/shapes.glsl") &&
+        FindFunction(Library(), word)) {
       return fmt::format("{}() works in draw.glsl, in a draw pass with primitive = \"splat\"",
                          word);
     }

@@ -1,9 +1,9 @@
 #include "server/core/kernel_fault.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
+#include "server/base/names.h"
 #include "server/compiler/diagnosis.h"
 #include "server/manifest/functions.h"
 
@@ -16,12 +16,15 @@ constexpr std::uint32_t kTooManyShapes = ~0U;
 constexpr std::string_view kCutOff =
     "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
 
-bool SearchesNeighbours(const v1::Manifest& manifest, const std::string& function) {
-  const auto searches = [&](const v1::Pass& pass) {
-    return pass.function() == function && pass.primitive() == "neighbours";
-  };
-  return std::ranges::any_of(manifest.step(), searches) ||
-         std::ranges::any_of(manifest.start(), searches);
+std::string AdviceOnLoop(const model::Definition& definition, const std::string& function) {
+  for (const auto* passes : {&definition.manifest.start(), &definition.manifest.step()}) {
+    for (const v1::Pass& pass : *passes) {
+      const auto* primitive = FindNamed(definition.primitives, pass.primitive());
+      if (pass.function() != function || !primitive) continue;
+      if (!primitive->if_loop_cut.empty()) return primitive->if_loop_cut;
+    }
+  }
+  return "if the loop is meant to end, use a GPU, or spread it over a pass with 'repeat'";
 }
 
 std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& report) {
@@ -39,13 +42,8 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
         kCutOff);
   }
   const std::string& name = functions[code - 1].name;
-  const char* const advice =
-      SearchesNeighbours(definition.manifest, name)
-          ? "if an agent has too many neighbours, use a GPU, or sample them with a crowd_limit "
-            "between 1 and 16384"
-          : "if the loop is meant to end, use a GPU, or spread it over a pass with 'repeat'";
   return model::PlaceOfFunction(definition, name)
-      .Say(fmt::format("a loop in '{}' {}; {}", name, kCutOff, advice));
+      .Say(fmt::format("a loop in '{}' {}; {}", name, kCutOff, AdviceOnLoop(definition, name)));
 }
 
 }  // namespace

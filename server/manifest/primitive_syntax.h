@@ -55,6 +55,8 @@ struct PrimitiveSyntax {
   std::vector<Resource> resources;
   std::vector<Counter> counters;
   bool reorders_agents = false;
+  // Replaces the usual advice when the driver cuts off a loop in its function.
+  std::string if_loop_cut;
 };
 
 using Primitives = std::vector<PrimitiveSyntax>;

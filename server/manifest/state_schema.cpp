@@ -19,7 +19,7 @@ StateArray ArrayOf(Kind kind, const Declared& declared, std::vector<std::string>
                    std::string when = {}) {
   return {kind,
           declared.name(),
-          NounFor(kind) + "_" + declared.name(),
+          StateArray::ResourceOf(kind, declared.name()),
           declared.type(),
           declared.role(),
           std::move(extents),
@@ -30,10 +30,11 @@ AgentSet AgentsOf(const v1::Model& model, bool sorted) {
   const bool varies = !model.capacity().empty();
   AgentSet set{kAgents, varies ? model.capacity() : kAgents, varies, varies || sorted};
   const auto add_own = [&](const std::string& name) -> StateArray& {
-    return set.fields.emplace_back(StateArray{.kind = Kind::kField,
-                                              .name = name,
-                                              .resource = "field_" + name,
-                                              .extents = {set.capacity}});
+    return set.fields.emplace_back(
+        StateArray{.kind = Kind::kField,
+                   .name = name,
+                   .resource = StateArray::ResourceOf(Kind::kField, name),
+                   .extents = {set.capacity}});
   };
   add_own("id").columns = {"id"};
   if (set.reordered) {
@@ -52,6 +53,10 @@ AgentSet AgentsOf(const v1::Model& model, bool sorted) {
 }
 
 }  // namespace
+
+std::string StateArray::ResourceOf(Kind kind, const std::string& name) {
+  return NounFor(kind) + "_" + name;
+}
 
 std::string StateArray::Describe() const { return fmt::format("the {} '{}'", NounFor(kind), name); }
 

@@ -15,6 +15,8 @@ inline constexpr const char* kAgents = "agents";
 struct StateArray {
   enum class Kind { kField, kGrid, kTable, kCounter };
 
+  // Such as "grid_trail".
+  static std::string ResourceOf(Kind kind, const std::string& name);
   // Such as "the grid 'trail'".
   std::string Describe() const;
 

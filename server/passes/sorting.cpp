@@ -125,7 +125,9 @@ Primitive NeighboursPrimitive() {
            {{"cell_starts",
              "uses for_each_neighbour, so its pass needs primitive = \"neighbours\" and a radius"}},
        .counters = {{"crowding", 2}, {"crowding_history", 1}},
-       .reorders_agents = true},
+       .reorders_agents = true,
+       .if_loop_cut = "if an agent has too many neighbours, use a GPU, or sample them with a "
+                      "crowd_limit between 1 and 16384"},
       Make<Neighbours>};
 }
 

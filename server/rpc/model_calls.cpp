@@ -51,10 +51,10 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
     model::Values values = request.overrides();
     if (request.agents_follow()) {
       const auto& agents =
-          GetNamed(start.program->description().parameters(), "agents", "parameter");
-      values["agents"].set_number_value(agents.min(0));
-      if (!scene.inputs().contains("agents"))
-        (*scene.mutable_inputs())["agents"].mutable_string_value();
+          GetNamed(start.program->description().parameters(), model::kAgents, "parameter");
+      values[model::kAgents].set_number_value(agents.min(0));
+      auto& inputs = *scene.mutable_inputs();
+      if (!inputs.contains(engine::kAgentsInput)) inputs[engine::kAgentsInput].set_string_value("");
     }
     *start.header.mutable_scene() = engine::WithOverrides(scene, values);
     backend.scheduler.Create(

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/manifest/files.h"
+#include "server/manifest/state_schema.h"
 #include "server/sandbox/spirv_rewriter.h"
 
 namespace throng::model {
@@ -84,8 +85,9 @@ class AccessFinder {
   void NoteVariable(Id variable, Id type) {
     const bool image = module_.types.at(type).op == spv::OpTypeImage;
     const auto name = module_.names.find(image ? variable : type);
-    if (name == module_.names.end() || !name->second.starts_with(image ? "grid_" : "table_"))
-      return;
+    using enum StateArray::Kind;
+    const std::string prefix = StateArray::ResourceOf(image ? kGrid : kTable, "");
+    if (name == module_.names.end() || !name->second.starts_with(prefix)) return;
     const auto own_name = module_.names.find(variable);
     if (image || own_name == module_.names.end() || own_name->second.empty()) {
       handles_[variable] = {name->second, {}, type};
