@@ -1,6 +1,5 @@
 #include "server/gpu/device_choice.h"
 
-#include <cctype>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -8,6 +7,7 @@
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 
 namespace throng::gpu {
 namespace {
@@ -15,10 +15,8 @@ namespace {
 // nvidia-smi prints a UUID with "GPU-" in front.
 std::string BareUuid(std::string_view text) {
   if (text.starts_with("GPU-")) text.remove_prefix(4);
-  std::string bare;
-  for (const unsigned char c : text) {
-    if (c != '-') bare += static_cast<char>(std::tolower(c));
-  }
+  std::string bare = Lowered(text);
+  std::erase(bare, '-');
   return bare;
 }
 

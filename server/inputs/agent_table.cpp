@@ -20,12 +20,6 @@ constexpr std::uint32_t kLastId = 0x7fffffff;
 // Squared distances must not overflow a float.
 constexpr double kLargestValue = 1e15;
 
-std::uint32_t WordAt(const v1::Column& column, std::size_t row) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, column.values().data() + 4 * row, 4);
-  return word;
-}
-
 // Turns the values of one column into the words that the state holds.
 class ColumnReader {
  public:
@@ -101,7 +95,8 @@ std::vector<std::uint32_t> Ranks(const ColumnReader& reader, std::size_t rows) {
 }  // namespace
 
 double NumberAt(const v1::Column& column, std::size_t row) {
-  const std::uint32_t word = WordAt(column, row);
+  std::uint32_t word = 0;
+  std::memcpy(&word, column.values().data() + 4 * row, 4);
   return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
 }
 

@@ -10,17 +10,15 @@ namespace {
 
 // Those that are lower snake case, from section 3.6 of the GLSL 4.60 specification.
 constexpr std::string_view kReserved =
-    "active asm atomic_uint attribute bool break buffer bvec2 bvec3 bvec4 case cast centroid class "
-    "coherent common const continue default discard dmat2 dmat3 dmat4 do double dvec2 dvec3 dvec4 "
-    "else "
-    "enum extern external false filter fixed flat float for fvec2 fvec3 fvec4 goto half highp "
-    "hvec2 "
-    "hvec3 hvec4 if in inline inout input int interface invariant ivec2 ivec3 ivec4 layout long "
-    "lowp "
-    "mat2 mat3 mat4 mediump namespace noinline noperspective out output partition patch precise "
-    "precision public readonly resource restrict return sample sampler shared short sizeof smooth "
-    "static struct subroutine superp switch template this true typedef uint uniform union unsigned "
-    "using uvec2 uvec3 uvec4 varying vec2 vec3 vec4 void volatile while writeonly";
+    "active asm atomic_uint attribute bool break buffer bvec2 bvec3 bvec4 case cast centroid "
+    "class coherent common const continue default discard dmat2 dmat3 dmat4 do double dvec2 dvec3 "
+    "dvec4 else enum extern external false filter fixed flat float for fvec2 fvec3 fvec4 goto "
+    "half highp hvec2 hvec3 hvec4 if in inline inout input int interface invariant ivec2 ivec3 "
+    "ivec4 layout long lowp mat2 mat3 mat4 mediump namespace noinline noperspective out output "
+    "partition patch precise precision public readonly resource restrict return sample sampler "
+    "shared short sizeof smooth static struct subroutine superp switch template this true typedef "
+    "uint uniform union unsigned using uvec2 uvec3 uvec4 varying vec2 vec3 vec4 void volatile "
+    "while writeonly";
 
 bool InWord(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <span>
+#include <vector>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/printable.h"
 #include "server/manifest/checks.h"
 #include "server/manifest/defaults.h"
 #include "server/manifest/parameters.h"
-#include "server/manifest/printable_texts.h"
 #include "server/manifest/toml_binding.h"
 
 namespace throng::model {
@@ -78,6 +79,33 @@ void SpellOutDefaults(v1::Model& model) {
     const std::vector<std::string> keys = KeysOf(model, parameter.name(), parameter.per());
     const auto depth = static_cast<int>(std::ranges::count(keys[0], '.'));
     *parameter.mutable_initial() = Nested(values, keys, model.species_size(), depth);
+  }
+}
+
+// Makes every text, at any depth, fit for a terminal or a table. Maps are left alone, for they hold
+// values and not prose.
+void MakeTextsPrintable(google::protobuf::Message& message) {
+  using google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const FieldDescriptor* field : fields) {
+    const bool text = field->type() == FieldDescriptor::TYPE_STRING;
+    if (field->is_map() || (!text && field->type() != FieldDescriptor::TYPE_MESSAGE)) continue;
+    if (field->is_repeated()) {
+      for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+        if (text) {
+          reflection.SetRepeatedString(&message, field, i,
+                                       Printable(reflection.GetRepeatedString(message, field, i)));
+        } else {
+          MakeTextsPrintable(*reflection.MutableRepeatedMessage(&message, field, i));
+        }
+      }
+    } else if (text) {
+      reflection.SetString(&message, field, Printable(reflection.GetString(message, field)));
+    } else {
+      MakeTextsPrintable(*reflection.MutableMessage(&message, field));
+    }
   }
 }
 

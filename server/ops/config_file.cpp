@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
@@ -29,9 +28,7 @@ toml::table Parse(const fs::path& path) {
 Setting& Find(std::span<Setting> settings, const std::string& name, const std::string& place) {
   const auto found = std::ranges::find(settings, name, &Setting::name);
   if (found != settings.end()) return *found;
-  std::vector<std::string> names(settings.size());
-  std::ranges::transform(settings, names.begin(), &Setting::name);
-  throw Invalid("{}: {}", place, UnknownName("setting", name, names));
+  throw Invalid("{}: {}", place, UnknownName("setting", name, NamesOf(settings)));
 }
 
 // The value as it would be typed after its flag.

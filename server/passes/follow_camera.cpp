@@ -11,8 +11,6 @@
 namespace throng::engine {
 namespace {
 
-bool IsAgent(const v1::Target& target) { return target.count() == model::kAgents; }
-
 // The 2 of ".2".
 std::optional<std::uint32_t> IndexIn(std::string_view suffix) {
   if (suffix.empty()) return std::nullopt;
@@ -27,11 +25,12 @@ FollowCamera::FollowCamera(const model::Compiler& compiler) {
   for (const v1::Target& target : compiler.definition().description().targets()) {
     v1::Pass pass;
     pass.set_function("target_" + target.name());
-    const char* kind = IsAgent(target)          ? "AN_AGENT"
-                       : target.count().empty() ? "ONLY_ONE"
-                                                : "ONE_OF_MANY";
+    const char* kind = target.count() == model::kAgents ? "AN_AGENT"
+                       : target.count().empty()         ? "ONLY_ONE"
+                                                        : "ONE_OF_MANY";
     const PassSource source{compiler, pass, model::ShaderKind::kDraw};
-    targets_.push_back({&target, source.Compile("follow.comp", {{kind, "1"}})});
+    targets_.push_back(
+        {target.name(), target.count(), source.Compile("follow.comp", {{kind, "1"}})});
   }
 }
 
@@ -43,12 +42,11 @@ FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
     throw Invalid("this model has nothing to follow, so not {}", Quoted(follow));
   const std::string_view name = follow.substr(0, follow.find('.'));
   const Target& target = GetNamed(targets_, name, "target to follow");
-  if (target.declared->count().empty()) {
+  if (target.count.empty()) {
     if (follow != name) throw Invalid("follow must be plain '{}', not {}", name, Quoted(follow));
     return {&target};
   }
-  const auto last =
-      static_cast<std::uint32_t>(std::max(1.0, parameters.Size(target.declared->count())) - 1);
+  const auto last = static_cast<std::uint32_t>(std::max(1.0, parameters.Size(target.count)) - 1);
   const std::optional<std::uint32_t> index = IndexIn(follow.substr(name.size()));
   if (!index || (*index > last && !may_be_gone)) {
     throw Invalid("follow must be from {0}.0 to {0}.{1}, not {2}", name, last, Quoted(follow));
@@ -59,7 +57,7 @@ FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
 void FollowCamera::Choice::Aim(const PassContext& context) const {
   if (!target) return;
   context.commands.Label("follow");
-  if (IsAgent(*target->declared)) {
+  if (target->count == model::kAgents) {
     context.DispatchOverAgents(target->kernel, {index});
   } else {
     context.Dispatch(target->kernel, target->kernel.Cover(1), {index});

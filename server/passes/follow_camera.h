@@ -15,9 +15,9 @@ namespace throng::engine {
 class FollowCamera {
  public:
   struct Target {
-    const std::string& name() const { return declared->name(); }
-
-    const v1::Target* declared;
+    std::string name;
+    // An int parameter, or empty if there is only one.
+    std::string count;
     gpu::Kernel kernel;
   };
 

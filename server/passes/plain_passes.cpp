@@ -2,87 +2,69 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 namespace throng::engine {
 namespace {
 
-class OneKernelPass : public Pass {
+class PlainPass : public Pass {
  public:
-  OneKernelPass(const PassSource& source, const std::string& file, Macros macros = {})
-      : function_(source.declared.function()), kernel_(source.Compile(file, std::move(macros))) {}
+  // Runs the kernel once for each of what the pass is over.
+  using Dispatcher = std::function<void(const PassContext&, const gpu::Kernel&)>;
 
-  void Record(const PassContext& context) const final {
+  PlainPass(std::string function, gpu::Kernel kernel, Dispatcher dispatch)
+      : function_(std::move(function)),
+        kernel_(std::move(kernel)),
+        dispatch_(std::move(dispatch)) {}
+
+  void Record(const PassContext& context) const override {
     context.commands.Label(function_);
-    Dispatch(context, kernel_);
+    dispatch_(context, kernel_);
   }
 
-  bool breeds() const final { return kernel_.Uses("fates"); }
+  bool breeds() const override { return kernel_.Uses("fates"); }
 
  private:
-  virtual void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const = 0;
-
   std::string function_;
   gpu::Kernel kernel_;
+  Dispatcher dispatch_;
 };
 
-class AgentPass : public OneKernelPass {
- public:
-  explicit AgentPass(const PassSource& source) : OneKernelPass(source, "agents.comp") {}
+void OverAgents(const PassContext& context, const gpu::Kernel& kernel) {
+  context.DispatchOverAgents(kernel, {context.first_new_slot.value_or(0)});
+}
 
- private:
-  void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const override {
-    context.DispatchOverAgents(kernel, {context.first_new_slot.value_or(0)});
-  }
-};
+void OverPixels(const PassContext& context, const gpu::Kernel& kernel) {
+  const auto [width, height] = context.sizes.picture_size;
+  context.Dispatch(kernel, kernel.Cover(width, height));
+}
 
-class TexelPass : public OneKernelPass {
- public:
-  explicit TexelPass(const PassSource& source)
-      : OneKernelPass(source, "texels.comp"), grid_(source.grid()) {}
+void Once(const PassContext& context, const gpu::Kernel& kernel) {
+  context.Dispatch(kernel, kernel.Cover(1));
+}
 
- private:
-  void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const override {
-    const gpu::ImageShape& shape = context.state.image(grid_.resource).shape();
+PlainPass::Dispatcher OverTexels(const model::StateArray& grid) {
+  return [&grid](const PassContext& context, const gpu::Kernel& kernel) {
+    const gpu::ImageShape& shape = context.state.image(grid.resource).shape();
     context.Dispatch(kernel, kernel.Cover(shape.width, shape.height));
-  }
+  };
+}
 
-  const model::StateArray& grid_;
-};
-
-// Over the entries of a table, or without one just once.
-class EntryPass : public OneKernelPass {
- public:
-  EntryPass(const PassSource& source, const model::StateArray* table)
-      : OneKernelPass(source, "entries.comp", table ? Macros{{"TABLE", table->name}} : Macros{}),
-        table_(table) {}
-
- private:
-  void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const override {
-    if (!table_) return context.Dispatch(kernel, kernel.Cover(1));
-    const std::uint64_t words = context.state.buffer(table_->resource).size() / 4;
-    context.Dispatch(kernel, kernel.Cover(words / model::StoredComponentCount(table_->type)));
-  }
-
-  const model::StateArray* table_;
-};
-
-class PixelPass : public OneKernelPass {
- public:
-  explicit PixelPass(const PassSource& source) : OneKernelPass(source, "pixels.comp") {}
-
- private:
-  void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const override {
-    const auto [width, height] = context.sizes.picture_size;
-    context.Dispatch(kernel, kernel.Cover(width, height));
-  }
-};
+PlainPass::Dispatcher OverEntries(const model::StateArray& table) {
+  return [&table](const PassContext& context, const gpu::Kernel& kernel) {
+    const std::uint64_t words = context.state.buffer(table.resource).size() / 4;
+    context.Dispatch(kernel, kernel.Cover(words / model::StoredComponentCount(table.type)));
+  };
+}
 
 // Over the pixels `within` a ball. The device finds them and sizes the dispatch, so a costly
 // function runs only where it shows, even on a driver that takes both sides of every branch.
-class RegionPass : public OneKernelPass {
+class RegionPass : public Pass {
  public:
   explicit RegionPass(const PassSource& source)
-      : OneKernelPass(source, "region.comp"),
+      : function_(source.declared.function()),
+        shade_(source.Compile("region.comp")),
         find_(source.Compile("region.comp", {{"WITHIN", source.declared.within()}})) {}
 
   void Declare(const SizeContext&, Layout& layout) const override {
@@ -90,12 +72,15 @@ class RegionPass : public OneKernelPass {
     layout["region"] = {BufferShape{24}};
   }
 
- private:
-  void Dispatch(const PassContext& context, const gpu::Kernel& kernel) const override {
-    context.Dispatch(find_, find_.Cover(1));
-    context.Dispatch(kernel, context.picture.buffer("region"));
+  void Record(const PassContext& context) const override {
+    context.commands.Label(function_);
+    Once(context, find_);
+    context.Dispatch(shade_, context.picture.buffer("region"));
   }
 
+ private:
+  std::string function_;
+  gpu::Kernel shade_;
   gpu::Kernel find_;
 };
 
@@ -134,11 +119,18 @@ class BakePass : public Pass {
 std::unique_ptr<Pass> MakePlainPass(const PassSource& source) {
   const model::StateSchema& schema = source.compiler.schema();
   const std::string& over = source.declared.over();
-  if (FindNamed(schema.grids, over)) return Make<TexelPass>(source);
+  const auto make = [&](const char* file, PlainPass::Dispatcher dispatch, Macros macros = {}) {
+    return std::make_unique<PlainPass>(
+        source.declared.function(), source.Compile(file, std::move(macros)), std::move(dispatch));
+  };
+  if (FindNamed(schema.grids, over)) return make("texels.comp", OverTexels(source.grid()));
   if (!source.declared.within().empty()) return Make<RegionPass>(source);
-  if (over == "pixels") return Make<PixelPass>(source);
-  if (FindNamed(schema.sets, over)) return Make<AgentPass>(source);
-  return std::make_unique<EntryPass>(source, FindNamed(schema.tables, over));
+  if (over == "pixels") return make("pixels.comp", OverPixels);
+  if (FindNamed(schema.sets, over)) return make("agents.comp", OverAgents);
+  if (const model::StateArray* table = FindNamed(schema.tables, over)) {
+    return make("entries.comp", OverEntries(*table), {{"TABLE", table->name}});
+  }
+  return make("entries.comp", Once);
 }
 
 std::unique_ptr<Pass> MakeBakePass(const PassSource& source) { return Make<BakePass>(source); }

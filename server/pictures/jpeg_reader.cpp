@@ -1,5 +1,3 @@
-#include "server/pictures/jpeg_reader.h"
-
 // jpeglib.h uses FILE without including this.
 #include <cstdio>
 // jerror.h needs this one's settings.
@@ -11,6 +9,8 @@
 #include <csetjmp>
 
 #include "server/pictures/orientation.h"
+
+#include "server/pictures/readers.h"
 
 namespace throng::formats {
 namespace {

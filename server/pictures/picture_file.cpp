@@ -7,11 +7,9 @@
 #include "server/base/error.h"
 #include "server/base/strings.h"
 #include "server/formats/png_text.h"
-#include "server/pictures/jpeg_reader.h"
 #include "server/pictures/orientation.h"
 #include "server/pictures/photo_lighting.h"
-#include "server/pictures/png_reader.h"
-#include "server/pictures/webp_reader.h"
+#include "server/pictures/readers.h"
 
 namespace throng::formats {
 namespace {

@@ -1,9 +1,9 @@
-#include "server/pictures/png_reader.h"
-
 #include <png.h>
 
 #include <csetjmp>
 #include <new>
+
+#include "server/pictures/readers.h"
 
 namespace throng::formats {
 namespace {

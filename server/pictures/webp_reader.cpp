@@ -1,9 +1,9 @@
-#include "server/pictures/webp_reader.h"
-
 #include <webp/decode.h>
 #include <webp/demux.h>
 
 #include <memory>
+
+#include "server/pictures/readers.h"
 
 namespace throng::formats {
 namespace {

@@ -26,7 +26,7 @@ struct Backend {
   ~Backend() {
     bulk.Stop();
     compiling.Stop();
-    views.Stop();
+    views.encoders().Stop();
   }
 
   void InBulk(OnFailure fail, std::function<void()> work) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "server/base/names.h"
 #include "server/base/printable.h"
@@ -12,21 +13,15 @@
 namespace throng::rpc {
 namespace {
 
-gpu::Image GridOf(const engine::Simulation& simulation, const std::string& name,
-                  gpu::CommandList& commands) {
-  return simulation.ContextFor(commands).state.image(
-      simulation.program()->schema().grid(name).resource);
-}
-
 bool IsTooLarge(const gpu::ImageShape& shape) {
   return std::uint64_t{shape.width} * shape.height > network::kMostTexels;
 }
 
-const v1::Input& FoodOf(const engine::Simulation& simulation, gpu::CommandList& commands) {
+const v1::Input& FoodOf(const engine::Simulation& simulation) {
   const v1::Model& model = simulation.program()->description();
   if (!model.has_network())
     throw Invalid("the model '{}' grows no network to measure", model.name());
-  const gpu::ImageShape shape = GridOf(simulation, model.network().field(), commands).shape();
+  const gpu::ImageShape shape = simulation.GridImage(model.network().field()).shape();
   if (IsTooLarge(shape)) {
     throw Error(Error::Code::kTooLarge,
                 "the field has {}x{} texels, and as many as 4096x4096 can be measured", shape.width,
@@ -35,19 +30,31 @@ const v1::Input& FoodOf(const engine::Simulation& simulation, gpu::CommandList& 
   return GetNamed(model.inputs(), model.network().food(), "input");
 }
 
+std::vector<MaskReadback> ReadMasksToCheck(const engine::Runner& runner,
+                                           gpu::CommandList& commands) {
+  const engine::Simulation& simulation = runner.simulation();
+  if (simulation.inputs().all().empty()) return {};
+  const v1::Model& model = simulation.program()->description();
+  std::vector<MaskReadback> masks;
+  for (const v1::Input& input : model.inputs()) {
+    if (input.blocked_by().empty() && !engine::IsFood(model, input.name())) continue;
+    if (IsTooLarge(simulation.GridImage(input.name()).shape())) continue;
+    masks.emplace_back(simulation, input, commands);
+  }
+  return masks;
+}
+
 }  // namespace
 
 MaskReadback::MaskReadback(const engine::Simulation& simulation, const v1::Input& input,
                            gpu::CommandList& commands)
     : input_(input),
       world_(simulation.sizes().world),
+      shape_(simulation.GridImage(input.name()).shape()),
+      marked_(commands.Read(simulation.GridImage(input.name()))),
       given_(simulation.inputs()),
       is_food_(engine::IsFood(simulation.program()->description(), input.name())) {
-  const gpu::Image marked = GridOf(simulation, input.name(), commands);
-  shape_ = marked.shape();
-  marked_ = commands.Read(marked);
-  if (!input.blocked_by().empty())
-    walls_ = commands.Read(GridOf(simulation, input.blocked_by(), commands));
+  if (!input.blocked_by().empty()) walls_ = commands.Read(simulation.GridImage(input.blocked_by()));
 }
 
 network::Terrain MaskReadback::Terrain() const {
@@ -87,50 +94,29 @@ void MaskReadback::PutOnMap(v1::Network& network) const {
     network::PutOnMap(network, *map, engine::FitOf(Given(), world_));
 }
 
-BlockageReadback::BlockageReadback(const engine::Simulation& simulation,
-                                   gpu::CommandList& commands) {
-  if (simulation.inputs().all().empty()) return;
-  const v1::Model& model = simulation.program()->description();
-  for (const v1::Input& input : model.inputs()) {
-    if ((input.blocked_by().empty() && !engine::IsFood(model, input.name())) ||
-        IsTooLarge(GridOf(simulation, input.name(), commands).shape()))
-      continue;
-    masks_.emplace_back(simulation, input, commands);
-  }
-}
-
-std::vector<std::string> BlockageReadback::Warnings() const {
-  std::vector<std::string> warnings;
-  for (const MaskReadback& mask : masks_) {
-    const network::Food found = network::FindFood(mask.Terrain(), mask.Marked(), mask.Wording());
-    warnings.insert(warnings.end(), found.warnings.begin(), found.warnings.end());
-  }
-  return warnings;
-}
-
 void WarnOfBlockages(Backend& backend, const std::string& name,
                      google::protobuf::RepeatedPtrField<std::string>& warnings,
                      const std::function<void()>& done) {
-  const auto take = [](const engine::Runner& runner, gpu::CommandList& commands) {
-    return BlockageReadback(runner.simulation(), commands);
-  };
-  const auto warn = [&warnings, done](const BlockageReadback& readback, std::uint64_t) {
-    for (const std::string& warning : readback.Warnings()) warnings.Add(Printable(warning));
+  const auto warn = [&warnings, done](const std::vector<MaskReadback>& masks, std::uint64_t) {
+    for (const MaskReadback& mask : masks) {
+      const network::Food found = network::FindFood(mask.Terrain(), mask.Marked(), mask.Wording());
+      for (const std::string& warning : found.warnings) warnings.Add(Printable(warning));
+    }
     done();
   };
   // The change has been made, so the call succeeds even if the check cannot be.
-  backend.Snapshot(name, [done](const std::exception&) { done(); }, take, warn);
+  backend.Snapshot(name, [done](const std::exception&) { done(); }, ReadMasksToCheck, warn);
 }
 
 NetworkReadback::NetworkReadback(const engine::Simulation& simulation,
                                  std::optional<double> threshold, gpu::CommandList& commands)
-    : food_(simulation, FoodOf(simulation, commands), commands) {
+    : food_(simulation, FoodOf(simulation), commands) {
   const v1::NetworkSource& source = simulation.program()->description().network();
   threshold_ = threshold.value_or(simulation.sizes().parameters.Size(source.threshold()));
   if (!std::isfinite(threshold_) || threshold_ < 0) {
     throw Invalid("threshold must be a finite number of at least 0, not {}", threshold_);
   }
-  field_ = commands.Read(GridOf(simulation, source.field(), commands));
+  field_ = commands.Read(simulation.GridImage(source.field()));
 }
 
 v1::Network NetworkReadback::Extract(const network::Terrain& terrain) const {

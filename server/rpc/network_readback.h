@@ -3,7 +3,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "server/network/extract.h"
 #include "server/rpc/backend.h"
@@ -37,19 +36,8 @@ class MaskReadback {
   bool is_food_;
 };
 
-// Finds what lies inside obstacles or is cut off by them, in every input that has a `blocked_by`,
-// and the points of food that have merged.
-class BlockageReadback {
- public:
-  BlockageReadback(const engine::Simulation& simulation, gpu::CommandList& commands);
-
-  std::vector<std::string> Warnings() const;
-
- private:
-  std::vector<MaskReadback> masks_;
-};
-
-// Adds those warnings for the named simulation, and then calls `done`.
+// Warns of what lies inside obstacles or is cut off by them, in every input of the named simulation
+// that has a `blocked_by`, and of points of food that have merged. Then it calls `done`.
 void WarnOfBlockages(Backend& backend, const std::string& name,
                      google::protobuf::RepeatedPtrField<std::string>& warnings,
                      const std::function<void()>& done);

@@ -29,7 +29,8 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   void Send(Response message) {
     const std::scoped_lock lock(mutex_);
     if (ending_) return;
-    if (!Merge(message, queue_)) queue_.push_back(std::move(message));
+    DropOutdated(message, queue_);
+    queue_.push_back(std::move(message));
     Advance();
   }
 
@@ -60,8 +61,8 @@ class Outbox : public Reactor, public std::enable_shared_from_this<Outbox<Reacto
   }
 
  protected:
-  // May fold a message into those that are waiting, and return true.
-  virtual bool Merge(Response&, std::deque<Response>&) { return false; }
+  // May remove those of the waiting messages that a new one makes pointless.
+  virtual void DropOutdated(const Response&, std::deque<Response>&) {}
   // Everything so far has been written.
   virtual void OnDrained() {}
   // The call is over, however it ended.

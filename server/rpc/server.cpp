@@ -8,14 +8,12 @@
 #include <grpcpp/server_builder.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <thread>
 
 #include "server/access/tls_identity.h"
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/base/names.h"
 #include "server/recovery/autosaver.h"
 #include "server/rpc/send_buffers.h"
 #include "server/rpc/service.h"
@@ -25,17 +23,6 @@ namespace {
 
 // Time for the last replies to leave before the connections are cut.
 constexpr auto kShutdownGrace = std::chrono::milliseconds(500);
-
-std::string HostOf(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const char* const end = address.data() + address.size();
-  if (colon != std::string::npos && colon > 0) {
-    std::uint16_t port = 0;
-    const auto [stop, error] = std::from_chars(&address[colon + 1], end, port);
-    if (error == std::errc() && stop == end) return address.substr(0, colon);
-  }
-  throw Invalid("--listen must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(address));
-}
 
 void Configure(grpc::ServerBuilder& builder) {
   // Otherwise a second server would silently share the port.
@@ -77,7 +64,6 @@ struct Server::Parts {
 Server::Server(const gpu::Device& device, const ServerOptions& options)
     : parts_(std::make_unique<Parts>(device, options)) {
   const std::string& address = options.address;
-  const std::string host = HostOf(address);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -99,7 +85,7 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
                 address);
   }
   KeepSendBuffersShort(port);
-  address_ = fmt::format("{}:{}", host, port);
+  address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
   parts_->gate.SetAddress(address_);
   SetHealthy(true);
 }

@@ -57,9 +57,9 @@ class SamplingCall : public StatsOutbox, public engine::Observer {
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
 
   // A sample replaces the one before it.
-  bool Merge(v1::StreamStatsResponse&, std::deque<v1::StreamStatsResponse>& waiting) override {
+  void DropOutdated(const v1::StreamStatsResponse&,
+                    std::deque<v1::StreamStatsResponse>& waiting) override {
     waiting.clear();
-    return false;
   }
 
   Backend& backend_;

@@ -139,12 +139,10 @@ class WatchCall : public Outbox<WatchReactor, v1::WatchResponse>, public engine:
   void OnEnd(const Error& reason) override { End(StatusOf(reason)); }
 
   // A client that lags needs only the newest description and stats.
-  bool Merge(v1::WatchResponse& message, std::deque<v1::WatchResponse>& waiting) override {
-    if (message.has_simulation() || message.has_stats()) {
-      std::erase_if(waiting,
-                    [&](const auto& old) { return old.news_case() == message.news_case(); });
-    }
-    return false;
+  void DropOutdated(const v1::WatchResponse& message,
+                    std::deque<v1::WatchResponse>& waiting) override {
+    if (!message.has_simulation() && !message.has_stats()) return;
+    std::erase_if(waiting, [&](const auto& old) { return old.news_case() == message.news_case(); });
   }
 
   void OnClosed() override {

@@ -20,12 +20,9 @@ std::size_t StoredIndex(const gpu::ImageShape& shape, std::size_t value) {
 }  // namespace
 
 GridSnapshot::GridSnapshot(const Simulation& simulation, std::string_view grid,
-                           gpu::CommandList& commands) {
-  const gpu::Image image = simulation.ContextFor(commands).state.image(
-      simulation.program()->schema().grid(grid).resource);
-  shape_ = image.shape();
-  values_ = commands.Read(image);
-}
+                           gpu::CommandList& commands)
+    : shape_(simulation.GridImage(grid).shape()),
+      values_(commands.Read(simulation.GridImage(grid))) {}
 
 std::uint32_t GridSnapshot::channels() const { return ChannelsOf(shape_); }
 
@@ -41,7 +38,7 @@ std::string GridSnapshot::Slice(std::size_t first_value, std::size_t count) cons
 Effects WriteGrid(Simulation& simulation, std::string_view grid, std::string_view data,
                   gpu::CommandList& commands) {
   const model::StateArray& array = simulation.program()->schema().grid(grid);
-  const gpu::ImageShape shape = simulation.sizes().Of(array).image();
+  const gpu::ImageShape shape = simulation.GridImage(grid).shape();
   const std::uint32_t channels = ChannelsOf(shape);
   if (!simulation.sizes().parameters.IsOn(array.when)) {
     throw Invalid("the grid '{}' is not in use; set {}=true first", grid, array.when);

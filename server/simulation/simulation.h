@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "server/core/kernel_fault.h"
 #include "server/inputs/agent_table.h"
@@ -84,7 +85,7 @@ class Simulation {
   }
   SizeContext sizes() const { return program_->SizesFor(running_); }
   // Throws Error for an unknown name.
-  const gpu::Image& GridImage(const std::string& name) const {
+  const gpu::Image& GridImage(std::string_view name) const {
     return storage_.image(program_->schema().grid(name).resource);
   }
   const Inputs& inputs() const { return inputs_; }

@@ -17,8 +17,6 @@ class ViewRegistry {
 
   // Frames have threads of their own, so that no bulk transfer or compilation can delay them.
   Workers& encoders() { return encoders_; }
-  // From another thread. Waits for the encoders, while the GPU thread that they post to exists.
-  void Stop() { encoders_.Stop(); }
 
   // For a client that has had `present` so far, or null. Throws Error if the view is not valid.
   std::shared_ptr<SharedView> SharedViewFor(engine::Runner& runner, const v1::View& view,

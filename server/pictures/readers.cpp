@@ -1,4 +1,4 @@
-#include "server/pictures/stored_picture.h"
+#include "server/pictures/readers.h"
 
 #include <algorithm>
 
