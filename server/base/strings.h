@@ -1,5 +1,6 @@
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,16 @@ std::vector<std::string_view> Split(std::string_view text, char separator);
 // The items of "a, b" or "[a, b]".
 std::vector<std::string_view> SplitList(std::string_view text);
 
-// The whole text as a number, whatever the locale.
+// The whole text as a number of this type, whatever the locale.
+template <typename Number>
+std::optional<Number> ParseAs(std::string_view text) {
+  Number number{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+// The same for a double, which may have a plus sign.
 std::optional<double> ParseNumber(std::string_view text);
 
 }  // namespace throng

@@ -25,6 +25,10 @@ void Workers::Post(std::function<void()> task) {
   asio::post(pool_->get_executor(), std::move(task));
 }
 
+void Workers::Post(OnFailure fail, std::function<void()> task) {
+  Post([fail = std::move(fail), task = std::move(task)] { Attempt(fail, task); });
+}
+
 void Workers::PostAt(Clock::time_point time, std::function<void()> task) {
   auto timer = std::make_shared<asio::steady_timer>(pool_->get_executor(), time);
   timer->async_wait([timer, task = std::move(task)](const boost::system::error_code& error) {

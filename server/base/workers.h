@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "server/base/reply.h"
+
 namespace throng {
 
 using Clock = std::chrono::steady_clock;
@@ -24,6 +26,8 @@ class Workers {
   // A task must not throw.
   void Post(std::function<void()> task);
   void PostAt(Clock::time_point time, std::function<void()> task);
+  // This task may throw, and then `fail` is told.
+  void Post(OnFailure fail, std::function<void()> task);
   // Runs the task on the first SIGINT or SIGTERM.
   void OnTermination(std::function<void()> task);
 

@@ -17,7 +17,7 @@ constexpr Seconds kLongestAllowance{86'400};
 
 std::string ModelGlsl(const Definition& definition, ShaderKind kind) {
   std::string glsl = "#include \"prelude.glsl\"\n";
-  if (const std::string file = Function::FileOf(kind); definition.files.contains(file)) {
+  if (const std::string file = FileOf(kind); definition.files.contains(file)) {
     glsl += fmt::format("#include \"{}{}\"\n", kFolderPrefix, file);
   }
   return glsl + DefaultFunctions(definition, kind) + "#include \"engine/loop_guard.glsl\"\n";

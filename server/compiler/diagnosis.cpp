@@ -109,17 +109,17 @@ std::vector<std::string> FunctionsDefinedIn(const Files& files) {
 Error BlameFunction(const Definition& definition, const Function& function) {
   const Files& files = definition.files;
   const std::string other =
-      Function::FileOf(function.kind == ShaderKind::kDraw ? ShaderKind::kRules : ShaderKind::kDraw);
+      FileOf(function.kind == ShaderKind::kDraw ? ShaderKind::kRules : ShaderKind::kDraw);
   if (const auto place = FindFunction(files, function.name)) {
     return place->Blame(
         place->file == other
-            ? fmt::format("'{}' belongs in {}", function.name, function.file())
+            ? fmt::format("'{}' belongs in {}", function.name, FileOf(function.kind))
             : fmt::format("Throng calls this function as {}", function.signature()));
   }
   const std::string similar = NearestName(function.name, FunctionsDefinedIn(files));
   return FindInManifest(files, function.declared_as)
       .value_or(Place{"model.toml"})
-      .Blame(fmt::format("{} needs the function {}{}", function.file(), function.signature(),
+      .Blame(fmt::format("{} needs the function {}{}", FileOf(function.kind), function.signature(),
                          similar.empty() ? "" : fmt::format("; it has '{}'", similar)));
 }
 

@@ -61,6 +61,8 @@ struct ImageShape {
   std::uint32_t padding = 0;
 
   std::uint64_t bytes() const;
+  // The 32-bit values of a texel, over all layers.
+  std::uint32_t channels() const { return layers > 0 ? layers : BytesPerTexel(format) / 4; }
   bool operator==(const ImageShape&) const = default;
 };
 

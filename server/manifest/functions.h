@@ -11,16 +11,14 @@ namespace throng::model {
 // is the other way round.
 enum class ShaderKind { kRules, kDraw };
 
+inline std::string FileOf(ShaderKind kind) {
+  return kind == ShaderKind::kDraw ? "draw.glsl" : "rules.glsl";
+}
+
 // A function that the engine calls, and that the model must therefore define.
 struct Function {
   // Such as "void move(inout Agent agent)".
   std::string signature() const { return result + " " + name + "(" + parameters + ")"; }
-  // "rules.glsl" or "draw.glsl".
-  std::string file() const { return FileOf(kind); }
-
-  static std::string FileOf(ShaderKind kind) {
-    return kind == ShaderKind::kDraw ? "draw.glsl" : "rules.glsl";
-  }
 
   std::string result;
   std::string name;

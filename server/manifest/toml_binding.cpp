@@ -4,14 +4,13 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <cctype>
-#include <charconv>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 
 namespace throng::model {
 namespace {
@@ -71,10 +70,7 @@ std::optional<Whole> WholeOf(const toml::node& node) {
   std::string digits = node.value_exact<std::string>().value_or("");
   if (const auto whole = node.value_exact<std::int64_t>()) digits = std::to_string(*whole);
   if (const auto real = node.value_exact<double>()) digits = fmt::format("{}", *real);
-  Whole number = 0;
-  const char* const end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+  return ParseAs<Whole>(digits);
 }
 
 class Binder {
@@ -239,8 +235,7 @@ class Binder {
     const std::size_t prefix = type.value(0)->name().rfind('_') + 1;
     std::vector<std::string> names;
     for (int i = 1; i < type.value_count(); ++i) {
-      std::string name = type.value(i)->name().substr(prefix);
-      for (char& c : name) c = static_cast<char>(std::tolower(c));
+      const std::string name = Lowered(type.value(i)->name().substr(prefix));
       if (name == *text) return type.value(i)->number();
       names.push_back(name);
     }

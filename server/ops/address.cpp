@@ -3,8 +3,6 @@
 #include <arpa/inet.h>
 #include <netinet/in.h>
 
-#include <charconv>
-
 #include "server/base/error.h"
 #include "server/base/names.h"
 #include "server/base/strings.h"
@@ -37,10 +35,8 @@ bool Address::loopback() const {
 Address ParseAddress(std::string_view text) {
   const std::size_t colon = text.rfind(':');
   if (colon != std::string_view::npos && IsHost(text.substr(0, colon))) {
-    Address address{.host = std::string(text.substr(0, colon))};
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
-    if (error == std::errc() && stop == end) return address;
+    const auto port = ParseAs<std::uint16_t>(text.substr(colon + 1));
+    if (port) return {std::string(text.substr(0, colon)), *port};
   }
   throw Invalid("must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(text));
 }

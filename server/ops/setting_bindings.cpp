@@ -45,11 +45,8 @@ bool ParseSwitch(std::string_view text) {
 
 std::uint64_t ParseCount(std::string_view text, std::uint64_t least) {
   // As a double, so that 1e9 works. Every count in range is exact.
-  double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error == std::errc() && stop == end && number >= static_cast<double>(least) &&
-      number <= kLargestCount) {
+  const double number = ParseAs<double>(text).value_or(-1);
+  if (number >= static_cast<double>(least) && number <= kLargestCount) {
     const auto count = static_cast<std::uint64_t>(number);
     if (static_cast<double>(count) == number) return count;
   }

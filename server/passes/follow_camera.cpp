@@ -1,25 +1,13 @@
 #include "server/passes/follow_camera.h"
 
 #include <algorithm>
-#include <charconv>
-#include <optional>
 
 #include "server/base/error.h"
 #include "server/base/names.h"
+#include "server/base/strings.h"
 #include "server/passes/pass.h"
 
 namespace throng::engine {
-namespace {
-
-// The 2 of ".2".
-std::optional<std::uint32_t> IndexIn(std::string_view suffix) {
-  if (suffix.empty()) return std::nullopt;
-  std::uint32_t index = 0;
-  const auto [end, error] = std::from_chars(suffix.begin() + 1, suffix.end(), index);
-  return error == std::errc() && end == suffix.end() ? std::optional(index) : std::nullopt;
-}
-
-}  // namespace
 
 FollowCamera::FollowCamera(const model::Compiler& compiler) {
   for (const v1::Target& target : compiler.definition().description().targets()) {
@@ -47,7 +35,7 @@ FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
     return {&target};
   }
   const auto last = static_cast<std::uint32_t>(std::max(1.0, parameters.Size(target.count)) - 1);
-  const std::optional<std::uint32_t> index = IndexIn(follow.substr(name.size()));
+  const auto index = ParseAs<std::uint32_t>(follow == name ? "" : follow.substr(name.size() + 1));
   if (!index || (*index > last && !may_be_gone)) {
     throw Invalid("follow must be from {0}.0 to {0}.{1}, not {2}", name, last, Quoted(follow));
   }

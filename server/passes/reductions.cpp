@@ -169,15 +169,18 @@ void Reductions::Declare(Layout& layout) const {
   layout["stats_fault"] = KernelFault::Room();
 }
 
-Measurement Reductions::MeasureStats(const PassContext& context) const {
-  return Measure(context, stat_domains_);
+std::function<Stats()> Reductions::MeasureStats(const PassContext& context) const {
+  return [this, measurement = Measure(context, stat_domains_)] { return StatsFrom(measurement); };
 }
 
-Measurement Reductions::MeasureHash(const PassContext& context) const {
-  return Measure(context, hash_domains_);
+std::function<std::string()> Reductions::MeasureHash(const PassContext& context) const {
+  return [totals = Measure(context, hash_domains_).totals] {
+    return fmt::format("{:016x}", totals.contents<Total>()[0].bins[Total::kUsualBin].low);
+  };
 }
 
-Measurement Reductions::Measure(const PassContext& context, const std::vector<Domain>& domains) {
+Reductions::Measurement Reductions::Measure(const PassContext& context,
+                                            const std::vector<Domain>& domains) {
   const gpu::Buffer& totals = context.state.buffer("totals");
   const gpu::Buffer& fault = context.state.buffer("stats_fault");
   context.commands.Clear(totals);
@@ -214,11 +217,6 @@ Stats Reductions::StatsFrom(const Measurement& measurement) const {
     }
   }
   return stats;
-}
-
-std::string Reductions::HashFrom(const Measurement& measurement) {
-  const Total& total = measurement.totals.contents<Total>()[0];
-  return fmt::format("{:016x}", total.bins[Total::kUsualBin].low);
 }
 
 }  // namespace throng::engine

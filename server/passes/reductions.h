@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,15 +12,6 @@ namespace throng::engine {
 
 using Stats = google::protobuf::Map<std::string, double>;
 
-// A measurement on its way back from the device. Read it once its command list has run.
-struct Measurement {
-  gpu::Buffer totals;
-  gpu::Buffer fault;
-  // How many items each domain had room for.
-  std::vector<std::uint64_t> item_counts;
-  LiveCount agents;
-};
-
 // Measures a model's stats and its state hash, by reductions that ignore storage order.
 class Reductions {
  public:
@@ -27,12 +19,10 @@ class Reductions {
 
   void Declare(Layout& layout) const;
 
-  Measurement MeasureStats(const PassContext& context) const;
-  Measurement MeasureHash(const PassContext& context) const;
-
-  // Throws Error if the driver cut off a loop of a stat, or of a pass before it.
-  Stats StatsFrom(const Measurement& measurement) const;
-  static std::string HashFrom(const Measurement& measurement);
+  // Call the result once the command list has run. That of the stats needs this object still, and
+  // throws Error if the driver cut off a loop of a stat, or of a pass before it.
+  std::function<Stats()> MeasureStats(const PassContext& context) const;
+  std::function<std::string()> MeasureHash(const PassContext& context) const;
 
  private:
   // What a kernel visits: a set of agents, a grid or a table. With neither it runs once.
@@ -55,6 +45,14 @@ class Reductions {
     std::size_t domain;
     std::uint32_t total;
   };
+  // On its way back from the device.
+  struct Measurement {
+    gpu::Buffer totals;
+    gpu::Buffer fault;
+    // How many items each domain had room for.
+    std::vector<std::uint64_t> item_counts;
+    LiveCount agents;
+  };
 
   static gpu::Kernel Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
                              const std::string& body);
@@ -63,6 +61,7 @@ class Reductions {
   void AddHash(const model::Compiler& compiler, Items items,
                const std::vector<std::string>& values);
   static Measurement Measure(const PassContext& context, const std::vector<Domain>& domains);
+  Stats StatsFrom(const Measurement& measurement) const;
 
   const model::Definition& definition_;
   std::vector<Domain> stat_domains_;

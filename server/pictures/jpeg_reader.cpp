@@ -9,7 +9,6 @@
 #include <csetjmp>
 
 #include "server/pictures/orientation.h"
-
 #include "server/pictures/readers.h"
 
 namespace throng::formats {

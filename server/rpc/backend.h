@@ -29,14 +29,6 @@ struct Backend {
     views.encoders().Stop();
   }
 
-  void InBulk(OnFailure fail, std::function<void()> work) {
-    bulk.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
-  }
-
-  void InCompiling(OnFailure fail, std::function<void()> work) {
-    compiling.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
-  }
-
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
   // `use(snapshot, step)` runs in bulk, unless a pass has gone wrong. Give `cancelled` only if
   // `take` leaves the state alone.
@@ -52,7 +44,7 @@ struct Backend {
           fault.Raise();
           use(snapshot, step);
         };
-        batch.Then([=, this] { InBulk(fail, deliver); });
+        batch.Then([=, this] { bulk.Post(fail, deliver); });
         batch.IfDropped(fail);
         batch.CancelWhen(cancelled);
       });

@@ -93,9 +93,9 @@ void SendGrid(Download<v1::ReadGridResponse>& download, const engine::GridSnapsh
   download.Begin(grid.value_count(), 4, [=](std::size_t first, std::size_t count) {
     v1::ReadGridResponse chunk;
     chunk.set_step(step);
-    chunk.set_width(grid.width());
-    chunk.set_height(grid.height());
-    chunk.set_channels(grid.channels());
+    chunk.set_width(grid.shape().width);
+    chunk.set_height(grid.shape().height);
+    chunk.set_channels(grid.shape().channels());
     chunk.set_data(grid.Slice(first, count));
     return chunk;
   });
@@ -152,7 +152,7 @@ class TakenScene {
     if (hash_) {
       v1::Command& check = *scene.add_commands();
       check.set_step(step_);
-      check.set_hash(engine::Reductions::HashFrom(*hash_));
+      check.set_hash(hash_());
     }
     return formats::FormatScene(std::move(scene), folder);
   }
@@ -160,7 +160,7 @@ class TakenScene {
  private:
   v1::Scene scene_;
   std::uint64_t step_;
-  std::optional<engine::Measurement> hash_;
+  std::function<std::string()> hash_;
 };
 
 struct Photograph {
@@ -301,7 +301,7 @@ Writer<v1::SaveSimulationResponse>* ServeArchive(Backend& backend,
     v1::SaveSimulationResponse header;
     header.set_step(runner.simulation().step());
     const auto send = [=, &backend](engine::Archive archive) {
-      backend.InBulk(fail, [=, archive = std::move(archive)] {
+      backend.bulk.Post(fail, [=, archive = std::move(archive)] {
         SendFile(*download, header, archive.Pack(request.folder()));
       });
     };

@@ -31,6 +31,9 @@ void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
 void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
                   v1::ProfileResponse& response, UnaryCall& call);
 
+// bandwidth_call.cpp
+void ServeBandwidth(Backend& backend, v1::MeasureBandwidthResponse& response, UnaryCall& call);
+
 // download_calls.cpp
 Writer<v1::RenderImageResponse>* ServeImage(Backend& backend,
                                             const v1::RenderImageRequest& request);

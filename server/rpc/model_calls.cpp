@@ -23,15 +23,6 @@ bool GivesOnlyPoints(const v1::Scene& scene) {
          std::all_of(scene.inputs().begin(), scene.inputs().end(), is_list);
 }
 
-void Install(engine::Runner& runner, const engine::ModelRevision& revision,
-             v1::ReloadModelResponse& response) {
-  const engine::ReloadReport report = runner.Reload(revision);
-  *response.mutable_simulation() = runner.Describe();
-  *response.mutable_model() = revision.program->description();
-  response.set_restart_reason(report.restart_reason);
-  response.mutable_warnings()->Add(report.warnings.begin(), report.warnings.end());
-}
-
 }  // namespace
 
 void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
@@ -62,16 +53,13 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
         engine::Lease(Seconds(request.lease_seconds()), request.keep_after_lease()),
         {answer, call.Refuse()});
   };
-  if (request.scene().has_source()) {
-    backend.InCompiling(call.Refuse(), create);
-  } else {
-    backend.InBulk(call.Refuse(), create);
-  }
+  Workers& pool = request.scene().has_source() ? backend.compiling : backend.bulk;
+  pool.Post(call.Refuse(), create);
 }
 
 void ServeCheck(Backend& backend, const v1::CheckModelRequest& request,
                 v1::CheckModelResponse& response, UnaryCall& call) {
-  backend.InCompiling(call.Refuse(), [&] {
+  backend.compiling.Post(call.Refuse(), [&] {
     RequireCaller(call);
     const v1::ModelSource source = model::DecodeSource(request.source());
     *response.mutable_model() = backend.library.Compile(source, /*checked=*/true)->description();
@@ -89,13 +77,17 @@ void ServeReload(Backend& backend, const v1::ReloadModelRequest& request,
                              call.Finish(status);
                            });
   };
-  backend.InCompiling(refuse, [&, refuse] {
+  backend.compiling.Post(refuse, [&, refuse] {
     RequireCaller(call);
     const v1::ModelSource source = model::DecodeSource(request.source());
     const engine::ModelRevision revision{backend.library.Compile(source, request.checked()), source,
                                          request.reset() ? "a reset was asked for" : ""};
     backend.scheduler.With(request.name(), refuse, [&, revision](engine::Runner& runner) {
-      Install(runner, revision, response);
+      const engine::ReloadReport report = runner.Reload(revision);
+      *response.mutable_simulation() = runner.Describe();
+      *response.mutable_model() = revision.program->description();
+      response.set_restart_reason(report.restart_reason);
+      response.mutable_warnings()->Add(report.warnings.begin(), report.warnings.end());
       call.Finish(grpc::Status::OK);
     });
   });

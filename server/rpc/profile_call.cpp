@@ -96,7 +96,7 @@ void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
     const auto answer = [&, findings, picture](v1::Simulation simulation) {
       response = *findings;
       *response.mutable_simulation() = std::move(simulation);
-      backend.InBulk(call.Refuse(), [&, picture] {
+      backend.bulk.Post(call.Refuse(), [&, picture] {
         if (picture) TimeEncoders(stream::PlanesOf(*picture), response);
         call.Finish(grpc::Status::OK);
       });

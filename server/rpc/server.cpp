@@ -6,8 +6,13 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <thread>
 
@@ -15,7 +20,6 @@
 #include "server/base/error.h"
 #include "server/base/log.h"
 #include "server/recovery/autosaver.h"
-#include "server/rpc/send_buffers.h"
 #include "server/rpc/service.h"
 
 namespace throng::rpc {
@@ -36,6 +40,29 @@ void Configure(grpc::ServerBuilder& builder) {
   // A narrow window keeps an upload about one message ahead of us, so that it cannot fill the link.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 32 << 10);
+}
+
+bool IsBoundTo(int descriptor, int port) {
+  // Both families have the port in the same place.
+  sockaddr_in6 name{};
+  socklen_t size = sizeof name;
+  return getsockname(descriptor, reinterpret_cast<sockaddr*>(&name), &size) == 0 &&
+         (name.sin6_family == AF_INET || name.sin6_family == AF_INET6) &&
+         ntohs(name.sin6_port) == port;
+}
+
+// Has the connections on the port keep little unsent data in the kernel, where a frame or an answer
+// could not overtake it. Data in flight is not limited. gRPC has no public way to its sockets, but
+// connections inherit the option from the one that listens.
+void KeepSendBuffersShort(int port) {
+  constexpr int kMostUnsentBytes = 32 << 10;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    const int descriptor = std::atoi(entry.path().filename().c_str());
+    if (!IsBoundTo(descriptor, port)) continue;
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+               sizeof kMostUnsentBytes);
+  }
 }
 
 }  // namespace

@@ -9,7 +9,6 @@
 #include "server/program/results_version.h"
 #include "server/render/agent_picker.h"
 #include "server/rpc/handlers.h"
-#include "server/runtime/bandwidth.h"
 #include "throng/v1/service.grpc.pb.h"
 
 namespace throng::rpc {
@@ -202,13 +201,18 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* Play(Context* context, const v1::PlayRequest* request,
                 v1::PlayResponse* response) override {
-    return Change(context, request->name(), response,
-                  [=](Runner& runner) { runner.Play(If(request->has_rate(), request->rate())); });
+    return With(context, kChange, request->name(), [=](Runner& runner, UnaryCall& call) {
+      runner.Play(If(request->has_rate(), request->rate()));
+      call.AnswerWithSimulation(response).succeed(runner.Describe());
+    });
   }
 
   Reactor* Pause(Context* context, const v1::PauseRequest* request,
                  v1::PauseResponse* response) override {
-    return Change(context, request->name(), response, [](Runner& runner) { runner.Pause(); });
+    return With(context, kChange, request->name(), [=](Runner& runner, UnaryCall& call) {
+      runner.Pause();
+      call.AnswerWithSimulation(response).succeed(runner.Describe());
+    });
   }
 
   Reactor* Profile(Context* context, const v1::ProfileRequest* request,
@@ -219,13 +223,8 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* MeasureBandwidth(Context* context, const v1::MeasureBandwidthRequest*,
                             v1::MeasureBandwidthResponse* response) override {
-    return Unary(context, kChange, [&](UnaryCall& call) {
-      const auto reply =
-          call.Answer<double>([=](double rate) { response->set_bytes_per_second(rate); });
-      scheduler_.Post(reply.fail, [this, reply] {
-        engine::MeasureBandwidth(scheduler_.thread(), backend_.limits, reply.succeed);
-      });
-    });
+    return Unary(context, kChange,
+                 [&](UnaryCall& call) { ServeBandwidth(backend_, *response, call); });
   }
 
   Reactor* GetAgent(Context* context, const v1::GetAgentRequest* request,
@@ -334,17 +333,6 @@ class Service final : public v1::ThrongService::CallbackService {
     return Unary(context, needed, [&](UnaryCall& call) {
       scheduler_.With(name, call.Refuse(), [&call, work](Runner& runner) { work(runner, call); });
     });
-  }
-
-  // Makes a change, and answers with the simulation as it then is.
-  template <typename Response>
-  Reactor* Change(Context* context, const std::string& name, Response* response,
-                  std::function<void(Runner&)> change) {
-    return With(context, kChange, name,
-                [response, change = std::move(change)](Runner& runner, UnaryCall& call) {
-                  change(runner);
-                  call.AnswerWithSimulation(response).succeed(runner.Describe());
-                });
   }
 
   template <typename Response>

@@ -62,7 +62,7 @@ class Upload : public Reader<Request> {
     } else if (context_.IsCancelled()) {
       this->Finish(grpc::Status::CANCELLED);
     } else {
-      backend_.InBulk(Refuse(), [this] { Complete(); });
+      backend_.bulk.Post(Refuse(), [this] { Complete(); });
     }
   }
 
@@ -173,8 +173,8 @@ class InputUpload : public FileUpload<v1::WriteInputRequest, v1::WriteInputRespo
   // Only the GPU thread knows the simulation's model, and it must not do the parsing.
   void Complete() override {
     backend_.scheduler.With(whole_.name(), Refuse(), [this](engine::Runner& runner) {
-      backend_.InBulk(Refuse(),
-                      [this, program = runner.simulation().program()] { Parse(*program); });
+      backend_.bulk.Post(Refuse(),
+                         [this, program = runner.simulation().program()] { Parse(*program); });
     });
   }
 
@@ -229,7 +229,7 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
     const bool compiles =
         backend_.library.accepts_uploads() &&
         formats::CheckpointReader(whole_.data(), FileName()).header().scene().has_source();
-    compiles ? backend_.InCompiling(Refuse(), [this] { Load(); }) : Load();
+    compiles ? backend_.compiling.Post(Refuse(), [this] { Load(); }) : Load();
   }
 
   void Load() {

@@ -112,9 +112,9 @@ bool Replay::ApplyDue(Batch& batch) {
 
 void Replay::CheckHash(const v1::Command& expected, Batch& batch) {
   if (!hash_checks_ || hash_checks_->has_diverged_step()) return;
-  batch.Then([checks = hash_checks_, expected, found = HashCommand(batch)] {
+  batch.Then([checks = hash_checks_, expected, found = simulation_.MeasureHash(batch.commands())] {
     if (checks->has_diverged_step()) return;
-    if (found->hash() != expected.hash()) return checks->set_diverged_step(expected.step());
+    if (found() != expected.hash()) return checks->set_diverged_step(expected.step());
     checks->set_hashes_matched(checks->hashes_matched() + 1);
     checks->set_matched_step(expected.step());
   });
@@ -124,9 +124,8 @@ std::shared_ptr<v1::Command> Replay::HashCommand(Batch& batch) const {
   auto command = std::make_shared<v1::Command>();
   command->set_step(simulation_.step());
   command->set_hash("");
-  batch.Then([command, measurement = simulation_.MeasureHash(batch.commands())] {
-    command->set_hash(Reductions::HashFrom(measurement));
-  });
+  batch.Then(
+      [command, hash = simulation_.MeasureHash(batch.commands())] { command->set_hash(hash()); });
   return command;
 }
 

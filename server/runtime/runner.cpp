@@ -38,7 +38,6 @@ Runner::Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared
       replay_(start, simulation_, *lane_),
       playback_(start.program->description().rate()),
       lease_(lease) {
-  lease_.Renew(Clock::now());
   if (!start.snapshot) replay_.CheckMotion();
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
   playback_.Pause();
@@ -82,16 +81,13 @@ void Runner::Inspect(Detail detail, const Reply<v1::Simulation>& reply) {
 
 void Runner::RecordDescription(Detail detail, Batch& batch,
                                const Reply<v1::Simulation>& reply) const {
-  const PassContext context = simulation_.ContextFor(batch.commands());
-  const Reductions& reductions = simulation_.program()->reductions;
-  const Measurement stats = detail.stats ? reductions.MeasureStats(context) : Measurement{};
-  const Measurement hash = detail.hash ? reductions.MeasureHash(context) : Measurement{};
+  const auto stats = detail.stats ? simulation_.MeasureStats(batch.commands()) : nullptr;
+  const auto hash = detail.hash ? simulation_.MeasureHash(batch.commands()) : nullptr;
   batch.IfDropped(reply.fail);
-  batch.Then([detail, stats, hash, program = simulation_.program(), description = Describe(),
-              reply]() mutable {
+  batch.Then([stats, hash, description = Describe(), reply]() mutable {
     Attempt(reply.fail, [&] {
-      if (detail.stats) *description.mutable_stats() = program->reductions.StatsFrom(stats);
-      if (detail.hash) description.set_hash(Reductions::HashFrom(hash));
+      if (stats) *description.mutable_stats() = stats();
+      if (hash) description.set_hash(hash());
       reply.succeed(std::move(description));
     });
   });

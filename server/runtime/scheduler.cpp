@@ -51,6 +51,7 @@ void Scheduler::Create(std::string name, Archive start, Lease lease, Reply<v1::S
     const std::shared_ptr<Runner> runner = Runner::Create(name, start, lease, thread_);
     // Only now is it certain that the room will be used.
     if (full) DeleteKept(0);
+    runner->lease().Renew(Clock::now());
     entries_[name] = std::make_shared<Entry>(Entry{runner, ++serials_});
     ++counters.simulations;
     if (!lease.endless()) WatchLease(name);

@@ -7,10 +7,6 @@
 namespace throng::engine {
 namespace {
 
-std::uint32_t ChannelsOf(const gpu::ImageShape& shape) {
-  return shape.layers > 0 ? shape.layers : gpu::BytesPerTexel(shape.format) / 4;
-}
-
 // The device keeps layers one after another, where clients see them as channels.
 std::size_t StoredIndex(const gpu::ImageShape& shape, std::size_t value) {
   if (shape.layers <= 1) return value;
@@ -23,8 +19,6 @@ GridSnapshot::GridSnapshot(const Simulation& simulation, std::string_view grid,
                            gpu::CommandList& commands)
     : shape_(simulation.GridImage(grid).shape()),
       values_(commands.Read(simulation.GridImage(grid))) {}
-
-std::uint32_t GridSnapshot::channels() const { return ChannelsOf(shape_); }
 
 std::string GridSnapshot::Slice(std::size_t first_value, std::size_t count) const {
   const auto words = values_.contents<std::uint32_t>();
@@ -39,7 +33,7 @@ Effects WriteGrid(Simulation& simulation, std::string_view grid, std::string_vie
                   gpu::CommandList& commands) {
   const model::StateArray& array = simulation.program()->schema().grid(grid);
   const gpu::ImageShape shape = simulation.GridImage(grid).shape();
-  const std::uint32_t channels = ChannelsOf(shape);
+  const std::uint32_t channels = shape.channels();
   if (!simulation.sizes().parameters.IsOn(array.when)) {
     throw Invalid("the grid '{}' is not in use; set {}=true first", grid, array.when);
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -14,9 +14,7 @@ class GridSnapshot {
  public:
   GridSnapshot(const Simulation& simulation, std::string_view grid, gpu::CommandList& commands);
 
-  std::uint32_t width() const { return shape_.width; }
-  std::uint32_t height() const { return shape_.height; }
-  std::uint32_t channels() const;
+  const gpu::ImageShape& shape() const { return shape_; }
   std::size_t value_count() const { return shape_.bytes() / 4; }
   std::string Slice(std::size_t first_value, std::size_t count) const;
 

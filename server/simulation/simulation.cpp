@@ -291,7 +291,14 @@ Effects Simulation::Step(gpu::CommandList& commands) {
   return change.params().empty() ? Effects{.edited = true} : SetParameters(change, commands);
 }
 
-Measurement Simulation::MeasureHash(gpu::CommandList& commands) const {
+std::function<Stats()> Simulation::MeasureStats(gpu::CommandList& commands) const {
+  // The result needs the program, which a reload may replace before the list has run.
+  return [program = program_, read = program_->reductions.MeasureStats(ContextFor(commands))] {
+    return read();
+  };
+}
+
+std::function<std::string()> Simulation::MeasureHash(gpu::CommandList& commands) const {
   return program_->reductions.MeasureHash(ContextFor(commands));
 }
 

@@ -48,7 +48,10 @@ class Simulation {
   // The command that mutates the parameters. Without a seed, each call gives another.
   v1::Command Mutation(std::optional<std::uint64_t> seed);
 
-  Measurement MeasureHash(gpu::CommandList& commands) const;
+  // Call the result once the list has run. That of the stats throws Error if a loop was cut off.
+  std::function<Stats()> MeasureStats(gpu::CommandList& commands) const;
+  std::function<std::string()> MeasureHash(gpu::CommandList& commands) const;
+
   std::shared_ptr<const Snapshot> TakeSnapshot(gpu::CommandList& commands) const;
   // The scene that a reset would start: the present parameters, without commands.
   v1::Scene Scene() const;

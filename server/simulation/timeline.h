@@ -14,7 +14,6 @@ namespace throng::engine {
 // A scene's keyframes: the values of parameters and the camera as functions of the step.
 class Timeline {
  public:
-  Timeline() = default;
   // `start` has the scene's own values. Throws Error for a keyframe or camera that is not valid.
   Timeline(const Program& program, const v1::Scene& scene, const model::Parameters& start);
 

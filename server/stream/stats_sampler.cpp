@@ -15,13 +15,12 @@ constexpr Seconds kLongestRest{1};
 
 void MeasureStatsRow(const engine::Simulation& simulation, engine::Batch& batch,
                      Reply<v1::StatsRow> reply) {
-  const engine::Reductions& reductions = simulation.program()->reductions;
-  batch.Then([reply = std::move(reply), program = simulation.program(), step = simulation.step(),
-              measurement = reductions.MeasureStats(simulation.ContextFor(batch.commands()))] {
+  batch.Then([reply = std::move(reply), step = simulation.step(),
+              stats = simulation.MeasureStats(batch.commands())] {
     Attempt(reply.fail, [&] {
       v1::StatsRow row;
       row.set_step(step);
-      *row.mutable_stats() = program->reductions.StatsFrom(measurement);
+      *row.mutable_stats() = stats();
       reply.succeed(std::move(row));
     });
   });

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -13,6 +12,7 @@
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/strings.h"
 
 namespace throng::formats {
 namespace {
@@ -25,14 +25,6 @@ constexpr std::string_view kDigits = "0123456789";
   const std::string_view shown =
       cell.substr(0, std::min(cell.find_first_of("\r\n"), kLongestQuote));
   throw Invalid("'{}{}' {}", shown, shown == cell ? "" : "...", reason);
-}
-
-template <typename Number>
-std::optional<Number> ReadPlain(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  const bool read_all = error == std::errc() && end == text.data() + text.size();
-  return read_all ? std::optional(number) : std::nullopt;
 }
 
 // Replaces typographic minus signs and group separators, and drops a plus sign.
@@ -109,12 +101,12 @@ std::string ToPlain(std::string_view cell, DecimalMark file_mark, bool integer) 
 template <typename Real>
 Real ParseReal(std::string_view cell, DecimalMark file_mark) {
   if (file_mark != DecimalMark::kComma) {
-    if (const auto plain = ReadPlain<Real>(cell); plain && std::isfinite(*plain)) return *plain;
+    if (const auto plain = ParseAs<Real>(cell); plain && std::isfinite(*plain)) return *plain;
   }
   const std::string text = ToPlain(cell, file_mark, /*integer=*/false);
   // Straight to its type, since rounding twice would not always read back what was written.
-  if (const auto number = ReadPlain<Real>(text); number && std::isfinite(*number)) return *number;
-  const auto wide = ReadPlain<long double>(text);
+  if (const auto number = ParseAs<Real>(text); number && std::isfinite(*number)) return *number;
+  const auto wide = ParseAs<long double>(text);
   if (!wide) Refuse(cell, "is not a number");
   if (!std::isfinite(*wide)) Refuse(cell, "is not finite");
   if (std::abs(*wide) > 1) {
@@ -140,7 +132,7 @@ bool StartsLikeNumber(std::string_view cell) {
 }
 
 std::optional<double> NumberInCell(std::string_view cell, DecimalMark file_mark) {
-  const auto number = ReadPlain<double>(ToPlain(cell, file_mark, /*integer=*/true));
+  const auto number = ParseAs<double>(ToPlain(cell, file_mark, /*integer=*/true));
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
@@ -153,7 +145,7 @@ float ParseFloatCell(std::string_view cell, DecimalMark file_mark) {
 }
 
 std::uint32_t ParseIntegerCell(std::string_view cell, DecimalMark file_mark) {
-  if (const auto plain = ReadPlain<std::uint32_t>(cell)) return *plain;
+  if (const auto plain = ParseAs<std::uint32_t>(cell)) return *plain;
   // NumPy writes 3 as 3.000000000000000000e+00.
   const std::optional<double> number = NumberInCell(cell, file_mark);
   constexpr std::uint32_t kLargest = std::numeric_limits<std::uint32_t>::max();

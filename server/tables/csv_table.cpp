@@ -21,19 +21,12 @@ namespace {
 
 using Specs = std::vector<ColumnSpec>;
 
-std::vector<std::string> FieldsOf(const Specs& wanted) {
-  std::vector<std::string> names;
-  names.reserve(wanted.size());
-  for (const ColumnSpec& spec : wanted) names.push_back(spec.name);
-  return names;
-}
-
 class TableReader {
  public:
   TableReader(std::string_view text, const std::string& file_name, const Specs& wanted,
               const v1::Reading& reading)
       : table_{.file_name = file_name},
-        sheet_(text, file_name, ColumnChoice::ExpectedHeaders(FieldsOf(wanted), reading)),
+        sheet_(text, file_name, ColumnChoice::ExpectedHeaders(NamesOf(wanted), reading)),
         choice_(sheet_, reading) {
     for (const ColumnSpec& spec : wanted) {
       const auto index = choice_.Find(spec.name);
@@ -51,7 +44,7 @@ class TableReader {
     }
     CheckPosition(wanted, on_moment);
     if (on_moment.has_reading()) throw AdvisedError(on_moment);
-    std::ranges::copy(choice_.Warnings(FieldsOf(wanted)), std::back_inserter(table_.warnings));
+    std::ranges::copy(choice_.Warnings(NamesOf(wanted)), std::back_inserter(table_.warnings));
   }
 
   CsvTable Read() && {
@@ -95,7 +88,7 @@ class TableReader {
       throw AdvisedError(advice);
     }
     if (table_.columns.empty()) {
-      throw Invalid("{} has none of the columns {}", table_.file_name, Listed(FieldsOf(wanted)));
+      throw Invalid("{} has none of the columns {}", table_.file_name, Listed(NamesOf(wanted)));
     }
     if (units.size() > 1) {
       throw Invalid("{} gives its position in both {} and {}; convert one", table_.file_name,

@@ -196,20 +196,15 @@ std::string Sim::Save() const {
 }
 
 std::string Sim::Hash() const {
-  engine::Measurement measurement;
-  Run([&](auto& commands) {
-    measurement = simulation_->program()->reductions.MeasureHash(simulation_->ContextFor(commands));
-  });
-  return engine::Reductions::HashFrom(measurement);
+  std::function<std::string()> hash;
+  Run([&](auto& commands) { hash = simulation_->MeasureHash(commands); });
+  return hash();
 }
 
 std::map<std::string, double> Sim::Stats() const {
-  const engine::Reductions& reductions = simulation_->program()->reductions;
-  engine::Measurement measurement;
-  Run([&](auto& commands) {
-    measurement = reductions.MeasureStats(simulation_->ContextFor(commands));
-  });
-  const engine::Stats stats = reductions.StatsFrom(measurement);
+  std::function<engine::Stats()> measured;
+  Run([&](auto& commands) { measured = simulation_->MeasureStats(commands); });
+  const engine::Stats stats = measured();
   return {stats.begin(), stats.end()};
 }
 
