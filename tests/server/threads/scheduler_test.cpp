@@ -158,7 +158,7 @@ TEST_F(Scheduling, ViewsThatComeAndGoAllSettleOnTheLastStep) {
   EXPECT_EQ(Step("a", 0).hash(), expected);
 
   on_gpu_thread([&](Runner&) { viewers = {}; });
-  views.Stop();
+  views.encoders().Stop();
   client.Stop();
   scheduler_.reset();
 }
