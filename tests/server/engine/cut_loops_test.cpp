@@ -73,18 +73,20 @@ TEST_F(CutLoops, InAStatOrAPictureFailOnlyThat) {
   EXPECT_EQ(ErrorOf([&] { sim.Step(); }), "no error");
 }
 
-TEST(LoopGuard, ADeviceThatCutsNoLoopsNeitherRunsItNorReadsItsReport) {
-  const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, /*gpu_kernels=*/true)});
-  sim.Run([&](gpu::CommandList& commands) {
-    sim.simulation().ReadFault(commands);
-    EXPECT_TRUE(commands.commands().empty());
-    sim.simulation().Step(commands);
-    EXPECT_TRUE(commands.dispatches());
-    for (const gpu::Command& command : commands.commands()) {
-      const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
-      EXPECT_FALSE(dispatch && dispatch->kernel.Uses("fault__report"));
-    }
-  });
+TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsItAndReadsItsReport) {
+  const auto is_guarded = [](const gpu::Command& command) {
+    const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
+    return dispatch && dispatch->kernel.Uses("fault__report");
+  };
+  for (const bool gpu_kernels : {false, true}) {
+    const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, gpu_kernels)});
+    sim.Run([&](gpu::CommandList& commands) {
+      sim.simulation().ReadFault(commands);
+      EXPECT_EQ(commands.commands().empty(), gpu_kernels);
+      sim.simulation().Step(commands);
+      EXPECT_EQ(std::ranges::none_of(commands.commands(), is_guarded), gpu_kernels);
+    });
+  }
 }
 
 }  // namespace
