@@ -15,6 +15,8 @@ inline constexpr const char* kAgents = "agents";
 struct StateArray {
   enum class Kind { kField, kGrid, kTable, kCounter };
 
+  // Such as "grid_trail".
+  static std::string ResourceOf(Kind kind, const std::string& name);
   // Such as "the grid 'trail'".
   std::string Describe() const;
 
@@ -63,11 +65,13 @@ struct StateSchema {
   const StateArray& grid(std::string_view name) const;
   // All of them, in order of resource.
   std::vector<const StateArray*> arrays() const;
+  // Null if there is none.
   const StateArray* FindResource(std::string_view resource) const;
 
   std::vector<AgentSet> sets;
   std::vector<StateArray> grids;
   std::vector<StateArray> tables;
+  // A few words each, which births and some primitives keep.
   std::vector<StateArray> counters;
 };
 

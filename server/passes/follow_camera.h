@@ -15,14 +15,14 @@ namespace throng::engine {
 class FollowCamera {
  public:
   struct Target {
-    const std::string& name() const { return declared->name(); }
-
-    const v1::Target* declared;
+    std::string name;
+    // An int parameter, or empty if there is only one.
+    std::string count;
     gpu::Kernel kernel;
   };
 
   struct Choice {
-    // Changes the recording's camera, unless no target was chosen.
+    // Changes the camera of the context's picture, unless no target was chosen.
     void Aim(const PassContext& context) const;
 
     const Target* target = nullptr;

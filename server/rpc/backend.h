@@ -26,15 +26,7 @@ struct Backend {
   ~Backend() {
     bulk.Stop();
     compiling.Stop();
-    views.Stop();
-  }
-
-  void InBulk(OnFailure fail, std::function<void()> work) {
-    bulk.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
-  }
-
-  void InCompiling(OnFailure fail, std::function<void()> work) {
-    compiling.Post([fail = std::move(fail), work = std::move(work)] { Attempt(fail, work); });
+    views.encoders().Stop();
   }
 
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
@@ -52,7 +44,7 @@ struct Backend {
           fault.Raise();
           use(snapshot, step);
         };
-        batch.Then([=, this] { InBulk(fail, deliver); });
+        batch.Then([=, this] { bulk.Post(fail, deliver); });
         batch.IfDropped(fail);
         batch.CancelWhen(cancelled);
       });

@@ -6,18 +6,20 @@
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <thread>
 
 #include "server/access/tls_identity.h"
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/base/names.h"
 #include "server/recovery/autosaver.h"
-#include "server/rpc/send_buffers.h"
 #include "server/rpc/service.h"
 
 namespace throng::rpc {
@@ -25,17 +27,6 @@ namespace {
 
 // Time for the last replies to leave before the connections are cut.
 constexpr auto kShutdownGrace = std::chrono::milliseconds(500);
-
-std::string HostOf(const std::string& address) {
-  const std::size_t colon = address.rfind(':');
-  const char* const end = address.data() + address.size();
-  if (colon != std::string::npos && colon > 0) {
-    std::uint16_t port = 0;
-    const auto [stop, error] = std::from_chars(&address[colon + 1], end, port);
-    if (error == std::errc() && stop == end) return address.substr(0, colon);
-  }
-  throw Invalid("--listen must be HOST:PORT with a port from 0 to 65535, not {}", Quoted(address));
-}
 
 void Configure(grpc::ServerBuilder& builder) {
   // Otherwise a second server would silently share the port.
@@ -49,6 +40,29 @@ void Configure(grpc::ServerBuilder& builder) {
   // A narrow window keeps an upload about one message ahead of us, so that it cannot fill the link.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 32 << 10);
+}
+
+bool IsBoundTo(int descriptor, int port) {
+  // Both families have the port in the same place.
+  sockaddr_in6 name{};
+  socklen_t size = sizeof name;
+  return getsockname(descriptor, reinterpret_cast<sockaddr*>(&name), &size) == 0 &&
+         (name.sin6_family == AF_INET || name.sin6_family == AF_INET6) &&
+         ntohs(name.sin6_port) == port;
+}
+
+// Has the connections on the port keep little unsent data in the kernel, where a frame or an answer
+// could not overtake it. Data in flight is not limited. gRPC has no public way to its sockets, but
+// connections inherit the option from the one that listens.
+void KeepSendBuffersShort(int port) {
+  constexpr int kMostUnsentBytes = 32 << 10;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    const int descriptor = std::atoi(entry.path().filename().c_str());
+    if (!IsBoundTo(descriptor, port)) continue;
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentBytes,
+               sizeof kMostUnsentBytes);
+  }
 }
 
 }  // namespace
@@ -77,7 +91,6 @@ struct Server::Parts {
 Server::Server(const gpu::Device& device, const ServerOptions& options)
     : parts_(std::make_unique<Parts>(device, options)) {
   const std::string& address = options.address;
-  const std::string host = HostOf(address);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::ServerBuilder builder;
@@ -99,7 +112,7 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
                 address);
   }
   KeepSendBuffersShort(port);
-  address_ = fmt::format("{}:{}", host, port);
+  address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
   parts_->gate.SetAddress(address_);
   SetHealthy(true);
 }

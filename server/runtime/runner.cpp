@@ -19,24 +19,25 @@ constexpr std::uint64_t kMostStepsPerBatch = 256;
 
 }  // namespace
 
-std::shared_ptr<Runner> Runner::Create(const std::string& name, const Archive& start,
+std::shared_ptr<Runner> Runner::Create(const std::string& name, const Archive& start, Lease lease,
                                        GpuThread& thread) {
   std::shared_ptr<Runner> runner;
   const std::shared_ptr<Lane> lane = thread.OpenLane(name);
   lane->Submit([&](Batch& batch) {
-    runner.reset(new Runner(start, thread, lane, batch.commands()));
+    runner.reset(new Runner(start, lease, thread, lane, batch.commands()));
     runner->WatchForFault(runner->simulation_.ReadFault(batch.commands()), batch);
   });
   return runner;
 }
 
-Runner::Runner(const Archive& start, GpuThread& thread, std::shared_ptr<Lane> lane,
+Runner::Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared_ptr<Lane> lane,
                gpu::CommandList& commands)
     : thread_(thread),
       simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
       lane_(std::move(lane)),
       replay_(start, simulation_, *lane_),
-      playback_(start.program->description().rate()) {
+      playback_(start.program->description().rate()),
+      lease_(lease) {
   if (!start.snapshot) replay_.CheckMotion();
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
   playback_.Pause();
@@ -53,7 +54,7 @@ v1::Simulation Runner::Describe() const {
   description.set_reload_error(reload_error_);
   description.set_mistake(warning_);
   description.set_state(State(jobs_.size()));
-  if (kept_until_) description.set_kept_seconds(Seconds(*kept_until_ - Clock::now()).count());
+  if (lease_.kept()) description.set_kept_seconds(Seconds(lease_.end() - Clock::now()).count());
   return description;
 }
 
@@ -80,16 +81,13 @@ void Runner::Inspect(Detail detail, const Reply<v1::Simulation>& reply) {
 
 void Runner::RecordDescription(Detail detail, Batch& batch,
                                const Reply<v1::Simulation>& reply) const {
-  const PassContext context = simulation_.Record(batch.commands());
-  const Reductions& reductions = simulation_.program()->reductions;
-  const Measurement stats = detail.stats ? reductions.MeasureStats(context) : Measurement{};
-  const Measurement hash = detail.hash ? reductions.MeasureHash(context) : Measurement{};
+  const auto stats = detail.stats ? simulation_.MeasureStats(batch.commands()) : nullptr;
+  const auto hash = detail.hash ? simulation_.MeasureHash(batch.commands()) : nullptr;
   batch.IfDropped(reply.fail);
-  batch.Then([detail, stats, hash, program = simulation_.program(), description = Describe(),
-              reply]() mutable {
+  batch.Then([stats, hash, description = Describe(), reply]() mutable {
     Attempt(reply.fail, [&] {
-      if (detail.stats) *description.mutable_stats() = program->reductions.StatsFrom(stats);
-      if (detail.hash) description.set_hash(Reductions::HashFrom(hash));
+      if (stats) *description.mutable_stats() = stats();
+      if (hash) description.set_hash(hash());
       reply.succeed(std::move(description));
     });
   });
@@ -145,7 +143,7 @@ void Runner::ForgetRun() {
   AbortJobs({Error::Code::kAborted, "the simulation '{}' was reset", name()});
 }
 
-ReloadReport Runner::Reload(Revision revision) {
+ReloadReport Runner::Reload(ModelRevision revision) {
   if (failed()) revision.restart_reason = "it had failed";
   ReloadReport report;
   Change([&](Simulation& changed, Batch& batch) {
@@ -169,12 +167,12 @@ void Runner::ShowReloadError(std::string reason) {
 void Runner::WatchShaderChecks(Batch& batch) {
   if (simulation_.program()->compiler.trust() != model::TrustLevel::kChecked || !warning_.empty())
     return;
-  batch.Then(
-      [self = shared_from_this(), run = simulation_.run(), reloads = reloads_,
-       report = ShaderCheckReport(simulation_.definition(), simulation_.Record(batch.commands()))] {
-        if (self->simulation_.run() != run || self->reloads_ != reloads) return;
-        self->ShowWarning(report.Describe());
-      });
+  batch.Then([self = shared_from_this(), run = simulation_.run(), reloads = reloads_,
+              report = ShaderCheckReport(simulation_.definition(),
+                                         simulation_.ContextFor(batch.commands()))] {
+    if (self->simulation_.run() != run || self->reloads_ != reloads) return;
+    self->ShowWarning(report.Describe());
+  });
 }
 
 void Runner::ShowWarning(const std::string& warning) {
@@ -190,12 +188,10 @@ void Runner::ReleasePointerOf(const Observer* sender) {
   Apply(release, {[](const auto&) {}, [](const auto&) {}});
 }
 
-void Runner::Edit(const EditSource& source,
-                  const std::function<void(Simulation&, gpu::CommandList&)>& edit) {
-  const std::uint64_t run = simulation_.run();
-  Change([&](Simulation& changed, Batch& batch) { edit(changed, batch.commands()); });
-  // It has started again, with what it was given.
-  if (simulation_.run() != run) {
+void Runner::ApplyEdit(const EditSource& source, const Edit& edit) {
+  Effects effects;
+  Change([&](Simulation& changed, Batch& batch) { effects = edit(changed, batch.commands()); });
+  if (effects.reset) {
     failure_.clear();
     warning_.clear();
   }

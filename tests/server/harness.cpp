@@ -196,18 +196,15 @@ std::string Sim::Save() const {
 }
 
 std::string Sim::Hash() const {
-  engine::Measurement reading;
-  Run([&](auto& commands) {
-    reading = simulation_->program()->reductions.MeasureHash(simulation_->Record(commands));
-  });
-  return engine::Reductions::HashFrom(reading);
+  std::function<std::string()> hash;
+  Run([&](auto& commands) { hash = simulation_->MeasureHash(commands); });
+  return hash();
 }
 
 std::map<std::string, double> Sim::Stats() const {
-  const engine::Reductions& reductions = simulation_->program()->reductions;
-  engine::Measurement reading;
-  Run([&](auto& commands) { reading = reductions.MeasureStats(simulation_->Record(commands)); });
-  const engine::Stats stats = reductions.StatsFrom(reading);
+  std::function<engine::Stats()> measured;
+  Run([&](auto& commands) { measured = simulation_->MeasureStats(commands); });
+  const engine::Stats stats = measured();
   return {stats.begin(), stats.end()};
 }
 
@@ -233,7 +230,7 @@ std::string Sim::GridBytes(const std::string& grid) const {
 std::string Sim::TableBytes(const std::string& table) const {
   gpu::Buffer copy;
   Run([&](auto& commands) {
-    copy = commands.Read(simulation_->Record(commands).state.buffer("table_" + table));
+    copy = commands.Read(simulation_->ContextFor(commands).state.buffer("table_" + table));
   });
   return {copy.contents<char>().data(), copy.size()};
 }

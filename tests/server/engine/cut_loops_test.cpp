@@ -73,5 +73,21 @@ TEST_F(CutLoops, InAStatOrAPictureFailOnlyThat) {
   EXPECT_EQ(ErrorOf([&] { sim.Step(); }), "no error");
 }
 
+TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsItAndReadsItsReport) {
+  const auto is_guarded = [](const gpu::Command& command) {
+    const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
+    return dispatch && dispatch->kernel.Uses("fault__report");
+  };
+  for (const bool gpu_kernels : {false, true}) {
+    const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, gpu_kernels)});
+    sim.Run([&](gpu::CommandList& commands) {
+      sim.simulation().ReadFault(commands);
+      EXPECT_EQ(commands.commands().empty(), gpu_kernels);
+      sim.simulation().Step(commands);
+      EXPECT_EQ(std::ranges::none_of(commands.commands(), is_guarded), gpu_kernels);
+    });
+  }
+}
+
 }  // namespace
 }  // namespace throng::test
