@@ -161,7 +161,7 @@ void add_{0}(ivec2 texel, uint layer, uint amount) {{ {1} imageAtomicAdd({2}, iv
 void raise_{0}(ivec2 texel, uint layer, uint value) {{ {1} imageAtomicMax({2}, ivec3(texel, layer), value); }}
 #endif
 )",
-        grid.name, fmt::format("{} IF_CHECKED(check_index_(layer, {}u));", check, grid.extents[0]),
+        grid.name, fmt::format("{} IF_CHECKED(check_index_(layer, {}u));", check, grid.layers()),
         grid.resource);
   }
   const bool single = grid.type == v1::DATA_TYPE_FLOAT;

@@ -32,23 +32,22 @@ std::uint32_t SizeContext::band_rows() const {
 
 Allocation SizeContext::Of(const model::StateArray& array) const {
   using Kind = model::StateArray::Kind;
-  const auto& extents = array.extents;
   const bool in_use = parameters.IsOn(array.when);
   const auto extent = [&](const std::string& size, double most) {
     return in_use ? std::clamp(std::ceil(parameters.Size(size)), 1.0, most) : 1;
   };
   if (array.kind == Kind::kGrid) {
     gpu::ImageShape shape{FormatOf(array.type),
-                          static_cast<std::uint32_t>(extent(extents[2], 1 << 24)),
-                          static_cast<std::uint32_t>(extent(extents[1], 1 << 24))};
+                          static_cast<std::uint32_t>(extent(array.width(), 1 << 24)),
+                          static_cast<std::uint32_t>(extent(array.height(), 1 << 24))};
     if (array.type == v1::DATA_TYPE_UINT)
-      shape.layers = static_cast<std::uint32_t>(parameters.Size(extents[0]));
+      shape.layers = static_cast<std::uint32_t>(parameters.Size(array.layers()));
     shape.padding = device.quirks.grid_padding;
-    return {shape, parameters.Explain(extents[2] + "*" + extents[1])};
+    return {shape, parameters.Explain(array.width() + "*" + array.height())};
   }
-  const auto length = static_cast<std::uint64_t>(extent(extents[0], 1e15));
+  const auto length = static_cast<std::uint64_t>(extent(array.length(), 1e15));
   if (array.kind == Kind::kCounter) return {BufferShape{4 * length}};
-  return {Array(array.type, length).shape, parameters.Explain(in_use ? extents[0] : "1")};
+  return {Array(array.type, length).shape, parameters.Explain(in_use ? array.length() : "1")};
 }
 
 Allocation SizeContext::Array(v1::DataType type, std::uint64_t length) const {

@@ -19,6 +19,11 @@ struct StateArray {
   static std::string ResourceOf(Kind kind, const std::string& name);
   // Such as "the grid 'trail'".
   std::string Describe() const;
+  // The extents by name. They count from the inside, whatever may stand in front of them.
+  const std::string& length() const { return extents.back(); }
+  const std::string& width() const { return extents.back(); }
+  const std::string& height() const { return extents.rbegin()[1]; }
+  const std::string& layers() const { return extents.rbegin()[2]; }
 
   Kind kind;
   std::string name;

@@ -110,7 +110,7 @@ Reductions::Reductions(const model::Compiler& compiler) : definition_(compiler.d
   for (const model::StateArray& grid : schema.grids) {
     if (grid.role) continue;
     std::vector<std::string> values = {"item"};
-    for (int layer = 0; layer < std::stoi(grid.extents[0]); ++layer) {
+    for (int layer = 0; layer < std::stoi(grid.layers()); ++layer) {
       values.push_back(grid.type == v1::DATA_TYPE_UINT
                            ? fmt::format("{}_at(texel, {}u)", grid.name, layer)
                            : grid.name + "_at(texel)");

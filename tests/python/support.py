@@ -42,7 +42,7 @@ def wait_until(condition):
 
 def renewals_by(client, monkeypatch):
     """Returns a list that gains a simulation's name whenever the client has renewed its lease."""
-    names, call = [], client._transport.call_briefly
+    names, call = [], client._connection.transport.call_briefly
 
     def noting(request, *arguments):
         response = call(request, *arguments)
@@ -50,7 +50,7 @@ def renewals_by(client, monkeypatch):
             names.append(request.name)
         return response
 
-    monkeypatch.setattr(client._transport, "call_briefly", noting)
+    monkeypatch.setattr(client._connection.transport, "call_briefly", noting)
     return names
 
 
