@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 namespace throng::rpc {
 namespace {

@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 
 namespace throng::stream {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/compiler/hints.h"
 #include "server/manifest/functions.h"
@@ -82,11 +82,11 @@ std::optional<Error> UnclosedBrace(const Files& files) {
     for (const Token& token : Tokens(text)) {
       if (token.text == "{") open.push_back(token.line);
       if (token.text != "}") continue;
-      if (open.empty()) return Place{path, token.line}.Blame("this '}' closes nothing");
+      if (open.empty()) return SourceLine{path, token.line}.Blame("this '}' closes nothing");
       open.pop_back();
     }
     if (!open.empty()) {
-      return Place{path, open.back()}.Blame("a '}' is missing in the block that opens here");
+      return SourceLine{path, open.back()}.Blame("a '}' is missing in the block that opens here");
     }
   }
   return std::nullopt;
@@ -118,13 +118,13 @@ Error BlameFunction(const Definition& definition, const Function& function) {
   }
   const std::string similar = NearestName(function.name, FunctionsDefinedIn(files));
   return FindInManifest(files, function.declared_as)
-      .value_or(Place{"model.toml"})
+      .value_or(SourceLine{"model.toml"})
       .Blame(fmt::format("{} needs the function {}{}", FileOf(function.kind), function.signature(),
                          similar.empty() ? "" : fmt::format("; it has '{}'", similar)));
 }
 
 // The names on a line of Throng's own, with the engine's macros expanded.
-std::vector<std::string> NamesAt(const Place& place, const Translation& translation) {
+std::vector<std::string> NamesAt(const SourceLine& place, const Translation& translation) {
   const std::string file = place.file.substr(kOwnPrefix.size());
   const Files& files =
       translation.generated.contains(file) ? translation.generated : EmbeddedFiles();
@@ -161,15 +161,15 @@ Error BlameModel(const Definition& definition, const Translation& translation,
   for (const auto& [path, text] : files) {
     for (const Token& token : Tokens(text)) {
       if (token.is_name() && token.text == complaint.token) {
-        return Place{path, token.line}.Blame(NameIsTaken(complaint.token));
+        return SourceLine{path, token.line}.Blame(NameIsTaken(complaint.token));
       }
     }
   }
-  return Place{"model.toml"}.Blame(
-      fmt::format("the model upsets Throng's own code at {}; look for a name that both use, or an "
-                  "unfinished last line",
-                  Place{complaint.place.file.substr(kOwnPrefix.size()), complaint.place.line}.Say(
-                      complaint.Quote())));
+  return SourceLine{"model.toml"}.Blame(fmt::format(
+      "the model upsets Throng's own code at {}; look for a name that both use, or an "
+      "unfinished last line",
+      SourceLine{complaint.place.file.substr(kOwnPrefix.size()), complaint.place.line}.Say(
+          complaint.Quote())));
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ Error Diagnose(const Definition& definition, const Translation& translation,
     const auto function = translation.macros.find("FUNCTION");
     const std::string reason = InPlainTerms(errors.substr(0, errors.find('\n')));
     if (function == translation.macros.end()) {
-      return Place{"rules.glsl"}.Blame("the model cannot run, because " + reason);
+      return SourceLine{"rules.glsl"}.Blame("the model cannot run, because " + reason);
     }
     return PlaceOfFunction(definition, function->second)
         .Blame(fmt::format("'{}' cannot run, because {}", function->second, reason));
@@ -194,9 +194,9 @@ Error Diagnose(const Definition& definition, const Translation& translation,
   return Explain(definition, translation, *complaint);
 }
 
-Place PlaceOfFunction(const Definition& definition, const std::string& name) {
+SourceLine PlaceOfFunction(const Definition& definition, const std::string& name) {
   if (const auto place = FindFunction(definition.files, name)) return *place;
-  return FindInManifest(definition.files, name).value_or(Place{"model.toml"});
+  return FindInManifest(definition.files, name).value_or(SourceLine{"model.toml"});
 }
 
 }  // namespace throng::model

@@ -3,9 +3,9 @@
 #include <string>
 
 #include "server/base/error.h"
-#include "server/compiler/translation.h"
+#include "server/compiler/glsl_to_spirv.h"
 #include "server/manifest/definition.h"
-#include "server/manifest/place.h"
+#include "server/manifest/source_line.h"
 
 namespace throng::model {
 
@@ -14,6 +14,6 @@ Error Diagnose(const Definition& definition, const Translation& translation,
                const std::string& errors);
 
 // Where the model defines a function, or else where model.toml asks for it.
-Place PlaceOfFunction(const Definition& definition, const std::string& name);
+SourceLine PlaceOfFunction(const Definition& definition, const std::string& name);
 
 }  // namespace throng::model

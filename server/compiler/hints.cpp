@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/manifest/glsl_text.h"
 
 namespace throng::model {
@@ -57,7 +57,7 @@ class Adviser {
   }
 
   Error Syntax() const {
-    const Place& place = complaint_.place;
+    const SourceLine& place = complaint_.place;
     for (std::size_t i = 1; i + 1 < tokens_.size(); ++i) {
       const std::string_view next = tokens_[i + 1].text;
       const bool declared = tokens_[i - 1].is_name() && tokens_[i - 1].text != "return" &&
@@ -74,7 +74,7 @@ class Adviser {
       const bool ends_a_value =
           last.text.find_first_of(";{},(=+-*/?:&|<>\"") == std::string_view::npos;
       if (ends_a_value && complaint_.Says("SEMICOLON")) {
-        return Place{place.file, last.line}.Blame("a ';' is missing at the end of this line");
+        return SourceLine{place.file, last.line}.Blame("a ';' is missing at the end of this line");
       }
     }
     return place.Blame(complaint_.Quote());

@@ -3,9 +3,9 @@
 #include <string>
 #include <string_view>
 
-#include "server/compiler/translation.h"
+#include "server/compiler/glsl_to_spirv.h"
 #include "server/manifest/definition.h"
-#include "server/manifest/place.h"
+#include "server/manifest/source_line.h"
 
 namespace throng::model {
 
@@ -14,7 +14,7 @@ struct Complaint {
   bool Says(std::string_view words) const { return text.find(words) != std::string::npos; }
   std::string Quote() const { return token.empty() ? text : fmt::format("'{}': {}", token, text); }
 
-  Place place;
+  SourceLine place;
   std::string token;
   std::string text;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/manifest/definition.h"
 #include "server/manifest/parameters.h"

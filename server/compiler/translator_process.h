@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "server/base/workers.h"
-#include "server/compiler/translation.h"
+#include "server/compiler/glsl_to_spirv.h"
 
 // From GLSL to SPIR-V in a child process, so that a shader which makes the compiler loop, crash or
 // run out of memory harms nothing else. The child is this same program.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/compiler/diagnosis.h"
 #include "server/manifest/functions.h"
 

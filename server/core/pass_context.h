@@ -7,7 +7,7 @@
 #include <initializer_list>
 #include <optional>
 
-#include "server/core/cells.h"
+#include "server/core/neighbour_grid.h"
 #include "server/core/size_context.h"
 #include "server/gpu/commands.h"
 

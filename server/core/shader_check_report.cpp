@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "server/manifest/place.h"
+#include "server/manifest/source_line.h"
 #include "server/sandbox/race_detection.h"
 
 namespace throng::engine {
@@ -89,7 +89,7 @@ ShaderCheckReport::ShaderCheckReport(std::shared_ptr<const model::Definition> de
 std::string ShaderCheckReport::Describe() const {
   const Report& report = report_.contents<Report>()[0];
   if (report.kind == Kind::kNone) return {};
-  return model::Place::Unpack(report.place, definition_->files)
+  return model::SourceLine::Unpack(report.place, definition_->files)
       .Say(fmt::format("at step {}, {}", report.step, Problem(report, definition_->schema)));
 }
 

@@ -10,8 +10,8 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/gpu/context.h"
 #include "server/gpu/device_choice.h"
+#include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
 namespace {

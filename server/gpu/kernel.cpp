@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "server/base/error.h"
-#include "server/gpu/context.h"
+#include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
 namespace {

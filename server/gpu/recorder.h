@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/gpu/commands.h"
-#include "server/gpu/context.h"
+#include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
 

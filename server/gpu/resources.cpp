@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "server/base/error.h"
-#include "server/gpu/context.h"
 #include "server/gpu/kernel.h"
+#include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
 namespace {

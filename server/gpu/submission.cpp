@@ -4,8 +4,8 @@
 #include <limits>
 #include <utility>
 
-#include "server/gpu/context.h"
 #include "server/gpu/recorder.h"
+#include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
 namespace {

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <set>
 
-#include "server/base/names.h"
-#include "server/program/motion.h"
+#include "server/base/name_lookup.h"
+#include "server/program/motion_precision.h"
 
 namespace throng::engine {
 namespace {

@@ -4,11 +4,11 @@
 #include <span>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/formats/reading_advice.h"
 #include "server/inputs/given_points.h"
 #include "server/pictures/picture_file.h"
-#include "server/program/scene_origins.h"
+#include "server/program/scene_errors.h"
 
 namespace throng::engine {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/toml_binding.h"

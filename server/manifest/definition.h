@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "server/manifest/files.h"
 #include "server/manifest/functions.h"
+#include "server/manifest/model_files.h"
 #include "server/manifest/state_schema.h"
 
 namespace throng::model {

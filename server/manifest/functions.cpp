@@ -1,6 +1,6 @@
 #include "server/manifest/functions.h"
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/manifest/state_schema.h"
 
 namespace throng::model {

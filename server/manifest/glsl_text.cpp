@@ -46,7 +46,7 @@ std::vector<Token> Tokens(std::string_view text) {
   return tokens;
 }
 
-std::optional<Place> FindFunction(const Files& files, std::string_view name) {
+std::optional<SourceLine> FindFunction(const Files& files, std::string_view name) {
   for (const auto& [path, text] : files) {
     if (!path.ends_with(".glsl") || text.find(name) == std::string::npos) continue;
     const std::vector<Token> tokens = Tokens(text);
@@ -55,15 +55,15 @@ std::optional<Place> FindFunction(const Files& files, std::string_view name) {
       depth += static_cast<int>(tokens[i].text == "{") - static_cast<int>(tokens[i].text == "}");
       if (depth == 0 && tokens[i].text == name && tokens[i - 1].is_name() &&
           tokens[i + 1].text == "(") {
-        return Place{path, tokens[i].line};
+        return SourceLine{path, tokens[i].line};
       }
     }
   }
   return std::nullopt;
 }
 
-std::optional<Place> FindInManifest(const Files& files, std::string_view name) {
-  std::optional<Place> mention;
+std::optional<SourceLine> FindInManifest(const Files& files, std::string_view name) {
+  std::optional<SourceLine> mention;
   int number = 0;
   for (const std::string_view line : Split(files.at("model.toml"), '\n')) {
     ++number;
@@ -75,8 +75,8 @@ std::optional<Place> FindInManifest(const Files& files, std::string_view name) {
           next == "]" || (next == "=" && i + 2 < tokens.size() && tokens[i + 2].text == "{");
       const bool whole_string =
           i > 0 && tokens[i - 1].text == next && (next == "\"" || next == "'");
-      if (key) return Place{"model.toml", number};
-      if (whole_string && !mention) mention = Place{"model.toml", number};
+      if (key) return SourceLine{"model.toml", number};
+      if (whole_string && !mention) mention = SourceLine{"model.toml", number};
     }
   }
   return mention;

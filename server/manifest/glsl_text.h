@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "server/manifest/files.h"
-#include "server/manifest/place.h"
+#include "server/manifest/model_files.h"
+#include "server/manifest/source_line.h"
 
 // A rough reading of GLSL, before any macro is expanded. It serves messages and defaults.
 namespace throng::model {
@@ -22,10 +22,10 @@ struct Token {
 std::vector<Token> Tokens(std::string_view text);
 
 // Where the files first define a function with this name.
-std::optional<Place> FindFunction(const Files& files, std::string_view name);
+std::optional<SourceLine> FindFunction(const Files& files, std::string_view name);
 
 // The first line of model.toml that declares this name, or else that mentions it.
-std::optional<Place> FindInManifest(const Files& files, std::string_view name);
+std::optional<SourceLine> FindInManifest(const Files& files, std::string_view name);
 
 // Empty past the end.
 std::string_view LineOf(std::string_view text, int line);

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
-#include "server/manifest/checks.h"
 #include "server/manifest/defaults.h"
+#include "server/manifest/manifest_checks.h"
 #include "server/manifest/parameters.h"
 #include "server/manifest/toml_binding.h"
 

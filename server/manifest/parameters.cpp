@@ -7,7 +7,7 @@
 #include <set>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 
 namespace throng::model {

@@ -45,7 +45,8 @@ struct PrimitiveSyntax {
   bool needs_function = true;
   // Besides those of v1::Pass.
   std::vector<Key> keys;
-  // If given, it throws Error unless the primitive can run the pass. See checks.h for the means.
+  // If given, it throws Error unless the primitive can run the pass. See manifest_checks.h for the
+  // means.
   void (*check)(const v1::Manifest&, const v1::Pass&, bool drawing) = nullptr;
 
   // Files in shaders/ that the model gains: GLSL for its rules or its drawing, and more manifest.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 
 namespace throng::model {
@@ -26,29 +26,29 @@ StateArray ArrayOf(Kind kind, const Declared& declared, std::vector<std::string>
           std::move(when)};
 }
 
-AgentSet AgentsOf(const v1::Model& model, bool sorted) {
-  const bool varies = !model.capacity().empty();
-  AgentSet set{kAgents, varies ? model.capacity() : kAgents, varies, varies || sorted};
-  const auto add_own = [&](const std::string& name) -> StateArray& {
-    return set.fields.emplace_back(
-        StateArray{.kind = Kind::kField,
-                   .name = name,
-                   .resource = StateArray::ResourceOf(Kind::kField, name),
-                   .extents = {set.capacity}});
-  };
-  add_own("id").columns = {"id"};
+// The resources of the set that every model has need no prefix. Those of any other have its name.
+std::string PrefixOf(const std::string& set) { return set == kAgents ? "" : set + "_"; }
+
+// `capacity` is empty if their number is fixed.
+AgentSet SetOf(const std::string& name, const std::string& capacity,
+               const google::protobuf::RepeatedPtrField<v1::Field>& fields, bool sorted) {
+  const bool varies = !capacity.empty();
+  AgentSet set{name, varies ? capacity : name, varies, varies || sorted};
+  set.fields.push_back({.kind = Kind::kField, .name = "id", .columns = {"id"}});
   if (set.reordered) {
-    StateArray& row = add_own("row");
-    row.role = v1::ROLE_DISPLAY;
     // Checkpoints are in id order, where it is just the index.
-    row.saved = false;
+    set.fields.push_back(
+        {.kind = Kind::kField, .name = "row", .role = v1::ROLE_DISPLAY, .saved = false});
   }
-  for (const v1::Field& field : model.fields()) {
-    set.fields.push_back(ArrayOf(Kind::kField, field, {set.capacity}));
-    if (!field.role())
-      set.fields.back().columns.assign(field.columns().begin(), field.columns().end());
+  for (const v1::Field& field : fields) {
+    StateArray& array = set.fields.emplace_back(ArrayOf(Kind::kField, field, {}));
+    if (!field.role()) array.columns.assign(field.columns().begin(), field.columns().end());
   }
-  for (StateArray& field : set.fields) field.sorted = set.reordered ? "sorted_" + field.name : "";
+  for (StateArray& field : set.fields) {
+    field.resource = StateArray::ResourceOf(Kind::kField, PrefixOf(name) + field.name);
+    field.extents = {set.capacity};
+    if (set.reordered) field.sorted = "sorted_" + PrefixOf(name) + field.name;
+  }
   return set;
 }
 
@@ -74,11 +74,12 @@ StateSchema::StateSchema(const v1::Manifest& manifest, const Primitives& primiti
     sorted |= primitive.reorders_agents;
     for (const auto& [name, words] : primitive.counters) add_counter(name, words);
   }
-  sets.push_back(AgentsOf(model, sorted));
-  if (agents().varies) {
+  sets.push_back(SetOf(kAgents, model.capacity(), model.fields(), sorted));
+  for (const AgentSet& set : sets) {
+    if (!set.varies) continue;
     // As in lib/births.glsl.
-    add_counter("lineage", 3);
-    add_counter("turnover", 2);
+    add_counter(PrefixOf(set.name) + "lineage", 3);
+    add_counter(PrefixOf(set.name) + "turnover", 2);
   }
   for (const v1::Grid& grid : model.grids()) {
     const std::string layers = std::to_string(grid.per() ? model.species_size() : 1);

@@ -30,7 +30,7 @@ struct StateArray {
   // What kernels, storage and checkpoints call it.
   std::string resource;
   v1::DataType type = v1::DATA_TYPE_UINT;
-  // Only an array without a role is hashed.
+  // A field, grid or table is hashed unless it has one.
   v1::Role role{};
   // Size expressions, outermost first, so that an index over worlds can go in front. A grid has
   // layers, height and width.

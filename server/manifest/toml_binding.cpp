@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 
 namespace throng::model {

@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 namespace throng::network {
 namespace {

@@ -4,7 +4,7 @@
 #include <netinet/in.h>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 
 namespace throng::ops {

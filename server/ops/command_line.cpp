@@ -11,7 +11,7 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/doctor/doctor.h"
 #include "server/ops/access_files.h"
 #include "server/ops/config_file.h"

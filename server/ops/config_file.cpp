@@ -9,7 +9,7 @@
 #include <string>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/ops/small_file.h"
 
 namespace throng::ops {

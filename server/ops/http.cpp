@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 namespace throng::ops {
 namespace {

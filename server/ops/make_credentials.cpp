@@ -14,7 +14,7 @@
 #include <string_view>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/ops/certificate.h"
 #include "server/ops/settings.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/passes/pass.h"
 

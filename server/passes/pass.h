@@ -4,10 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/compiler/compiler.h"
 #include "server/core/pass_context.h"
-#include "server/manifest/checks.h"
+#include "server/manifest/manifest_checks.h"
 
 namespace throng::engine {
 

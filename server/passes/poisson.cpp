@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "server/manifest/limits.h"
+#include "server/manifest/manifest_limits.h"
 #include "server/passes/components.h"
 #include "server/passes/pass.h"
 

@@ -10,7 +10,7 @@
 #include <limits>
 #include <set>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/core/kernel_fault.h"
 
 namespace throng::engine {

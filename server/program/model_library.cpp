@@ -7,10 +7,10 @@
 
 #include "server/base/error.h"
 #include "server/base/log.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/manifest/load_model.h"
 #include "server/passes/primitives.h"
-#include "server/program/scene_origins.h"
+#include "server/program/scene_errors.h"
 #include "server/sandbox/untrusted_source.h"
 
 namespace throng::engine {

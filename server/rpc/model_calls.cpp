@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
 #include "server/sandbox/untrusted_source.h"

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/inputs/given_points.h"
 #include "server/network/geography.h"

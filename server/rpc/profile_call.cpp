@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "server/codecs/h264_encoder.h"
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 #include "server/codecs/webp.h"
 #include "server/render/painter.h"
 #include "server/rpc/handlers.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/stats_recording.h"
 #include "server/rpc/view_slot.h"

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/access/claim.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/reading_advice.h"
@@ -12,6 +11,7 @@
 #include "server/pictures/picture_file.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
+#include "server/rpc/quota_share.h"
 #include "server/rpc/status.h"
 #include "server/simulation/grid_transfer.h"
 #include "server/simulation/input_file.h"
@@ -81,7 +81,7 @@ class Upload : public Reader<Request> {
 
   void OnDone() override { delete this; }
 
-  Claim bytes_;
+  QuotaShare bytes_;
   Request piece_;
 };
 

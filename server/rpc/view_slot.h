@@ -1,9 +1,9 @@
 #pragma once
 
-#include "server/access/claim.h"
 #include "server/base/counters.h"
 #include "server/base/error.h"
 #include "server/base/limits.h"
+#include "server/rpc/quota_share.h"
 
 namespace throng::rpc {
 
@@ -19,7 +19,7 @@ class ViewSlot {
   }
 
  private:
-  Claim claim_{counters.views};
+  QuotaShare claim_{counters.views};
 };
 
 }  // namespace throng::rpc

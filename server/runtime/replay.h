@@ -10,6 +10,7 @@
 
 #include "server/runtime/lane.h"
 #include "server/runtime/scene_commands.h"
+#include "server/simulation/archive.h"
 #include "server/simulation/simulation.h"
 #include "throng/v1/checkpoint.pb.h"
 

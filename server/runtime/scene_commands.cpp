@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "server/base/names.h"
-#include "server/program/scene_origins.h"
+#include "server/base/name_lookup.h"
+#include "server/program/scene_errors.h"
 #include "server/simulation/overrides.h"
 #include "server/simulation/pointer_queue.h"
 

@@ -5,7 +5,7 @@
 
 #include "server/base/counters.h"
 #include "server/base/log.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 
 namespace throng::engine {

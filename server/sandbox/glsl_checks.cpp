@@ -86,11 +86,11 @@ void CheckGlsl(const Definition& definition) {
     const std::vector<Token> tokens = Tokens(text);
     for (Cursor at(tokens); !at.done(); at.Advance()) {
       if (const std::string objection = Objection(at); !objection.empty()) {
-        throw Place{path, at.line()}.Blame(objection);
+        throw SourceLine{path, at.line()}.Blame(objection);
       }
       const auto changer = changers.find(at[0]);
       if (changer == changers.end() || !ChangesOnlyACopy(at)) continue;
-      throw Place{path, at.line()}.Blame(
+      throw SourceLine{path, at.line()}.Blame(
           fmt::format("without 'inout', '{}' changes only a copy of its agent; write {}", at[0],
                       changer->second.signature()));
     }

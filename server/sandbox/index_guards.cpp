@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "server/manifest/place.h"
+#include "server/manifest/source_line.h"
 #include "server/sandbox/spirv_rewriter.h"
 
 namespace throng::model {
@@ -25,7 +25,8 @@ class Guard : public Rewriter {
     NoteVector(instruction);
     switch (op) {
       case spv::OpLine:
-        place_ = Place{module().names.at(operands[0]), static_cast<int>(operands[1])}.Pack(files_);
+        place_ =
+            SourceLine{module().names.at(operands[0]), static_cast<int>(operands[1])}.Pack(files_);
         return false;
       case spv::OpString:
       case spv::OpSource:

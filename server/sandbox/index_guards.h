@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/manifest/files.h"
+#include "server/manifest/model_files.h"
 #include "server/sandbox/spirv.h"
 
 namespace throng::model {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "server/manifest/files.h"
+#include "server/manifest/model_files.h"
 #include "server/manifest/state_schema.h"
 #include "server/sandbox/spirv_rewriter.h"
 

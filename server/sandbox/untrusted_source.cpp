@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/base/text_decoding.h"
 #include "server/manifest/load_model.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 namespace throng::engine {
 namespace {

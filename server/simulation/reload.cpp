@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 namespace throng::engine {
 namespace {

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
-#include "server/program/motion.h"
-#include "server/program/scene_origins.h"
+#include "server/base/name_lookup.h"
+#include "server/program/motion_precision.h"
+#include "server/program/scene_errors.h"
 
 namespace throng::engine {
 namespace {

@@ -1,17 +1,8 @@
 #include "server/simulation/snapshot.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
-#include <span>
-
-#include "server/base/names.h"
-#include "server/formats/checkpoint_file.h"
-#include "server/formats/client_paths.h"
 
 namespace throng::engine {
-namespace {
 
 std::vector<std::uint64_t> ShapeOf(const Allocation& allocation) {
   const auto* image = std::get_if<gpu::ImageShape>(&allocation.shape);
@@ -19,63 +10,6 @@ std::vector<std::uint64_t> ShapeOf(const Allocation& allocation) {
   return {std::max(image->layers, 1U), image->height, image->width,
           gpu::BytesPerTexel(image->format) / 4};
 }
-
-std::uint64_t BytesOf(const v1::Array& array) {
-  // Past any limit, and small enough for sums not to overflow.
-  constexpr double kMost = 1e15;
-  double bytes = 4;
-  for (const std::uint64_t extent : array.shape()) {
-    bytes = std::min(bytes * static_cast<double>(extent), kMost);
-  }
-  return static_cast<std::uint64_t>(bytes);
-}
-
-void CheckArrays(const v1::State& state, const Program& program) {
-  const auto parameters = model::Parameters(program.description()).With(state.params());
-  const Layout layout = program.StateLayout(parameters);
-  try {
-    Storage().CheckFits(program.device, program.limits, layout);
-  } catch (const NoRoom& lack) {
-    // If it would fit an empty device, the scheduler decides, for it may be able to make room.
-    if (lack.bytes() > program.device.info().memory_bytes - program.device.free_bytes()) throw;
-  }
-  std::set<std::string> seen;
-  std::uint64_t total = 0;
-  for (const v1::Array& array : state.arrays()) {
-    const model::StateArray* known = program.schema().FindResource(array.name());
-    if (!known || !known->saved || !seen.insert(array.name()).second) {
-      throw Invalid("it holds {}, which its model has no place for on this server",
-                    Quoted(array.name()));
-    }
-    if (const auto shape = ShapeOf(layout.at(array.name()));
-        !std::ranges::equal(array.shape(), shape)) {
-      throw Invalid("its {} does not have the shape {} that its parameters give", array.name(),
-                    fmt::join(shape, "x"));
-    }
-    total += BytesOf(array);
-  }
-  if (total >> 20 >= program.limits.upload_mib) {
-    throw Error(Error::Code::kTooLarge, "it unpacks to {} MiB, and this server's limit is {} MiB",
-                total >> 20, program.limits.upload_mib);
-  }
-}
-
-std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
-                                             const Program& program) {
-  const v1::State& stored = reader.header().state();
-  CheckArrays(stored, program);
-  const auto snapshot = std::make_shared<Snapshot>(Snapshot{stored});
-  for (const v1::Array& array : stored.arrays()) {
-    // The kind that the CPU reads quickly, for unpacking and saving both read it again.
-    snapshot->contents.emplace_back(program.device, BytesOf(array), gpu::Memory::kReadback);
-    reader.Read(snapshot->contents.back().contents());
-  }
-  snapshot->inputs = Inputs(program, reader);
-  snapshot->state.clear_inputs();
-  return snapshot;
-}
-
-}  // namespace
 
 void Snapshot::Take(const model::StateSchema& schema, const Storage& storage,
                     gpu::CommandList& commands) {
@@ -93,37 +27,6 @@ void Snapshot::Take(const model::StateSchema& schema, const Storage& storage,
 void Snapshot::Restore(const Storage& storage, gpu::CommandList& commands) const {
   for (int i = 0; i < state.arrays_size(); ++i) {
     commands.Copy(contents[i], storage.resources().at(state.arrays(i).name()));
-  }
-}
-
-std::string Archive::Pack(const std::string& folder) const {
-  v1::Checkpoint whole = header;
-  whole.set_written_by(THRONG_VERSION);
-  std::vector<std::span<const std::byte>> arrays;
-  if (snapshot) {
-    *whole.mutable_state() = snapshot->state;
-    for (const gpu::Buffer& array : snapshot->contents) arrays.emplace_back(array.contents());
-    for (const auto& [name, input] : snapshot->inputs.all()) {
-      *whole.mutable_state()->add_inputs() = input->source;
-      arrays.push_back(std::as_bytes(std::span(input->file)));
-    }
-  }
-  formats::MakePathsRelative(whole, folder);
-  return formats::PackCheckpoint(whole, arrays);
-}
-
-Archive Unpack(std::string_view bytes, const std::string& file_name, const ModelLibrary& library,
-               const std::string& folder) {
-  formats::CheckpointReader reader(bytes, file_name, folder);
-  try {
-    Archive archive{library.Compile(reader.header().scene()), reader.header()};
-    if (reader.header().has_state()) archive.snapshot = ReadSnapshot(reader, *archive.program);
-    archive.header.clear_state();
-    return archive;
-  } catch (const formats::DamagedFile&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(error.code(), "{}: {}", file_name, error.what());
   }
 }
 

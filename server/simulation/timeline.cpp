@@ -6,10 +6,10 @@
 #include <numeric>
 #include <tuple>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/core/lens.h"
 #include "server/inputs/agent_table.h"
-#include "server/program/scene_origins.h"
+#include "server/program/scene_errors.h"
 #include "server/simulation/overrides.h"
 
 namespace throng::engine {

@@ -6,7 +6,7 @@
 
 #include "server/base/error.h"
 #include "server/codecs/h264_encoder.h"
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 
 namespace throng::stream {
 namespace {

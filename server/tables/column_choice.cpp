@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/formats/reading_advice.h"
 #include "server/tables/column_names.h"

@@ -5,7 +5,7 @@
 #include <set>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/tables/column_names.h"
 #include "server/tables/csv_number.h"

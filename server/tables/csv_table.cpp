@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/text_decoding.h"
 #include "server/formats/reading_advice.h"
 #include "server/tables/column_choice.h"

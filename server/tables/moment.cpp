@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/formats/reading_advice.h"
 #include "server/tables/column_names.h"
 

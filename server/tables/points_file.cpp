@@ -8,7 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/base/text_decoding.h"
 #include "server/formats/reading_advice.h"

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/tables/column_names.h"
 #include "server/tables/csv_number.h"
 #include "server/tables/csv_scanner.h"

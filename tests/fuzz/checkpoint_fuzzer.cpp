@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/formats/checkpoint_file.h"
+#include "server/simulation/archive.h"
 #include "server/simulation/pointer_queue.h"
 #include "server/simulation/snapshot.h"
 #include "tests/fuzz/fuzz.h"

@@ -9,7 +9,7 @@
 
 #include "server/base/error.h"
 #include "server/program/model_library.h"
-#include "server/program/scene_origins.h"
+#include "server/program/scene_errors.h"
 #include "server/runtime/scene_commands.h"
 #include "server/simulation/timeline.h"
 #include "throng/v1/checkpoint.pb.h"

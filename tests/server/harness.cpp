@@ -11,6 +11,7 @@
 #include "server/passes/primitives.h"
 #include "server/render/painter.h"
 #include "server/runtime/slicer.h"
+#include "server/simulation/archive.h"
 #include "server/simulation/grid_transfer.h"
 
 namespace throng::test {

@@ -7,7 +7,7 @@
 
 #include <limits>
 
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 #include "server/stream/command_marks.h"
 #include "tests/stream/simulated_stream.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 
 namespace throng::test {
 namespace {

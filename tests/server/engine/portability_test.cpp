@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <regex>
 
+#include "server/compiler/glsl_to_spirv.h"
 #include "server/compiler/prelude.h"
-#include "server/compiler/translation.h"
 #include "server/sandbox/spirv.h"
 #include "tests/server/harness.h"
 

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <optional>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/formats/checkpoint_file.h"
-#include "server/program/motion.h"
+#include "server/program/motion_precision.h"
 #include "server/recovery/data_directory.h"
 #include "tests/server/harness.h"
 

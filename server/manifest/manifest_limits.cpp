@@ -1,4 +1,4 @@
-#include "server/manifest/limits.h"
+#include "server/manifest/manifest_limits.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/manifest/state_schema.h"
 

@@ -6,12 +6,12 @@
 namespace throng::rpc {
 
 // A share of something that all calls draw on. It is given back when it is destroyed.
-class Claim {
+class QuotaShare {
  public:
-  explicit Claim(std::atomic<std::uint64_t>& in_use) : in_use_(in_use) {}
-  ~Claim() { in_use_ -= held_; }
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
+  explicit QuotaShare(std::atomic<std::uint64_t>& in_use) : in_use_(in_use) {}
+  ~QuotaShare() { in_use_ -= held_; }
+  QuotaShare(const QuotaShare&) = delete;
+  QuotaShare& operator=(const QuotaShare&) = delete;
 
   // Returns false, and takes nothing, if all claims together would pass the limit.
   bool Grow(std::uint64_t amount, std::uint64_t limit) {

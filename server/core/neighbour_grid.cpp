@@ -1,4 +1,4 @@
-#include "server/core/cells.h"
+#include "server/core/neighbour_grid.h"
 
 #include <algorithm>
 #include <cmath>

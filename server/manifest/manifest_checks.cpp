@@ -1,4 +1,4 @@
-#include "server/manifest/checks.h"
+#include "server/manifest/manifest_checks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 #include <set>
 
 #include "server/base/error.h"
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 #include "server/manifest/glsl_text.h"
-#include "server/manifest/limits.h"
+#include "server/manifest/manifest_limits.h"
 #include "server/manifest/parameters.h"
 #include "server/manifest/state_schema.h"
 

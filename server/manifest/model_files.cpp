@@ -1,4 +1,4 @@
-#include "server/manifest/files.h"
+#include "server/manifest/model_files.h"
 
 #include <string_view>
 

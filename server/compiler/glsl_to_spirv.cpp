@@ -1,4 +1,4 @@
-#include "server/compiler/translation.h"
+#include "server/compiler/glsl_to_spirv.h"
 
 #include <glslang/build_info.h>
 

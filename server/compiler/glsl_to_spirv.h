@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/manifest/files.h"
+#include "server/manifest/model_files.h"
 
 // From GLSL to SPIR-V, in this process.
 namespace throng::model {

@@ -1,4 +1,4 @@
-#include "server/codecs/quality.h"
+#include "server/codecs/quantiser.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "server/program/motion.h"
+#include "server/program/motion_precision.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "server/base/names.h"
+#include "server/base/name_lookup.h"
 
 #include <cctype>
 #include <numeric>

@@ -7,12 +7,12 @@
 
 #include "server/base/error.h"
 #include "server/base/printable.h"
-#include "server/manifest/files.h"
+#include "server/manifest/model_files.h"
 
 namespace throng::model {
 
 // A line of a file.
-struct Place {
+struct SourceLine {
   static constexpr int kLineBits = 22;
 
   // As a number that a kernel can carry. It is 0 unless the file is one of these.
@@ -22,7 +22,7 @@ struct Place {
     return static_cast<std::uint32_t>(std::distance(files.begin(), found) + 1) << kLineBits | line;
   }
 
-  static Place Unpack(std::uint32_t packed, const Files& files) {
+  static SourceLine Unpack(std::uint32_t packed, const Files& files) {
     const std::uint32_t number = packed >> kLineBits;
     if (number == 0 || number > files.size()) return {"model.toml", 1};
     return {std::next(files.begin(), number - 1)->first,
