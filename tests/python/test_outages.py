@@ -213,7 +213,7 @@ def test_attaching_neither_deletes_a_simulation_nor_prolongs_an_explicit_lease(c
     with throng.connect(client.address) as onlooker:
         renewed = renewals_by(onlooker, monkeypatch)
         attached = onlooker.attach(flock.name)
-        onlooker._leases.renew(attached.name)
+        onlooker._connection.leases.renew(attached.name)
     assert (renewed, flock.name in client.simulations()) == ([], True)
 
 
