@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <webp/encode.h>
 
+#include <QDir>
 #include <cmath>
 #include <cstdint>
 #include <optional>
