@@ -101,7 +101,6 @@ std::vector<const StateArray*> StateSchema::arrays() const {
   };
   for (const AgentSet& set : sets) add(set.fields);
   for (const auto* others : {&grids, &tables, &counters}) add(*others);
-  std::ranges::sort(all, {}, &StateArray::resource);
   return all;
 }
 

@@ -68,7 +68,6 @@ struct StateSchema {
   const AgentSet& agents() const { return sets.front(); }
   // Throws Error for an unknown name.
   const StateArray& grid(std::string_view name) const;
-  // All of them, in order of resource.
   std::vector<const StateArray*> arrays() const;
   // Null if there is none.
   const StateArray* FindResource(std::string_view resource) const;

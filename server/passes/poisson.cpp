@@ -235,8 +235,10 @@ class Poisson : public Pass {
   }
 
   void Record(const PassContext& context) const override {
-    const Solve solve(kernels_, context, context.state.image(potential_.resource),
-                      CheckedLevels(context.sizes));
+    const gpu::Image& potential = context.state.image(potential_.resource);
+    const gpu::ImageShape& tiles = context.state.image(walls_.resource).shape();
+    const Solve solve(kernels_, context, potential,
+                      {tiles.width, tiles.height, potential.shape().width / tiles.width});
     const auto cycles =
         static_cast<int>(context.sizes.parameters.Size(model::ValueOf(declared_, "cycles")));
     solve.SetUp();

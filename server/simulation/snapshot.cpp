@@ -13,7 +13,9 @@ std::vector<std::uint64_t> ShapeOf(const Allocation& allocation) {
 
 void Snapshot::Take(const model::StateSchema& schema, const Storage& storage,
                     gpu::CommandList& commands) {
-  for (const model::StateArray* known : schema.arrays()) {
+  std::vector<const model::StateArray*> arrays = schema.arrays();
+  std::ranges::sort(arrays, {}, &model::StateArray::resource);
+  for (const model::StateArray* known : arrays) {
     if (!known->saved) continue;
     const std::string& name = known->resource;
     v1::Array& array = *state.add_arrays();

@@ -10,7 +10,7 @@ namespace throng::engine {
 
 // A simulation's state in main memory. Read it once the command list that made it has run.
 struct Snapshot {
-  // Copies the resources that the schema marks as saved.
+  // Copies the resources that the schema marks as saved, in order of name.
   void Take(const model::StateSchema& schema, const Storage& storage, gpu::CommandList& commands);
   // Overwrites those of the storage's resources that it has.
   void Restore(const Storage& storage, gpu::CommandList& commands) const;
