@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Throng VERSION 0.1.0 LANGUAGES C CXX)
+
+set(version_file ${CMAKE_CURRENT_SOURCE_DIR}/client/python/throng/version.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${version_file})
+file(STRINGS ${version_file} version REGEX "^VERSION = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Throng VERSION ${version} LANGUAGES C CXX)
 
 option(THRONG_BUILD_SERVER "Build throng-server, which needs Vulkan" ON)
 option(THRONG_BUILD_CLI "Build the throng command" ON)
@@ -11,8 +16,16 @@ include(cmake/Toolchain.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Protobuf REQUIRED)
+# Current versions need their own configuration, which links Abseil. Debian's has none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf MODULE REQUIRED)
+endif()
 find_package(gRPC CONFIG REQUIRED)
+# Only its headers, which conda-forge ships without a configuration for CMake.
+find_path(BOOST_HEADERS boost/asio.hpp REQUIRED)
+add_library(Boost::headers INTERFACE IMPORTED)
+target_include_directories(Boost::headers INTERFACE ${BOOST_HEADERS})
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(WebP REQUIRED IMPORTED_TARGET libwebp)

@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/ServerFolders.cmake)
 
-foreach(package Boost JPEG nlohmann_json PNG spdlog tomlplusplus Vulkan ZLIB)
+foreach(package JPEG nlohmann_json PNG spdlog tomlplusplus Vulkan ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 find_package(glslang CONFIG REQUIRED)
@@ -13,10 +13,8 @@ pkg_check_modules(WebPDemux REQUIRED IMPORTED_TARGET libwebpdemux)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
-# Debian's shared shaderc is underlinked, so take the static one.
-find_library(SHADERC_LIBRARY shaderc_combined REQUIRED)
-# The web server that prometheus-cpp itself uses. Its own wrapper cannot serve a health page.
-find_library(CIVETWEB_LIBRARY civetweb REQUIRED)
+# Debian's shared shaderc is underlinked, so prefer the static one. conda-forge has only a shared one.
+find_library(SHADERC_LIBRARY NAMES shaderc_combined shaderc NAMES_PER_DIR REQUIRED)
 
 throng_server_folder(base PUBLIC fmt::fmt
   PRIVATE spdlog::spdlog Boost::headers nlohmann_json::nlohmann_json Threads::Threads)
@@ -47,7 +45,7 @@ throng_server_folder(rpc USES access network recovery stream
   PRIVATE throng_service gRPC::grpc++_reflection OpenSSL::Crypto)
 throng_server_folder(doctor USES gpu PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 throng_server_folder(ops USES doctor rpc
-  PRIVATE CLI11::CLI11 OpenSSL::SSL PkgConfig::Prometheus ${CIVETWEB_LIBRARY} tomlplusplus::tomlplusplus)
+  PRIVATE Boost::headers CLI11::CLI11 OpenSSL::SSL PkgConfig::Prometheus tomlplusplus::tomlplusplus)
 
 add_executable(throng-server ops/main.cpp)
 target_link_libraries(throng-server PRIVATE throng_ops)

@@ -1,6 +1,6 @@
 #include "benchmarks/stream/cases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

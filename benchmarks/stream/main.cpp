@@ -1,7 +1,7 @@
 // Measures the live stream, from a real server through a slow link to the real client, and prints a
 // Markdown table. docs/streaming.md has the method.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>

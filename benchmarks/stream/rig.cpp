@@ -1,6 +1,6 @@
 #include "benchmarks/stream/rig.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "client/cli/argument_parsers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

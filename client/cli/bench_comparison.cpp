@@ -1,6 +1,7 @@
 #include "client/cli/bench_comparison.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string_view>
 #include <vector>

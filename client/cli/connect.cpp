@@ -1,6 +1,6 @@
 #include "client/cli/connect.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <optional>

@@ -1,6 +1,7 @@
 #include "client/cli/labels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 

@@ -1,5 +1,3 @@
-#include <grpc/support/log.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -47,7 +45,7 @@ int Main(int argc, const char* const* argv) {
   const std::stop_token stop = StopOnSignal();
   client::os::SurviveFileSizeLimit();
   // Every failure is reported in one line of ours, unless the user asks for gRPC's own log.
-  if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   try {
     Execute(argc, argv, stop);
     return 0;

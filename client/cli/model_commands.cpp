@@ -1,6 +1,6 @@
 // The commands for someone who is writing a model.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <functional>

@@ -1,6 +1,7 @@
 #include "client/cli/model_manual.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

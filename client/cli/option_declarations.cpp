@@ -1,6 +1,6 @@
 #include "client/cli/option_declarations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <string>

@@ -1,5 +1,5 @@
 // What a run leaves behind, whether it reaches its last step or is cut off.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <stdexcept>

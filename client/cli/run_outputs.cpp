@@ -1,6 +1,7 @@
 #include "client/cli/run_outputs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>

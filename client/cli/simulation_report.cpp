@@ -1,6 +1,7 @@
 #include "client/cli/simulation_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 #include <vector>

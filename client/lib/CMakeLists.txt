@@ -1,5 +1,3 @@
-find_package(Boost REQUIRED)
-
 # Every call that only a POSIX system has.
 add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp os/signals.cpp
                              os/socket_folder.cpp)

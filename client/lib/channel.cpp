@@ -1,6 +1,6 @@
 #include "client/lib/channel.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/support/client_interceptor.h>

@@ -1,6 +1,6 @@
 #include "client/lib/endpoint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>

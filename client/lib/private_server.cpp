@@ -1,6 +1,6 @@
 #include "client/lib/private_server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -3,6 +3,7 @@
 #include "client/lib/ssh_tunnel.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <atomic>
 #include <chrono>

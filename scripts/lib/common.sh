@@ -1,26 +1,8 @@
 # shellcheck shell=bash
-# Sourced by the scripts: the packages that each part needs, and how to install and build it.
+# Sourced by the scripts: where the libraries come from, and how to build with them.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILD=$ROOT/build/release
-
-# Debian 12 packages, by the part that needs them.
-declare -A PACKAGES=(
-  [core]="g++ cmake ninja-build pkgconf ccache mold
-    libvulkan-dev mesa-vulkan-drivers libshaderc-dev glslang-dev glslang-tools spirv-tools
-    spirv-headers libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc
-    libwebp-dev libpng-dev libboost-dev libcli11-dev libtomlplusplus-dev libspdlog-dev libfmt-dev
-    nlohmann-json3-dev libzstd-dev libxxhash-dev libopenh264-dev prometheus-cpp-dev libssl-dev
-    zlib1g-dev libzip-dev libjpeg-dev libexif-dev libgeographiclib-dev"
-  [viewer]="qt6-base-dev qt6-qpa-plugins fonts-dejavu-core"
-  [tests]="vulkan-validationlayers libgtest-dev libgmock-dev librapidcheck-dev
-    python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
-    python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
-    ffmpeg openssl"
-  [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck"
-  [bundle]="patchelf"
-  [fuzz]="clang-19 libclang-rt-19-dev zstd"
-)
 
 say() { echo "$*" >&2; }
 
@@ -29,35 +11,51 @@ fail() {
   exit 1
 }
 
-# Usage: missing_packages PART...
-missing_packages() {
-  local part package
-  for part in "$@"; do
-    for package in ${PACKAGES[$part]}; do
-      dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null |
-        grep -x installed >/dev/null || echo "$package"
-    done
-  done | sort -u
+# shellcheck source=scripts/lib/apt.sh
+source "$ROOT/scripts/lib/apt.sh"
+# shellcheck source=scripts/lib/conda.sh
+source "$ROOT/scripts/lib/conda.sh"
+
+# Usage: set_up PART...
+# Installs what these parts need, from apt if it has everything, and otherwise from conda-forge.
+# Sets PREFIX to the folder that has it. THRONG_LIBRARIES=apt or conda makes the choice.
+set_up() {
+  local source=${THRONG_LIBRARIES:-}
+  # A build keeps to conda-forge, since a change would compile everything again.
+  [[ -n $source || $(prefix_of_build) == /usr ]] || source=conda
+  if [[ -z $source ]] && ! can_use_apt "$@"; then
+    conda_tool >/dev/null || fail "$WHY_NOT_APT. Install micromamba, conda or pixi and put it on" \
+      "PATH; this script then takes everything from conda-forge, without root."
+    say "$WHY_NOT_APT, so the libraries come from conda-forge."
+    source=conda
+  fi
+  case ${source:-apt} in
+    apt)
+      install_packages "$@"
+      PREFIX=/usr
+      ;;
+    conda) use_locked_environment ;;
+    *) fail "THRONG_LIBRARIES must be apt or conda, not '$source'" ;;
+  esac
 }
 
-# Usage: install_packages PART...
-install_packages() {
-  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  if ! command -v apt-get >/dev/null; then
-    say "There is no apt-get here: install the like of the packages in scripts/lib/common.sh."
-    return
-  fi
-  mapfile -t missing < <(missing_packages "$@")
-  ((${#missing[@]} > 0)) || return 0
+prefix_of_build() {
+  sed -n 's/^CMAKE_PREFIX_PATH:[A-Z]*=//p' "$BUILD/CMakeCache.txt" 2>/dev/null | grep . || echo /usr
+}
 
-  say "Installing these packages with apt-get: ${missing[*]}"
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || fail "there is no sudo; install them as root, then try again"
-    apt=(sudo "${apt[@]}")
-  fi
-  # One broken source among the machine's others need not stop the installation.
-  "${apt[@]}" update >&2 || say "Some package lists could not be updated; going on."
-  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+# Usage: configure PRESET [CMAKE_OPTION...]
+# Follows set_up. CMake must find only the libraries in PREFIX, whatever environment is active.
+configure() {
+  local options=(--preset "$1" --log-level=WARNING "-DCMAKE_PREFIX_PATH=$PREFIX" "${@:2}")
+  [[ $(BUILD=$ROOT/build/$1 prefix_of_build) == "$PREFIX" ]] || options+=(--fresh)
+  # A warning from a compiler that we have not tried is no reason to stop somebody's build.
+  [[ $PREFIX != /usr ]] || grep -Eqsx 'VERSION_CODENAME=(bookworm|trixie)' /etc/os-release ||
+    options+=(--compile-no-warning-as-error)
+  (
+    [[ $PREFIX == /usr && ! -v CONDA_PREFIX ]] ||
+      unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH
+    PATH=$PREFIX/bin:/usr/bin:/bin cmake -S "$ROOT" "${options[@]}" >/dev/null
+  )
 }
 
 # Usage: build [viewer] [tests]
@@ -65,7 +63,7 @@ install_packages() {
 build() {
   local part options=(-DTHRONG_BUILD_VIEWER=OFF -DTHRONG_BUILD_TESTS=OFF)
   for part in "$@"; do options+=("-DTHRONG_BUILD_${part^^}=ON"); done
-  install_packages core "$@"
-  cmake -S "$ROOT" --preset release --log-level=WARNING "${options[@]}" >/dev/null
-  cmake --build "$BUILD" >&2
+  set_up core "$@"
+  configure "${BUILD##*/}" "${options[@]}"
+  "$PREFIX/bin/cmake" --build "$BUILD" >&2
 }

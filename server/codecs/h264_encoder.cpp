@@ -1,6 +1,6 @@
 #include "server/codecs/h264_encoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <wels/codec_api.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "server/codecs/image_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <cstddef>

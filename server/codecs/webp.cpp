@@ -1,6 +1,6 @@
 #include "server/codecs/webp.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <webp/encode.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "server/compiler/kernel_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "server/doctor/doctor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

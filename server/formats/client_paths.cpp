@@ -1,6 +1,7 @@
 #include "server/formats/client_paths.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,7 @@
 #include "server/formats/toml_writer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <google/protobuf/reflection.h>
 #include <google/protobuf/struct.pb.h>
 

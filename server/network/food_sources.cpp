@@ -1,6 +1,7 @@
 #include "server/network/food_sources.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,12 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "server/ops/address.h"
-
-struct mg_connection;
-struct mg_context;
 
 namespace throng::ops {
 
@@ -17,7 +15,7 @@ struct Page {
   std::string content_type = "text/plain; charset=utf-8";
 };
 
-// Serves a few generated pages in plain HTTP, on CivetWeb's threads. It never serves a file.
+// Serves a few generated pages in plain HTTP, on threads of its own. It never serves a file.
 class HttpServer {
  public:
   using Routes = std::map<std::string, std::function<Page()>>;
@@ -31,12 +29,10 @@ class HttpServer {
   const Address& address() const { return address_; }
 
  private:
-  Page Answer(const std::string& method, const std::string& path) const;
-  static int OnRequest(mg_connection* connection);
+  class Listener;
 
   Address address_;
-  Routes routes_;
-  mg_context* context_ = nullptr;
+  std::unique_ptr<Listener> listener_;
 };
 
 // Gets a short page from the server on this machine that listens at the address. Throws Error if

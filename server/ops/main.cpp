@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
   // A write past a file size limit then fails like one to a full disk, and does not end the
   // process.
   std::signal(SIGXFSZ, SIG_IGN);
+  // gRPC's own log would break our formats, and takes a screenful to report a busy port.
+  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   constexpr int kBadUsage = 2;
   try {
     return ops::Run(argc, argv);

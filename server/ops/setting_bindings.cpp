@@ -1,6 +1,7 @@
 #include "server/ops/setting_bindings.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

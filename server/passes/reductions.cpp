@@ -1,6 +1,6 @@
 #include "server/passes/reductions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,5 @@
 #include "server/rpc/server.h"
 
-#include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/security/server_credentials.h>
@@ -102,10 +101,7 @@ Server::Server(const gpu::Device& device, const ServerOptions& options)
       address, parts_->tls ? parts_->tls->MakeCredentials() : grpc::InsecureServerCredentials(),
       &port);
 
-  // gRPC reports a busy port in a screenful of text, where one line will do.
-  gpr_set_log_function([](gpr_log_func_args*) {});
   parts_->server = builder.BuildAndStart();
-  gpr_set_log_function([](gpr_log_func_args* entry) { log::Warning("gRPC: {}", entry->message); });
   if (!parts_->server || port == 0) {
     throw Error(Error::Code::kPrecondition,
                 "cannot listen on {}: the port is in use, or the address is not this machine's",

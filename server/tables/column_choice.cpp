@@ -1,6 +1,7 @@
 #include "server/tables/column_choice.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

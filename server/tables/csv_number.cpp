@@ -1,6 +1,6 @@
 #include "server/tables/csv_number.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "client/lib/calls/model_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <string>

@@ -1,6 +1,6 @@
 #include "client/lib/calls/model_watcher.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/util/message_differencer.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "client/lib/calls/reconnector.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "client/lib/calls/saving.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <utility>

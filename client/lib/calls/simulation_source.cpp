@@ -1,6 +1,6 @@
 #include "client/lib/calls/simulation_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

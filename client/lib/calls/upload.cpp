@@ -1,6 +1,6 @@
 #include "client/lib/calls/upload.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstddef>
 #include <memory>

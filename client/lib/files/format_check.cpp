@@ -1,6 +1,7 @@
 #include "client/lib/files/format_check.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

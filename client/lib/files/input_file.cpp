@@ -1,6 +1,6 @@
 #include "client/lib/files/input_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "client/lib/files/text_decoding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -1,6 +1,6 @@
 #include "client/lib/stream/frame_decoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <webp/decode.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "client/lib/table/npz_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // client/python/throng/mp4_film.py gives ffmpeg the same options, so that the films are the same.
 #include "client/lib/video/mp4_video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "client/lib/video/open_video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"

@@ -1,6 +1,6 @@
 #include "client/lib/video/png_sequence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

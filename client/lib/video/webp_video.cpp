@@ -8,7 +8,7 @@
 //   frame)
 #include "client/lib/video/webp_video.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <webp/encode.h>
 
 #include <algorithm>

@@ -35,9 +35,10 @@ from throng.sweeps.results import SweepResults
 from throng.sweeps.sweep import SweepError, sweep
 from throng.v1.camera_pb2 import Camera
 from throng.values import Value
+from throng.version import VERSION
 from throng.video import Video
 
-__version__ = "0.1.0"
+__version__ = VERSION
 
 __all__ = [
     "AbortedError",

@@ -81,12 +81,15 @@ class PrivateServer:
 
 
 def _find_program() -> str:
-    """Looks in the environment, then in the checkout that this package is in, then on PATH."""
-    checkout = Path(__file__).resolve().parent.parent.parent.parent
+    """Prefers the server that came with this package to one on PATH."""
+    package = Path(__file__).resolve().parent
+    in_the_wheel = package.parent / "throng_programs/bin"
+    in_the_checkout = package.parent.parent.parent / "build/release/bin"
+    # A notebook's kernel often runs without its environment on PATH.
+    in_the_environment = Path(sys.prefix, "bin")
+    folders = os.pathsep.join(map(str, [in_the_wheel, in_the_checkout, in_the_environment]))
     return (
-        os.environ.get("THRONG_SERVER_PROGRAM")
-        or shutil.which(_PROGRAM, path=checkout / "build/release/bin")
-        or _PROGRAM
+        os.environ.get("THRONG_SERVER_PROGRAM") or shutil.which(_PROGRAM, path=folders) or _PROGRAM
     )
 
 

@@ -1,6 +1,6 @@
 // The components primitive, in a model that does nothing else, against a flood fill on the CPU.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // The poisson primitive, in a model that does nothing else, against the equations solved on the
 // CPU.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
