@@ -1,8 +1,8 @@
 #include "server/ops/http.h"
 
-// clang-format off: Boost 1.74 uses std::exchange without including it.
+// Boost 1.74's Asio uses std::exchange without including it.
 #include <utility>
-// clang-format on
+//
 
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
