@@ -37,9 +37,13 @@ TlsIdentity::~TlsIdentity() { close(descriptor_); }
 std::shared_ptr<grpc::ServerCredentials> TlsIdentity::MakeCredentials() const {
   namespace tls = grpc::experimental;
   const std::string path = fmt::format("/proc/self/fd/{}", descriptor_);
+  // Debian's gRPC lacks the calls that replace these two.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
   tls::TlsServerCredentialsOptions options(
       std::make_shared<tls::FileWatcherCertificateProvider>(path, path, kSecondsBetweenReads));
   options.watch_identity_key_cert_pairs();
+#pragma GCC diagnostic pop
   return tls::TlsServerCredentials(options);
 }
 

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kLoader = "libvulkan.so.1";
+
 // A manifest, or ICD file, and the library that it names.
 struct Driver {
   fs::path manifest;
@@ -46,6 +48,9 @@ std::vector<std::string> UsualPlaces(const Machine& machine) {
                         machine.Variable("XDG_DATA_HOME").value_or(home + "/.local/share"),
                         machine.Variable("XDG_DATA_DIRS").value_or("/usr/local/share:/usr/share")),
             ':');
+  // A loader in a conda environment also looks in that environment.
+  const fs::path prefix = machine.Load(kLoader).file.parent_path().parent_path();
+  if (machine.Has(prefix / "conda-meta")) places.push_back(prefix / "etc");
   for (std::string& place : places) place += "/vulkan/icd.d";
   for (const std::string& added :
        Split(machine.Variable("VK_ADD_DRIVER_FILES").value_or(""), ':')) {
@@ -115,9 +120,10 @@ void ExamineNvidiaLibrary(const Machine& machine, const Machine::Library& librar
                         fmt::format("Install {}.", package)});
   }
   const std::vector<std::string> module = Split(machine.Read("/sys/module/nvidia/version"), '\n');
-  const std::size_t suffix = library.file_name.find(".so.");
+  const std::string file_name = library.file.filename();
+  const std::size_t suffix = file_name.find(".so.");
   if (module.empty() || suffix == std::string::npos) return;
-  const std::string version = library.file_name.substr(suffix + 4);
+  const std::string version = file_name.substr(suffix + 4);
   if (version.find('.') != std::string::npos && version != module.front()) {
     findings.push_back(
         {fmt::format("NVIDIA's library is version {}, but its kernel module is {}", version,
@@ -152,7 +158,7 @@ void ExamineDriver(const Machine& machine, const Driver& driver, Findings& findi
 }  // namespace
 
 void ExamineDrivers(const Machine& machine, Makers makers, Findings& findings) {
-  const std::string loader_error = machine.Load("libvulkan.so.1").error;
+  const std::string loader_error = machine.Load(kLoader).error;
   findings.push_back(
       loader_error.empty()
           ? Finding{"the Vulkan loader loads"}

@@ -80,7 +80,7 @@ Machine::Library Machine::Load(const std::string& name) const {
   const link_map* loaded = nullptr;
   if (dlinfo(handle, RTLD_DI_LINKMAP, &loaded) != 0) return {};
   std::error_code error;
-  return {.file_name = fs::canonical(loaded->l_name, error).filename()};
+  return {.file = fs::canonical(loaded->l_name, error)};
 }
 
 }  // namespace throng::doctor

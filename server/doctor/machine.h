@@ -33,8 +33,8 @@ class Machine {
   struct Library {
     // The dynamic linker's complaint, or empty if it loads.
     std::string error;
-    // The name of the file behind any links, which often holds its version.
-    std::string file_name;
+    // The file behind any links, whose name often holds its version.
+    std::filesystem::path file;
   };
   // Loads a library by its path or its bare name, as the Vulkan loader would.
   Library Load(const std::string& name) const;

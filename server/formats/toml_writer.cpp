@@ -125,7 +125,7 @@ std::string FieldText(const Message& message, const FieldDescriptor& field) {
     case FieldDescriptor::CPPTYPE_STRING:
       return String(reflection.GetString(message, &field));
     case FieldDescriptor::CPPTYPE_ENUM: {
-      const std::string& name = reflection.GetEnum(message, &field)->name();
+      const std::string_view name = reflection.GetEnum(message, &field)->name();
       return String(Lowered(name.substr(field.enum_type()->value(0)->name().rfind('_') + 1)));
     }
     case FieldDescriptor::CPPTYPE_MESSAGE: {
@@ -134,7 +134,8 @@ std::string FieldText(const Message& message, const FieldDescriptor& field) {
       return value ? ValueText(*value) : InlineTable(LinesOf(child));
     }
     default:
-      throw std::logic_error(field.full_name() + " has a type that is not written as TOML");
+      throw std::logic_error(
+          fmt::format("{} has a type that is not written as TOML", field.full_name()));
   }
 }
 
@@ -151,7 +152,7 @@ std::string ToToml(const Message& message) {
   std::string keys;
   std::string sections;
   for (const FieldDescriptor* field : FieldsOf(message)) {
-    const std::string heading = "[" + field->name() + "]";
+    const std::string heading = fmt::format("[{}]", field->name());
     if (!field->message_type()) {
       keys += fmt::format("{} = {}\n", field->name(), FieldText(message, *field));
     } else if (field->is_map()) {

@@ -18,14 +18,12 @@ namespace {
 
 std::atomic<int> validation_messages = 0;
 
-VKAPI_ATTR VkBool32 VKAPI_CALL OnValidationMessage(VkDebugUtilsMessageSeverityFlagBitsEXT,
-                                                   VkDebugUtilsMessageTypeFlagsEXT,
-                                                   const VkDebugUtilsMessengerCallbackDataEXT* data,
-                                                   void*) {
+// Generic, because the parameters are C's types in older Vulkan headers and C++'s in newer ones.
+constexpr auto kOnValidationMessage = [](auto, auto, const auto* data, void*) -> VkBool32 {
   ++validation_messages;
   log::Error("Vulkan validation: {}", data->pMessage);
   return VK_FALSE;
-}
+};
 
 Error NoDriver() {
   return {Error::Code::kPrecondition,
@@ -63,7 +61,7 @@ void CreateInstance(Context& context, bool validate) {
   context.messenger = context.instance.createDebugUtilsMessengerEXT(
       {.messageSeverity = Severity::eWarning | Severity::eError,
        .messageType = Type::eValidation | Type::ePerformance,
-       .pfnUserCallback = OnValidationMessage});
+       .pfnUserCallback = kOnValidationMessage});
 }
 
 std::optional<std::uint32_t> ComputeFamily(const vk::raii::PhysicalDevice& device) {

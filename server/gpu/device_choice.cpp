@@ -48,6 +48,11 @@ std::size_t ChooseDevice(std::span<const Candidate> candidates, std::string_view
     throw Error(Error::Code::kPrecondition,
                 "--device gpu found no GPU; install its Vulkan driver. Devices: {}", Listed(offer));
   }
+  if (choice == "auto") {
+    throw Error(Error::Code::kPrecondition,
+                "no device has Vulkan 1.2 compute; install a newer driver. Devices: {}",
+                Listed(offer));
+  }
   throw Invalid("--device {} matches no usable device; give auto, gpu, cpu, a UUID or an index: {}",
                 Quoted(choice), Listed(offer));
 }

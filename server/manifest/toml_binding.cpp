@@ -31,7 +31,7 @@ std::vector<Entry> InFileOrder(const toml::table& table) {
 }
 
 std::string KeyOf(const FieldDescriptor& field) {
-  return field.name() == "initial" ? "default" : field.name();
+  return field.name() == "initial" ? "default" : std::string(field.name());
 }
 
 // toml++ recurses once for each part of a dotted key, so a long enough one overflows the stack.
@@ -127,7 +127,7 @@ class Binder {
   }
 
   const std::vector<std::string>* VocabularyOf(const FieldDescriptor& field) const {
-    const auto found = options_.vocabularies.find(field.full_name());
+    const auto found = options_.vocabularies.find(std::string(field.full_name()));
     return found == options_.vocabularies.end() ? nullptr : &found->second;
   }
 
@@ -193,6 +193,8 @@ class Binder {
       if (!value) throw At(node, fmt::format("'{}' must be {}", KeyOf(field), expected));
       (reflection.*(field.is_repeated() ? add : set))(&message, &field, *value);
     };
+    // Of SetString's overloads.
+    using StoreString = void (Reflection::*)(Message*, const FieldDescriptor*, std::string) const;
     switch (field.cpp_type()) {
       case FieldDescriptor::CPPTYPE_DOUBLE:
         return store(&Reflection::SetDouble, &Reflection::AddDouble, NumberOf(node), "a number");
@@ -206,7 +208,8 @@ class Binder {
         return store(&Reflection::SetBool, &Reflection::AddBool, node.value_exact<bool>(),
                      "true or false");
       case FieldDescriptor::CPPTYPE_STRING:
-        return store(&Reflection::SetString, &Reflection::AddString, TextOf(node), "a string");
+        return store(StoreString{&Reflection::SetString}, &Reflection::AddString, TextOf(node),
+                     "a string");
       case FieldDescriptor::CPPTYPE_ENUM:
         return store(&Reflection::SetEnumValue, &Reflection::AddEnumValue, EnumOf(node, field),
                      "a string");

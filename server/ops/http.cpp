@@ -1,9 +1,9 @@
 #include "server/ops/http.h"
 
-// Boost 1.74's Asio uses std::exchange without including it.
+// Boost 1.74's Asio needs this first.
 #include <utility>
-//
 
+#include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
 #include <boost/asio/thread_pool.hpp>
@@ -121,9 +121,9 @@ class HttpServer::Listener {
         pause_.async_wait([this](beast::error_code) { Accept(); });
         return;
       }
-      asio::post(strand, [exchange = std::make_shared<Exchange>(std::move(socket), routes_)] {
-        exchange->Read();
-      });
+      asio::post(strand,
+                 beast::bind_front_handler(&Exchange::Read,
+                                           std::make_shared<Exchange>(std::move(socket), routes_)));
       Accept();
     });
   }

@@ -1,5 +1,6 @@
 #include "server/rpc/stats_recording.h"
 
+#include <tuple>
 #include <utility>
 
 #include "server/runtime/weak.h"
@@ -113,7 +114,8 @@ void StatsRecording::Add(const v1::StatsRow& row) {
 v1::StreamStatsResponse StatsRecording::TakeMessage() {
   v1::StreamStatsResponse message;
   for (; rows_sent_ < rows_.size() && message.rows_size() < kRowsPerMessage; ++rows_sent_) {
-    message.add_rows()->ParseFromString(rows_[rows_sent_]);
+    // We serialised it ourselves.
+    std::ignore = message.add_rows()->ParseFromString(rows_[rows_sent_]);
     bytes_sent_ += rows_[rows_sent_].size();
   }
   while (rows_sent_ > 0 && (!resumable_ || bytes_sent_ > kRememberedBytes)) {

@@ -278,7 +278,8 @@ v1::Scene Replay::PresentScene() const {
 
 v1::Checkpoint Replay::CheckpointHeader() const {
   v1::Checkpoint header;
-  v1::Scene& scene = *header.mutable_scene() = simulation_.Scene();
+  v1::Scene& scene = *header.mutable_scene();
+  scene.CopyFrom(simulation_.Scene());
   *scene.mutable_commands() = commands_;
   if (steps_) scene.set_steps(*steps_);
   if (hash_checks_) {

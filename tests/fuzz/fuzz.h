@@ -1,7 +1,5 @@
 #pragma once
 
-#include <google/protobuf/stubs/logging.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -18,7 +16,6 @@
 namespace throng::fuzz {
 
 inline int Try(void (*parse)(const std::string&), const std::uint8_t* data, std::size_t size) {
-  const google::protobuf::LogSilencer silencer;
   try {
     parse({reinterpret_cast<const char*>(data), size});
   } catch (const Error& refusal) {

@@ -21,10 +21,10 @@ const std::set<std::string> kReadOnly = {
 // The fields of a message with this number.
 std::vector<std::string> FieldsIn(const std::string& message, int number) {
   google::protobuf::UnknownFieldSet fields;
-  fields.ParseFromString(message);
+  EXPECT_TRUE(fields.ParseFromString(message));
   std::vector<std::string> found;
   for (int i = 0; i < fields.field_count(); ++i) {
-    if (fields.field(i).number() == number) found.push_back(fields.field(i).length_delimited());
+    if (fields.field(i).number() == number) found.emplace_back(fields.field(i).length_delimited());
   }
   return found;
 }
@@ -70,7 +70,8 @@ class Access : public Api {
       const std::string name = FieldsIn(entry, 1).at(0);
       if (name.starts_with("grpc.")) continue;
       google::protobuf::FileDescriptorProto file;
-      file.ParseFromString(FieldsIn(FieldsIn(ask(4 << 3 | 2, name), 4).at(0), 1).at(0));
+      EXPECT_TRUE(
+          file.ParseFromString(FieldsIn(FieldsIn(ask(4 << 3 | 2, name), 4).at(0), 1).at(0)));
       for (const auto& service : file.service()) {
         for (const auto& method : service.method())
           methods.push_back(fmt::format("/{}/{}", name, method.name()));
