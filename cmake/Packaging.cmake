@@ -1,8 +1,8 @@
-# What `cmake --install` copies, and one Debian package of it for each program, by `cpack`.
+# What `cmake --install` copies, and a Debian package of each client, by `cpack`.
 
 include(GNUInstallDirs)
 
-# Installs a program as a component, which becomes the package throng-COMPONENT.
+# Installs a program as a component. A client's becomes the package throng-COMPONENT.
 function(throng_install_program target component)
   install(TARGETS ${target} COMPONENT ${component} BUNDLE DESTINATION .)
   install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/throng-${component}
@@ -35,7 +35,7 @@ set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_COMPONENTS_ALL "")
-foreach(component server cli viewer)
+foreach(component cli viewer)
   string(TOUPPER ${component} upper)
   if(THRONG_BUILD_${upper})
     list(APPEND CPACK_COMPONENTS_ALL ${component})
@@ -45,21 +45,12 @@ endforeach()
 set(CPACK_DEB_COMPONENT_INSTALL ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Linked libraries are found by dpkg-shlibdeps. The lists below add what is opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-set(CPACK_DEBIAN_SERVER_DESCRIPTION
-    "The server, which runs simulations on a GPU and serves them over gRPC.")
-set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS "libvulkan1, passwd")
-set(CPACK_DEBIAN_SERVER_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
-set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA postinst prerm postrm)
-list(TRANSFORM CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA
-     PREPEND ${PROJECT_SOURCE_DIR}/packaging/debian/)
-
 set(CPACK_DEBIAN_CLI_DESCRIPTION "The throng command, which runs, steers and records simulations.")
 set(CPACK_DEBIAN_CLI_PACKAGE_RECOMMENDS "ca-certificates, openssh-client")
-set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "ffmpeg, throng-server")
+set(CPACK_DEBIAN_CLI_PACKAGE_SUGGESTS "ffmpeg")
 
 set(CPACK_DEBIAN_VIEWER_DESCRIPTION "The desktop viewer, which needs no GPU of its own.")
 set(CPACK_DEBIAN_VIEWER_PACKAGE_DEPENDS "fonts-dejavu-core, qt6-qpa-plugins")

@@ -7,8 +7,8 @@ if(NOT MSVC)
   add_compile_options($<$<CONFIG:Release>:-O1>)
 endif()
 
-# The distribution's Python comes first, because another one on PATH may not see its pytest.
-find_program(THRONG_PYTHON python3 HINTS /usr/bin REQUIRED)
+# The Python that came with the libraries, because another one on PATH may not see its pytest.
+find_program(THRONG_PYTHON NAMES python3 python HINTS /usr/bin REQUIRED)
 
 # Makes a test named FOLDER.SUITE from each test_SUITE.py of the current folder. They run the real
 # programs, which they find through the environment.

@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <future>
 #include <memory>
@@ -62,7 +63,6 @@ class Child {
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
       posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_WRONLY, 0);
     }
-    posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     std::string name = "throng-compiler";
     std::string flag = kFlag;
     const std::array<char*, 3> arguments = {name.data(), flag.data(), nullptr};
@@ -135,7 +135,19 @@ class IdleChildren {
   std::vector<std::unique_ptr<Child>> children_;
 };
 
+// Such as the server's connections. glibc has closefrom only from 2.34.
+void CloseInheritedFiles() {
+  std::vector<int> open;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    open.push_back(std::stoi(entry.path().filename()));
+  }
+  for (const int file : open) {
+    if (file > STDERR_FILENO) close(file);
+  }
+}
+
 void Confine() {
+  CloseInheritedFiles();
   // On top of what is mapped already, which under a sanitizer is terabytes.
   rlim_t pages = 0;
   std::ifstream("/proc/self/statm") >> pages;

@@ -5,9 +5,7 @@ readonly KUBERNETES_TOOLS=(etcd kubernetes-server kubernetes-client kubernetes-h
 
 need_kubernetes_tools() {
   PATH=$PATH:$KEPT/tools/bin
-  [[ ! -x $KEPT/tools/bin/helm ]] || return 0
-  command -v micromamba >/dev/null || fail "micromamba is needed to install ${KUBERNETES_TOOLS[*]}"
-  micromamba create --quiet --yes --prefix "$KEPT/tools" -c conda-forge "${KUBERNETES_TOOLS[@]}"
+  conda_environment "$KEPT/tools" "${KUBERNETES_TOOLS[@]}"
 }
 
 free_port() {

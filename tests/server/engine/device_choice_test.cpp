@@ -35,6 +35,8 @@ TEST(DeviceChoice, RefusesWithWhatIsOnOffer) {
   EXPECT_THAT(ErrorOf([&] { ChooseDevice(std::span(offer).first(1), "gpu"); }),
               HasSubstr("0 = soft (software)"));
   EXPECT_THAT(ErrorOf([&] { ChooseDevice(offer, "4"); }), HasSubstr("lacks Vulkan 1.2"));
+  EXPECT_THAT(ErrorOf([&] { ChooseDevice(std::span(offer).last(1), "auto"); }),
+              HasSubstr("install a newer driver"));
 }
 
 }  // namespace
