@@ -160,20 +160,35 @@ def test_the_users_master_connection_is_neither_made_nor_left_behind(address, co
 @pytest.mark.parametrize("name", ["x" * 60, "a%h: b"])
 def test_a_temporary_folder_that_cannot_hold_a_socket(address, connected, monkeypatch, name):
     with tempfile.TemporaryDirectory(prefix=name) as scratch:
-        monkeypatch.setattr(tempfile, "tempdir", scratch)
         monkeypatch.setenv("TMPDIR", scratch)
         with connected(address):
             pass
 
 
-def test_a_forward_that_fails_has_sshs_reason(address):
+def test_the_command_lines_forward_that_fails_has_sshs_reason(address):
     # With the socket's name taken, ssh cannot listen there.
     first, rest = Path("ssh").read_text().split("\n", 1)
     take = 'for word; do case $word in */socket:*) touch "${word%%:*}";; esac; done'
     Path("ssh").write_text(f"{first}\n{take}\n{rest}")
-    with pytest.raises(throng.UnavailableError, match=r"failed: .*(forwarding|listen|bind)"):
-        throng.connect(address)
     assert "forwarding failed" in run(COMMAND, "list", "--server", address, status=1).stderr
+
+
+def test_a_machine_without_a_server(address):
+    with pytest.raises(throng.UnavailableError, match="is throng-server running there"):
+        throng.connect(f"{address.rpartition('/')[0]}/1")
+
+
+def test_a_quiet_config_logs_in_and_a_login_says_nothing(address):
+    configure("LogLevel QUIET")
+    code = "import sys, throng; print(throng.connect(sys.argv[1]).simulations())"
+    result = run(sys.executable, "-c", code, address)
+    assert (result.stdout, result.stderr) == ("{}\n", "")
+
+
+def test_a_script_deletes_its_simulation_through_the_tunnel_as_it_exits(address, client):
+    code = "import sys, throng; flock = throng.connect(sys.argv[1]).create('vicsek')"
+    run(sys.executable, "-c", code, address)
+    assert client.simulations() == {}
 
 
 def test_the_tunnel_survives_ctrl_c_and_not_a_kill(address, flock):
@@ -225,22 +240,14 @@ def kill_ssh():
                 os.kill(pid, signal.SIGKILL)
 
 
-def test_the_tunnel_is_private_and_is_opened_again(address, client, monkeypatch):
+def test_the_tunnel_is_opened_again(address, client, monkeypatch):
     monkeypatch.setattr(ssh_tunnel, "_SECONDS_BETWEEN_LOGINS", 0)
-    with tempfile.TemporaryDirectory() as scratch:
-        monkeypatch.setattr(tempfile, "tempdir", scratch)
-        with throng.connect(address) as remote:
-            [folder] = Path(scratch).iterdir()
-            steps = []
-            for row in remote.create("vicsek", agents=9).iter_stats(4, 2):
-                steps.append(row["step"])
-                assert (folder.stat().st_mode & 0o777, (folder / "socket").is_socket()) == (
-                    0o700,
-                    True,
-                )
-                kill_ssh()
-            assert steps == [0, 2, 4]
-        assert not folder.exists()
+    with throng.connect(address) as remote:
+        steps = []
+        for row in remote.create("vicsek", agents=9).iter_stats(4, 2):
+            steps.append(row["step"])
+            kill_ssh()
+        assert steps == [0, 2, 4]
 
 
 def test_an_idle_client_opens_its_tunnel_again_for_its_leases(address, client, monkeypatch):

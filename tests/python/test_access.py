@@ -106,6 +106,14 @@ def test_the_token_goes_with_every_kind_of_call(guarded):
         assert (len(flock.stats_array(2)), client.watch_only) == (3, False)
 
 
+def test_tls_and_the_token_go_through_a_tunnel(guarded, monkeypatch):
+    stand_in = [sys.executable, str(Path(__file__).with_name("laptop") / "stand_in_ssh.py")]
+    monkeypatch.setattr("throng.ssh_login._ssh", lambda: stand_in)
+    address = f"ssh://box/{guarded.address.rpartition(':')[2]}"
+    with throng.connect(address, token=guarded.full, ca=guarded.ca) as client:
+        assert client.create("vicsek", agents=5).step() == 1
+
+
 def test_the_environment_and_a_watch_only_token(guarded, monkeypatch):
     monkeypatch.setenv("THRONG_SERVER", guarded.address)
     monkeypatch.setenv("THRONG_TOKEN", f"{guarded.view}\n")

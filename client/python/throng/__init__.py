@@ -23,6 +23,7 @@ from throng.errors import (
     ThrongError,
     ThrongWarning,
     UnavailableError,
+    VersionError,
 )
 from throng.keyframes import Keyframe
 from throng.parameters import Parameters
@@ -64,6 +65,7 @@ __all__ = [
     "ThrongWarning",
     "UnavailableError",
     "Value",
+    "VersionError",
     "Video",
     "connect",
     "local",

@@ -5,7 +5,7 @@ import functools
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING
 
 from throng import scenes, values
 from throng.arrays import AgentTable
@@ -30,6 +30,9 @@ from throng.v1 import model_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
 from throng.values import Value, whole_number
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 LEASE_SECONDS = 30.0
 
@@ -69,6 +72,8 @@ def connect(
 
 def local(*, device: str | None = None, program: PathLike | None = None) -> "Client":
     """Starts a private server, which ends with the client, even if this process is killed.
+
+    The server runs only on Linux. From any other system, use `connect`.
 
     Args:
         device: "auto", "gpu", "cpu", or a device's index or UUID. By default THRONG_DEVICE.
@@ -243,7 +248,7 @@ class Client:
         """Deletes the temporary simulations, disconnects, and stops a private server."""
         self._connection.close()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -24,7 +24,7 @@ class Connection:
         patience: float = 0,
     ) -> None:
         self.address = endpoint.address
-        self.transport = Transport(endpoint, tunnel.target if tunnel else None)
+        self.transport = Transport(endpoint, tunnel.proxy if tunnel else None)
         resources.callback(self.transport.close)
         self.link = Link(self.transport, tunnel, patience)
         self.leases = Leases(self.link)

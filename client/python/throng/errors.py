@@ -3,6 +3,10 @@
 import sys
 import warnings
 
+if sys.version_info < (3, 11):
+    # It makes tracebacks show an exception's notes.
+    import exceptiongroup  # noqa: F401
+
 
 class ThrongError(Exception):
     """The base of every error of Throng's. Trouble with a file is an OSError instead."""
@@ -46,8 +50,17 @@ class UnavailableError(ThrongError, ConnectionError):
     """The server cannot be started or reached, or has gone away."""
 
 
+class VersionError(ThrongError):
+    """The server is of another release, which cannot do this. The text says what to upgrade."""
+
+
 class ThrongWarning(UserWarning):
     """The call worked, but its result may not be what was meant."""
+
+
+def add_note(error: BaseException, note: str) -> None:
+    """BaseException.add_note, which Python 3.10 lacks."""
+    vars(error).setdefault("__notes__", []).append(note)
 
 
 def warn(message: str) -> None:

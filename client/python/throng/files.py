@@ -6,6 +6,8 @@ import os
 import re
 import secrets
 import stat
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -14,6 +16,10 @@ from throng.errors import InvalidInputError
 from throng.upload_pace import piece_sizes
 
 PathLike: TypeAlias = str | os.PathLike[str]
+
+# ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION: how Windows says that a file is open elsewhere.
+_IN_USE = (5, 32)
+_PAUSES_WHILE_IN_USE = (0.01, 0.03, 0.1, 0.3, 0.5, 1, 1)
 
 
 def as_path(path: PathLike) -> Path:
@@ -34,9 +40,7 @@ def label(path: PathLike) -> str:
 
 def open_regular(path: Path) -> BinaryIO:
     """Opens a file for reading. A scene may name any path, and a device or pipe may never end."""
-    mode = path.stat().st_mode
-    if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):
-        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+    _require_regular(path)
     return path.open("rb")
 
 
@@ -79,7 +83,7 @@ def publish(draft: Path, path: Path, like: Path | None = None) -> None:
         if (mode := _permissions(like, target)) is not None:
             draft.chmod(mode)
         try:
-            draft.replace(target)
+            _replace(draft, target)
         except OSError as error:
             # A numbered frame's draft is not beside the file that its link leads to.
             if error.errno != errno.EXDEV:
@@ -113,12 +117,13 @@ def check_writable(path: Path) -> None:
 def new_draft(path: Path, like: Path | None = None) -> Path:
     """Makes an empty file under a hidden name, for `publish`."""
     target = path.resolve()
-    if target.is_dir():
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
-    if target.exists() and not target.is_file():
-        raise OSError(errno.EINVAL, "Not a regular file", str(path))
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    # The draft's own name is valid, so this would otherwise come out only at the end.
+    if sys.platform == "win32" and re.search(r'[<>:"|?*]', path.name):
+        raise OSError(errno.EINVAL, 'Windows allows none of <>:"|?* in a name', str(path))
+    with contextlib.suppress(FileNotFoundError):
+        _require_regular(path)
+        if not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     # It lies beside the target because a rename is atomic only within one file system.
     draft = target.with_name(f".throng-{secrets.token_hex(4)}.part")
     # A private file's successor is private while it is being written too.
@@ -129,6 +134,27 @@ def new_draft(path: Path, like: Path | None = None) -> Path:
         error.filename = str(path)
         raise
     return draft
+
+
+def _require_regular(path: Path) -> None:
+    mode = path.stat().st_mode
+    if stat.S_ISDIR(mode):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+    if not stat.S_ISREG(mode):
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
+
+
+def _replace(draft: Path, target: Path) -> None:
+    """Windows renames no file that is open, and virus scanners open each new one for a moment."""
+    for pause in _PAUSES_WHILE_IN_USE:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    raise PermissionError(errno.EACCES, "Open in another program, or protected", str(draft))
 
 
 def _permissions(*paths: Path | None) -> int | None:

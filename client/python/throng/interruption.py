@@ -9,18 +9,23 @@ import _thread
 import contextlib
 import os
 import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 
-_ENDINGS = tuple(getattr(signal, it) for it in ("SIGTERM", "SIGHUP") if hasattr(signal, it))
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+# SIGBREAK is Ctrl-Break on Windows, which has no SIGHUP.
+_ENDINGS = tuple(it for it in signal.Signals if it.name in ("SIGTERM", "SIGHUP", "SIGBREAK"))
 _SIGNALS = (signal.SIGINT, *_ENDINGS)
 
 
 class Terminated(SystemExit):
-    """SIGTERM or SIGHUP, on its way out of the blocks that keep partial work."""
+    """SIGTERM, SIGHUP or Ctrl-Break, on its way out of the blocks that keep partial work."""
 
 
 class _Patience(threading.local):
@@ -59,7 +64,7 @@ def unwinding() -> Iterator[None]:
         if received:
             # There will be no traceback to say what was kept, and there may be no terminal.
             with contextlib.suppress(OSError, ValueError):
-                for note in getattr(sys.exception(), "__notes__", ()):
+                for note in getattr(sys.exc_info()[1], "__notes__", ()):
                     print(note, file=sys.stderr, flush=True)
             signal.raise_signal(received[0])
             # A container's first process is not killed by that.
@@ -76,22 +81,22 @@ def undisturbed() -> Iterator[None]:
         _patience.depth -= 1
 
 
-@contextlib.contextmanager
-def unreachable_children() -> Iterator[None]:
-    """Programs that start in its block have SIGTERM and SIGHUP blocked, whatever their handlers."""
+def start_unreachable(command: list[str], **streams: Any) -> subprocess.Popen[bytes]:
+    """Starts a program that neither Ctrl-C nor a signal to the whole job reaches."""
     if sys.platform == "win32":
-        yield
-        return
+        # It gets a hidden console of its own.
+        return subprocess.Popen(command, creationflags=subprocess.CREATE_NO_WINDOW, **streams)
+    # Blocked signals stay so, whatever handlers the program sets.
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, ())
     try:
         signal.pthread_sigmask(signal.SIG_BLOCK, _ENDINGS)
-        yield
+        return subprocess.Popen(command, start_new_session=True, **streams)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def _being_handled() -> Iterator[BaseException]:
-    error = sys.exception()
+    error = sys.exc_info()[1]
     while error:
         yield error
         error = error.__context__
@@ -106,7 +111,7 @@ class Shield:
         self._up = False
         self._caught: BaseException | None = None
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Self":
         if threading.current_thread() is threading.main_thread():
             for number in _SIGNALS:
                 if callable(handler := signal.getsignal(number)):

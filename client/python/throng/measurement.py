@@ -8,7 +8,7 @@ import numpy as np
 
 from throng import partial
 from throng.arrays import Array
-from throng.errors import AbortedError, ThrongError
+from throng.errors import AbortedError, ThrongError, add_note
 from throng.interruption import Terminated
 from throng.stats_feed import StatsFeed
 from throng.stepping import Stepper
@@ -71,7 +71,7 @@ class Measurement:
             partial.attach(error, convert(self.rows()))
             # They end with the process.
             if not isinstance(error, Terminated):
-                error.add_note("The rows so far are in this exception's attribute `partial`.")
+                add_note(error, "The rows so far are in this exception's attribute `partial`.")
             raise
         return convert(self.rows())
 

@@ -4,15 +4,15 @@ client/lib/video/mp4_video.cpp gives ffmpeg the same options, so that the films 
 """
 
 import contextlib
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 from throng import files, pictures
 from throng.errors import ThrongError
-from throng.interruption import unreachable_children
+from throng.interruption import start_unreachable
 from throng.pictures import Picture
+from throng.programs import find_program
 
 # Builds of ffmpeg without GPL code have the second in place of the first.
 _ENCODERS = ("libx264", "libopenh264")
@@ -23,7 +23,8 @@ class Mp4Film:
     image_format = pictures.RGBA
 
     def __init__(self, path: Path, fps: float) -> None:
-        self._encoder = _choose_encoder(path)
+        self._program = _find_ffmpeg(path)
+        self._encoder = _choose_encoder(self._program, path)
         self._path = path
         self._fps = fps
         self._draft = files.new_draft(path)
@@ -60,16 +61,14 @@ class Mp4Film:
             f"-video_size {first.width}x{first.height} -framerate {self._fps} -i pipe:0 "
             f"-vf {_filters(first)} {_encoding(self._encoder, first)} -movflags +faststart -f mp4"
         )
-        # It has the film to finish, so neither Ctrl-C nor a signal to the whole job must reach it.
-        with unreachable_children():
-            self._ffmpeg = subprocess.Popen(
-                # With "file:", no name is read as an option or as another protocol.
-                ["ffmpeg", *options.split(), f"file:{self._draft}"],
-                stdin=subprocess.PIPE,
-                stderr=self._log,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
+        # It has the film to finish after an interruption.
+        self._ffmpeg = start_unreachable(
+            # With "file:", no name is read as an option or as another protocol.
+            [self._program, *options.split(), f"file:{self._draft}"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=self._log,
+        )
 
     def _send(self, frame: Picture) -> None:
         assert self._ffmpeg
@@ -92,11 +91,15 @@ class Mp4Film:
             raise ThrongError(f"ffmpeg could not write {self._path}: {reason or status}")
 
 
-def _choose_encoder(path: Path) -> str:
-    if not shutil.which("ffmpeg"):
+def _find_ffmpeg(path: Path) -> str:
+    if not (program := find_program("ffmpeg")):
         raise ThrongError(f"{path} needs ffmpeg, which is not on PATH; install it, {_WAY_OUT}")
+    return str(program)
+
+
+def _choose_encoder(program: str, path: Path) -> str:
     listing = subprocess.run(
-        ["ffmpeg", "-loglevel", "error", "-encoders"],
+        [program, "-loglevel", "error", "-encoders"],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from throng.endings import split_ending
-from throng.errors import ThrongError
+from throng.errors import ThrongError, add_note
 from throng.interruption import undisturbed
 
 
@@ -27,9 +27,9 @@ def keeping(error: BaseException, what: str, path: Path) -> Iterator[None]:
         with undisturbed():
             yield
     except (OSError, ThrongError) as failure:
-        error.add_note(f"{what} could not be kept: {failure}")
+        add_note(error, f"{what} could not be kept: {failure}")
     except BaseException as interruption:
-        interruption.add_note(f"{what} could not be kept: its writing was interrupted")
+        add_note(interruption, f"{what} could not be kept: its writing was interrupted")
         raise
     else:
-        error.add_note(f"{what} is kept as {path}")
+        add_note(error, f"{what} is kept as {path}")

@@ -6,7 +6,10 @@ with two hexadecimal digits for each byte that is not UTF-8.
 
 import os
 import re
+import sys
 from pathlib import Path
+
+from throng.errors import InvalidInputError
 
 _USER = "$USER"
 
@@ -24,11 +27,23 @@ def api_path(path: Path) -> str:
 
 def path_from_scene(folder: Path, text: str) -> Path:
     """Returns the file that a scene in `folder` means. The scene may have been made on Windows."""
-    if os.path.exists(folder / text):  # noqa: PTH110, as Path.exists may raise.
+    if os.path.exists(_within_reach(folder, text)):  # noqa: PTH110, as Path.exists may raise.
         return folder / text
     data = re.sub(b"\xef\xbf\xbd([0-9A-Fa-f]{2})", _unescape, text.encode())
-    parts = re.split(r"[/\\]", os.fsdecode(data))
-    return folder / "/".join(_user_name() if part == _USER else part for part in parts)
+    parts = re.split(r"[/\\]", data.decode(sys.getfilesystemencoding(), "surrogateescape"))
+    return _within_reach(folder, "/".join(_user_name() if it == _USER else it for it in parts))
+
+
+def _within_reach(folder: Path, text: str) -> Path:
+    """Windows sends the user's credentials to any machine that a path names."""
+    path = folder / text
+    # A letter is a drive that the user has set up.
+    if path.drive != folder.drive and path.drive[1:] != ":":
+        raise InvalidInputError(
+            f"the scene names {text}, which is on another machine; "
+            "copy it, or give its share a drive letter"
+        )
+    return path
 
 
 def _is_users_folder(folder: Path) -> bool:

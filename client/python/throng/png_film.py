@@ -4,6 +4,7 @@ An earlier sequence stays until the last new frame is there, and is then replace
 film is ever made of two runs.
 """
 
+import os
 import re
 import secrets
 from pathlib import Path
@@ -76,6 +77,7 @@ def _numbered(pattern: Path, index: int) -> Path:
 
 def _existing(pattern: Path) -> dict[int, Path]:
     """Returns the files that the pattern names, by number."""
-    name = re.compile(r"(\d+)".join(map(re.escape, _NUMBER.split(pattern.name))))
-    found = ((name.fullmatch(path.name), path) for path in pattern.parent.iterdir())
-    return {int(it[1]): path for it, path in found if it and _numbered(pattern, int(it[1])) == path}
+    # Whether case matters is for the file system to say. On macOS and Windows it seldom does.
+    name = re.compile(r"(\d+)".join(map(re.escape, _NUMBER.split(pattern.name))), re.IGNORECASE)
+    numbers = (int(it[1]) for path in pattern.parent.iterdir() if (it := name.fullmatch(path.name)))
+    return {it: path for it in numbers if os.path.lexists(path := _numbered(pattern, it))}

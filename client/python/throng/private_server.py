@@ -1,7 +1,6 @@
 """A server for this process alone."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,11 +10,21 @@ from typing import IO
 
 from throng.errors import InvalidInputError, UnavailableError
 from throng.files import PathLike, as_path
+from throng.programs import find_program
 
 _PROGRAM = "throng-server"
 _READY = "listening on "
 _EXIT_GRACE_SECONDS = 10
 _BAD_INPUT = 2
+_HOW_TO_CONNECT = 'throng.connect("ssh://USER@HOST"), or throng-sweep --server ssh://USER@HOST'
+_NOT_LINUX = (
+    f"Throng's server runs only on Linux; start {_PROGRAM} on a Linux machine, "
+    f"and reach it with {_HOW_TO_CONNECT}"
+)
+_NO_SERVER = (
+    f"{_PROGRAM} is not installed; install Throng's wheel for Linux, set THRONG_SERVER_PROGRAM to "
+    f"the program's path, or reach a server on another Linux machine with {_HOW_TO_CONNECT}"
+)
 
 
 class _RefusedStartError(UnavailableError, InvalidInputError):
@@ -26,7 +35,7 @@ class PrivateServer:
     """It exits when its standard input closes, which the kernel sees to if this process dies."""
 
     def __init__(self, program: PathLike | None, device: str | None) -> None:
-        program = as_path(program) if program else _find_program()
+        program = as_path(program) if program else _find_server()
         device = device or os.environ.get("THRONG_DEVICE")
         arguments = ["--listen", "127.0.0.1:0", "--private"]
         try:
@@ -58,8 +67,9 @@ class PrivateServer:
     def close(self) -> None:
         assert self._process.stdin
         self._process.stdin.close()
-        # A forked child may hold the other end of standard input as well.
-        self._process.send_signal(signal.SIGINT)
+        if sys.platform != "win32":
+            # A forked child may hold the other end of standard input as well.
+            self._process.send_signal(signal.SIGINT)
         try:
             self._process.wait(_EXIT_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
@@ -80,17 +90,18 @@ class PrivateServer:
         raise kind(reason or (f"{ended}: {last_line}" if last_line else ended))
 
 
-def _find_program() -> str:
+def _find_server() -> PathLike:
     """Prefers the server that came with this package to one on PATH."""
     package = Path(__file__).resolve().parent
     in_the_wheel = package.parent / "throng_programs/bin"
     in_the_checkout = package.parent.parent.parent / "build/release/bin"
     # A notebook's kernel often runs without its environment on PATH.
     in_the_environment = Path(sys.prefix, "bin")
-    folders = os.pathsep.join(map(str, [in_the_wheel, in_the_checkout, in_the_environment]))
-    return (
-        os.environ.get("THRONG_SERVER_PROGRAM") or shutil.which(_PROGRAM, path=folders) or _PROGRAM
-    )
+    folders = [in_the_wheel, in_the_checkout, in_the_environment]
+    named = os.environ.get("THRONG_SERVER_PROGRAM")
+    if program := named or find_program(_PROGRAM, folders):
+        return program
+    raise UnavailableError(_NO_SERVER if sys.platform == "linux" else _NOT_LINUX)
 
 
 def _relay_log(output: IO[str]) -> None:

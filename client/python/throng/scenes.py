@@ -11,7 +11,7 @@ from throng.arrays import AgentTable
 from throng.errors import InvalidInputError
 from throng.files import PathLike, as_path, chunks, label
 from throng.model_folder import read_model
-from throng.paths import api_path, path_from_scene
+from throng.paths import path_from_scene
 from throng.transport import Transport
 from throng.uploads import InputFile, Upload
 from throng.v1 import model_pb2, scene_pb2
@@ -47,8 +47,8 @@ class Setup:
         if arrays.is_table(value):
             self.tables[name], value = value, _TABLE.format(name)
         elif isinstance(value, str | os.PathLike):
-            self.files[name] = InputFile(as_path(value).absolute())
-            value = api_path(self.files[name].path)
+            self.files[name] = InputFile.at(as_path(value))
+            value = self.files[name].api_path
         self.scene.inputs[name].CopyFrom(values.encode(name, value))
 
     def override_input(self, name: str, value: Any) -> None:
@@ -96,7 +96,7 @@ def table_as_file(
         and arrays.has_only_fields(model, table)
     )
     data = arrays.as_csv(model, table) if as_it_is else arrays.any_as_csv(table)
-    return InputFile(Path(_TABLE.format(name)), data)
+    return InputFile(_TABLE.format(name), data)
 
 
 def is_bare_name(text: str) -> bool:
@@ -138,7 +138,7 @@ def read_source(source: str | Path, parse: Callable[[InputFile], scene_pb2.Scene
         return Setup(scene_pb2.Scene(source=read_model(source)))
     if source.suffix.lower() not in _SCENE_ENDINGS:
         raise InvalidInputError(f"cannot read {source}: No such file or directory")
-    return _with_files(parse(InputFile(source.absolute())), source.absolute().parent)
+    return _with_files(parse(InputFile.at(source)), source.absolute().parent)
 
 
 def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:

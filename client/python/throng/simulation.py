@@ -3,7 +3,7 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import numpy.typing as npt
@@ -32,6 +32,7 @@ from throng.video import Video
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Self
 
 
 class Simulation:
@@ -102,7 +103,7 @@ class Simulation:
         """Removes it from the server."""
         self._connection.delete(self._name)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, *_: object) -> None:

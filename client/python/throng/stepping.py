@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from throng import versions
 from throng.errors import AbortedError, NotFoundError, UnavailableError
 from throng.leases import Leases
 from throng.link import MOST_TRIES, Link
@@ -77,9 +78,8 @@ class Stepper:
             except (AbortedError, UnavailableError) as cut:
                 now = self._recover(name, cut, lapses)
                 if not now.HasField("steps_done"):
-                    raise AbortedError(
-                        f"the run of {name!r} was cut off, and the server is too old to carry it on"
-                    ) from None
+                    lack = "a way to carry on a run that was cut off"
+                    raise versions.too_old(lack, self.link.transport.server_version) from None
                 done = _steps_between(start, now, steps)
                 if done is None:
                     raise _moved(name, start.step, now.step) from None

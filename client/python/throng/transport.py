@@ -3,21 +3,24 @@
 A request's type names its method, as StepRequest does Step, so there are no generated stubs.
 """
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
-from throng import errors
+from throng import errors, versions
 from throng.endpoint import Endpoint
 from throng.interruption import Shield
+from throng.v1 import service_pb2 as api
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Response = TypeVar("Response", bound=Message)
 
 _CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
-    # http_proxy would divert even loopback traffic.
-    ("grpc.enable_http_proxy", 0),
     # Each client gets its own socket, so that one's bulk data cannot delay another's calls.
     ("grpc.use_local_subchannel_pool", 1),
     # A narrow window lets the server pace a download, which then cannot fill the link.
@@ -32,6 +35,10 @@ _CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.initial_reconnect_backoff_ms", 250),
     ("grpc.max_reconnect_backoff_ms", 1_000),
 ]
+
+# A tunnel knows where it leads. No no_proxy covers this name, and nothing else answers to it.
+_TUNNELLED = "throng-tunnel.invalid:1"
+_VERSION_TIMEOUT_SECONDS = 5
 
 _ERRORS: dict[grpc.StatusCode, type[errors.ThrongError]] = {
     grpc.StatusCode.INVALID_ARGUMENT: errors.InvalidInputError,
@@ -56,7 +63,7 @@ class _Call:
         self._call: Any = call
         self._explain = explain
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Self":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -81,7 +88,7 @@ class _Call:
 class Stream(_Call, Generic[Response]):
     """The responses of a call."""
 
-    def __iter__(self) -> Self:
+    def __iter__(self) -> "Self":
         return self
 
     def __next__(self) -> Response:
@@ -106,15 +113,24 @@ class Transport:
     """A channel to a server. Any thread may use it, and Ctrl-C cancels the main thread's call."""
 
     def __init__(self, endpoint: Endpoint, tunnel: str | None = None) -> None:
+        """`tunnel` is the URL of an HTTP proxy that leads to the server."""
         self._endpoint = endpoint
         self._metadata = (("authorization", f"Bearer {endpoint.token}"),) if endpoint.token else ()
         self._methods: dict[type[Message], Any] = {}
         self.address = endpoint.address
         self.closed = False
+        self.server_version = ""
+        """As the server last gave it."""
         self._reached = False
         # Without a scheme, gRPC would take a host such as "unix" for one.
-        target = tunnel or f"dns:///{endpoint.target}"
+        target = f"dns:///{_TUNNELLED if tunnel else endpoint.target}"
         options = [*_CHANNEL_OPTIONS, ("grpc.default_authority", endpoint.target)]
+        if tunnel:
+            # An idle connection stays, since the next would need another login.
+            options += [("grpc.http_proxy", tunnel), ("grpc.client_idle_timeout_ms", 2**31 - 1)]
+        else:
+            # The variable http_proxy would divert even loopback traffic.
+            options += [("grpc.enable_http_proxy", 0)]
         if endpoint.tls:
             credentials = grpc.ssl_channel_credentials(endpoint.trusted_pem)
             self._channel = grpc.secure_channel(target, credentials, options)
@@ -127,8 +143,10 @@ class Transport:
             self._channel.close()
 
     def call(self, request: Message, response: type[Response]) -> Response:
-        answer: Response = self._finish(self._method("unary_unary", request, response), request)
+        method = self._method("unary_unary", request, response)
+        answer: Response = self._finish(type(request), method, request)
         self._reached = True
+        self._note_version(answer)
         return answer
 
     def call_briefly(
@@ -145,14 +163,15 @@ class Transport:
                     request, timeout=timeout, metadata=self._metadata, wait_for_ready=wait
                 )
             except grpc.RpcError as error:
-                raise self._explain(error) from None
+                raise self._explain(type(request), error) from None
+        self._note_version(answer)
         return answer
 
     def start(self, request: Message, response: type[Response]) -> Pending[Response]:
         method = self._method("unary_unary", request, response)
         with Shield() as shield:
             call = shield.watch(method.future(request, metadata=self._metadata))
-            return Pending(call, self._explain)
+            return Pending(call, functools.partial(self._explain, type(request)))
 
     def download(
         self, request: Message, response: type[Response], timeout: float | None = None
@@ -160,7 +179,7 @@ class Transport:
         method = self._method("unary_stream", request, response)
         with Shield() as shield:
             call = shield.watch(method(request, timeout=timeout, metadata=self._metadata))
-            return Stream(call, self._explain)
+            return Stream(call, functools.partial(self._explain, type(request)))
 
     def upload(self, requests: Iterable[Message], response: type[Response]) -> Response:
         """Sends one request or more. If making one fails, the server gets a cancelled call."""
@@ -177,33 +196,55 @@ class Transport:
                 failures.append(failure)
                 raise
 
+        method = self._method("stream_unary", first, response)
         try:
-            answer: Response = self._finish(self._method("stream_unary", first, response), send())
+            answer: Response = self._finish(type(first), method, send())
         except errors.ThrongError as error:
             raise (failures[0] if failures else error) from None
         return answer
 
-    def _finish(self, method: Any, requests: Message | Iterator[Message]) -> Any:
+    def _finish(
+        self, kind: type[Message], method: Any, requests: Message | Iterator[Message]
+    ) -> Any:
         # gRPC's blocking calls can only be cancelled by an exception.
         with Shield() as shield:
             try:
                 return shield.watch(method.future(requests, metadata=self._metadata)).result()
             except grpc.RpcError as error:
-                raise self._explain(error) from None
+                raise self._explain(kind, error) from None
 
     def _method(self, shape: str, request: Message, response: type[Message]) -> Any:
         if self.closed:
             raise errors.UnavailableError(f"the client of {self._endpoint.address} is closed")
+        # The server may have been upgraded since it was last asked.
+        if versions.ignored_part(request, self.server_version) and (
+            lack := versions.ignored_part(request, self._ask_version())
+        ):
+            raise versions.too_old(lack, self.server_version)
         kind = type(request)
         if kind not in self._methods:
-            name = kind.__name__.removesuffix("Request")
             self._methods[kind] = getattr(self._channel, shape)(
-                f"/throng.v1.ThrongService/{name}", kind.SerializeToString, response.FromString
+                f"/throng.v1.ThrongService/{_call_name(kind)}",
+                kind.SerializeToString,
+                response.FromString,
             )
         return self._methods[kind]
 
-    def _explain(self, error: Any) -> errors.ThrongError:
+    def _note_version(self, answer: Message) -> None:
+        if isinstance(answer, api.GetServerInfoResponse):
+            self.server_version = answer.info.version
+
+    def _ask_version(self) -> str:
+        request = api.GetServerInfoRequest()
+        self.call_briefly(request, api.GetServerInfoResponse, _VERSION_TIMEOUT_SECONDS)
+        return self.server_version
+
+    def _explain(self, kind: type[Message], error: Any) -> errors.ThrongError:
         code, message = error.code(), error.details() or error.code().name
+        if code == grpc.StatusCode.UNIMPLEMENTED:
+            if kind is api.GetServerInfoRequest:
+                return errors.UnavailableError(f"{self.address} is not a Throng server")
+            return versions.missing_call(_call_name(kind), self._ask_version())
         if code in _GONE and self._reached:
             return errors.UnavailableError(f"the server at {self.address} went away ({message})")
         if code in _GONE:
@@ -220,3 +261,7 @@ class Transport:
             misread.advice = more["throng-advice-bin"]
             return misread
         return _ERRORS.get(code, errors.ThrongError)(message)
+
+
+def _call_name(kind: type[Message]) -> str:
+    return kind.__name__.removesuffix("Request")

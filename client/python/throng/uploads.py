@@ -1,7 +1,7 @@
 """Sends a user's file into a simulation."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,26 +16,30 @@ from throng.v1 import service_pb2 as api
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file at an absolute path. With its `data` it can travel to another machine.
+    """A file to send. With its `data` it can travel to a machine of any system.
 
-    One that is on no disk has a bare name, for errors.
+    That is why it holds no Path: one from Windows cannot be unpickled on Linux.
     """
 
-    path: Path
+    title: str
+    """What errors call it."""
     data: bytes | None = None
+    path: str = ""
+    """Where it is on the user's machine, if it is on a disk."""
+    api_path: str = ""
 
-    @property
-    def title(self) -> str:
-        """What errors call it."""
-        here = Path.cwd()
-        return label(self.path.relative_to(here) if self.path.is_relative_to(here) else self.path)
+    @classmethod
+    def at(cls, path: Path) -> "InputFile":
+        whole, here = path.absolute(), Path.cwd()
+        title = label(whole.relative_to(here) if whole.is_relative_to(here) else whole)
+        return cls(title, path=str(whole), api_path=api_path(whole))
 
     def open(self) -> BinaryIO:
-        return open_regular(self.path) if self.data is None else io.BytesIO(self.data)
+        return open_regular(Path(self.path)) if self.data is None else io.BytesIO(self.data)
 
     def loaded(self) -> "InputFile":
         with self.open() as file:
-            return InputFile(self.path, file.read())
+            return replace(self, data=file.read())
 
 
 @dataclass(frozen=True)
@@ -70,14 +74,12 @@ class Upload:
 
     def _send(self, transport: Transport, simulation: str) -> api.WriteInputResponse:
         with self.file.open() as opened:
-            title = self.file.title
-            path = api_path(self.file.path) if self.file.path.is_absolute() else ""
             requests = (
                 api.WriteInputRequest(
                     name=simulation,
                     input=self.input,
-                    file_name=title,
-                    path=path,
+                    file_name=self.file.title,
+                    path=self.file.api_path,
                     data=data,
                     reading=self.reading,
                     more_files=self.more_files,

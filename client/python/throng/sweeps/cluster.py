@@ -4,6 +4,7 @@ Dask schedules the tasks, retries them, and moves them off workers that die. Wha
 that a healthy worker has lost its server, so such workers are noted here and avoided.
 """
 
+import asyncio
 import collections
 import contextlib
 import functools
@@ -30,7 +31,7 @@ _PAUSE_SECONDS = 0.5
 # Enough queued to keep the workers busy, and no more, however long the sweep.
 _TASKS_PER_THREAD = 4
 # Which one Dask raises depends on how far its attempt to reconnect has come.
-_LINK_ERRORS = (CancelledError, OSError, RuntimeError)
+_LINK_ERRORS = (CancelledError, OSError, RuntimeError, asyncio.TimeoutError)
 _SCHEDULER_LOST = "the Dask scheduler went away"
 
 

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import dataclasses
+import io
 import json
 import logging
 import os
@@ -36,7 +37,7 @@ def _end_on_signals() -> None:
     def repeat_if_swallowed(unraisable: "sys.UnraisableHookArgs") -> None:
         # An exception cannot leave a finaliser, or this hook.
         if unraisable.exc_type is KeyboardInterrupt:
-            again = threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGTERM])
+            again = threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM])
             again.daemon = True
             again.start()
         else:
@@ -58,6 +59,9 @@ def _end_on_signals() -> None:
 def main() -> int:
     arguments = _parser().parse_args()
     _end_on_signals()
+    # On Windows a pipe's encoding is a code page, which lacks most letters that a name may have.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     warnings.showwarning = lambda message, *_, **__: _say(f"warning: {message}")
     logging.basicConfig(format="throng-sweep: %(message)s")
     # Dask logs a traceback for each link that it loses. What that means for the sweep is raised.

@@ -71,9 +71,10 @@ class Journal:
         try:
             yield
         except sqlite3.Error as error:
-            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            # Python 3.10 gives no codes. Only SQLITE_NOTADB and SQLITE_CORRUPT have no subclass.
+            if str(error) == "database is locked":
                 raise ThrongError(f"another sweep is using {self._path}") from None
-            if error.sqlite_errorname.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
+            if type(error) is sqlite3.DatabaseError:
                 raise InvalidInputError(
                     f"{self._path} is damaged, or is not a sweep's journal; move it away"
                 ) from None

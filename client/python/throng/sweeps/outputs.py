@@ -6,7 +6,7 @@ from pathlib import Path
 
 from throng import optional, partial
 from throng.endings import split_ending
-from throng.errors import warn
+from throng.errors import add_note, warn
 from throng.files import as_path, check_writable
 from throng.scenes import Setup
 from throng.sweeps.plan import Plan, refusal
@@ -48,10 +48,9 @@ def check_outputs(plan: Plan, outputs: Outputs) -> None:
 
 
 def spare_inputs(plan: Plan, setup: Setup, outputs: Outputs) -> None:
-    inputs = {file.path.resolve() for file in setup.files.values()}
     tables = (outputs.table, outputs.summary)
     for path in (*tables, *map(partial.partial_path, tables)):
-        if path.resolve() in inputs:
+        if path.exists() and any(path.samefile(it.path) for it in setup.files.values()):
             raise refusal(plan.origins, "output", f"the output {path} is an input of the scene")
 
 
@@ -72,7 +71,7 @@ def write_outputs(results: SweepResults, outputs: Outputs) -> None:
             failures.append(failure)
     if failures:
         for later in failures[1:]:
-            failures[0].add_note(f"Another file failed too: {later}")
+            add_note(failures[0], f"Another file failed too: {later}")
         raise failures[0]
 
 

@@ -4,7 +4,7 @@ import collections
 import contextlib
 import dataclasses
 import re
-import tomllib
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,17 @@ from throng.names import unknown_name
 from throng.scenes import is_bare_name
 from throng.sweeps.plan import Plan, Range, refusal
 
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
 _MOST_BYTES = 1 << 20
 _PLAN_KEYS = [field.name for field in dataclasses.fields(Plan) if field.name != "origins"]
 _RANGE_KEYS = [field.name for field in dataclasses.fields(Range)]
 
 # A word that may be a key, and the mark that `_lines` puts after it.
-_WORD = re.compile(r"""(?<![\w-])(?!(?:true|false|inf|nan)\b)[A-Za-z_][\w-]*+(?=["']?\s*[.=\]])""")
+_WORD = re.compile(r"""(?<![\w-])(?!(?:true|false|inf|nan)\b)[A-Za-z_][\w-]*(?=["']?\s*[.=\]])""")
 _MARK = re.compile(r"--line-(\d+)")
 
 

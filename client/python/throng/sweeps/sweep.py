@@ -124,6 +124,8 @@ def _open_servers(
     if client:
         raise InvalidInputError("Dask's workers make their own clients, so give only an address")
     optional.require("distributed", "a sweep with a scheduler")
+    import asyncio
+
     import distributed
 
     from throng.sweeps.cluster import Cluster
@@ -136,7 +138,7 @@ def _open_servers(
                 )
             )
         # Dask reports missing or mismatched TLS settings with the last two.
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
+        except (OSError, asyncio.TimeoutError, ValueError, TypeError, RuntimeError) as error:
             raise UnavailableError(f"cannot reach a Dask scheduler: {error}") from None
     assert isinstance(scheduler, distributed.Client)
     return Cluster(scheduler, server)

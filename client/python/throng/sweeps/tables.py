@@ -47,7 +47,9 @@ def _write_npz(file: BinaryIO, rows: Iterable[dict[str, Any]]) -> None:
 def _flat_array(name: str, values: list[Any]) -> Array:
     """Returns numbers or text, which NumPy loads without unpickling."""
     if all(isinstance(it, int | float) for it in values):
-        return np.array(values, "<u8" if name == "step" else None)
+        numbers = np.array(values, "<u8" if name == "step" else None)
+        # On Windows, NumPy 1 takes 32 bits where they are enough.
+        return numbers.astype("<i8") if numbers.dtype.kind == "i" else numbers
     return np.array(
         ["" if it is None else it if isinstance(it, str) else json.dumps(it) for it in values]
     )

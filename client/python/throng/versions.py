@@ -1,0 +1,69 @@
+"""What a server of another release lacks, and which side to upgrade."""
+
+import re
+
+from google.protobuf.message import Message
+
+from throng.errors import VersionError
+from throng.names import covers
+from throng.v1 import service_pb2 as api
+from throng.version import VERSION
+
+_READING = "the options columns, at_moment and fit_points"
+
+
+def missing_call(name: str, server: str) -> VersionError:
+    if _numbers(server) < _numbers(VERSION):
+        return too_old(f"the call {name}", server)
+    if _numbers(server) > _numbers(VERSION):
+        return VersionError(
+            f"the server has Throng {server}, which no longer has the call {name}; "
+            f"upgrade this client from {VERSION}"
+        )
+    return VersionError(f"the server has Throng {server}, like this client, but no call {name}")
+
+
+def too_old(lack: str, server: str) -> VersionError:
+    return VersionError(
+        f"the server has Throng {server}, which lacks {lack}; "
+        f"upgrade the server to {VERSION} or later"
+    )
+
+
+def ignored_part(request: Message, server: str) -> str | None:
+    """A server skips the fields that it does not know. Names one whose loss changes the result."""
+    return _new_in_0_2(request) if _numbers(server) < (0, 2) else None
+
+
+def _new_in_0_2(request: Message) -> str | None:
+    match request:
+        case api.CheckModelRequest() | api.ReloadModelRequest() if request.source.raw_files:
+            return "this client's way to send a model's folder"
+        case api.CreateSimulationRequest() if request.scene.source.raw_files:
+            return "this client's way to send a model's folder"
+        case api.CreateSimulationRequest() if any(
+            reading.ByteSize() for reading in request.scene.reading.values()
+        ):
+            return _READING
+        case api.CreateSimulationRequest() if _may_replace_overrides(request):
+            return "the check that a scene does not replace the values that you give"
+        case api.WriteInputRequest() if request.reading.ByteSize():
+            return _READING
+        case api.StreamStatsRequest() if request.recorder and request.rows_received:
+            return "a way to carry on a series of stats"
+    return None
+
+
+def _may_replace_overrides(request: api.CreateSimulationRequest) -> bool:
+    scene = request.scene
+    changes = [command.parameters for command in scene.commands]
+    first = [keyframe for keyframe in scene.keyframes if keyframe.step <= scene.start_step]
+    keys = [key for it in changes for key in it.params] + [key for it in first for key in it.params]
+    return any(
+        any(it.preset for it in changes) or any(covers(it, own) or covers(own, it) for it in keys)
+        for own in request.overrides
+    )
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d{1,9}", version)[:3]))
