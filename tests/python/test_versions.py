@@ -147,4 +147,6 @@ def test_a_server_that_has_been_upgraded_is_not_refused(client):
     version = ["0.1.0"]
     with disguised(client.address, version) as address, throng.connect(address) as other:
         version[0] = throng.__version__
-        assert other.check_model(ROOT / "shaders/models/vicsek").name == "vicsek"
+        table = {"agents": {"x": [1], "y": [2]}}
+        flock = other.create("vicsek", inputs=table, columns={"x": "y", "y": "x"})
+        assert flock.read_agents()["x"].tolist() == [2]

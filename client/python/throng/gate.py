@@ -63,5 +63,5 @@ class _Visit(http.server.BaseHTTPRequestHandler):
         self.connection.settimeout(None)
         self.server.serve(self.connection)
 
-    def log_message(self, *_: object) -> None:  # type: ignore[override]
+    def log_message(self, *_: object) -> None:
         """Strangers must not write on the user's terminal."""

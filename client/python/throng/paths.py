@@ -37,7 +37,7 @@ def path_from_scene(folder: Path, text: str) -> Path:
 def _within_reach(folder: Path, text: str) -> Path:
     """Windows sends the user's credentials to any machine that a path names."""
     path = folder / text
-    # A letter is a drive that the user has set up.
+    # A letter, even that of a share, is a drive that the user has set up.
     if path.drive != folder.drive and path.drive[1:] != ":":
         raise InvalidInputError(
             f"the scene names {text}, which is on another machine; "

@@ -1,7 +1,7 @@
 """Quick tests of the client that pass on Linux, macOS and Windows.
 
 Those that need a server use the one at THRONG_TEST_SERVER, a plain HOST:PORT, or else a private
-one. Where there is neither, they are skipped.
+one. Where there is neither, they are skipped. Start a named one with --allow-model-upload.
 """
 
 import os

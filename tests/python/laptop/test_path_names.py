@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -33,9 +34,12 @@ def test_a_name_that_is_not_utf8_is_only_a_missing_file(home):
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="only Windows reaches machines by path")
-@pytest.mark.parametrize("text", ["//localhost/share/a.csv", "\\\\localhost\\share\\a.csv"])
+@pytest.mark.parametrize("text", ["//box.invalid/share/a.csv", "\\\\box.invalid\\share\\a.csv"])
 def test_a_scene_cannot_make_windows_log_in_elsewhere(home, text):
-    with pytest.raises(throng.InvalidInputError, match="on another machine"):
+    with (
+        mock.patch("os.path.exists", side_effect=AssertionError("it was looked for")),
+        pytest.raises(throng.InvalidInputError, match="on another machine"),
+    ):
         path_from_scene(home, text)
 
 

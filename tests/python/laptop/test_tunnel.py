@@ -191,8 +191,8 @@ def test_grpc_takes_the_tunnel_whatever_the_proxy_settings(monkeypatch):
         address = f"ssh://box/{far.rpartition(':')[2]}"
         with pytest.raises(throng.UnavailableError, match=f"^{address} is not a Throng server$"):
             throng.connect(address)
-        with pytest.raises(throng.UnavailableError, match="cannot reach a server"):
-            throng.connect("ssh://box/1")
+    with pytest.raises(throng.UnavailableError, match="cannot reach a server"):
+        throng.connect(address)
 
 
 @pytest.mark.grpc
