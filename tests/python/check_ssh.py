@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import pty
 import shutil
 import signal
 import socket
 import sys
 import tempfile
+import termios
 from pathlib import Path
 
 import pytest
@@ -183,6 +185,34 @@ def test_a_quiet_config_logs_in_and_a_login_says_nothing(address):
     code = "import sys, throng; print(throng.connect(sys.argv[1]).simulations())"
     result = run(sys.executable, "-c", code, address)
     assert (result.stdout, result.stderr) == ("{}\n", "")
+
+
+@pytest.mark.parametrize(("typed", "said"), [(b"open sesame\n", "{}\n"), (b"\3", "stopped\n")])
+def test_a_passphrase_is_asked_for_and_the_terminal_is_restored(address, client, typed, said):
+    run("ssh-keygen", "-q", "-p", "-a", "1", "-N", "open sesame", "-f", "user")
+    Path("config").write_text(Path("config").read_text().replace("BatchMode yes", ""))
+    code = """
+import fcntl, signal, termios
+fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    print(throng.connect(sys.argv[1]).simulations())
+except KeyboardInterrupt:
+    print("stopped")
+input()
+"""
+    ours, theirs = pty.openpty()
+    with (
+        os.fdopen(ours, "r+b", 0) as keyboard,
+        os.fdopen(theirs) as terminal,
+        script(code, address, stdin=terminal, start_new_session=True) as process,
+    ):
+        screen = b""
+        while b"passphrase" not in screen:
+            screen += keyboard.read(1000)
+        keyboard.write(typed)
+        assert process.stdout.readline() == said
+        assert termios.tcgetattr(terminal)[3] & termios.ECHO
 
 
 def test_a_script_deletes_its_simulation_through_the_tunnel_as_it_exits(address, client):

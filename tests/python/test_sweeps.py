@@ -2,12 +2,14 @@
 
 import contextlib
 import dataclasses
+import fcntl
 import json
 import os
 import pty
 import signal
 import sqlite3
 import statistics
+import struct
 import subprocess
 import sys
 import termios
@@ -190,7 +192,7 @@ def test_the_plot_shows_the_summary(client):
 def test_the_command_with_a_private_server_and_a_terminal():
     Path("p.toml").write_text(FILE.replace("200", "2"))
     terminal, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (24, 80))
+    fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     with background(*SWEEP, "p.toml", "--json", stderr=theirs) as process:
         os.close(theirs)
         shown = b""
