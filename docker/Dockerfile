@@ -2,18 +2,25 @@
 #   docker build -f docker/Dockerfile --target gpu -t throng:gpu .
 # The targets are gpu (the default), cpu, and dask for the workers of a sweep.
 
-# Any Debian 12.
-ARG BASE=debian:12-slim
+# Any Debian 12 or 13.
+ARG BASE=debian:13-slim
+# Any Linux with conda, micromamba or pixi.
+ARG BUILDER=condaforge/miniforge3
 
 
-# To skip this stage, give --build-context build=DIR, with the .deb files in DIR/packages.
-FROM ${BASE} AS build
+FROM ${BUILDER} AS build
 WORKDIR /source
 # The tools come first, so that a change to the source does not install them again.
-COPY scripts/lib/common.sh scripts/lib/
-RUN bash -ec 'source scripts/lib/common.sh; install_packages core'
+COPY scripts/lib/*.sh scripts/lib/
+COPY packaging/conda packaging/conda
+RUN bash -ec 'source scripts/lib/common.sh; use_locked_environment'
 COPY . .
-RUN scripts/package --no-viewer && mv build/release/packages /packages
+RUN scripts/release deb wheels
+
+
+# If you have run scripts/release, skip the build with --build-context dist=build/dist.
+FROM scratch AS dist
+COPY --from=build /source/build/dist /
 
 
 FROM ${BASE} AS runtime
@@ -32,7 +39,8 @@ RUN apt-get update \
  && apt-get install --yes --no-install-recommends python3-distributed python3-grpcio \
       python3-matplotlib python3-numpy python3-protobuf python3-tqdm \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
-COPY client/python/throng /opt/throng/throng
+RUN --mount=type=bind,from=dist,target=/dist \
+    python3 -m zipfile --extract /dist/throng-*-none-any.whl /opt/throng
 ENV PYTHONPATH=/opt/throng HOME=/tmp
 USER 10001:10001
 # Dask runs any code that it is sent, and would listen on every interface.
@@ -41,13 +49,8 @@ CMD ["python3", "-m", "distributed.cli.dask_scheduler", "--host", "127.0.0.1", \
 
 
 FROM runtime AS server
-ARG DEBIAN_FRONTEND=noninteractive
-# libvulkan1 recommends Mesa's drivers, and with them would come a silent fall back to the CPU.
-RUN --mount=type=bind,from=build,source=/packages,target=/packages \
-    apt-get update \
- && apt-get install --yes --no-install-recommends /packages/throng-server_*.deb \
-      /packages/throng-cli_*.deb \
- && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
+# apt would add Mesa's drivers, and with them would come a silent fall back to the CPU.
+RUN --mount=type=bind,from=dist,target=/dist dpkg --install /dist/throng-server_*.deb
 # This address is beyond loopback, so the server will not start without credentials or a waiver.
 ENV THRONG_LISTEN=0.0.0.0:7464 \
     THRONG_HTTP_LISTEN=127.0.0.1:7465 \
@@ -73,5 +76,9 @@ RUN apt-get update \
  && apt-get install --yes --no-install-recommends libegl1 libxext6 \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
 ENV NVIDIA_DRIVER_CAPABILITIES=graphics,compute,utility
+# GKE does without that toolkit. It mounts the driver in /usr/local/nvidia, with a manifest for
+# Vulkan but none for EGL, which the driver needs too.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
+COPY docker/10_nvidia.json /usr/share/glvnd/egl_vendor.d/
 USER 10001:10001
 ENTRYPOINT ["throng-server", "--device", "gpu"]

@@ -56,6 +56,7 @@ requirements:
     - zstd
   run:
     - __glibc >=${{ env.get("THRONG_GLIBC") }}
+    - exceptiongroup
     - grpcio
     - libgcc >=${{ libgcc }}
     - libstdcxx >=${{ libstdcxx }}

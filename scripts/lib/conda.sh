@@ -3,7 +3,11 @@
 
 conda_tool() {
   # After `conda init` or `micromamba shell init`, the program may be known only by these variables.
-  type -P micromamba "${MAMBA_EXE:-}" conda "${CONDA_EXE:-}" pixi | sed -n 1p | grep .
+  local name
+  for name in micromamba "${MAMBA_EXE:-}" conda "${CONDA_EXE:-}" pixi; do
+    ! type -P "$name" || return 0
+  done
+  return 1
 }
 
 # Usage: conda_environment FOLDER PACKAGE...

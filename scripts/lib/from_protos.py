@@ -1,16 +1,18 @@
 """Makes the files that follow from the protos: the API reference and the Python messages."""
 
+import ast
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from lib.api_reference import api_reference
 
 # The messages are kept in the repository, so that installing the package needs no protoc. This
-# version's output works on every runtime since, and a newer one's would not work on Debian 12's.
+# version's output works on every runtime since, and a newer one's would not work on older ones.
 PROTOC_VERSION = "libprotoc 3.21."
 PYTHON_PACKAGE = Path("client/python")
 # In the order of the reference.
@@ -18,11 +20,25 @@ PROTOS = ["service", "scene", "camera", "simulation", "view", "watch", "model"]
 SERVER_ONLY = {"checkpoint", "manifest", "translator"}
 
 
+def descriptor_in(module: str) -> FileDescriptorProto | None:
+    """What a generated module describes, which is the same from every version of protoc."""
+    found = re.search(r"AddSerializedFile\((b'.*')\)", module)
+    return FileDescriptorProto.FromString(ast.literal_eval(found[1])) if found else None
+
+
+def check_protoc(messages: dict[Path, str]) -> dict[Path, str]:
+    """Returns the messages if this is the protoc to write them. Any other only checks them."""
+    version = subprocess.check_output(["protoc", "--version"], encoding="utf-8").strip()
+    if version.startswith(PROTOC_VERSION):
+        return messages
+    for path, text in messages.items():
+        if not path.exists() or descriptor_in(path.read_text("utf-8")) != descriptor_in(text):
+            sys.exit(f"update-docs: {path} needs Debian's protoc, {PROTOC_VERSION}x, not {version}")
+    return {}
+
+
 def files_from_protos(root: Path) -> dict[Path, str]:
     """Returns the contents that each generated file should have."""
-    version = subprocess.check_output(["protoc", "--version"], encoding="utf-8").strip()
-    if not version.startswith(PROTOC_VERSION):
-        sys.exit(f"update-docs: protoc must be Debian 12's, {PROTOC_VERSION}x, not {version}")
     stems = {path.stem for path in (root / "proto/throng/v1").glob("*.proto")} - SERVER_ONLY
     protos = [f"throng/v1/{stem}.proto" for stem in [*PROTOS, *sorted(stems - {*PROTOS})]]
     with tempfile.TemporaryDirectory() as name:
@@ -36,4 +52,4 @@ def files_from_protos(root: Path) -> dict[Path, str]:
         }
         described = FileDescriptorSet.FromString((out / "set").read_bytes()).file
     ordered = sorted(described, key=lambda file: protos.index(file.name))
-    return files | {root / "docs/api.md": api_reference(ordered)}
+    return check_protoc(files) | {root / "docs/api.md": api_reference(ordered)}

@@ -7,6 +7,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -16,6 +17,8 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parents[2]
 THRONG = Path(os.environ.get("THRONG_PROGRAM", ROOT / "build/release/bin/throng"))
 SERVER = Path(os.environ.get("THRONG_SERVER_PROGRAM", THRONG.with_name("throng-server")))
+# The tests' Python comes from the same place as the libraries: /usr, or a conda environment.
+VULKAN_FILES = Path(sys.base_prefix, "share/vulkan")
 
 # Only ends a test that hangs; nothing is expected to come near it.
 PATIENCE_SECONDS = 120
@@ -98,7 +101,7 @@ def faulty_driver(**orders):
     (folder / "faulty.json").write_text(
         json.dumps({"file_format_version": "1.0.0", "layer": layer})
     )
-    search = f"{folder}:/usr/share/vulkan/explicit_layer.d"
+    search = f"{folder}:{VULKAN_FILES}/explicit_layer.d"
     return {"VK_LAYER_PATH": search, "VK_INSTANCE_LAYERS": layer["name"]} | orders
 
 

@@ -1,10 +1,9 @@
 """Bad input gets one line that names it, changes nothing, and leaves the server running."""
 
 import socket
-from pathlib import Path
 
 import pytest
-from programs import SERVER, SMALL, THRONG, Program, assert_mentions
+from programs import SERVER, SMALL, THRONG, VULKAN_FILES, Program, assert_mentions
 
 NO_DRIVER = {"VK_ICD_FILENAMES": "/nonexistent.json", "VK_DRIVER_FILES": "/nonexistent.json"}
 ANY_PORT = ("--listen", "127.0.0.1:0")
@@ -99,7 +98,7 @@ def test_no_vulkan_driver():
 
 
 def test_a_gpu_is_demanded_where_there_is_only_software():
-    drivers = ":".join(map(str, Path("/usr/share/vulkan/icd.d").glob("lvp_icd.*.json")))
+    drivers = ":".join(map(str, VULKAN_FILES.glob("icd.d/lvp_*.json")))
     server = Program(SERVER, VK_ICD_FILENAMES=drivers, VK_DRIVER_FILES=drivers)
     message = server.failure(*ANY_PORT, "--device", "gpu")
     assert "GPU" in message

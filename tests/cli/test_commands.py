@@ -3,11 +3,14 @@
 import json
 import re
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from programs import ROOT, SMALL, THRONG, Program, finish, wait_until
+
+UPDATE_DOCS = ROOT / "scripts/update-docs"
 
 
 def test_info_says_whether_the_device_is_software(throng, server):
@@ -36,17 +39,18 @@ def test_every_model_describes_all_its_names(throng):
 
 
 def test_the_model_pages_are_current(server):
-    update_docs = Program(ROOT / "scripts/update-docs", THRONG_SERVER=server.address)
-    assert update_docs("--check", "--throng", THRONG) == ""
+    python = Program(Path(sys.executable), THRONG_SERVER=server.address)
+    assert python(UPDATE_DOCS, "--check", "--throng", THRONG) == ""
 
 
 def test_update_docs_rewrites_only_the_generated_part(throng, server):
     begin, end = "Mine.\n<!-- generated: describe -->\n", "<!-- end generated -->\nMine too.\n"
     for model in throng.json("models"):
         Path(f"{model['name']}.md").write_text(f"{begin}stale\n{end}")
-    update_docs = Program(ROOT / "scripts/update-docs", THRONG_SERVER=server.address)
-    assert "out of date" in update_docs.attempt("--check", "--throng", THRONG, "--pages=.").stderr
-    update_docs("--throng", THRONG, "--pages=.")
+    python = Program(Path(sys.executable), THRONG_SERVER=server.address)
+    stale = python.attempt(UPDATE_DOCS, "--check", "--throng", THRONG, "--pages=.")
+    assert "out of date" in stale.stderr
+    python(UPDATE_DOCS, "--throng", THRONG, "--pages=.")
     tables = throng("describe", "physarum", "--markdown")
     assert Path("physarum.md").read_text() == f"{begin}\n{tables}\n{end}"
 

@@ -12,6 +12,7 @@ from programs import (
     ROOT,
     SERVER,
     SMALL,
+    VULKAN_FILES,
     Program,
     finish,
     hanging_driver,
@@ -145,7 +146,7 @@ def test_text_logs_and_the_level(program):
 
 
 def test_the_doctor_on_this_machine():
-    software = next(Path("/usr/share/vulkan/icd.d").glob("lvp_*.json"))
+    software = next(VULKAN_FILES.glob("icd.d/lvp_*.json"))
     Path("broken.json").write_text('{"ICD": {"library_path": "libvulkan_absent.so"}}')
     drivers = f"{software}:{Path('broken.json').resolve()}"
     result = Program(SERVER, VK_DRIVER_FILES=drivers, VK_ICD_FILENAMES=drivers).attempt("doctor")

@@ -1,12 +1,13 @@
 """The files that are made from the protos."""
 
 import re
+import sys
 
 from support import ROOT, run
 
 
 def test_the_messages_and_the_api_reference_are_current():
-    assert run(ROOT / "scripts/update-docs", "--protos", "--check").stdout == ""
+    assert run(sys.executable, ROOT / "scripts/update-docs", "--protos", "--check").stdout == ""
 
 
 def test_the_reference_has_every_call_and_no_broken_link():

@@ -1,65 +1,51 @@
 # shellcheck shell=bash
 # The checks of what goes straight onto a machine.
 
-# Each package alone first, so that none leans on what another depends on.
-check_packages() {
-  need_debs
-  enter
-  install_inside '/share/packages/throng-cli_*.deb'
-  inside throng --version
+readonly SERVER_PACKAGE='/share/dist/throng-server_*.deb'
 
+check_server_package() {
   enter
-  install_inside '/share/packages/throng-server_*.deb'
+  install_inside "$SERVER_PACKAGE"
   fails_with "no Vulkan driver is installed" inside throng-server doctor
-  install_inside '/share/packages/throng-cli_*.deb' mesa-vulkan-drivers
+  inside test -s /usr/share/doc/throng-server/licences/README.txt
+  install_inside mesa-vulkan-drivers
   inside --user=throng /share/main-job throng-server --config /etc/throng/server.toml --device cpu
 
   inside sh -ec 'echo "max-views = 7" >>/etc/throng/server.toml'
-  install_inside --reinstall '/share/packages/throng-server_*.deb'
+  install_inside --reinstall "$SERVER_PACKAGE"
   inside grep max-views /etc/throng/server.toml
   inside apt-get -qq purge throng-server
   inside test ! -e /etc/throng -a -e /var/lib/throng/demo.throng
+}
+
+# Each alone first, so that none leans on what another depends on.
+check_client_packages() {
+  "$ROOT/scripts/package" | xargs -d '\n' install -D -m 644 -t "$WORK/share/packages"
+  enter
+  install_inside '/share/packages/throng-cli_*.deb'
+  inside throng --version
+  # The server's package has the command too, and takes its place.
+  install_inside "$SERVER_PACKAGE"
+  inside throng --version
 
   enter
   install_inside '/share/packages/throng-viewer_*.deb'
   inside --env=QT_QPA_PLATFORM=offscreen throng-viewer --version
-  install_inside '/share/packages/throng-*.deb' mesa-vulkan-drivers desktop-file-utils xvfb xauth
+  install_inside "$SERVER_PACKAGE" mesa-vulkan-drivers desktop-file-utils xvfb xauth
   inside desktop-file-validate /usr/share/applications/throng-viewer.desktop
   inside --user=nobody --env=HOME=/tmp xvfb-run --auto-servernum /share/first-frame
 }
 
-# Makes a clean system with a driver and the bundle, for `inside_bundle`.
-enter_bundle() {
-  local tarball
-  tarball=$("$ROOT/scripts/bundle" "$BUILD")
-  stat --format='%n has %s bytes' "$tarball"
-  enter
-  mkdir -p "$WORK/share/any folder"
-  tar --extract --strip-components=1 --file "$tarball" --directory "$WORK/share/any folder"
-  # A driver, and not even the loader that Debian's depends on.
-  install_inside mesa-vulkan-drivers
-  inside dpkg --remove --force-depends libvulkan1
-}
-
-inside_bundle() {
-  inside --user=nobody --env=HOME=/tmp --env=PATH="/share/any folder/bin:/usr/bin" "$@"
-}
-
-check_bundle() {
-  enter_bundle
-  inside_bundle /share/main-job throng-server --data-dir data
-}
-
 check_gpu_check() {
-  enter_bundle
-  inside_bundle sh -c 'gpu-check --allow-software /tmp/report && tail -n 1 /tmp/report' \
-    >"$KEPT/gpu-check.txt"
+  enter
+  install_inside "$SERVER_PACKAGE" mesa-vulkan-drivers
+  inside --user=nobody --env=HOME=/tmp \
+    sh -c 'throng-gpu-check --allow-software /tmp/report && tail -n 1 /tmp/report' >"$KEPT/gpu-check.txt"
 }
 
 check_unit() {
-  need_debs
   enter
-  install_inside '/share/packages/throng-server_*.deb' systemd
+  install_inside "$SERVER_PACKAGE" systemd
   # Without this option, a misspelt key is only a warning.
   inside systemd-analyze verify --recursive-errors=yes throng-server.service
   # The scale runs from 0 to 100, and a unit without a sandbox gets 96.
@@ -68,7 +54,6 @@ check_unit() {
 
 # Runs the server's half of the user data. For the driver's half, apt only plans the installation.
 check_cloud_init() {
-  need_debs
   enter
   install -m 644 "$ROOT/deploy/cloud-init.yaml" "$WORK/share"
   install_inside cloud-init curl systemd
@@ -76,9 +61,9 @@ check_cloud_init() {
   inside python3 /share/write-files /share/cloud-init.yaml
 
   fails_with DEB_SHA256 inside throng-install-server
-  local deb=("$WORK"/share/packages/throng-server_*.deb) sum
+  local deb=("$WORK"/share/dist/throng-server_*.deb) sum
   read -r sum _ < <(sha256sum "${deb[0]}")
-  inside sed -i -e "/^DEB_URL=/ s|=.*|=file:///share/packages/${deb[0]##*/}|" \
+  inside sed -i -e "/^DEB_URL=/ s|=.*|=file:///share/dist/${deb[0]##*/}|" \
     -e "/^DEB_SHA256=/ s|=.*|=$sum|" -e "/^PUBLIC_HOST=/ s|=.*|=gpu.example.org|" \
     /etc/throng-setup.env
   inside throng-install-server
@@ -86,4 +71,22 @@ check_cloud_init() {
   inside systemctl is-enabled throng-server.service
   inside --user=throng throng-server check --config /etc/throng/server.toml | grep -F 0.0.0.0:7464
   inside throng-install-driver --simulate | grep '^Inst nvidia-vulkan-icd'
+}
+
+# Ubuntu's archive is not at hand, so stand-ins take the place of apt-get and ubuntu-drivers.
+check_cloud_init_ubuntu() {
+  enter
+  install -m 644 "$ROOT/deploy/cloud-init.yaml" "$WORK/share"
+  install_inside python3-yaml
+  inside python3 /share/write-files /share/cloud-init.yaml
+  inside sed -i 's/^ID=.*/ID=ubuntu/' /usr/lib/os-release
+  inside ln -s /bin/echo /usr/local/bin/apt-get
+  inside ln -s /bin/true /usr/local/bin/ubuntu-drivers
+  fails_with "has this machine an NVIDIA GPU" inside throng-install-driver
+
+  inside ln -sf /share/ubuntu-drivers /usr/local/bin
+  inside throng-install-driver | grep -F ' libnvidia-gl-570-server '
+  # With a driver there, it adds only the Vulkan part.
+  inside rm /usr/local/bin/ubuntu-drivers
+  inside throng-install-driver | grep -F ' libnvidia-gl-570-server '
 }

@@ -71,7 +71,7 @@ check_chart() {
 
   # The server takes the config file that the chart writes.
   sed -n '/server.toml: |/,/^---/ s/^    //p' full.yaml >server.toml
-  "$BUILD/bin/throng-server" check --config server.toml | grep -E '^max-agents +50000000 '
+  "$PROGRAMS/throng-server" check --config server.toml | grep -E '^max-agents +50000000 '
 
   # Mistakes are caught, so the passes above mean something.
   fails_with replicaCount render --set replicaCount=2

@@ -7,9 +7,10 @@ check_compose() {
 
 # Usage: build_image TARGET [BUILDAH_OPTION...]
 build_image() {
-  buildah build --pull-never --file "$ROOT/docker/Dockerfile" --build-arg BASE="$BASE_IMAGE" \
+  need_base_image 13
+  buildah build --pull-never --file "$ROOT/docker/Dockerfile" --build-arg BASE=localhost/debian:13 \
     --target "$1" --tag "localhost/throng:$1" "${@:2}" "$ROOT"
-  enter "localhost/throng:$1"
+  enter_image "localhost/throng:$1"
   [[ $(inside id -u) == 10001 ]]
 }
 
@@ -20,23 +21,19 @@ image_command() {
     "localhost/throng:$1" | grep .
 }
 
-# Usage: build_image_from_debs TARGET
-build_image_from_debs() {
-  need_debs
-  build_image "$1" --build-context build="$WORK/share"
-}
+# Usage: build_image_from_dist TARGET
+build_image_from_dist() { build_image "$1" --build-context dist="$WORK/share/dist"; }
 
 check_cpu_image() {
   local entrypoint
-  need_base_image
   if $COMPILE_IMAGE; then
-    # The stage compiles just as build/release does, so this machine's cache spares most of it.
-    local cache
-    cache=$(ccache --get-config cache_dir)
-    mkdir -p "$cache"
-    build_image cpu --volume "$cache:/root/.cache/ccache"
+    enter 13
+    buildah copy "$CONTAINER" "$(type -P micromamba)" /usr/bin/micromamba
+    buildah config --env CCACHE_DIR=/ccache "$CONTAINER"
+    buildah commit --quiet "$CONTAINER" localhost/builder
+    build_image cpu --build-arg BUILDER=localhost/builder --volume "$(compiler_cache):/ccache"
   else
-    build_image_from_debs cpu
+    build_image_from_dist cpu
   fi
   mapfile -t entrypoint < <(image_command cpu Entrypoint)
   [[ $(image_command cpu Healthcheck.Test | xargs) == "CMD throng-server health" ]]
@@ -47,21 +44,27 @@ check_cpu_image() {
 
 check_gpu_image() {
   local entrypoint
-  need_base_image
-  build_image_from_debs gpu
+  build_image_from_dist gpu
   mapfile -t entrypoint < <(image_command gpu Entrypoint)
   fails_with "no Vulkan driver found" inside "${entrypoint[@]}" --listen 127.0.0.1:0
+
+  # As GKE mounts a driver, with lavapipe in the place of NVIDIA's.
+  conda_environment "$KEPT/lavapipe" mesa-lavapipe
+  mkdir -p gke
+  echo '{"file_format_version": "1.0.0",
+    "ICD": {"library_path": "libvulkan_lvp.so", "api_version": "1.3.0"}}' >gke/driver.json
+  inside --volume="$KEPT/lavapipe/lib:/usr/local/nvidia/lib64:ro" \
+    --volume="$PWD/gke:/etc/vulkan/icd.d:ro" /share/main-job throng-server
 }
 
 check_dask_image() {
   local address token
-  need_base_image
-  build_image dask
+  build_image_from_dist dask
   trap 'jobs -p | xargs -r kill' EXIT
   # The image's user is a stranger to this server.
   token=$(od --address-radix=n --format=x8 --read-bytes=16 /dev/urandom | tr -d ' ')
   coproc SERVER {
-    exec "$BUILD/bin/throng-server" --listen 127.0.0.1:0 --token-file <(echo "$token")
+    exec "$PROGRAMS/throng-server" --listen 127.0.0.1:0 --token-file <(echo "$token")
   }
   read -r -t 120 _ _ address <&"${SERVER[0]}"
   inside --env=THRONG_SERVER="$address" --env=THRONG_TOKEN="$token" /share/sweep
