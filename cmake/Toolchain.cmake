@@ -9,7 +9,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_definitions(THRONG_VERSION="${PROJECT_VERSION}")
-if(NOT MSVC)
+if(WIN32)
+  # Without the first two, windows.h defines min, max and much else as macros.
+  add_compile_definitions(NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _WIN32_WINNT=0x0A00)
+endif()
+if(APPLE AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Unlike Apple's, conda-forge's Clang brings its own libc++, which has everything on any macOS.
+  add_compile_definitions(_LIBCPP_DISABLE_AVAILABILITY)
+endif()
+if(MSVC)
+  # The sources are UTF-8, and a batch of them has more sections than an ordinary object file holds.
+  add_compile_options(/utf-8 /bigobj)
+else()
   # Designated initialisers leave fields to their defaults on purpose.
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 endif()

@@ -23,6 +23,8 @@ class CommandLine {
  public:
   explicit CommandLine(const std::stop_token& stop) : context_{.stop = stop} {
     app_.set_version_flag("--version", "throng " THRONG_VERSION);
+    // On Windows it would take a path such as /data for an option.
+    app_.allow_windows_style_options(false);
     Declare(app_, context_);
     // Lets those options follow the command as well.
     app_.fallthrough();

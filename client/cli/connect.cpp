@@ -9,6 +9,7 @@
 
 #include "client/cli/terminal.h"
 #include "client/lib/files/input_error.h"
+#include "client/lib/os/terminal.h"
 
 namespace throng::cli {
 namespace {
@@ -25,7 +26,7 @@ constexpr Seconds kPatienceWithPrivateServer{2};
 Seconds Patience(const Remote& remote, const client::Lease& lease) {
   if (remote.is_private()) return kPatienceWithPrivateServer;
   if (!lease.keeps) return Seconds(lease.seconds);
-  return IsAtTerminal() ? kPatienceAtTerminal : kPatienceInScript;
+  return client::os::IsAtTerminal() ? kPatienceAtTerminal : kPatienceInScript;
 }
 
 }  // namespace

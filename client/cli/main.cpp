@@ -8,6 +8,8 @@
 #include "client/lib/connection.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/os/signals.h"
+#include "client/lib/channel.h"
+#include "client/lib/os/terminal.h"
 
 namespace throng::cli {
 namespace {
@@ -42,10 +44,10 @@ int ExitStatusFor(grpc::StatusCode code) {
 }
 
 int Main(int argc, const char* const* argv) {
+  client::os::PrepareStandardStreams();
+  client::SilenceGrpcLog();
   const std::stop_token stop = StopOnSignal();
   client::os::SurviveFileSizeLimit();
-  // Every failure is reported in one line of ours, unless the user asks for gRPC's own log.
-  setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   try {
     Execute(argc, argv, stop);
     return 0;

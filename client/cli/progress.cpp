@@ -9,6 +9,7 @@
 
 #include "client/cli/terminal.h"
 #include "client/lib/calls/periodic_task.h"
+#include "client/lib/os/terminal.h"
 
 namespace throng::cli {
 namespace {
@@ -34,7 +35,8 @@ void Show(const std::string& label, std::uint64_t done, std::uint64_t steps, Clo
                         FormatDuration(static_cast<double>(steps - done) / rate));
   }
   // A line that wrapped could not be erased.
-  std::fputs((kEraseLine + line.substr(0, TerminalWidth() - 1)).c_str(), stderr);
+  const std::size_t width = client::os::TerminalWidth().value_or(80);
+  std::fputs((kEraseLine + line.substr(0, width - 1)).c_str(), stderr);
 }
 
 // A replayed reset takes the step number back, so the scene's own countdown comes first.
@@ -49,7 +51,7 @@ std::uint64_t StepsBetween(const v1::Simulation& first, const v1::Simulation& no
 
 Progress::Progress(const Remote& remote, const std::string& simulation, std::uint64_t steps,
                    const std::string& label) {
-  if (!IsAtTerminal()) return;
+  if (!client::os::IsAtTerminal()) return;
   const auto request = Named<v1::GetSimulationRequest>(simulation);
   const v1::Simulation first = remote.Call(&Stub::GetSimulation, request).simulation();
   const Clock::time_point start = Clock::now();

@@ -1,33 +1,19 @@
 #include "client/cli/viewer_window.h"
 
-#include <cstdlib>
-#include <filesystem>
-#include <system_error>
 #include <utility>
 
 #include "client/cli/text_output.h"
+#include "client/lib/os/environment.h"
+#include "client/lib/os/programs.h"
 
 namespace throng::cli {
-namespace {
-
-bool IsSet(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
-}  // namespace
 
 std::unique_ptr<ViewerWindow> ViewerWindow::Open(const Context& context, const std::string& address,
                                                  const std::string& name) {
-  const std::string program = "throng-viewer";
-  std::error_code ignored;
-  const std::filesystem::path sibling = client::os::ProgramFolder() / program;
-  const bool beside = std::filesystem::is_regular_file(sibling, ignored);
-  if (!(IsSet("DISPLAY") || IsSet("WAYLAND_DISPLAY")) ||
-      !(beside || client::os::IsInstalled(program))) {
-    return nullptr;
-  }
-  std::vector<std::string> command = {beside ? sibling.string() : program, address, name};
+  auto program = client::os::FindSibling("throng-viewer");
+  if (!program) program = client::os::FindOnPath("throng-viewer");
+  if (!program || !client::os::HasDisplay()) return nullptr;
+  std::vector<std::string> command = {program->string(), address, name};
   if (const auto& file = context.access.token_file) command.push_back("--token-file=" + *file);
   if (const auto& file = context.access.ca_file) command.push_back("--tls-ca=" + *file);
   if (context.access.allow_unencrypted_token) command.emplace_back("--allow-unencrypted-token");

@@ -1,12 +1,6 @@
-# Every call that only a POSIX system has.
-add_library(throng_os STATIC os/files.cpp os/loopback.cpp os/process.cpp os/signals.cpp
-                             os/socket_folder.cpp)
-target_link_libraries(throng_os PRIVATE fmt::fmt Threads::Threads)
-
-# Reading and writing the user's files. It knows nothing of servers.
-add_library(throng_files STATIC files/format_check.cpp files/input_file.cpp files/output_file.cpp
-                                files/paths.cpp files/text_decoding.cpp)
-target_link_libraries(throng_files PUBLIC throng_os PRIVATE Boost::headers fmt::fmt)
+add_subdirectory(os)
+add_subdirectory(files)
+add_subdirectory(ssh)
 
 # Writing tables in the format of their endings.
 add_subdirectory(table)
@@ -19,9 +13,9 @@ target_link_libraries(throng_video PUBLIC throng_files throng_messages
 
 # Reaching a server.
 add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp
-                                 private_server.cpp ssh_tunnel.cpp)
+                                 private_server.cpp versions.cpp)
 target_link_libraries(throng_client PUBLIC throng_service throng_files
-                      PRIVATE fmt::fmt Threads::Threads)
+                      PRIVATE throng_ssh fmt::fmt Threads::Threads)
 
 # Watching a simulation live.
 add_subdirectory(stream)
@@ -44,4 +38,4 @@ add_library(
   calls/upload.cpp
   calls/video_recorder.cpp)
 target_link_libraries(throng_calls PUBLIC throng_client throng_table throng_video Threads::Threads
-                      PRIVATE Boost::headers fmt::fmt)
+                      PRIVATE fmt::fmt)

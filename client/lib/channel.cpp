@@ -6,12 +6,14 @@
 #include <grpcpp/support/client_interceptor.h>
 
 #include <cstddef>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/input_file.h"
 #include "client/lib/files/text_decoding.h"
+#include "client/lib/os/environment.h"
 
 namespace throng::client {
 namespace {
@@ -46,6 +48,30 @@ class TokenSenderFactory : public rpc::ClientInterceptorFactoryInterface {
 
  private:
   std::string token_;
+};
+
+// Nothing else in a status says which call it is of.
+class MissingCallNamer : public rpc::Interceptor {
+ public:
+  explicit MissingCallNamer(std::string_view path) : call_(path.substr(path.rfind('/') + 1)) {}
+
+  void Intercept(rpc::InterceptorBatchMethods* batch) override {
+    if (batch->QueryInterceptionHookPoint(rpc::InterceptionHookPoints::POST_RECV_STATUS)) {
+      grpc::Status& status = *batch->GetRecvStatus();
+      if (status.error_code() == grpc::UNIMPLEMENTED) status = {grpc::UNIMPLEMENTED, call_};
+    }
+    batch->Proceed();
+  }
+
+ private:
+  std::string call_;
+};
+
+class MissingCallNamerFactory : public rpc::ClientInterceptorFactoryInterface {
+ public:
+  rpc::Interceptor* CreateClientInterceptor(rpc::ClientRpcInfo* call) override {
+    return new MissingCallNamer(call->method());
+  }
 };
 
 std::shared_ptr<grpc::ChannelCredentials> MakeCredentials(const Endpoint& endpoint) {
@@ -86,6 +112,8 @@ grpc::ChannelArguments ChannelOptions(Window window) {
 
 }  // namespace
 
+void SilenceGrpcLog() { os::SetDefaultVariable("GRPC_VERBOSITY", "NONE"); }
+
 bool UsesTls(const Endpoint& endpoint) {
   return !endpoint.ca_file.empty() ||
          Address::Parse(endpoint.address).scheme == Address::Scheme::kTls;
@@ -94,6 +122,7 @@ bool UsesTls(const Endpoint& endpoint) {
 std::shared_ptr<grpc::Channel> MakeChannel(const std::string& target, const Endpoint& endpoint,
                                            Window window) {
   std::vector<std::unique_ptr<rpc::ClientInterceptorFactoryInterface>> interceptors;
+  interceptors.push_back(std::make_unique<MissingCallNamerFactory>());
   if (!endpoint.token.empty()) {
     interceptors.push_back(std::make_unique<TokenSenderFactory>(endpoint.token));
   }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "client/lib/channel.h"
-#include "client/lib/ssh_tunnel.h"
+#include "client/lib/ssh/tunnel.h"
 
 namespace throng::client {
 namespace {
@@ -34,14 +34,16 @@ Connection::Connection(Endpoint endpoint, const std::stop_token& stop)
   std::string target;
   if (address.scheme == Address::Scheme::kSsh) {
     tunnel_ = std::make_unique<SshTunnel>(address, stop);
-    target = "unix:" + tunnel_->socket().string();
+    target = tunnel_->entrance().target();
   } else if (address.host.find(':') != std::string::npos) {
     target = fmt::format("dns:///[{}]:{}", address.host, address.port);
   } else {
     target = fmt::format("dns:///{}:{}", address.host, address.port);
   }
-  stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_, Window::kNarrow));
-  watch_stub_ = v1::ThrongService::NewStub(MakeChannel(target, endpoint_, Window::kWide));
+  const auto wide = MakeChannel(target, endpoint_, Window::kWide);
+  const bool shared = tunnel_ && tunnel_->entrance().takes_one_connection();
+  stub_ = v1::ThrongService::NewStub(shared ? wide : MakeChannel(target, endpoint_, Window::kNarrow));
+  watch_stub_ = v1::ThrongService::NewStub(wide);
 }
 
 Connection::Connection(std::string address) : Connection(Endpoint{.address = std::move(address)}) {}
@@ -51,6 +53,25 @@ Connection::~Connection() = default;
 bool Connection::is_lost() const { return tunnel_ && tunnel_->has_ended(); }
 
 void Connection::LogInAgain(const std::stop_token& stop) const { tunnel_->LogIn(stop); }
+
+bool Connection::ServerHas(const Ability& ability, const std::stop_token& stop) const {
+  return ability.IsIn(AskVersion(stop));
+}
+
+void Connection::Require(const std::optional<Ability>& ability, const std::stop_token& stop) const {
+  if (!ability) return;
+  const std::string version = AskVersion(stop);
+  if (!ability->IsIn(version)) throw CallError(grpc::UNIMPLEMENTED, ability->ExplainLack(version));
+}
+
+// It is asked each time, since another server may have taken this one's place.
+std::string Connection::AskVersion(const std::stop_token& stop) const {
+  grpc::ClientContext context;
+  const std::stop_callback on_stop(stop, [&] { context.TryCancel(); });
+  v1::GetServerInfoResponse response;
+  Check(stub().GetServerInfo(&context, {}, &response));
+  return response.info().version();
+}
 
 void Connection::Check(const grpc::Status& status) const {
   if (status.ok()) return NoteAnswer();
@@ -81,6 +102,9 @@ std::string Connection::Explain(const grpc::Status& status) const {
       // A server also denies uploaded models, and then says what would allow them.
       if (!status.error_message().starts_with("this token")) return status.error_message();
       return fmt::format("this token is watch-only: it cannot change anything on {}", address());
+    case grpc::StatusCode::UNIMPLEMENTED:
+      if (status.error_message() == "GetServerInfo") return address() + " is not a Throng server";
+      return ExplainMissingCall(status.error_message(), AskVersion({}));
     default:
       return status.error_message();
   }
@@ -108,8 +132,10 @@ std::string Connection::ExplainUnavailable(const std::string& detail) const {
   }
   const std::string complaint = tunnel_ ? tunnel_->Complaint() : "";
   const std::string quoted = complaint.empty() ? "" : fmt::format(" (ssh: {})", complaint);
-  if (is_lost()) return fmt::format("ssh to {} has ended{}", parts.host, quoted);
-  if (answered_ || WasCut(detail)) {
+  // An ssh that carries one connection ends when it finds no server.
+  const bool found_none = !answered_ && Says(complaint, "connect failed");
+  if (is_lost() && !found_none) return fmt::format("ssh to {} has ended{}", parts.host, quoted);
+  if (answered_ || (WasCut(detail) && !found_none)) {
     return fmt::format("{} went away, or the link to it was lost{}", ServerName(), quoted);
   }
   if (tunnel_) {

@@ -4,11 +4,13 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <stop_token>
 #include <string>
 
 #include "client/lib/endpoint.h"
+#include "client/lib/versions.h"
 #include "throng/v1/service.grpc.pb.h"
 
 namespace throng::client {
@@ -53,18 +55,24 @@ class Connection {
   // Waits and throws like the constructor. Only one thread may call it.
   void LogInAgain(const std::stop_token& stop) const;
   Stub& stub() const { return *stub_; }
-  // For Watch, whose frames and controls have a socket to themselves.
+  // For Watch, whose frames and controls have a socket to themselves, except with Windows' ssh.
   Stub& watch_stub() const { return *watch_stub_; }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
   template <typename Request, typename Response>
   Response Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                 const Request& request) const {
+    Require(NeedOf(request));
     grpc::ClientContext context;
     Response response;
     Check((stub().*method)(&context, request, &response));
     return response;
   }
+
+  // These two ask the server for its version, and throw CallError. Require does so too if the
+  // server lacks the ability.
+  bool ServerHas(const Ability& ability, const std::stop_token& stop = {}) const;
+  void Require(const std::optional<Ability>& ability, const std::stop_token& stop = {}) const;
 
   // Throws CallError unless the status is OK.
   void Check(const grpc::Status& status) const;
@@ -72,6 +80,7 @@ class Connection {
   void NoteAnswer() const { answered_ = true; }
 
  private:
+  std::string AskVersion(const std::stop_token& stop) const;
   std::string Explain(const grpc::Status& status) const;
   std::string ExplainUnavailable(const std::string& detail) const;
   std::string ServerName() const;

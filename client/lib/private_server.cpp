@@ -4,12 +4,13 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <stdexcept>
 #include <string_view>
 #include <system_error>
 #include <thread>
 #include <vector>
+
+#include "client/lib/os/programs.h"
 
 namespace throng::client {
 namespace {
@@ -21,9 +22,11 @@ constexpr std::string_view kReasonPrefix = "throng-server: ";
 std::string FindProgram() {
   const char* chosen = std::getenv("THRONG_SERVER_PROGRAM");
   if (chosen != nullptr && *chosen != '\0') return chosen;
-  const std::filesystem::path sibling = os::ProgramFolder() / kProgramName;
-  std::error_code ignored;
-  return std::filesystem::is_regular_file(sibling, ignored) ? sibling.string() : kProgramName;
+  if (const auto sibling = os::FindSibling(kProgramName)) return sibling->string();
+  if (os::FindOnPath(kProgramName)) return kProgramName;
+  throw NoServerProgram(
+      "there is no throng-server beside this program or on PATH; the server runs on Linux, so "
+      "start it there and connect to it, as with THRONG_SERVER=ssh://USER@HOST");
 }
 
 std::shared_ptr<os::Process> Start(const std::string& program, const std::string& device) {

@@ -9,6 +9,7 @@
 
 #include "client/lib/connection.h"
 #include "client/lib/private_server.h"
+#include "client/lib/versions.h"
 
 namespace throng::client {
 
@@ -54,6 +55,7 @@ class Remote {
   template <typename Request, typename Response>
   Response Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
                 const Request& request) const {
+    connection_.Require(NeedOf(request), stop_);
     CallContext context(stop_);
     Response response;
     connection_.Check((connection_.stub().*method)(&context, request, &response));
@@ -87,9 +89,10 @@ class ResponseStream {
   template <typename Request>
   ResponseStream(const Remote& remote, Reader (Stub::*method)(grpc::ClientContext*, const Request&),
                  const Request& request)
-      : connection_(remote.connection()),
-        context_(remote.stop()),
-        reader_((connection_.stub().*method)(&context_, request)) {}
+      : connection_(remote.connection()), context_(remote.stop()) {
+    connection_.Require(NeedOf(request), remote.stop());
+    reader_ = (connection_.stub().*method)(&context_, request);
+  }
 
   // Waits for the next answer. Returns nothing after the last, and must not be called again then.
   // Throws CallError.

@@ -14,6 +14,8 @@
 #include "client/viewer/arguments.h"
 #include "client/viewer/look/theme.h"
 #include "client/viewer/main_window.h"
+#include "client/lib/channel.h"
+#include "client/lib/os/terminal.h"
 
 namespace throng::viewer {
 namespace {
@@ -82,6 +84,8 @@ int ShowWindow(const Arguments& arguments, char** argv) {
 }  // namespace
 
 int RunApplication(int argc, char** argv) {
+  client::os::PrepareStandardStreams();
+  client::SilenceGrpcLog();
   try {
     const std::optional<Arguments> arguments = ParseArguments(argc, argv);
     return arguments ? ShowWindow(*arguments, argv) : 0;

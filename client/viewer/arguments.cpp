@@ -35,6 +35,8 @@ uint64_t ParseSeed(const std::string& text) {
 std::optional<Arguments> ParseArguments(int argc, char** argv) {
   CLI::App command("Shows a Throng simulation live, and steers it.", "throng-viewer");
   command.set_version_flag("--version", "throng-viewer " THRONG_VERSION);
+  // On Windows it would take a path such as /data for an option.
+  command.allow_windows_style_options(false);
   Arguments arguments;
   Opening& opening = arguments.opening;
   std::string address;

@@ -4,13 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <map>
 #include <string_view>
 
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"
+#include "client/lib/os/terminal.h"
 
 namespace throng::client {
 namespace {
@@ -45,7 +45,7 @@ std::string ShellWord(const std::string& word) {
            std::string_view("_+=:./-").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (std::ranges::all_of(word, harmless)) return word;
-  return "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
+  return os::QuoteForShell(word);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/input_file.h"
 #include "client/lib/files/paths.h"
+#include "client/lib/versions.h"
 
 namespace throng::client {
 namespace {
@@ -168,6 +169,12 @@ void WarnOfOverriddenCount(const Source& source, const v1::Simulation& read,
   }
 }
 
+// The user must not be told that a simulation is kept, by a server that deletes it.
+Lease Granted(const Remote& remote, Lease lease) {
+  lease.keeps = lease.keeps && remote.connection().ServerHas(kKeepingAfterLease, remote.stop());
+  return lease;
+}
+
 bool HasSeveralTables(const InputFiles& files) {
   const auto is_table = [](const auto& entry) { return !NamesPicture(entry.second.path()); };
   return std::ranges::count_if(files, is_table) > 1;
@@ -204,23 +211,25 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     LayOverReading(source, scene);
     inputs = OpenInputs(source, scene);
     auto request = Named<v1::LoadSimulationRequest>(placement.name);
-    placement.lease.AskIn(request);
+    const Lease lease = Granted(remote, placement.lease);
+    lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
-    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, lease);
     if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
-    placement.lease.AskIn(request);
     request.set_checked(placement.checked);
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
     Assign(source.assignments, *request.mutable_overrides());
     inputs = OpenInputs(source, scene);
     *request.mutable_scene() = scene;
+    const Lease lease = Granted(remote, placement.lease);
+    lease.AskIn(request);
     request.set_agents_follow(inputs.contains("agents"));
     const auto created = remote.connection().Call(&Stub::CreateSimulation, request);
     start_ = created.simulation();
-    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, placement.lease);
+    simulation_ = std::make_unique<ScopedSimulation>(remote, start_, lease);
     if (inputs.empty()) std::ranges::for_each(created.warnings(), warn);
     if (!scene.incomplete().empty()) {
       warn(fmt::format("{} cannot give the state that it was taken from: {}", source.location,

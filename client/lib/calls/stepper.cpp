@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "client/lib/versions.h"
+
 namespace throng::client {
 
 v1::Simulation Stepper::AdvanceTo(std::uint64_t total, Measures measures) {
@@ -19,11 +21,9 @@ v1::Simulation Stepper::AdvanceTo(std::uint64_t total, Measures measures) {
 
 // The server may not have noticed that the call is over, so it is paused first.
 void Stepper::Recount(std::uint64_t most) {
+  remote_.connection().Require(kCarryingOn, remote_.stop());
   const v1::Simulation now =
       remote_.Call(&Stub::Pause, Named<v1::PauseRequest>(source_.name())).simulation();
-  if (!now.has_steps_done()) {
-    throw std::runtime_error("the run was cut off, and the server is too old to carry it on");
-  }
   const std::uint64_t steps = now.steps_done() - latest_.steps_done();
   if (steps > most) throw std::runtime_error("another client stepped or reset the simulation");
   done_ += steps;

@@ -11,6 +11,7 @@
 #include "client/lib/calls/upload_pace.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"
+#include "client/lib/versions.h"
 
 namespace throng::client {
 namespace {
@@ -22,6 +23,7 @@ Response Upload(const Remote& remote,
                 std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*,
                                                                              Response*),
                 Request piece, InputFile& file) {
+  remote.connection().Require(NeedOf(piece), remote.stop());
   if (piece.file_name().empty()) {
     piece.set_file_name(file.path() == "-" ? "standard input" : ValidUtf8(file.path()));
   }

@@ -30,7 +30,7 @@ void RefuseOtherFormats(const std::string& path, std::string_view what,
   if (std::ranges::count(valid, ending) != 0) return;
   if (kKnownFormats.find(' ' + ExtensionOf(path) + ' ') == std::string_view::npos) return;
   throw InputError(fmt::format("cannot write {} as {}: '{}' must end in {}", what, ending, path,
-                               fmt::join(valid, " or ")));
+                               fmt::join(valid.begin(), valid.end(), " or ")));
 }
 
 }  // namespace throng::client

@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -15,18 +14,17 @@ namespace throng::client {
 
 bool IsLasting(const std::string& path) {
   std::error_code ignored;
-  return path != "-" && path != "/dev/stdin" && std::filesystem::is_regular_file(path, ignored);
+  return path != "-" && path != "/dev/stdin" && !os::IsSpecial(path) && std::filesystem::is_regular_file(path, ignored);
 }
 
 void RefuseSpecialFile(const std::filesystem::path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_other(path, ignored)) return;
+  if (!os::IsSpecial(path)) return;
   throw InputError(fmt::format("cannot read {}: Not a regular file", path.string()));
 }
 
 InputFile::InputFile(std::string path)
     : path_(std::move(path)),
-      file_(path_ == "-" ? os::Duplicate(stdin, "rb") : os::Open(path_, "rb")) {
+      file_(path_ == "-" ? os::Duplicate(stdin) : os::Open(path_, os::Mode::kRead)) {
   if (!file_) Refuse(errno);
   std::error_code ignored;
   if (path_ != "-" && std::filesystem::is_directory(path_, ignored)) Refuse(EISDIR);
@@ -49,7 +47,7 @@ std::string InputFile::ReadAll(std::size_t limit) {
 }
 
 void InputFile::Refuse(int error) const {
-  throw InputError(fmt::format("cannot read {}: {}", path_, std::strerror(error)));
+  throw InputError(fmt::format("cannot read {}: {}", path_, os::DescribeError(error)));
 }
 
 }  // namespace throng::client

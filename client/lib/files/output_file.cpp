@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstring>
 #include <random>
 #include <stdexcept>
 #include <system_error>
@@ -26,14 +25,16 @@ constexpr std::uint64_t kFlushBytes = 4096;
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (path_.empty()) throw InputError("the name of an output file is empty");
   std::error_code ignored;
-  const fs::file_status status = fs::status(path_, ignored);
+  // On Windows, to ask for a pipe's status is to connect to it.
+  const fs::file_status status =
+      os::IsSpecial(path_) ? fs::file_status(fs::file_type::unknown) : fs::status(path_, ignored);
   if (IsStandardOutput(path_)) {
-    file_ = os::Duplicate(stdout, "wb");
+    file_ = os::Duplicate(stdout);
   } else if (status.type() == fs::file_type::not_found) {
     target_ = path_;
     file_ = OpenDraft();
   } else if (!fs::is_regular_file(status)) {
-    file_ = os::Open(path_, "wb");
+    file_ = os::Open(path_, os::Mode::kWrite);
   } else if (os::IsWritable(path_)) {
     // A symbolic link stays, and the file behind it keeps its permissions.
     target_ = fs::canonical(path_);
@@ -87,7 +88,7 @@ std::uint64_t OutputFile::CutBack() {
   file_.reset();
   bytes_ = flushed_whole_bytes_ = whole_bytes_;
   fs::resize_file(draft_, bytes_);
-  file_ = os::Open(draft_, "r+b");
+  file_ = os::Open(draft_, os::Mode::kUpdate);
   if (!file_ || std::fseek(file_.get(), 0, SEEK_END) != 0) Fail();
   return bytes_;
 }
@@ -112,8 +113,7 @@ void OutputFile::Seal() {
 void OutputFile::Commit() {
   Seal();
   if (draft_.empty()) return;
-  std::error_code error;
-  fs::rename(draft_, target_, error);
+  const std::error_code error = os::Rename(draft_, target_);
   if (error) throw std::runtime_error(fmt::format("cannot write {}: {}", path_, error.message()));
   draft_.clear();
 }
@@ -124,10 +124,10 @@ std::string OutputFile::KeepPartial() {
 
 std::string OutputFile::CommitPartial() {
   Seal();
-  std::error_code error;
-  const fs::path partial = PartialPath(fs::is_symlink(path_, error) ? target_ : fs::path(path_));
+  std::error_code ignored;
+  const fs::path partial = PartialPath(fs::is_symlink(path_, ignored) ? target_ : fs::path(path_));
   const fs::path draft = std::exchange(draft_, {});
-  fs::rename(draft, partial, error);
+  const std::error_code error = os::Rename(draft, partial);
   // An odd name is better than no file.
   return (error ? draft : partial).string();
 }
@@ -135,11 +135,11 @@ std::string OutputFile::CommitPartial() {
 // The draft lies beside the target because a rename is atomic only within one file system.
 os::File OutputFile::OpenDraft() {
   draft_ = target_.parent_path() / fmt::format(".throng-{:08x}.part", std::random_device()());
-  return os::Open(draft_, "wbx");
+  return os::Open(draft_, os::Mode::kCreate);
 }
 
 std::string OutputFile::DescribeFailure() const {
-  return fmt::format("cannot write {}: {}", path_, std::strerror(errno));
+  return fmt::format("cannot write {}: {}", path_, os::DescribeError(errno));
 }
 
 // What was in the buffer may be lost.

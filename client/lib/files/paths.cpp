@@ -7,11 +7,12 @@
 #include <cctype>
 #include <charconv>
 #include <cstddef>
-#include <cstdlib>
 #include <string_view>
 #include <system_error>
 
 #include "client/lib/os/files.h"
+#include "client/lib/files/input_error.h"
+#include "client/lib/os/environment.h"
 
 namespace throng::client {
 namespace {
@@ -51,10 +52,7 @@ std::string Unescaped(std::string text) {
   return text;
 }
 
-fs::path Home() {
-  const char* const home = std::getenv("HOME");
-  return (fs::path(home != nullptr ? home : "") / "").parent_path();
-}
+fs::path Home() { return (os::HomeFolder() / "").parent_path(); }
 
 // Whether it is the user's own, as /scratch/ada or the Windows home under WSL. A project's folder
 // of that name is not: for a colleague, "$USER" would there mean another file.
@@ -109,14 +107,25 @@ std::string AbsolutePath(const std::filesystem::path& path) {
 }
 
 fs::path PathFromScene(const fs::path& folder, std::string path) {
+  // Windows would log in there with the user's password, only to see whether the file exists.
+  const auto checked = [&](fs::path file) {
+    const std::string host = os::HostOf(file);
+    if (host.empty() || host == os::HostOf(folder / ".")) return file;
+    throw InputError(fmt::format(
+        "{} is on another machine than its scene; copy it, or give it on the command line",
+        file.string()));
+  };
   std::error_code ignored;
-  if (fs::exists(folder / path, ignored)) return folder / path;
+  const fs::path as_written = checked(folder / path);
+  if (os::IsSpecial(as_written) || fs::exists(as_written, ignored)) return as_written;
   std::ranges::replace(path, '\\', '/');
-  return folder / WithUserName(Unescaped(path));
+  return checked(folder / WithUserName(Unescaped(path)));
 }
 
 std::string WithHome(const std::string& path) {
-  return path.starts_with("~/") && !Home().empty() ? Home().string() + path.substr(1) : path;
+  const bool from_home = path.size() > 1 && path[0] == '~' &&
+                         (path[1] == '/' || path[1] == fs::path::preferred_separator);
+  return from_home && !Home().empty() ? Home().string() + path.substr(1) : path;
 }
 
 std::string ValidUtf8(std::string text) {

@@ -16,6 +16,7 @@ std::filesystem::path PartialPath(std::filesystem::path path);
 // for each byte that is not UTF-8.
 std::string AbsolutePath(const std::filesystem::path& path);
 // The file that a scene in `folder` means by a path, which may be spelt as above or as on Windows.
+// Throws InputError if the path names another machine than the folder's.
 std::filesystem::path PathFromScene(const std::filesystem::path& folder, std::string path);
 // Expands a leading "~/", which a shell leaves alone in a quoted variable and after "--option=".
 std::string WithHome(const std::string& path);

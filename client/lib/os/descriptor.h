@@ -1,7 +1,6 @@
 #pragma once
 
-// For the sources in this folder, which hold all of the library's POSIX calls. Their other headers
-// name no system type, so a port to another system replaces only those sources.
+// For POSIX systems only.
 
 #include <fcntl.h>
 #include <unistd.h>

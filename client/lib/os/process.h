@@ -1,17 +1,16 @@
 #pragma once
 
-#include <filesystem>
+#include <cstddef>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace throng::client::os {
+#include "client/lib/os/programs.h"
 
-// The folder that holds the running program, or an empty path if that is unknown.
-std::filesystem::path ProgramFolder();
-// Whether a program of this name is on PATH.
-bool IsInstalled(const std::string& program);
+namespace throng::client::os {
 
 // Another program, with its input and output led to this one. It ends with this object, or with
 // this process however that dies. It misses a terminal's Ctrl-C, so that it can still be used while
@@ -25,6 +24,8 @@ class Process {
     kInteractive,
     // The same, but it too outlasts those signals.
     kTunnel,
+    // It ends when its input does, and may ask questions. Its standard output is for Read alone.
+    kRelay,
   };
 
   // The first word is a path, or a name on PATH. No word is interpreted by a shell. Throws
@@ -37,6 +38,8 @@ class Process {
   // Returns false if it no longer reads its input.
   bool Write(std::string_view bytes) const;
   void CloseInput();
+  // Waits for some of a relay's output, and returns how many bytes. That is 0 at the end.
+  std::size_t Read(std::span<char> into) const;
   // Waits for a line of its standard output or error, and returns nothing at their end. One thread
   // may do this while another calls the other methods.
   std::optional<std::string> ReadLine() const;
@@ -50,11 +53,11 @@ class Process {
   std::optional<std::string> Wait();
 
  private:
-  Kind kind_;
-  int id_ = -1;
-  int input_ = -1;
-  int output_ = -1;
-  std::optional<int> status_;
+  struct Child;
+
+  std::optional<char> ReadCharacter() const;
+
+  std::unique_ptr<Child> child_;
 };
 
 }  // namespace throng::client::os

@@ -27,7 +27,8 @@ WatchStream::Ending Explain(const Connection& connection, const grpc::Status& st
   try {
     connection.Check(status);
   } catch (const CallError& error) {
-    return {.simulation_gone = error.code() == grpc::StatusCode::NOT_FOUND, .reason = error.what()};
+    return {.simulation_gone = error.code() == grpc::StatusCode::NOT_FOUND,
+.call_missing = error.code() == grpc::StatusCode::UNIMPLEMENTED, .reason = error.what()};
   }
   return {.reason = "the server ended the stream"};
 }

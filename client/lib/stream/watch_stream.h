@@ -21,6 +21,8 @@ class WatchStream {
   struct Ending {
     // Whether the simulation does not exist, or no longer does.
     bool simulation_gone = false;
+    // Whether the server has no such call, so that it is no use to try again.
+    bool call_missing = false;
     // One line, fit to show to a user.
     std::string reason;
   };

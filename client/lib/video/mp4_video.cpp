@@ -17,6 +17,7 @@
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/output_file.h"
 #include "client/lib/os/process.h"
+#include "client/lib/os/programs.h"
 
 namespace throng::client {
 namespace {
@@ -174,7 +175,7 @@ class Mp4Video : public VideoWriter {
 }  // namespace
 
 std::unique_ptr<VideoWriter> OpenMp4Video(const std::string& path, double frames_per_second) {
-  if (!os::IsInstalled("ffmpeg")) {
+  if (!os::FindOnPath("ffmpeg")) {
     throw InputError(fmt::format(
         "{} needs ffmpeg, which is not on PATH; install it, or write .webp or numbered PNGs",
         path));

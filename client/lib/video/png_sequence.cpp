@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
 #include <charconv>
 #include <cstdint>
 #include <filesystem>
@@ -14,6 +15,7 @@
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/output_file.h"
 #include "client/lib/files/paths.h"
+#include "client/lib/os/files.h"
 
 namespace throng::client {
 namespace {
@@ -104,7 +106,8 @@ class PngSequence : public VideoWriter {
             file.string(), pattern));
       }
       if (!os::IsWritable(file)) {
-        throw InputError(fmt::format("cannot replace {}: it is read-only", file.string()));
+        const std::string reason = errno == EBUSY ? os::DescribeError(errno) : "it is read-only";
+        throw InputError(fmt::format("cannot replace {}: {}", file.string(), reason));
       }
     }
   }
@@ -139,7 +142,10 @@ class PngSequence : public VideoWriter {
   void Publish(const NumberedFiles& names) const {
     for (std::uint64_t number = 0; number < frames_; ++number) {
       // The user may have taken frames away as they came.
-      if (fs::exists(drafts_[number])) fs::rename(drafts_[number], names[number]);
+      if (!fs::exists(drafts_[number])) continue;
+      if (const std::error_code error = os::Rename(drafts_[number], names[number])) {
+        throw std::system_error(error, "cannot write " + names[number].string());
+      }
     }
   }
 

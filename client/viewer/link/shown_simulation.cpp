@@ -192,9 +192,9 @@ void ShownSimulation::OnListing(const std::vector<v1::Simulation>& listing) {
   });
   if (stream_ || connection_.recovering()) return;
 
-  if (connection_.reconnecting()) {
-    Recover();
-  } else if (Lists(listing, simulation_.name())) {
+  if (connection_.reconnecting()) return Recover();
+  if (cannot_watch_) return;
+  if (Lists(listing, simulation_.name())) {
     Join(simulation_.name());
   } else if (simulation_.name().empty() && !trouble_.empty() && !listing.empty()) {
     Join(listing.front().name());
@@ -214,7 +214,7 @@ void ShownSimulation::OnArrived(bool again) {
   own_.clear();
   simulation_.Clear();
   trouble_.clear();
-  given_up_ = false;
+  given_up_ = cannot_watch_ = false;
 }
 
 void ShownSimulation::TakeSimulation(const v1::Simulation& simulation) {
@@ -231,10 +231,13 @@ void ShownSimulation::TakeSimulation(const v1::Simulation& simulation) {
   listeners_.Tell(&SimulationListener::OnSimulation, simulation_);
 }
 
-void ShownSimulation::TakeEnd(bool simulation_gone, const std::string& reason) {
+void ShownSimulation::TakeEnd(const client::WatchStream::Ending& ending) {
   stream_.reset();
-  if (!simulation_gone) {
-    connection_.MarkLost(reason);
+  cannot_watch_ = ending.call_missing;
+  if (cannot_watch_) {
+    GiveUp(ending.reason);
+  } else if (!ending.simulation_gone) {
+    connection_.MarkLost(ending.reason);
   } else if (connection_.reconnecting()) {
     Recover();
   } else {

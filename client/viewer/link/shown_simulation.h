@@ -104,7 +104,7 @@ class ShownSimulation : private ConnectionListener {
   void Show(const calls::Described& found, bool again);
   void Park();
   void TakeSimulation(const v1::Simulation& simulation);
-  void TakeEnd(bool simulation_gone, const std::string& reason);
+  void TakeEnd(const client::WatchStream::Ending& ending);
   void Recover();
   void GiveUp(const std::string& trouble);
   void Send(const v1::Command& command);
@@ -118,6 +118,8 @@ class ShownSimulation : private ConnectionListener {
   std::string trouble_;
   // Whether it was deleted, or could not be started again. Then it is waited for, and no more.
   bool given_up_ = false;
+  // Whether the server lacks the call that streams, so that a simulation is not joined unasked.
+  bool cannot_watch_ = false;
   std::shared_ptr<SimulationStream> stream_;
 };
 

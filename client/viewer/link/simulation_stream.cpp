@@ -40,7 +40,7 @@ client::WatchStream::Handlers SimulationStream::Forwarders() {
     });
   };
   const auto on_end = [this](const client::WatchStream::Ending& ending) {
-    Post(inbox_, [end = handlers_.on_end, ending] { end(ending.simulation_gone, ending.reason); });
+    Post(inbox_, [end = handlers_.on_end, ending] { end(ending); });
   };
   return {.on_response = on_response,
           .on_picture = on_picture,

@@ -23,7 +23,7 @@ class SimulationStream {
     std::function<void(const std::string& reason)> on_refused;
     std::function<void(const std::string& reason)> on_outage;
     // Only this one may destroy the stream.
-    std::function<void(bool simulation_gone, const std::string& reason)> on_end;
+    std::function<void(const client::WatchStream::Ending&)> on_end;
   };
 
   SimulationStream(const client::Connection& connection, const std::string& simulation,

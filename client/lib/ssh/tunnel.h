@@ -1,22 +1,22 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <stop_token>
 #include <string>
 
 #include "client/lib/address.h"
-#include "client/lib/os/socket_folder.h"
+#include "client/lib/ssh/entrance.h"
+#include "client/lib/ssh/login.h"
 
 namespace throng::client {
 
-// The system's ssh, forwarding a socket of this account's to a server on another machine's
+// The system's ssh, leading from an entrance on this machine to a server on another machine's
 // loopback. It ends with this object, or with this process however that dies.
 class SshTunnel {
  public:
   // Calls LogIn.
-  SshTunnel(Address address, const std::stop_token& stop);
+  SshTunnel(const Address& address, const std::stop_token& stop);
   ~SshTunnel();
   SshTunnel(const SshTunnel&) = delete;
   SshTunnel& operator=(const SshTunnel&) = delete;
@@ -26,21 +26,18 @@ class SshTunnel {
   // stop is requested. Only one thread may call it, while others use the methods below.
   void LogIn(const std::stop_token& stop);
 
-  std::filesystem::path socket() const { return folder_.path() / "socket"; }
-  bool has_ended() const;
+  const SshEntrance& entrance() const { return *entrance_; }
+  bool has_ended() const { return login()->has_ended(); }
   // The last line that ssh wrote, if any.
   std::string Complaint() const;
 
  private:
-  struct Session;
+  std::shared_ptr<SshLogin> login() const;
 
-  std::shared_ptr<Session> session() const;
-
-  const Address address_;
-  const os::SocketFolder folder_;
+  const std::string host_;
+  std::unique_ptr<SshEntrance> entrance_;
   mutable std::mutex mutex_;
-  // Shared with the thread that listens to ssh.
-  std::shared_ptr<Session> session_;
+  std::shared_ptr<SshLogin> login_;
 };
 
 }  // namespace throng::client

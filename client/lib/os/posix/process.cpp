@@ -10,11 +10,8 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <mutex>
-#include <sstream>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -22,7 +19,6 @@
 #include "client/lib/os/descriptor.h"
 
 #ifdef __APPLE__
-#include <mach-o/dyld.h>
 extern char** environ;
 #endif
 
@@ -34,7 +30,11 @@ using namespace std::chrono_literals;
 constexpr auto kExitGrace = 10s;
 
 // Unlike SIGKILL, SIGALRM lets ssh restore a terminal at which it is asking for a password.
-int EndingSignal(Process::Kind kind) { return kind == Process::Kind::kTunnel ? SIGALRM : SIGTERM; }
+int EndingSignal(Process::Kind kind) { return kind == Process::Kind::kInteractive ? SIGTERM : SIGALRM; }
+
+bool NeedsTether(Process::Kind kind) {
+  return kind == Process::Kind::kInteractive || kind == Process::Kind::kTunnel;
+}
 
 // A script that becomes the command in its arguments, and leaves a watcher that ends that command
 // if the input closes without a line. The input closes when this process dies, even by SIGKILL.
@@ -65,17 +65,20 @@ Channel OpenPipe() {
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-pid_t Spawn(std::vector<std::string>& command, int input, int output, bool filter) {
+pid_t Spawn(std::vector<std::string>& command, int input, int output, int error_output,
+ Process::Kind kind) {
+  const bool filter = kind == Process::Kind::kFilter;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&files, error_output, STDERR_FILENO);
 
   // Ignoring the signals would not do, since ffmpeg sets handlers for them.
   sigset_t blocked;
   sigemptyset(&blocked);
-  if (filter) {
+  if (kind == Process::Kind::kRelay) sigaddset(&blocked, SIGINT);
+  if (!NeedsTether(kind)) {
     sigaddset(&blocked, SIGTERM);
     sigaddset(&blocked, SIGHUP);
   }
@@ -105,95 +108,79 @@ int Reap(pid_t id) {
   return status;
 }
 
+std::size_t ReadSome(const Descriptor& pipe, std::span<char> into) {
+  ssize_t count = 0;
+  do {
+    count = read(pipe.get(), into.data(), into.size());
+  } while (count < 0 && errno == EINTR);
+  return count < 0 ? 0 : static_cast<std::size_t>(count);
+}
+
 }  // namespace
 
-std::filesystem::path ProgramFolder() {
-  std::error_code ignored;
-#ifdef __APPLE__
-  std::array<char, 4096> path{};
-  std::uint32_t size = path.size();
-  if (_NSGetExecutablePath(path.data(), &size) != 0) return {};
-  return std::filesystem::canonical(path.data(), ignored).parent_path();
-#else
-  return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path();
-#endif
-}
+struct Process::Child {
+  Kind kind;
+  pid_t id;
+  std::optional<Descriptor> input;
+  Descriptor lines;
+  Descriptor data;
+  std::optional<int> status;
+};
 
-bool IsInstalled(const std::string& program) {
-  const char* variable = std::getenv("PATH");
-  std::istringstream folders(variable != nullptr ? variable : "/bin:/usr/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    if (access((std::filesystem::path(folder) / program).c_str(), X_OK) == 0) return true;
-  }
-  return false;
-}
-
-Process::Process(std::vector<std::string> command, Kind kind) : kind_(kind) {
+Process::Process(std::vector<std::string> command, Kind kind) {
   // Only the terminal's own process group may read from it, so there Ctrl-C is ignored instead.
-  if (kind != Kind::kFilter) command.insert(command.begin(), {"/bin/sh", "-c", Tether(kind), "sh"});
+  if (NeedsTether(kind)) command.insert(command.begin(), {"/bin/sh", "-c", Tether(kind), "sh"});
 
   // A child that another thread starts before the new descriptors are marked would hold them open.
   static std::mutex starting;
   const std::scoped_lock lock(starting);
   Channel input = OpenSocketPair();
-  Channel output = OpenPipe();
-  id_ = Spawn(command, input.reader.get(), output.writer.get(), kind == Kind::kFilter);
-  input_ = input.writer.Release();
-  output_ = output.reader.Release();
+  Channel lines = OpenPipe();
+  Channel data = OpenPipe();
+  const Descriptor& output = kind == Kind::kRelay ? data.writer : lines.writer;
+  const pid_t id = Spawn(command, input.reader.get(), output.get(), lines.writer.get(), kind);
+  child_ = std::make_unique<Child>(Child{.kind = kind,
+                                         .id = id,
+                                         .input = std::move(input.writer),
+                                         .lines = std::move(lines.reader),
+                                         .data = std::move(data.reader)});
 }
 
-Process::~Process() {
-  Wait();
-  close(output_);
-}
+Process::~Process() { Wait(); }
 
 bool Process::Write(std::string_view bytes) const {
+  if (!child_->input) return false;
   while (!bytes.empty()) {
-    const ssize_t count = send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t count = send(child_->input->get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     if (count < 0 && errno != EINTR) return false;
     if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
   }
   return true;
 }
 
-void Process::CloseInput() {
-  if (input_ >= 0) close(std::exchange(input_, -1));
-}
+void Process::CloseInput() { child_->input.reset(); }
 
-std::optional<std::string> Process::ReadLine() const {
-  std::string line;
-  for (char next = 0; next != '\n';) {
-    const ssize_t count = read(output_, &next, 1);
-    if (count < 0 && errno == EINTR) continue;
-    if (count <= 0) return line.empty() ? std::nullopt : std::optional(line);
-    if (next != '\n' && next != '\r') line += next;
-  }
-  return line;
-}
+std::size_t Process::Read(std::span<char> into) const { return ReadSome(child_->data, into); }
 
-std::string Process::ReadFirstLine() const {
-  std::string first;
-  while (const auto line = ReadLine()) {
-    if (first.empty()) first = *line;
-  }
-  return first;
+std::optional<char> Process::ReadCharacter() const {
+  char next = 0;
+  return ReadSome(child_->lines, {&next, 1}) == 1 ? std::optional(next) : std::nullopt;
 }
 
 void Process::Kill() const {
-  if (!status_) kill(id_, SIGKILL);
+  if (!child_->status) kill(child_->id, SIGKILL);
 }
 
 std::optional<std::string> Process::Wait() {
-  if (!status_) {
-    if (kind_ != Kind::kFilter) {
-      // Dismisses the watcher, which must not signal an id that has been given up.
-      Write("\n");
-      kill(id_, EndingSignal(kind_));
-    }
+  if (!child_->status) {
+    // Dismisses the watcher, which must not signal an id that has been given up.
+    if (NeedsTether(child_->kind)) Write("\n");
+    if (child_->kind != Kind::kFilter) kill(child_->id, EndingSignal(child_->kind));
     CloseInput();
-    status_ = Reap(id_);
+    child_->status = Reap(child_->id);
   }
-  const int status = *status_;
+  // macOS's macros take its address.
+  int status = *child_->status;
   if (WIFSIGNALED(status)) return strsignal(WTERMSIG(status));
   if (WEXITSTATUS(status) != 0) return fmt::format("exit status {}", WEXITSTATUS(status));
   return std::nullopt;

@@ -1,4 +1,4 @@
-#include "client/lib/os/socket_folder.h"
+#include "client/lib/os/posix/socket_folder.h"
 
 #include <unistd.h>
 

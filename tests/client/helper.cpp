@@ -1,0 +1,82 @@
+// The other program in the tests of processes. Its first argument says what it does.
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "client/lib/os/files.h"
+#include "client/lib/os/process.h"
+#include "client/lib/os/programs.h"
+#include "client/lib/os/signals.h"
+#include "client/lib/os/terminal.h"
+
+namespace {
+
+namespace os = throng::client::os;
+
+void Say(const std::string& line, std::FILE* stream = stdout) {
+  std::fputs((line + '\n').c_str(), stream);
+  std::fflush(stream);
+}
+
+void Copy(std::FILE* from, std::FILE* to) {
+  for (int c = 0; (c = std::fgetc(from)) != EOF;) std::fputc(c, to);
+}
+
+void AwaitInterruption() {
+  static std::promise<void> interrupted;
+  os::OnInterruption([] { interrupted.set_value(); }, [] { std::_Exit(1); });
+  Say("ready");
+  interrupted.get_future().wait();
+  Say("interrupted");
+}
+
+// Counts in a file for as long as it lives, which is at most some minutes.
+void Tick(const std::string& path) {
+  const os::File file = os::Open(path, os::Mode::kWrite);
+  Say("ready");
+  for (int tick = 0; tick < 10'000; ++tick) {
+    Say("", file.get());
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+// Dies without cleaning up, once a child of its own is ticking.
+void Abandon(const std::string& path) {
+  const os::Process child({os::FindSibling("client_test_helper")->string(), "tick", path},
+                          os::Process::Kind::kTunnel);
+  Say(child.ReadLine().value());
+  std::_Exit(0);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::string task = argv[1];
+  const std::vector<std::string> words(argv + 2, argv + argc);
+  if (task == "copy-duplicates") {
+    Copy(os::Duplicate(stdin).get(), os::Duplicate(stdout).get());
+    return 0;
+  }
+  os::PrepareStandardStreams();
+  if (task == "echo") {
+    for (const std::string& word : words) Say(word);
+  } else if (task == "copy") {
+    Say("copying", stderr);
+    Copy(stdin, stdout);
+  } else if (task == "fail") {
+    Say("\nthe cause\r\nan effect", stderr);
+    return 3;
+  } else if (task == "is-at-terminal") {
+    Say(os::IsAtTerminal() || os::TerminalWidth() ? "yes" : "no");
+  } else if (task == "await-interruption") {
+    AwaitInterruption();
+  } else if (task == "tick") {
+    Tick(words.at(0));
+  } else if (task == "abandon") {
+    Abandon(words.at(0));
+  }
+}
