@@ -75,7 +75,14 @@ Json ToJson(const v1::Device& device) {
 Json ToJson(const v1::Model& model) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
-  options.always_print_primitive_fields = true;
+  // No name for this option serves both Protocol Buffers 3.21 and the current ones.
+  [](auto& either) {
+    if constexpr (requires { either.always_print_primitive_fields; }) {
+      either.always_print_primitive_fields = true;
+    } else {
+      either.always_print_fields_with_no_presence = true;
+    }
+  }(options);
   std::string text;
   const auto status = google::protobuf::util::MessageToJsonString(model, &text, options);
   if (!status.ok()) throw std::runtime_error(status.ToString());

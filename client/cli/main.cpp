@@ -5,10 +5,10 @@
 
 #include "client/cli/command_line.h"
 #include "client/cli/text_output.h"
+#include "client/lib/channel.h"
 #include "client/lib/connection.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/os/signals.h"
-#include "client/lib/channel.h"
 #include "client/lib/os/terminal.h"
 
 namespace throng::cli {

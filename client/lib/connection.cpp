@@ -42,7 +42,8 @@ Connection::Connection(Endpoint endpoint, const std::stop_token& stop)
   }
   const auto wide = MakeChannel(target, endpoint_, Window::kWide);
   const bool shared = tunnel_ && tunnel_->entrance().takes_one_connection();
-  stub_ = v1::ThrongService::NewStub(shared ? wide : MakeChannel(target, endpoint_, Window::kNarrow));
+  stub_ =
+      v1::ThrongService::NewStub(shared ? wide : MakeChannel(target, endpoint_, Window::kNarrow));
   watch_stub_ = v1::ThrongService::NewStub(wide);
 }
 

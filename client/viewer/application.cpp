@@ -10,12 +10,12 @@
 #include <optional>
 #include <string>
 
+#include "client/lib/channel.h"
 #include "client/lib/os/signals.h"
+#include "client/lib/os/terminal.h"
 #include "client/viewer/arguments.h"
 #include "client/viewer/look/theme.h"
 #include "client/viewer/main_window.h"
-#include "client/lib/channel.h"
-#include "client/lib/os/terminal.h"
 
 namespace throng::viewer {
 namespace {

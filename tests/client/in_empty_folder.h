@@ -65,9 +65,8 @@ class InEmptyFolder : public testing::Test {
   }
 
   const std::filesystem::path usual_folder_ = std::filesystem::current_path();
-  const std::filesystem::path folder_ =
-      canonical(std::filesystem::temp_directory_path()) /
-      ("throng test " + std::to_string(std::random_device()()));
+  const std::filesystem::path folder_ = canonical(std::filesystem::temp_directory_path()) /
+                                        ("throng test " + std::to_string(std::random_device()()));
   std::map<std::string, std::string> usual_variables_;
 };
 

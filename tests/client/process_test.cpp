@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <future>
 #include <string>
@@ -43,9 +44,8 @@ std::string RelayedBy(Process& relay, const std::string& bytes) {
 }
 
 TEST_F(ProcessTest, ArgumentsArriveAsTheyWereGiven) {
-  const Lines words = {"two words", "",       R"(say "hi")", R"(C:\a b\)", R"(\\"\)",
-                       "%PATH%",    "$HOME",  "a&b|c>d^",    "*",          "it's",
-                       "\t",        "Czirók", "群れ🐝"};
+  const Lines words = {"two words", "",  R"(say "hi")", R"(C:\a b\)", R"(\\"\)", "%PATH%", "$HOME",
+                       "a&b|c>d^",  "*", "it's",        "\t",         "Czirók",  "群れ🐝"};
   Lines command = {Helper(), "echo"};
   command.insert(command.end(), words.begin(), words.end());
   for (const Kind kind : {Kind::kFilter, Kind::kInteractive, Kind::kTunnel}) {
@@ -90,10 +90,14 @@ TEST_F(ProcessTest, KillEndsIt) {
 }
 
 TEST_F(ProcessTest, AnInteractiveOneIsAskedToEndAndCanCleanUp) {
-  Process process({Helper(), "await-interruption"}, Kind::kInteractive);
-  ASSERT_EQ(process.ReadLine(), "ready");
-  EXPECT_EQ(process.Wait(), std::nullopt);
-  EXPECT_EQ(process.ReadLine(), "interrupted");
+  // On Windows the asking needs a console, which a filter always has.
+  const Process parent({Helper(), "interrupt-child"}, Kind::kFilter);
+  EXPECT_EQ(LinesOf(parent), (Lines{"ready", "succeeded", "interrupted"}));
+}
+
+TEST_F(ProcessTest, CtrlCAsksTheProgramToStopAndSparesItsChild) {
+  const Process parent({Helper(), "press-ctrl-c"}, Kind::kFilter);
+  EXPECT_EQ(LinesOf(parent), (Lines{"copying", "interrupted", "still there"}));
 }
 
 TEST_F(ProcessTest, AChildEndsWhenItsParentDies) {

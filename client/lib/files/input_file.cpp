@@ -14,7 +14,8 @@ namespace throng::client {
 
 bool IsLasting(const std::string& path) {
   std::error_code ignored;
-  return path != "-" && path != "/dev/stdin" && !os::IsSpecial(path) && std::filesystem::is_regular_file(path, ignored);
+  return path != "-" && path != "/dev/stdin" && !os::IsSpecial(path) &&
+         std::filesystem::is_regular_file(path, ignored);
 }
 
 void RefuseSpecialFile(const std::filesystem::path& path) {

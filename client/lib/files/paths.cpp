@@ -10,9 +10,9 @@
 #include <string_view>
 #include <system_error>
 
-#include "client/lib/os/files.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/os/environment.h"
+#include "client/lib/os/files.h"
 
 namespace throng::client {
 namespace {

@@ -28,7 +28,8 @@ WatchStream::Ending Explain(const Connection& connection, const grpc::Status& st
     connection.Check(status);
   } catch (const CallError& error) {
     return {.simulation_gone = error.code() == grpc::StatusCode::NOT_FOUND,
-.call_missing = error.code() == grpc::StatusCode::UNIMPLEMENTED, .reason = error.what()};
+            .call_missing = error.code() == grpc::StatusCode::UNIMPLEMENTED,
+            .reason = error.what()};
   }
   return {.reason = "the server ended the stream"};
 }

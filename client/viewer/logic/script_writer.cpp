@@ -44,7 +44,9 @@ std::string Unrooted(const std::string& path) {
 QString ShellWord(QString word) {
   if (word.startsWith("~/")) return "~/" + ShellWord(word.mid(2));
   static const QRegularExpression kHarmless("\\A[A-Za-z0-9_@%+:,./-][A-Za-z0-9_@%+=:,./-]*\\z");
-  return kHarmless.match(word).hasMatch() ? word : QString::fromStdString(client::os::QuoteForShell(word.toStdString()));
+  return kHarmless.match(word).hasMatch()
+             ? word
+             : QString::fromStdString(client::os::QuoteForShell(word.toStdString()));
 }
 
 QString ShellValue(const Value& value) {

@@ -34,8 +34,9 @@ TEST_F(WindowsFilesTest, WorkIsKeptIfItsFileIsOpenedMeanwhile) {
 }
 
 TEST_F(WindowsFilesTest, ASceneCannotLeadToAnotherMachine) {
-  for (const char* path : {R"(\\localhost\share\a.png)", "//LocalHost/share/a.png",
-                           R"(\\?\UNC\localhost\share\a.png)", R"(\??\UNC\localhost\share\a.png)"}) {
+  for (const char* path :
+       {R"(\\localhost\share\a.png)", "//LocalHost/share/a.png", R"(\\?\UNC\localhost\share\a.png)",
+        R"(\??\UNC\localhost\share\a.png)"}) {
     EXPECT_EQ(os::HostOf(path), "localhost") << path;
     EXPECT_THROW(PathFromScene("", path), InputError) << path;
   }

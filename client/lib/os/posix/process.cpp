@@ -30,7 +30,9 @@ using namespace std::chrono_literals;
 constexpr auto kExitGrace = 10s;
 
 // Unlike SIGKILL, SIGALRM lets ssh restore a terminal at which it is asking for a password.
-int EndingSignal(Process::Kind kind) { return kind == Process::Kind::kInteractive ? SIGTERM : SIGALRM; }
+int EndingSignal(Process::Kind kind) {
+  return kind == Process::Kind::kInteractive ? SIGTERM : SIGALRM;
+}
 
 bool NeedsTether(Process::Kind kind) {
   return kind == Process::Kind::kInteractive || kind == Process::Kind::kTunnel;
@@ -66,7 +68,7 @@ Channel OpenPipe() {
 }
 
 pid_t Spawn(std::vector<std::string>& command, int input, int output, int error_output,
- Process::Kind kind) {
+            Process::Kind kind) {
   const bool filter = kind == Process::Kind::kFilter;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);

@@ -39,8 +39,9 @@ Handle OpenHandle(const std::filesystem::path& path, DWORD access, DWORD disposi
 
 File AsStream(Handle handle, bool reads) {
   if (!handle) return nullptr;
-  const int descriptor = _open_osfhandle(reinterpret_cast<std::intptr_t>(handle.get()),
-                                         _O_BINARY | _O_NOINHERIT | (reads ? _O_RDONLY : _O_WRONLY));
+  const int descriptor =
+      _open_osfhandle(reinterpret_cast<std::intptr_t>(handle.get()),
+                      _O_BINARY | _O_NOINHERIT | (reads ? _O_RDONLY : _O_WRONLY));
   if (descriptor < 0) return nullptr;
   static_cast<void>(handle.release());
   File file(_fdopen(descriptor, reads ? "rb" : "wb"));
@@ -52,7 +53,8 @@ File AsStream(Handle handle, bool reads) {
 std::wstring FullPath(const std::filesystem::path& path) {
   if (path.native().starts_with(LR"(\??\)")) return LR"(\\?\)" + path.native().substr(4);
   std::wstring full(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
-  full.resize(GetFullPathNameW(path.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr));
+  full.resize(
+      GetFullPathNameW(path.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr));
   return full;
 }
 
@@ -104,8 +106,8 @@ std::error_code Rename(const std::filesystem::path& from, const std::filesystem:
 bool IsSpecial(const std::filesystem::path& path) {
   const std::wstring full = FullPath(path);
   const bool on_a_drive = full.size() > 6 && full[5] == L':';
-  return full.starts_with(LR"(\\.\)") || (full.starts_with(LR"(\\?\)") && !on_a_drive &&
-                                          !full.starts_with(LR"(\\?\UNC\)"));
+  return full.starts_with(LR"(\\.\)") ||
+         (full.starts_with(LR"(\\?\)") && !on_a_drive && !full.starts_with(LR"(\\?\UNC\)"));
 }
 
 // Windows gives an account no folder but the one in "Users".

@@ -24,7 +24,8 @@ SOCKET OpenSocket() {
 
 bool TurnOn(const Socket& socket, int level, int option) {
   const BOOL on = TRUE;
-  return setsockopt(socket.get(), level, option, reinterpret_cast<const char*>(&on), sizeof on) == 0;
+  return setsockopt(socket.get(), level, option, reinterpret_cast<const char*>(&on), sizeof on) ==
+         0;
 }
 
 int AsCount(std::size_t size) {
@@ -53,7 +54,9 @@ bool IsOwn(const sockaddr_in& caller, std::uint16_t port) {
 
 }  // namespace
 
-Socket::Socket(std::uintptr_t handle) : handle_(handle) { RequireSuccess(handle != INVALID_SOCKET); }
+Socket::Socket(std::uintptr_t handle) : handle_(handle) {
+  RequireSuccess(handle != INVALID_SOCKET);
+}
 
 Socket::~Socket() { closesocket(handle_); }
 

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -107,9 +108,7 @@ Handle Spawn(const std::vector<std::string>& command, std::array<HANDLE, 3> stre
   // It refuses a list that has a handle twice.
   attributes.Set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
                  std::span(streams).first(streams[1] == streams[2] ? 2 : 3));
-  // PROC_THREAD_ATTRIBUTE_JOB_LIST, which MinGW's headers lack.
-  constexpr DWORD_PTR kJobList = ProcThreadAttributeValue(13, FALSE, TRUE, FALSE);
-  attributes.Set(kJobList, {&job, 1});
+  attributes.Set(PROC_THREAD_ATTRIBUTE_JOB_LIST, {&job, 1});
 
   STARTUPINFOEXW startup{};
   startup.StartupInfo.cb = sizeof startup;
