@@ -152,7 +152,9 @@ def test_the_first_release_still_does_what_it_could(first):
 def test_a_way_of_reading_is_not_ignored(first, option):
     Path("agents.csv").write_text("x,y\n1,2\n3,4\n")
     command = ("run", *SMALL[:5], "--input=agents=agents.csv", option, "--steps=0")
-    assert first.failure(*command, "--agents-out=a.csv") == too_old_to("be told how to read a table")
+    assert first.failure(*command, "--agents-out=a.csv") == too_old_to(
+        "be told how to read a table"
+    )
     assert "a.csv" not in names_in()
 
 

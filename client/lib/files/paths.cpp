@@ -116,15 +116,14 @@ fs::path PathFromScene(const fs::path& folder, std::string path) {
         file.string()));
   };
   std::error_code ignored;
-  const fs::path as_written = checked(folder / path);
+  fs::path as_written = checked(folder / path);
   if (os::IsSpecial(as_written) || fs::exists(as_written, ignored)) return as_written;
   std::ranges::replace(path, '\\', '/');
   return checked(folder / WithUserName(Unescaped(path)));
 }
 
 std::string WithHome(const std::string& path) {
-  const bool from_home = path.size() > 1 && path[0] == '~' &&
-                         (path[1] == '/' || path[1] == fs::path::preferred_separator);
+  const bool from_home = fs::path(path).generic_string().starts_with("~/");
   return from_home && !Home().empty() ? Home().string() + path.substr(1) : path;
 }
 

@@ -205,7 +205,7 @@ std::optional<std::string> Process::Wait() {
   if (status == 0) return std::nullopt;
   if (status == kKilled) return "Killed";
   // The system's own codes, as for a crash or a missing library, are known in hexadecimal.
-  return status > 0xFFFF ? fmt::format("exit status {:#X}", status)
+  return status > 0xFFFF ? fmt::format("exit status 0x{:X}", status)
                          : fmt::format("exit status {}", status);
 }
 
