@@ -10,7 +10,9 @@
 #include <optional>
 #include <string>
 
+#include "client/lib/channel.h"
 #include "client/lib/os/signals.h"
+#include "client/lib/os/terminal.h"
 #include "client/viewer/arguments.h"
 #include "client/viewer/look/theme.h"
 #include "client/viewer/main_window.h"
@@ -82,6 +84,8 @@ int ShowWindow(const Arguments& arguments, char** argv) {
 }  // namespace
 
 int RunApplication(int argc, char** argv) {
+  client::os::PrepareStandardStreams();
+  client::SilenceGrpcLog();
   try {
     const std::optional<Arguments> arguments = ParseArguments(argc, argv);
     return arguments ? ShowWindow(*arguments, argv) : 0;
