@@ -12,6 +12,7 @@
 
 #include "benchmarks/stream/cases.h"
 #include "benchmarks/stream/viewer.h"
+#include "client/lib/os/programs.h"
 
 namespace throng::bench {
 namespace {

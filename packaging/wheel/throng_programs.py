@@ -1,4 +1,4 @@
-"""Puts the programs of the Linux wheel on PATH. It is apart from throng, which is slow to import."""
+"""Starts the Linux wheel's programs. It is apart from throng, which is slow to import."""
 
 import os
 import signal

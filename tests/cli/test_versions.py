@@ -21,7 +21,7 @@ from programs import (
 VERSION = re.search('VERSION = "(.*)"', (ROOT / "client/python/throng/version.py").read_text())[1]
 VIEWER = THRONG.with_name("throng-viewer")
 # The throng-server of release 0.1.0, if one is at hand.
-FIRST_SERVER = os.environ.get("THRONG_FIRST_SERVER_PROGRAM")
+RELEASED_SERVER = os.environ.get("THRONG_RELEASED_SERVER_PROGRAM")
 
 
 class OtherRelease(grpc.GenericRpcHandler):
@@ -84,10 +84,10 @@ def first(request, release):
     if request.param == "in name":
         yield release("0.1.0")
         return
-    if not FIRST_SERVER:
-        pytest.skip("THRONG_FIRST_SERVER_PROGRAM is not set")
+    if not RELEASED_SERVER:
+        pytest.skip("THRONG_RELEASED_SERVER_PROGRAM is not set")
     options = ("--listen", "127.0.0.1:0", "--allow-model-upload")
-    with Path("log").open("w") as log, Program(FIRST_SERVER).background(*options, stderr=log) as it:
+    with Path("log").open("w") as log, Program(RELEASED_SERVER).background(*options, stderr=log) as it:
         yield Server(it, log).throng
 
 

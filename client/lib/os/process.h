@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "client/lib/os/programs.h"
-
 namespace throng::client::os {
 
 // Another program, with its input and output led to this one. It ends with this object, or with

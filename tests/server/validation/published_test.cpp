@@ -58,10 +58,11 @@ double MeanBlockCount(const Table& agents) {
 
 TEST(Published, CirclesMessageCount) {
   std::mt19937_64 random(0);
-  std::uniform_real_distribution<float> coordinate(-11, 11);
+  // The published start. std::uniform_real_distribution gave it until GCC 16 changed the method.
+  const auto coordinate = [&] { return static_cast<float>(random()) * 0x1p-64f * 22 - 11; };
   Table agents;
   for (int i = 0; i < 22 * 22 * 22; ++i) {
-    for (const char* axis : {"x", "y", "z"}) agents[axis].push_back(coordinate(random));
+    for (const char* axis : {"x", "y", "z"}) agents[axis].push_back(coordinate());
   }
   Sim sim = Start("circles", "", 0);
   sim.WriteAgents(agents);
