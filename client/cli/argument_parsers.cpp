@@ -9,7 +9,7 @@
 #include <optional>
 #include <string_view>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 #include "client/lib/files/format_check.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"

@@ -1,5 +1,6 @@
 add_subdirectory(os)
 add_subdirectory(files)
+add_subdirectory(address)
 add_subdirectory(ssh)
 
 # Writing tables in the format of their endings.
@@ -12,9 +13,9 @@ target_link_libraries(throng_video PUBLIC throng_files throng_messages
                       PRIVATE PkgConfig::WebP fmt::fmt Threads::Threads)
 
 # Reaching a server.
-add_library(throng_client STATIC address.cpp channel.cpp connection.cpp endpoint.cpp
-                                 private_server.cpp versions.cpp)
-target_link_libraries(throng_client PUBLIC throng_service throng_files
+add_library(throng_client STATIC channel.cpp connection.cpp endpoint.cpp private_server.cpp
+                                 versions.cpp)
+target_link_libraries(throng_client PUBLIC throng_address throng_service throng_files
                       PRIVATE throng_ssh fmt::fmt Threads::Threads)
 
 # Watching a simulation live.

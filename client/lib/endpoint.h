@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 
 namespace throng::client {
 

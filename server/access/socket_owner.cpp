@@ -121,7 +121,12 @@ std::optional<SocketAddress> ParsePeer(std::string_view peer) {
 }
 
 std::vector<SocketAddress> AddressesOf(const std::string& host_and_port) {
-  return Resolve(host_and_port, 0);
+  constexpr std::string_view kLocalhost = "localhost:";
+  if (!host_and_port.starts_with(kLocalhost)) return Resolve(host_and_port, 0);
+  // gRPC listens on both, even where /etc/hosts gives the name only one, as on Ubuntu.
+  const std::string port = host_and_port.substr(kLocalhost.size());
+  return {Resolve("127.0.0.1:" + port, AI_NUMERICHOST).at(0),
+          Resolve("[::1]:" + port, AI_NUMERICHOST).at(0)};
 }
 
 std::optional<uid_t> SocketOwnerInProc(const SocketAddress& client, const SocketAddress& server) {

@@ -90,7 +90,8 @@ bool HasRobustImages(const vk::raii::PhysicalDevice& device) {
 Candidate Describe(const vk::raii::PhysicalDevice& device) {
   const vk::PhysicalDeviceProperties basics = device.getProperties();
   Candidate candidate{.discrete = basics.deviceType == vk::PhysicalDeviceType::eDiscreteGpu,
-                      .usable = basics.apiVersion >= VK_API_VERSION_1_2 && ComputeFamily(device)};
+                      .usable = basics.apiVersion >= VK_API_VERSION_1_2 && ComputeFamily(device),
+                      .vulkan_version = basics.apiVersion};
   DeviceInfo& info = candidate.info;
   info.name = basics.deviceName.data();
   info.software = basics.deviceType == vk::PhysicalDeviceType::eCpu;

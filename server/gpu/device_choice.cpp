@@ -27,7 +27,10 @@ bool Matches(const DeviceInfo& info, std::size_t index, std::string_view choice)
 }
 
 auto Merit(const Candidate& candidate) {
-  return std::tuple(!candidate.info.software, candidate.discrete, candidate.info.memory_bytes);
+  const DeviceInfo& info = candidate.info;
+  // A conda environment's lavapipe often has an older one beside it, which cuts long loops off.
+  const std::uint32_t newness = info.software ? candidate.vulkan_version : 0;
+  return std::tuple(!info.software, candidate.discrete, newness, info.memory_bytes);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -13,10 +14,12 @@ struct Candidate {
   bool discrete = false;
   // Whether it has Vulkan 1.2 and a compute queue.
   bool usable = true;
+  std::uint32_t vulkan_version = 0;
 };
 
 // The index of the device that DeviceOptions::choice asks for. Among several, a discrete GPU beats
-// any other, software comes last, and more memory wins. Throws Error with the devices on offer.
+// any other, and more memory wins. Software comes last, the newest first. Throws Error with the
+// devices on offer.
 std::size_t ChooseDevice(std::span<const Candidate> candidates, std::string_view choice);
 
 }  // namespace throng::gpu

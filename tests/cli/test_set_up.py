@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from programs import ROOT
 
-TOOLS = ["bash", "cat", "dirname", "env", "grep", "id", "ln", "mkdir", "realpath", "rm", "sed"]
-TOOLS += ["sort", "uname", "xargs"]
+TOOLS = ["bash", "cat", "dirname", "echo", "env", "grep", "id", "ln", "mkdir", "realpath", "rm"]
+TOOLS += ["sed", "sort", "uname", "xargs"]
 RECORD = 'echo "${0##*/} $*" >>calls'
 
 

@@ -209,7 +209,7 @@ def test_a_chain_from_an_authority_saved_on_windows():
         ("genpkey -algorithm ed25519 -out x", "cert.pem", "x", "does not belong"),
         ("pkey -in key.pem -aes256 -passout pass:word -out x", "cert.pem", "x", "passphrase"),
         ("x509 -in cert.pem -outform der -out x", "x", "key.pem", "DER"),
-        ("x509 -in cert.pem -key key.pem -days -1 -out x", "x", "key.pem", "expired"),
+        ("x509 -in cert.pem -key key.pem -days 0 -out x", "x", "key.pem", "expired"),
         ("req -x509 -newkey rsa:512 -nodes -subj /CN=a -keyout k -out x", "x", "k", "too small"),
     ],
 )

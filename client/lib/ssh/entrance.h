@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 #include "client/lib/ssh/login.h"
 
 namespace throng::client {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 #include "client/lib/os/process.h"
 
 namespace throng::client {

@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <string>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 #include "client/lib/ssh/entrance.h"
 #include "client/lib/ssh/login.h"
 

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 #include "client/lib/files/input_error.h"
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"

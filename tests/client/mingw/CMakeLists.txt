@@ -15,6 +15,6 @@ find_package(Threads REQUIRED)
 set(CMAKE_POLICY_VERSION_MINIMUM 3.10)
 add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL SYSTEM)
 
-foreach(folder client/lib/os client/lib/files client/lib/ssh tests/client)
+foreach(folder client/lib/os client/lib/files client/lib/address client/lib/ssh tests/client)
   add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${folder})
 endforeach()

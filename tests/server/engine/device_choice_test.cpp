@@ -24,6 +24,13 @@ TEST(DeviceChoice, PrefersTheLargestUsableDiscreteGpu) {
   EXPECT_EQ(ChooseDevice(std::span(offer).first(2), "auto"), 1);
 }
 
+TEST(DeviceChoice, PrefersTheNewerOfTwoSoftwareDrivers) {
+  std::vector<Candidate> offer = Offer();
+  offer.push_back({.info = {.name = "newer", .software = true}, .vulkan_version = 1});
+  EXPECT_EQ(ChooseDevice(offer, "cpu"), 5);
+  EXPECT_EQ(ChooseDevice(offer, "auto"), 3);
+}
+
 TEST(DeviceChoice, TakesAKindAnIndexOrAUuid) {
   EXPECT_EQ(ChooseDevice(Offer(), "cpu"), 0);
   EXPECT_EQ(ChooseDevice(Offer(), "1"), 1);

@@ -1,4 +1,4 @@
-#include "client/lib/address.h"
+#include "client/lib/address/address.h"
 
 #include <fmt/format.h>
 
