@@ -81,6 +81,7 @@ make_conda() {
   rm -rf "$DIST/channel" "$DIST"/*.conda
   mkdir "$DIST/channel"
   cp --recursive "$work"/channel/{linux-*,noarch} "$DIST/channel"
+  chmod --recursive a+rX "$DIST/channel"
   ln "$DIST"/channel/linux-*/*.conda "$DIST"
   announce "$DIST"/*.conda
 }
