@@ -23,6 +23,8 @@ if(MSVC)
 else()
   # Designated initialisers leave fields to their defaults on purpose.
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  # The programs do not tell where they were built.
+  add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports overlaps inside std::string's own operators (GCC bug 105329).

@@ -31,7 +31,6 @@ requirements:
   host:
     - fmt
     - geographiclib-cpp
-    - glslang
     - libabseil
     - libexif
     - libgcc
@@ -50,7 +49,6 @@ requirements:
     - python
     - shaderc
     - spdlog
-    - tomlplusplus
     - xxhash
     - zlib
     - zstd
