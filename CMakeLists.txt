@@ -16,8 +16,11 @@ include(cmake/Toolchain.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-# Current versions need their own configuration, which links Abseil. Debian's has none.
-find_package(Protobuf CONFIG QUIET)
+# Current versions need their own configuration, which links Abseil. Debian's has none, and a build
+# that has taken Debian's must not look again: a conda environment might be on PATH by then.
+if(NOT DEFINED CACHE{Protobuf_INCLUDE_DIR})
+  find_package(Protobuf CONFIG QUIET)
+endif()
 if(NOT Protobuf_FOUND)
   find_package(Protobuf MODULE REQUIRED)
 endif()

@@ -43,19 +43,28 @@ prefix_of_build() {
   sed -n 's/^CMAKE_PREFIX_PATH:[A-Z]*=//p' "$BUILD/CMakeCache.txt" 2>/dev/null | grep . || echo /usr
 }
 
+libraries_are_tested() {
+  [[ $PREFIX != /usr ]] || grep -Eqsx 'VERSION_CODENAME=(bookworm|trixie)' /etc/os-release
+}
+
+failed_build() {
+  libraries_are_tested ||
+    say "This system's libraries are untested. Set THRONG_LIBRARIES=conda to use conda-forge's."
+  fail "the build failed"
+}
+
 # Usage: configure PRESET [CMAKE_OPTION...]
 # Follows set_up. CMake must find only the libraries in PREFIX, whatever environment is active.
 configure() {
   local options=(--preset "$1" --log-level=WARNING "-DCMAKE_PREFIX_PATH=$PREFIX" "${@:2}")
   [[ $(BUILD=$ROOT/build/$1 prefix_of_build) == "$PREFIX" ]] || options+=(--fresh)
   # A warning from a compiler that we have not tried is no reason to stop somebody's build.
-  [[ $PREFIX != /usr ]] || grep -Eqsx 'VERSION_CODENAME=(bookworm|trixie)' /etc/os-release ||
-    options+=(--compile-no-warning-as-error)
+  libraries_are_tested || options+=(--compile-no-warning-as-error)
   (
     [[ $PREFIX == /usr && ! -v CONDA_PREFIX ]] ||
       unset CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS CMAKE_PREFIX_PATH PKG_CONFIG_PATH
     PATH=$PREFIX/bin:/usr/bin:/bin cmake -S "$ROOT" "${options[@]}" >/dev/null
-  )
+  ) || failed_build
 }
 
 # Usage: build [viewer] [tests]
@@ -65,5 +74,5 @@ build() {
   for part in "$@"; do options+=("-DTHRONG_BUILD_${part^^}=ON"); done
   set_up core "$@"
   configure "${BUILD##*/}" "${options[@]}"
-  "$PREFIX/bin/cmake" --build "$BUILD" >&2
+  "$PREFIX/bin/cmake" --build "$BUILD" >&2 || failed_build
 }

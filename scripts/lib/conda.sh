@@ -38,7 +38,7 @@ package_list() { grep -Ev '^(#|$)' "$ROOT/packaging/conda/$1"; }
 
 # Installs the project's own environment, and sets PREFIX to it.
 use_locked_environment() {
-  local packages machine
+  local packages machine folder=$ROOT/build/conda
   machine=$(uname -m)
   if [[ $machine == x86_64 ]]; then
     mapfile -t packages < <(package_list linux-64.lock)
@@ -46,8 +46,14 @@ use_locked_environment() {
     say "No versions are locked for $machine, so these are conda-forge's newest."
     mapfile -t packages < <(package_list packages.txt | sed "s/linux-64/linux-$machine/")
   fi
-  conda_environment "$ROOT/build/conda" "${packages[@]}"
-  PREFIX=$(realpath "$ROOT/build/conda")
+  # conda-forge's compiler does not work from a path with a space in it.
+  if [[ $folder == *[[:space:]]* ]]; then
+    folder=${XDG_CACHE_HOME:-$HOME/.cache}/throng-conda/$(cksum <<<"$ROOT" | tr ' ' -)
+    [[ $folder != *[[:space:]]* ]] || fail "conda-forge's compiler needs a path without spaces;" \
+      "set XDG_CACHE_HOME to such a folder, or move the clone"
+  fi
+  conda_environment "$folder" "${packages[@]}"
+  PREFIX=$(realpath "$folder")
   # The environment's Vulkan loader looks here, and not where its lavapipe and layers are.
   [[ -e $PREFIX/etc/vulkan ]] || ln -s ../share/vulkan "$PREFIX/etc/vulkan"
   PATH=$PREFIX/bin:$PATH

@@ -62,14 +62,16 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     stream_.expires_after(kPatience);
     http::async_read(stream_, buffer_, parser_,
                      [self = shared_from_this()](beast::error_code error, std::size_t) {
-                       if (!error) self->Reply();
+                       if (error != beast::error::timeout && error != http::error::end_of_stream)
+                         self->Reply(!error);
                      });
   }
 
  private:
-  void Reply() {
+  void Reply(bool understood) {
     const auto& request = parser_.get();
-    Page page = Answer(routes_, request.method(), std::string(request.target()));
+    Page page = understood ? Answer(routes_, request.method(), std::string(request.target()))
+                           : Page{400, "this is not HTTP, or is too long\n"};
     reply_.result(page.status);
     reply_.set(http::field::content_type, page.content_type);
     reply_.set(http::field::allow, "GET, HEAD");

@@ -9,7 +9,7 @@ import pytest
 from programs import ROOT
 
 TOOLS = ["bash", "cat", "dirname", "echo", "env", "grep", "id", "ln", "mkdir", "realpath", "rm"]
-TOOLS += ["sed", "sort", "uname", "xargs"]
+TOOLS += ["cksum", "sed", "sort", "tr", "uname", "xargs"]
 RECORD = 'echo "${0##*/} $*" >>calls'
 
 
@@ -81,6 +81,16 @@ def test_where_apt_lacks_one_package_it_installs_none():
     (call,) = Path("calls").read_text().splitlines()
     assert call.startswith("micromamba create")
     assert " sysroot_linux-" in call
+
+
+@pytest.mark.usefixtures("machine")
+def test_the_compiler_stays_out_of_a_path_with_a_space():
+    shutil.copytree("scripts", "my work/scripts")
+    shutil.copytree("packaging", "my work/packaging")
+    add_program("micromamba", 'mkdir -p "$5/etc"')
+    script = "source 'my work/scripts/lib/common.sh'; set_up core; echo $PREFIX"
+    assert run(f"HOME=$PWD; {script}").stdout.startswith(f"{Path.cwd()}/.cache/throng-conda/")
+    assert "a path without spaces" in run(f"HOME='/my home'; {script}").stderr
 
 
 def test_the_lock_has_every_package_that_is_asked_for():

@@ -87,7 +87,10 @@ def first(request, release):
     if not RELEASED_SERVER:
         pytest.skip("THRONG_RELEASED_SERVER_PROGRAM is not set")
     options = ("--listen", "127.0.0.1:0", "--allow-model-upload")
-    with Path("log").open("w") as log, Program(RELEASED_SERVER).background(*options, stderr=log) as it:
+    with (
+        Path("log").open("w") as log,
+        Program(RELEASED_SERVER).background(*options, stderr=log) as it,
+    ):
         yield Server(it, log).throng
 
 

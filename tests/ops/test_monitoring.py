@@ -66,6 +66,12 @@ def test_the_http_port_serves_two_pages_and_no_files():
         assert server.request("/server.log") == (404, "the pages are /healthz, /metrics\n")
 
 
+def test_what_is_not_http_is_told_so():
+    with serving() as server, socket.create_connection(server.http_address.split(":")) as client:
+        client.sendall(b"hello there\r\n\r\n")
+        assert client.makefile().readline().startswith("HTTP/1.1 400 ")
+
+
 def test_a_silent_client_holds_up_neither_probes_nor_the_exit():
     with serving() as server, socket.create_connection(server.http_address.split(":")):
         assert server.request("/healthz")[0] == 200

@@ -20,7 +20,10 @@ def missing_call(name: str, server: str) -> VersionError:
             f"the server has Throng {server}, which no longer has the call {name}; "
             f"upgrade this client from {VERSION}"
         )
-    return VersionError(f"the server has Throng {server}, like this client, but no call {name}")
+    return VersionError(
+        f"the server has another build of Throng {server}, which lacks the call {name}; "
+        "install the same build on both sides"
+    )
 
 
 def too_old(lack: str, server: str) -> VersionError:

@@ -86,6 +86,7 @@ shared_cache() {
 # Each system installs a compiler of its own, so ccache must know one by its version.
 compiler_cache() {
   printf '%s\n' 'compiler_check = %compiler% -dumpfullversion' 'umask = 000' \
+    'sloppiness = locale' \
     >"$(shared_cache ccache)/ccache.conf"
   shared_cache ccache
 }

@@ -133,7 +133,8 @@ check_clone_13() {
   as_user 'test ! -e throng/build/conda'
 }
 
-# The two that the other checks do not use install the locked environment, and it builds.
+# The two that the other checks do not use install the locked environment, and it builds, even for
+# a clone whose path has a space.
 check_package_managers() {
   local tool
   for tool in conda pixi; do
@@ -144,7 +145,8 @@ check_package_managers() {
     inside ln -s "$KEPT/$tool/bin/$tool" /usr/bin
     clone_inside
     # shellcheck disable=SC2016 # For the shell inside.
-    as_user 'cd throng; source scripts/lib/common.sh; set_up core; configure release
+    as_user 'mv throng "my clone"; cd "my clone"
+      source scripts/lib/common.sh; set_up core; configure release
       cmake --build "$BUILD" --target throng_gpu
       ls "$PREFIX"/conda-meta/*.json | sed -E "s|.*/||; s/-([^-]+)-([^-]+).json$/=\1=\2/" | sort |
         diff - <(package_list linux-64.lock | sort)'

@@ -44,7 +44,7 @@ make_pure_wheel() {
   local source
   # From a copy, since setuptools leaves its work beside the source.
   source=$(mktemp -d -p "$STAGE")
-  cp --recursive --dereference "$ROOT"/client/python/{LICENSE,pyproject.toml,throng} "$source"
+  cp --recursive "$ROOT"/client/python/{LICENSE,pyproject.toml,throng} "$source"
   python -m pip wheel --quiet --no-build-isolation --no-deps --no-index --no-cache-dir \
     --wheel-dir "$1" "$source" >&2
 }
@@ -66,16 +66,18 @@ make_wheels() {
 }
 
 # It takes its libraries from conda-forge, in the versions that the programs were built against.
-make_conda() {
-  local work=$STAGE/conda
+make_conda() (
+  # rattler-build cannot work in a path with a space in it, as the checkout's may be.
+  work=$(mktemp -d)
+  trap 'rm -rf "$work"' EXIT
   make_pure_wheel "$work"
-  sed -E 's/^([^=]+)=([^=]+)=.*/\1: ["\2"]/' <(installed_builds) | grep -v '^python:' >"$work/versions.yaml"
+  installed_versions | grep -v '^python:' >"$work/versions.yaml"
   THRONG_VERSION=$VERSION THRONG_BUNDLE=$BUNDLE THRONG_WHEELS=$work THRONG_GLIBC=$OLDEST_GLIBC \
     rattler-build build --recipe "$ROOT/packaging/conda/recipe.yaml" --channel conda-forge \
     --variant-config "$work/versions.yaml" --output-dir "$work/channel" \
-    --package-format conda:9 &>"$work/log" || {
-    tail -n 40 "$work/log" >&2
-    fail "rattler-build failed; the whole log is $work/log"
+    --package-format conda:9 &>"$STAGE/conda.log" || {
+    tail -n 40 "$STAGE/conda.log" >&2
+    fail "rattler-build failed; the whole log is $STAGE/conda.log"
   }
   # Only from a channel does conda install a package's dependencies too.
   rm -rf "$DIST/channel" "$DIST"/*.conda
@@ -84,10 +86,11 @@ make_conda() {
   chmod --recursive a+rX "$DIST/channel"
   ln "$DIST"/channel/linux-*/*.conda "$DIST"
   announce "$DIST"/*.conda
-}
+)
 
-installed_builds() {
-  (cd "$PREFIX/conda-meta" && printf '%s\n' *.json) | sed -E 's/-([^-]+)-([^-]+)\.json$/=\1=\2/'
+# As YAML, from the names of the files NAME-VERSION-BUILD.json.
+installed_versions() {
+  basename -a "$PREFIX"/conda-meta/*.json | sed -E 's/-([^-]+)-[^-]+$/: ["\1"]/'
 }
 
 # With tar and ar, as not every system has dpkg.
