@@ -55,6 +55,6 @@ use_locked_environment() {
   conda_environment "$folder" "${packages[@]}"
   PREFIX=$(realpath "$folder")
   # The environment's Vulkan loader looks here, and not where its lavapipe and layers are.
-  [[ -e $PREFIX/etc/vulkan ]] || ln -s ../share/vulkan "$PREFIX/etc/vulkan"
+  [[ -L $PREFIX/etc/vulkan ]] || ln -s ../share/vulkan "$PREFIX/etc/vulkan"
   PATH=$PREFIX/bin:$PATH
 }

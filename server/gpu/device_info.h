@@ -9,7 +9,7 @@ namespace throng::gpu {
 // How a driver departs from a real GPU's. Every work-around asks here, so a device with the default
 // values pays for none.
 struct Quirks {
-  // It silently ends an invocation's loops after 65,535 iterations in all.
+  // It may silently end an invocation's loops after 65,535 iterations in all.
   bool cuts_loops = false;
   // It crashes when it specialises a kernel on a push constant that decides a branch.
   bool crashes_on_constants = false;

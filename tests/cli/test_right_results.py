@@ -1,5 +1,6 @@
 """Small models and files whose right results are known, run with default settings."""
 
+import json
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -49,7 +50,7 @@ def test_start_passes_run_once_on_the_agents_of_the_file(throng):
 def test_a_long_loop_runs_to_its_end_or_fails_the_step(throng):
     result = throng.attempt("run", "./long_loop", "--steps=1", "--json")
     if result.returncode == 0:
-        assert '"turns": 100000' in result.stdout
+        assert json.loads(result.stdout)["stats"]["turns"] == 100_000
     else:
         assert_mentions(result.stderr, "rules.glsl:1", "'count'", "65,535 iterations")
 

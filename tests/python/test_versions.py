@@ -62,7 +62,7 @@ def disguised(address, version, without=None):
     [
         ("0.1.0", "which lacks the call {}; upgrade the server to " + OURS + " or later"),
         ("0.100.0", "which no longer has the call {}; upgrade this client from " + OURS),
-        (throng.__version__, "like this client, but no call {}"),
+        (throng.__version__, "lacks the call {}; install the same build on both sides"),
     ],
 )
 def test_a_missing_call_says_which_side_to_upgrade(client, flock, name, use, version, words):

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "tests/server/api/api.h"
+#include "tests/server/engine/cut_loops.h"
 
 namespace throng::test {
 namespace {
@@ -204,8 +205,7 @@ TEST_F(Api, PauseResetAndDeleteEndWaitingCalls) {
 }
 
 TEST_F(Api, AFailedStepIsReportedUntilAReset) {
-  if (!DefaultMachine().device.info().quirks.cuts_loops)
-    GTEST_SKIP() << "this driver cuts no loops";
+  if (!DriverCutsLoops()) GTEST_SKIP() << "this driver cuts no loops";
   Create("a", "agents=70000 width=1 height=1 radius=2 crowd_limit=0", "flockers");
   Step("a", 1);
   EXPECT_EQ(status_.error_code(), grpc::FAILED_PRECONDITION);

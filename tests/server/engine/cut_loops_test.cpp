@@ -1,5 +1,7 @@
 // lavapipe cuts long loops off, and no result may hide that.
 
+#include "tests/server/engine/cut_loops.h"
+
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -31,8 +33,7 @@ std::string WithState(std::string_view passes) {
 class CutLoops : public testing::Test {
  protected:
   void SetUp() override {
-    if (!DefaultMachine().device.info().quirks.cuts_loops)
-      GTEST_SKIP() << "this driver cuts no loops";
+    if (!DriverCutsLoops()) GTEST_SKIP() << "this driver cuts no loops";
   }
 };
 
