@@ -14,6 +14,7 @@ declare -A PACKAGES=(
     python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
     ffmpeg openssl"
   [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck"
+  [roots]="buildah mmdebstrap debian-archive-keyring git"
   [fuzz]="clang-19 libclang-rt-19-dev zstd"
 )
 

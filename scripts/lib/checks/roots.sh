@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Clean Debian systems to run things in. They are buildah's containers, which need no engine.
 
-PACKAGES[roots]="buildah mmdebstrap debian-archive-keyring git"
 declare -rA CODE_NAMES=([11]=bullseye [12]=bookworm [13]=trixie)
 # Given to every command that runs inside.
 RUN_OPTIONS=()

@@ -94,6 +94,7 @@ check_released_clients() {
   cp --recursive "$released/client/python/throng" new
   new/bin/throng --version | grep -Fx "throng 0.1.0"
   # This machine has the libraries that the release needs.
+  # shellcheck disable=SC2016 # For the inner shell.
   unshare --mount sh -ec 'mount --bind "$1/new" /mnt; mount --bind "$1/share" /srv; cd /tmp
     for job in "/srv/main-job throng-server --data-dir data" "python3 /srv/python-job"; do
       setpriv --reuid=nobody --regid=nogroup --clear-groups \

@@ -83,7 +83,7 @@ def check_glibc(file: Path, oldest: str) -> None:
 
 def licence_files(package: Package, packages: dict[str, Package]) -> list[Path]:
     if not package.info.is_dir():
-        sys.exit(f"{package.info} has left the package cache; delete the environment, and try again")
+        sys.exit(f"{package.info} has left the package cache; delete the environment and try again")
     if "GCC-exception" not in package.licence:
         return [path for path in package.info.glob("licenses/**/*") if path.is_file()]
     # GCC's libraries come with their exception, but without the licence that it amends.
