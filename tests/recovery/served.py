@@ -128,6 +128,10 @@ class Served:
 
     def limit_files_to(self, size):
         """As `ulimit -f` does. The log is a file too, so leave it room."""
+        # Current lavapipe keeps its memory in a file, and crashes if that cannot grow.
+        self.client.create("room", lease_seconds=60, agents=500_000)
+        self.client.step("room", 0)
+        self.client.call("DeleteSimulation", name="room")
         resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     def kill_during_a_save(self, draft):
