@@ -184,7 +184,7 @@ def test_weak_secrets_get_warnings():
 
 
 def test_a_chain_from_an_authority_saved_on_windows():
-    new_key = "-newkey rsa:2048 -nodes -days 90"
+    new_key = "-newkey rsa:2048 -nodes -days 90 -addext keyUsage=digitalSignature,keyCertSign"
     openssl(f"req -x509 {new_key} -subj /CN=root -keyout root.key -out root.pem")
     for name, issuer in [("middle", "root"), ("leaf", "middle")]:
         openssl(

@@ -62,11 +62,12 @@ def disguised(address, version, without=None):
     [
         ("0.1.0", "which lacks the call {}; upgrade the server to " + OURS + " or later"),
         ("0.100.0", "which no longer has the call {}; upgrade this client from " + OURS),
-        (throng.__version__, "lacks the call {}; install the same build on both sides"),
+        (throng.__version__, "which lacks the call {}; install the same build on both sides"),
     ],
 )
 def test_a_missing_call_says_which_side_to_upgrade(client, flock, name, use, version, words):
-    expected = f"^the server has Throng {version}, {words.format(name)}$"
+    build = "another build of " if version == throng.__version__ else ""
+    expected = f"^the server has {build}Throng {version}, {words.format(name)}$"
     with (
         disguised(client.address, [version], name) as address,
         throng.connect(address) as other,

@@ -141,7 +141,7 @@ check_package_managers() {
   for tool in conda pixi; do
     enter_as_user 11
     RUN_OPTIONS=("--volume=$(shared_cache "$tool-cache"):/caches/packages"
-      --env=PIXI_CACHE_DIR=/caches/packages
+      --env=PIXI_CACHE_DIR=/caches/packages "--volume=$(compiler_cache):/caches/ccache"
       # They would otherwise trust only the certificates that they came with.
       "--env="{SSL_CERT_FILE,REQUESTS_CA_BUNDLE}=/etc/ssl/certs/ca-certificates.crt)
     lend_environment "$tool" "$tool"
