@@ -143,7 +143,7 @@ check_package_managers() {
     RUN_OPTIONS=("--volume=$(shared_cache "$tool-cache"):/caches/packages"
       --env=PIXI_CACHE_DIR=/caches/packages "--volume=$(compiler_cache):/caches/ccache"
       # They would otherwise trust only the certificates that they came with.
-      "--env="{SSL_CERT_FILE,REQUESTS_CA_BUNDLE}=/etc/ssl/certs/ca-certificates.crt)
+      "--env="{SSL_CERT_FILE,REQUESTS_CA_BUNDLE}"=/etc/ssl/certs/ca-certificates.crt")
     lend_environment "$tool" "$tool"
     inside ln -s "$KEPT/$tool/bin/$tool" /usr/bin
     clone_inside
