@@ -13,7 +13,7 @@ declare -A PACKAGES=(
     python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
     python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
     ffmpeg openssl zstd"
-  [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck"
+  [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck g++-mingw-w64-x86-64-posix"
   [roots]="buildah mmdebstrap debian-archive-keyring git"
   [fuzz]="clang-19 libclang-rt-19-dev"
 )
