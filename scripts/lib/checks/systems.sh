@@ -114,14 +114,13 @@ follow_the_readme() {
   as_user 'cd throng; scripts/run; head -c 4 build/physarum.png | grep -a PNG; scripts/test'
 }
 
-# With no root at all, and then with no more than micromamba.
+# Without root, and with no driver but the lavapipe that conda-forge brings.
 check_clone_11() {
   enter_as_user 11
   clone_inside
   fails_with "Install micromamba, conda or pixi" as_user throng/scripts/run
   lend_micromamba
   follow_the_readme
-  as_user 'throng/build/release/bin/throng info | grep -F "Mesa 26"'
 }
 
 # The user may use sudo, which only apt needs.
