@@ -63,15 +63,13 @@ can_use_apt() {
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0
 
-  # A new machine has no lists yet. Where it has, they answer without root.
-  if [[ -n $(unknown_packages g++ cmake) ]] && can_be_root; then update_package_lists; fi
-  unknown=$(unknown_packages "${missing[@]}" | xargs)
-  if [[ -n $unknown && -z $(unknown_packages g++ cmake) ]]; then
-    WHY_NOT_APT="This system's apt lacks $unknown"
-    return 1
-  fi
   WHY_NOT_APT="This account cannot install the missing packages with apt (${missing[*]})"
-  [[ -z $unknown ]] && can_be_root
+  can_be_root || return 1
+  # A new machine's lists may be empty or old.
+  update_package_lists
+  unknown=$(unknown_packages "${missing[@]}" | xargs)
+  WHY_NOT_APT="This system's apt lacks $unknown"
+  [[ -z $unknown ]]
 }
 
 # Usage: install_packages PART...
@@ -81,6 +79,5 @@ install_packages() {
   ((${#missing[@]} > 0)) || return 0
   can_use_apt "$@" || fail "$WHY_NOT_APT"
   say "Installing these packages with apt-get: ${missing[*]}"
-  update_package_lists
   apt_get install --yes --no-install-recommends "${missing[@]}"
 }

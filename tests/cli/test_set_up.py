@@ -71,6 +71,16 @@ def test_apt_comes_first_where_it_has_everything():
 
 
 @pytest.mark.usefixtures("machine")
+def test_apt_is_judged_by_fresh_lists():
+    """Without lists it still knows the installed packages, as in an image with a compiler."""
+    add_apt()
+    add_micromamba()
+    Path("bin/apt-cache").rename("bin/updated")
+    add_program("apt-cache", "grep -q update calls && exec updated; echo g++; echo cmake")
+    assert prefix_after_set_up() == Path("/usr")
+
+
+@pytest.mark.usefixtures("machine")
 def test_where_apt_lacks_one_package_it_installs_none():
     """As on Ubuntu 22.04."""
     add_apt(lacking="libshaderc-dev")
@@ -78,7 +88,7 @@ def test_where_apt_lacks_one_package_it_installs_none():
     add_micromamba()
     assert prefix_after_set_up() == Path("build/conda").resolve()
     prefix_after_set_up()
-    (call,) = Path("calls").read_text().splitlines()
+    (call,) = [it for it in Path("calls").read_text().splitlines() if not it.endswith(" update")]
     assert call.startswith("micromamba create")
     assert " sysroot_linux-" in call
 
