@@ -29,9 +29,14 @@ std::string FormatFigures(const Json& entry) {
     rows.push_back({label, fmt::format("{:>9} {}", Fixed(value, 3), unit)});
   };
   const auto add_passes = [&](const std::string& prefix, const char* key) {
-    for (const Json& pass : entry.at(key)) add(prefix + Text(pass.at("name")), pass.at("ms"), "ms");
+    for (const Json& pass : entry.at(key)) {
+      add(prefix + Text(pass.at("name")), pass.at("ms"), "ms");
+      if (!pass.contains("least_workgroups")) continue;
+      rows.back().push_back("narrowest dispatch: " + Text(pass.at("least_workgroups")));
+    }
   };
   add("step, wall", entry.at("wall_ms_per_step"), "ms");
+  add("step, recording", entry.at("record_us_per_step"), "us");
   add("step, GPU", entry.at("gpu_ms_per_step"), "ms");
   add_passes("  ", "step_passes");
   add("picture, GPU", entry.at("draw_ms"), "ms");

@@ -112,6 +112,7 @@ Json PassesToJson(const Passes& passes) {
   Json list = Json::array();
   for (const v1::PassTime& pass : passes) {
     list.push_back({{"name", pass.name()}, {"ms", ToJson(pass.milliseconds())}});
+    if (pass.has_least_workgroups()) list.back()["least_workgroups"] = pass.least_workgroups();
   }
   return list;
 }
@@ -124,6 +125,8 @@ Json Figures(const v1::ProfileResponse& profile, double agents) {
           {"gpu_ms_per_step", ToJson(Sum(step, &v1::PassTime::milliseconds))},
           {"agent_steps_per_second", ToJson(agents * 1000 / profile.wall_milliseconds())},
           {"dispatches_per_step", ToJson(Sum(step, &v1::PassTime::dispatches))},
+          {"record_us_per_step",
+           profile.record_microseconds() > 0 ? ToJson(profile.record_microseconds()) : Json()},
           {"least_bytes_per_step", profile.least_step_bytes()},
           {"step_passes", PassesToJson(step)},
           {"draw_ms", ToJson(Sum(profile.draw_passes(), &v1::PassTime::milliseconds))},

@@ -69,10 +69,11 @@ configure() {
 
 # Usage: build [viewer] [tests]
 # Installs what is missing, then builds the server, the command and the named parts in $BUILD.
+# With ONLY_TARGET set, it builds only that.
 build() {
   local part options=(-DTHRONG_BUILD_VIEWER=OFF -DTHRONG_BUILD_TESTS=OFF)
   for part in "$@"; do options+=("-DTHRONG_BUILD_${part^^}=ON"); done
   set_up core "$@"
   configure "${BUILD##*/}" "${options[@]}"
-  "$PREFIX/bin/cmake" --build "$BUILD" >&2 || failed_build
+  "$PREFIX/bin/cmake" --build "$BUILD" --target "${ONLY_TARGET:-all}" >&2 || failed_build
 }

@@ -27,6 +27,13 @@ const Resource& Find(const KernelState& kernel, const Binding& binding,
   throw Invalid("the pass '{}' uses '{}', which it cannot reach", kernel.name, name);
 }
 
+void Count(const Command::Dispatch& dispatch, Timing& timing) {
+  ++timing.dispatches;
+  if (const auto* groups = std::get_if<Groups>(&dispatch.groups)) {
+    timing.least_groups = std::min(TotalOf(*groups), timing.least_groups.value_or(~0ULL));
+  }
+}
+
 }  // namespace
 
 CommandList::CommandList(const Device& device, bool timed)
@@ -41,7 +48,7 @@ void CommandList::Dispatch(const Kernel& kernel, GroupSource groups,
   for (const Binding& binding : state.bindings) {
     dispatch.resources.push_back(Find(state, binding, scopes));
   }
-  if (timing_) ++timings_[*timing_].dispatches;
+  if (timing_) Count(dispatch, timings_[*timing_]);
   commands_.push_back({std::move(dispatch), timing_});
 }
 

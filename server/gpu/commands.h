@@ -25,6 +25,8 @@ struct Timing {
   std::string label;
   double milliseconds = 0;
   std::uint32_t dispatches = 0;
+  // Of those that do not take their groups from a buffer.
+  std::optional<std::uint64_t> least_groups;
 };
 
 // How many groups to run, or a buffer that starts with those numbers.

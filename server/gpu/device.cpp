@@ -7,6 +7,8 @@
 #include <optional>
 #include <string_view>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "server/base/error.h"
 #include "server/base/log.h"
@@ -130,13 +132,19 @@ void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
   const vk::PhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
   vk::DeviceCreateInfo create{
       .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
-  const char* const extension = VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
-  const vk::PhysicalDeviceImageRobustnessFeaturesEXT images{.robustImageAccess = VK_TRUE};
-  if (context.info.robust_images) {
-    create.pNext = &images;
-    create.enabledExtensionCount = 1;
-    create.ppEnabledExtensionNames = &extension;
-  }
+  std::vector<const char*> extensions;
+  const auto enable = [&](const char* extension, auto& its_features) {
+    extensions.push_back(extension);
+    its_features.pNext = const_cast<void*>(std::exchange(create.pNext, &its_features));
+  };
+  vk::PhysicalDeviceImageRobustnessFeaturesEXT images{.robustImageAccess = VK_TRUE};
+  if (context.info.robust_images) enable(VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME, images);
+  vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR reports{.pipelineExecutableInfo =
+                                                                        VK_TRUE};
+  if (context.reports_kernels)
+    enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, reports);
+  create.enabledExtensionCount = extensions.size();
+  create.ppEnabledExtensionNames = extensions.data();
   context.device = physical.createDevice(create);
   context.queue = context.device.getQueue(context.queue_family, 0);
   context.memory = physical.getMemoryProperties();
@@ -170,6 +178,7 @@ Device::Device(const DeviceOptions& options) {
 
   const std::size_t chosen = ChooseDevice(candidates, options.choice);
   context_->info = candidates[chosen].info;
+  context_->reports_kernels = options.report_kernels;
   if (options.quirks) context_->info.quirks = *options.quirks;
   Translating("be opened", [&] { OpenDevice(*context_, devices[chosen]); });
 }

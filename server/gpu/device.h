@@ -16,6 +16,8 @@ struct DeviceOptions {
   std::string choice = "auto";
   // Turns on the validation layer, with synchronization validation.
   bool validate = false;
+  // Keeps what the driver's compiler says of each kernel, for ReportKernels.
+  bool report_kernels = false;
   // In place of the driver's own, so that tests can run a GPU's kernels without one.
   std::optional<Quirks> quirks;
 };

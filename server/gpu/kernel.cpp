@@ -40,8 +40,13 @@ std::shared_ptr<KernelState> Build(const Device& device, std::string name,
                                                .pPushConstantRanges = &constants});
   const vk::raii::ShaderModule module =
       vulkan.createShaderModule({.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
+  using Flag = vk::PipelineCreateFlagBits;
+  vk::PipelineCreateFlags flags = Flag::eDispatchBase;
+  if (device.context().reports_kernels) {
+    flags |= Flag::eCaptureStatisticsKHR | Flag::eCaptureInternalRepresentationsKHR;
+  }
   state->pipeline = vulkan.createComputePipeline(
-      nullptr, {.flags = vk::PipelineCreateFlagBits::eDispatchBase,
+      nullptr, {.flags = flags,
                 .stage = {.stage = kCompute, .module = *module, .pName = "main"},
                 .layout = *state->layout});
   return state;

@@ -21,6 +21,8 @@ inline constexpr std::uint32_t kMostBindings = 34;
 // How many workgroups to run along each axis. The third is always 1.
 using Groups = std::array<std::uint32_t, 3>;
 
+inline std::uint64_t TotalOf(const Groups& groups) { return std::uint64_t{groups[0]} * groups[1]; }
+
 // At least this many groups, folded into two axes when one cannot hold them. The kernel finds its
 // place with group_index() and skips the surplus. See shaders/lib/groups.glsl.
 Groups Folded(std::uint64_t groups);

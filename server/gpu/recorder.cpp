@@ -120,11 +120,14 @@ void Recorder::Add(const Command::Transfer& transfer) const {
   Barrier();
 }
 
-void Recorder::Submit() const {
+void Recorder::End() const {
   const vk::MemoryBarrier to_host{.srcAccessMask = Access::eTransferWrite,
                                   .dstAccessMask = Access::eHostRead};
   commands.pipelineBarrier(Stage::eTransfer, Stage::eHost, {}, to_host, {}, {});
   commands.end();
+}
+
+void Recorder::Submit() const {
   const std::scoped_lock lock(context.queue_mutex);
   context.queue.submit(vk::SubmitInfo{.commandBufferCount = 1, .pCommandBuffers = &*commands},
                        *fence);

@@ -18,6 +18,7 @@ struct Recorder {
   void Add(const Command::Zero& zero) const;
   void Add(const Command::Write& write) const;
   void Add(const Command::Transfer& transfer) const;
+  void End() const;
   void Submit() const;
 
   const Context& context;

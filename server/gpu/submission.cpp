@@ -11,6 +11,7 @@ namespace throng::gpu {
 namespace {
 
 constexpr std::uint32_t kQueriesPerPool = 256;
+constexpr std::string_view kTakingWork = "take more work";
 
 std::shared_ptr<Recorder> TakeRecorder(Context& context) {
   std::unique_lock lock(context.spares_mutex);
@@ -25,25 +26,36 @@ std::shared_ptr<Recorder> TakeRecorder(Context& context) {
 
 }  // namespace
 
-Submission::Submission(CommandList& list, std::span<const Piece> pieces) : list_(list) {
-  Context& context = list.device().context();
-  Translating("take more work", [&] {
-    recorder_ = TakeRecorder(context);
-    recorder_->Begin();
-    std::optional<std::size_t> timing;
-    for (const Piece& piece : pieces) {
-      if (piece.command->timing != timing) WriteTimestamp(timing = piece.command->timing);
-      Encode(piece);
-    }
-    if (timing) WriteTimestamp(std::nullopt);
+Submission::Submission(CommandList& list)
+    : list_(list),
+      recorder_(Translating(kTakingWork, [&] { return TakeRecorder(list.device().context()); })) {}
+
+Submission::Submission(CommandList& list, std::span<const Piece> pieces) : Submission(list) {
+  Translating(kTakingWork, [&] {
+    Encode(pieces);
     recorder_->Submit();
   });
+}
+
+void Submission::Rehearse(CommandList& list, std::span<const Piece> pieces) {
+  Translating(kTakingWork, [&] { Submission(list).Encode(pieces); });
 }
 
 Submission::~Submission() {
   Context& context = list_.device().context();
   const std::scoped_lock lock(context.spares_mutex);
   context.spare_recorders.push_back(std::move(recorder_));
+}
+
+void Submission::Encode(std::span<const Piece> pieces) {
+  recorder_->Begin();
+  std::optional<std::size_t> timing;
+  for (const Piece& piece : pieces) {
+    if (piece.command->timing != timing) WriteTimestamp(timing = piece.command->timing);
+    Encode(piece);
+  }
+  if (timing) WriteTimestamp(std::nullopt);
+  recorder_->End();
 }
 
 void Submission::Encode(const Piece& piece) {

@@ -25,6 +25,9 @@ class Submission {
   Submission(const Submission&) = delete;
   Submission& operator=(const Submission&) = delete;
 
+  // Does all that the CPU would for these pieces, short of handing them to the device.
+  static void Rehearse(CommandList& list, std::span<const Piece> pieces);
+
   // From any thread. Blocks until the device has run them, and adds to the list's timings.
   void Wait();
 
@@ -32,6 +35,9 @@ class Submission {
   Groups counted_groups() const { return counted_.contents<Groups>()[0]; }
 
  private:
+  explicit Submission(CommandList& list);
+
+  void Encode(std::span<const Piece> pieces);
   void Encode(const Piece& piece);
   void WriteTimestamp(std::optional<std::size_t> timing);
   std::vector<std::uint64_t> ReadTimestamps() const;

@@ -76,6 +76,7 @@ struct Context {
   // The bits of a timestamp that count. The clock wraps round within them.
   std::uint64_t tick_mask = 0;
   DeviceInfo info;
+  bool reports_kernels = false;
   std::atomic<std::uint64_t> used_bytes = 0;
 
   std::mutex spares_mutex;

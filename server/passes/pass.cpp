@@ -9,8 +9,11 @@ namespace throng::engine {
 namespace {
 
 model::KernelSource EngineSource(const std::string& file, Macros macros) {
+  // A switch that is on tells the kernels of one file apart.
+  std::string name = file;
+  for (const auto& [macro, value] : macros) name += value == "1" ? " " + macro : "";
   macros["AGENT_GROUP_SIZE"] = std::to_string(kAgentGroupSize);
-  return {.file = "engine/" + file, .name = file, .macros = std::move(macros)};
+  return {.file = "engine/" + file, .name = name, .macros = std::move(macros)};
 }
 
 // The prelude is the same for all passes, so a function can call what its own pass does not

@@ -13,6 +13,7 @@
 #include "server/codecs/webp.h"
 #include "server/render/painter.h"
 #include "server/rpc/handlers.h"
+#include "server/runtime/recording_cost.h"
 #include "server/stream/shared_picture.h"
 
 namespace throng::rpc {
@@ -33,6 +34,10 @@ void AddTimings(const std::vector<gpu::Timing>& timings, double weight,
     }
     pass->set_milliseconds(pass->milliseconds() + weight * timing.milliseconds);
     pass->set_dispatches(pass->dispatches() + weight * timing.dispatches);
+    if (timing.least_groups &&
+        (!pass->has_least_workgroups() || *timing.least_groups < pass->least_workgroups())) {
+      pass->set_least_workgroups(*timing.least_groups);
+    }
   }
 }
 
@@ -91,6 +96,8 @@ void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
                   v1::ProfileResponse& response, UnaryCall& call) {
   const Findings findings = std::make_shared<v1::ProfileResponse>();
   const auto time_frame_and_answer = [&, findings](engine::Runner& runner) {
+    findings->set_record_microseconds(1e6 *
+                                      engine::MeasureRecordingCost(runner.simulation()).count());
     std::optional<engine::Picture> picture;
     if (request.has_view()) picture = TimeFrame(runner, request.view(), findings);
     const auto answer = [&, findings, picture](v1::Simulation simulation) {

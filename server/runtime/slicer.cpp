@@ -9,6 +9,7 @@ namespace throng::engine {
 namespace {
 
 using gpu::Command;
+using gpu::TotalOf;
 
 constexpr std::uint64_t kNegligibleBytes = 1 << 20;
 constexpr Seconds kLeastCost{1e-8};
@@ -21,8 +22,6 @@ std::uint64_t SizeOf(const gpu::Resource& resource) {
   const auto* image = std::get_if<gpu::Image>(&resource);
   return image ? image->shape().bytes() : std::get<gpu::Buffer>(resource).size();
 }
-
-std::uint64_t TotalOf(const gpu::Groups& groups) { return std::uint64_t{groups[0]} * groups[1]; }
 
 // Nothing for a command that takes no time to speak of.
 std::optional<std::uint64_t> KeyOf(const Command& command,
@@ -48,6 +47,14 @@ std::optional<std::uint64_t> KeyOf(const Command& command,
 }
 
 }  // namespace
+
+Costs NegligibleCosts(const gpu::CommandList& list) {
+  Costs costs;
+  for (const Command& command : list.commands()) {
+    if (const auto key = KeyOf(command, std::nullopt)) costs[*key] = kLeastCost;
+  }
+  return costs;
+}
 
 Slice Slicer::Cut() {
   Slice slice;

@@ -15,6 +15,9 @@ namespace throng::engine {
 // How long commands took, by a hash of what that depends on.
 using Costs = std::unordered_map<std::uint64_t, Seconds>;
 
+// As if each command had been timed, and had taken no time to speak of.
+Costs NegligibleCosts(const gpu::CommandList& list);
+
 // What one submission runs.
 struct Slice {
   std::vector<gpu::Piece> pieces;
