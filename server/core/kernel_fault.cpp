@@ -12,6 +12,7 @@ namespace {
 
 // As in lib/faults.glsl.
 constexpr std::uint32_t kTooManyShapes = ~0U;
+constexpr std::uint32_t kTangledMaze = ~1U;
 
 constexpr std::string_view kCutOff =
     "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
@@ -33,6 +34,9 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
   if (code == kTooManyShapes) {
     return "the picture has more very large shapes than can be drawn; make them smaller, or zoom "
            "out";
+  }
+  if (code == kTangledMaze) {
+    return "poisson ran out of room or time while it factorised these walls; use fewer tiles";
   }
   const std::vector<model::Function>& functions = definition.functions;
   if (code > functions.size()) {

@@ -1,6 +1,8 @@
-// The components primitive. Its rules are in shaders/engine/union_find.glsl.
+// The components primitive. Its rules are in shaders/engine/components.comp.
 
-#include "server/passes/components.h"
+#include <algorithm>
+#include <string>
+#include <vector>
 
 #include "server/passes/pass.h"
 
@@ -13,11 +15,12 @@ class Components : public Pass {
       : declared_(source.declared),
         grid_(source.grid()),
         sizes_(source.grid("sizes")),
-        parents_name_("parents of " + grid_.name),
-        labeller_([&](const std::string& stage) {
-          return source.Compile("components.comp",
-                                {{"STAGE", stage}, {"JOINED", source.ValueOf("joined")}});
-        }) {}
+        parents_name_("parents of " + grid_.name) {
+    for (const char* stage : {"plant_trees", "join_trees", "gather_at_roots", "copy_from_roots"}) {
+      stages_.push_back(source.Compile("components.comp",
+                                       {{"STAGE", stage}, {"JOINED", source.ValueOf("joined")}}));
+    }
+  }
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     layout[parents_name_] = sizes.Of(grid_);
@@ -25,9 +28,14 @@ class Components : public Pass {
 
   void Record(const PassContext& context) const override {
     const Storage& state = context.state;
+    const gpu::Image& labels = state.image(grid_.resource);
+    const gpu::Resources images = {{"component_labels", labels},
+                                   {"component_sizes", state.image(sizes_.resource)},
+                                   {"component_parents", state.image(parents_name_)}};
     context.commands.Label("components, " + declared_.function());
-    labeller_.Record(context, state.image(grid_.resource), state.image(sizes_.resource),
-                     state.image(parents_name_));
+    for (const gpu::Kernel& stage : stages_) {
+      context.Dispatch(stage, stage.Cover(labels.shape().width, labels.shape().height), {}, images);
+    }
   }
 
  private:
@@ -35,7 +43,7 @@ class Components : public Pass {
   const model::StateArray& grid_;
   const model::StateArray& sizes_;
   std::string parents_name_;
-  ComponentLabeller labeller_;
+  std::vector<gpu::Kernel> stages_;
 };
 
 void CheckComponents(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
@@ -52,19 +60,6 @@ void CheckComponents(const v1::Manifest& manifest, const v1::Pass& pass, bool dr
 }
 
 }  // namespace
-
-ComponentLabeller::ComponentLabeller(const std::function<gpu::Kernel(const std::string&)>& compile)
-    : stages_{compile("plant_trees"), compile("join_trees"), compile("gather_at_roots"),
-              compile("copy_from_roots")} {}
-
-void ComponentLabeller::Record(const PassContext& context, const gpu::Image& labels,
-                               const gpu::Image& sizes, const gpu::Image& parents) const {
-  const gpu::Resources images = {
-      {"component_labels", labels}, {"component_sizes", sizes}, {"component_parents", parents}};
-  for (const gpu::Kernel& stage : stages_) {
-    context.Dispatch(stage, stage.Cover(labels.shape().width, labels.shape().height), {}, images);
-  }
-}
 
 Primitive ComponentsPrimitive() {
   return {{.name = "components",
