@@ -37,9 +37,9 @@ struct Smoother {
     up = CompileEngineKernel(compiler, "poisson/up.comp", macros);
   }
 
-  gpu::Groups Cover(std::uint32_t width, std::uint32_t height) const {
-    return {static_cast<std::uint32_t>(gpu::DivideUp(width, stored_side)),
-            static_cast<std::uint32_t>(gpu::DivideUp(height, stored_side)), 1};
+  gpu::Groups Cover(const PoissonGrid& grid, std::uint32_t level) const {
+    return {static_cast<std::uint32_t>(gpu::DivideUp(grid.width * level, stored_side)),
+            static_cast<std::uint32_t>(gpu::DivideUp(grid.height * level, stored_side)), 1};
   }
 
   std::uint32_t stored_side;
@@ -108,10 +108,11 @@ class Solve {
  private:
   void Smooth(gpu::Kernel Smoother::* way, std::uint32_t level) const {
     const Smoother& smoother = kernels_.SmootherOf(level);
-    Run(smoother.*way, smoother.Cover(grid_.width * level, grid_.height * level), level,
-        {{"level_smoothed", Image("smoothed", level)},
-         {"coarser_unknowns", Unknowns(level / 2)},
-         {"coarser_right_side", Image("right side", level / 2)}});
+    gpu::Resources images = {{"level_smoothed", Image("smoothed", level)},
+                             {"coarser_unknowns", Unknowns(level / 2)},
+                             {"coarser_right_side", Image("right side", level / 2)}};
+    if ((smoother.*way).Uses("patch_rims")) images.emplace("patch_rims", Image("rims", level));
+    Run(smoother.*way, smoother.Cover(grid_, level), level, std::move(images));
   }
 
   void Run(const gpu::Kernel& kernel, const gpu::Groups& groups, std::uint32_t level,
@@ -123,7 +124,7 @@ class Solve {
   }
 
   gpu::Groups Strips(const gpu::Kernel& kernel) const {
-    return kernel.Cover(grid_.width * grid_.finest, grid_.height);
+    return kernel.Cover(grid_.width * grid_.finest / 2, grid_.height);
   }
 
   const gpu::Image& Unknowns(std::uint32_t level) const {
@@ -159,16 +160,22 @@ class Poisson : public Pass {
                         cause};
     };
     using enum gpu::Format;
-    for (std::uint32_t level = 1; level <= grid.finest; level *= 2) {
-      const Allocation cells = image(kFloat, level, level);
-      layout[grid.NameOf("right side", level)] = cells;
-      if (level > 1) layout[grid.NameOf("smoothed", level)] = cells;
-      if (level < grid.finest) layout[grid.NameOf("correction", level)] = cells;
+    layout[grid.NameOf("right side", 1)] = image(kFloat, 1, 1);
+    for (std::uint32_t level = 2; level <= grid.finest; level *= 2) {
+      const Allocation quads = image(kFloat4, level / 2, level / 2);
+      layout[grid.NameOf("right side", level)] = quads;
+      layout[grid.NameOf("smoothed", level)] = quads;
+      layout[grid.NameOf("correction", level / 2)] = image(kFloat, level / 2, level / 2);
+      if (!sizes.device.quirks.slow_storage_buffers) continue;
+      const gpu::Groups groups = kernels_.SmootherOf(level).Cover(grid, level);
+      layout[grid.NameOf("rims", level)] = {gpu::ImageShape{kFloat4, groups[0] * Smoother::kPatches,
+                                                            groups[1] * Smoother::kPatches, 4},
+                                            cause};
     }
-    layout[grid.NameOf("strip means")] = image(kFloat, grid.finest, 1);
+    layout[grid.NameOf("strip means")] = image(kFloat, grid.finest / 2, 1);
     layout[grid.NameOf("source means")] = image(kFloat, 1, 1);
     layout[grid.NameOf("shapes")] = image(kUint, 1, 1, 1);
-    const gpu::Groups measured = kernels_.measure.Cover(grid.width * grid.finest, grid.height);
+    const gpu::Groups measured = kernels_.measure.Cover(grid.width * grid.finest / 2, grid.height);
     SumCondenser::Declare(grid.NameOf("squares"), std::uint64_t{measured[0]} * measured[1], layout);
     TileSolver::Declare(grid, cause, layout);
   }

@@ -1,5 +1,6 @@
 #include "server/passes/poisson_tiles.h"
 
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -12,7 +13,6 @@ constexpr std::uint32_t kFirstBlockSide = 16;
 constexpr std::uint64_t kLongestLastEdge = 1024;
 
 constexpr std::uint32_t kFirstStageLanes = 64;
-constexpr std::uint32_t kNarrowFirstStageLanes = 16;
 constexpr std::uint32_t kLaterStageLanes = 256;
 
 // A node starts with room for 8 links, and an open floor, the worst case, needs 16 in the end.
@@ -44,6 +44,33 @@ std::vector<gpu::Groups> TileStages(const PoissonGrid& grid) {
   return stages;
 }
 
+// By the names that GLSL gives them.
+std::map<std::string, BufferShape> TileBuffers(const PoissonGrid& grid) {
+  using enum gpu::Format;
+  const std::vector<gpu::Groups> stages = TileStages(grid);
+  const auto per_tile = [&](gpu::Format format, std::uint64_t count = 1) {
+    return BufferShape{count * grid.tiles() * gpu::BytesPerTexel(format), format};
+  };
+  const BufferShape places = per_tile(kUint, stages.size());
+  return {{"graph_status", {8}},
+          {"graph_progress", {12 * stages.size() * stages[0][0] * stages[0][1]}},
+          {"graph_first_links", per_tile(kUint)},
+          {"graph_link_counts", per_tile(kUint)},
+          {"graph_link_rooms", per_tile(kUint)},
+          {"graph_strengths", per_tile(kFloat)},
+          {"graph_tile_counts", per_tile(kUint)},
+          {"graph_ranks", per_tile(kUint)},
+          {"graph_link_ends", per_tile(kUint, kLinksPerTile)},
+          {"graph_link_weights", per_tile(kFloat, kLinksPerTile)},
+          {"graph_order", places},
+          {"graph_next_order", places},
+          {"graph_round_ends", places},
+          {"tile_values", per_tile(kFloat)},
+          {"tile_amounts", per_tile(kUint)},
+          {"tile_iterates", per_tile(kFloat4)},
+          {"tile_outflows", per_tile(kFloat)}};
+}
+
 // Dispatches that a stage of elimination may take.
 std::uint32_t PartsOfStage(std::uint32_t stage) { return 1 + 4 * stage; }
 
@@ -55,13 +82,18 @@ gpu::Kernel CompileForTiles(const model::Compiler& compiler, const std::string& 
   macros["LANES"] = std::to_string(lanes);
   macros["FIRST_BLOCK_SIDE"] = std::to_string(kFirstBlockSide);
   macros["FIRST_LINK_ROOM"] = fmt::format("{}u", kFirstLinkRoom);
+  macros["LINKS_PER_TILE"] = fmt::format("{}u", kLinksPerTile);
   return CompileEngineKernel(compiler, "poisson/" + file, std::move(macros));
+}
+
+// Most rounds of substitution are short, and on a CPU idle lanes take time too.
+std::uint32_t SubstitutingLanes(const model::Compiler& compiler, std::uint32_t lanes) {
+  return compiler.device().quirks.slow_wide_groups ? lanes / 4 : lanes;
 }
 
 gpu::Kernel CompileHalf(const model::Compiler& compiler, const std::string& file,
                         const std::string& entry) {
-  const bool narrow = compiler.device().quirks.slow_wide_groups;
-  return CompileForTiles(compiler, file, narrow ? kNarrowFirstStageLanes : kFirstStageLanes,
+  return CompileForTiles(compiler, file, SubstitutingLanes(compiler, kFirstStageLanes),
                          {{"ENTRY", entry}});
 }
 
@@ -71,19 +103,21 @@ gpu::Kernel CompileHalf(const model::Compiler& compiler, const std::string& file
 class TileSolver::Recording {
  public:
   Recording(const TileSolver& solver, const PassContext& context, const PoissonGrid& grid)
-      : solver_(solver), context_(context), grid_(grid), stages_(TileStages(grid)) {}
+      : solver_(solver),
+        context_(context),
+        grid_(grid),
+        stages_(TileStages(grid)),
+        buffers_(TileBuffers(grid)) {}
 
   std::uint32_t last_stage() const { return static_cast<std::uint32_t>(stages_.size() - 1); }
   std::uint32_t first_blocks() const { return stages_[0][0] * stages_[0][1]; }
 
   void Run(const gpu::Kernel& kernel, PoissonArguments arguments,
            gpu::Resources resources = {}) const {
-    for (const char* name :
-         {"graph_status", "graph_nodes", "graph_link_ends", "graph_link_weights", "graph_progress",
-          "graph_order", "graph_next_order", "graph_round_ends", "tile_values", "tile_amounts",
-          "tile_iterates", "partial_sums"}) {
+    for (const auto& [name, shape] : buffers_) {
       resources.emplace(name, context_.state.buffer(grid_.NameOf(name)));
     }
+    resources.emplace("partial_sums", context_.state.buffer(grid_.NameOf("partial_sums")));
     arguments.last_stage = last_stage();
     context_.commands.Label(arguments.stage == last_stage() ? kPoissonCoarsest : "poisson tiles");
     grid_.Dispatch(context_, kernel, stages_[arguments.stage], arguments, std::move(resources));
@@ -111,6 +145,7 @@ class TileSolver::Recording {
   const PassContext& context_;
   const PoissonGrid& grid_;
   std::vector<gpu::Groups> stages_;
+  std::map<std::string, BufferShape> buffers_;
 };
 
 TileSolver::TileSolver(const model::Compiler& compiler)
@@ -119,7 +154,8 @@ TileSolver::TileSolver(const model::Compiler& compiler)
           CompileForTiles(compiler, "eliminate.comp", kFirstStageLanes, {{"FIRST_STAGE", "1"}})),
       eliminate_later_(
           CompileForTiles(compiler, "eliminate.comp", kLaterStageLanes, {{"FIRST_STAGE", "0"}})),
-      substitute_later_(CompileForTiles(compiler, "substitute.comp", kLaterStageLanes)),
+      substitute_later_(CompileForTiles(compiler, "substitute.comp",
+                                        SubstitutingLanes(compiler, kLaterStageLanes))),
       source_means_{CompileHalf(compiler, "means.comp", "gather_sources"),
                     CompileHalf(compiler, "means.comp", "spread_sources")},
       iteration_{CompileHalf(compiler, "iterate.comp", "forward"),
@@ -129,23 +165,9 @@ TileSolver::TileSolver(const model::Compiler& compiler)
       condenser_(compiler) {}
 
 void TileSolver::Declare(const PoissonGrid& grid, const std::string& cause, Layout& layout) {
-  const std::vector<gpu::Groups> stages = TileStages(grid);
-  const std::uint64_t first_blocks = std::uint64_t{stages[0][0]} * stages[0][1];
-  const auto declare = [&](const char* name, std::uint64_t words) {
-    layout[grid.NameOf(name)] = {BufferShape{4 * words}, cause};
-  };
-  declare("graph_status", 2);
-  declare("graph_nodes", 6 * grid.tiles());
-  declare("graph_link_ends", kLinksPerTile * grid.tiles());
-  declare("graph_link_weights", kLinksPerTile * grid.tiles());
-  declare("graph_progress", 3 * stages.size() * first_blocks);
-  for (const char* name : {"graph_order", "graph_next_order", "graph_round_ends"}) {
-    declare(name, stages.size() * grid.tiles());
-  }
-  declare("tile_values", grid.tiles());
-  declare("tile_amounts", grid.tiles());
-  declare("tile_iterates", 5 * grid.tiles());
-  SumCondenser::Declare(grid.NameOf("partial_sums"), first_blocks, layout);
+  for (const auto& [name, shape] : TileBuffers(grid)) layout[grid.NameOf(name)] = {shape, cause};
+  const gpu::Groups first = TileStages(grid).front();
+  SumCondenser::Declare(grid.NameOf("partial_sums"), std::uint64_t{first[0]} * first[1], layout);
 }
 
 void TileSolver::Prepare(const PassContext& context, const PoissonGrid& grid,
@@ -170,7 +192,7 @@ void TileSolver::Prepare(const PassContext& context, const PoissonGrid& grid,
 void TileSolver::FindSourceMeans(const PassContext& context, const PoissonGrid& grid,
                                  const gpu::Image& strip_means, const gpu::Image& means) const {
   Recording(*this, context, grid)
-      .Substitute(source_means_, kMeans, {{"samples", strip_means}, {"results", means}});
+      .Substitute(source_means_, kMeans, {{"strip_means", strip_means}, {"tile_results", means}});
 }
 
 void TileSolver::Solve(const PassContext& context, const PoissonGrid& grid,
@@ -184,8 +206,8 @@ void TileSolver::Solve(const PassContext& context, const PoissonGrid& grid,
     sums = condenser_.Record(context, grid, grid.NameOf("partial_sums"), recording.first_blocks(),
                              kFirstStageLanes);
   }
-  recording.Substitute(potential_means_, kMeans, {{"samples", potential}, {"results", correction}},
-                       sums);
+  recording.Substitute(potential_means_, kMeans,
+                       {{"level_smoothed", potential}, {"tile_results", correction}}, sums);
 }
 
 }  // namespace throng::engine

@@ -5,7 +5,12 @@
 
 #include "engine/poisson/patch.glsl"
 
+#if PATCH == 2
+// The coarser level is that of the tiles, which has no quads.
 layout(r32f) writeonly uniform image2D coarser_right_side;
+#else
+layout(rgba32f) writeonly uniform image2D coarser_right_side;
+#endif
 
 void load(int x, int y) {
   U(x, y) = 0.0;
@@ -30,10 +35,14 @@ void main() {
   }
 
   if (!is_stored) return;
-  for_each_cell(x, y) imageStore(level_smoothed, first_cell + ivec2(x, y), vec4(U(x, y)));
-  for_each_in_square(x, y, PATCH / 2) {
-    float sum = 0.0;
-    for_each_in_square(i, j, 2) sum += residual_at(2 * x + i, 2 * y + j);
-    imageStore(coarser_right_side, (first_cell >> 1) + ivec2(x, y), vec4(sum));
+  vec4 coarse = vec4(0);
+  for_each_quad(x, y) {
+    vec4 quad;
+    for_each_in_square(i, j, 2) {
+      quad[place_in_quad(i, j)] = U(2 * x + i, 2 * y + j);
+      coarse[place_in_quad(x, y)] += residual_at(2 * x + i, 2 * y + j);
+    }
+    imageStore(level_smoothed, (first_cell >> 1) + ivec2(x, y), quad);
   }
+  imageStore(coarser_right_side, first_cell / PATCH, coarse);
 }

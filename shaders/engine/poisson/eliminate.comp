@@ -33,9 +33,36 @@ coherent buffer graph_status {
   uint walls_changed;
   uint links_handed_out;  // beyond the first room of every node
 };
-coherent buffer graph_next_order { uint next_order[]; };
+ARRAY_uint(coherent, graph_link_rooms);  // how long each node's run of links may grow
+ARRAY_uint(coherent, graph_ranks);
+ARRAY_uint(coherent, graph_next_order);
 
 shared uint member_count, chosen_count, passed_count;
+
+struct Node {
+  uint number;
+  Links links;
+  uint room, tile_count;
+};
+
+Node load_node(uint number) { return Node(number, links_of(number), LOAD(uint, graph_link_rooms, number), tile_count_of(number)); }
+
+void store_node(Node node, uint rank) {
+  STORE(graph_first_links, node.number, node.links.first);
+  STORE(graph_link_counts, node.number, node.links.count);
+  STORE(graph_link_rooms, node.number, node.room);
+  STORE(graph_tile_counts, node.number, node.tile_count);
+  STORE(graph_ranks, node.number, rank);
+}
+
+uint rank_of(uint node) { return LOAD(uint, graph_ranks, node); }
+
+void store_link(uint link, uint end, float weight) {
+  STORE(graph_link_ends, link, end);
+  STORE(graph_link_weights, link, weight);
+}
+
+void copy_link(uint from, uint to) { store_link(to, end_of(from), weight_of(from)); }
 
 // The finaliser of MurmurHash3, by Austin Appleby.
 uint scrambled(uint bits) {
@@ -49,19 +76,18 @@ bool in_block(uint node) {
   return tile == clamp(tile, block.first, block.last);
 }
 
-void enrol(uint node) { order[block.first_place + atomicAdd(member_count, 1u)] = node; }
+void enrol(uint node) { STORE(graph_order, block.first_place + atomicAdd(member_count, 1u), node); }
 
 void enrol_tiles() {
   for_each_tile(tile) {
-    Node node = Node(FIRST_LINK_ROOM * node_of(tile), 0u, FIRST_LINK_ROOM, STAYING, 1u, 0.0);
+    uint number = node_of(tile);
+    Links links = Links(FIRST_LINK_ROOM * number, 0u);
     vec4 weights = conductances_of_tile(tile);
     for (int side = 0; side < 4; ++side) {
-      link_ends[node.first_link + node.link_count] = node_of(tile + BEYOND_SIDE[side]);
-      link_weights[node.first_link + node.link_count] = weights[side];
-      node.link_count += uint(weights[side] > 0.0);
+      if (weights[side] > 0.0) store_link(links.first + links.count++, node_of(tile + BEYOND_SIDE[side]), weights[side]);
     }
-    nodes[node_of(tile)] = node;
-    enrol(node_of(tile));
+    store_node(Node(number, links, FIRST_LINK_ROOM, 1u), STAYING);
+    enrol(number);
   }
 }
 
@@ -72,7 +98,7 @@ void enrol_leftovers() {
       Block earlier = block_at(ivec2(x, y), stage - 1);
       Progress progress = progress_of[earlier.number];
       for (uint i = progress.eliminated + uint(lane); i < progress.members; i += LANES) {
-        uint node = order[earlier.first_place + i];
+        uint node = node_at(earlier.first_place + i);
         if (in_block(node)) enrol(node);
       }
     }
@@ -81,139 +107,140 @@ void enrol_leftovers() {
 
 // Where the links end up depends on timing, but their order does not. False if memory has run out.
 bool double_the_room(inout Node node) {
-  uint first = FIRST_LINK_ROOM * uint(level_tiles.x * level_tiles.y) + atomicAdd(links_handed_out, 2u * node.link_room);
-  if (first + 2u * node.link_room > uint(link_ends.length())) {
+  uint tiles = uint(level_tiles.x * level_tiles.y);
+  uint first = FIRST_LINK_ROOM * tiles + atomicAdd(links_handed_out, 2u * node.room);
+  if (first + 2u * node.room > LINKS_PER_TILE * tiles) {
     report_fault_(TANGLED_MAZE_);
     return false;
   }
-  for (uint i = 0u; i < node.link_count; ++i) {
-    link_ends[first + i] = link_ends[node.first_link + i];
-    link_weights[first + i] = link_weights[node.first_link + i];
-  }
-  node.first_link = first;
-  node.link_room *= 2u;
+  for (uint i = 0u; i < node.links.count; ++i) copy_link(node.links.first + i, first + i);
+  node.links.first = first;
+  node.room *= 2u;
   return true;
 }
 
-void add_link(inout Node node, uint end, float weight) {
+// The number of links if there is none to that end.
+uint index_of_link(Links links, uint end) {
   uint i = 0u;
-  while (i < node.link_count && link_ends[node.first_link + i] != end) ++i;
-  if (i == node.link_room && !double_the_room(node)) return;
-  if (i < node.link_count) weight += link_weights[node.first_link + i];
-  link_ends[node.first_link + i] = end;
-  link_weights[node.first_link + i] = weight;
-  node.link_count = max(node.link_count, i + 1u);
+  while (i < links.count && end_of(links.first + i) != end) ++i;
+  return i;
 }
 
-// One link of a node that is out.
-struct Spoke {
-  uint index;
-  float heavier, weight;  // H and w
+void add_link(inout Node node, uint end, float weight) {
+  uint i = index_of_link(node.links, end);
+  if (i == node.room && !double_the_room(node)) return;
+  uint link = node.links.first + i;
+  store_link(link, end, i < node.links.count ? weight_of(link) + weight : weight);
+  node.links.count = max(node.links.count, i + 1u);
+}
+
+// A node that has just been taken out, and one of its links.
+struct Hub {
+  uint number;
+  Links links;
+  float strength;
 };
 
-Spoke first_spoke(Node hub) { return Spoke(0u, 0.0, link_weights[hub.first_link]); }
+struct Spoke {
+  uint index, end;
+  float weight, heavier;  // w and H
+};
 
-Spoke spoke_after(Spoke spoke, Node hub) {
-  return Spoke(spoke.index + 1u, spoke.heavier + spoke.weight, link_weights[hub.first_link + spoke.index + 1u]);
+Spoke spoke_at(Hub hub, uint index, float heavier) {
+  return Spoke(index, end_of(hub.links.first + index), weight_of(hub.links.first + index), heavier);
 }
+
+Spoke spoke_after(Hub hub, Spoke spoke) { return spoke_at(hub, spoke.index + 1u, spoke.heavier + spoke.weight); }
 
 // The weight of the new link between the ends of two spokes, or 0. Both ends work it out, and must
 // agree to the bit. The k draws are evenly spaced along the heavier spokes, from a random start.
-float weight_between(Spoke a, Spoke b, Node hub, uint hub_number) {
+float weight_between(Hub hub, Spoke a, Spoke b) {
   Spoke heavy = a.index < b.index ? a : b, light = a.index < b.index ? b : a;
   float total = light.weight * light.heavier / hub.strength;
-  float share = total / nodes[link_ends[hub.first_link + light.index]].strength;
-  float draws = min(floor(1.0 + DRAWS_PER_SHARE * share), MOST_DRAWS);
+  float draws = min(floor(1.0 + DRAWS_PER_SHARE * total / strength_of(light.end)), MOST_DRAWS);
   // It is never so near a whole number that rounding could lose a draw.
-  float start = (float(scrambled(hub_number * 64u + light.index) >> 24) + 0.5) / 256.0;
+  float start = (float(scrambled(hub.number * 64u + light.index) >> 24) + 0.5) / 256.0;
   precise vec2 drawn = floor(vec2(heavy.heavier, heavy.heavier + heavy.weight) * (draws / light.heavier) + start);
   bool exact = float(light.index) <= max(draws, 2.0);
   return a.index == b.index ? 0.0 : total * (exact ? heavy.weight / light.heavier : (drawn.y - drawn.x) / draws);
 }
 
 // Gives a node its new links to the other neighbours of one that is out.
-void bypass(inout Node node, uint number, uint hub_number) {
-  Node hub = nodes[hub_number];
-  Spoke own = first_spoke(hub);
-  while (own.index < hub.link_count && link_ends[hub.first_link + own.index] != number) own = spoke_after(own, hub);
-  if (own.index == 0u) node.tile_count += hub.tile_count;
-  for (Spoke other = first_spoke(hub); other.index < hub.link_count; other = spoke_after(other, hub)) {
-    float weight = weight_between(own, other, hub, hub_number);
-    if (weight > 0.0) add_link(node, link_ends[hub.first_link + other.index], weight);
+void bypass(inout Node node, uint hub_number) {
+  Hub hub = Hub(hub_number, links_of(hub_number), strength_of(hub_number));
+  Spoke first = spoke_at(hub, 0u, 0.0), own = first;
+  while (own.index < hub.links.count && own.end != node.number) own = spoke_after(hub, own);
+  if (own.index == 0u) node.tile_count += tile_count_of(hub_number);
+  for (Spoke other = first; other.index < hub.links.count; other = spoke_after(hub, other)) {
+    float weight = weight_between(hub, own, other);
+    if (weight > 0.0) add_link(node, other.end, weight);
   }
 }
 
-// The last link before this one to a node that is out, or -1. Other blocks' nodes are never out,
-// but their ranks may be left from other walls.
-int dead_link_before(Node node, int link) {
-  --link;
-  while (link >= 0 && !(in_block(link_ends[node.first_link + link]) && nodes[link_ends[node.first_link + link]].rank == OUT)) --link;
-  return link;
+// A node of another block may still have the rank that earlier walls gave it.
+bool is_out(uint node) { return in_block(node) && rank_of(node) == OUT; }
+
+// The last link before this one whose end is out, or -1.
+int dead_link_before(Links links, int index) {
+  --index;
+  while (index >= 0 && !is_out(end_of(links.first + index))) --index;
+  return index;
 }
 
 // Nodes with fewer links go first.
-uint rank_of(Node node, uint number) {
-  bool stays = stage != last_stage && node.link_count > MOST_LINKS;
-  for (uint i = 0u; i < node.link_count; ++i) stays = stays || !in_block(link_ends[node.first_link + i]);
-  return stays ? STAYING : clamp(node.link_count, 2u, 62u) << 26 | scrambled(~number) >> 6;
+uint fresh_rank(Node node) {
+  bool stays = stage != last_stage && node.links.count > MOST_LINKS;
+  for_each_link(link, node.links) stays = stays || !in_block(end_of(link));
+  return stays ? STAYING : clamp(node.links.count, 2u, 62u) << 26 | scrambled(~node.number) >> 6;
 }
 
 void relink(uint number) {
-  Node node = nodes[number];
-  for (int link = dead_link_before(node, int(node.link_count)); link >= 0; link = dead_link_before(node, link)) {
-    uint dead = node.first_link + link, last = node.first_link + --node.link_count, hub_number = link_ends[dead];
-    link_ends[dead] = link_ends[last];
-    link_weights[dead] = link_weights[last];
-    bypass(node, number, hub_number);
+  Node node = load_node(number);
+  for (int i = dead_link_before(node.links, int(node.links.count)); i >= 0; i = dead_link_before(node.links, i)) {
+    uint dead = node.links.first + i, hub = end_of(dead);
+    copy_link(node.links.first + --node.links.count, dead);
+    bypass(node, hub);
   }
-  // Its strength stays as it was, for other lanes are reading that.
-  nodes[number].first_link = node.first_link;
-  nodes[number].link_count = node.link_count;
-  nodes[number].link_room = node.link_room;
-  nodes[number].tile_count = node.tile_count;
-  nodes[number].rank = rank_of(node, number);
+  store_node(node, fresh_rank(node));
 }
 
 // Works out a node's strength, and says whether it goes before all of its neighbours.
-bool weigh(uint number) {
-  Node node = nodes[number];
-  bool goes = node.rank != STAYING;
+bool weigh(uint node) {
+  Links links = links_of(node);
+  uint own = rank_of(node);
+  bool goes = own != STAYING;
   float strength = 0.0;
-  for (uint link = node.first_link; link < node.first_link + node.link_count; ++link) {
-    uint end = link_ends[link], rank = nodes[end].rank;
-    goes = goes && (node.rank < rank || (node.rank == rank && number < end));
-    strength += link_weights[link];
+  for_each_link(link, links) {
+    uint end = end_of(link), other = rank_of(end);
+    goes = goes && (own < other || (own == other && node < end));
+    strength += weight_of(link);
   }
-  nodes[number].strength = strength;
+  STORE(graph_strengths, node, strength);
   return goes;
 }
 
-void take_out(uint number) {
-  Node node = nodes[number];
-  for (uint link = node.first_link + 1u; link < node.first_link + node.link_count; ++link) {
-    uint end = link_ends[link], to = link;
-    float weight = link_weights[link];
-    for (; to > node.first_link && link_weights[to - 1u] < weight; --to) {
-      link_ends[to] = link_ends[to - 1u];
-      link_weights[to] = link_weights[to - 1u];
-    }
-    link_ends[to] = end;
-    link_weights[to] = weight;
+void take_out(uint node) {
+  Links links = links_of(node);
+  for_each_link(link, links) {
+    uint end = end_of(link), to = link;
+    float weight = weight_of(link);
+    for (; to > links.first && weight_of(to - 1u) < weight; --to) copy_link(to - 1u, to);
+    store_link(to, end, weight);
   }
-  nodes[number].rank = OUT;
+  STORE(graph_ranks, node, OUT);
 }
 
 // Lists the nodes of the next round ahead of the others, and takes them out. Returns how many.
 uint run_round(Progress progress) {
-  uint first = block.first_place + progress.eliminated, left = progress.members - progress.eliminated;
+  uint first = block.first_place + progress.eliminated, last = block.first_place + progress.members - 1u;
   for_each_place(place, progress.eliminated, progress.members) {
-    uint node = order[place];
-    next_order[first + (weigh(node) ? atomicAdd(chosen_count, 1u) : left - 1u - atomicAdd(passed_count, 1u))] = node;
+    uint node = node_at(place);
+    STORE(graph_next_order, weigh(node) ? first + atomicAdd(chosen_count, 1u) : last - atomicAdd(passed_count, 1u), node);
   }
   synchronise();
   uint chosen = chosen_count;
-  for (uint i = uint(lane); i < left; i += LANES) order[first + i] = next_order[first + i];
-  for (uint i = uint(lane); i < chosen; i += LANES) take_out(next_order[first + i]);
+  for_each_place(place, progress.eliminated, progress.members) STORE(graph_order, place, LOAD(uint, graph_next_order, place));
+  for_each_place(place, progress.eliminated, progress.eliminated + chosen) take_out(node_at(place));
   synchronise();
   return chosen;
 }
@@ -238,7 +265,7 @@ void main() {
 
   for (uint visits = 0u;;) {
     if (lane == 0) chosen_count = passed_count = 0u;
-    for_each_place(place, progress.eliminated, progress.members) relink(order[place]);
+    for_each_place(place, progress.eliminated, progress.members) relink(node_at(place));
     synchronise();
     if (visits >= MOST_VISITS) break;
     visits += (progress.members - progress.eliminated + LANES - 1u) / LANES;
@@ -246,11 +273,12 @@ void main() {
     uint chosen = run_round(progress);
     if (chosen == 0u) break;
     progress.eliminated += chosen;
-    if (lane == 0) round_ends[block.first_place + progress.rounds] = progress.eliminated;
+    if (lane == 0) STORE(graph_round_ends, block.first_place + progress.rounds, progress.eliminated);
     ++progress.rounds;
   }
 
   if (lane == 0) progress_of[block.number] = progress;
   bool unfinished = stage == last_stage && (option & LAST_PART) != 0 && progress.eliminated < progress.members;
-  if (unfinished || !loops_still_run_()) report_fault_(TANGLED_MAZE_);
+  if (unfinished) report_fault_(TANGLED_MAZE_);
+  check_loops();
 }

@@ -9,13 +9,21 @@
 #include "engine/poisson/substitution.glsl"
 #include "engine/poisson/sums.glsl"
 
-struct Iterate { float e, r, p, Lp, Lz; };
+struct Iterate { float e, r, p, Lp; };
 
-// z is in `values`.
-buffer tile_iterates { Iterate iterates[]; };
+// z is in tile_values.
+ARRAY_vec4(restrict, tile_iterates);
+ARRAY_float(restrict, tile_outflows);  // Lz
+
+Iterate iterate_at(uint node) {
+  vec4 it = LOAD(vec4, tile_iterates, node);
+  return Iterate(it.x, it.y, it.z, it.w);
+}
+
+void store_iterate(uint node, Iterate it) { STORE(tile_iterates, node, vec4(it.e, it.r, it.p, it.Lp)); }
 
 // A tile's terms of the sums.
-vec4 products_of(Iterate it, float z) { return vec4(it.r * z, z * it.Lz, z * it.Lp, it.p * it.Lp); }
+vec4 products_of(Iterate it, float z, float Lz) { return vec4(it.r * z, z * Lz, z * it.Lp, it.p * it.Lp); }
 
 struct Stride { float alpha, beta; };
 
@@ -27,9 +35,9 @@ Stride stride_from(vec4 products) {
 }
 
 Iterate advanced(uint node, Stride stride) {
-  Iterate it = iterates[node];
-  it.p = values[node] + stride.beta * it.p;
-  it.Lp = it.Lz + stride.beta * it.Lp;
+  Iterate it = iterate_at(node);
+  it.p = value_at(node) + stride.beta * it.p;
+  it.Lp = LOAD(float, tile_outflows, node) + stride.beta * it.Lp;
   it.e += stride.alpha * it.p;
   it.r -= stride.alpha * it.Lp;
   return it;

@@ -12,28 +12,39 @@
 
 layout(local_size_x = LANES) in;
 
-struct Node {
-  uint first_link, link_count, link_room;
-  uint rank;
-  uint tile_count;  // itself, and the nodes that went before it and are counted here
-  float strength;   // the sum of its links' weights
-};
-
 struct Progress {
   uint members;     // nodes that the block was left by the stage before
   uint eliminated;  // how many of them are out
   uint rounds;
 };
 
-// Once a node is out, it keeps the links that it had then, with the heaviest first.
-GRAPH buffer graph_nodes { Node nodes[]; };
-GRAPH buffer graph_link_ends { uint link_ends[]; };
-GRAPH buffer graph_link_weights { float link_weights[]; };
-GRAPH buffer graph_progress { Progress progress_of[]; };
+// For each node: its links, which are a run of the link arrays; the sum of their weights; and how many
+// tiles are counted with it. Once it is out it keeps the links that it had then, the heaviest first.
+ARRAY_uint(GRAPH, graph_first_links);
+ARRAY_uint(GRAPH, graph_link_counts);
+ARRAY_float(GRAPH, graph_strengths);
+ARRAY_uint(GRAPH, graph_tile_counts);
+
+ARRAY_uint(GRAPH, graph_link_ends);
+ARRAY_float(GRAPH, graph_link_weights);
+
 // In these two, a block has a place for each of its tiles. Its members are listed round by round,
 // followed by those that stay.
-GRAPH buffer graph_order { uint order[]; };
-GRAPH buffer graph_round_ends { uint round_ends[]; };
+ARRAY_uint(GRAPH, graph_order);
+ARRAY_uint(GRAPH, graph_round_ends);
+
+GRAPH buffer graph_progress { Progress progress_of[]; };
+
+struct Links { uint first, count; };
+
+Links links_of(uint node) { return Links(LOAD(uint, graph_first_links, node), LOAD(uint, graph_link_counts, node)); }
+float strength_of(uint node) { return LOAD(float, graph_strengths, node); }
+uint tile_count_of(uint node) { return LOAD(uint, graph_tile_counts, node); }
+uint end_of(uint link) { return LOAD(uint, graph_link_ends, link); }
+float weight_of(uint link) { return LOAD(float, graph_link_weights, link); }
+uint node_at(uint place) { return LOAD(uint, graph_order, place); }
+
+#define for_each_link(link, links) for (uint link = links.first; link < links.first + links.count; ++link)
 
 int stage = OPAQUE(arguments.stage), last_stage = OPAQUE(arguments.last_stage);
 
@@ -77,6 +88,12 @@ vec4 conductances_of_tile(ivec2 tile) { return conductances_of(vec4(1), shape_of
 
 // Waits for all lanes, and for what they have stored.
 void synchronise() {
-  memoryBarrierBuffer();
+  groupMemoryBarrier();
   barrier();
+}
+
+void check_loops() {
+#ifdef LOOP_GUARD_
+  if (!loops_still_run_()) report_fault_(TANGLED_MAZE_);
+#endif
 }

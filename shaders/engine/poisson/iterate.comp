@@ -11,9 +11,9 @@ void forward() {
   Stride stride = stride_from(total_of_partial_sums());
   for_each_tile(tile) {
     uint node = node_of(tile);
-    Iterate it = is_first ? Iterate(0.0, -imageLoad(level_right_side, tile).x, 0.0, 0.0, 0.0) : advanced(node, stride);
-    iterates[node] = it;
-    values[node] = it.r;
+    Iterate it = is_first ? Iterate(0.0, -imageLoad(level_right_side, tile).x, 0.0, 0.0) : advanced(node, stride);
+    store_iterate(node, it);
+    STORE(tile_values, node, it.r);
   }
   substitute_forward();
 }
@@ -25,11 +25,10 @@ void back() {
   for_each_tile(tile) {
     uint node = node_of(tile);
     vec4 weights = conductances_of_tile(tile), around;
-    for (int side = 0; side < 4; ++side) around[side] = values[weights[side] > 0.0 ? node_of(tile + BEYOND_SIDE[side]) : node];
-    float z = values[node];
-    Iterate it = iterates[node];
-    iterates[node].Lz = it.Lz = dot(weights, z - around);
-    products += products_of(it, z);
+    for (int side = 0; side < 4; ++side) around[side] = value_at(weights[side] > 0.0 ? node_of(tile + BEYOND_SIDE[side]) : node);
+    float z = value_at(node), Lz = dot(weights, z - around);
+    STORE(tile_outflows, node, Lz);
+    products += products_of(iterate_at(node), z, Lz);
   }
   store_partial_sum(block.number, products);
 }

@@ -10,4 +10,5 @@ void main() {
   int option = OPAQUE(arguments.option);
   if ((option & FORWARD) != 0) substitute_forward();
   if ((option & BACK) != 0) substitute_back((option & MEANS) != 0);
+  check_loops();
 }

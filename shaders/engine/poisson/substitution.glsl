@@ -8,23 +8,25 @@
 #define GRAPH readonly
 #include "engine/poisson/graph.glsl"
 
-coherent buffer tile_values { float values[]; };
+ARRAY_float(coherent, tile_values);
 // The way forward is in fixed point, so that the order of arrival cannot matter.
-coherent buffer tile_amounts { int amounts[]; };
+ARRAY_uint(coherent, tile_amounts);
 
-uint end_of_round(int i) { return i < 0 ? 0u : round_ends[block.first_place + i]; }
+float value_at(uint node) { return LOAD(float, tile_values, node); }
+int amount_at(uint node) { return int(LOAD(uint, tile_amounts, node)); }
 
+uint end_of_round(int i) { return i < 0 ? 0u : LOAD(uint, graph_round_ends, block.first_place + i); }
+
+// The last link gets what rounding has left, so that nothing is lost.
 void pass_on(uint node) {
-  uint first = nodes[node].first_link, count = nodes[node].link_count;
-  if (count == 0u) return;
-  int rest = amounts[node];
-  float per_weight = float(rest) / nodes[node].strength;
-  for (uint link = first + 1u; link < first + count; ++link) {
-    int part = int(round(per_weight * link_weights[link]));
-    atomicAdd(amounts[link_ends[link]], part);
+  Links links = links_of(node);
+  int rest = amount_at(node);
+  float per_weight = float(rest) / strength_of(node);
+  for_each_link(link, links) {
+    int part = link + 1u == links.first + links.count ? rest : int(round(per_weight * weight_of(link)));
+    ATOMIC_ADD(tile_amounts, end_of(link), uint(part));
     rest -= part;
   }
-  atomicAdd(amounts[link_ends[first]], rest);
 }
 
 shared uint greatest_bits, grain_count;
@@ -35,11 +37,11 @@ float unit_of_amounts(uint members) {
   if (lane == 0) greatest_bits = grain_count = 0u;
   synchronise();
   uint greatest = bits_of(1e-25), grains = 0u;
-  for_each_place(place, 0u, members) greatest = max(greatest, bits_of(abs(values[order[place]])));
+  for_each_place(place, 0u, members) greatest = max(greatest, bits_of(abs(value_at(node_at(place)))));
   atomicMax(greatest_bits, greatest);
   barrier();
   float grain = uintBitsToFloat(greatest_bits) / 1024.0;
-  for_each_place(place, 0u, members) grains += uint(abs(values[order[place]]) / grain) + 1u;
+  for_each_place(place, 0u, members) grains += uint(abs(value_at(node_at(place))) / grain) + 1u;
   atomicAdd(grain_count, grains);
   barrier();
   return grain * (float(grain_count) / float(1 << 30));
@@ -49,38 +51,38 @@ void substitute_forward() {
   Progress progress = progress_of[block.number];
   float unit = unit_of_amounts(progress.members);
   for_each_place(place, 0u, progress.members) {
-    uint node = order[place];
-    amounts[node] = int(round(values[node] / unit));
+    uint node = node_at(place);
+    STORE(tile_amounts, node, uint(int(round(value_at(node) / unit))));
   }
   synchronise();
   for (int i = 0; i < int(progress.rounds); ++i) {
-    for_each_place(place, end_of_round(i - 1), end_of_round(i)) pass_on(order[place]);
+    for_each_place(place, end_of_round(i - 1), end_of_round(i)) pass_on(node_at(place));
     synchronise();
   }
   for_each_place(place, 0u, progress.members) {
-    uint node = order[place];
-    values[node] = unit * float(amounts[node]);
+    uint node = node_at(place);
+    STORE(tile_values, node, unit * float(amount_at(node)));
   }
 }
 
 float solution_at(uint node) {
-  uint first = nodes[node].first_link, count = nodes[node].link_count;
-  float sum = values[node];
-  for (uint link = first; link < first + count; ++link) sum += link_weights[link] * values[link_ends[link]];
-  return count == 0u ? 0.0 : sum / nodes[node].strength;
+  Links links = links_of(node);
+  float sum = value_at(node);
+  for_each_link(link, links) sum += weight_of(link) * value_at(end_of(link));
+  return links.count == 0u ? 0.0 : sum / strength_of(node);
 }
 
 float mean_at(uint node) {
-  if (nodes[node].link_count > 0u) return values[link_ends[nodes[node].first_link]];
-  return values[node] / float(nodes[node].tile_count);
+  Links links = links_of(node);
+  return links.count == 0u ? value_at(node) / float(tile_count_of(node)) : value_at(end_of(links.first));
 }
 
 void substitute_back(bool means) {
   synchronise();
   for (int i = int(progress_of[block.number].rounds) - 1; i >= 0; --i) {
     for_each_place(place, end_of_round(i - 1), end_of_round(i)) {
-      uint node = order[place];
-      values[node] = means ? mean_at(node) : solution_at(node);
+      uint node = node_at(place);
+      STORE(tile_values, node, means ? mean_at(node) : solution_at(node));
     }
     synchronise();
   }

@@ -9,6 +9,8 @@
 //   (1 - h / H) TIP_GAIN   or   (1 - h / H) BEND_GAIN,   with h the size of the finest cells
 // The flow near a corner looks the same at every scale, so two constants serve all levels. They
 // only set the speed of convergence, and were fitted for that on mazes and on random walls.
+//
+// A quad is 2 x 2 cells. Images of rgba hold one in each texel, row by row.
 
 #include "engine/poisson/arguments.glsl"
 

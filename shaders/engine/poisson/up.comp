@@ -9,16 +9,14 @@
 
 layout(r32f) readonly uniform image2D coarser_unknowns;
 
-const int COARSE = PATCH / 2;
-
 // Those of the patch, in a ring of their neighbours.
-float corrections[COARSE + 2][COARSE + 2];
+float corrections[QUADS + 2][QUADS + 2];
 #define E(x, y) corrections[(y) + 1][(x) + 1]
 
 void load_corrections() {
   ivec4 open = 1 - ivec4(shape.walls * on_tile_edge);
-  for_each_in_square(x, y, COARSE + 2) {
-    ivec2 nearest = clamp(ivec2(x, y) - 1, -open.xz, COARSE - 1 + open.yw);
+  for_each_in_square(x, y, QUADS + 2) {
+    ivec2 nearest = clamp(ivec2(x, y) - 1, -open.xz, QUADS - 1 + open.yw);
     corrections[y][x] = imageLoad(coarser_unknowns, (first_cell >> 1) + nearest).x;
   }
 }
@@ -31,7 +29,10 @@ float correction_at(int x, int y) {
 void main() {
   begin_patch();
   load_corrections();
-  for_each_cell(x, y) U(x, y) = imageLoad(level_smoothed, first_cell + ivec2(x, y)).x + correction_at(x, y);
+  for_each_quad(x, y) {
+    vec4 quad = imageLoad(level_smoothed, (first_cell >> 1) + ivec2(x, y));
+    for_each_in_square(i, j, 2) U(2 * x + i, 2 * y + j) = quad[place_in_quad(i, j)] + correction_at(2 * x + i, 2 * y + j);
+  }
 
   [[unroll]] for (int sweep = 0; sweep < SWEEPS; ++sweep) {
     trade(BLACK);
