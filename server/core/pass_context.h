@@ -46,7 +46,8 @@ struct Constants {
 };
 static_assert(sizeof(Constants) == gpu::kConstantBytes);
 
-// Everything that a pass needs to add its work to a command list.
+// Everything that a pass needs to add its work to a command list. A step's commands are used again
+// for later steps, so a pass must not look at the random key, the step's number or the pointer.
 struct PassContext {
   using Arguments = std::initializer_list<Argument>;
 
@@ -70,6 +71,8 @@ struct PassContext {
   std::optional<std::uint32_t> first_new_slot;
   // For passes that swap two resources. Null outside the start and step passes.
   Storage* mutable_state = nullptr;
+  // Whether the agents may have lost the order that a sort gave them.
+  bool sort_due = false;
 };
 
 // The number of live agents. Ask once its command list has run.

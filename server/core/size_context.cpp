@@ -45,7 +45,8 @@ Allocation SizeContext::Of(const model::StateArray& array) const {
     shape.padding = device.quirks.grid_padding;
     return {shape, parameters.Explain(array.width() + "*" + array.height())};
   }
-  const auto length = static_cast<std::uint64_t>(extent(array.length(), 1e15));
+  const auto length = static_cast<std::uint64_t>(
+      extent(array.length(), array.max_length > 0 ? array.max_length : 1e15));
   if (array.kind == Kind::kCounter) return {BufferShape{4 * length}};
   return {Array(array.type, length).shape, parameters.Explain(in_use ? array.length() : "1")};
 }

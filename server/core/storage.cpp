@@ -53,7 +53,7 @@ void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
                  {kTooLarge, "{} needs {} MiB more device memory, but only {} MiB are free",
                   largest->cause, MebibytesUp(new_bytes), free >> 20});
   }
-  const std::uint64_t used = device.info().memory_bytes - free;
+  const std::uint64_t used = device.used_bytes();
   if (limits.gpu_memory_mib > 0 && MebibytesUp(used + new_bytes) > limits.gpu_memory_mib) {
     throw NoRoom(
         used + new_bytes - (limits.gpu_memory_mib << 20),
@@ -84,6 +84,22 @@ void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout
   }
   resources_ = std::move(fitted);
   layout_ = std::move(layout);
+}
+
+Storage::Arrangement Storage::arrangement() const {
+  Arrangement arrangement;
+  for (const auto& [name, resource] : resources_) arrangement.push_back(resource);
+  return arrangement;
+}
+
+bool Storage::IsArranged(const Arrangement& arrangement) const {
+  const auto identity = [](const auto& named) { return gpu::IdentityOf(named.second); };
+  return std::ranges::equal(resources_, arrangement, {}, identity, gpu::IdentityOf);
+}
+
+void Storage::Arrange(const Arrangement& arrangement) {
+  auto wanted = arrangement.begin();
+  for (auto& [name, resource] : resources_) resource = *wanted++;
 }
 
 void Storage::Clear(gpu::CommandList& commands) const {

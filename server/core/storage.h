@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "server/base/error.h"
 #include "server/base/limits.h"
@@ -59,6 +60,18 @@ class Storage {
 
   // Exchanges two resources of one shape, for a pass that reads one and writes the other.
   void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
+
+  // Its resources in order of name, which swaps rearrange.
+  using Arrangement = std::vector<gpu::Resource>;
+  Arrangement arrangement() const;
+  bool IsArranged(const Arrangement& arrangement) const;
+  void Arrange(const Arrangement& arrangement);
+
+  // Makes the next Fit give this name a new resource.
+  void Release(const std::string& name) {
+    layout_.erase(name);
+    resources_.erase(name);
+  }
 
   // Lets kernels reach another's resources through this one, until the next Fit.
   void Borrow(const Storage& other) {

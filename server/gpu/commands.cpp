@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/gpu/bound_kernel.h"
 #include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
@@ -36,18 +37,21 @@ void Count(const Command::Dispatch& dispatch, Timing& timing) {
 
 }  // namespace
 
+const Kernel& Command::Dispatch::kernel() const { return bound->kernel(); }
+
 CommandList::CommandList(const Device& device, bool timed)
     : device_(device), timed_(timed && device.context().milliseconds_per_tick > 0) {}
 
 void CommandList::Dispatch(const Kernel& kernel, GroupSource groups,
                            std::span<const std::byte> constants, Scopes scopes, Workload workload) {
-  Command::Dispatch dispatch{.kernel = kernel, .groups = std::move(groups), .workload = workload};
-  std::ranges::copy(constants, dispatch.constants.begin());
   const KernelState& state = *kernel.state();
-  dispatch.resources.reserve(state.bindings.size());
-  for (const Binding& binding : state.bindings) {
-    dispatch.resources.push_back(Find(state, binding, scopes));
-  }
+  std::vector<Resource> resources;
+  resources.reserve(state.bindings.size());
+  for (const Binding& binding : state.bindings) resources.push_back(Find(state, binding, scopes));
+  Command::Dispatch dispatch{.bound = std::make_shared<BoundKernel>(kernel, std::move(resources)),
+                             .groups = std::move(groups),
+                             .workload = workload};
+  std::ranges::copy(constants, dispatch.constants.begin());
   if (timing_) Count(dispatch, timings_[*timing_]);
   commands_.push_back({std::move(dispatch), timing_});
 }
@@ -66,6 +70,10 @@ void CommandList::Update(const Buffer& buffer, std::span<const std::byte> bytes)
 
 void CommandList::Copy(const Buffer& from, const Resource& to) {
   commands_.push_back({Command::Transfer{from, to}, timing_});
+}
+
+void CommandList::CopyAside(const Buffer& from, const Buffer& to) {
+  commands_.push_back({Command::Transfer{from, to, /*aside=*/true}, timing_});
 }
 
 void CommandList::PrepareToRead(std::uint64_t bytes) {
@@ -90,6 +98,16 @@ Buffer CommandList::Read(const Image& image) {
   Buffer staging(device_, image.shape().bytes(), Memory::kReadback);
   commands_.push_back({Command::Transfer{image, staging}, timing_});
   return staging;
+}
+
+std::span<Command> CommandList::Append(const CommandList& other) {
+  commands_.insert(commands_.end(), other.commands_.begin(), other.commands_.end());
+  const std::span<Command> added = std::span(commands_).last(other.commands_.size());
+  for (Command& command : added) {
+    command.timing = timed_ && command.timing ? timings_.size() + *command.timing : timing_;
+  }
+  if (timed_) timings_.insert(timings_.end(), other.timings_.begin(), other.timings_.end());
+  return added;
 }
 
 bool CommandList::dispatches() const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,8 @@
 #include "server/gpu/resources.h"
 
 namespace throng::gpu {
+
+class BoundKernel;
 
 template <typename T>
 std::span<const std::byte> BytesOf(const T& value) {
@@ -42,11 +45,11 @@ struct Workload {
 
 struct Command {
   struct Dispatch {
-    Kernel kernel;
+    const Kernel& kernel() const;
+
+    std::shared_ptr<const BoundKernel> bound;
     GroupSource groups;
     std::array<std::byte, kConstantBytes> constants{};
-    // One for each of the kernel's bindings.
-    std::vector<Resource> resources;
     Workload workload;
   };
   struct Zero {
@@ -61,6 +64,8 @@ struct Command {
   struct Transfer {
     Resource from;
     Resource to;
+    // Whether it may be left to the transfer queue.
+    bool aside = false;
   };
 
   std::variant<Dispatch, Zero, Write, Transfer> action;
@@ -104,11 +109,18 @@ class CommandList {
   void Update(const Buffer& buffer, std::span<const std::byte> bytes);
   // As many bytes as both hold.
   void Copy(const Buffer& from, const Resource& to);
+  // The same, to a staging buffer, from one that nothing will write to again. Where the device has
+  // a transfer queue, later work does not wait for it.
+  void CopyAside(const Buffer& from, const Buffer& to);
   // The staging buffer that is returned holds the contents once the list has run.
   Buffer Read(const Buffer& buffer);
   Buffer Read(const Image& image);
   // Allocates now, so that small reads will not fail for want of memory.
   void PrepareToRead(std::uint64_t bytes = 1);
+
+  // Adds copies of another list's commands and labels, and returns them so that their constants can
+  // be changed.
+  std::span<Command> Append(const CommandList& other);
 
   // In a timed list, names the work that follows.
   void Label(std::string_view label);

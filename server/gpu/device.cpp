@@ -66,27 +66,30 @@ void CreateInstance(Context& context, bool validate) {
        .pfnUserCallback = kOnValidationMessage});
 }
 
-std::optional<std::uint32_t> ComputeFamily(const vk::raii::PhysicalDevice& device) {
+// The first family that can do this, and none of that.
+std::optional<std::uint32_t> FindFamily(const vk::raii::PhysicalDevice& device,
+                                        vk::QueueFlags wanted, vk::QueueFlags unwanted = {}) {
   const auto families = device.getQueueFamilyProperties();
   for (std::uint32_t i = 0; i < families.size(); ++i) {
-    if (families[i].queueFlags & vk::QueueFlagBits::eCompute) return i;
+    if ((families[i].queueFlags & (wanted | unwanted)) == wanted) return i;
   }
   return std::nullopt;
 }
 
-std::uint64_t LargestLocalHeap(const vk::PhysicalDeviceMemoryProperties& memory) {
-  std::uint64_t largest = 0;
-  for (const vk::MemoryHeap& heap : std::span(memory.memoryHeaps.data(), memory.memoryHeapCount)) {
-    if (heap.flags & vk::MemoryHeapFlagBits::eDeviceLocal) largest = std::max(largest, heap.size);
-  }
-  return largest;
+std::optional<std::uint32_t> ComputeFamily(const vk::raii::PhysicalDevice& device) {
+  return FindFamily(device, vk::QueueFlagBits::eCompute);
 }
 
-// Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
-bool HasRobustImages(const vk::raii::PhysicalDevice& device) {
-  return std::ranges::any_of(device.enumerateDeviceExtensionProperties(), [](const auto& it) {
-    return std::string_view(it.extensionName.data()) == VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME;
-  });
+std::optional<std::uint32_t> TransferFamily(const vk::raii::PhysicalDevice& device) {
+  using Flag = vk::QueueFlagBits;
+  // Video engines can copy too. Older headers have no names for their two bits.
+  constexpr vk::QueueFlags kVideo(0x60);
+  return FindFamily(device, Flag::eTransfer, Flag::eCompute | Flag::eGraphics | kVideo);
+}
+
+bool HasExtension(const vk::raii::PhysicalDevice& device, std::string_view name) {
+  return std::ranges::any_of(device.enumerateDeviceExtensionProperties(),
+                             [&](const auto& it) { return it.extensionName.data() == name; });
 }
 
 Candidate Describe(const vk::raii::PhysicalDevice& device) {
@@ -109,29 +112,35 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
     const bool dash = i == 4 || i == 6 || i == 8 || i == 10;
     info.uuid += fmt::format("{}{:02x}", dash ? "-" : "", v11.deviceUUID[i]);
   }
+  const vk::PhysicalDeviceMemoryProperties memory = device.getMemoryProperties();
   // A software device reports a made-up heap, and really draws on main memory.
   info.memory_bytes = info.software ? sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)
-                                    : LargestLocalHeap(device.getMemoryProperties());
+                                    : memory.memoryHeaps[MainHeap(memory)].size;
   info.max_allocation_bytes = v11.maxMemoryAllocationSize;
   info.max_buffer_bytes =
       std::min<std::uint64_t>(basics.limits.maxStorageBufferRange, info.max_allocation_bytes);
   info.max_image_side = basics.limits.maxImageDimension2D;
-  info.robust_images = HasRobustImages(device);
+  // Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
+  info.robust_images = HasExtension(device, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
   info.busy_groups = info.software ? std::max(std::thread::hardware_concurrency(), 1U) : 1024;
   info.quirks.slow_wide_groups = info.software;
   if (v12.driverID == vk::DriverId::eMesaLlvmpipe) info.quirks = kLavapipeQuirks;
   return candidate;
 }
 
-void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
-  context.queue_family = *ComputeFamily(physical);
+vk::raii::Device CreateDevice(const Context& context, const vk::raii::PhysicalDevice& physical,
+                              bool with_budget) {
   const float priority = 1;
-  const vk::DeviceQueueCreateInfo queue{
-      .queueFamilyIndex = context.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  std::vector<vk::DeviceQueueCreateInfo> queues;
+  queues.reserve(context.queue_families.size());
+  for (const std::uint32_t family : context.queue_families) {
+    queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
+  }
   // A model's stray index must not reach another simulation's memory.
   const vk::PhysicalDeviceFeatures features{.robustBufferAccess = VK_TRUE};
-  vk::DeviceCreateInfo create{
-      .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+  vk::DeviceCreateInfo create{.queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                              .pQueueCreateInfos = queues.data(),
+                              .pEnabledFeatures = &features};
   std::vector<const char*> extensions;
   const auto enable = [&](const char* extension, auto& its_features) {
     extensions.push_back(extension);
@@ -143,16 +152,27 @@ void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
                                                                         VK_TRUE};
   if (context.reports_kernels)
     enable(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, reports);
+  if (with_budget) extensions.push_back(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
   create.enabledExtensionCount = extensions.size();
   create.ppEnabledExtensionNames = extensions.data();
-  context.device = physical.createDevice(create);
-  context.queue = context.device.getQueue(context.queue_family, 0);
-  context.memory = physical.getMemoryProperties();
-  const std::uint32_t clock_bits =
-      physical.getQueueFamilyProperties()[context.queue_family].timestampValidBits;
+  return physical.createDevice(create);
+}
+
+void OpenDevice(Context& context, const vk::raii::PhysicalDevice& physical) {
+  const std::uint32_t compute = *ComputeFamily(physical);
+  const std::optional<std::uint32_t> transfer = TransferFamily(physical);
+  context.queue_families = {compute};
+  if (transfer) context.queue_families.push_back(*transfer);
+  const bool has_budget = HasExtension(physical, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+  context.device = CreateDevice(context, physical, has_budget);
+  context.queue = context.device.getQueue(compute, 0);
+  if (transfer) context.transfer_queue = std::make_unique<TransferQueue>(context.device, *transfer);
+  context.allocator = std::make_unique<Allocator>(physical, context.device, has_budget);
+  context.limits = physical.getProperties().limits;
+  const std::uint32_t clock_bits = physical.getQueueFamilyProperties()[compute].timestampValidBits;
   if (clock_bits > 0) {
     context.tick_mask = ~std::uint64_t{0} >> (64 - clock_bits);
-    context.milliseconds_per_tick = physical.getProperties().limits.timestampPeriod * 1e-6;
+    context.milliseconds_per_tick = context.limits.timestampPeriod * 1e-6;
   }
 }
 
@@ -187,8 +207,11 @@ Device::~Device() = default;
 
 const DeviceInfo& Device::info() const { return context_->info; }
 
+std::uint64_t Device::used_bytes() const { return context_->allocator->used_bytes(); }
+
 std::uint64_t Device::free_bytes() const {
-  return info().memory_bytes - std::min(info().memory_bytes, context_->used_bytes.load());
+  const std::uint64_t unused = info().memory_bytes - std::min(info().memory_bytes, used_bytes());
+  return std::min(unused, context_->allocator->allowed_bytes());
 }
 
 int ValidationMessageCount() { return validation_messages; }

@@ -22,7 +22,7 @@ struct DeviceOptions {
   std::optional<Quirks> quirks;
 };
 
-// One Vulkan device and its compute queue. It must outlive everything made from it.
+// One Vulkan device and its queues. It must outlive everything made from it.
 class Device {
  public:
   // Throws Error when there is no driver, or no device that fits the choice.
@@ -30,7 +30,9 @@ class Device {
   ~Device();
 
   const DeviceInfo& info() const;
-  // Device memory that no buffer or image of this process holds.
+  // Device memory that this process's buffers and images hold.
+  std::uint64_t used_bytes() const;
+  // How much more they may take. It leaves out what other programs hold, if the driver tells.
   std::uint64_t free_bytes() const;
 
   // For the other classes of this folder.

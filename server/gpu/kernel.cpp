@@ -10,32 +10,36 @@
 namespace throng::gpu {
 namespace {
 
+void CheckBindings(const vk::PhysicalDeviceLimits& limits, std::string_view name,
+                   std::span<const Binding> bindings) {
+  const auto count = [&](Binding::Kind kind) {
+    return std::ranges::count(bindings, kind, &Binding::kind);
+  };
+  const auto require = [&](std::size_t used, std::uint32_t most) {
+    if (used <= most) return;
+    throw Invalid(
+        "'{}' uses {} fields, grids and other buffers, and this device allows a pass {} of their "
+        "kind; join some fields into a vec4",
+        name, used, most);
+  };
+  using enum Binding::Kind;
+  require(count(kStorageBuffer), limits.maxPerStageDescriptorStorageBuffers);
+  require(count(kTexelBuffer) + count(kStorageImage), limits.maxPerStageDescriptorStorageImages);
+  require(bindings.size(), limits.maxPerStageResources);
+}
+
 std::shared_ptr<KernelState> Build(const Device& device, std::string name,
                                    std::span<const std::uint32_t> spirv) {
-  auto state = std::make_shared<KernelState>();
   const vk::raii::Device& vulkan = device.context().device;
   constexpr auto kCompute = vk::ShaderStageFlagBits::eCompute;
-  Interface interface = Reflect(spirv);
-  if (interface.bindings.size() > kMostBindings) {
-    throw Invalid(
-        "'{}' uses {} fields, grids and other buffers, and a pass can use {}; join some fields "
-        "into a vec4",
-        name, interface.bindings.size(), kMostBindings);
-  }
-  state->group_size = interface.group_size;
-  state->name = std::move(name);
-  state->bindings = std::move(interface.bindings);
+  const Interface interface = Reflect(spirv);
+  CheckBindings(device.context().limits, name, interface.bindings);
+  std::shared_ptr<KernelState> state(new KernelState{
+      std::move(name), interface.bindings, interface.group_size, {vulkan, interface.bindings}});
 
-  std::vector<vk::DescriptorSetLayoutBinding> bindings;
-  bindings.reserve(state->bindings.size());
-  for (const Binding& binding : state->bindings) {
-    bindings.push_back({binding.index, DescriptorTypeOf(binding.kind), 1, kCompute});
-  }
-  state->set_layout = vulkan.createDescriptorSetLayout(
-      {.bindingCount = static_cast<std::uint32_t>(bindings.size()), .pBindings = bindings.data()});
   const vk::PushConstantRange constants{kCompute, 0, kConstantBytes};
   state->layout = vulkan.createPipelineLayout({.setLayoutCount = 1,
-                                               .pSetLayouts = &*state->set_layout,
+                                               .pSetLayouts = &state->sets.layout(),
                                                .pushConstantRangeCount = 1,
                                                .pPushConstantRanges = &constants});
   const vk::raii::ShaderModule module =
@@ -53,22 +57,6 @@ std::shared_ptr<KernelState> Build(const Device& device, std::string name,
 }
 
 }  // namespace
-
-vk::DescriptorType DescriptorTypeOf(Binding::Kind kind) {
-  switch (kind) {
-    case Binding::Kind::kUniformBuffer:
-      return vk::DescriptorType::eUniformBuffer;
-    case Binding::Kind::kTexelBuffer:
-      return vk::DescriptorType::eStorageTexelBuffer;
-    case Binding::Kind::kStorageImage:
-      return vk::DescriptorType::eStorageImage;
-    case Binding::Kind::kSampledImage:
-      return vk::DescriptorType::eSampledImage;
-    case Binding::Kind::kStorageBuffer:
-      break;
-  }
-  return vk::DescriptorType::eStorageBuffer;
-}
 
 Groups Folded(std::uint64_t groups) {
   constexpr std::uint64_t kGuaranteedPerAxis = 65'535;

@@ -15,8 +15,6 @@ struct KernelState;
 
 // Every device offers this many bytes of push constants.
 inline constexpr std::uint32_t kConstantBytes = 128;
-// Buffers and images that one kernel may use, of which two serve to report its faults and races.
-inline constexpr std::uint32_t kMostBindings = 34;
 
 // How many workgroups to run along each axis. The third is always 1.
 using Groups = std::array<std::uint32_t, 3>;

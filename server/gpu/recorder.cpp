@@ -1,31 +1,19 @@
 #include "server/gpu/recorder.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
+
+#include "server/gpu/bound_kernel.h"
 
 namespace throng::gpu {
 namespace {
 
-constexpr std::uint32_t kSetsPerPool = 64;
 constexpr auto kLayout = vk::ImageLayout::eGeneral;
 
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
 
 constexpr auto kWrites = Access::eShaderWrite | Access::eTransferWrite;
-
-vk::raii::DescriptorPool NewDescriptorPool(const Context& context) {
-  using Type = vk::DescriptorType;
-  constexpr std::uint32_t kCount = kSetsPerPool * kMostBindings;
-  const std::array<vk::DescriptorPoolSize, 5> sizes = {{{Type::eUniformBuffer, kCount},
-                                                        {Type::eStorageBuffer, kCount},
-                                                        {Type::eStorageTexelBuffer, kCount},
-                                                        {Type::eStorageImage, kCount},
-                                                        {Type::eSampledImage, kCount}}};
-  return context.device.createDescriptorPool(
-      {.maxSets = kSetsPerPool, .poolSizeCount = sizes.size(), .pPoolSizes = sizes.data()});
-}
 
 vk::ImageSubresourceRange AllOf(const Image& image) {
   return {vk::ImageAspectFlagBits::eColor, 0, 1, 0, std::max(image.shape().layers, 1U)};
@@ -39,18 +27,22 @@ vk::BufferImageCopy TightCopy(const Image& image, const Buffer& buffer) {
 
 }  // namespace
 
+vk::BufferCopy RegionOf(const Buffer& from, const Buffer& to) {
+  return {from.offset(), to.offset(), std::min(from.size(), to.size())};
+}
+
 Recorder::Recorder(const Context& owner)
     : context(owner),
       command_pool(context.device, {.flags = vk::CommandPoolCreateFlagBits::eTransient,
-                                    .queueFamilyIndex = context.queue_family}),
+                                    .queueFamilyIndex = context.queue_families[0]}),
       commands(std::move(context.device.allocateCommandBuffers(
           {.commandPool = *command_pool, .commandBufferCount = 1})[0])),
       fence(context.device.createFence({})) {}
 
 void Recorder::Begin() {
   command_pool.reset();
-  for (const auto& pool : descriptor_pools_) pool.reset();
-  sets_ = 0;
+  barriers_.Restart();
+  kernel_ = nullptr;
   context.device.resetFences(*fence);
   commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
 }
@@ -58,11 +50,13 @@ void Recorder::Begin() {
 void Recorder::Add(const Command::Dispatch& dispatch) {
   Bind(dispatch);
   if (const auto* groups = std::get_if<Groups>(&dispatch.groups)) {
+    Add(barriers_.BeforeKernel(dispatch.bound->uses()));
     commands.dispatch((*groups)[0], (*groups)[1], (*groups)[2]);
   } else {
-    commands.dispatchIndirect(*std::get<Buffer>(dispatch.groups).state()->buffer, 0);
+    const BufferState& buffer = *std::get<Buffer>(dispatch.groups).state();
+    Add(barriers_.BeforeKernel(dispatch.bound->uses(), &buffer));
+    commands.dispatchIndirect(*buffer.buffer, 0);
   }
-  Barrier();
 }
 
 // At most three rectangles: the end of a row, whole rows, and the start of a row.
@@ -72,14 +66,15 @@ void Recorder::Add(const Command::Dispatch& dispatch, const Piece::Share& share)
     const std::uint32_t x = next % share.row_length;
     const std::uint32_t width = std::min<std::uint64_t>(left, share.row_length - x);
     const std::uint32_t height = width == share.row_length ? left / width : 1;
+    Add(barriers_.BeforeKernel(dispatch.bound->uses()));
     commands.dispatchBase(x, next / share.row_length, 0, width, height, 1);
-    Barrier();
     next += std::uint64_t{width} * height;
     left -= std::uint64_t{width} * height;
   }
 }
 
-void Recorder::Add(const Command::Zero& zero) const {
+void Recorder::Add(const Command::Zero& zero) {
+  Add(barriers_.BeforeTransfer({{{IdentityOf(zero.target), true}}}));
   if (const auto* image = std::get_if<Image>(&zero.target)) {
     if (zero.fresh) Transition(*image, vk::ImageLayout::eUndefined, kLayout);
     commands.clearColorImage(*image->state()->image, kLayout, {}, AllOf(*image));
@@ -87,20 +82,20 @@ void Recorder::Add(const Command::Zero& zero) const {
     const auto& buffer = std::get<Buffer>(zero.target);
     commands.fillBuffer(*buffer.state()->buffer, 0, buffer.size(), 0);
   }
-  Barrier();
 }
 
-void Recorder::Add(const Command::Write& write) const {
+void Recorder::Add(const Command::Write& write) {
+  Add(barriers_.BeforeTransfer({{{write.target.state().get(), true}}}));
   commands.updateBuffer<std::byte>(*write.target.state()->buffer, 0, write.bytes);
-  Barrier();
 }
 
-void Recorder::Add(const Command::Transfer& transfer) const {
+void Recorder::Add(const Command::Transfer& transfer) {
+  Add(barriers_.BeforeTransfer(
+      {{{IdentityOf(transfer.from), false}, {IdentityOf(transfer.to), true}}}));
   const auto* from = std::get_if<Buffer>(&transfer.from);
   const auto* to = std::get_if<Buffer>(&transfer.to);
   if (from && to) {
-    const vk::BufferCopy region{from->offset(), to->offset(), std::min(from->size(), to->size())};
-    commands.copyBuffer(*from->state()->buffer, *to->state()->buffer, region);
+    commands.copyBuffer(*from->state()->buffer, *to->state()->buffer, RegionOf(*from, *to));
   } else if (from) {
     const auto& image = std::get<Image>(transfer.to);
     constexpr auto kReceiving = vk::ImageLayout::eTransferDstOptimal;
@@ -117,7 +112,6 @@ void Recorder::Add(const Command::Transfer& transfer) const {
                                TightCopy(image, buffer));
     Transition(image, kSending, kLayout);
   }
-  Barrier();
 }
 
 void Recorder::End() const {
@@ -133,55 +127,39 @@ void Recorder::Submit() const {
                        *fence);
 }
 
-vk::DescriptorSet Recorder::NewSet(const KernelState& kernel) {
-  const std::size_t pool = sets_++ / kSetsPerPool;
-  if (pool == descriptor_pools_.size()) descriptor_pools_.push_back(NewDescriptorPool(context));
-  // Released from its wrapper, because the pool frees all of its sets at once.
-  return context.device
-      .allocateDescriptorSets({.descriptorPool = *descriptor_pools_[pool],
-                               .descriptorSetCount = 1,
-                               .pSetLayouts = &*kernel.set_layout})[0]
-      .release();
-}
-
 void Recorder::Bind(const Command::Dispatch& dispatch) {
-  const KernelState& kernel = *dispatch.kernel.state();
-  const vk::DescriptorSet set = NewSet(kernel);
-  std::array<vk::DescriptorBufferInfo, kMostBindings> buffers;
-  std::array<vk::DescriptorImageInfo, kMostBindings> images;
-  std::array<vk::WriteDescriptorSet, kMostBindings> writes;
-  const auto count = static_cast<std::uint32_t>(kernel.bindings.size());
-  for (std::uint32_t i = 0; i < count; ++i) {
-    writes[i] = {.dstSet = set,
-                 .dstBinding = kernel.bindings[i].index,
-                 .descriptorCount = 1,
-                 .descriptorType = DescriptorTypeOf(kernel.bindings[i].kind)};
-    if (const auto* buffer = std::get_if<Buffer>(&dispatch.resources[i])) {
-      buffers[i] = vk::DescriptorBufferInfo{*buffer->state()->buffer, 0, buffer->size()};
-      writes[i].pBufferInfo = &buffers[i];
-      writes[i].pTexelBufferView = &*buffer->state()->view;
-    } else {
-      images[i] = {.imageView = *std::get<Image>(dispatch.resources[i]).state()->view,
-                   .imageLayout = kLayout};
-      writes[i].pImageInfo = &images[i];
-    }
-  }
-  context.device.updateDescriptorSets({count, writes.data()}, {});
-
-  commands.bindPipeline(vk::PipelineBindPoint::eCompute, *kernel.pipeline);
-  commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *kernel.layout, 0, set, {});
+  constexpr auto kCompute = vk::PipelineBindPoint::eCompute;
+  const KernelState& kernel = *dispatch.bound->kernel().state();
+  if (std::exchange(kernel_, &kernel) != &kernel) commands.bindPipeline(kCompute, *kernel.pipeline);
+  commands.bindDescriptorSets(kCompute, *kernel.layout, 0, dispatch.bound->Set(context.device), {});
   commands.pushConstants<std::byte>(*kernel.layout, vk::ShaderStageFlagBits::eCompute, 0,
                                     dispatch.constants);
 }
 
-// Passes form a chain, so finer barriers would buy no overlap.
-void Recorder::Barrier() const {
-  const vk::MemoryBarrier barrier{.srcAccessMask = kWrites,
-                                  .dstAccessMask = kWrites | Access::eShaderRead |
-                                                   Access::eUniformRead | Access::eTransferRead |
-                                                   Access::eIndirectCommandRead};
-  const auto stages = Stage::eComputeShader | Stage::eTransfer | Stage::eDrawIndirect;
-  commands.pipelineBarrier(stages, stages, {}, barrier, {}, {});
+void Recorder::Add(BarrierPlanner::Barrier barrier) const {
+  const auto order = [&](vk::PipelineStageFlags before, vk::AccessFlags writes,
+                         vk::PipelineStageFlags after, vk::AccessFlags uses) {
+    const vk::MemoryBarrier memory{.srcAccessMask = writes, .dstAccessMask = uses};
+    commands.pipelineBarrier(before, after, {}, memory, {}, {});
+  };
+  constexpr auto kByKernels = Access::eShaderRead | Access::eShaderWrite | Access::eUniformRead;
+  constexpr auto kByTransfers = Access::eTransferRead | Access::eTransferWrite;
+  constexpr auto kAll = Stage::eComputeShader | Stage::eTransfer | Stage::eDrawIndirect;
+  switch (barrier) {
+    using enum BarrierPlanner::Barrier;
+    case kNone:
+      return;
+    case kBetweenKernels:
+      return order(Stage::eComputeShader, Access::eShaderWrite, Stage::eComputeShader, kByKernels);
+    case kBeforeIndirectKernel:
+      return order(Stage::eComputeShader, Access::eShaderWrite,
+                   Stage::eComputeShader | Stage::eDrawIndirect,
+                   kByKernels | Access::eIndirectCommandRead);
+    case kBetweenTransfers:
+      return order(Stage::eTransfer, Access::eTransferWrite, Stage::eTransfer, kByTransfers);
+    case kFull:
+      return order(kAll, kWrites, kAll, kByKernels | kByTransfers | Access::eIndirectCommandRead);
+  }
 }
 
 void Recorder::Transition(const Image& image, vk::ImageLayout from, vk::ImageLayout to) const {

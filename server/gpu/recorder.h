@@ -1,12 +1,15 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
+#include "server/gpu/barriers.h"
 #include "server/gpu/commands.h"
 #include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
+
+// As many bytes as both hold.
+vk::BufferCopy RegionOf(const Buffer& from, const Buffer& to);
 
 // Turns commands into Vulkan's, for one submission at a time. It is slow to make, so it is reused.
 struct Recorder {
@@ -15,9 +18,9 @@ struct Recorder {
   void Begin();
   void Add(const Command::Dispatch& dispatch);
   void Add(const Command::Dispatch& dispatch, const Piece::Share& share);
-  void Add(const Command::Zero& zero) const;
-  void Add(const Command::Write& write) const;
-  void Add(const Command::Transfer& transfer) const;
+  void Add(const Command::Zero& zero);
+  void Add(const Command::Write& write);
+  void Add(const Command::Transfer& transfer);
   void End() const;
   void Submit() const;
 
@@ -28,13 +31,13 @@ struct Recorder {
   std::vector<vk::raii::QueryPool> query_pools;
 
  private:
-  vk::DescriptorSet NewSet(const KernelState& kernel);
   void Bind(const Command::Dispatch& dispatch);
-  void Barrier() const;
+  void Add(BarrierPlanner::Barrier barrier) const;
   void Transition(const Image& image, vk::ImageLayout from, vk::ImageLayout to) const;
 
-  std::vector<vk::raii::DescriptorPool> descriptor_pools_;
-  std::uint32_t sets_ = 0;
+  BarrierPlanner barriers_;
+  // What the command buffer has bound.
+  const KernelState* kernel_ = nullptr;
 };
 
 }  // namespace throng::gpu

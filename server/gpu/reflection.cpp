@@ -9,13 +9,15 @@ namespace {
 struct Facts {
   std::string name;
   std::uint32_t binding = 0;
-  bool has_binding = false;
   bool used = false;
   // A variable's pointer type, or a pointer's target type.
   std::uint32_t type = 0;
   // Known for image types, and for variables that are buffers.
   Binding::Kind kind = Binding::Kind::kStorageBuffer;
   bool is_image = false;
+  // For a variable with a binding, and for pointers and images that lead to one: that variable.
+  std::uint32_t root = 0;
+  bool written = false;
 };
 
 Binding::Kind ImageKind(std::span<const std::uint32_t> operands) {
@@ -36,7 +38,7 @@ void Note(spv::Op op, std::span<const std::uint32_t> operands, std::vector<Facts
       break;
     case spv::OpDecorate:
       if (operands[1] == spv::DecorationBinding) {
-        ids[operands[0]].has_binding = true;
+        ids[operands[0]].root = operands[0];
         ids[operands[0]].binding = operands[2];
       }
       break;
@@ -67,6 +69,33 @@ void Note(spv::Op op, std::span<const std::uint32_t> operands, std::vector<Facts
   }
 }
 
+// For an instruction within a function. Whatever is not known to only read is taken to write.
+void NoteWrites(spv::Op op, std::span<const std::uint32_t> operands, std::vector<Facts>& ids) {
+  switch (op) {
+    case spv::OpLoad:
+      if (!ids[operands[0]].is_image) break;
+      [[fallthrough]];
+    case spv::OpAccessChain:
+    case spv::OpImageTexelPointer:
+      ids[operands[1]].root = ids[operands[2]].root;
+      break;
+    case spv::OpArrayLength:
+    case spv::OpImageFetch:
+    case spv::OpImageQuerySize:
+    case spv::OpImageQuerySizeLod:
+    case spv::OpImageRead:
+    // The plain numbers of these three would pass for ids.
+    case spv::OpCompositeExtract:
+    case spv::OpLine:
+    case spv::OpVectorShuffle:
+      break;
+    default:
+      for (const std::uint32_t operand : operands.subspan(op == spv::OpExtInst ? 4 : 0)) {
+        if (operand < ids.size()) ids[ids[operand].root].written = true;
+      }
+  }
+}
+
 }  // namespace
 
 Interface Reflect(std::span<const std::uint32_t> spirv) {
@@ -74,18 +103,23 @@ Interface Reflect(std::span<const std::uint32_t> spirv) {
   constexpr std::size_t kHeaderWords = 5;
   Interface interface;
   std::vector<Facts> ids(spirv[kIdBoundWord]);
+  bool in_functions = false;
   for (auto rest = spirv.subspan(kHeaderWords); !rest.empty();) {
     const std::uint32_t words = rest[0] >> spv::WordCountShift;
-    Note(static_cast<spv::Op>(rest[0] & spv::OpCodeMask), rest.subspan(1, words - 1), ids,
-         interface);
+    const auto op = static_cast<spv::Op>(rest[0] & spv::OpCodeMask);
+    in_functions = in_functions || op == spv::OpFunction;
+    Note(op, rest.subspan(1, words - 1), ids, interface);
+    if (in_functions) NoteWrites(op, rest.subspan(1, words - 1), ids);
     rest = rest.subspan(words);
   }
-  for (const Facts& variable : ids) {
-    if (!variable.has_binding || !variable.used) continue;
+  for (std::uint32_t id = 1; id < ids.size(); ++id) {
+    const Facts& variable = ids[id];
+    if (variable.root != id || !variable.used) continue;
     const Facts& target = ids[ids[variable.type].type];
     interface.bindings.push_back({.name = variable.name.empty() ? target.name : variable.name,
                                   .index = variable.binding,
-                                  .kind = target.is_image ? target.kind : variable.kind});
+                                  .kind = target.is_image ? target.kind : variable.kind,
+                                  .written = variable.written});
   }
   return interface;
 }

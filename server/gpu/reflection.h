@@ -15,6 +15,8 @@ struct Binding {
   std::string name;
   std::uint32_t index = 0;
   Kind kind = Kind::kStorageBuffer;
+  // False only if the code surely does not change it.
+  bool written = false;
 };
 
 struct Interface {

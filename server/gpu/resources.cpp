@@ -31,22 +31,6 @@ vk::Format ToVulkan(Format format) {
   return vk::Format::eUndefined;
 }
 
-// Vulkan lists memory types best first, and guarantees a device-local and a coherent one.
-std::uint32_t MemoryTypeFor(const vk::PhysicalDeviceMemoryProperties& memory, std::uint32_t allowed,
-                            Memory kind) {
-  using Flag = vk::MemoryPropertyFlagBits;
-  const vk::MemoryPropertyFlags needed =
-      kind == Memory::kDevice ? Flag::eDeviceLocal : Flag::eHostVisible | Flag::eHostCoherent;
-  // Reading uncached memory is many times slower.
-  const auto wanted = kind == Memory::kReadback ? needed | Flag::eHostCached : needed;
-  for (const vk::MemoryPropertyFlags flags : {wanted, needed}) {
-    for (std::uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
-      if ((allowed >> i & 1) && (memory.memoryTypes[i].propertyFlags & flags) == flags) return i;
-    }
-  }
-  throw Error(Error::Code::kPrecondition, "the device has no suitable type of memory");
-}
-
 std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Memory kind,
                                        Format format) {
   using Usage = vk::BufferUsageFlagBits;
@@ -58,12 +42,16 @@ std::unique_ptr<BufferState> NewBuffer(Context& context, std::uint64_t bytes, Me
   auto state = std::make_unique<BufferState>();
   state->kind = kind;
   state->capacity = bytes;
-  state->buffer = context.device.createBuffer({.size = bytes, .usage = usage});
-  state->block =
-      std::make_unique<MemoryBlock>(context, state->buffer.getMemoryRequirements(), kind);
-  const vk::raii::DeviceMemory& memory = state->block->memory();
-  state->buffer.bindMemory(*memory, 0);
-  if (kind != Memory::kDevice) state->mapped = static_cast<std::byte*>(memory.mapMemory(0, bytes));
+  vk::BufferCreateInfo create{.size = bytes, .usage = usage};
+  if (context.queue_families.size() > 1) {
+    create.sharingMode = vk::SharingMode::eConcurrent;
+    create.queueFamilyIndexCount = context.queue_families.size();
+    create.pQueueFamilyIndices = context.queue_families.data();
+  }
+  state->buffer = context.device.createBuffer(create);
+  state->range =
+      context.allocator->Allocate(state->buffer.getMemoryRequirements(), kind, /*for_image=*/false);
+  state->buffer.bindMemory(state->range->memory, state->range->offset);
   if (format != Format::kNone) {
     state->view = context.device.createBufferView(
         {.buffer = *state->buffer, .format = ToVulkan(format), .range = VK_WHOLE_SIZE});
@@ -82,9 +70,9 @@ std::unique_ptr<ImageState> NewImage(Context& context, const ImageShape& shape) 
        .mipLevels = 1,
        .arrayLayers = layers,
        .usage = Usage::eStorage | Usage::eSampled | Usage::eTransferSrc | Usage::eTransferDst});
-  state->block =
-      std::make_unique<MemoryBlock>(context, state->image.getMemoryRequirements(), Memory::kDevice);
-  state->image.bindMemory(*state->block->memory(), 0);
+  state->range = context.allocator->Allocate(state->image.getMemoryRequirements(), Memory::kDevice,
+                                             /*for_image=*/true);
+  state->image.bindMemory(state->range->memory, state->range->offset);
   state->view = context.device.createImageView(
       {.image = *state->image,
        .viewType = shape.layers == 0 ? vk::ImageViewType::e2D : vk::ImageViewType::e2DArray,
@@ -124,15 +112,6 @@ std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes
 
 }  // namespace
 
-MemoryBlock::MemoryBlock(Context& context, const vk::MemoryRequirements& needs, Memory kind)
-    : used_bytes_(context.used_bytes), counted_bytes_(kind == Memory::kDevice ? needs.size : 0) {
-  const std::uint32_t type = MemoryTypeFor(context.memory, needs.memoryTypeBits, kind);
-  memory_ = context.device.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
-  used_bytes_ += counted_bytes_;
-}
-
-MemoryBlock::~MemoryBlock() { used_bytes_ -= counted_bytes_; }
-
 std::uint32_t BytesPerTexel(Format format) {
   if (format == Format::kFloat4) return 16;
   return format == Format::kFloat2 || format == Format::kHalf4 ? 8 : 4;
@@ -153,10 +132,14 @@ Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
   return part;
 }
 
-std::byte* Buffer::mapped() const { return state_->mapped + offset_; }
+std::byte* Buffer::mapped() const { return state_->range->mapped + offset_; }
 
 std::uint64_t ImageShape::bytes() const {
   return std::uint64_t{BytesPerTexel(format)} * width * height * std::max(layers, 1U);
+}
+
+const void* IdentityOf(const Resource& resource) {
+  return std::visit([](const auto& it) -> const void* { return it.state().get(); }, resource);
 }
 
 Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {

@@ -82,6 +82,9 @@ class Image {
 
 using Resource = std::variant<Buffer, Image>;
 
+// The same for all handles of one buffer or image, and for its parts.
+const void* IdentityOf(const Resource& resource);
+
 // By the names that GLSL gives them.
 using Resources = std::map<std::string, Resource, std::less<>>;
 

@@ -59,6 +59,10 @@ void Submission::Encode(std::span<const Piece> pieces) {
 }
 
 void Submission::Encode(const Piece& piece) {
+  const auto* transfer = std::get_if<Command::Transfer>(&piece.command->action);
+  if (transfer && transfer->aside && recorder_->context.transfer_queue) {
+    return asides_.push_back(transfer);
+  }
   if (std::holds_alternative<Piece::Whole>(piece.part)) {
     std::visit([&](const auto& action) { recorder_->Add(action); }, piece.command->action);
     return;
@@ -91,6 +95,11 @@ void Submission::Wait() {
     // With no time limit it either succeeds or throws.
     std::ignore = context.device.waitForFences(*recorder_->fence, VK_TRUE,
                                                std::numeric_limits<std::uint64_t>::max());
+    for (const Command::Transfer* aside : asides_) {
+      const auto& from = std::get<Buffer>(aside->from);
+      const auto& to = std::get<Buffer>(aside->to);
+      context.transfer_queue->Copy(*from.state()->buffer, *to.state()->buffer, RegionOf(from, to));
+    }
     return ReadTimestamps();
   });
   for (std::size_t i = 0; i < ticks.size(); ++i) {

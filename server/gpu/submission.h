@@ -45,6 +45,8 @@ class Submission {
   CommandList& list_;
   std::shared_ptr<Recorder> recorder_;
   Buffer counted_;
+  // What the transfer queue copies once the rest has run.
+  std::vector<const Command::Transfer*> asides_;
   // For each timestamp, what the time up to the next counts towards.
   std::vector<std::optional<std::size_t>> stamps_;
 };

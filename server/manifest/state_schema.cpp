@@ -87,6 +87,7 @@ StateSchema::StateSchema(const v1::Manifest& manifest, const Primitives& primiti
   }
   for (const v1::Table& table : manifest.tables()) {
     tables.push_back(ArrayOf(Kind::kTable, table, {table.size()}, table.when()));
+    tables.back().max_length = table.max_size();
   }
 }
 

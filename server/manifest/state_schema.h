@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,8 @@ struct StateArray {
   // A bool parameter. While it is false the array shrinks to one entry or texel.
   std::string when;
   bool saved = true;
+  // For a table: a cap on its length, or 0.
+  std::uint32_t max_length = 0;
   // For a field: its columns in files, and the resource that it is copied to when agents move.
   std::vector<std::string> columns;
   std::string sorted;

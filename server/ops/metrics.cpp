@@ -64,7 +64,7 @@ std::string MetricsPage(const gpu::Device& device, const Health& health) {
       Gauge("throng_views", "Open picture and stats streams.", counters.views),
       Gauge("throng_device_memory_bytes", "Memory that the device has.", info.memory_bytes),
       Gauge("throng_device_memory_used_bytes", "Device memory that this server holds.",
-            info.memory_bytes - device.free_bytes()),
+            device.used_bytes()),
 
       Counter("throng_steps_total", "Steps of all simulations.", counters.steps),
       Counter("throng_batches_total", "Batches of work given to the device.", counters.batches),

@@ -9,7 +9,7 @@
 namespace throng::engine {
 namespace {
 
-std::uint32_t FateCount(const SizeContext& sizes) { return 2 * sizes.capacity() + 1; }
+std::uint32_t FateCount(const SizeContext& sizes) { return 3 * sizes.capacity() + 1; }
 
 // The stride of an array of Agent, by the rules of std430.
 std::uint64_t AgentBytes(const model::AgentSet& set) {

@@ -49,9 +49,7 @@ class Sort : public CellPass {
       : CellPass(source), place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
 
   void Record(const PassContext& context) const override {
-    // Agents drift apart slowly, so a rare sort keeps most of the gain.
-    constexpr std::uint32_t kStepsBetweenSorts = 32;
-    if (context.constants.step_number % kStepsBetweenSorts != 0) return;
+    if (!context.sort_due) return;
     CountCells(context, 0).DispatchOverAgents(place_);
     context.AdoptSortedAgents();
   }

@@ -32,10 +32,15 @@ std::uint32_t Runs(const v1::Pass& pass, const model::Parameters& parameters) {
 
 }  // namespace
 
-std::uint64_t RandomKey(std::uint64_t seed, std::uint64_t step, Phase phase, std::uint64_t pass,
-                        std::uint64_t repetition) {
-  const std::uint64_t purpose = static_cast<std::uint64_t>(phase) << 48 | pass << 32 | repetition;
-  return SplitMix64(SplitMix64(SplitMix64(seed) ^ step) ^ purpose);
+RandomKeys::RandomKeys(std::uint64_t seed, std::uint64_t step)
+    : base_(SplitMix64(SplitMix64(seed) ^ step)) {}
+
+std::uint64_t RandomKeys::operator()(std::uint64_t purpose) const {
+  return SplitMix64(base_ ^ purpose);
+}
+
+std::uint64_t PurposeOf(Phase phase, std::uint64_t pass, std::uint64_t repetition) {
+  return static_cast<std::uint64_t>(phase) << 48 | pass << 32 | repetition;
 }
 
 PassSequence::PassSequence(const model::Compiler& compiler, Phase phase)
@@ -53,20 +58,21 @@ void PassSequence::Declare(const SizeContext& sizes, Layout& layout) const {
   for (const auto& pass : passes_) pass->Declare(sizes, layout);
 }
 
-void PassSequence::Record(PassContext context, std::uint64_t seed, std::uint64_t step,
+void PassSequence::Record(PassContext context,
+                          const std::function<std::uint64_t(std::uint64_t)>& key_of,
                           const std::function<void()>& after_each) const {
   // A sort draws no numbers and takes no place in the count, so adding one changes no result.
-  std::uint64_t purpose = 0;
+  std::uint64_t counted = 0;
   for (int i = 0; i < declared_.size(); ++i) {
     const bool skipped = context.first_new_slot && declared_[i].over() != context.sizes.set.name;
     const std::uint32_t runs = skipped ? 0 : Runs(declared_[i], context.sizes.parameters);
     for (std::uint32_t run = 0; run < runs; ++run) {
-      context.constants.random_key = RandomKey(seed, step, phase_, purpose, run);
+      context.constants.random_key = key_of(PurposeOf(phase_, counted, run));
       context.constants.repetition = run;
       passes_[i]->Record(context);
       if (after_each) after_each();
     }
-    if (!declared_[i].function().empty()) ++purpose;
+    if (!declared_[i].function().empty()) ++counted;
   }
 }
 

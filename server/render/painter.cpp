@@ -71,7 +71,10 @@ gpu::Buffer ReadYuv(const Program& program, const PassContext& context) {
   context.Dispatch(program.to_yuv,
                    program.to_yuv.Cover(gpu::DivideUp(width, 8), gpu::DivideUp(height, 2)));
   context.commands.Label("readback");
-  return context.commands.Read(context.picture.buffer("pixels"));
+  const gpu::Buffer& pixels = context.picture.buffer("pixels");
+  gpu::Buffer whole(program.device, pixels.size(), gpu::Memory::kReadback);
+  context.commands.CopyAside(pixels, whole);
+  return whole;
 }
 
 gpu::Buffer ReadRgba(const Program& program, const PassContext& context) {
@@ -82,8 +85,13 @@ gpu::Buffer ReadRgba(const Program& program, const PassContext& context) {
   context.commands.Label("readback");
   for (std::uint32_t row = 0; row < height; row += rows) {
     context.Dispatch(program.to_rgba, program.to_rgba.Cover(width, rows), {row});
-    context.commands.Copy(context.picture.buffer("pixels"),
-                          whole.Part(row_bytes * row, row_bytes * (height - row)));
+    const gpu::Buffer& band = context.picture.buffer("pixels");
+    const gpu::Buffer rest = whole.Part(row_bytes * row, row_bytes * (height - row));
+    if (row + rows < height) {
+      context.commands.Copy(band, rest);
+    } else {
+      context.commands.CopyAside(band, rest);
+    }
   }
   return whole;
 }
@@ -143,10 +151,12 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   Storage storage = std::exchange(storage_, {});
   const PassContext context = Prepare(simulation, picture, format, storage, commands);
   if (context.sizes.world.dimensions == 3) storage.Clear("depths", commands);
-  program.draw.Record(context, simulation.seed(), simulation.step());
+  program.draw.Record(context, RandomKeys(simulation.seed(), simulation.step()));
 
   picture.pixels = (format == PixelFormat::kYuv420 ? ReadYuv : ReadRgba)(program, context);
   picture.fault = {simulation.definition(), commands.Read(storage.buffer("fault"))};
+  // The next picture may be drawn while these pixels are still being copied.
+  storage.Release("pixels");
   storage_ = std::move(storage);
   return picture;
 }

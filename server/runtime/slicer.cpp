@@ -35,7 +35,7 @@ std::optional<std::uint64_t> KeyOf(const Command& command,
       if (size == 0) return std::nullopt;
     }
     return boost::hash_value(
-        std::tuple(dispatch->kernel.state().get(), dispatch->workload.hash, size));
+        std::tuple(dispatch->kernel().state().get(), dispatch->workload.hash, size));
   }
   std::uint64_t bytes = 0;
   if (const auto* zero = std::get_if<Command::Zero>(&command.action)) bytes = SizeOf(zero->target);

@@ -31,7 +31,7 @@ void CheckArrays(const v1::State& state, const Program& program) {
     Storage().CheckFits(program.device, program.limits, layout);
   } catch (const NoRoom& lack) {
     // If it would fit an empty device, the scheduler decides, for it may be able to make room.
-    if (lack.bytes() > program.device.info().memory_bytes - program.device.free_bytes()) throw;
+    if (lack.bytes() > program.device.used_bytes()) throw;
   }
   std::set<std::string> seen;
   std::uint64_t total = 0;

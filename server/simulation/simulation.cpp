@@ -19,6 +19,9 @@ namespace {
 // JSON clients hold whole numbers exactly up to here.
 constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
 
+// Agents drift apart slowly, so a rare sort keeps most of the gain.
+constexpr std::uint64_t kStepsBetweenSorts = 32;
+
 constexpr Effects kReset{.edited = true, .reset = true, .repopulated = true};
 
 std::atomic<std::uint64_t> runs_begun = 0;
@@ -211,6 +214,7 @@ void Simulation::Populate(const model::Parameters& parameters, const Opening& gi
 void Simulation::StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands) {
   CountAgents(commands);
   NumberAgents(0, commands);
+  in_id_order_ = true;
   if (given.agents) {
     given.agents->WriteIds(ContextFor(commands));
     if (given.agents->size() < sizes().agents()) NumberAgents(given.agents->size(), commands);
@@ -223,6 +227,7 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
   storage_.Fit(program_->device, program_->limits, program_->StateLayout(parameters), commands);
   if (program_->TextureLayout(parameters) != program_->TextureLayout(running_)) textures_ = {};
   running_ = parameters;
+  steps_.Clear();
   for (const bool look : {false, true}) {
     const std::vector<std::uint32_t> words = running_.Pack(look);
     commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
@@ -238,17 +243,24 @@ void Simulation::CountAgents(gpu::CommandList& commands) const {
   commands.Update(storage_.buffer("population"), gpu::BytesOf(population));
 }
 
-void Simulation::OrderById(gpu::CommandList& commands) const {
+Storage Simulation::InIdOrder(gpu::CommandList& commands) const {
+  Storage ordered = storage_;
   const model::AgentSet& set = program_->schema().agents();
-  if (!set.reordered) return;
+  if (!set.reordered) return ordered;
   // What lies past the last live agent goes into checkpoints too.
   for (const model::StateArray& field : set.fields) {
     if (set.varies) storage_.Clear(field.sorted, commands);
   }
-  ContextFor(commands).DispatchOverAgents(program_->order_by_id);
-  for (const model::StateArray& field : set.fields) {
-    commands.Copy(storage_.buffer(field.sorted), storage_.buffer(field.resource));
-  }
+  PassContext context = ContextFor(commands);
+  context.mutable_state = &ordered;
+  context.DispatchOverAgents(program_->order_by_id);
+  context.AdoptSortedAgents();
+  return ordered;
+}
+
+void Simulation::OrderById(gpu::CommandList& commands) {
+  storage_ = InIdOrder(commands);
+  in_id_order_ = true;
 }
 
 void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
@@ -268,7 +280,7 @@ void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Openin
   PassContext context = ContextFor(commands);
   context.first_new_slot = first_new_slot;
   context.mutable_state = &storage_;
-  program_->start.Record(context, seed_, 0, impose);
+  program_->start.Record(context, RandomKeys(seed_, 0), impose);
 }
 
 Effects Simulation::Step(gpu::CommandList& commands) {
@@ -276,13 +288,8 @@ Effects Simulation::Step(gpu::CommandList& commands) {
   PassContext context = ContextFor(commands);
   context.mutable_state = &storage_;
   context.constants.pointer = pointer_.TakeStep();
-  Population::BeginStep(context);
-  for (const model::StateArray& grid : program_->schema().grids) {
-    if (grid.role != v1::ROLE_SCRATCH || !running_.IsOn(grid.when)) continue;
-    commands.Label("clear " + grid.name);
-    storage_.Clear(grid.resource, commands);
-  }
-  program_->step.Record(context, seed_, step_);
+  context.sort_due = std::exchange(in_id_order_, false) || step_ % kStepsBetweenSorts == 0;
+  steps_.Record(*program_, context, RandomKeys(seed_, step_));
   ++step_;
   if (!timeline_.Moves(step_)) return {};
   v1::ParameterChange change;
@@ -308,9 +315,8 @@ std::shared_ptr<const Snapshot> Simulation::TakeSnapshot(gpu::CommandList& comma
   snapshot->state.set_mutations(mutations_);
   *snapshot->state.mutable_params() = running_.values();
   pointer_.Save(program_->description(), snapshot->state);
-  OrderById(commands);
   snapshot->inputs = inputs_;
-  snapshot->Take(program_->schema(), storage_, commands);
+  snapshot->Take(program_->schema(), InIdOrder(commands), commands);
   return snapshot;
 }
 
@@ -339,14 +345,15 @@ KernelFault Simulation::ReadFault(gpu::CommandList& commands) const {
 v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
   v1::Command command;
   model::Values& values = *command.mutable_parameters()->mutable_params();
-  values = chosen_.Mutation(seed ? *seed : RandomKey(seed_, ++mutations_, Phase::kStart, 0, 0));
+  values = chosen_.Mutation(seed ? *seed
+                                 : RandomKeys(seed_, ++mutations_)(PurposeOf(Phase::kStart, 0, 0)));
   for (const std::string& key : timeline_.KeysGovernedAfter(step_)) values.erase(key);
   return command;
 }
 
 AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
-  OrderById(commands);
-  return {program_, ContextFor(commands)};
+  const Storage ordered = InIdOrder(commands);
+  return {program_, {commands, sizes(), ordered, ordered}};
 }
 
 Effects Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
@@ -418,7 +425,8 @@ const Storage& Simulation::Textures(gpu::CommandList& commands) const {
     Storage textures;
     textures.Fit(program_->device, program_->limits, program_->TextureLayout(running_), commands);
     program_->bake.Record(
-        {commands, sizes(), storage_, textures, {}, ContextFor(commands).workload}, seed_, 0);
+        {commands, sizes(), storage_, textures, {}, ContextFor(commands).workload},
+        RandomKeys(seed_, 0));
     textures_ = std::move(textures);
   }
   return textures_;

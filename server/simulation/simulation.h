@@ -16,6 +16,7 @@
 #include "server/simulation/effects.h"
 #include "server/simulation/pointer_queue.h"
 #include "server/simulation/snapshot.h"
+#include "server/simulation/step_cache.h"
 #include "server/simulation/timeline.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
@@ -131,8 +132,10 @@ class Simulation {
   // Runs the start passes: all of them, or those over agents for the new ones alone.
   void Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
              gpu::CommandList& commands);
-  // Const, because storage order is not part of the state.
-  void OrderById(gpu::CommandList& commands) const;
+  // The state with its agents in id order. They are in the spare arrays, so reading them leaves the
+  // order of the next step alone.
+  Storage InIdOrder(gpu::CommandList& commands) const;
+  void OrderById(gpu::CommandList& commands);
 
   std::shared_ptr<const Program> program_;
   // The parts of its scene that never change.
@@ -156,6 +159,9 @@ class Simulation {
   // Until the first step.
   std::optional<Opening> opening_;
   Storage storage_;
+  // Whether the agents have been put in that order since the latest step.
+  bool in_id_order_ = false;
+  StepCache steps_;
   // A cache, so that a simulation that nobody watches never pays for it.
   mutable Storage textures_;
 };

@@ -12,6 +12,6 @@ void main() {
   if (slot < arguments.first_slot || slot >= agent_count) return;
   Agent old = load_agent(slot);
   Agent agent = old;
-  call_for_agent_(agent);
+  call_for_agent_(slot, agent);
   update_agent(slot, old, agent);
 }

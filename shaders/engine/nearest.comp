@@ -14,6 +14,6 @@ void main() {
   Agent agent = load_sorted(row_of(LOAD(vec4, tree_points, place)));
   uint key = pcg4d(uvec4(~random_key, agent.id, 1u << 31)).x;
   seeker = Seeker(agent.position, place, OPAQUE(arguments.count), OPAQUE(arguments.leaves), key);
-  call_for_agent_(agent);
+  call_for_agent_(place, agent);
   store_agent(place, agent);
 }

@@ -14,7 +14,7 @@ void main() {
   searcher_slot = slot;
   searcher_position = agent.position;
   searcher_crowded = any_cell_crowded != 0u;
-  call_for_agent_(agent);
+  call_for_agent_(slot, agent);
   store_agent(slot, agent);
   if (searcher_sampled && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
 }

@@ -4,6 +4,7 @@
 //   a survivor moves to row r - D(r)
 //   its child gets row survivors + B(r) and id next_id + B(r), if that row is within the capacity
 // When there is not room for all, the B(r) are shuffled first, so that each child has the same chance.
+// Survivors close up in the order in which they are stored, so those that were sorted by cell stay so.
 //
 //   SETTLE  writes both to the sorted arrays
 //   COUNT   then notes the new numbers
@@ -69,7 +70,7 @@ void main() {
   if (fates_before(row + 1u) == fates_before(row)) {
     agent.row = row - fates_before(row);
     if (renumber) agent.id = agent.row;
-    store_sorted(agent.row, agent);
+    store_sorted(slot - (fates_before(2u * most + slot) - died - wanted), agent);
   }
   bool spawned = fates_before(most + row + 1u) - died > elder_children;
   uint place = shuffled_(elder_children, wanted, spawned && born < wanted ? 24u : 0u);

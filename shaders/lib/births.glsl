@@ -5,7 +5,8 @@
 //
 // Both take effect when the pass ends; see engine/population.comp.
 
-// 1 for each row that dies, then 1 for each that spawns, and a last entry for their prefix sum.
+// 1 for each row that dies, then 1 for each that spawns, then 1 for each slot whose agent dies, and a
+// last entry for their prefix sum.
 ARRAY_uint(, fates);
 buffer nursery { Agent children_[]; };
 
@@ -13,13 +14,16 @@ buffer lineage { uint next_id_, alive_, refused_births_; };
 // In the latest step.
 buffer turnover { uint births_, deaths_; };
 
-// The engine sets it before it calls the function.
-uint own_row_;
+// The engine sets these before it calls the function.
+uint own_row_, own_slot_;
 
 uint capacity_() { return uint(children_.length()); }
 
 // Removes the agent that the function was called for.
-void die() { STORE(fates, own_row_, 1u); }
+void die() {
+  STORE(fates, own_row_, 1u);
+  STORE(fates, 2u * capacity_() + own_slot_, 1u);
+}
 
 // Adds an agent with these fields and a new id. An agent has one child in a pass at most: the last.
 void spawn(Agent child) {

@@ -101,7 +101,7 @@ def faulty_driver(**orders):
     (folder / "faulty.json").write_text(
         json.dumps({"file_format_version": "1.0.0", "layer": layer})
     )
-    search = f"{folder}:{VULKAN_FILES}/explicit_layer.d"
+    search = f"{VULKAN_FILES}/explicit_layer.d:{folder}"
     return {"VK_LAYER_PATH": search, "VK_INSTANCE_LAYERS": layer["name"]} | orders
 
 

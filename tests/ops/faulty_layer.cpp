@@ -6,8 +6,12 @@
 //   FAULT_TRIGGER  a file; until it exists, calls neither fail nor count
 //   CLOCK_BITS     how many bits of a timestamp are valid
 //   HIDE_EXTENSION a device extension that the driver is to lack
+//   BUDGET_FILE    a file with the MiB of device memory that other programs have left to this one
+//   MOST_BLOCKS    how many allocations of memory there can be at a time
+//   COPY_ENGINE    if set, there is a second queue that only copies: the real one in disguise
 //
-// It serves one instance and one device, and names each call that it fails on standard error.
+// It serves one instance and one device, and names on standard error each call that it fails, and
+// each copy on the transfer queue.
 
 #include <unistd.h>
 #include <vulkan/vk_layer.h>
@@ -16,14 +20,15 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 #include <map>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace {
 
-VkInstance instance;
 PFN_vkGetInstanceProcAddr next_instance_function;
 PFN_vkGetDeviceProcAddr next_device_function;
 
@@ -70,9 +75,12 @@ struct Failing<VkResult (*)(Arguments...), Number> {
   }
 };
 
+// Once an instance is complete, the loader answers with the first layer's functions.
+std::map<std::string, PFN_vkVoidFunction> next_instance_functions;
+
 template <typename Function>
 Function Next(const char* name) {
-  return reinterpret_cast<Function>(next_instance_function(instance, name));
+  return reinterpret_cast<Function>(next_instance_functions.at(name));
 }
 
 PFN_vkGetQueryPoolResults next_query_results;
@@ -96,6 +104,9 @@ void GetQueueFamilies(VkPhysicalDevice device, std::uint32_t* count,
   if (const std::string bits = Variable("CLOCK_BITS"); families && !bits.empty()) {
     for (auto& family : std::span(families, *count)) family.timestampValidBits = std::stoi(bits);
   }
+  if (Variable("COPY_ENGINE").empty()) return;
+  if (families) families[*count] = {.queueFlags = VK_QUEUE_TRANSFER_BIT, .queueCount = 1};
+  ++*count;
 }
 
 VkResult ListExtensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
@@ -105,7 +116,79 @@ VkResult ListExtensions(VkPhysicalDevice device, const char* layer, std::uint32_
   for (auto& extension : std::span(extensions, extensions ? *count : 0)) {
     if (extension.extensionName == Variable("HIDE_EXTENSION")) extension.extensionName[0] = '_';
   }
+  if (Variable("BUDGET_FILE").empty()) return result;
+  if (extensions) extensions[*count] = {VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, 1};
+  ++*count;
   return result;
+}
+
+template <typename Function>
+Function Next(VkDevice device, const char* name) {
+  return reinterpret_cast<Function>(next_device_function(device, name));
+}
+
+std::mutex blocks_mutex;
+std::map<VkDeviceMemory, VkDeviceSize> block_sizes;
+
+VkResult AllocateMemory(VkDevice device, const VkMemoryAllocateInfo* request,
+                        const VkAllocationCallbacks* allocator, VkDeviceMemory* made) {
+  const std::scoped_lock lock(blocks_mutex);
+  if (std::to_string(block_sizes.size()) == Variable("MOST_BLOCKS"))
+    return VK_ERROR_TOO_MANY_OBJECTS;
+  const VkResult result =
+      Next<PFN_vkAllocateMemory>(device, "vkAllocateMemory")(device, request, allocator, made);
+  if (result == VK_SUCCESS) block_sizes[*made] = request->allocationSize;
+  return result;
+}
+
+void FreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks* allocator) {
+  const std::scoped_lock lock(blocks_mutex);
+  block_sizes.erase(memory);
+  Next<PFN_vkFreeMemory>(device, "vkFreeMemory")(device, memory, allocator);
+}
+
+void GetMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2* properties) {
+  Next<PFN_vkGetPhysicalDeviceMemoryProperties2>("vkGetPhysicalDeviceMemoryProperties2")(
+      device, properties);
+  auto* budget = static_cast<VkPhysicalDeviceMemoryBudgetPropertiesEXT*>(properties->pNext);
+  VkDeviceSize mebibytes = 0;
+  if (!budget || !(std::ifstream(Variable("BUDGET_FILE")) >> mebibytes)) return;
+  budget->heapBudget[0] = mebibytes << 20;
+  budget->heapUsage[0] = 0;
+  const std::scoped_lock lock(blocks_mutex);
+  for (const auto& [memory, size] : block_sizes) budget->heapUsage[0] += size;
+}
+
+// The loader keeps its table in the first word of a queue.
+struct {
+  void* loader_table;
+  VkQueue real;
+} copy_engine;
+PFN_vkQueueSubmit next_submit;
+
+void GetQueue(VkDevice device, std::uint32_t family, std::uint32_t index, VkQueue* queue) {
+  Next<PFN_vkGetDeviceQueue>(device, "vkGetDeviceQueue")(device, 0, index, queue);
+  if (family == 0) return;
+  copy_engine = {*reinterpret_cast<void**>(*queue), *queue};
+  *queue = reinterpret_cast<VkQueue>(&copy_engine);
+}
+
+VkResult Submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo* submits, VkFence fence) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (queue == reinterpret_cast<VkQueue>(&copy_engine)) {
+    std::fputs("{\"message\": \"copied aside\"}\n", stderr);
+    queue = copy_engine.real;
+  }
+  return next_submit(queue, count, submits, fence);
+}
+
+VkResult CreateCommandPool(VkDevice device, const VkCommandPoolCreateInfo* create,
+                           const VkAllocationCallbacks* allocator, VkCommandPool* made) {
+  VkCommandPoolCreateInfo real = *create;
+  real.queueFamilyIndex = 0;
+  return Next<PFN_vkCreateCommandPool>(device, "vkCreateCommandPool")(device, &real, allocator,
+                                                                      made);
 }
 
 // Takes this layer off the loader's list, and returns the entry of the next one.
@@ -125,9 +208,14 @@ VkResult CreateInstance(const VkInstanceCreateInfo* create, const VkAllocationCa
   next_instance_function = TakeLink<VkLayerInstanceCreateInfo>(
                                create->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
                                ->pfnNextGetInstanceProcAddr;
-  instance = nullptr;
-  const VkResult result = Next<PFN_vkCreateInstance>("vkCreateInstance")(create, allocator, made);
-  instance = *made;
+  const auto next =
+      reinterpret_cast<PFN_vkCreateInstance>(next_instance_function(nullptr, "vkCreateInstance"));
+  const VkResult result = next(create, allocator, made);
+  for (const char* name :
+       {"vkCreateDevice", "vkEnumerateDeviceExtensionProperties",
+        "vkGetPhysicalDeviceMemoryProperties2", "vkGetPhysicalDeviceQueueFamilyProperties"}) {
+    if (result == VK_SUCCESS) next_instance_functions[name] = next_instance_function(*made, name);
+  }
   return result;
 }
 
@@ -138,7 +226,9 @@ VkResult CreateDevice(VkPhysicalDevice device, const VkDeviceCreateInfo* create,
   next_device_function =
       TakeLink<VkLayerDeviceCreateInfo>(create->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
           ->pfnNextGetDeviceProcAddr;
-  return Next<PFN_vkCreateDevice>("vkCreateDevice")(device, create, allocator, made);
+  VkDeviceCreateInfo real = *create;
+  real.queueCreateInfoCount = 1;
+  return Next<PFN_vkCreateDevice>("vkCreateDevice")(device, &real, allocator, made);
 }
 
 using Wrapper = PFN_vkVoidFunction (*)(const char*, PFN_vkVoidFunction);
@@ -192,6 +282,14 @@ extern "C" PFN_vkVoidFunction FaultyDeviceFunction(VkDevice device, const char* 
     next_query_results = reinterpret_cast<PFN_vkGetQueryPoolResults>(function);
     function = Erased(GetQueryPoolResults);
   }
+  if (name == "vkQueueSubmit") {
+    next_submit = reinterpret_cast<PFN_vkQueueSubmit>(function);
+    function = Erased(Submit);
+  }
+  if (name == "vkAllocateMemory") function = Erased(AllocateMemory);
+  if (name == "vkFreeMemory") function = Erased(FreeMemory);
+  if (name == "vkGetDeviceQueue") function = Erased(GetQueue);
+  if (name == "vkCreateCommandPool") function = Erased(CreateCommandPool);
   const auto wrapper = Wrappers().find(name);
   return wrapper == Wrappers().end() ? function : wrapper->second(wrapper->first.c_str(), function);
 }
@@ -204,5 +302,6 @@ extern "C" PFN_vkVoidFunction FaultyInstanceFunction(VkInstance owner, const cha
   if (name == "vkCreateDevice") return Erased(CreateDevice);
   if (name == "vkGetPhysicalDeviceQueueFamilyProperties") return Erased(GetQueueFamilies);
   if (name == "vkEnumerateDeviceExtensionProperties") return Erased(ListExtensions);
+  if (name == "vkGetPhysicalDeviceMemoryProperties2") return Erased(GetMemoryProperties);
   return next_instance_function ? next_instance_function(owner, wanted) : nullptr;
 }

@@ -70,6 +70,72 @@ def test_want_of_memory_at_any_call_loses_nothing(undisturbed, skip):
         assert injected(server) == FALLIBLE if skip == 0 else injected(server)
 
 
+@pytest.mark.parametrize("skip", range(4))
+def test_want_of_memory_on_a_transfer_queue_loses_nothing(skip):
+    driver = faulty_driver(
+        COPY_ENGINE=1,
+        FAULT="memory",
+        FAULT_CALLS="vkQueueSubmit vkWaitForFences",
+        FAULT_SKIP=skip,
+        FAULT_TRIGGER="go",
+    )
+    with serving("--device=cpu", **driver) as server, throng.connect(server.address) as client:
+        simulation = client.create("physarum", SMALL_WORLD)
+        simulation.step(5)
+        # Once its costs are known, a picture is one submission on each queue.
+        expected = [simulation.pixels((64, 48)).tobytes() for _ in range(3)][-1]
+        Path("go").touch()
+        assert {simulation.pixels((64, 48)).tobytes() for _ in range(2)} == {expected}
+        assert injected(server) == {"vkQueueSubmit", "vkWaitForFences"}
+
+
+def test_pictures_leave_by_the_transfer_queue(undisturbed):
+    driver = faulty_driver(COPY_ENGINE=1)
+    # Validation must see the queues that the server sees, so it comes first.
+    driver["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation:" + driver["VK_INSTANCE_LAYERS"]
+    with serving("--device=cpu", "--validate", **driver) as server:
+        assert work(server) == undisturbed
+        server.stop()
+        log = server.log.read_text()
+    assert log.count("copied aside") == 1
+    assert "Vulkan validation" not in log
+
+
+def test_a_hundred_simulations_need_few_allocations():
+    with (
+        serving("--device=cpu", **faulty_driver(MOST_BLOCKS=8)) as server,
+        throng.connect(server.address) as client,
+    ):
+        simulations = [client.create("physarum", SMALL_WORLD) for _ in range(100)]
+        for simulation in simulations:
+            simulation.step(2)
+        # They have one seed, and none has written over another.
+        assert len({simulation.hash() for simulation in simulations}) == 1
+
+
+# The greater is only just too little.
+@pytest.mark.parametrize("mebibytes_left", [150, 260])
+def test_memory_that_other_programs_hold_is_refused_and_nothing_is_lost(mebibytes_left):
+    budget = Path("budget").resolve()
+    budget.write_text("1000")
+    # Its trail and the spare for blurring have 64 MiB each.
+    large = {"width": 2048, "height": 2048, "agents": 1000}
+    with (
+        serving("--device=cpu", **faulty_driver(BUDGET_FILE=budget)) as server,
+        throng.connect(server.address) as client,
+    ):
+        first = client.create("physarum", SMALL_WORLD)
+        first.step(2)
+        before = first.hash()
+        budget.write_text(str(mebibytes_left))
+        for request in (lambda: client.create("physarum", large), lambda: first.set(large, reset=True)):
+            with pytest.raises(throng.ThrongError, match=r"only \d+ MiB are free"):
+                request()
+        assert first.hash() == before
+        budget.write_text("1000")
+        assert client.create("physarum", large).status().step == 0
+
+
 @pytest.mark.parametrize("call", ["vkQueueSubmit", "vkWaitForFences", "vkGetQueryPoolResults"])
 def test_a_lost_device_ends_the_server(call):
     with serving(**faulty_driver(FAULT="loss", FAULT_CALLS=call)) as server:

@@ -10,7 +10,7 @@ void paint_trail(Agent boid, vec3 colour) {
   vec2 head = boid.position;
   float head_fade = 1.0;
   for (uint age = 0u; age <= TRAIL_SEGMENTS && strength > 0.0; ++age) {
-    vec2 tail = head - (age == 0u ? boid.travel : unpackHalf2x16(trail[trail_entry(boid, age)]));
+    vec2 tail = head - (age == 0u ? boid.travel : trail_segment(boid, age));
     float tail_fade = max(1.0 - (float(age) + flown) / float(TRAIL_SEGMENTS), 0.0);
     draw_line(tail, head, 0.11 * look.size, colour, strength * vec2(tail_fade, head_fade));
     head = tail;

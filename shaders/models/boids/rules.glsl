@@ -9,7 +9,7 @@
 void start(inout Agent boid) {
   boid.position = random_position();
   boid.velocity = params.max_speed * mix(0.5, 1.0, random()) * direction(TAU * random());
-  for (uint age = 0u; age < TRAIL_SEGMENTS; ++age) trail[trail_entry(boid, age)] = 0u;
+  for (uint age = 0u; age < TRAIL_SEGMENTS; ++age) store_trail_segment(boid, age, vec2(0));
 }
 
 vec2 steer(Agent boid, vec2 towards) {
@@ -27,7 +27,7 @@ vec2 pointer_force(Agent boid) {
 void extend_trail(inout Agent boid, vec2 displacement) {
   boid.travel += displacement;
   if ((step_number + 1u) % STEPS_PER_SEGMENT != 0u) return;
-  trail[trail_entry(boid, 0u)] = packHalf2x16(boid.travel);
+  store_trail_segment(boid, 0u, boid.travel);
   boid.travel = vec2(0);
 }
 

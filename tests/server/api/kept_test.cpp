@@ -54,7 +54,7 @@ class Kept : public Api {
     const std::uint64_t each = Lease("probe", 0, false, kWide).memory_bytes();
     Restart();
     const gpu::Device& device = DefaultMachine().device;
-    const std::uint64_t used = device.info().memory_bytes - device.free_bytes();
+    const std::uint64_t used = device.used_bytes();
     Restart({.limits = {.gpu_memory_mib = (used + each * 5 / 2) >> 20}});
   }
 };

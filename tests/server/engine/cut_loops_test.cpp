@@ -77,7 +77,7 @@ TEST_F(CutLoops, InAStatOrAPictureFailOnlyThat) {
 TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsItAndReadsItsReport) {
   const auto is_guarded = [](const gpu::Command& command) {
     const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
-    return dispatch && dispatch->kernel.Uses("fault__report");
+    return dispatch && dispatch->kernel().Uses("fault__report");
   };
   for (const bool gpu_kernels : {false, true}) {
     const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, gpu_kernels)});

@@ -298,20 +298,22 @@ class ProfileRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ...) -> None: ...
 
 class ProfileResponse(_message.Message):
-    __slots__ = ["draw_passes", "encoders", "least_step_bytes", "simulation", "step_passes", "wall_milliseconds"]
+    __slots__ = ["draw_passes", "encoders", "least_step_bytes", "record_microseconds", "simulation", "step_passes", "wall_milliseconds"]
     DRAW_PASSES_FIELD_NUMBER: _ClassVar[int]
     ENCODERS_FIELD_NUMBER: _ClassVar[int]
     LEAST_STEP_BYTES_FIELD_NUMBER: _ClassVar[int]
+    RECORD_MICROSECONDS_FIELD_NUMBER: _ClassVar[int]
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
     STEP_PASSES_FIELD_NUMBER: _ClassVar[int]
     WALL_MILLISECONDS_FIELD_NUMBER: _ClassVar[int]
     draw_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
     encoders: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
     least_step_bytes: int
+    record_microseconds: float
     simulation: _simulation_pb2.Simulation
     step_passes: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.PassTime]
     wall_milliseconds: float
-    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., encoders: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., least_step_bytes: _Optional[int] = ...) -> None: ...
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., encoders: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., least_step_bytes: _Optional[int] = ..., record_microseconds: _Optional[float] = ...) -> None: ...
 
 class ReadAgentsRequest(_message.Message):
     __slots__ = ["name"]

@@ -33,14 +33,16 @@ class Device(_message.Message):
     def __init__(self, name: _Optional[str] = ..., driver: _Optional[str] = ..., uuid: _Optional[str] = ..., software: bool = ..., memory_bytes: _Optional[int] = ...) -> None: ...
 
 class PassTime(_message.Message):
-    __slots__ = ["dispatches", "milliseconds", "name"]
+    __slots__ = ["dispatches", "least_workgroups", "milliseconds", "name"]
     DISPATCHES_FIELD_NUMBER: _ClassVar[int]
+    LEAST_WORKGROUPS_FIELD_NUMBER: _ClassVar[int]
     MILLISECONDS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     dispatches: float
+    least_workgroups: int
     milliseconds: float
     name: str
-    def __init__(self, name: _Optional[str] = ..., milliseconds: _Optional[float] = ..., dispatches: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., milliseconds: _Optional[float] = ..., dispatches: _Optional[float] = ..., least_workgroups: _Optional[int] = ...) -> None: ...
 
 class Replay(_message.Message):
     __slots__ = ["diverged_step", "hashes_matched", "matched_step", "recorded_on", "results_corrected"]
