@@ -19,7 +19,9 @@ const int RING_REACH = 6;
 const float HUNT_RADIUS = 5.0;
 const float TARGET_SPEED = 2.0;
 const uint STEPS_PER_GUST = 64u;
-const int TILE_BITS = 18;
+
+// The bits of a tile's number in densest_tile. Only a maze that needs them takes more than 18.
+int tile_bits() { return max(findMSB(params.width * params.height - 1) + 1, 18); }
 
 // With m the minority's count, mu its share, and z = max(mu - tipping_point, 0) / (1 - tipping_point):
 //   H = (10 difficulty + 80 max(1 - m / 100, 0)^2) (1 - 1.3 z)
@@ -36,14 +38,14 @@ void weigh_power(uvec2 teams, float difficulty) {
 }
 
 // Mixed into a tile's number, it lets chance decide among tiles that are equally full.
-uint tile_lots(uint step) { return pcg4d(uvec4(noise_key, step, 0, 2)).x & (1u << TILE_BITS) - 1u; }
+uint tile_lots(uint step) { return pcg4d(uvec4(noise_key, step, 0, 2)).x & (1u << tile_bits()) - 1u; }
 
 // The hunters' target heads for the tile that held the most prey in the step before.
 void lead_the_hunt() {
   uint densest = densest_tile(1u - hunters);
-  uint number = (densest & (1u << TILE_BITS) - 1u) ^ tile_lots(step_number - 1u);
+  uint number = (densest & (1u << tile_bits()) - 1u) ^ tile_lots(step_number - 1u);
   vec2 prey = vec2(number % uint(params.width), number / uint(params.width)) + 0.5;
-  if (densest >> TILE_BITS > 0u) hunt_target += limit(prey - hunt_target, TARGET_SPEED / STEPS_PER_SECOND);
+  if (densest >> tile_bits() > 0u) hunt_target += limit(prey - hunt_target, TARGET_SPEED / STEPS_PER_SECOND);
   densest_tile(0u) = densest_tile(1u) = 0u;
 }
 
@@ -86,7 +88,7 @@ void steer(ivec2 tile) {
   for (uint team = 0u; team < SPECIES; ++team) {
     uint count = 0u;
     for (int i = 0; i < 4; ++i) count += occupants_at(BLOCKS_PER_TILE * tile + ivec2(i & 1, i >> 1), team);
-    uint bid = min(count, ~0u >> TILE_BITS) << TILE_BITS | number ^ tile_lots(step_number);
+    uint bid = min(count, ~0u >> tile_bits()) << tile_bits() | number ^ tile_lots(step_number);
     if (count > 0u) atomicMax(densest_tile(team), bid);
   }
 }

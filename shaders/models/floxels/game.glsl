@@ -40,7 +40,7 @@ const uint TOP_SCORE = 100u;
 #define occupied_blocks game[15]
 #define ganged_floxels game[16]
 #define gang_count(team) game[17u + (team)]
-#define densest_tile(team) game[19u + (team)]  // the count above TILE_BITS, and the tile below
+#define densest_tile(team) game[19u + (team)]  // the count above tile_bits(), and the tile below
 #define team_tally(team) game[21u + (team)]
 #define mode_tally(mode) game[23u + (mode)]
 

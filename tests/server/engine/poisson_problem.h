@@ -62,6 +62,20 @@ struct Problem {
     return regions;
   }
 
+  // How many steps each cell is from the first of its region.
+  std::vector<float> Distances() const {
+    std::vector<float> distances(cells, -1);
+    for (const std::vector<int>& region : Regions()) {
+      distances[region[0]] = 0;
+      for (const int cell : region) {
+        for (const int other : Neighbours(cell)) {
+          if (distances[other] < 0) distances[other] = distances[cell] + 1;
+        }
+      }
+    }
+    return distances;
+  }
+
   std::vector<double> WithoutMeans(std::vector<double> values) const {
     for (const std::vector<int>& region : Regions()) {
       double sum = 0;
@@ -145,11 +159,21 @@ inline Problem RandomWalls(Problem problem, unsigned percent, unsigned seed) {
   return WithSources(problem, random);
 }
 
-// A depth-first spanning tree, with one more wall taken out wherever it has a dead end.
-inline Problem Maze(int width, int height, unsigned seed) {
+// One corridor, which runs along every row in turn.
+inline Problem Serpentine(Problem problem) {
+  std::ranges::fill(problem.walls, kBelow);
+  for (int y = 0; y < problem.height; ++y) {
+    problem.walls[y * problem.width + y % 2 * (problem.width - 1)] = 0;
+  }
+  return problem;
+}
+
+enum class DeadEnds { kKept, kOpened };
+
+// A depth-first spanning tree. Opening a dead end takes one more wall out there.
+inline Problem Maze(Problem problem, DeadEnds dead_ends, unsigned seed) {
   std::mt19937 random(seed);
-  const Problem open(width, height, 1);
-  Problem problem(width, height, 16);
+  const Problem open(problem.width, problem.height, 1);
   std::ranges::fill(problem.walls, kRight | kBelow);
   std::vector<int> doors(problem.walls.size());
   const auto wall = [&](int a, int b) { return std::abs(a - b) == 1 ? kRight : kBelow; };
@@ -169,7 +193,7 @@ inline Problem Maze(int width, int height, unsigned seed) {
       path.push_back(open_one_of(path.back(), fresh));
     }
   }
-  for (int tile = 0; tile < open.cells; ++tile) {
+  for (int tile = 0; dead_ends == DeadEnds::kOpened && tile < open.cells; ++tile) {
     std::vector<int> parted = open.Neighbours(tile);
     std::erase_if(parted, [&](int other) {
       return !(problem.walls[std::min(tile, other)] & wall(tile, other));

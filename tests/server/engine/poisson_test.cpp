@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
 #include <numbers>
 
 #include "server/manifest/load_model.h"
@@ -70,17 +71,39 @@ class Poisson : public testing::Test {
   static void SetUpTestSuite() { program = CompileModel(PoissonModel()); }
   static void TearDownTestSuite() { program.reset(); }
 
-  // Each step does this many cycles.
-  static Sim Pose(const Problem& problem, int cycles = 1,
-                  const std::shared_ptr<const engine::Program>& solver = program) {
-    Sim sim(solver, fmt::format("width={} height={} fineness={} cycles={}", problem.width,
-                                problem.height, problem.fineness, cycles));
+  static void Build(Sim& sim, const Problem& problem) {
     std::vector<float> walls(problem.walls.size());
     std::ranges::transform(problem.walls, walls.begin(),
                            [](std::uint32_t bits) { return std::bit_cast<float>(bits); });
     sim.WriteGrid("walls", walls).WriteGrid("speeds", problem.speeds);
     sim.WriteGrid("density", problem.density);
+  }
+
+  // Each step does this many cycles.
+  static Sim Pose(const Problem& problem, int cycles = 1,
+                  const std::shared_ptr<const engine::Program>& solver = program,
+                  const SimOptions& options = {}) {
+    Sim sim(solver,
+            fmt::format("width={} height={} fineness={} cycles={}", problem.width, problem.height,
+                        problem.fineness, cycles),
+            options);
+    Build(sim, problem);
     return sim;
+  }
+
+  // With no sources the solution is zero, so the potential is the error. It starts as the distance
+  // through the maze, which is as smooth as an error can be, and so hardly shows in the residual.
+  static void ExpectSmoothErrorToFade(Problem problem) {
+    std::ranges::fill(problem.density, 0);
+    std::ranges::fill(problem.speeds, 0);
+    Sim sim = Pose(problem);
+    sim.WriteGrid("potential", problem.Distances());
+    double before = Greatest(Potential(sim));
+    for (int cycle = 1; cycle <= 3; ++cycle) {
+      const double after = Greatest(Potential(sim.Step()));
+      EXPECT_GE(before / after, 5) << "in cycle " << cycle;
+      before = after;
+    }
   }
 
   static void ExpectFivefoldGains(Sim sim, int cycles) {
@@ -114,7 +137,7 @@ TEST_F(Poisson, MatchesADirectSolveOnSmallRandomMazes) {
   }));
 }
 
-// With more tiles than the 256 lanes that it has there, and with finer cells than lavapipe allows.
+// With more tiles than a block, and with finer cells than lavapipe allows.
 TEST_F(Poisson, MatchesADirectSolveWithTheKernelsOfAGpu) {
   const gpu::Device device({.validate = true, .quirks = gpu::Quirks{.crashes_on_constants = true}});
   const auto solver = std::make_shared<engine::Program>(
@@ -171,7 +194,7 @@ TEST_F(Poisson, ReportsTheTrueResidual) {
 TEST_F(Poisson, EachCycleCutsTheResidualFivefoldInMazesOfAnySize) {
   for (const auto [width, height] : {std::array{12, 8}, std::array{96, 64}}) {
     SCOPED_TRACE(width);
-    Problem problem = Maze(width, height, 1);
+    Problem problem = Maze({width, height, 16}, DeadEnds::kOpened, 1);
     ExpectFivefoldGains(Pose(problem), 3);
 
     // Further on, the rounding of a large potential would set a floor. With no sources there is
@@ -183,6 +206,49 @@ TEST_F(Poisson, EachCycleCutsTheResidualFivefoldInMazesOfAnySize) {
     unforced.WriteGrid("potential", error).Step();
     ExpectFivefoldGains(std::move(unforced), 8);
   }
+}
+
+// At this size the elimination has three stages.
+TEST_F(Poisson, EachCycleCutsTheErrorFivefoldAmongWallsOfAnyKind) {
+  const Problem floor(150, 120, 2);
+  const std::map<std::string, Problem> problems = {
+      {"open floor", floor},
+      {"scattered walls", RandomWalls(floor, 25, 1)},
+      {"sealed rooms", RandomWalls(floor, 55, 1)},
+      {"loops", Maze(floor, DeadEnds::kOpened, 1)},
+      {"perfect maze", Maze(floor, DeadEnds::kKept, 1)},
+      {"serpentine", Serpentine(floor)}};
+  for (const auto& [name, problem] : problems) {
+    SCOPED_TRACE(name);
+    ExpectSmoothErrorToFade(problem);
+  }
+}
+
+TEST_F(Poisson, SolvesACorridorThroughAThirdOfAMillionTiles) {
+  ExpectSmoothErrorToFade(Serpentine({600, 560, 2}));
+}
+
+TEST_F(Poisson, EarlierWallsLeaveNoTrace) {
+  Problem problem = RandomWalls({40, 35, 2}, 30, 1);
+  Sim sim = Pose(RandomWalls({40, 35, 2}, 60, 2));
+  for (const int tile : {0, 655}) {
+    problem.walls[tile] ^= kRight;
+    Build(sim.Step(), problem);
+    sim.WriteGrid("potential", std::vector<float>(problem.cells));
+    EXPECT_EQ(Potential(sim.Step()), Potential(Pose(problem).Step()));
+  }
+}
+
+TEST_F(Poisson, ThreadsSlicesAndTheKernelsOfAGpuChangeNoBit) {
+  const Problem problem = RandomWalls({150, 120, 4}, 35, 1);
+  const auto hash_on = [&](Machine& machine, bool sliced) {
+    const auto solver = std::make_shared<engine::Program>(
+        machine.device, model::LoadModel("sample", PoissonModel(), engine::Primitives()));
+    return Pose(problem, 1, solver, {.machine = &machine, .sliced = sliced}).Step().Hash();
+  };
+  const std::string alone = hash_on(MachineWith(1), false);
+  EXPECT_EQ(hash_on(MachineWith(8), false), alone);
+  EXPECT_EQ(hash_on(MachineWith(8, true), true), alone);
 }
 
 TEST_F(Poisson, SealedRoomsWithUnbalancedSourcesNeitherDivergeNorDrift) {
@@ -210,8 +276,6 @@ TEST_F(Poisson, RefusesSizesThatItCannotSolve) {
   if (program->device.info().quirks.cuts_loops) {
     EXPECT_THAT(ErrorOf([&] { Sim(program, "fineness=64"); }), HasSubstr("16 or 32 times"));
   }
-  EXPECT_THAT(ErrorOf([&] { Sim(program, "width=600 height=600 fineness=2"); }),
-              HasSubstr("at most 262144"));
 }
 
 TEST_F(Poisson, SaysWhatItsDeclarationLacks) {
