@@ -71,8 +71,8 @@ std::map<std::string, BufferShape> TileBuffers(const PoissonGrid& grid) {
           {"tile_outflows", per_tile(kFloat)}};
 }
 
-// Dispatches that a stage of elimination may take.
-std::uint32_t PartsOfStage(std::uint32_t stage) { return 1 + 4 * stage; }
+// Dispatches that a stage of elimination may take. An open floor needs three for stage 1.
+std::uint32_t PartsOfStage(std::uint32_t stage) { return 1 + 3 * stage; }
 
 // Each gains at least three times. A larger maze has smoother errors, which leave more residual.
 std::uint32_t IterationsFor(std::uint32_t last_stage) { return 4 + last_stage; }

@@ -20,8 +20,8 @@ const float MOST_DRAWS = 3.0;
 const float DRAWS_PER_SHARE = 30.0;
 // A node with more links waits for a later stage, where its neighbours may go first.
 const uint MOST_LINKS = 14u;
-// How many nodes a lane visits in one dispatch.
-const uint MOST_VISITS = 48u;
+// How many nodes a lane visits in one dispatch. On an open floor that makes 40,000 laps of loops.
+const uint MOST_VISITS = 96u;
 
 // The bits of `option`, as in TileSolver.
 const int FIRST_PART = 1, LAST_PART = 2;
