@@ -74,8 +74,13 @@ std::map<std::string, BufferShape> TileBuffers(const PoissonGrid& grid) {
 // Dispatches that a stage of elimination may take. An open floor needs three for stage 1.
 std::uint32_t PartsOfStage(std::uint32_t stage) { return 1 + 3 * stage; }
 
-// Each gains at least three times. A larger maze has smoother errors, which leave more residual.
-std::uint32_t IterationsFor(std::uint32_t last_stage) { return 4 + last_stage; }
+// Each iteration gains about three times. A maze of twice the side has errors that are twice as
+// smooth, and leave twice the residual, so it gets one more.
+std::uint32_t IterationsFor(const PoissonGrid& grid) {
+  std::uint32_t iterations = 3;
+  for (std::uint64_t tiles = 32 * 32; tiles < grid.tiles(); tiles *= 4) ++iterations;
+  return iterations;
+}
 
 gpu::Kernel CompileForTiles(const model::Compiler& compiler, const std::string& file,
                             std::uint32_t lanes, Macros macros = {}) {
@@ -200,7 +205,7 @@ void TileSolver::Solve(const PassContext& context, const PoissonGrid& grid,
                        const gpu::Image& correction) const {
   const Recording recording(*this, context, grid);
   PartialSums sums;
-  for (std::uint32_t i = 0; i < IterationsFor(recording.last_stage()); ++i) {
+  for (std::uint32_t i = 0; i < IterationsFor(grid); ++i) {
     recording.Substitute(iteration_, 0, {{"level_right_side", right_side}}, sums);
     // Every block of the first stage adds them up for itself.
     sums = condenser_.Record(context, grid, grid.NameOf("partial_sums"), recording.first_blocks(),
