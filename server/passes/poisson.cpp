@@ -24,7 +24,8 @@ constexpr std::uint32_t kMostReportedSums = 1024;
 
 // The kernels of patch.glsl, for patches of one size.
 struct Smoother {
-  // Patches along a workgroup's side, and cells by which it overlaps the next on each side.
+  // Patches along a workgroup's side, and cells by which it overlaps the next on each side: two
+  // for each sweep.
   static constexpr std::uint32_t kPatches = 16;
   static constexpr std::uint32_t kMargin = 4;
 
@@ -177,7 +178,7 @@ class Poisson : public Pass {
     layout[grid.NameOf("shapes")] = image(kUint, 1, 1, 1);
     const gpu::Groups measured = kernels_.measure.Cover(grid.width * grid.finest / 2, grid.height);
     SumCondenser::Declare(grid.NameOf("squares"), std::uint64_t{measured[0]} * measured[1], layout);
-    TileSolver::Declare(grid, cause, layout);
+    TileSolver::Declare(grid, sizes.device, cause, layout);
   }
 
   void Record(const PassContext& context) const override {

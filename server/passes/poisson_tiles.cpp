@@ -15,7 +15,8 @@ constexpr std::uint64_t kLongestLastEdge = 1024;
 constexpr std::uint32_t kFirstStageLanes = 64;
 constexpr std::uint32_t kLaterStageLanes = 256;
 
-// A node starts with room for 8 links, and an open floor, the worst case, needs 16 in the end.
+// The room for links that a node starts with, and that there is in all. An open floor makes the
+// most links of any walls that have been tried, and fills half of it.
 constexpr std::uint64_t kFirstLinkRoom = 8;
 constexpr std::uint64_t kLinksPerTile = 32;
 
@@ -45,11 +46,13 @@ std::vector<gpu::Groups> TileStages(const PoissonGrid& grid) {
 }
 
 // By the names that GLSL gives them.
-std::map<std::string, BufferShape> TileBuffers(const PoissonGrid& grid) {
+std::map<std::string, BufferShape> TileBuffers(const PoissonGrid& grid,
+                                               const gpu::DeviceInfo& device) {
   using enum gpu::Format;
   const std::vector<gpu::Groups> stages = TileStages(grid);
   const auto per_tile = [&](gpu::Format format, std::uint64_t count = 1) {
-    return BufferShape{count * grid.tiles() * gpu::BytesPerTexel(format), format};
+    return BufferShape{count * grid.tiles() * gpu::BytesPerTexel(format),
+                       device.quirks.slow_storage_buffers ? format : kNone};
   };
   const BufferShape places = per_tile(kUint, stages.size());
   return {{"graph_status", {8}},
@@ -112,7 +115,7 @@ class TileSolver::Recording {
         context_(context),
         grid_(grid),
         stages_(TileStages(grid)),
-        buffers_(TileBuffers(grid)) {}
+        buffers_(TileBuffers(grid, context.sizes.device)) {}
 
   std::uint32_t last_stage() const { return static_cast<std::uint32_t>(stages_.size() - 1); }
   std::uint32_t first_blocks() const { return stages_[0][0] * stages_[0][1]; }
@@ -169,8 +172,11 @@ TileSolver::TileSolver(const model::Compiler& compiler)
                        CompileHalf(compiler, "means.comp", "spread_potential")},
       condenser_(compiler) {}
 
-void TileSolver::Declare(const PoissonGrid& grid, const std::string& cause, Layout& layout) {
-  for (const auto& [name, shape] : TileBuffers(grid)) layout[grid.NameOf(name)] = {shape, cause};
+void TileSolver::Declare(const PoissonGrid& grid, const gpu::DeviceInfo& device,
+                         const std::string& cause, Layout& layout) {
+  for (const auto& [name, shape] : TileBuffers(grid, device)) {
+    layout[grid.NameOf(name)] = {shape, cause};
+  }
   const gpu::Groups first = TileStages(grid).front();
   SumCondenser::Declare(grid.NameOf("partial_sums"), std::uint64_t{first[0]} * first[1], layout);
 }

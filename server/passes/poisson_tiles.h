@@ -15,7 +15,8 @@ class TileSolver {
   explicit TileSolver(const model::Compiler& compiler);
 
   // `cause` is what gave the grid its size.
-  static void Declare(const PoissonGrid& grid, const std::string& cause, Layout& layout);
+  static void Declare(const PoissonGrid& grid, const gpu::DeviceInfo& device,
+                      const std::string& cause, Layout& layout);
 
   // Notes the tiles' shapes, and factorises their equations if those have changed. It comes first.
   void Prepare(const PassContext& context, const PoissonGrid& grid, const gpu::Image& walls) const;
@@ -25,7 +26,7 @@ class TileSolver {
                        const gpu::Image& strip_means, const gpu::Image& means) const;
 
   // Finds the correction, with the constant in each region that brings the potential's mean to
-  // zero.
+  // zero. The potential is an image of quads.
   void Solve(const PassContext& context, const PoissonGrid& grid, const gpu::Image& right_side,
              const gpu::Image& potential, const gpu::Image& correction) const;
 

@@ -20,7 +20,8 @@ const float MOST_DRAWS = 3.0;
 const float DRAWS_PER_SHARE = 30.0;
 // A node with more links waits for a later stage, where its neighbours may go first.
 const uint MOST_LINKS = 14u;
-// How many nodes a lane visits in one dispatch. On an open floor that makes 40,000 laps of loops.
+// How many nodes a lane visits in one dispatch. On an open floor its loops then run about 40,000
+// times, which lavapipe still allows.
 const uint MOST_VISITS = 96u;
 
 // The bits of `option`, as in TileSolver.
@@ -45,7 +46,9 @@ struct Node {
   uint room, tile_count;
 };
 
-Node load_node(uint number) { return Node(number, links_of(number), LOAD(uint, graph_link_rooms, number), tile_count_of(number)); }
+Node load_node(uint number) {
+  return Node(number, links_of(number), LOAD(uint, graph_link_rooms, number), tile_count_of(number));
+}
 
 void store_node(Node node, uint rank) {
   STORE(graph_first_links, node.number, node.links.first);
@@ -84,7 +87,8 @@ void enrol_tiles() {
     Links links = Links(FIRST_LINK_ROOM * number, 0u);
     vec4 weights = conductances_of_tile(tile);
     for (int side = 0; side < 4; ++side) {
-      if (weights[side] > 0.0) store_link(links.first + links.count++, node_of(tile + BEYOND_SIDE[side]), weights[side]);
+      uint end = node_of(tile + BEYOND_SIDE[side]);
+      if (weights[side] > 0.0) store_link(links.first + links.count++, end, weights[side]);
     }
     store_node(Node(number, links, FIRST_LINK_ROOM, 1u), STAYING);
     enrol(number);
@@ -235,12 +239,16 @@ uint run_round(Progress progress) {
   uint first = block.first_place + progress.eliminated, last = block.first_place + progress.members - 1u;
   for_each_place(place, progress.eliminated, progress.members) {
     uint node = node_at(place);
-    STORE(graph_next_order, weigh(node) ? first + atomicAdd(chosen_count, 1u) : last - atomicAdd(passed_count, 1u), node);
+    uint next = weigh(node) ? first + atomicAdd(chosen_count, 1u) : last - atomicAdd(passed_count, 1u);
+    STORE(graph_next_order, next, node);
   }
   synchronise();
   uint chosen = chosen_count;
-  for_each_place(place, progress.eliminated, progress.members) STORE(graph_order, place, LOAD(uint, graph_next_order, place));
-  for_each_place(place, progress.eliminated, progress.eliminated + chosen) take_out(node_at(place));
+  for_each_place(place, progress.eliminated, progress.members) {
+    uint node = LOAD(uint, graph_next_order, place);
+    STORE(graph_order, place, node);
+    if (place < first + chosen) take_out(node);
+  }
   synchronise();
   return chosen;
 }

@@ -75,7 +75,8 @@ Block block = block_at(ivec2(gl_WorkGroupID.xy), stage);
 
 // Shares the places from `begin` up to `end` in the block's list among the lanes.
 #define for_each_place(place, begin, end) \
-  for (uint place = block.first_place + (begin) + uint(lane), end_ = block.first_place + (end); place < end_; place += LANES)
+  for (uint place = block.first_place + (begin) + uint(lane), end_ = block.first_place + (end); \
+       place < end_; place += LANES)
 
 // Shares the block's tiles among the lanes, in the first stage.
 #define for_each_tile(tile) \

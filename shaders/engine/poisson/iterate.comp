@@ -25,7 +25,9 @@ void back() {
   for_each_tile(tile) {
     uint node = node_of(tile);
     vec4 weights = conductances_of_tile(tile), around;
-    for (int side = 0; side < 4; ++side) around[side] = value_at(weights[side] > 0.0 ? node_of(tile + BEYOND_SIDE[side]) : node);
+    for (int side = 0; side < 4; ++side) {
+      around[side] = value_at(weights[side] > 0.0 ? node_of(tile + BEYOND_SIDE[side]) : node);
+    }
     float z = value_at(node), Lz = dot(weights, z - around);
     STORE(tile_outflows, node, Lz);
     products += products_of(iterate_at(node), z, Lz);

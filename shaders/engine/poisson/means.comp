@@ -17,7 +17,9 @@ int quads_per_tile = OPAQUE(arguments.finest) / 2;
 void gather_sources() {
   for_each_tile(tile) {
     float sum = 0.0;
-    for (int i = 0; i < quads_per_tile; ++i) sum += imageLoad(strip_means, ivec2(quads_per_tile * tile.x + i, tile.y)).x;
+    for (int i = 0; i < quads_per_tile; ++i) {
+      sum += imageLoad(strip_means, ivec2(quads_per_tile * tile.x + i, tile.y)).x;
+    }
     STORE(tile_values, node_of(tile), sum / float(quads_per_tile));
   }
   substitute_forward();

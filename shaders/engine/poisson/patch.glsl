@@ -3,16 +3,16 @@
 // They read only cells of the other colour, so their order cannot matter.
 //
 // Each invocation keeps a patch of PATCH x PATCH cells of one tile in registers, and trades the cells
-// on its rim with its neighbours through shared memory. A workgroup hears nothing from beyond its
-// edge, so with each trade one more ring of its cells goes wrong. Workgroups therefore overlap by a
-// margin of one cell for each trade, and store only what lies inside that, in another image.
+// on its rim with its neighbours between half sweeps. A workgroup hears nothing from beyond its edge,
+// so with each trade one more ring of its cells goes wrong. Workgroups therefore overlap by a MARGIN
+// of one cell for each trade, and store only what lies inside that, in another image.
 
 #extension GL_EXT_control_flow_attributes : require
 
 #include "engine/poisson/tiles.glsl"
 
 const float OVER_RELAXATION = 1.2;
-const int SWEEPS = 2;
+const int SWEEPS = MARGIN / 2;
 const int QUADS = PATCH / 2;
 const int RED = 0, BLACK = 1;
 
@@ -45,7 +45,7 @@ void begin_patch() {
   ivec2 in_group = PATCH * ivec2(gl_LocalInvocationID.xy) - MARGIN;
   const int STORED_SIDE = PATCH * PATCHES - 2 * MARGIN;
   ivec2 place = STORED_SIDE * ivec2(gl_WorkGroupID.xy) + in_group;
-  // A patch outside the grid repeats one inside. The rim is a wall, so it has no effect.
+  // A patch outside the grid repeats one inside. The grid's edge is a wall, so it has no effect.
   first_cell = clamp(place, ivec2(0), level_size - PATCH);
   is_stored = first_cell == place && in_group == clamp(in_group, 0, STORED_SIDE - 1);
 
@@ -87,7 +87,9 @@ layout(rgba32f) coherent uniform image2DArray patch_rims;
 
 void offer(int slot, vec4 cells) { imageStore(patch_rims, ivec3(gl_GlobalInvocationID.xy, slot), cells); }
 
-vec4 offered(int slot, ivec2 lane) { return imageLoad(patch_rims, ivec3(PATCHES * ivec2(gl_WorkGroupID.xy) + lane, slot)); }
+vec4 offered(int slot, ivec2 lane) {
+  return imageLoad(patch_rims, ivec3(PATCHES * ivec2(gl_WorkGroupID.xy) + lane, slot));
+}
 
 void wait_for_offers() {
   memoryBarrierImage();
@@ -103,7 +105,9 @@ vec4 offered(int slot, ivec2 lane) { return patch_rims[slot][lane.y][lane.x]; }
 void wait_for_offers() { barrier(); }
 #endif
 
-vec4 offered_beside(int slot, int x, int y) { return offered(slot, ivec2(gl_LocalInvocationID.xy) + ivec2(x, y) & PATCHES - 1); }
+vec4 offered_beside(int slot, int x, int y) {
+  return offered(slot, (ivec2(gl_LocalInvocationID.xy) + ivec2(x, y)) & (PATCHES - 1));
+}
 
 // Brings the ring's cells of one colour up to date. The colours must take turns, so that the barrier
 // of one trade also ends the reads of the trade before.

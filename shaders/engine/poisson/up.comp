@@ -31,7 +31,9 @@ void main() {
   load_corrections();
   for_each_quad(x, y) {
     vec4 quad = imageLoad(level_smoothed, (first_cell >> 1) + ivec2(x, y));
-    for_each_in_square(i, j, 2) U(2 * x + i, 2 * y + j) = quad[place_in_quad(i, j)] + correction_at(2 * x + i, 2 * y + j);
+    for_each_in_square(i, j, 2) {
+      U(2 * x + i, 2 * y + j) = quad[place_in_quad(i, j)] + correction_at(2 * x + i, 2 * y + j);
+    }
   }
 
   [[unroll]] for (int sweep = 0; sweep < SWEEPS; ++sweep) {
