@@ -7,8 +7,16 @@ namespace {
 
 // Texels that one invocation slides over.
 constexpr std::uint32_t kRun = 64;
-// At radius 1 a run is cheap to start, and a short one keeps its rows in the cache.
-constexpr std::uint32_t kFusedRun = 8;
+
+// The texels of one invocation at radius 1. A GPU's lanes should read side by side. A device that
+// stores grids row by row pays for each read, and a wider patch needs fewer.
+struct BlurPatch {
+  explicit BlurPatch(const gpu::Quirks& quirks)
+      : columns(quirks.grid_padding > 0 ? 4 : 1), rows(8 / columns) {}
+
+  std::uint32_t columns;
+  std::uint32_t rows;
+};
 
 class Blur : public Pass {
  public:
@@ -16,7 +24,9 @@ class Blur : public Pass {
       : declared_(source.declared),
         grid_(source.grid()),
         spare_name_("spare_" + grid_.name),
-        fused_(source.Compile("blur_3x3.comp", {{"RUN", std::to_string(kFusedRun)}})),
+        patch_(source.compiler.device().quirks),
+        fused_(source.Compile("blur_3x3.comp", {{"COLUMNS", std::to_string(patch_.columns)},
+                                                {"ROWS", std::to_string(patch_.rows)}})),
         along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 
@@ -30,7 +40,9 @@ class Blur : public Pass {
     const gpu::ImageShape& shape = spare.shape();
     if (radius == 1) {
       context.commands.Label("blur, " + declared_.function());
-      context.Dispatch(fused_, fused_.Cover(shape.width, gpu::DivideUp(shape.height, kFusedRun)),
+      context.Dispatch(fused_,
+                       fused_.Cover(gpu::DivideUp(shape.width, patch_.columns),
+                                    gpu::DivideUp(shape.height, patch_.rows)),
                        {}, {{"blur_next", spare}});
       context.mutable_state->Swap(grid_.resource, spare_name_);
       return;
@@ -49,6 +61,7 @@ class Blur : public Pass {
   const v1::Pass& declared_;
   const model::StateArray& grid_;
   std::string spare_name_;
+  BlurPatch patch_;
   gpu::Kernel fused_;
   gpu::Kernel along_x_;
   gpu::Kernel along_y_;

@@ -1,7 +1,6 @@
 // The nearest primitive: sorts agents along a Z curve, builds a tree of boxes over that order, and
 // lets the model search it. See shaders/lib/nearest.glsl.
 
-#include <algorithm>
 #include <bit>
 
 #include "server/passes/pass.h"
@@ -12,10 +11,8 @@ namespace {
 // As in lib/nearest.glsl and engine/tree.comp.
 constexpr std::uint32_t kLeafSize = 8;
 constexpr std::uint32_t kMergedByEach = 8;
-constexpr std::uint32_t kJoinedByEach = 32;
+constexpr std::uint32_t kSortedBlock = 1024;
 
-// So few are quicker to search through than to sort.
-constexpr std::uint32_t kMostUnsorted = 256;
 // The list of the best so far lives in registers, so a short one gets a kernel of its own.
 constexpr std::uint32_t kShortList = 8;
 constexpr std::uint32_t kLongList = 32;
@@ -32,10 +29,9 @@ class Nearest : public Pass {
  public:
   explicit Nearest(const PassSource& source)
       : declared_(source.declared),
-        list_(CompileStage(source.compiler, "tree.comp", "LIST")),
+        sort_blocks_(CompileStage(source.compiler, "tree.comp", "SORT_BLOCKS")),
         merge_(CompileStage(source.compiler, "tree.comp", "MERGE")),
-        bound_leaves_(CompileStage(source.compiler, "tree.comp", "BOUND_LEAVES")),
-        join_(CompileStage(source.compiler, "tree.comp", "JOIN")),
+        bound_(CompileStage(source.compiler, "tree.comp", "BOUND")),
         search_few_(CompileSearch(source, kShortList)),
         search_many_(CompileSearch(source, kLongList)) {}
 
@@ -44,18 +40,19 @@ class Nearest : public Pass {
         sizes.Array(v1::DATA_TYPE_VEC4, sizes.capacity());
     layout["tree_lows"] = layout["tree_highs"] =
         sizes.Array(v1::DATA_TYPE_VEC4, std::uint64_t{2} * LeafCount(sizes.capacity()));
+    layout["tree_arrivals"] = sizes.Array(v1::DATA_TYPE_UINT, LeafCount(sizes.capacity()));
   }
 
   void Record(const PassContext& context) const override {
     const std::uint32_t agents = context.sizes.capacity();
     const std::uint32_t leaves = LeafCount(agents);
     context.commands.Label("tree");
-    context.DispatchOverAgents(list_);
-    if (agents > kMostUnsorted) Sort(context, agents);
-    context.Dispatch(bound_leaves_, bound_leaves_.Cover(leaves), {leaves});
-    for (std::uint32_t nodes = leaves; nodes > 1; nodes /= kJoinedByEach) {
-      context.Dispatch(join_, join_.Cover(gpu::DivideUp(nodes, kJoinedByEach)), {nodes});
+    context.Dispatch(sort_blocks_, gpu::Folded(gpu::DivideUp(agents, kSortedBlock)));
+    for (std::uint32_t run = kSortedBlock; run < agents; run *= 2) {
+      context.Dispatch(merge_, merge_.Cover(gpu::DivideUp(agents, kMergedByEach)), {run});
+      context.mutable_state->Swap("tree_points", "tree_merged");
     }
+    context.Dispatch(bound_, bound_.Cover(leaves), {leaves});
 
     const auto count = static_cast<std::uint32_t>(
         context.sizes.parameters.Size(model::ValueOf(declared_, "count")));
@@ -66,19 +63,10 @@ class Nearest : public Pass {
   bool breeds() const override { return search_few_.Uses("fates"); }
 
  private:
-  void Sort(const PassContext& context, std::uint32_t agents) const {
-    for (std::uint32_t run = 1; run < agents; run *= 2) {
-      const std::uint64_t shares = gpu::DivideUp(agents, std::min(kMergedByEach, 2 * run));
-      context.Dispatch(merge_, merge_.Cover(shares), {run});
-      context.mutable_state->Swap("tree_points", "tree_merged");
-    }
-  }
-
   const v1::Pass& declared_;
-  gpu::Kernel list_;
+  gpu::Kernel sort_blocks_;
   gpu::Kernel merge_;
-  gpu::Kernel bound_leaves_;
-  gpu::Kernel join_;
+  gpu::Kernel bound_;
   gpu::Kernel search_few_;
   gpu::Kernel search_many_;
 };

@@ -1,46 +1,47 @@
 #include "server/passes/prefix_sum.h"
 
+#include <algorithm>
+
 namespace throng::engine {
 namespace {
 
-constexpr std::uint32_t kScanGroupSize = 128;
-constexpr std::uint32_t kPerLane = 16;
-constexpr std::uint32_t kBlock = kScanGroupSize * kPerLane;
+// A block's size is a multiple of this, which a GPU's workgroup scans in one round.
+constexpr std::uint32_t kScanRound = 1024;
+// Enough to fill a GPU, and few enough for a workgroup to add up their sums at once.
+constexpr std::uint32_t kMostScanBlocks = 1024;
 
-gpu::Kernel CompileScan(const model::Compiler& compiler, bool sum_blocks) {
+gpu::Kernel CompileScan(const model::Compiler& compiler, const std::string& stage) {
+  // Where each access to memory is slow, shared memory included, few lanes with long runs are best.
+  const bool narrow = compiler.device().quirks.slow_storage_buffers;
   return CompileEngineKernel(compiler, "scan.comp",
-                             {{"GROUP_SIZE", std::to_string(kScanGroupSize)},
-                              {"PER_LANE", std::to_string(kPerLane)},
-                              {"SUM_BLOCKS", sum_blocks ? "1" : "0"}});
+                             {{stage, "1"},
+                              {"GROUP_SIZE", narrow ? "8u" : "256u"},
+                              {"QUADS_PER_LANE", narrow ? "4u" : "1u"}});
 }
-
-std::string SumsName(int level) { return "block_sums_" + std::to_string(level); }
 
 }  // namespace
 
 PrefixSum::PrefixSum(const model::Compiler& compiler)
-    : sum_blocks_(CompileScan(compiler, true)), scan_blocks_(CompileScan(compiler, false)) {}
+    : sum_blocks_(CompileScan(compiler, "SUM_BLOCKS")),
+      scan_blocks_(CompileScan(compiler, "SCAN_BLOCKS")) {}
 
 void PrefixSum::Declare(const SizeContext& sizes, std::uint64_t length, Layout& layout) {
-  for (int level = 0; length > 1; ++level) {
-    length = gpu::DivideUp(length, kBlock);
-    // Passes share them.
-    const Allocation sums = sizes.Array(v1::DATA_TYPE_UINT, length);
-    Allocation& declared = layout[SumsName(level)];
-    if (sums.bytes() > declared.bytes()) declared = sums;
-  }
+  const Allocation sums =
+      sizes.Array(v1::DATA_TYPE_UINT,
+                  std::min<std::uint64_t>(gpu::DivideUp(length, kScanRound), kMostScanBlocks));
+  // Passes share it.
+  Allocation& declared = layout["block_sums"];
+  if (sums.bytes() > declared.bytes()) declared = sums;
 }
 
-void PrefixSum::Record(const PassContext& context, const std::string& array, std::uint32_t length,
-                       int level) const {
-  const auto blocks = static_cast<std::uint32_t>(gpu::DivideUp(length, kBlock));
-  const gpu::Resources arrays = {{"entries", context.state.buffer(array)},
-                                 {"block_sums", context.state.buffer(SumsName(level))}};
-  if (blocks > 1) {
-    context.Dispatch(sum_blocks_, gpu::Folded(blocks), {length}, arrays);
-    Record(context, SumsName(level), blocks, level + 1);
-  }
-  context.Dispatch(scan_blocks_, gpu::Folded(blocks), {length, blocks - 1}, arrays);
+void PrefixSum::Record(const PassContext& context, const std::string& array,
+                       std::uint32_t length) const {
+  const auto block_size = static_cast<std::uint32_t>(
+      kScanRound * gpu::DivideUp(length, std::uint64_t{kScanRound} * kMostScanBlocks));
+  const std::uint64_t blocks = gpu::DivideUp(length, block_size);
+  const gpu::Resources entries = {{"entries", context.state.buffer(array)}};
+  if (blocks > 1) context.Dispatch(sum_blocks_, gpu::Folded(blocks), {length, block_size}, entries);
+  context.Dispatch(scan_blocks_, gpu::Folded(blocks), {length, block_size}, entries);
 }
 
 }  // namespace throng::engine

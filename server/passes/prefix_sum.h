@@ -14,8 +14,7 @@ class PrefixSum {
 
   // Working storage for arrays up to this long.
   static void Declare(const SizeContext& sizes, std::uint64_t length, Layout& layout);
-  void Record(const PassContext& context, const std::string& array, std::uint32_t length,
-              int level = 0) const;
+  void Record(const PassContext& context, const std::string& array, std::uint32_t length) const;
 
  private:
   gpu::Kernel sum_blocks_;

@@ -17,7 +17,8 @@ namespace throng::engine {
   DO(SplatPrimitive)                  \
   DO(PoissonPrimitive)                \
   DO(ComponentsPrimitive)             \
-  DO(NearestPrimitive)
+  DO(NearestPrimitive)                \
+  DO(TeamPrimitive)
 
 #define THRONG_DECLARE(function) Primitive function();
 #define THRONG_CALL(function) function(),

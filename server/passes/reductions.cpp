@@ -17,7 +17,6 @@ namespace throng::engine {
 namespace {
 
 constexpr std::uint32_t kGroupSize = 64;
-constexpr std::uint32_t kItemsPerGroup = 64 * kGroupSize;
 
 // A kernel's totals fit in the 16 KiB of shared memory that every device has.
 constexpr std::uint32_t kMostTotals = 192;
@@ -54,6 +53,12 @@ struct alignas(16) Total {
   std::uint32_t greatest;
 };
 
+// Each workgroup ends with atomics, so it takes as many items as still leave the device busy.
+std::uint32_t ItemsPerGroup(const gpu::DeviceInfo& device, std::uint64_t items) {
+  const std::uint64_t groups = std::max<std::uint64_t>(device.busy_groups, 32);
+  return kGroupSize * std::clamp<std::uint64_t>(items / groups / kGroupSize, 4, 64);
+}
+
 bool IsGrid(const model::StateArray* array) {
   return array && array->kind == model::StateArray::Kind::kGrid;
 }
@@ -80,8 +85,7 @@ gpu::Kernel Reductions::Compile(const model::Compiler& compiler, Items items, st
   return compiler.Compile({.file = "engine/reduce.comp",
                            .name = "measure " + name,
                            .macros = {{"TOTALS", fmt::format("{}u", totals)},
-                                      {"GROUP_SIZE", fmt::format("{}u", kGroupSize)},
-                                      {"ITEMS_PER_GROUP", fmt::format("{}u", kItemsPerGroup)}},
+                                      {"GROUP_SIZE", fmt::format("{}u", kGroupSize)}},
                            .extra_files = {{"items.glsl", glsl}}});
 }
 
@@ -190,8 +194,9 @@ Reductions::Measurement Reductions::Measure(const PassContext& context,
   for (const Domain& domain : domains) {
     const std::uint64_t items = measurement.item_counts.emplace_back(Count(context, domain.items));
     if (!context.sizes.parameters.IsOn(domain.when)) continue;
-    context.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, kItemsPerGroup)),
-                     {domain.first_total}, {{"fault", fault}});
+    const std::uint32_t per_group = ItemsPerGroup(context.sizes.device, items);
+    context.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, per_group)),
+                     {domain.first_total, per_group}, {{"fault", fault}});
   }
   measurement.agents = LiveCount(context);
   measurement.totals = context.commands.Read(totals);

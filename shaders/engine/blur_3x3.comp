@@ -3,40 +3,49 @@
 //   across(x, y) = grid(x - 1, y) + grid(x, y) + grid(x + 1, y)
 //   mean(x, y)   = (across(x, y - 1) + across(x, y) + across(x, y + 1)) / 9
 //   next(x, y)   = FUNCTION((x, y), grid(x, y), mean(x, y))
-// Each invocation walks down RUN texels and keeps the last three rows' sums in registers.
+// Each invocation walks down a patch of ROWS x COLUMNS texels, and keeps the last three rows' sums in registers.
 
+#extension GL_EXT_control_flow_attributes : require
 #include "model.glsl"
 
-layout(local_size_x = 256) in;
+layout(local_size_x = 256 / COLUMNS) in;
 
 layout(FORMAT) writeonly uniform image2D blur_next;
 
-// The sum of three texels in a row, and the middle one.
-vec4 across(ivec3 columns, int row, out vec4 middle) {
-  middle = imageLoad(GRID, ivec2(columns.y, row));
-  return imageLoad(GRID, ivec2(columns.x, row)) + middle + imageLoad(GRID, ivec2(columns.z, row));
+// The invocation's own columns, and one on either side.
+int columns_[COLUMNS + 2];
+
+struct Row_ { vec4 value[COLUMNS + 2], across[COLUMNS]; };
+
+Row_ load_row_(int y) {
+  Row_ row;
+  [[unroll]] for (int i = 0; i < COLUMNS + 2; ++i) row.value[i] = imageLoad(GRID, ivec2(columns_[i], y));
+  [[unroll]] for (int i = 0; i < COLUMNS; ++i) row.across[i] = row.value[i] + row.value[i + 1] + row.value[i + 2];
+  return row;
 }
 
 void main() {
-  ivec2 size = grid_size(GRID);
-  ivec2 texel = ivec2(gl_GlobalInvocationID.x, gl_WorkGroupID.y * RUN);
-  if (texel.x >= size.x) return;
-  ivec2 before = confine_texel(texel - 1, size);
-  ivec3 columns = ivec3(before.x, texel.x, confine_texel(texel + 1, size).x);
-  int past_last_row = confine_texel(size, size).y;
+  ivec2 size = grid_size(GRID), corner = ivec2(gl_GlobalInvocationID.x * COLUMNS, gl_WorkGroupID.y * ROWS);
+  if (corner.x >= size.x) return;
+  ivec2 before = confine_texel(corner - 1, size), past_last = confine_texel(size, size);
+  columns_[0] = before.x;
+  [[unroll]] for (int i = 0; i <= COLUMNS; ++i) columns_[i + 1] = corner.x + i < size.x ? corner.x + i : past_last.x;
 
-  vec4 value, value_below;
-  vec4 above = across(columns, before.y, value), level = across(columns, texel.y, value);
-  // A fixed count lets the driver unroll it. Vulkan drops the stores below the last row, so the
-  // function must have no effect but its result.
-  for (int i = 0; i < RUN; ++i, ++texel.y) {
-    IF_CHECKED(if (texel.y >= size.y) break);
-    vec4 below = across(columns, texel.y + 1 < size.y ? texel.y + 1 : past_last_row, value_below);
-    random_stream = uint(texel.y * size.x + texel.x);
-    random_draws = 0u;
-    imageStore(blur_next, texel, vec4(FUNCTION(texel, TYPE(value), TYPE(above + level + below) / 9.0)));
+  Row_ above = load_row_(before.y), level = load_row_(corner.y);
+  // Texels beyond the edges are worked out too, so the function must have no effect but its result. Vulkan
+  // drops their stores, once those that would land in the padding are sent to column -1.
+  [[unroll]] for (int j = 0; j < ROWS; ++j) {
+    Row_ below = load_row_(corner.y + j + 1 < size.y ? corner.y + j + 1 : past_last.y);
+    [[unroll]] for (int i = 0; i < COLUMNS; ++i) {
+      ivec2 texel = corner + ivec2(i, j);
+      IF_CHECKED(if (any(greaterThanEqual(texel, size))) break);
+      random_stream = uint(texel.y * size.x + texel.x);
+      random_draws = 0u;
+      TYPE mean = TYPE(above.across[i] + level.across[i] + below.across[i]) * (1.0 / 9.0);
+      vec4 next = vec4(FUNCTION(texel, TYPE(level.value[i + 1]), mean));
+      imageStore(blur_next, ivec2(texel.x < size.x ? texel.x : -1, texel.y), next);
+    }
     above = level;
     level = below;
-    value = value_below;
   }
 }

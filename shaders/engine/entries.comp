@@ -4,7 +4,8 @@
 #include "model.glsl"
 
 #ifdef TABLE
-layout(local_size_x = 64) in;
+// Tables are mostly short, and narrow workgroups spread one over more of a GPU.
+layout(local_size_x = 32) in;
 
 void main() {
   random_stream = invocation_index();

@@ -8,7 +8,7 @@
 // There are at most 2^30 items, so no bin can overflow.
 // The generated items.glsl has `uint item_count()` and `void measure(uint item)`.
 
-#define ARGUMENTS uint first_total;
+#define ARGUMENTS uint first_total; uint items_per_group;
 #include "model.glsl"
 
 layout(local_size_x = GROUP_SIZE) in;
@@ -103,7 +103,8 @@ void main() {
   }
   barrier();
 
-  uint first = group_index() * ITEMS_PER_GROUP, end = min(first + ITEMS_PER_GROUP, item_count());
+  uint share = OPAQUE(arguments.items_per_group);
+  uint first = group_index() * share, end = min(first + share, item_count());
   for (uint item = first + lane; item < end;) {
     for (; item < end && any_unusual_ == 0u; item += GROUP_SIZE) measure(item);
     add_unusual_values_();

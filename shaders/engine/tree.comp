@@ -1,20 +1,25 @@
 #version 450
 // Builds the tree of lib/nearest.glsl.
 //
-//   LIST          copies each agent, and its point, to its row
-//   MERGE         merges sorted runs of points in pairs, until all lie along a Z curve
-//   BOUND_LEAVES  boxes each LEAF_SIZE points
-//   JOIN          boxes the boxes, five levels at a time
+//   SORT_BLOCKS  copies each agent to its row, and sorts each BLOCK points along a Z curve
+//   MERGE        merges sorted runs of points in pairs, until there is one run
+//   BOUND        boxes each LEAF_SIZE points, and then the boxes
 
 #define ARGUMENTS uint size;
+#ifndef MERGE
+// Invocations read what others have just written.
+#define TREE_ACCESS_ coherent
+#endif
 #include "prelude.glsl"
 
-layout(local_size_x = AGENT_GROUP_SIZE) in;
-
-ARRAY_vec4(, tree_merged);
-
 const uint MERGED_BY_EACH = 8u;
-const uint JOINED_BY_EACH = 32u;
+// A power of four, so that a block ends up in the array where it began.
+const uint BLOCK = 1024u;
+
+layout(local_size_x = BLOCK / MERGED_BY_EACH) in;
+
+ARRAY_vec4(TREE_ACCESS_, tree_merged);
+ARRAY_uint(, tree_arrivals);
 
 // The exponent of the highest binary digit in which two floats differ, give or take a constant.
 ivec3 parting_digit(ivec3 a, ivec3 b) {
@@ -38,12 +43,22 @@ bool comes_before(vec4 p, vec4 q) {
   return pair.x < pair.y;
 }
 
-vec4 point_at(uint place) { return LOAD(vec4, tree_points, min(place, agent_count - 1u)); }
+// A merge goes from tree_points to tree_merged, or back.
+bool merging_back = false;
 
-// Each invocation writes a few places of the result, and first bisects for how many of the points
-// before those came from the left run.
-void merge(uint run) {
-  uint share = min(MERGED_BY_EACH, 2u * run), place = invocation_index() * share;
+vec4 point_at(uint place) {
+  place = min(place, agent_count - 1u);
+  return merging_back ? LOAD(vec4, tree_merged, place) : LOAD(vec4, tree_points, place);
+}
+
+void put_point(uint place, vec4 point) {
+  if (merging_back) STORE(tree_points, place, point);
+  else STORE(tree_merged, place, point);
+}
+
+// Writes `share` places of the result. It first bisects for how many of the points before those came
+// from the left run: the merge path of Saher Odeh and others (2012).
+void merge(uint run, uint place, uint share) {
   if (place >= agent_count) return;
   uint start = place & ~(2u * run - 1u), done = place - start;
   uint middle = min(start + run, agent_count), end = min(middle + run, agent_count);
@@ -58,10 +73,32 @@ void merge(uint run) {
   vec4 a = point_at(left), b = point_at(right);
   for (uint last = min(place + share, end); place < last; ++place) {
     bool from_right = left == middle || (right < end && comes_before(b, a));
-    STORE(tree_merged, place, from_right ? b : a);
+    put_point(place, from_right ? b : a);
     vec4 next = point_at(from_right ? ++right : ++left);
     if (from_right) b = next;
     else a = next;
+  }
+}
+
+void merge_in_block(uint run, bool back) {
+  groupMemoryBarrier();
+  barrier();
+  merging_back = back;
+  uint first = invocation_index() * MERGED_BY_EACH, share = min(MERGED_BY_EACH, 2u * run);
+  for (uint done = 0u; done < MERGED_BY_EACH; done += share) merge(run, first + done, share);
+}
+
+// No two points tie, so it does not matter in which order the agents are stored.
+void sort_block() {
+  uint start = group_index() * BLOCK, end = min(start + BLOCK, agent_count);
+  for (uint slot = start + gl_LocalInvocationID.x; slot < end; slot += gl_WorkGroupSize.x) {
+    Agent agent = load_agent(slot);
+    store_sorted(agent.row, agent);
+    STORE(tree_points, slot, tree_point(agent));
+  }
+  for (uint run = 1u; run < BLOCK; run *= 4u) {
+    merge_in_block(run, false);
+    merge_in_block(2u * run, true);
   }
 }
 
@@ -86,23 +123,24 @@ void join(uint node) {
   STORE(tree_highs, node, vec4(max(high_0, high_1), (0.5 * (low_1 + high_0))[axis]));
 }
 
+// Of a node's two children, the one that is boxed last goes on to box the node, so that nobody waits.
+// This is after Tero Karras (2012). A count goes up by two in each pass, and so needs no clearing.
+bool arrives_last(uint node) {
+  memoryBarrier();
+  uint earlier = ATOMIC_ADD(tree_arrivals, node, 1u);
+  memoryBarrier();
+  return earlier % 2u == 1u;
+}
+
 void main() {
   uint index = invocation_index(), size = OPAQUE(arguments.size);
-#if defined(LIST)
-  if (index >= agent_count) return;
-  Agent agent = load_agent(index);
-  store_sorted(agent.row, agent);
-  STORE(tree_points, agent.row, tree_point(agent));
+#if defined(SORT_BLOCKS)
+  sort_block();
 #elif defined(MERGE)
-  merge(size);
-#elif defined(BOUND_LEAVES)
-  if (index < size) bound_leaf(index, size);
-#elif defined(JOIN)
-  // The level that is already there has `size` nodes, numbered from `size`.
-  if (index * JOINED_BY_EACH >= size) return;
-  uint first = (size + index * JOINED_BY_EACH) / 2u;
-  for (uint nodes = min(size, JOINED_BY_EACH) / 2u; nodes > 0u; nodes /= 2u, first /= 2u) {
-    for (uint i = 0u; i < nodes; ++i) join(first + i);
-  }
+  merge(size, index * MERGED_BY_EACH, MERGED_BY_EACH);
+#elif defined(BOUND)
+  if (index >= size) return;
+  bound_leaf(index, size);
+  for (uint node = (size + index) / 2u; node > 0u && arrives_last(node); node /= 2u) join(node);
 #endif
 }

@@ -12,14 +12,17 @@ const float ANY_DISTANCE = 1e18;
 #ifndef NEAREST_LIST
 #define NEAREST_LIST 1
 #endif
+#ifndef TREE_ACCESS_
+#define TREE_ACCESS_
+#endif
 
 // A complete binary tree of boxes. Node 1 is the root, node n has the children 2n and 2n + 1, and
 // each leaf holds the next LEAF_SIZE points. The w of a node's corners are the axis and the
 // coordinate that best part its children.
 const uint LEAF_SIZE = 8u;
-ARRAY_vec4(, tree_points);
-ARRAY_vec4(, tree_lows);
-ARRAY_vec4(, tree_highs);
+ARRAY_vec4(TREE_ACCESS_, tree_points);
+ARRAY_vec4(TREE_ACCESS_, tree_lows);
+ARRAY_vec4(TREE_ACCESS_, tree_highs);
 
 // The extra bit makes the row a normal float, which no device flushes to zero.
 vec4 tree_point(Agent agent) {

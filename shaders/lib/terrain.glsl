@@ -3,6 +3,8 @@
 // The model declares the masks `food` and `obstacles`, the tables `maze`, `sites` and `stroke`, the
 // tools food, obstacle and erase, and the parameters used here. shaders/models/network has them all.
 
+#include "lib/team.glsl"
+
 vec2 texel_side() { return world_size / vec2(obstacles_size()); }
 vec2 middle_of(ivec2 texel) { return (vec2(texel) + 0.5) * texel_side(); }
 ivec2 texel_under(vec2 position) { return min(ivec2(position / texel_side()), obstacles_size() - 1); }
@@ -158,13 +160,13 @@ ivec2 stroke_columns(bool down, uint row, float radius, ivec2 size) {
   return touched ? ivec2(clamp(vec2(low.x, high.x), 0.0, float(size.x))) : ivec2(0);
 }
 
-// For each texel of a row of the terrain that is within `radius` of the stroke.
+// For each texel of a row of the terrain that is within `radius` of the stroke. A team shares them.
 #define for_each_under_brush(texel, row, down, radius) \
-  for (ivec2 span = stroke_columns(down, row, radius, obstacles_size()), texel = ivec2(span.x, row); \
-       texel.x < span.y; ++texel.x) \
+  for (ivec2 span = stroke_columns(down, row, radius, obstacles_size()), \
+       texel = ivec2(first_turn_(span.x), row); texel.x < span.y; texel.x += team_size_) \
     if (distance_from_stroke(middle_of(texel)) <= radius)
 
-// For a step pass with an invocation for each row.
+// For a step pass with an invocation or a team for each row.
 void paint_terrain(uint row) {
   bool feeds = pointer.tool == TOOL_FOOD, builds = pointer.tool == TOOL_OBSTACLE;
   float radius = max(feeds ? params.food_radius : params.brush_radius, 0.51 * length(texel_side()));

@@ -30,6 +30,7 @@ void lay_mesh(ivec2 node) {
 }
 
 void paint(uint row) {
+  patches_above[row] = 0u;  // for count_patches()
   paint_terrain(row);
   bool regrows = pointer.tool == TOOL_REGROW;
   float radius = params.brush_radius * (regrows ? 4.0 : 1.0);
@@ -38,28 +39,27 @@ void paint(uint row) {
   }
 }
 
-// Patches of food are numbered in the order of their last nodes.
+// Patches of food are numbered in the order of their last nodes. Those are counted in trees, after Peter
+// Fenwick (1994): `patches_above` over the rows, and `patches_left` along each row. Entry i - 1 of a tree
+// counts the i & -i places before place i. The last entry of `patches_above` is the total.
 
 uint food_weight(ivec2 node, uint layer) { return uint(is_food(node)); }
 bool always(ivec2 a, ivec2 b, uint layer) { return true; }
 
-uint patches_ending_in(int row, int columns) {
+void count_patches(ivec2 node) {
+  if (node == ivec2(0)) remember_stroke();
+  ivec2 size = nodes_size();
+  if (patches_at(node, 0u) != uint(1 + node.y * size.x + node.x)) return;
+  for (int i = node.y + 1; i <= size.y; i += i & -i) atomicAdd(patches_above[i - 1], 1u);
+  for (int i = node.x + 1; i <= size.x; i += i & -i) add_patches_left(ivec2(i - 1, node.y), 0u, 1u);
+  atomicAdd(patches_above[patches_above.length() - 1], 1u);
+}
+
+int patches_ending_before(ivec2 node) {
   uint count = 0u;
-  for (int x = 0; x < columns; ++x) count += uint(patches_at(ivec2(x, row), 0u) == uint(1 + row * nodes_size().x + x));
-  return count;
-}
-
-void count_patches(uint row) {
-  patches_above[row] = patches_ending_in(int(row), int(row) < nodes_size().y ? nodes_size().x : 0);
-}
-
-void sum_patches() {
-  uint sum = 0u;
-  for (int row = 0; row < patches_above.length(); ++row) {
-    uint in_row = patches_above[row];
-    patches_above[row] = sum;
-    sum += in_row;
-  }
+  for (int i = node.y; i > 0; i -= i & -i) count += patches_above[i - 1];
+  for (int i = node.x; i > 0; i -= i & -i) count += patches_left_at(ivec2(i - 1, node.y), 0u);
+  return int(count);
 }
 
 int patch_count() { return int(patches_above[patches_above.length() - 1]); }
@@ -75,8 +75,11 @@ void prepare(ivec2 node) {
 
   int label = int(patches_at(node, 0u));
   ivec2 last = ivec2(max(label - 1, 0) % nodes_size().x, max(label - 1, 0) / nodes_size().x);
-  int number = int(patches_above[last.y] + patches_ending_in(last.y, last.x));
-  if (label == 0) return;
+  int number = patches_ending_before(last);
+  if (label == 0) {
+    store_sources(node, vec4(0));
+    return;
+  }
   int field = number % field_count(), sharing = (patch_count() - field - 1) / field_count() + 1;
   float share = 1.0 / float(patch_sizes_at(node, 0u));
   store_sources(node, vec4(field, share / float(sharing), share / float(patch_count()), 0));

@@ -10,7 +10,9 @@ const float HIDDEN = -1e30;
 const float FRACTIONS = 65536.0;
 
 uint finding(int index) { return findings_at(ivec2(index, 0), 0u); }
-void note_finding(int index, int value) { raise_findings(ivec2(index, 0), 0u, uint(value)); }
+void note_finding(int index, int value) {
+  if (value > 0) raise_findings(ivec2(index, 0), 0u, uint(value));
+}
 bool any_wall() { return finding(ANY_WALL) != 0u; }
 
 // The count of -1 tells the agents there to scatter.
@@ -22,8 +24,8 @@ void wipe(ivec2 texel) {
 void wound(uint row) {
   bool due = params.wound_interval > 0 && (step_number + 1u) % uint(max(params.wound_interval, 1)) == 0u;
   vec2 centre = unit_interval(pcg4d(uvec4(random_key, 0, 0))).xy * world_size;
-  for (ivec2 texel = ivec2(0, row); due && texel.x < trail_size().x; ++texel.x) {
-    if (distance(vec2(texel), centre) < 0.2 * min(world_size.x, world_size.y)) wipe(texel);
+  for_each_shared(x, 0, due ? trail_size().x : 0) {
+    if (distance(vec2(x, row), centre) < 0.2 * min(world_size.x, world_size.y)) wipe(ivec2(x, row));
   }
 }
 
@@ -34,7 +36,8 @@ void survey(uint row) {
 
   ivec4 bounds = ivec4(0);
   bool walls = false;
-  for (ivec2 texel = ivec2(0, row); texel.x < food_size().x; ++texel.x) {
+  for_each_shared(x, 0, food_size().x) {
+    ivec2 texel = ivec2(x, row);
     bool wall = obstacles_at(texel) > 0.5;
     walls = walls || wall;
     if (!wall && food_at(texel) > 0.5) bounds = max(bounds, ivec4(texel, food_size() - texel));

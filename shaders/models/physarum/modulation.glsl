@@ -37,7 +37,8 @@ void lay_modulation(ivec2 texel) {
 void paint_modulation(uint row) {
   float radius = 8.0 * params.brush_radius;
   ivec2 span = stroke_columns(pointer.tool == TOOL_MODULATE || pointer.tool == TOOL_ERASE, row, radius, modulation_size());
-  for (ivec2 texel = ivec2(span.x, row); texel.x < span.y; ++texel.x) {
+  for_each_shared(x, span.x, span.y) {
+    ivec2 texel = ivec2(x, row);
     float touch = 1.0 - smoothstep(0.5, 1.0, distance_from_stroke(vec2(texel) + 0.5) / radius);
     float old = modulation_at(texel);
     store_modulation(texel, pointer.tool == TOOL_MODULATE ? max(old, touch) : min(old, 1.0 - touch));

@@ -56,6 +56,21 @@ TEST(NetworkModel, PressureObeysKirchhoffsLawForEachPairOfSources) {
   }
 }
 
+// A field is highest at its own source.
+TEST(NetworkModel, SourcesAreNumberedInTheOrderOfTheirLastNodes) {
+  // Several end in one row, and the patch of 3, 19 and 35 begins first but is the fifth to end.
+  const std::vector<int> last_nodes = {7, 9, 15, 32, 35, 42, 127, 176, 184, 191};
+  std::vector<int> food = last_nodes;
+  food.insert(food.end(), {3, 19});
+  Sim sim = Mesh("time_step=0.01", food);
+  const std::vector<float> pressure = sim.Step(3).Grid("pressure");
+  EXPECT_EQ(sim.Stats()["food_sources"], 10);
+  for (int field = 0; field < 10; ++field) {
+    const auto at = [&](int node) { return pressure[4 * (field / 4 * kNodes + node) + field % 4]; };
+    EXPECT_EQ(std::ranges::max(last_nodes, {}, at), last_nodes[field]);
+  }
+}
+
 // A lone tube carries the whole flow I, so D tends to I^exponent / (1 + saturation I^exponent).
 TEST(NetworkModel, ACorridorSettlesAndItsDeadEndWithers) {
   std::vector<float> walls(kNodes, 1);
