@@ -13,6 +13,9 @@ struct Quirks {
   bool cuts_loops = false;
   // It crashes when it specialises a kernel on a push constant that decides a branch.
   bool crashes_on_constants = false;
+  // It takes memoryBarrier() for barrier(), which all invocations must reach. Its atomics already
+  // keep accesses to memory in order.
+  bool waits_at_fences = false;
   // It reads storage buffers one lane at a time, but texel buffers a vector at a time.
   bool slow_storage_buffers = false;
   // It loads a uniform anew at each use, even in a loop.
@@ -27,6 +30,7 @@ struct Quirks {
 // Of Mesa's software driver.
 inline constexpr Quirks kLavapipeQuirks = {.cuts_loops = true,
                                            .crashes_on_constants = true,
+                                           .waits_at_fences = true,
                                            .slow_storage_buffers = true,
                                            .slow_uniforms = true,
                                            .slow_wide_groups = true,

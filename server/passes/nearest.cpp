@@ -21,6 +21,12 @@ std::uint32_t LeafCount(std::uint32_t agents) {
   return std::bit_ceil(static_cast<std::uint32_t>(gpu::DivideUp(agents, kLeafSize)));
 }
 
+gpu::Kernel CompileBound(const model::Compiler& compiler) {
+  Macros macros = {{"BOUND", "1"}};
+  if (compiler.device().quirks.waits_at_fences) macros["NO_FENCES"] = "1";
+  return CompileEngineKernel(compiler, "tree.comp", macros);
+}
+
 gpu::Kernel CompileSearch(const PassSource& source, std::uint32_t list_length) {
   return source.Compile("nearest.comp", {{"NEAREST_LIST", std::to_string(list_length)}});
 }
@@ -31,7 +37,7 @@ class Nearest : public Pass {
       : declared_(source.declared),
         sort_blocks_(CompileStage(source.compiler, "tree.comp", "SORT_BLOCKS")),
         merge_(CompileStage(source.compiler, "tree.comp", "MERGE")),
-        bound_(CompileStage(source.compiler, "tree.comp", "BOUND")),
+        bound_(CompileBound(source.compiler)),
         search_few_(CompileSearch(source, kShortList)),
         search_many_(CompileSearch(source, kLongList)) {}
 

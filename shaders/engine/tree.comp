@@ -123,12 +123,18 @@ void join(uint node) {
   STORE(tree_highs, node, vec4(max(high_0, high_1), (0.5 * (low_1 + high_0))[axis]));
 }
 
+void fence() {
+#ifndef NO_FENCES
+  memoryBarrier();
+#endif
+}
+
 // Of a node's two children, the one that is boxed last goes on to box the node, so that nobody waits.
 // This is after Tero Karras (2012). A count goes up by two in each pass, and so needs no clearing.
 bool arrives_last(uint node) {
-  memoryBarrier();
+  fence();
   uint earlier = ATOMIC_ADD(tree_arrivals, node, 1u);
-  memoryBarrier();
+  fence();
   return earlier % 2u == 1u;
 }
 
