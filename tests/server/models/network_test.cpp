@@ -98,6 +98,14 @@ TEST(NetworkModel, NoTubeCrossesAThinWallAndCutOffFoodStaysFinite) {
   EXPECT_EQ(sim.Stats()["food_sources"], 3);
 }
 
+TEST(NetworkModel, AQuickStrokeLeavesAnUnbrokenWall) {
+  Sim sim("network", "width=100 height=8 resolution=1 arrangement=none agents=5 brush_radius=0.5");
+  sim.Point("obstacle", 2.5, 3.5).Step().Point("obstacle", 90.5, 3.5).Step();
+  std::vector<float> expected(800);
+  std::fill_n(expected.begin() + 302, 89, 1.0F);
+  EXPECT_EQ(sim.Grid("obstacles"), expected);
+}
+
 TEST(NetworkModel, BothModelsGetTheSameMazeFromASeed) {
   const std::string world = "width=48 height=48 agents=5";
   const auto walls = [](const std::string& model, const std::string& params, std::uint64_t seed) {
