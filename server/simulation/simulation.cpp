@@ -338,7 +338,6 @@ std::optional<v1::Pointer> Simulation::HeldPointer() const {
 }
 
 KernelFault Simulation::ReadFault(gpu::CommandList& commands) const {
-  if (!program_->device.info().quirks.cuts_loops) return {};
   return {definition(), commands.Read(storage_.buffer("fault"))};
 }
 

@@ -39,7 +39,7 @@ class Simulation {
   Effects Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   Effects Step(gpu::CommandList& commands);
-  // Whether the driver has cut off a loop since the last reset. Free on one that never does.
+  // Whether a kernel has reported wrong results since the last reset, such as a loop cut off.
   KernelFault ReadFault(gpu::CommandList& commands) const;
 
   // These throw Error if floats are too coarse in its world for its agents' speed.

@@ -1,6 +1,8 @@
 // lavapipe cuts long loops off, and no result may hide that.
 
 #include "tests/server/engine/cut_loops.h"
+#include "server/manifest/load_model.h"
+#include "server/passes/primitives.h"
 
 #include "tests/server/engine/sample_model.h"
 
@@ -74,7 +76,17 @@ TEST_F(CutLoops, InAStatOrAPictureFailOnlyThat) {
   EXPECT_EQ(ErrorOf([&] { sim.Step(); }), "no error");
 }
 
-TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsItAndReadsItsReport) {
+TEST(KernelFault, FailsTheStepOnAGpuToo) {
+  const auto program = std::make_shared<engine::Program>(
+      MachineWith(2, /*gpu_kernels=*/true).device,
+      model::LoadModel("sample",
+                       SampleModel(R"(step = [{ function = "give_up", over = "once" }])",
+                                   "void give_up() { report_fault_(TANGLED_MAZE_); }"),
+                       engine::Primitives()));
+  EXPECT_THAT(ErrorOf([&] { Sim(program, "").Step(); }), HasSubstr("poisson ran out of room"));
+}
+
+TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsIt) {
   const auto is_guarded = [](const gpu::Command& command) {
     const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action);
     return dispatch && dispatch->kernel().Uses("fault__report");
@@ -82,8 +94,6 @@ TEST(LoopGuard, OnlyADeviceThatCutsLoopsRunsItAndReadsItsReport) {
   for (const bool gpu_kernels : {false, true}) {
     const Sim sim("vicsek", "agents=100", {.machine = &MachineWith(2, gpu_kernels)});
     sim.Run([&](gpu::CommandList& commands) {
-      sim.simulation().ReadFault(commands);
-      EXPECT_EQ(commands.commands().empty(), gpu_kernels);
       sim.simulation().Step(commands);
       EXPECT_EQ(std::ranges::none_of(commands.commands(), is_guarded), gpu_kernels);
     });
