@@ -58,6 +58,7 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   macros["GRID_PADDING"] = std::to_string(quirks.grid_padding);
   if (quirks.slow_storage_buffers) macros["TEXEL_BUFFERS"] = "1";
   if (quirks.slow_uniforms) macros["COPY_UNIFORMS"] = "1";
+  if (quirks.slow_sines) macros["SLOW_SINES_"] = "1";
   if (quirks.crashes_on_constants) macros["HIDE_CONSTANTS_"] = "1";
   if (quirks.cuts_loops) {
     macros["LOOP_GUARD_"] =

@@ -45,6 +45,13 @@ std::string Constants(const v1::Model& model) {
   return glsl;
 }
 
+// For lib/world.glsl, unless a parameter chooses the boundary.
+std::string FixedBoundary(const v1::World& world) {
+  const std::string& kind = world.boundary();
+  if (kind != "wrap" && kind != "reflect" && kind != "open") return {};
+  return fmt::format("#define FIXED_BOUNDARY_ {}_\n", Uppered(kind));
+}
+
 // On a device with slow uniforms, a kernel begins with a copy of them.
 // The driver drops what is not used, but a long array would cost more to copy than it saves. A
 // checked kernel has no copy, so that assigning to a parameter is an error.
@@ -218,6 +225,7 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
   const bool drawing = kind == ShaderKind::kDraw;
   std::string glsl = drawing ? "#define DRAWING\n#define STATE readonly\n" : "#define STATE\n";
   glsl += Constants(model);
+  glsl += FixedBoundary(definition.manifest.world());
   glsl += Include("lib/core.glsl");
   glsl += UniformBlock(model, false);
   if (drawing) glsl += UniformBlock(model, true);

@@ -7,12 +7,16 @@
 namespace throng::engine {
 namespace {
 
-// A search reads each row of cells as one run, so slicing cells along x trims the run at no cost.
-constexpr double kMostSlices = 4;
-constexpr double kSlicesWhenOpen = 2;
 // Floats must still tell cells apart.
 constexpr double kMostPerAxis = 1 << 16;
 constexpr double kLeastRadius = 1e-12;
+
+// A search reads each row of cells as one run, so slicing cells along x trims the run at no cost to
+// it. The sort pays for every slice, so only cells with many agents get the most.
+double SlicesFor(double cells, std::uint32_t agents) {
+  const double wanted = agents >= 10 * cells ? 8 : 4;
+  return std::clamp(std::floor(MostCells(agents) / cells), 1.0, wanted);
+}
 
 }  // namespace
 
@@ -26,16 +30,21 @@ Cells CellsFor(const World& world, double radius, std::uint32_t agents, std::uin
   std::array<double, 3> count = {1, 1, 1};
   std::array<double, 3> windings = {1, 1, 1};
   for (int axis = 0; axis < world.dimensions; ++axis) {
-    count[axis] = open ? kMostPerAxis : std::max(1.0, std::floor(world.size[axis] / side));
+    count[axis] = std::max(1.0, std::floor(world.size[axis] / side));
   }
   const auto total = [&] { return count[0] * count[1] * count[2]; };
-  const double room = open ? most / kSlicesWhenOpen : most;
-  while (total() > room || std::ranges::max(count) > kMostPerAxis) {
+  while (total() > most || std::ranges::max(count) > kMostPerAxis) {
     const auto longest = std::ranges::max_element(count) - count.begin();
     count[longest] = std::floor(count[longest] / 2);
     windings[longest] *= 2;
   }
-  const double slices = open ? kSlicesWhenOpen : std::min(kMostSlices, std::floor(most / total()));
+  double slices = SlicesFor(total(), agents);
+  if (open) {
+    // Agents may go anywhere, so the grid is the largest square or cube that fits.
+    slices = std::clamp(slices, 2.0, 4.0);
+    const double across = std::floor(std::pow(most / slices, 1.0 / world.dimensions));
+    std::fill_n(count.begin(), world.dimensions, across);
+  }
   count[0] *= slices;
 
   Cells cells{.reach = static_cast<float>(radius)};

@@ -19,6 +19,8 @@ struct Quirks {
   bool slow_uniforms = false;
   // It runs a workgroup on one core, so more lanes only make each barrier slower.
   bool slow_wide_groups = false;
+  // Its sine is one long chain of arithmetic, where a GPU has an instruction.
+  bool slow_sines = false;
   // Texels to add to each row of a grid, if it stores images row by row. With a width that is a
   // power of two, a whole column would compete for a few cache sets.
   std::uint32_t grid_padding = 0;
@@ -30,6 +32,7 @@ inline constexpr Quirks kLavapipeQuirks = {.cuts_loops = true,
                                            .slow_storage_buffers = true,
                                            .slow_uniforms = true,
                                            .slow_wide_groups = true,
+                                           .slow_sines = true,
                                            .grid_padding = 20};
 
 struct DeviceInfo {

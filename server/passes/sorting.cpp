@@ -1,6 +1,8 @@
 // The primitives that sort agents by cell: sort and neighbours. See shaders/engine/sort.comp.
 
-#include <algorithm>
+#include <initializer_list>
+#include <string>
+#include <string_view>
 
 #include "server/passes/pass.h"
 #include "server/passes/prefix_sum.h"
@@ -11,42 +13,49 @@ namespace {
 // What both primitives start with: counting the agents in each cell.
 class CellPass : public Pass {
  public:
-  explicit CellPass(const PassSource& source)
+  CellPass(const PassSource& source, const std::string& counting_stage)
       : declared_(source.declared),
         prefix_sum_(source.compiler),
-        count_cells_(CompileStage(source.compiler, "sort.comp", "COUNT_CELLS")) {}
+        count_(CompileStage(source.compiler, "sort.comp", counting_stage)) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const std::uint32_t cells = MostCells(sizes.capacity());
     layout["cell_starts"] = sizes.Array(v1::DATA_TYPE_UINT, cells + 1);
-    layout["sort_arrivals"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
-    PrefixSum::Declare(sizes, std::max(cells, sizes.capacity()) + 1, layout);
+    PrefixSum::Declare(sizes, cells + 1, layout);
   }
 
  protected:
-  // Fills cell_starts, and returns the context with the cells in its constants.
-  PassContext CountCells(PassContext context, std::uint32_t crowd_limit) const {
+  // Clears the named arrays, fills cell_starts, and returns the context with the cells in its
+  // constants.
+  PassContext CountCells(PassContext context, std::uint32_t crowd_limit,
+                         std::initializer_list<std::string_view> to_clear = {}) const {
     const SizeContext& sizes = context.sizes;
     context.constants.cells = CellsFor(sizes.world, sizes.parameters.Reach(declared_.radius()),
                                        sizes.capacity(), crowd_limit);
     context.commands.Label("sort by cell");
     context.state.Clear("cell_starts", context.commands);
-    context.DispatchOverAgents(count_cells_);
+    for (const std::string_view name : to_clear) context.state.Clear(name, context.commands);
+    context.DispatchOverAgents(count_);
     prefix_sum_.Record(context, "cell_starts", context.constants.cells.total() + 1);
     return context;
   }
 
   const v1::Pass& declared_;
-  PrefixSum prefix_sum_;
 
  private:
-  gpu::Kernel count_cells_;
+  PrefixSum prefix_sum_;
+  gpu::Kernel count_;
 };
 
 class Sort : public CellPass {
  public:
   explicit Sort(const PassSource& source)
-      : CellPass(source), place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
+      : CellPass(source, "ARRIVE"), place_(CompileStage(source.compiler, "sort.comp", "PLACE")) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    CellPass::Declare(sizes, layout);
+    layout["sort_arrivals"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
+  }
 
   void Record(const PassContext& context) const override {
     // Agents drift apart slowly, so a rare sort keeps most of the gain.
@@ -63,29 +72,25 @@ class Sort : public CellPass {
 class Neighbours : public CellPass {
  public:
   explicit Neighbours(const PassSource& source)
-      : CellPass(source),
-        count_buckets_(CompileStage(source.compiler, "sort.comp", "COUNT_BUCKETS")),
-        list_(CompileStage(source.compiler, "sort.comp", "LIST")),
+      : CellPass(source, "COUNT"),
+        link_(CompileStage(source.compiler, "sort.comp", "LINK")),
         rank_(CompileStage(source.compiler, "sort.comp", "RANK")),
         search_(source.Compile("neighbours.comp")) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     CellPass::Declare(sizes, layout);
-    layout["bucket_starts"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity() + 1);
-    layout["sort_buckets"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
-    layout["sort_keys"] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
+    for (const char* name : {"bucket_heads", "bucket_links", "bucket_sums"}) {
+      layout[name] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
+    }
   }
 
   void Record(const PassContext& unsorted) const override {
     const auto crowd_limit =
         static_cast<std::uint32_t>(unsorted.sizes.parameters.Size("crowd_limit"));
-    const PassContext context = CountCells(unsorted, crowd_limit);
+    const PassContext context =
+        CountCells(unsorted, crowd_limit, {"crowding", "bucket_heads", "bucket_sums"});
     context.commands.Label("sort within cells");
-    context.state.Clear("crowding", context.commands);
-    context.state.Clear("bucket_starts", context.commands);
-    context.DispatchOverAgents(count_buckets_);
-    prefix_sum_.Record(context, "bucket_starts", context.sizes.capacity() + 1);
-    context.DispatchOverAgents(list_);
+    context.DispatchOverAgents(link_);
     context.DispatchOverAgents(rank_);
     context.commands.Label(declared_.function());
     context.DispatchOverAgents(search_);
@@ -94,8 +99,7 @@ class Neighbours : public CellPass {
   bool breeds() const override { return search_.Uses("fates"); }
 
  private:
-  gpu::Kernel count_buckets_;
-  gpu::Kernel list_;
+  gpu::Kernel link_;
   gpu::Kernel rank_;
   gpu::Kernel search_;
 };

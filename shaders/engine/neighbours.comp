@@ -9,12 +9,14 @@ layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 void main() {
   uint slot = invocation_index();
-  if (slot >= agent_count || a_loop_was_cut_()) return;
+  // Before any branch, lavapipe reads these once for all its lanes.
+  bool cut = a_loop_was_cut_();
+  searcher_crowded_ = any_cell_crowded != 0u;
+  if (slot >= agent_count || cut) return;
   Agent agent = load_sorted(slot);
-  searcher_slot = slot;
-  searcher_position = agent.position;
-  searcher_crowded = any_cell_crowded != 0u;
+  searcher_slot_ = slot;
+  searcher_position_ = agent.position;
   call_for_agent_(agent);
   store_agent(slot, agent);
-  if (searcher_sampled && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
+  if (searcher_sampled_ && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
 }

@@ -1,13 +1,15 @@
 #version 450
-// Copies agents into the sorted arrays by cell: a counting sort, with a scan after each count.
+// Copies agents into the sorted arrays by cell: a counting sort, with a scan after its first stage.
 //
-//   COUNT_CELLS, then PLACE leaves each cell in order of arrival, which is enough for locality.
-//   COUNT_CELLS, COUNT_BUCKETS, LIST, then RANK leaves it in order of key = scramble(id).
+//   ARRIVE, then PLACE leaves each cell in order of arrival, which is enough for locality.
+//   COUNT, LINK, then RANK leaves it in order of key = scramble(id).
 //
-// A cell with n agents is cut into n buckets by key, so a bucket holds about one agent however
-// crowded the cell is, and ranking within it takes constant time:
-//   bucket = start of the cell + floor(n key / 2^32)
-//   slot   = start of the bucket + the number of its keys below this one
+// A cell with n agents is cut by key into m = ceil(n / BUCKET_SIZE) buckets, so that a bucket is
+// small however crowded the cell is:
+//   bucket = floor(m key / 2^32)
+//   slot   = start of the cell + agents in its earlier buckets + keys below this one in the bucket
+// A bucket is a linked list. The sizes of a cell's buckets are summed in a binary indexed tree, by
+// Peter Fenwick (1994), which needs no dispatch of its own. A cell of one bucket has no tree.
 
 #include "prelude.glsl"
 #ifndef for_each_neighbour
@@ -16,10 +18,14 @@
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
+const uint BUCKET_SIZE = 4u;
+
 ARRAY_uint(, sort_arrivals);
-ARRAY_uint(, sort_buckets);
-ARRAY_uint(, sort_keys);
-ARRAY_uint(, bucket_starts);
+// A cell's entries in these two begin at the cell's start.
+ARRAY_uint(, bucket_heads);
+ARRAY_uint(, bucket_sums);
+// For each agent, the next in its bucket. Like a head, it is a slot plus 1, or 0 for none.
+ARRAY_uint(, bucket_links);
 
 // PCG's output permutation, by Melissa O'Neill (2014). No two ids share a key.
 uint scramble(uint id) {
@@ -32,29 +38,35 @@ void main() {
   uint slot = invocation_index();
   if (slot >= agent_count) return;
   Agent agent = load_agent(slot);
-  uint cell = cell_of(agent.position), key = scramble(agent.id);
+  uint cell = cell_of(agent.position);
 
-#if defined(COUNT_CELLS)
+#if defined(ARRIVE)
   uint arrival = ATOMIC_ADD(cell_starts, cell, 1u);
   STORE(sort_arrivals, slot, arrival);
 #elif defined(PLACE)
   store_sorted(LOAD(uint, cell_starts, cell) + LOAD(uint, sort_arrivals, slot), agent);
-#elif defined(COUNT_BUCKETS)
+#elif defined(COUNT)
+  ATOMIC_ADD(cell_starts, cell, 1u);
+#else
   uint start = LOAD(uint, cell_starts, cell), count = LOAD(uint, cell_starts, cell + 1u) - start;
-  if (LOAD(uint, sort_arrivals, slot) == cells.crowded_at) atomicMax(any_cell_crowded, 1u);
-  uint within, fraction;
-  umulExtended(key, count, within, fraction);
-  uint arrival = ATOMIC_ADD(bucket_starts, start + within, 1u);
-  STORE(sort_buckets, slot, start + within);
-  STORE(sort_arrivals, slot, arrival);
-#elif defined(LIST)
-  uint start = LOAD(uint, bucket_starts, LOAD(uint, sort_buckets, slot));
-  STORE(sort_keys, start + LOAD(uint, sort_arrivals, slot), key);
+  uint key = scramble(agent.id), buckets = (count + BUCKET_SIZE - 1u) / BUCKET_SIZE;
+  uint bucket, fraction;
+  umulExtended(key, buckets, bucket, fraction);
+#if defined(LINK)
+  uint next = ATOMIC_EXCHANGE_(bucket_heads, start + bucket, slot + 1u);
+  STORE(bucket_links, slot, next);
+  for (uint i = bucket + 1u; i < buckets; i += i & -i) ATOMIC_ADD(bucket_sums, start + i, 1u);
+  // One agent of each bucket is enough to say so.
+  if (next == 0u && count > cells.crowded_at) atomicMax(any_cell_crowded, 1u);
 #elif defined(RANK)
-  uint bucket = LOAD(uint, sort_buckets, slot);
-  uint start = LOAD(uint, bucket_starts, bucket), end = LOAD(uint, bucket_starts, bucket + 1u);
   uint place = start;
-  for (uint i = start; i < end; ++i) place += uint(LOAD(uint, sort_keys, i) < key);
+  for (uint i = bucket; i > 0u; i &= i - 1u) place += LOAD(uint, bucket_sums, start + i);
+  uint link = LOAD(uint, bucket_heads, start + bucket);
+  do {
+    place += uint(scramble(load_agent(link - 1u).id) < key);
+    link = LOAD(uint, bucket_links, link - 1u);
+  } while (link != 0u);
   store_sorted(place, agent);
+#endif
 #endif
 }

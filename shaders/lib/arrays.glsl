@@ -19,6 +19,7 @@ vec4 as_texel(vec4 value) { return value; }
 #define LOAD(type, name, index) type(imageLoad(name, int(index)))
 #define STORE(name, index, value) imageStore(name, int(index), as_texel(value))
 #define ATOMIC_ADD(name, index, value) imageAtomicAdd(name, int(index), value)
+#define ATOMIC_EXCHANGE_(name, index, value) imageAtomicExchange(name, int(index), value)
 
 #else
 
@@ -30,5 +31,6 @@ vec4 as_texel(vec4 value) { return value; }
 #define LOAD(type, name, index) name.at[index]
 #define STORE(name, index, value) name.at[index] = value
 #define ATOMIC_ADD(name, index, value) atomicAdd(name.at[index], value)
+#define ATOMIC_EXCHANGE_(name, index, value) atomicExchange(name.at[index], value)
 
 #endif

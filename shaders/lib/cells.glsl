@@ -10,7 +10,9 @@ vec3 as_vec3(vec3 v) { return v; }
 // no compiler may fuse or reorder the arithmetic.
 vec3 cell_space(Point position) {
   vec3 count = vec3(cells.count);
-  precise vec3 unwound = as_vec3(position) * cells.per_unit;
+  // Half a turn keeps the grid's seams away from the middle of a centred world.
+  vec3 turn = world_origin == Point(0) ? vec3(0) : 0.5 * count;
+  precise vec3 unwound = as_vec3(position) * cells.per_unit + turn;
   precise vec3 wound = unwound - count * floor(unwound / count);
   return clamp(wound, vec3(0), count);
 }

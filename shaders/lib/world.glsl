@@ -1,8 +1,17 @@
 // The edges of the world.
 
 // The values of engine::Boundary.
-bool world_wraps() { return world_boundary == 0u; }
-bool world_is_open() { return world_boundary == 2u; }
+const uint WRAP_ = 0u, REFLECT_ = 1u, OPEN_ = 2u;
+
+// If the manifest fixes the boundary, the compiler drops the code for the other kinds.
+#ifdef FIXED_BOUNDARY_
+bool boundary_is_(uint kind) { return kind == FIXED_BOUNDARY_; }
+#else
+bool boundary_is_(uint kind) { return kind == world_boundary; }
+#endif
+
+bool world_wraps() { return boundary_is_(WRAP_); }
+bool world_is_open() { return boundary_is_(OPEN_); }
 
 // The last position before the far edges.
 Point world_last() { return uintBitsToFloat(floatBitsToUint(world_size) - 1u); }
@@ -39,17 +48,14 @@ void confine(inout vec2 position, inout float heading) {
 }
 #endif
 
-// The short way round, for the difference of two positions that are inside the world.
-Point short_way(Point offset) {
-  Point period = world_wraps() ? world_size : Point(0);
-  return mix(offset, offset - sign(offset) * period, greaterThan(abs(offset), 0.5 * period));
-}
+// Zero unless the world wraps, so that loops over other agents need neither a test nor a division.
+Point laps_per_unit_ = world_wraps() ? 1.0 / world_size : Point(0);
+
+// The short way round, for the difference of two positions.
+Point short_way(Point offset) { return offset - world_size * roundEven(offset * laps_per_unit_); }
 
 // to - from, the short way round a wrapping world.
-Point offset_between(Point from, Point to) {
-  Point offset = to - from;
-  return world_wraps() ? offset - world_size * round(offset / world_size) : offset;
-}
+Point offset_between(Point from, Point to) { return short_way(to - from); }
 
 Point random_position() {
   return world_origin + min(Point(random4()) * world_size, world_last());

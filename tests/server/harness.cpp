@@ -45,8 +45,10 @@ Machine& FastMachine() { return Cached("fast", {}); }
 
 Machine& MachineWith(int driver_threads, bool gpu_kernels) {
   gpu::DeviceOptions options{.choice = "cpu", .validate = true};
-  // One work-around is needed to run at all, and the width of groups changes how sums are rounded.
-  if (gpu_kernels) options.quirks = {.crashes_on_constants = true, .slow_wide_groups = true};
+  // One work-around is needed to run at all, and the other two change how results are rounded.
+  if (gpu_kernels) {
+    options.quirks = {.crashes_on_constants = true, .slow_wide_groups = true, .slow_sines = true};
+  }
   // lavapipe reads this whenever an instance is made.
   setenv("LP_NUM_THREADS", std::to_string(driver_threads).c_str(), 1);
   Machine& machine = Cached(fmt::format("{} {}", driver_threads, gpu_kernels), options);

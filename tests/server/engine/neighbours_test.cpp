@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <random>
 
 #include "tests/server/engine/sample_model.h"
@@ -16,8 +17,9 @@ using testing::HasSubstr;
 
 const std::vector<std::string> kAxes = {"x", "y", "z"};
 
-// Each agent notes how many neighbours it met, and a sum that tells which.
-std::shared_ptr<const engine::Program> Probe(int dimensions) {
+// Each agent notes how many neighbours it met, and a sum that tells which. Unless the manifest
+// fixes the boundary, a parameter chooses it. A world that is fixed as open is also centred.
+std::shared_ptr<const engine::Program> Probe(int dimensions, const std::string& fixed = "") {
   const std::string size = "{ type = 'float', default = 10, min = 1e-6, max = 1e9 }";
   return CompileModel(SampleModel(
       fmt::format(R"(step = [{{ function = "probe", primitive = "neighbours", radius = "radius" }}]
@@ -41,8 +43,9 @@ boundary = {{ type = "choice", choices = ["wrap", "reflect", "open"], default = 
   }
   agent.weight = neighbour_weight;
 })",
-      fmt::format("{{ size = ['x', 'y'{}], boundary = 'boundary' }}",
-                  dimensions == 3 ? ", 'z'" : "")));
+      fmt::format("{{ size = ['x', 'y'{}], boundary = '{}', centred = {} }}",
+                  dimensions == 3 ? ", 'z'" : "", fixed.empty() ? "boundary" : fixed,
+                  fixed == "open")));
 }
 
 struct Scatter {
@@ -69,7 +72,7 @@ struct Scatter {
 
 // Worlds from specks to slivers, radii from tiny to larger than the world, and agents that are
 // spread out, clumped, on one point, on the edges, or far outside an open world.
-Scatter RandomScatter(int dimensions, std::uint32_t seed) {
+Scatter RandomScatter(int dimensions, const std::string& fixed, std::uint32_t seed) {
   std::mt19937 random(seed);
   const auto uniform = [&](double low, double high) {
     return std::uniform_real_distribution(low, high)(random);
@@ -78,6 +81,7 @@ Scatter RandomScatter(int dimensions, std::uint32_t seed) {
     return static_cast<float>(std::pow(10, uniform(low, high)));
   };
   Scatter scatter{dimensions, std::array{"wrap", "reflect", "open"}[random() % 3]};
+  if (!fixed.empty()) scatter.boundary = fixed;
   const float side = scale(-1, 4);
   for (float& size : scatter.size) size = side * scale(-1, 1);
   scatter.radius = side * scale(-3.5, 1);
@@ -101,12 +105,12 @@ Scatter RandomScatter(int dimensions, std::uint32_t seed) {
   return scatter;
 }
 
-void CheckAgainstAllPairs(int dimensions) {
-  const auto probe = Probe(dimensions);
+void CheckAgainstAllPairs(int dimensions, const std::string& fixed = "") {
+  const auto probe = Probe(dimensions, fixed);
   int compared = 0;
   EXPECT_TRUE(rc::check([&] {
-    const Scatter scatter =
-        RandomScatter(dimensions, *rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
+    const Scatter scatter = RandomScatter(
+        dimensions, fixed, *rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
     RC_LOG() << scatter.Params();
     const Table found = Sim(probe, scatter.Params()).WriteAgents(scatter.agents).Step().Agents();
     // Single precision may put a pair this close to the radius on either side of it.
@@ -134,6 +138,20 @@ void CheckAgainstAllPairs(int dimensions) {
 
 TEST(Neighbours, MatchAllPairsIn2D) { CheckAgainstAllPairs(2); }
 TEST(Neighbours, MatchAllPairsIn3D) { CheckAgainstAllPairs(3); }
+
+TEST(Neighbours, MatchAllPairsWithAFixedBoundary) {
+  CheckAgainstAllPairs(2, "wrap");
+  CheckAgainstAllPairs(2, "reflect");
+  CheckAgainstAllPairs(3, "open");
+}
+
+TEST(Neighbours, FollowABoundaryThatChangesBetweenSteps) {
+  Sim sim(Probe(2), "x=64 y=64 radius=5");
+  sim.WriteAgents({{"x", {1, 63}}, {"y", {63, 1}}});
+  EXPECT_THAT(sim.Step().Agents().at("count"), Each(1));
+  EXPECT_THAT(sim.Set("boundary=reflect").Step().Agents().at("count"), Each(0));
+  EXPECT_THAT(sim.Set("boundary=wrap").Step().Agents().at("count"), Each(1));
+}
 
 TEST(Neighbours, ExcludeAnAgentExactlyAtTheRadius) {
   Sim sim(Probe(2), "x=64 y=64 radius=5");
@@ -176,6 +194,30 @@ TEST(Crowding, SamplesEvenlyAndSaysSo) {
   EXPECT_EQ(sim.Stats()["sampled_agents"], 100'000);
   EXPECT_THAT(found.at("weight"), Each(1000));
   EXPECT_THAT(found.at("count"), Each(testing::AnyOf(99, 100)));
+}
+
+// Every row of cells holds candidates, and about half of the searches cross the seam.
+TEST(Crowding, SamplesWithoutBiasAcrossRows) {
+  constexpr int kAgents = 8000;
+  std::mt19937 random(1);
+  std::uniform_real_distribution<float> place(0, 4.4F);
+  Table cloud;
+  for (const std::string& axis : kAxes) {
+    std::generate_n(std::back_inserter(cloud[axis]), kAgents, [&] { return place(random); });
+  }
+  Sim sim(Probe(3), "x=4.5 y=4.5 z=4.5 radius=1");
+  const Table exact = sim.WriteAgents(cloud).Step().Agents();
+  const Table sampled = sim.Set("crowd_limit=50").Step().Agents();
+  EXPECT_EQ(sim.Stats()["sampled_agents"], kAgents);
+  EXPECT_THAT(sampled.at("count"), Each(testing::Le(50)));
+  double all = 0;
+  double estimate = 0;
+  for (int i = 0; i < kAgents; ++i) {
+    all += exact.at("count")[i];
+    estimate += sampled.at("count")[i] * sampled.at("weight")[i];
+  }
+  // Each estimate is good to about a quarter, so their sum is good to 0.3 %.
+  EXPECT_NEAR(estimate / all, 1, 0.015);
 }
 
 TEST(Crowding, SamplesTheSameWithAnyThreads) {

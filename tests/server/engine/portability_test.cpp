@@ -30,14 +30,14 @@ TEST(Portability, TheKernelsOfASortMayNotFuseTheArithmeticOfACell) {
   const model::Definition& vicsek = DefaultMachine().library.Compile("vicsek")->definition;
   const model::Translated translated = model::Translate(
       {.file = "engine/sort.comp",
-       .macros = {{"COUNT_CELLS", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
+       .macros = {{"COUNT", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
        .generated = {{"prelude.glsl", model::GeneratePrelude(vicsek, model::ShaderKind::kRules)}}});
   ASSERT_EQ(translated.errors, "");
   const auto unfused = [](const model::Instruction& it) {
     return it.op == spv::OpDecorate && it.operands[1] == spv::DecorationNoContraction;
   };
-  // Two products and a difference.
-  EXPECT_GE(std::ranges::count_if(model::Module(translated.spirv).instructions, unfused), 3);
+  // Two products, a sum and a difference.
+  EXPECT_GE(std::ranges::count_if(model::Module(translated.spirv).instructions, unfused), 4);
 }
 
 }  // namespace

@@ -27,7 +27,8 @@ TEST(Scale, SizesDoNotWrap) {
     const engine::Layout layout = program->StateLayout(parameters);
     const std::uint64_t position_bytes = program->description().dimensions() == 3 ? 16 : 8;
     EXPECT_EQ(layout.at("field_position").bytes(), position_bytes * kAgents) << name;
-    EXPECT_EQ(layout.at("sort_arrivals").bytes(), std::uint64_t{4} * kAgents) << name;
+    const char* scratch = name == "physarum" ? "sort_arrivals" : "bucket_links";
+    EXPECT_EQ(layout.at(scratch).bytes(), std::uint64_t{4} * kAgents) << name;
 
     const engine::Cells cells =
         engine::CellsFor(program->SizesFor(parameters).world, 1e-3, kAgents, 4096);
