@@ -16,7 +16,7 @@ void main() {
   Agent agent = load_sorted(slot);
   searcher_slot_ = slot;
   searcher_position_ = agent.position;
-  call_for_agent_(agent);
+  call_for_agent_(slot, agent);
   store_agent(slot, agent);
   if (searcher_sampled_ && atomicAdd(sampled_count, 1u) == 0u) atomicAdd(sampled_passes, 1u);
 }
