@@ -61,11 +61,11 @@ void main() {
 #elif defined(RANK)
   uint place = start;
   for (uint i = bucket; i > 0u; i &= i - 1u) place += LOAD(uint, bucket_sums, start + i);
-  uint link = LOAD(uint, bucket_heads, start + bucket);
-  do {
+  // The list is never empty, but SwiftShader gets this sum wrong in a do-while loop.
+  for (uint link = LOAD(uint, bucket_heads, start + bucket); link != 0u;
+       link = LOAD(uint, bucket_links, link - 1u)) {
     place += uint(scramble(load_agent(link - 1u).id) < key);
-    link = LOAD(uint, bucket_links, link - 1u);
-  } while (link != 0u);
+  }
   store_sorted(place, agent);
 #endif
 #endif
