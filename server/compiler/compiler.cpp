@@ -16,7 +16,7 @@ namespace {
 constexpr Seconds kLongestAllowance{86'400};
 
 std::string ModelGlsl(const Definition& definition, ShaderKind kind) {
-  std::string glsl = "#include \"prelude.glsl\"\n";
+  std::string glsl = "#define WITH_MODEL_\n#include \"prelude.glsl\"\n";
   if (const std::string file = FileOf(kind); definition.files.contains(file)) {
     glsl += fmt::format("#include \"{}{}\"\n", kFolderPrefix, file);
   }

@@ -13,7 +13,8 @@ namespace throng::model {
 // A kernel from shaders/engine/, completed by a model.
 struct KernelSource {
   // Such as "engine/agents.comp". It can include "prelude.glsl", which is generated, or
-  // "model.glsl", which is the prelude and then the model's file of this `kind`.
+  // "model.glsl", which is the prelude with the grids and tables, and then the model's file of this
+  // `kind`.
   std::string file;
   // What messages call it.
   std::string name;

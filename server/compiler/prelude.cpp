@@ -235,12 +235,16 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
     if (!drawing) glsl += AgentCheck(set);
     if (!drawing && set.varies) glsl += Include("lib/births.glsl");
   }
+  // The engine's own kernels do without these, so that no name of theirs can clash with the
+  // model's.
+  glsl += "#ifdef WITH_MODEL_\n";
   for (std::size_t i = 0; i < schema.grids.size(); ++i) glsl += Grid(schema.grids[i], i);
   glsl += Inputs(model);
   for (const StateArray& table : schema.tables) {
     glsl += fmt::format("STATE buffer {} {{ {} {}[]; }};\n", table.resource, GlslType(table.type),
                         table.name);
   }
+  glsl += "#endif\n";
   if (drawing) {
     glsl += Include("lib/picture.glsl");
     for (const v1::Texture& texture : definition.manifest.textures()) glsl += Texture(texture);

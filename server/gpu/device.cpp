@@ -122,6 +122,7 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
   info.max_image_side = basics.limits.maxImageDimension2D;
   // Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
   info.robust_images = HasExtension(device, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
+  info.has_transfer_queue = TransferFamily(device).has_value();
   info.busy_groups = info.software ? std::max(std::thread::hardware_concurrency(), 1U) : 1024;
   info.quirks.slow_wide_groups = info.software;
   if (v12.driverID == vk::DriverId::eMesaLlvmpipe) info.quirks = kLavapipeQuirks;

@@ -1,6 +1,7 @@
 #include "server/gpu/submission.h"
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
 #include <utility>
 
@@ -61,7 +62,7 @@ void Submission::Encode(std::span<const Piece> pieces) {
 void Submission::Encode(const Piece& piece) {
   const auto* transfer = std::get_if<Command::Transfer>(&piece.command->action);
   if (transfer && transfer->aside && recorder_->context.transfer_queue) {
-    return asides_.push_back(transfer);
+    return asides_.push_back(piece.command);
   }
   if (std::holds_alternative<Piece::Whole>(piece.part)) {
     std::visit([&](const auto& action) { recorder_->Add(action); }, piece.command->action);
@@ -95,11 +96,6 @@ void Submission::Wait() {
     // With no time limit it either succeeds or throws.
     std::ignore = context.device.waitForFences(*recorder_->fence, VK_TRUE,
                                                std::numeric_limits<std::uint64_t>::max());
-    for (const Command::Transfer* aside : asides_) {
-      const auto& from = std::get<Buffer>(aside->from);
-      const auto& to = std::get<Buffer>(aside->to);
-      context.transfer_queue->Copy(*from.state()->buffer, *to.state()->buffer, RegionOf(from, to));
-    }
     return ReadTimestamps();
   });
   for (std::size_t i = 0; i < ticks.size(); ++i) {
@@ -107,6 +103,22 @@ void Submission::Wait() {
     if (!timing) continue;
     const std::uint64_t elapsed = (ticks[i + 1] - ticks[i]) & context.tick_mask;
     list_.AddTime(*timing, static_cast<double>(elapsed) * context.milliseconds_per_tick);
+  }
+}
+
+void Submission::CopyAside() {
+  TransferQueue* const queue = list_.device().context().transfer_queue.get();
+  for (const Command* command : asides_) {
+    const auto& transfer = std::get<Command::Transfer>(command->action);
+    const auto& from = std::get<Buffer>(transfer.from);
+    const auto& to = std::get<Buffer>(transfer.to);
+    const auto start = std::chrono::steady_clock::now();
+    Translating("finish its work", [&] {
+      queue->Copy(*from.state()->buffer, *to.state()->buffer, RegionOf(from, to));
+    });
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - start;
+    if (command->timing) list_.AddTime(*command->timing, taken.count());
   }
 }
 

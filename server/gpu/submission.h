@@ -14,8 +14,8 @@ struct Recorder;
 
 // Pieces of a command list on their way through the device. The list must outlive it.
 //
-// Making one and waiting for it throw DeviceLost, or else Error when memory runs out, and then they
-// may be tried again.
+// Making one, Wait and CopyAside throw DeviceLost, or else Error when memory runs out, and then
+// they may be tried again.
 class Submission {
  public:
   // Hands the pieces to the device.
@@ -30,6 +30,10 @@ class Submission {
 
   // From any thread. Blocks until the device has run them, and adds to the list's timings.
   void Wait();
+  // After Wait, from any thread. Makes the copies that were left to the transfer queue, and blocks
+  // until they are done. The device can run other submissions meanwhile.
+  void CopyAside();
+  bool copies_aside() const { return !asides_.empty(); }
 
   // After Wait: what CountGroups found.
   Groups counted_groups() const { return counted_.contents<Groups>()[0]; }
@@ -46,7 +50,7 @@ class Submission {
   std::shared_ptr<Recorder> recorder_;
   Buffer counted_;
   // What the transfer queue copies once the rest has run.
-  std::vector<const Command::Transfer*> asides_;
+  std::vector<const Command*> asides_;
   // For each timestamp, what the time up to the next counts towards.
   std::vector<std::optional<std::size_t>> stamps_;
 };

@@ -25,8 +25,8 @@ class Blur : public Pass {
         grid_(source.grid()),
         spare_name_("spare_" + grid_.name),
         patch_(source.compiler.device().quirks),
-        fused_(source.Compile("blur_3x3.comp", {{"COLUMNS", std::to_string(patch_.columns)},
-                                                {"ROWS", std::to_string(patch_.rows)}})),
+        fused_(source.Compile("blur_3x3.comp", {{"PATCH_COLUMNS_", std::to_string(patch_.columns)},
+                                                {"PATCH_ROWS_", std::to_string(patch_.rows)}})),
         along_x_(source.Compile("blur.comp", {{"ALONG_Y", "0"}, {"RUN", std::to_string(kRun)}})),
         along_y_(source.Compile("blur.comp", {{"ALONG_Y", "1"}, {"RUN", std::to_string(kRun)}})) {}
 

@@ -156,7 +156,7 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   picture.pixels = (format == PixelFormat::kYuv420 ? ReadYuv : ReadRgba)(program, context);
   picture.fault = {simulation.definition(), commands.Read(storage.buffer("fault"))};
   // The next picture may be drawn while these pixels are still being copied.
-  storage.Release("pixels");
+  if (program.device.info().has_transfer_queue) storage.Release("pixels");
   storage_ = std::move(storage);
   return picture;
 }

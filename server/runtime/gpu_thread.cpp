@@ -28,17 +28,19 @@ std::shared_ptr<Lane> GpuThread::OpenLane(std::string owner) {
 }
 
 // A second slice is queued behind a short one, so that the device never idles. Behind a long one it
-// would gain little, and double the wait for every frame and reply.
+// would gain little, and double the wait for every frame and reply. The exception is a slice
+// that ends with a copy on the transfer queue, which would leave the rest of the device idle.
 void GpuThread::FillDevice() {
   while (refused_since_.load() == kNever &&
-         (slices_started_ == 0 || (slices_started_ == 1 && newest_slice_time_ < kShortSlice))) {
+         (slices_started_ == 0 || (slices_started_ == 1 && queue_second_))) {
     Lane* const lane = NextInTurn();
     if (!lane || lane->waiting()) return;
     floor_ = std::max(floor_, lane->Standing());
     const Turn turn = lane->TakeTurn();
     ++slices_started_;
-    newest_slice_time_ = turn->slice.expected;
     Start(turn);
+    const bool copies_aside = turn->submission && turn->submission->copies_aside();
+    queue_second_ = turn->slice.expected < kShortSlice || copies_aside;
   }
 }
 
@@ -79,22 +81,27 @@ void GpuThread::Start(const Turn& turn) {
 Seconds GpuThread::Await(Lane::Turn& turn, Clock::time_point submitted) {
   waiting_since_ = Clock::now();
   SetOccupant(turn.lane->owner());
-  while (turn.submission) {
+  if (turn.submission) Persist([&] { turn.submission->Wait(); });
+  const Clock::time_point now = Clock::now();
+  const Seconds taken = now - std::max(submitted, std::exchange(last_finish_, now));
+  // By now the next slice is running.
+  if (turn.submission) Persist([&] { turn.submission->CopyAside(); });
+  SetOccupant({});
+  waiting_since_ = kNever;
+  counters.device_microseconds += static_cast<std::uint64_t>(taken.count() * 1e6);
+  return taken;
+}
+
+void GpuThread::Persist(const std::function<void()>& wait) {
+  while (true) {
     try {
-      turn.submission->Wait();
-      break;
+      return wait();
     } catch (const gpu::DeviceLost& loss) {
       ExitOnLoss(loss);
     } catch (const std::exception&) {
       std::this_thread::sleep_for(kRetryInterval);
     }
   }
-  SetOccupant({});
-  const Clock::time_point now = Clock::now();
-  const Seconds taken = now - std::max(submitted, std::exchange(last_finish_, now));
-  waiting_since_ = kNever;
-  counters.device_microseconds += static_cast<std::uint64_t>(taken.count() * 1e6);
-  return taken;
 }
 
 // Every simulation's state went with the device, so there is nothing left to serve.

@@ -48,6 +48,8 @@ class GpuThread {
   Lane* NextInTurn();
   void Start(const Turn& turn);
   Seconds Await(Lane::Turn& turn, Clock::time_point submitted);
+  // Tries again for as long as memory is short.
+  void Persist(const std::function<void()>& wait);
   [[noreturn]] void ExitOnLoss(const gpu::DeviceLost& loss);
   void Beat();
   void SetOccupant(const std::string& name);
@@ -57,7 +59,8 @@ class GpuThread {
   // The standing of the lane that went last. One that has been idle rejoins from here.
   Seconds floor_{};
   int slices_started_ = 0;
-  Seconds newest_slice_time_{};
+  // Whether another slice may wait on the device behind the newest.
+  bool queue_second_ = false;
   // Only the waiting thread uses it.
   Clock::time_point last_finish_;
   std::atomic<Clock::time_point> next_beat_;

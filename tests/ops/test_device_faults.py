@@ -128,7 +128,10 @@ def test_memory_that_other_programs_hold_is_refused_and_nothing_is_lost(mebibyte
         first.step(2)
         before = first.hash()
         budget.write_text(str(mebibytes_left))
-        for request in (lambda: client.create("physarum", large), lambda: first.set(large, reset=True)):
+        for request in (
+            lambda: client.create("physarum", large),
+            lambda: first.set(large, reset=True),
+        ):
             with pytest.raises(throng.ThrongError, match=r"only \d+ MiB are free"):
                 request()
         assert first.hash() == before

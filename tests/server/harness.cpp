@@ -112,6 +112,7 @@ void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
   const auto run = [&](const std::vector<gpu::Piece>& pieces, engine::Slicer* slicer) {
     gpu::Submission submission(commands, pieces);
     submission.Wait();
+    submission.CopyAside();
     if (slicer) slicer->Learn(Seconds(1), submission);
   };
   if (sliced_) {
