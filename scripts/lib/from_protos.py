@@ -18,6 +18,8 @@ PYTHON_PACKAGE = Path("client/python")
 # In the order of the reference.
 PROTOS = ["service", "scene", "camera", "simulation", "view", "watch", "model"]
 SERVER_ONLY = {"checkpoint", "manifest", "translator"}
+# The Python package needs these, but they are no part of the API.
+INTERNAL = {"throng/v1/relay.proto"}
 
 
 def descriptor_in(module: str) -> FileDescriptorProto | None:
@@ -51,5 +53,6 @@ def files_from_protos(root: Path) -> dict[Path, str]:
             for path in sorted(out.rglob("*_pb2.py*"))
         }
         described = FileDescriptorSet.FromString((out / "set").read_bytes()).file
-    ordered = sorted(described, key=lambda file: protos.index(file.name))
+    public = (file for file in described if file.name not in INTERNAL)
+    ordered = sorted(public, key=lambda file: protos.index(file.name))
     return check_protoc(files) | {root / "docs/api.md": api_reference(ordered)}

@@ -104,10 +104,21 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Reactor* GetModelSource(Context* context, const v1::GetModelSourceRequest* request,
                           v1::GetModelSourceResponse* response) override {
-    return Unary(context, kWatch, [&](UnaryCall& call) {
-      *response->mutable_source() = backend_.library.SourceOf(request->name());
+    if (request->simulation().empty()) {
+      return Unary(context, kWatch, [&](UnaryCall& call) {
+        *response->mutable_source() = backend_.library.SourceOf(request->name());
+        call.Finish(grpc::Status::OK);
+      });
+    }
+    const auto answer = [this, response](Runner& runner, UnaryCall& call) {
+      const v1::Scene& scene = runner.simulation().scene();
+      *response->mutable_source() =
+          scene.has_source() ? scene.source() : backend_.library.SourceOf(scene.model());
+      // That is a path on another client's machine.
+      response->mutable_source()->clear_folder();
       call.Finish(grpc::Status::OK);
-    });
+    };
+    return With(context, kWatch, request->simulation(), answer);
   }
 
   Reactor* CheckModel(Context* context, const v1::CheckModelRequest* request,

@@ -118,10 +118,12 @@ class GetModelResponse(_message.Message):
     def __init__(self, model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ...) -> None: ...
 
 class GetModelSourceRequest(_message.Message):
-    __slots__ = ["name"]
+    __slots__ = ["name", "simulation"]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
     name: str
-    def __init__(self, name: _Optional[str] = ...) -> None: ...
+    simulation: str
+    def __init__(self, name: _Optional[str] = ..., simulation: _Optional[str] = ...) -> None: ...
 
 class GetModelSourceResponse(_message.Message):
     __slots__ = ["source"]

@@ -1,0 +1,49 @@
+// Usage: node build.js FOLDER
+// Makes the messages in generated/, and then the page and the notebook's widget in FOLDER.
+// $PROTOC names the compiler of Protocol Buffers, if the one on PATH is not to be used.
+
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+import { build } from "esbuild";
+
+const HERE = dirname(fileURLToPath(import.meta.url));
+const PROTOS = ["camera", "model", "network", "relay", "scene", "service", "simulation", "view", "watch"];
+
+function generateMessages() {
+  mkdirSync(join(HERE, "generated"), { recursive: true });
+  const plugin = `protoc-gen-es${process.platform === "win32" ? ".cmd" : ""}`;
+  execFileSync(process.env.PROTOC ?? "protoc", [
+    `--proto_path=${join(HERE, "../../proto")}`,
+    `--plugin=protoc-gen-es=${join(HERE, "node_modules/.bin", plugin)}`,
+    `--es_out=${join(HERE, "generated")}`,
+    "--es_opt=target=ts",
+    ...PROTOS.map((name) => `throng/v1/${name}.proto`),
+  ]);
+}
+
+async function bundle(folder) {
+  const options = {
+    absWorkingDir: HERE,
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: ["chrome111", "firefox115", "safari16.4"],
+    loader: { ".css": "text" },
+    logLevel: "warning",
+  };
+  const page = join(folder, "page");
+  rmSync(page, { recursive: true, force: true });
+  cpSync(join(HERE, "public"), page, { recursive: true });
+  await Promise.all([
+    // The page fetches the editor only when somebody opens it.
+    build({ ...options, entryPoints: ["src/page.ts"], external: ["./editor.js"], outdir: page }),
+    build({ ...options, entryPoints: { editor: "src/editor/code_area.ts" }, outdir: page }),
+    build({ ...options, entryPoints: ["src/widget.ts"], outdir: folder }),
+  ]);
+}
+
+generateMessages();
+await bundle(resolve(process.argv[2]));
