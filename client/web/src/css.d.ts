@@ -1,0 +1,5 @@
+// build.js bundles a style sheet as its text.
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

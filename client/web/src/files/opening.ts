@@ -1,0 +1,169 @@
+// Opens what the user brings: a checkpoint, a scene with its files, a model's folder, or an input.
+// The server reads every format, so files go there as bytes.
+
+import { create } from "@bufbuild/protobuf";
+
+import {
+  type ModelSource,
+  ModelSourceSchema,
+  rpc,
+  type Scene,
+  SceneSchema,
+  type Simulation,
+} from "../api";
+import type { App } from "../app";
+import { made } from "../link/launcher";
+import { Code, hasCode } from "../link/relay";
+import { closestPath, type Files } from "./dropped";
+import { PICTURE, readIntoShown, TABLE } from "./inputs";
+
+const MANIFEST = "model.toml";
+// A model's files travel in one message, which may have 4 MiB.
+const LARGEST_MODEL = 3 << 20;
+
+/** Makes a simulation. An empty name lets the server choose. */
+type Opener = (name: string) => Promise<Simulation>;
+
+export function chooseFiles(): Promise<Files> {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () =>
+      resolve(new Map([...(input.files ?? [])].map((file) => [file.name, file])));
+    input.click();
+  });
+}
+
+function isManifest(path: string): boolean {
+  return `/${path}`.endsWith(`/${MANIFEST}`);
+}
+
+async function readModel(files: Files, manifest: string): Promise<ModelSource> {
+  const folder = manifest.slice(0, -MANIFEST.length);
+  const own = [...files].filter(
+    ([path]) => path === manifest || (path.startsWith(folder) && path.endsWith(".glsl")),
+  );
+  if (own.reduce((sum, [, file]) => sum + file.size, 0) > LARGEST_MODEL) {
+    throw new Error(`the model is longer than the limit of ${LARGEST_MODEL} bytes`);
+  }
+  const source = create(ModelSourceSchema, { name: folder.split("/").at(-2) ?? "model" });
+  for (const [path, file] of own) {
+    source.rawFiles[path.slice(folder.length)] = new Uint8Array(await file.arrayBuffer());
+  }
+  return source;
+}
+
+async function sceneOpener(app: App, parsed: Scene, title: string, files: Files): Promise<Opener> {
+  const { bulk } = app.server;
+  const lacks = (what: string) => new Error(`${title} needs ${what}; drop the two together`);
+  let scene = parsed;
+  if (/[/\\]/.test(scene.model)) {
+    const manifest = closestPath(files.keys(), `${scene.model}/${MANIFEST}`);
+    if (!manifest) throw lacks(`the model's folder ${scene.model}`);
+    const source = await readModel(files, manifest);
+    scene = { ...scene, model: source.name, source };
+  }
+  const inputs = Object.entries(scene.inputs).flatMap(([input, { kind }]) => {
+    if (kind.case !== "stringValue") return [];
+    const file = files.get(closestPath(files.keys(), kind.value) ?? "");
+    if (!file) throw lacks(`the file ${kind.value}`);
+    return { input, file };
+  });
+  inputs.sort((a, b) => (a.input < b.input ? -1 : 1));
+
+  return async (asked) => {
+    const agentsFollow = inputs.some(({ input }) => input === "agents");
+    const created = await bulk.call(rpc.createSimulation, { name: asked, scene, agentsFollow });
+    const { name } = made(created);
+    const warnings = [...created.warnings];
+    try {
+      for (const [index, { input, file }] of inputs.entries()) {
+        const moreFiles = index < inputs.length - 1;
+        const first = {
+          name,
+          input,
+          moreFiles,
+          fileName: file.name,
+          reading: scene.reading[input],
+        };
+        warnings.push(...(await bulk.upload(rpc.writeInput, first, file)).warnings);
+      }
+    } catch (error) {
+      // Without its files it would pass for the scene, and give other results.
+      await bulk.call(rpc.deleteSimulation, { name });
+      throw error;
+    }
+    if (scene.incomplete) {
+      warnings.push(`${title} cannot give the state that it was taken from: ${scene.incomplete}`);
+    }
+    if (warnings.length > 0) app.notices.warn(warnings.join("\n"));
+    return made(created);
+  };
+}
+
+function parseScene({ server }: App, file: File): Promise<Scene> {
+  return server.bulk
+    .upload(rpc.parseScene, { fileName: file.name }, file)
+    .then(({ scene }) => scene ?? create(SceneSchema));
+}
+
+/** The file that is to be opened. The others are what it may need. */
+function leadOf(files: Files): [string, File] {
+  const kinds = [
+    (path: string) => /\.throng$/i.test(path),
+    (path: string) => /\.toml$/i.test(path) && !isManifest(path),
+    isManifest,
+    (path: string) => /\.png$/i.test(path),
+    () => true,
+  ];
+  // What was dropped itself counts before what lies in a dropped folder, and there the model does.
+  const all = [...files];
+  const loose = all.filter(([path]) => !path.includes("/"));
+  const manifests = all.filter(([path]) => isManifest(path));
+  const pool = [loose, manifests, all].find((entries) => entries.length > 0) ?? [];
+  const leads = kinds
+    .map((kind) => pool.filter(([path]) => kind(path)))
+    .find((it) => it.length > 0);
+  if (leads?.[0] && leads.length === 1) return leads[0];
+  throw new Error("open one thing at a time: a file, a model's folder, or a scene with its files");
+}
+
+async function open(app: App, files: Files, path: string, file: File): Promise<void> {
+  const takesPictures = app.shown.live.value && !!app.shown.model.value?.inputs.length;
+  const mayStart = app.host.role === "owner";
+  let reopen: Opener;
+  if (TABLE.test(path) || (PICTURE.test(path) && !(mayStart && /\.png$/i.test(path)))) {
+    return readIntoShown(app, file);
+  } else if (!mayStart) {
+    throw new Error(`this view takes only inputs; open ${file.name} with throng.create`);
+  } else if (isManifest(path)) {
+    const source = await readModel(files, path);
+    reopen = await sceneOpener(
+      app,
+      create(SceneSchema, { model: source.name, source }),
+      path,
+      files,
+    );
+  } else if (/\.(toml|png)$/i.test(path)) {
+    const scene = await parseScene(app, file).catch((error: unknown) => {
+      // A picture that carries no scene may be meant as an input.
+      if (PICTURE.test(path) && takesPictures && hasCode(error, Code.invalid)) return undefined;
+      throw error;
+    });
+    if (!scene) return readIntoShown(app, file);
+    reopen = await sceneOpener(app, scene, file.name, files);
+  } else {
+    const load = async (name: string) =>
+      made(await app.server.bulk.upload(rpc.loadSimulation, { name, fileName: file.name }, file));
+    const simulation = await load("");
+    // A checkpoint opens paused, and a recording plays.
+    return app.launcher.adopt(simulation, { parked: !!simulation.replay, reopen: load });
+  }
+  return app.launcher.adopt(await reopen(""), { parked: true, reopen });
+}
+
+export async function openFiles(app: App, files: Files): Promise<void> {
+  if (files.size === 0) return;
+  if (app.server.watchOnly.value) throw new Error("this link only watches, so it opens no files");
+  const [path, file] = leadOf(files);
+  await app.notices.attempt(() => open(app, files, path, file), `Opening ${path}`);
+}

@@ -1,0 +1,106 @@
+// The canvas that frames are drawn on, and the view that the server is asked for.
+
+import { computed, signal } from "@preact/signals";
+
+import { Codec, type Frame } from "../api";
+import type { Place, Size } from "../host";
+import { h264Works } from "../link/decoders";
+import type { Server } from "../link/server";
+import type { Screen, ShownSimulation } from "../link/shown_simulation";
+import type { Picture, View } from "../link/watch";
+import { clamp, Viewport } from "./viewport";
+
+const LONGEST_SIDE = 8192;
+// A software device draws on the same cores that simulate and encode.
+const SOFTWARE_PIXELS = 1280 * 720;
+const AUDIENCE_PIXELS = 1920 * 1080;
+const THRIFTY_FRAME_RATE = 30;
+
+function scaled({ width, height }: Size, factor: number): Size {
+  const side = (length: number) => clamp(Math.round(length * factor), 1, LONGEST_SIDE);
+  return { width: side(width), height: side(height) };
+}
+
+function factorFor({ width, height }: Size, pixels: number): number {
+  return Math.sqrt(pixels / (width * height));
+}
+
+export class CanvasScreen implements Screen {
+  readonly canvas = document.createElement("canvas");
+  readonly viewport = new Viewport();
+  /** The stage's size in the display's own pixels, once it has come to rest. */
+  readonly pixels = signal<Size>();
+  /** Since the start, for rates. */
+  readonly totals = { frames: 0, bytes: 0 };
+
+  // An audience that keeps to its link asks for the same frames, so the server encodes them once.
+  // That takes WebP: an H.264 frame builds on those that one viewer happens to have had.
+  readonly view = computed<View | undefined>(() => {
+    const camera = this.viewport.ownCamera.value;
+    if (this.start.size && camera === this.start.camera) {
+      return { ...this.start.size, camera, frameRate: THRIFTY_FRAME_RATE, codecs: [Codec.WEBP] };
+    }
+    const size = this.fullSize.value;
+    if (!size) return undefined;
+    const software = this.server.software.value;
+    const thrifty = software && !this.standsStill.value;
+    return {
+      ...scaled(size, thrifty ? Math.min(1, factorFor(size, SOFTWARE_PIXELS)) : 1),
+      camera,
+      frameRate: software ? THRIFTY_FRAME_RATE : 0,
+      codecs: h264Works.value ? [Codec.WEBP, Codec.H264] : [Codec.WEBP],
+    };
+  });
+
+  readonly fullSize = computed(() => {
+    const size = this.pixels.value;
+    return size && scaled(size, Math.min(1, LONGEST_SIDE / Math.max(size.width, size.height)));
+  });
+
+  private readonly standsStill = computed(
+    () => !!this.simulation.simulation.value && !this.simulation.advancing.value,
+  );
+
+  constructor(
+    private readonly start: Place,
+    private readonly server: Server,
+    private readonly simulation: ShownSimulation,
+  ) {}
+
+  /** The size for a watch-only link: the shape of what is shown, without empty margins. */
+  audienceSize(): Size {
+    const [width = 1, height = 1] = this.viewport.world.value;
+    const whole = !this.viewport.is3d.value && this.viewport.camera.value.zoom <= 1;
+    const shape = whole
+      ? { width: clamp(width / height, 1 / 3, 3), height: 1 }
+      : this.viewport.stage.value;
+    const pixels = this.server.software.value ? SOFTWARE_PIXELS : AUDIENCE_PIXELS;
+    return scaled(shape, factorFor(shape, pixels));
+  }
+
+  draw({ frame, bands, bytes }: Picture): void {
+    const { canvas } = this;
+    const width = frame.codedWidth;
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== frame.codedHeight) canvas.height = frame.codedHeight;
+    const context = canvas.getContext("2d", { alpha: false });
+    for (const { image, margin, top, rows } of bands) {
+      context?.drawImage(image, 0, margin, width, rows, 0, top, width, rows);
+    }
+    this.totals.bytes += bytes;
+    this.viewport.frame.value = frame;
+  }
+
+  /** The event lets a script measure the stream, as the benchmark does. */
+  shown(frame: Frame): void {
+    ++this.totals.frames;
+    const event = { detail: frame, bubbles: true, composed: true };
+    this.canvas.dispatchEvent(new CustomEvent("throng-frame", event));
+  }
+
+  retreat(): boolean {
+    const had = this.viewport.ownCamera.value !== undefined;
+    this.viewport.ownCamera.value = undefined;
+    return had;
+  }
+}
