@@ -3,14 +3,26 @@
 // $PROTOC names the compiler of Protocol Buffers, if the one on PATH is not to be used.
 
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { build } from "esbuild";
 
+import { licencesOf } from "./licences.js";
+
 const HERE = dirname(fileURLToPath(import.meta.url));
-const PROTOS = ["camera", "model", "network", "relay", "scene", "service", "simulation", "view", "watch"];
+const PROTOS = [
+  "camera",
+  "model",
+  "network",
+  "relay",
+  "scene",
+  "service",
+  "simulation",
+  "view",
+  "watch",
+];
 
 function generateMessages() {
   mkdirSync(join(HERE, "generated"), { recursive: true });
@@ -32,17 +44,21 @@ async function bundle(folder) {
     format: "esm",
     target: ["chrome111", "firefox115", "safari16.4"],
     loader: { ".css": "text" },
+    metafile: true,
     logLevel: "warning",
   };
   const page = join(folder, "page");
   rmSync(page, { recursive: true, force: true });
   cpSync(join(HERE, "public"), page, { recursive: true });
-  await Promise.all([
+  const [main, editor, widget] = await Promise.all([
     // The page fetches the editor only when somebody opens it.
     build({ ...options, entryPoints: ["src/page.ts"], external: ["./editor.js"], outdir: page }),
     build({ ...options, entryPoints: { editor: "src/editor/code_area.ts" }, outdir: page }),
     build({ ...options, entryPoints: ["src/widget.ts"], outdir: folder }),
   ]);
+  writeFileSync(join(page, "licences.txt"), licencesOf(main, editor));
+  // The widget travels as one file.
+  appendFileSync(join(folder, "widget.js"), licencesOf(widget).replace(/^(?=.)/gm, "// "));
 }
 
 generateMessages();
