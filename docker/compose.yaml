@@ -1,14 +1,20 @@
 # In this folder, once:  docker compose run --rm credentials --host NAME
 # Then:                  docker compose up --detach gpu      (or cpu)
+# For browsers too:      docker compose up --detach web
 
-x-server: &server
+x-service: &service
   restart: unless-stopped
-  # SIGTERM saves every simulation.
-  stop_grace_period: 2m
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  logging:
+    driver: local
+
+x-server: &server
+  <<: *service
+  # SIGTERM saves every simulation.
+  stop_grace_period: 2m
   environment:
     THRONG_CREDENTIALS_DIR: /etc/throng/credentials
     THRONG_HTTP_LISTEN: 0.0.0.0:7465
@@ -22,8 +28,6 @@ x-server: &server
   volumes:
     - credentials:/etc/throng/credentials:ro
     - data:/var/lib/throng
-  logging:
-    driver: local
 
 services:
   gpu:
@@ -41,6 +45,29 @@ services:
     profiles: [cpu]
     image: throng:cpu
     build: { context: .., dockerfile: docker/Dockerfile, target: cpu }
+
+  web:
+    <<: *service
+    profiles: [web]
+    image: throng:gpu
+    build: { context: .., dockerfile: docker/Dockerfile, target: gpu }
+    # So it finds either server at its published address, which the certificate names.
+    network_mode: host
+    entrypoint: [throng, web]
+    # Browsers must give the token that this gives the server, so it grants them nothing more.
+    command:
+      - tls://127.0.0.1:7464
+      - --tls-ca=/etc/throng/credentials/cert.pem
+      - --token-file=/etc/throng/credentials/tokens
+      # To serve the network, put an address of this host here.
+      - --listen=127.0.0.1:7466
+      - --tls-cert=/etc/throng/credentials/cert.pem
+      - --tls-key=/etc/throng/credentials/key.pem
+      - --web-token-file=/etc/throng/credentials/tokens
+    # The image's check is the server's.
+    healthcheck: { disable: true }
+    volumes:
+      - credentials:/etc/throng/credentials:ro
 
   credentials:
     profiles: [setup]

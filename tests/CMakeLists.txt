@@ -25,6 +25,36 @@ function(throng_pytest_suites)
   endforeach()
 endfunction()
 
+if(THRONG_BUILD_WEB AND THRONG_BUILD_SERVER AND THRONG_BUILD_CLI)
+  find_program(THRONG_BROWSER NAMES chromium google-chrome chromium-browser
+               DOC "Chromium or Chrome. Without one, the tests in a browser are skipped")
+  if(THRONG_BROWSER)
+    add_custom_target(
+      throng_browser_driver ALL
+      COMMAND ${CMAKE_COMMAND} -DNODE=${THRONG_NODE} -DPACKAGE=${PROJECT_SOURCE_DIR}
+              -P ${THRONG_NPM_PACKAGE_SCRIPT}
+      VERBATIM)
+  endif()
+endif()
+
+# Makes a test named FOLDER.SUITE from each SUITE.test.js of the current folder. They drive the page
+# in a real browser. Where there is none, CTest lists them as not run.
+function(throng_browser_suites)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  set(environment THRONG_PROGRAM=$<TARGET_FILE:throng_cli>
+                  THRONG_SERVER_PROGRAM=$<TARGET_FILE:throng-server>
+                  THRONG_BROWSER=${THRONG_BROWSER} THRONG_PYTHON=${THRONG_PYTHON})
+  file(GLOB suites CONFIGURE_DEPENDS *.test.js)
+  foreach(suite IN LISTS suites)
+    cmake_path(GET suite STEM name)
+    add_test(NAME ${folder}.${name} COMMAND ${THRONG_NODE} --test ${suite})
+    set_tests_properties(${folder}.${name} PROPERTIES ENVIRONMENT "${environment}")
+    if(NOT THRONG_BROWSER)
+      set_tests_properties(${folder}.${name} PROPERTIES DISABLED ON)
+    endif()
+  endforeach()
+endfunction()
+
 if(THRONG_BUILD_SERVER)
   add_subdirectory(server)
   add_subdirectory(fuzz)
@@ -36,6 +66,9 @@ if(THRONG_BUILD_SERVER AND THRONG_BUILD_CLI)
       add_subdirectory(${folder})
     endif()
   endforeach()
+  if(THRONG_BUILD_WEB)
+    add_subdirectory(web)
+  endif()
 endif()
 if(THRONG_BUILD_CLI OR THRONG_BUILD_VIEWER)
   add_subdirectory(client)

@@ -45,6 +45,8 @@ jobs:
           --target throng_cli throng-viewer client_tests
       - name: Start the command
         run: micromamba run -n throng cmake -E env build/clients/bin/throng --version
+      - name: See that it has the browser viewer
+        run: micromamba run -n throng cmake -E env build/clients/bin/throng web --help
       - name: Start the viewer
         run: micromamba run -n throng cmake -E env build/clients/bin/throng-viewer --version
       - name: Test the client library

@@ -12,8 +12,12 @@ declare -A PACKAGES=(
   [tests]="vulkan-validationlayers libgtest-dev libgmock-dev librapidcheck-dev
     python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
     python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
-    ffmpeg openssl zstd"
-  [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck g++-mingw-w64-x86-64-posix"
+    python3-websocket ffmpeg openssl zstd"
+  [node]=nodejs
+  [npm]=npm
+  [browser]="chromium fonts-dejavu-core"
+  [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck g++-mingw-w64-x86-64-posix
+    cmake protobuf-compiler"
   [roots]="buildah mmdebstrap debian-archive-keyring git"
   [fuzz]="clang-19 libclang-rt-19-dev"
 )

@@ -15,6 +15,8 @@ fail() {
 source "$ROOT/scripts/lib/apt.sh"
 # shellcheck source=scripts/lib/conda.sh
 source "$ROOT/scripts/lib/conda.sh"
+# shellcheck source=scripts/lib/web.sh
+source "$ROOT/scripts/lib/web.sh"
 
 # Usage: set_up PART...
 # Installs what these parts need, from apt if it has everything, and otherwise from conda-forge.
@@ -69,11 +71,12 @@ configure() {
 
 # Usage: build [viewer] [tests]
 # Installs what is missing, then builds the server, the command and the named parts in $BUILD.
-# With ONLY_TARGET set, it builds only that.
+# With ONLY_TARGET set, it builds only that. THRONG_BUILD_WEB=OFF leaves out the browser viewer.
 build() {
   local part options=(-DTHRONG_BUILD_VIEWER=OFF -DTHRONG_BUILD_TESTS=OFF)
   for part in "$@"; do options+=("-DTHRONG_BUILD_${part^^}=ON"); done
   set_up core "$@"
-  configure "${BUILD##*/}" "${options[@]}"
+  set_up_web "$@"
+  configure "${BUILD##*/}" "${options[@]}" "${WEB_OPTIONS[@]}"
   "$PREFIX/bin/cmake" --build "$BUILD" --target "${ONLY_TARGET:-all}" >&2 || failed_build
 }

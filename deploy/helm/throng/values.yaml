@@ -45,6 +45,14 @@ tolerations: []
 affinity: {}
 podAnnotations: {}
 
+# The browser viewer: `throng web` beside each server, on another port of that server's Service.
+# It uses the Secret's certificate, and browsers need the first token in the Secret's `tokens`.
+web:
+  enabled: false
+  port: 7466
+  resources:
+    requests: { cpu: 100m, memory: 128Mi }
+
 # For sweeps: one Dask scheduler, and a worker beside each server.
 dask:
   enabled: false

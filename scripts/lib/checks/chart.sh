@@ -51,6 +51,7 @@ render() { helm template demo "$ROOT/deploy/helm/throng" "$@"; }
 dry_run() { kubectl apply --dry-run=server --validate=strict --warnings-as-errors --filename "$1"; }
 
 check_chart() {
+  local arguments
   need_kubernetes_tools
   start_api_server
   kubectl create namespace throng
@@ -62,16 +63,26 @@ check_chart() {
   render --set servers=3,dask.enabled=true,service.type=LoadBalancer,runtimeClassName=nvidia \
     --set persistence.storageClass=fast,resources.limits.memory=8Gi,nodeSelector.pool=gpu \
     --set 'imagePullSecrets[0].name=registry,podAnnotations.team=swarms' \
+    --set web.enabled=true,web.port=443 \
     --set settings.max-agents=50000000,settings.checkpoint-interval=1m >full.yaml
   dry_run default.yaml
   dry_run cpu.yaml
   [[ $(dry_run full.yaml | grep -c '^service/demo-throng-[0-9]') == 3 ]]
   grep -F '"nvidia.com/gpu":1' full.yaml
-  helm install demo "$ROOT/deploy/helm/throng" --set dask.enabled=true --dry-run=server
+  helm install demo "$ROOT/deploy/helm/throng" --set dask.enabled=true,web.enabled=true \
+    --dry-run=server
 
   # The server takes the config file that the chart writes.
   sed -n '/server.toml: |/,/^---/ s/^    //p' full.yaml >server.toml
   "$PROGRAMS/throng-server" check --config server.toml | grep -E '^max-agents +50000000 '
+
+  # The browser viewer is off unless asked for, and starts with the arguments that the chart gives.
+  [[ $(grep -c 'name: web' default.yaml) == 0 ]]
+  render --set web.enabled=true --show-only templates/servers.yaml >web.yaml
+  mapfile -t arguments < <(
+    from_yaml web.yaml 'documents[0]["spec"]["template"]["spec"]["containers"][1]["args"]'
+  )
+  try_gateway_arguments "${arguments[@]}"
 
   # Mistakes are caught, so the passes above mean something.
   fails_with replicaCount render --set replicaCount=2

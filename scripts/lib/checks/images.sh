@@ -2,7 +2,11 @@
 # The checks of docker/.
 
 check_compose() {
-  docker-compose --file "$ROOT/docker/compose.yaml" --profile cpu --profile setup config
+  local arguments compose=(docker-compose --file "$ROOT/docker/compose.yaml")
+  [[ $("${compose[@]}" config --services) == gpu ]]
+  "${compose[@]}" --profile cpu --profile setup --profile web config >compose.yaml
+  mapfile -t arguments < <(from_yaml compose.yaml 'documents[0]["services"]["web"]["command"]')
+  try_gateway_arguments "${arguments[@]}"
 }
 
 # Usage: build_image TARGET [BUILDAH_OPTION...]
@@ -29,7 +33,7 @@ check_cpu_image() {
   if $COMPILE_IMAGE; then
     enter 13
     buildah copy "$CONTAINER" "$(type -P micromamba)" /usr/bin/micromamba
-    buildah config --env CCACHE_DIR=/ccache "$CONTAINER"
+    buildah config --env CCACHE_DIR=/ccache --env "$NODE_CERTIFICATES" "$CONTAINER"
     buildah commit --quiet "$CONTAINER" localhost/builder
     build_image cpu --build-arg BUILDER=localhost/builder --volume "$(compiler_cache):/ccache"
   else
@@ -60,6 +64,7 @@ check_gpu_image() {
 check_dask_image() {
   local address token
   build_image_from_dist dask
+  inside python3 /share/has-widget
   trap 'jobs -p | xargs -r kill' EXIT
   # The image's user is a stranger to this server.
   token=$(od --address-radix=n --format=x8 --read-bytes=16 /dev/urandom | tr -d ' ')

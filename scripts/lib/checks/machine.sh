@@ -8,6 +8,7 @@ check_server_package() {
   install_inside "$SERVER_PACKAGE"
   fails_with "no Vulkan driver is installed" inside throng-server doctor
   inside test -s /usr/share/doc/throng-server/licences/README.txt
+  inside test -s /usr/share/doc/throng-server/licences/browser-viewer.txt
   install_inside mesa-vulkan-drivers
   inside --user=throng /share/main-job throng-server --config /etc/throng/server.toml --device cpu
 
@@ -23,7 +24,8 @@ check_client_packages() {
   "$ROOT/scripts/package" | xargs -d '\n' install -D -m 644 -t "$WORK/share/packages"
   enter
   install_inside '/share/packages/throng-cli_*.deb'
-  inside throng --version
+  inside throng web --help
+  inside test -s /usr/share/doc/throng-cli/browser-viewer-licences.txt
   # The server's package has the command too, and takes its place.
   install_inside "$SERVER_PACKAGE"
   inside throng --version

@@ -4,6 +4,9 @@
 declare -rA CODE_NAMES=([11]=bullseye [12]=bookworm [13]=trixie)
 # Given to every command that runs inside.
 RUN_OPTIONS=()
+# Without this, npm trusts only the certificates that came with Node.
+# shellcheck disable=SC2034 # For the checks that build.
+readonly NODE_CERTIFICATES=NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt
 
 # Its storage goes with the work folder. The Docker format keeps an image's health check.
 buildah() {

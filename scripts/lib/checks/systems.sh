@@ -19,6 +19,7 @@ enter_as_user() {
 as_user() {
   inside --user=user --workingdir=/home/user --env=HOME=/home/user --env=PATH="$USER_PATH" \
     --env=CONDA_PKGS_DIRS=/caches/packages --env=CCACHE_DIR=/caches/ccache \
+    --env="$NODE_CERTIFICATES" \
     "${@:1:$#-1}" bash -euxo pipefail -c "${*: -1}"
 }
 
@@ -32,6 +33,7 @@ check_artifacts() {
   local version
   enter_as_user "$1"
   as_user 'mkdir "any folder"; tar -xf /share/dist/*.tar.gz -C "any folder" --strip-components=1'
+  as_user 'grep "^== preact " "any folder/licences/browser-viewer.txt"'
   fails_with "no Vulkan driver found" as_user '"any folder/bin/throng" models'
   check_conda_package
 
@@ -60,6 +62,7 @@ check_conda_package() {
   lend_micromamba
   as_user 'micromamba create -qy -p "$PWD/conda" -c /share/dist/channel -c conda-forge throng
     conda/bin/python /share/python-job
+    conda/bin/python /share/has-widget
     { conda/bin/throng-server doctor || true; } | grep -E "ok +the software driver"
     PATH=$PWD/conda/bin:$PATH /share/main-job throng-server --data-dir data'
 }
@@ -73,6 +76,7 @@ check_wheel() {
     python-$1/bin/python -m pip install --quiet --no-index --find-links /share/dist throng
     rm -rf .cache
     time python-$1/bin/python /share/python-job
+    python-$1/bin/python /share/has-widget
     source python-$1/bin/activate
     /share/main-job throng-server --data-dir data"
 }
@@ -98,7 +102,7 @@ check_released_clients() {
   unshare --mount sh -ec 'mount --bind "$1/new" /mnt; mount --bind "$1/share" /srv; cd /tmp
     for job in "/srv/main-job throng-server --data-dir data" "python3 /srv/python-job"; do
       setpriv --reuid=nobody --regid=nogroup --clear-groups \
-        env -i PATH=/mnt/bin:/usr/bin PYTHONPATH=/mnt $job
+        env -i PATH=/mnt/bin:/usr/bin PYTHONPATH=/mnt WITHOUT_PAGE=1 $job
     done' sh "$WORK"
 }
 

@@ -22,14 +22,15 @@ pack() { tar --create --gzip --sort=name --owner=0 --group=0 --numeric-owner --f
 make_bundle() {
   local component
   umask 022
-  BUILD=$ROOT/build/portable THRONG_LIBRARIES=conda build
+  BUILD=$ROOT/build/portable THRONG_LIBRARIES=conda THRONG_BUILD_WEB=ON build
   rm -rf "$STAGE"
   mkdir -p "$DIST"
   for component in server cli; do
     cmake --install "$ROOT/build/portable" --component "$component" --prefix "$BUNDLE" --strip >/dev/null
   done
-  rm -r "$BUNDLE/share/doc"
   python "$ROOT/scripts/lib/release/bundle_libraries.py" "$PREFIX" "$BUNDLE" "$OLDEST_GLIBC"
+  mv "$BUNDLE/share/doc/throng-cli/browser-viewer-licences.txt" "$BUNDLE/licences/browser-viewer.txt"
+  rm -r "$BUNDLE/share/doc"
   install -m 644 "$ROOT/LICENSE" "$BUNDLE"
   install "$ROOT/scripts/gpu-check" "$BUNDLE/bin"
 }

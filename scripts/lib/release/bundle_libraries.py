@@ -97,6 +97,7 @@ def write_licences(used: list[Package], packages: dict[str, Package], folder: Pa
         "Throng's programs include or come with these packages, as conda-forge builds them.",
         "Each one's licence is in the folder of its name. Its source is at the address given,",
         "and the recipe for its build is under https://github.com/conda-forge.",
+        "The packages from npm that are in the browser viewer are in browser-viewer.txt.",
         "",
     ]
     for package in used:

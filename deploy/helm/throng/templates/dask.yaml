@@ -47,7 +47,7 @@ spec:
     - { name: dask, port: 8786, targetPort: dask }
 ---
 # Dask runs whatever code it is sent, and asks for no password. So only this release's pods may reach
-# its ports; the server's two stay open.
+# its ports; those of the server and the browser viewer stay open.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -61,5 +61,5 @@ spec:
     - from:
         - podSelector:
             matchLabels: {{- include "throng.selector" . | nindent 14 }}
-    - ports: [{ port: 7464 }, { port: 7465 }]
+    - ports: [{ port: 7464 }, { port: 7465 }{{ if .Values.web.enabled }}, { port: 7466 }{{ end }}]
 {{- end }}

@@ -72,6 +72,32 @@ spec:
             - { name: credentials, mountPath: /etc/throng/credentials, readOnly: true }
             - { name: data, mountPath: /var/lib/throng }
             - { name: scratch, mountPath: /tmp, subPath: server }
+        {{- if .Values.web.enabled }}
+        - name: web
+          image: {{ quote .Values.image }}
+          {{- include "throng.containerBasics" . | nindent 10 }}
+          command: [throng, web]
+          # Browsers must give the token that this gives the server, so it grants them nothing more.
+          args:
+            - tls://127.0.0.1:7464
+            - --tls-ca=/etc/throng/credentials/cert.pem
+            - --token-file=/etc/throng/credentials/tokens
+            - --listen=0.0.0.0:7466
+            - --tls-cert=/etc/throng/credentials/cert.pem
+            - --tls-key=/etc/throng/credentials/key.pem
+            - --web-token-file=/etc/throng/credentials/tokens
+          ports:
+            - { name: web, containerPort: 7466 }
+          # A readiness probe that failed would take the server out of its Service too.
+          livenessProbe:
+            httpGet: { path: /healthz, port: web, scheme: HTTPS }
+            periodSeconds: 15
+            timeoutSeconds: 5
+            failureThreshold: 4
+          resources: {{ toJson .Values.web.resources }}
+          volumeMounts:
+            - { name: credentials, mountPath: /etc/throng/credentials, readOnly: true }
+        {{- end }}
         {{- if .Values.dask.enabled }}
         - name: worker
           image: {{ quote .Values.dask.image }}

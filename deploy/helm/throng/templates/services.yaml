@@ -25,4 +25,7 @@ spec:
     statefulset.kubernetes.io/pod-name: {{ $name }}-{{ . }}
   ports:
     - { name: tls, port: {{ $.Values.service.port }}, targetPort: grpc }
+    {{- if $.Values.web.enabled }}
+    - { name: web, port: {{ $.Values.web.port }}, targetPort: web, appProtocol: https }
+    {{- end }}
 {{- end }}

@@ -1,0 +1,1 @@
+throng_browser_suites()
