@@ -27,13 +27,14 @@ const PROTOS = [
 function generateMessages() {
   mkdirSync(join(HERE, "generated"), { recursive: true });
   const plugin = `protoc-gen-es${process.platform === "win32" ? ".cmd" : ""}`;
-  execFileSync(process.env.PROTOC ?? "protoc", [
+  const words = [
     `--proto_path=${join(HERE, "../../proto")}`,
     `--plugin=protoc-gen-es=${join(HERE, "node_modules/.bin", plugin)}`,
     `--es_out=${join(HERE, "generated")}`,
     "--es_opt=target=ts",
     ...PROTOS.map((name) => `throng/v1/${name}.proto`),
-  ]);
+  ];
+  execFileSync(process.env.PROTOC ?? "protoc", words, { stdio: "inherit" });
 }
 
 async function bundle(folder) {

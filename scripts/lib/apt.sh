@@ -17,7 +17,7 @@ declare -A PACKAGES=(
   [npm]=npm
   [browser]="chromium fonts-dejavu-core"
   [lint]="git python3 clang-format-19 clang-tidy-19 shellcheck g++-mingw-w64-x86-64-posix
-    cmake protobuf-compiler"
+    cmake libprotobuf-dev protobuf-compiler"
   [roots]="buildah mmdebstrap debian-archive-keyring git"
   [fuzz]="clang-19 libclang-rt-19-dev"
 )
