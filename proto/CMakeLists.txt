@@ -32,6 +32,11 @@ target_link_libraries(throng_messages PUBLIC protobuf::libprotobuf)
 throng_proto_library(throng_service service GRPC)
 target_link_libraries(throng_service PUBLIC throng_messages gRPC::grpc++)
 
+if(THRONG_BUILD_CLI AND THRONG_BUILD_WEB)
+  throng_proto_library(throng_relay_messages relay)
+  target_link_libraries(throng_relay_messages PUBLIC protobuf::libprotobuf)
+endif()
+
 if(THRONG_BUILD_SERVER)
   throng_proto_library(throng_server_messages checkpoint manifest translator)
   target_link_libraries(throng_server_messages PUBLIC throng_messages)

@@ -37,6 +37,7 @@ class CommandLine {
     AddCommand("run", Run, "Create a simulation, step it, write its outputs and delete it");
     AddCommand("replay", Replay, "Run a recording again, and check it against its hashes");
     AddCommand("bench", Bench, "Check and time the models' benchmarks");
+    AddCommand("web", Web, "Serve the viewer to browsers");
     AddCommand("list", List, "List the simulations");
     AddCommand("create", Create, "Create a simulation, paused at its first step");
     AddCommand("get", Get, "Show a simulation's parameters, stats and hash");

@@ -63,6 +63,9 @@ void New(const Context& context, const NewOptions& options);
 void Check(const Context& context, const CheckOptions& options);
 void Dev(const Context& context, const DevOptions& options);
 
+// web_command.cpp
+void Web(const Context& context, const WebOptions& options);
+
 // bench_command.cpp
 void Bench(const Context& context, const BenchOptions& options);
 

@@ -31,7 +31,7 @@ Seconds Patience(const Remote& remote, const client::Lease& lease) {
 
 }  // namespace
 
-Remote Connect(const Context& context) {
+client::Endpoint EndpointOf(const Context& context) {
   const std::string address = context.server.value_or(client::kDefaultAddress);
   if (context.device) {
     throw client::InputError(fmt::format(
@@ -39,8 +39,10 @@ Remote Connect(const Context& context) {
         "which has its own; give --device to throng-server there",
         address));
   }
-  return {client::MakeEndpoint(address, context.access), context.stop};
+  return client::MakeEndpoint(address, context.access);
 }
+
+Remote Connect(const Context& context) { return {EndpointOf(context), context.stop}; }
 
 Remote ConnectOrStart(const Context& context) {
   if (context.server) return Connect(context);

@@ -14,6 +14,7 @@ using client::Remote;
 using client::Stub;
 
 // The server that the user named, or else the one at the default address.
+client::Endpoint EndpointOf(const Context& context);
 Remote Connect(const Context& context);
 // The server that the user named, or else a private one. For commands that leave nothing behind.
 Remote ConnectOrStart(const Context& context);

@@ -282,6 +282,23 @@ void Declare(CLI::App& app, ReplayOptions& options) {
   AddOutputs(app, options.outputs);
 }
 
+void Declare(CLI::App& app, WebOptions& options) {
+  gateway::Settings& settings = options.settings;
+  Add(app, "ADDRESS", "", options.server, ParseAddress,
+      "The server, as for --server (default: a private one)");
+  Add(app, "--listen", "HOST:PORT", settings.listen, ParseText,
+      fmt::format("Where browsers connect (default {})", settings.listen));
+  Add(app, "--public-url", "URL", settings.public_url, ParseText,
+      "The page's address, if a proxy lies in front");
+  Add(app, "--web-token-file", "FILE", settings.token_file, ParsePath,
+      fmt::format("The token for browsers (default: ${}, or a new one)", gateway::kTokenVariable));
+  Add(app, "--tls-cert", "FILE", settings.tls_cert, ParsePath,
+      "Serve HTTPS with this certificate, then its chain, as PEM");
+  Add(app, "--tls-key", "FILE", settings.tls_key, ParsePath,
+      "The certificate's private key, as PEM");
+  app.add_flag("--allow-plaintext", settings.allow_plaintext, "Listen beyond loopback without TLS");
+}
+
 void Declare(CLI::App& app, BenchOptions& options) {
   app.add_option("BENCHMARKS", options.selectors, "Which to run (default all)")
       ->type_name("MODEL[/NAME]");

@@ -34,5 +34,6 @@ void Declare(CLI::App& app, SetOptions& options);
 void Declare(CLI::App& app, StatsOptions& options);
 void Declare(CLI::App& app, StepOptions& options);
 void Declare(CLI::App& app, ToolOptions& options);
+void Declare(CLI::App& app, WebOptions& options);
 
 }  // namespace throng::cli

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/gateway/settings.h"
 #include "client/lib/calls/simulation_source.h"
 
 namespace throng::cli {
@@ -159,6 +160,12 @@ struct ReplayOptions {
   std::string path;
   client::ReadingOptions reading;
   OutputOptions outputs;
+};
+
+struct WebOptions {
+  // In place of --server.
+  std::optional<std::string> server;
+  gateway::Settings settings;
 };
 
 struct BenchOptions {

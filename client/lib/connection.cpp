@@ -6,7 +6,6 @@
 #include <string_view>
 #include <utility>
 
-#include "client/lib/channel.h"
 #include "client/lib/ssh/tunnel.h"
 
 namespace throng::client {
@@ -40,11 +39,11 @@ Connection::Connection(Endpoint endpoint, const std::stop_token& stop)
   } else {
     target = fmt::format("dns:///{}:{}", address.host, address.port);
   }
-  const auto wide = MakeChannel(target, endpoint_, Window::kWide);
+  wide_ = MakeChannel(target, endpoint_, Window::kWide);
   const bool shared = tunnel_ && tunnel_->entrance().takes_one_connection();
-  stub_ =
-      v1::ThrongService::NewStub(shared ? wide : MakeChannel(target, endpoint_, Window::kNarrow));
-  watch_stub_ = v1::ThrongService::NewStub(wide);
+  narrow_ = shared ? wide_ : MakeChannel(target, endpoint_, Window::kNarrow);
+  stub_ = v1::ThrongService::NewStub(narrow_);
+  watch_stub_ = v1::ThrongService::NewStub(wide_);
 }
 
 Connection::Connection(std::string address) : Connection(Endpoint{.address = std::move(address)}) {}

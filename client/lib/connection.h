@@ -9,6 +9,7 @@
 #include <stop_token>
 #include <string>
 
+#include "client/lib/channel.h"
 #include "client/lib/endpoint.h"
 #include "client/lib/versions.h"
 #include "throng/v1/service.grpc.pb.h"
@@ -57,6 +58,10 @@ class Connection {
   Stub& stub() const { return *stub_; }
   // For Watch, whose frames and controls have a socket to themselves, except with Windows' ssh.
   Stub& watch_stub() const { return *watch_stub_; }
+  // What those two call through, for calls that need no stub.
+  const std::shared_ptr<grpc::Channel>& channel(Window window) const {
+    return window == Window::kWide ? wide_ : narrow_;
+  }
 
   // Makes a unary call and waits for its answer: Call(&Stub::Pause, request). Throws CallError.
   template <typename Request, typename Response>
@@ -87,6 +92,8 @@ class Connection {
 
   Endpoint endpoint_;
   std::unique_ptr<SshTunnel> tunnel_;
+  std::shared_ptr<grpc::Channel> wide_;
+  std::shared_ptr<grpc::Channel> narrow_;
   std::unique_ptr<Stub> stub_;
   std::unique_ptr<Stub> watch_stub_;
   mutable std::atomic<bool> answered_ = false;

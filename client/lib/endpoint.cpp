@@ -34,13 +34,13 @@ std::string FindToken(const std::string& bytes, const std::string& origin) {
   throw InputError(fmt::format("{} holds no token", origin));
 }
 
-std::string ChooseToken(const std::optional<std::string>& file) {
-  if (file) return FindToken(InputFile(WithHome(*file)).ReadAll(kLargestTokenFile), *file);
-  const std::string variable = GetVariable("THRONG_TOKEN");
-  return variable.empty() ? "" : FindToken(variable, "THRONG_TOKEN");
-}
-
 }  // namespace
+
+std::string ReadToken(const std::optional<std::string>& file, const char* variable) {
+  if (file) return FindToken(InputFile(WithHome(*file)).ReadAll(kLargestTokenFile), *file);
+  const std::string value = GetVariable(variable);
+  return value.empty() ? "" : FindToken(value, variable);
+}
 
 std::optional<std::string> AddressFromEnvironment() {
   std::string address = GetVariable("THRONG_SERVER");
@@ -56,7 +56,7 @@ std::optional<std::string> AddressFromEnvironment() {
 Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options) {
   Address::Parse(address);
   return {.address = address,
-          .token = ChooseToken(options.token_file),
+          .token = ReadToken(options.token_file, "THRONG_TOKEN"),
           .ca_file = WithHome(options.ca_file.value_or(GetVariable("THRONG_CA"))),
           .allow_unencrypted_token = options.allow_unencrypted_token};
 }

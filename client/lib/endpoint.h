@@ -31,6 +31,10 @@ struct AccessOptions {
 // $THRONG_SERVER, if it is set. Throws InputError unless it is an address.
 std::optional<std::string> AddressFromEnvironment();
 
+// The first token in the file, or else in that environment variable. Empty if there is neither.
+// Throws InputError.
+std::string ReadToken(const std::optional<std::string>& file, const char* variable);
+
 // Takes what the options leave out from $THRONG_TOKEN and $THRONG_CA. A token file gives its first
 // token. Throws InputError.
 Endpoint MakeEndpoint(const std::string& address, const AccessOptions& options);

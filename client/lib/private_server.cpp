@@ -54,8 +54,9 @@ PrivateServer::PrivateServer(const std::optional<std::string>& device) {
   while (const auto line = process_->ReadLine()) {
     if (line->starts_with(kReadyPrefix)) {
       address_ = line->substr(kReadyPrefix.size());
-      std::thread([server = process_] {
+      std::thread([server = process_, ended = ended_] {
         while (const auto entry = server->ReadLine()) std::fprintf(stderr, "%s\n", entry->c_str());
+        *ended = true;
       }).detach();
       return;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -30,11 +31,13 @@ class PrivateServer {
   PrivateServer& operator=(const PrivateServer&) = delete;
 
   const std::string& address() const { return address_; }
+  bool has_ended() const { return *ended_; }
 
  private:
   std::string address_;
-  // Shared with the thread that passes its log on.
+  // These are shared with the thread that passes its log on.
   std::shared_ptr<os::Process> process_;
+  std::shared_ptr<std::atomic<bool>> ended_ = std::make_shared<std::atomic<bool>>(false);
 };
 
 }  // namespace throng::client

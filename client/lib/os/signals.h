@@ -9,6 +9,11 @@ namespace throng::client::os {
 // their own. Call this before any other thread starts.
 void OnInterruption(std::function<void()> stop, std::function<void()> abandon);
 
+// Whether the program's caller had a pipe to each of its three standard streams, and has closed
+// them all. That is the only sign of the end of an ssh that asked for no terminal. Under nohup it
+// is never so.
+bool HasCallerHungUp();
+
 // After these, a write past the limit on a file's size, or to a pipe that nobody reads, fails like
 // one to a full disk. Otherwise it would end the process.
 void SurviveFileSizeLimit();

@@ -1,5 +1,9 @@
 #include "client/lib/os/signals.h"
 
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <chrono>
 #include <csignal>
 #include <thread>
@@ -16,6 +20,18 @@ constexpr std::chrono::seconds kEchoTime(1);
 bool IsIgnored(int signal) {
   struct sigaction action{};
   return sigaction(signal, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+bool IsCutOff(int stream, short direction) {
+  pollfd state = {.fd = stream, .events = direction};
+  return poll(&state, 1, /*timeout=*/0) == 1 && (state.revents & (POLLHUP | POLLERR)) != 0;
+}
+
+bool AreOneFile(int stream, int other_stream) {
+  struct stat one{};
+  struct stat other{};
+  return fstat(stream, &one) == 0 && fstat(other_stream, &other) == 0 &&
+         one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
 }  // namespace
@@ -38,6 +54,12 @@ void OnInterruption(std::function<void()> stop, std::function<void()> abandon) {
     } while (signal == SIGHUP || Clock::now() < first + kEchoTime);
     abandon();
   }).detach();
+}
+
+bool HasCallerHungUp() {
+  // After `2>&1 | head -1`, one reader's leaving cuts both outputs off.
+  return !IsIgnored(SIGHUP) && IsCutOff(STDIN_FILENO, POLLIN) && IsCutOff(STDOUT_FILENO, POLLOUT) &&
+         IsCutOff(STDERR_FILENO, POLLOUT) && !AreOneFile(STDOUT_FILENO, STDERR_FILENO);
 }
 
 void SurviveFileSizeLimit() { std::signal(SIGXFSZ, SIG_IGN); }

@@ -38,6 +38,9 @@ void OnInterruption(std::function<void()> stop, std::function<void()> abandon) {
   SetConsoleCtrlHandler(React, TRUE);
 }
 
+// Windows' sshd itself ends the programs of a session that is over.
+bool HasCallerHungUp() { return false; }
+
 // On Windows, such writes only ever fail.
 void SurviveFileSizeLimit() {}
 void SurviveBrokenPipes() {}

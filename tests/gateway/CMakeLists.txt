@@ -1,0 +1,1 @@
+throng_pytest_suites()
