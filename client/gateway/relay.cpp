@@ -77,7 +77,10 @@ void Relay::Begin(std::uint32_t id, const std::string& method_name) {
   }
   const std::string path =
       fmt::format("/{}/{}", v1::ThrongService::service_full_name(), method_name);
-  const auto call = std::make_shared<Call>(services_.upstream.connection(), window_, path,
+  // With a wide window, gRPC would hold many megabytes of a download that nobody reads.
+  const bool is_download = method.server_streaming() && !method.client_streaming();
+  const client::Window window = is_download ? client::Window::kNarrow : window_;
+  const auto call = std::make_shared<Call>(services_.upstream.connection(), window, path,
                                            services_.queue, ListenerFor(id, method));
   calls_.emplace(id, OpenCall{method, call});
   call->Start();

@@ -18,7 +18,7 @@ WATCHING = {
     "Watch": ("name", {"view": VIEW}),
 }
 DENIED = StatusCode.PERMISSION_DENIED
-RESET = {"reset": {"seed": 77}}
+RESET = {"restart": {"seed": 77}}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -29,10 +29,15 @@ def _another_simulation(server):
 @pytest.fixture
 def audience(server, gateway, owner):
     """Whatever it does, "demo" must be left as it was."""
-    before = server.throng.json("get", "demo")
+
+    def state():
+        # Looking at a simulation may take memory.
+        return server.throng.json("get", "demo") | {"memory_bytes": None}
+
+    before = state()
     with gateway.channel(owner.share("demo")) as channel:
         yield channel
-    assert server.throng.json("get", "demo") == before
+    assert state() == before
 
 
 @pytest.mark.parametrize("method", WATCHING)

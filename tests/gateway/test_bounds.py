@@ -10,8 +10,8 @@ from grpc import StatusCode
 from programs import SMALL, wait_until
 
 MEBIBYTE = 1 << 20
+# 64 MiB.
 LARGE_PICTURE = {"view": {"width": 4096, "height": 4096}, "format": "IMAGE_FORMAT_RGBA"}
-LARGE_PICTURE_BYTES = 4 * 4096 * 4096
 
 
 @pytest.fixture
@@ -50,15 +50,20 @@ def test_memory_stays_level_over_a_thousand_connections(gateway, owner):
 
 
 @pytest.mark.parametrize("path", ["socket", "socket?bulk"])
-def test_a_stalled_download_waits_in_the_server(gateway, owner, path):
+def test_a_stalled_download_waits_in_the_server(server, gateway, path):
     picture = request("RenderImage", name="demo", **LARGE_PICTURE)
-    with gateway.channel(path=path) as stalled, gateway.channel(path=path) as brisk:
+    with (
+        gateway.channel(path=path) as stalled,
+        running_gateway(server.address) as other_gateway,
+        other_gateway.channel() as brisk,
+    ):
+        stalled.call("GetServerInfo")
         before = gateway.resident_bytes()
         call = stalled.begin(method="RenderImage", message=picture, last=True, credit=PLENTY)
         stalled.receive(call)
         # By the end of another, the first would have been read whole if nothing held it back.
         assert brisk.attempt_bytes("RenderImage", picture).code == StatusCode.OK
-        assert growth(gateway, before) < LARGE_PICTURE_BYTES * 3 / 4
+        assert growth(gateway, before) < 16 * MEBIBYTE
         assert stalled.outcome(call).code == StatusCode.OK
 
 

@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -33,6 +32,13 @@ def answers(channel):
     return channel.attempt("GetServerInfo").code == StatusCode.OK
 
 
+def sockets_of(pid):
+    files = {
+        os.path.realpath(link).rpartition("/")[2] for link in Path(f"/proc/{pid}/fd").iterdir()
+    }
+    return {name for name in files if name.startswith("socket:")}
+
+
 @contextlib.contextmanager
 def server_at(address):
     with Program(SERVER).background("--listen", address) as process:
@@ -42,13 +48,13 @@ def server_at(address):
 
 @contextlib.contextmanager
 def with_streams_closed(*arguments, **options):
-    """A gateway whose caller has read the first line, and then closed every pipe to it."""
+    """A gateway whose caller has read a line and closed every pipe to it, and its children."""
     with Program(THRONG).background("web", "--json", *ANY_PORT, *arguments, **options) as process:
         gateway = Gateway(process, tls=None)
-        gateway.first_children = gateway.children()
+        children = gateway.children()
         for stream in filter(None, (process.stdin, process.stdout, process.stderr)):
             stream.close()
-        yield gateway
+        yield gateway, children
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
@@ -111,11 +117,8 @@ def test_a_private_server_is_started_again():
         os.kill(*gateway.children(), signal.SIGKILL)
         assert owner.outcome(call).code == StatusCode.UNAVAILABLE
         wait_until(lambda: answers(owner))
-        # The new server must not have inherited the socket, or closing it would not be seen.
-        owner.connection.send("text")
-        owner.connection.sock.shutdown(socket.SHUT_WR)
-        while owner.connection.sock.recv(1 << 16):
-            pass
+        # It would keep the port, and the pages' connections, from closing.
+        assert not sockets_of(*gateway.children()) & sockets_of(gateway.process.pid)
         assert_mentions(gateway.stop(), "the private server has ended")
 
 
@@ -139,9 +142,9 @@ def test_it_logs_in_again_when_ssh_has_ended(server):
 def test_it_ends_when_the_ssh_that_ran_it_does():
     """Without a terminal, sshd gives a command three pipes, and at its end only closes them."""
     default_hang_up = {"preexec_fn": lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)}
-    with with_streams_closed(stdin=subprocess.PIPE, **default_hang_up) as gateway:
+    with with_streams_closed(stdin=subprocess.PIPE, **default_hang_up) as (gateway, children):
         assert gateway.process.wait(PATIENCE_SECONDS) == 0
-        assert has_ended(*gateway.first_children)
+        assert has_ended(*children)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +161,7 @@ def test_it_ends_when_the_ssh_that_ran_it_does():
     ids=["service", "script with one pipe", "script with a log", "nohup"],
 )
 def test_other_callers_may_close_their_pipes(server, options):
-    with with_streams_closed(server.address, **options) as gateway:
+    with with_streams_closed(server.address, **options) as (gateway, _):
         # It looks for a hang-up ten times a second.
         time.sleep(0.4)
         assert gateway.get().status == 200

@@ -23,7 +23,7 @@ def test_a_watch_gets_frames_and_takes_commands(server, owner):
     frame = owner.await_news(call, "frame")
     assert (frame.width, frame.height) == (VIEW["width"], VIEW["height"])
     assert frame.strips[0].webp.startswith(b"RIFF")
-    reset = request("Watch", command={"reset": {"seed": 77}}, command_id=5)
+    reset = request("Watch", command={"restart": {"seed": 77}}, command_id=5)
     owner.send(call=call, message=reset)
     assert owner.await_news(call, "receipt").command_id == 5
     assert server.throng.json("get", "demo")["seed"] == 77
