@@ -111,7 +111,7 @@ class Service final : public v1::ThrongService::CallbackService {
       });
     }
     const auto answer = [this, response](Runner& runner, UnaryCall& call) {
-      const v1::Scene& scene = runner.simulation().scene();
+      const v1::Scene scene = runner.simulation().Scene();
       *response->mutable_source() =
           scene.has_source() ? scene.source() : backend_.library.SourceOf(scene.model());
       // That is a path on another client's machine.
