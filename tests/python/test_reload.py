@@ -170,3 +170,29 @@ def test_births_go_on_through_a_reload(private):
         reloaded.reload(save("capacity = 40" + MANIFEST, "void move(Agent it) { die(); }"))
         reloaded.step()
         assert np.size(reloaded.read_agents()["id"]) == 0
+
+
+def source_of(client, **which):
+    request = service_pb2.GetModelSourceRequest(**which)
+    return client._link.call(request, service_pb2.GetModelSourceResponse).source
+
+
+def test_a_simulation_gives_the_source_that_it_runs_but_not_its_folder(private, counter):
+    source = source_of(private, simulation=counter.name)
+    assert (source.name, source.folder) == ("mine", "")
+    assert source.files == {"model.toml": MANIFEST, "rules.glsl": RULES}
+
+    doubling = "void move(inout Agent it) { it.count *= 2.0; }\n"
+    counter.reload(save(rules=doubling))
+    with pytest.raises(throng.InvalidInputError):
+        counter.reload(save(rules="no GLSL"))
+    assert source_of(private, simulation=counter.name).files["rules.glsl"] == doubling
+
+
+def test_a_simulation_of_a_built_in_model_gives_that_models_source(private):
+    rules = Path(__file__).parents[2] / "shaders/models/vicsek/rules.glsl"
+    with private.create("vicsek", params={"agents": 8}) as simulation:
+        source = source_of(private, simulation=simulation.name)
+    assert (source.name, source.files["rules.glsl"]) == ("vicsek", rules.read_text())
+    with pytest.raises(throng.NotFoundError):
+        source_of(private, simulation=simulation.name)
