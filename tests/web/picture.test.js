@@ -79,8 +79,11 @@ suite("the picture", (test) => {
     // The pointer's place in the world depends on the camera.
     await viewer.stage.press("+");
     await viewer.pick("Left button", "Call red");
-    await viewer.drag(await viewer.middle(), await viewer.place([100, 30], { zoom: 1.5 }));
+    await mouse.move(...(await viewer.middle()));
+    await mouse.down();
+    await mouse.move(...(await viewer.place([100, 30], { zoom: 1.5 })));
     await nears(position(0), [100, 30], 0.5);
+    await mouse.up();
 
     // A tool that was still held would keep its disc from drifting.
     await viewer.enter("Speed", 0.1);
