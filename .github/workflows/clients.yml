@@ -1,4 +1,5 @@
-# Builds the command and the viewer on each kind of laptop, and runs the tests that need no server.
+# Builds the command, with its page, and the viewer on each kind of laptop, and runs the tests that
+# need no server.
 name: Clients
 
 on:
@@ -45,8 +46,6 @@ jobs:
           --target throng_cli throng-viewer client_tests
       - name: Start the command
         run: micromamba run -n throng cmake -E env build/clients/bin/throng --version
-      - name: See that it has the browser viewer
-        run: micromamba run -n throng cmake -E env build/clients/bin/throng web --help
       - name: Start the viewer
         run: micromamba run -n throng cmake -E env build/clients/bin/throng-viewer --version
       - name: Test the client library
@@ -56,6 +55,9 @@ jobs:
       - name: Install the Python client
         if: ${{ !cancelled() }}
         run: micromamba run -n throng python -m pip install "./client/python[all]" pytest
+      - name: See that it has the notebook's widget
+        if: ${{ !cancelled() }}
+        run: micromamba run -n throng python scripts/lib/checks/inside/has-widget
       - name: Test the Python client
         if: ${{ !cancelled() }}
         run: micromamba run -n throng python -m pytest tests/python/laptop

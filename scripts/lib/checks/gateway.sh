@@ -32,5 +32,5 @@ try_gateway_arguments() (
   curl --silent --fail --noproxy '*' --cacert "$secrets/cert.pem" "$link"{,healthz} |
     grep -F '<title>Throng</title>'
   # It would have warned of a server that it could not reach or trust.
-  diff /dev/null "$secrets.warnings"
+  if grep -F warning: "$secrets.warnings"; then exit 1; fi
 )

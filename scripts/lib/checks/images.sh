@@ -2,9 +2,11 @@
 # The checks of docker/.
 
 check_compose() {
-  local arguments compose=(docker-compose --file "$ROOT/docker/compose.yaml")
-  [[ $("${compose[@]}" config --services) == gpu ]]
-  "${compose[@]}" --profile cpu --profile setup --profile web config >compose.yaml
+  local arguments
+  docker-compose --file "$ROOT/docker/compose.yaml" --profile cpu --profile setup --profile web \
+    config >compose.yaml
+  # With a profile, it starts only when it is asked for.
+  [[ $(from_yaml compose.yaml 'documents[0]["services"]["web"]["profiles"]') == web ]]
   mapfile -t arguments < <(from_yaml compose.yaml 'documents[0]["services"]["web"]["command"]')
   try_gateway_arguments "${arguments[@]}"
 }

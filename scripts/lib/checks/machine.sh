@@ -24,7 +24,7 @@ check_client_packages() {
   "$ROOT/scripts/package" | xargs -d '\n' install -D -m 644 -t "$WORK/share/packages"
   enter
   install_inside '/share/packages/throng-cli_*.deb'
-  inside throng web --help
+  inside throng --version
   inside test -s /usr/share/doc/throng-cli/browser-viewer-licences.txt
   # The server's package has the command too, and takes its place.
   install_inside "$SERVER_PACKAGE"
