@@ -3,10 +3,12 @@
 import importlib
 from typing import Literal
 
-_EXTRAS = {"pandas": "pandas", "matplotlib": "plot", "distributed": "dask"}
+_EXTRAS = {"pandas": "pandas", "matplotlib": "plot", "distributed": "dask", "anywidget": "notebook"}
 
 
-def require(package: Literal["pandas", "matplotlib", "distributed"], purpose: str) -> None:
+def require(
+    package: Literal["pandas", "matplotlib", "distributed", "anywidget"], purpose: str
+) -> None:
     """Raises an ImportError that says what to install, unless the package can be imported."""
     try:
         importlib.import_module(package)

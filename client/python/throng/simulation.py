@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     import pandas
     from typing_extensions import Self
 
+    from throng.notebook import View
+
 
 class Simulation:
     """A simulation on a server, from `Client.create` or `Client.attach`.
@@ -347,6 +349,25 @@ class Simulation:
     def picture(self, size: Size | None = None, camera: Camera | None = None) -> Picture:
         """Draws it. By default the picture has about a million pixels, and the scene's camera."""
         return self._renderer.render(make_view(size, camera), pictures.PNG)
+
+    def view(
+        self, *, height: int = 480, camera: Camera | None = None, controls: bool = True
+    ) -> "View":
+        """Shows it live in a notebook, as a cell's last line or through `display`.
+
+        The view keeps a temporary simulation until its output is cleared, or its `close` is called.
+        It needs the extra [notebook].
+
+        Args:
+            height: In the page's pixels. The view is as wide as the cell.
+            camera: Where it starts. By default the scene's camera.
+            controls: Whether the parameters, plots and buttons show beside the picture.
+        """
+        optional.require("anywidget", "view")
+        from throng.notebook import View
+
+        height = whole_number("height", height, 100, 4000)
+        return View(self, self._link, height, camera, controls)
 
     def pixels(self, size: Size | None = None, camera: Camera | None = None) -> Array:
         """Draws it into an array of bytes, indexed by [y, x, channel]: red, green and blue."""

@@ -3,6 +3,7 @@
 A request's type names its method, as StepRequest does Step, so there are no generated stubs.
 """
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -14,6 +15,7 @@ from throng import errors, versions
 from throng.endpoint import Endpoint
 from throng.interruption import Shield
 from throng.v1 import service_pb2 as api
+from throng.v1.relay_pb2 import RelayResponse
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -23,9 +25,6 @@ Response = TypeVar("Response", bound=Message)
 _CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
     # Each client gets its own socket, so that one's bulk data cannot delay another's calls.
     ("grpc.use_local_subchannel_pool", 1),
-    # A narrow window lets the server pace a download, which then cannot fill the link.
-    ("grpc.http2.bdp_probe", 0),
-    ("grpc.http2.lookahead_bytes", 32 << 10),
     # Notice a frozen server, during a long step too.
     ("grpc.keepalive_time_ms", 10_000),
     ("grpc.keepalive_timeout_ms", 20_000),
@@ -34,6 +33,11 @@ _CHANNEL_OPTIONS: list[tuple[str, int | str]] = [
     ("grpc.min_reconnect_backoff_ms", 5_000),
     ("grpc.initial_reconnect_backoff_ms", 250),
     ("grpc.max_reconnect_backoff_ms", 1_000),
+]
+# It lets the server pace a download, which then cannot fill the link.
+_NARROW_WINDOW: list[tuple[str, int | str]] = [
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 32 << 10),
 ]
 
 # A tunnel knows where it leads. No no_proxy covers this name, and nothing else answers to it.
@@ -109,6 +113,29 @@ class Pending(_Call, Generic[Response]):
             self._call.add_done_callback(lambda call: callback(Pending(call, self._explain)))
 
 
+class OpaqueCall:
+    """A call that is made for a page, whose messages stay bytes."""
+
+    def __init__(self, call: Any, address: str) -> None:
+        self._call = call
+        self._address = address
+
+    def read(self) -> bytes | RelayResponse.Ending:
+        """Waits for the next response, or for the end."""
+        with contextlib.suppress(StopIteration, grpc.RpcError):
+            return bytes(next(self._call))
+        code, reason = self._call.code(), self._call.details()
+        if code in _GONE:
+            code = grpc.StatusCode.UNAVAILABLE
+            reason = f"Python cannot reach the server at {self._address}"
+        advice = dict(self._call.trailing_metadata() or ()).get("throng-advice-bin")
+        return RelayResponse.Ending(code=code.value[0], reason=reason, advice=advice)
+
+    def cancel(self) -> None:
+        with Shield():
+            self._call.cancel()
+
+
 class Transport:
     """A channel to a server. Any thread may use it, and Ctrl-C cancels the main thread's call."""
 
@@ -133,14 +160,18 @@ class Transport:
             options += [("grpc.enable_http_proxy", 0)]
         if endpoint.tls:
             credentials = grpc.ssl_channel_credentials(endpoint.trusted_pem)
-            self._channel = grpc.secure_channel(target, credentials, options)
+            make_channel = functools.partial(grpc.secure_channel, target, credentials)
         else:
-            self._channel = grpc.insecure_channel(target, options)
+            make_channel = functools.partial(grpc.insecure_channel, target)
+        self._channel = make_channel(options + _NARROW_WINDOW)
+        # It connects only if it is used. A tunnel carries just one connection.
+        self._watch_channel = self._channel if tunnel else make_channel(options)
 
     def close(self) -> None:
         self.closed = True
         with Shield():
-            self._channel.close()
+            for channel in {self._channel, self._watch_channel}:
+                channel.close()
 
     def call(self, request: Message, response: type[Response]) -> Response:
         method = self._method("unary_unary", request, response)
@@ -203,6 +234,19 @@ class Transport:
             raise (failures[0] if failures else error) from None
         return answer
 
+    def relay(self, method: str, requests: Iterator[bytes]) -> OpaqueCall:
+        """Begins a call of any shape. gRPC reads `requests` on a thread of its own."""
+        channel = self._watch_channel if method == "Watch" else self._channel
+        try:
+            call = channel.stream_stream(_path(method))(requests, metadata=self._metadata)
+        except ValueError:
+            # It is gRPC's word for a closed channel.
+            raise self._closed_error() from None
+        return OpaqueCall(call, self.address)
+
+    def _closed_error(self) -> errors.UnavailableError:
+        return errors.UnavailableError(f"the client of {self.address} is closed")
+
     def _finish(
         self, kind: type[Message], method: Any, requests: Message | Iterator[Message]
     ) -> Any:
@@ -215,7 +259,7 @@ class Transport:
 
     def _method(self, shape: str, request: Message, response: type[Message]) -> Any:
         if self.closed:
-            raise errors.UnavailableError(f"the client of {self._endpoint.address} is closed")
+            raise self._closed_error()
         # The server may have been upgraded since it was last asked.
         if versions.ignored_part(request, self.server_version) and (
             lack := versions.ignored_part(request, self._ask_version())
@@ -224,9 +268,7 @@ class Transport:
         kind = type(request)
         if kind not in self._methods:
             self._methods[kind] = getattr(self._channel, shape)(
-                f"/throng.v1.ThrongService/{_call_name(kind)}",
-                kind.SerializeToString,
-                response.FromString,
+                _path(_call_name(kind)), kind.SerializeToString, response.FromString
             )
         return self._methods[kind]
 
@@ -261,6 +303,10 @@ class Transport:
             misread.advice = more["throng-advice-bin"]
             return misread
         return _ERRORS.get(code, errors.ThrongError)(message)
+
+
+def _path(method: str) -> str:
+    return f"/throng.v1.ThrongService/{method}"
 
 
 def _call_name(kind: type[Message]) -> str:
