@@ -198,7 +198,8 @@ def test_pages_have_their_own_channels_and_a_silent_one_is_closed(client, flock)
 
     for number in range(audience.MOST_CHANNELS):
         pages.open(str(number))
-    assert sent[-1] == {"kind": "close", "channel": str(audience.MOST_CHANNELS - 1)}
+    # The oldest channel without a call has made room.
+    assert [it["channel"] for it in sent if it["kind"] == "close"] == ["vanishes", "0"]
     pages.close_all()
     wait_until(lambda: not relay_threads())
 

@@ -28,14 +28,20 @@ class Audience:
         self._lock = threading.RLock()
         self._seats: dict[str, _Seat] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._seats)
+    @property
+    def watching(self) -> bool:
+        """Whether any call is in progress. A page that cannot be seen makes none."""
+        with self._lock:
+            return not all(seat.channel.idle for seat in self._seats.values())
 
     def open(self, name: str) -> None:
         def respond(response: RelayResponse) -> None:
             self._send({"kind": "data", "channel": name}, [response.SerializeToString()])
 
         with self._lock:
+            idle = [other for other, seat in self._seats.items() if seat.channel.idle]
+            if len(self._seats) == MOST_CHANNELS and idle:
+                self.close(idle[0])
             if len(self._seats) == MOST_CHANNELS:
                 self.close(name)
             else:
@@ -50,10 +56,10 @@ class Audience:
             self._find(name)
 
     def note_silence(self, seconds: float) -> None:
-        """Counts time in which a page could have been heard, and closes those that never are."""
+        """Counts time in which a page could have been heard, and ends the calls of silent ones."""
         with self._lock:
             for name, seat in list(self._seats.items()):
-                seat.seconds_silent += seconds
+                seat.seconds_silent += 0 if seat.channel.idle else seconds
                 if seat.seconds_silent >= SECONDS_UNTIL_VANISHED:
                     self.close(name)
 

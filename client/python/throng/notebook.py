@@ -1,4 +1,4 @@
-"""The live view in a notebook. client/web/src/widget.ts is its other half, and lists the messages.
+"""The live view in a notebook. Its messages are listed in client/web/src/notebook/kernel_link.ts.
 
 A kernel can always send, but it may not receive while a cell runs. So it calls the roll, and while
 no page answers a busy kernel, it sends pictures unasked in place of the stream.
@@ -143,14 +143,14 @@ class View(anywidget.AnyWidget):
                 self._unanswered_since = None
             if self._is_deaf():
                 self._send_pictures()
-            elif busy or (self._audience and now >= roll_due):
+            elif busy or (self._audience.watching and now >= roll_due):
                 roll_due = now + _SECONDS_BETWEEN_ROLLS
                 if self._unanswered_since is None:
                     self._unanswered_since = now
                     self._call_roll()
             # A cell may have changed what only a picture shows, such as a grid.
             after_cell = cells_run != self._kernel.cells_run
-            if after_cell or (self._audience and now >= still_due):
+            if after_cell or (self._audience.watching and now >= still_due):
                 cells_run, still_due = self._kernel.cells_run, now + _SECONDS_BETWEEN_STILLS
                 if (picture := self._take(afresh=after_cell)) and picture != self._still:
                     self._still = picture

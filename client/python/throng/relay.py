@@ -37,6 +37,10 @@ class Channel:
         self._last_number = 0
         self._closed = False
 
+    @property
+    def idle(self) -> bool:
+        return all(call.ended for call in self._calls)
+
     def receive(self, request: RelayRequest) -> None:
         """Acts on a message from the page. It never waits for the server."""
         with self._lock:
@@ -114,6 +118,7 @@ class _Call(threading.Thread):
             self.ended = True
             self._waiting.clear()
             self._changed.notify_all()
+            # Under the lock, or the server might take the end of `_requests` for a whole upload.
             if self._call:
                 self._call.cancel()
 
