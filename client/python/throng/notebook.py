@@ -54,8 +54,8 @@ class View(anywidget.AnyWidget):
         camera: Camera | None,
         controls: bool,
     ) -> None:
-        self._kernel = find_kernel()
         self._esm = _read_script()
+        self._kernel = find_kernel()
         self._link = link
         self._model = simulation.model.name
         self._photographer = stills.Photographer(link.transport, simulation.name)
