@@ -100,7 +100,7 @@ export class Jupyter {
     const options = ["--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--token-file=.tokens"];
     const server = this.#launch(THRONG_SERVER_PROGRAM, options, process.env);
     const said = async (pattern) => (await until(() => server.output.match(pattern)))[1];
-    this.metricsUrl = `http://${await said(/metrics.*?(127\.0\.0\.1:\d+)\D/)}/metrics`;
+    this.metricsUrl = `http://${await said(/ http=(\S+)\s/)}/metrics`;
     return said(/^listening on (.*)\n/m);
   }
 

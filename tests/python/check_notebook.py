@@ -8,7 +8,8 @@ import throng
 from throng import notebook
 
 
-def test_a_view_needs_a_notebook(flock):
+def test_a_view_needs_a_notebook(flock, monkeypatch):
+    monkeypatch.setattr(notebook, "SCRIPT", Path(__file__))
     with pytest.raises(throng.ThrongError, match="needs a notebook"):
         flock.view()
 

@@ -2,7 +2,7 @@
 
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 
-import { CameraSchema } from "./api";
+import { CameraSchema } from "../generated/throng/v1/camera_pb";
 import type { Camera, Host } from "./host";
 import { KernelLink, type Model } from "./notebook/kernel_link";
 import { Standby } from "./notebook/standby";
