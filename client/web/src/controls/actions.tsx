@@ -66,6 +66,8 @@ export function makeActions(app: App) {
   });
   const restart = (seed?: bigint) =>
     shown.command({ change: { case: "restart", value: { seed } } });
+  // There it saves the notebook.
+  const saveKeys = app.host.role === "notebook" ? [] : ["Ctrl+S"];
   const mutable = () => shown.model.value?.parameters.filter((it) => it.mutate.length > 0) ?? [];
   const { nothing, picture, insider, owner, steering, starting, deleting, editing } = needs;
 
@@ -143,7 +145,7 @@ export function makeActions(app: App) {
       openFiles(app, await chooseFiles()),
     ),
     savePicture: action("Save a picture", ["Ctrl+P"], picture, () => savePicture(app)),
-    saveScene: action("Save the scene", ["Ctrl+S"], picture, () => saveScene(app)),
+    saveScene: action("Save the scene", saveKeys, picture, () => saveScene(app)),
     saveCheckpoint: action("Save a checkpoint", ["Ctrl+Shift+S"], insider, () =>
       saveCheckpoint(app),
     ),

@@ -12,7 +12,8 @@ export const THUMBNAIL_PREFIX = "thumbnail-";
 
 const POLL_MS = 1500;
 const RETRY_MS = 500;
-const STALL_MS = 3000;
+// Of the host's patience.
+const STALL_SHARE = 1 / 4;
 
 export type LinkState = "connecting" | "online" | "stalled" | "lost" | "refused";
 
@@ -110,8 +111,9 @@ export class Server {
     const asked = performance.now();
     const timer = setInterval(() => {
       const silence = performance.now() - Math.max(asked, this.control.relay.heardAt);
-      if (silence > STALL_MS && this.state.value === "online") this.state.value = "stalled";
-      if (silence > 1000 * this.host.patienceSeconds) {
+      const share = silence / (1000 * this.host.patienceSeconds);
+      if (share > STALL_SHARE && this.state.value === "online") this.state.value = "stalled";
+      if (share > 1) {
         this.drop(new CallError(Code.unavailable, "the link to the server was lost"));
       }
     }, RETRY_MS);
