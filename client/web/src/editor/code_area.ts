@@ -113,7 +113,7 @@ export class CodeArea {
       StreamLanguage.define(file.endsWith(".toml") ? toml : shader),
       syntaxHighlighting(COLOURS),
       [lineNumbers(), lintGutter(), highlightActiveLine(), drawSelection(), THEME],
-      [history(), search(), indentOnInput(), bracketMatching()],
+      [EditorView.lineWrapping, history(), search(), indentOnInput(), bracketMatching()],
       EditorView.contentAttributes.of({ "aria-label": file }),
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (docChanged) this.handlers.edited(file, state.doc.toString());

@@ -5,6 +5,9 @@ import { recall, remember } from "../storage";
 /** Text by path within the model's folder. */
 export type ModelFiles = Record<string, string>;
 
+// Of each model. A browser gives a page about 5 MB.
+const MOST_DRAFTS = 10;
+
 interface Draft {
   simulation: string;
   files: ModelFiles;
@@ -25,5 +28,5 @@ export function findDraft(model: string, simulation: string): Draft | undefined 
 export function keepDraft(model: string, simulation: string, files?: ModelFiles): boolean {
   const drafts = draftsOf(model).filter((draft) => draft.simulation !== simulation);
   if (files) drafts.push({ simulation, files });
-  return remember(`drafts ${model}`, JSON.stringify(drafts));
+  return remember(`drafts ${model}`, JSON.stringify(drafts.slice(-MOST_DRAFTS)));
 }

@@ -3,6 +3,7 @@
 import { ImageFormat, type Model, rpc } from "../api";
 import { blobOf } from "../link/calls";
 import { type Server, THUMBNAIL_PREFIX } from "../link/server";
+import { defaultsOf, readValues } from "../link/values";
 
 const SIZE = { width: 384, height: 216 };
 // The whole of a flat world is too fine to make out at this size.
@@ -21,6 +22,15 @@ type Show = (preset: string, picture: Blob) => void;
 // Not in localStorage, whose little room the editor's drafts need. Only a secure context has it.
 async function openCache(): Promise<Cache | undefined> {
   return isSecureContext ? caches.open("throng-thumbnails").catch(() => undefined) : undefined;
+}
+
+/** It changes with the server's version, and with the model's defaults and presets. */
+async function editionOf({ greeting }: Server, model: Model): Promise<string> {
+  const defaults = model.parameters.map((parameter) => [...defaultsOf(model, parameter)]);
+  const presets = model.presets.map(({ params }) => [...readValues(params)].sort());
+  const facts = JSON.stringify([greeting.value?.info?.version, model.name, defaults, presets]);
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(facts));
+  return new Uint32Array(digest).join("-");
 }
 
 /** Returns the last picture, if the simulation got far enough for it to be typical. */
@@ -64,9 +74,8 @@ export async function makeThumbnails(
   stop: AbortSignal,
 ): Promise<void> {
   const cache = await openCache();
-  const version = server.greeting.value?.info?.version ?? "";
-  const keyOf = (preset: string) =>
-    `thumbnail?${new URLSearchParams({ version, model: model.name, preset }).toString()}`;
+  const edition = cache && (await editionOf(server, model));
+  const keyOf = (preset: string) => `thumbnail/${edition ?? ""}/${encodeURIComponent(preset)}`;
 
   const missing = new Set<string>();
   for (const { name } of model.presets) {
