@@ -60,7 +60,8 @@ export async function share({
       {LOOPBACK.test(location.hostname) && (
         <p class="warning">
           These links lead to {location.hostname}, so they work only on this computer or through the
-          same ssh tunnel. For an audience, start throng web with --listen and a certificate.
+          same ssh tunnel. For an audience, start <code>throng web --listen</code> with a
+          certificate.
         </p>
       )}
     </>
