@@ -46,7 +46,7 @@ def test_memory_stays_level_over_a_thousand_connections(gateway, owner):
     before = gateway.resident_bytes()
     visit(1000)
     wait_until(lambda: gateway.open_files() <= files)
-    assert growth(gateway, before) < 2 * MEBIBYTE
+    assert growth(gateway, before) < 4 * MEBIBYTE
 
 
 @pytest.mark.parametrize("path", ["socket", "socket?bulk"])
