@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 
-import { BEACONS, GREEN, Pixels, RED } from "./support/pixels.js";
+import { BEACONS, GREEN, RED } from "./support/pixels.js";
 import { PHONE, suite } from "./support/rig.js";
 import { assertNear, becomes, eventually, nears } from "./support/waiting.js";
 
@@ -20,8 +20,8 @@ async function along(viewer, label, share) {
   return [x + share * width, y + height / 2];
 }
 
-async function groundColour(viewer) {
-  const pixels = await viewer.pixels();
+async function groundColour(viewer, element) {
+  const pixels = await viewer.pixels(element);
   return pixels.at([pixels.width / 4, pixels.height / 2]);
 }
 
@@ -50,7 +50,7 @@ suite("the controls", (test) => {
     assert.deepEqual([only.model, others], [featured.name, []]);
   });
 
-  test("switch between simulations, and delete one", async (rig) => {
+  test("switch between simulations, and delete them", async (rig) => {
     const viewer = await rig.show();
     await rig.server.throng("create", "beacons", "--name", "evening", "--preset", "dusk");
     await viewer.pick("Simulation", "evening");
@@ -62,6 +62,11 @@ suite("the controls", (test) => {
     await viewer.click("Delete");
     await becomes(() => groundColour(viewer), [0x20, 0x20, 0x20]);
     assert.deepEqual(await rig.server.names(), ["demo"]);
+
+    await viewer.menu("Delete the simulation…");
+    await viewer.click("Delete");
+    await viewer.says("The server has no simulation yet.");
+    assert.deepEqual(await rig.server.names(), []);
   });
 
   test("show every model in the gallery, and start a preset from its picture", async (rig) => {
@@ -72,8 +77,7 @@ suite("the controls", (test) => {
     await becomes(() => models.allTextContents(), titles);
 
     const thumbnail = viewer.role("button", "Dusk").locator("img");
-    const pixels = await Pixels.of(viewer.page, await thumbnail.screenshot({ caret: "initial" }));
-    assertNear(pixels.at([pixels.width / 4, pixels.height / 2]), [0x80, 0x40, 0x20], 6);
+    await nears(() => groundColour(viewer, thumbnail), [0x80, 0x40, 0x20], 6);
     await becomes(() => rig.server.names(), ["demo"]);
 
     await viewer.click("Drifting");
@@ -224,6 +228,19 @@ suite("the controls", (test) => {
     await viewer.press("r");
     await viewer.says("Step 0");
 
+    // Each mutation is a change of its own, also while nothing has the focus.
+    const mass = () => viewer.entry("Mass, Red").inputValue();
+    const mutate = async () => {
+      const before = await mass();
+      await viewer.press("m");
+      await eventually(async () => assert.notEqual(await mass(), before));
+      return before;
+    };
+    await mutate();
+    const between = await mutate();
+    await viewer.press("Control+Z");
+    await becomes(mass, between);
+
     await tabTo(viewer.role("button", "Menu"));
     await viewer.press("Enter", "ArrowUp", "Enter");
     await viewer.role("dialog", "Keys").getByText("Play or pause").waitFor();
@@ -253,9 +270,7 @@ suite("the controls", (test) => {
 
   test("fit a phone, either way up", async (rig) => {
     const viewer = await rig.show(PHONE);
-    await viewer.touch(
-      ...[[await along(viewer, "Speed", 0.1)], [await along(viewer, "Speed", 0.5)]],
-    );
+    await viewer.touch([await along(viewer, "Speed", 0.1)], [await along(viewer, "Speed", 0.5)]);
     await nears(rig.parameter("speed"), 1, 0.03);
 
     for (const [width, height] of [

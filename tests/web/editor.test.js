@@ -20,6 +20,8 @@ async function openEditor(viewer) {
 async function rewrite(viewer, file, text) {
   await viewer.click(file);
   await viewer.role("textbox", file).press("Control+A");
+  // Chromium itself makes inline styles when it types over several lines, which the policy forbids.
+  await viewer.press("Backspace");
   await viewer.page.keyboard.insertText(text);
 }
 

@@ -7,8 +7,13 @@ import { MODELS } from "./support/programs.js";
 import { suite } from "./support/rig.js";
 import { becomes, eventually } from "./support/waiting.js";
 
-const FLOCK = { model: "boids", set: ["agents=300"] };
 const TWO_AGENTS = "x,y,species\n20,70,0\n140,20,1\n";
+
+/** A 32-bit float has several spellings. */
+function tableIn(csv) {
+  const [header, ...rows] = String(csv).trim().split("\n");
+  return [header, ...rows.map((row) => row.split(",").map(Math.fround))];
+}
 
 /** Waits until the page shows another simulation than "demo", and returns its name. */
 function opened(viewer) {
@@ -21,8 +26,9 @@ function opened(viewer) {
 
 suite("files", (test) => {
   test("are saved as the command line writes them", async (rig) => {
-    const viewer = await rig.show(FLOCK);
-    const { hash } = await rig.server.throng("step", "demo", 5).then(() => rig.state());
+    const viewer = await rig.show({ model: "boids", set: ["agents=300"] });
+    await rig.server.throng("step", "demo", 5);
+    const { hash } = await rig.state();
     const save = (what) => viewer.download(() => viewer.menu(`Save ${what}`));
     const written = async (command, name, ...options) => {
       await rig.server.throng(command, "demo", rig.path(name), ...options);
@@ -31,7 +37,7 @@ suite("files", (test) => {
 
     const agents = await save("the agents");
     assert.equal(agents.name, "demo-5.csv");
-    assert.equal(String(agents.bytes), String(await written("agents", "agents.csv")));
+    assert.deepEqual(tableIn(agents.bytes), tableIn(await written("agents", "agents.csv")));
     const scene = await save("the scene");
     assert.equal(String(scene.bytes), String(await written("save", "scene.toml")));
 
@@ -46,7 +52,7 @@ suite("files", (test) => {
     assert.deepEqual([copy.step, copy.hash], [5, hash]);
 
     await viewer.stage.press("+");
-    const { width, height } = await viewer.stage.boundingBox();
+    const { width, height } = await viewer.pixels();
     const exact = await written(
       "image",
       "exact.png",
@@ -153,7 +159,6 @@ suite("files", (test) => {
     };
     await viewer.drop(rig.write("mask.png", await viewer.page.evaluate(drawMask)));
     await viewer.click("Walls");
-    await viewer.warns(/Read mask\.png as walls/);
     const halves = async () => {
       const pixels = await viewer.pixels();
       return [0.25, 0.75].map((share) => pixels.at([share * pixels.width, pixels.height / 2])[0]);

@@ -5,13 +5,6 @@ import { BEACONS, GREEN, RED } from "./support/pixels.js";
 import { PHONE, suite } from "./support/rig.js";
 import { becomes, eventually } from "./support/waiting.js";
 
-async function watchOnlyLink(viewer) {
-  await viewer.click("Share");
-  const link = await viewer.role("textbox", "Watch-only link").inputValue();
-  await viewer.click("Close");
-  return link;
-}
-
 /** WCAG's ratio between the element's text, as it is on the screen, and what lies behind it. */
 async function contrastOf(viewer, element) {
   await element.scrollIntoViewIfNeeded();
@@ -69,7 +62,7 @@ suite("links", (test) => {
 
   test("that only watch show the values and have a free camera, but change nothing", async (rig) => {
     const owner = await rig.show();
-    const link = await watchOnlyLink(owner);
+    const link = await owner.watchOnlyLink();
     assert.ok(!link.includes(new URL(rig.gateway.url).hash.replace("#token=", "")));
     const viewer = await rig.visit(link);
     await viewer.says("Watch only");
@@ -101,13 +94,18 @@ suite("links", (test) => {
     await owner.showsDisc(GREEN, await owner.middle());
     assert.deepEqual(await rig.state(), before);
     assert.equal(viewer.page.url(), link);
+
+    await rig.server.throng("create", "lanterns", "--name", "private");
+    const curious = await rig.visit(link.replace("simulation=demo", "simulation=private"));
+    await curious.says("This link does not let you in.");
+    assert.deepEqual(await curious.frames(), []);
   });
 
   test("that only watch share one encoding, whatever the windows' sizes", async (rig) => {
     const { server } = rig;
     const owner = await rig.show({ set: ["speed=2"] });
     await owner.stage.press("+");
-    const link = await watchOnlyLink(owner);
+    const link = await owner.watchOnlyLink();
     await owner.page.close();
     const devices = [{}, PHONE, { viewport: { width: 800, height: 600 } }];
     const audience = await Promise.all(devices.map((device) => rig.visit(link, device)));
@@ -127,7 +125,10 @@ suite("links", (test) => {
       after = await settle(step);
     }
     const [encoded, sent] = after.map((count, index) => count - before[index]);
-    assert.equal(sent, audience.length * encoded);
+    // A page that is slow to decode may get a smaller frame of its own, but the exact one is shared.
+    assert.ok(3 * encoded <= 2 * sent, `${encoded} frames were encoded, and ${sent} sent`);
+    const frames = await Promise.all(audience.map((viewer) => viewer.frame()));
+    assert.equal(new Set(frames.map(({ width, height }) => `${width}x${height}`)).size, 1);
     for (const viewer of audience)
       await viewer.showsDisc(GREEN, await viewer.place([86, 45], { zoom: 1.5 }));
   });

@@ -111,6 +111,15 @@ suite("the picture", (test) => {
     await nears(async () => (await rig.server.positions("demo"))[0], [60, 60], 0.5);
   });
 
+  test("orbits by touch, and inspects with a tap", async (rig) => {
+    const viewer = await rig.show({ model: "lanterns", ...PHONE });
+    const middle = await viewer.middle();
+    await viewer.touch([middle], [plus(middle, [-50, 0])], [plus(middle, [-100, 0])]);
+    await showsImage(rig, viewer, "--yaw", 30);
+    await viewer.touch([(await viewer.disc(BLUE)).centre]);
+    await viewer.role("heading", "Agent 2").waitFor();
+  });
+
   test("shows the state of the agent that is clicked, as that changes", async (rig) => {
     const viewer = await rig.show({ set: ["speed=1.5"] });
     await viewer.page.mouse.click(...(await viewer.place(BEACONS.blue)));

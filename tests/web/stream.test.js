@@ -130,6 +130,23 @@ suite("the stream", (test) => {
     await viewer.showsStep(1);
   });
 
+  test("comes back for an audience after the restart of a gateway with a token file", async (rig) => {
+    await rig.ownServer();
+    const token = "0123456789abcdef".repeat(2);
+    const options = ["--web-token-file", rig.write("token", token)];
+    await rig.gateway.stop();
+    await rig.gateway.start(rig.server, ...options);
+    const owner = await rig.show({ url: `http://${rig.gateway.address}/#token=${token}` });
+    const viewer = await rig.visit(await owner.watchOnlyLink());
+    await viewer.showsStep(0);
+    await rig.gateway.stop();
+    await viewer.says("Reconnecting…");
+
+    await rig.server.throng("step", "demo", 1);
+    await rig.gateway.start(rig.server, ...options);
+    await viewer.showsStep(1);
+  });
+
   test("goes on where it was after the restart of a server with a data folder", async (rig) => {
     await rig.ownServer("--data-dir", rig.path("data"));
     const viewer = await rig.show({ set: ["speed=2"] });

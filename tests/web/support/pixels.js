@@ -13,16 +13,17 @@ export const BEACONS = { red: [40, 25], green: [80, 45], blue: [120, 65], world:
 const COLOUR_SLACK = 40;
 
 export class Pixels {
-  /** Has a browser's page decode the file. */
-  static async of(page, png) {
-    const decode = async (bytes) => {
-      const image = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
+  /** Has a browser's page decode the file: all of it, or the part [x, y, width, height]. */
+  static async of(page, png, part = []) {
+    const decode = async ([bytes, part]) => {
+      const options = { colorSpaceConversion: "none" };
+      const image = await createImageBitmap(new Blob([bytes]), ...part, options);
       const { width, height } = image;
       const context = new OffscreenCanvas(width, height).getContext("2d");
       context.drawImage(image, 0, 0);
       return { width, height, rgba: context.getImageData(0, 0, width, height).data };
     };
-    return Object.assign(new Pixels(), await page.evaluate(decode, new Uint8Array(png)));
+    return Object.assign(new Pixels(), await page.evaluate(decode, [new Uint8Array(png), part]));
   }
 
   at([x, y]) {

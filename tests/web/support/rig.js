@@ -90,9 +90,12 @@ class Rig {
     return async () => (await this.state()).params[key];
   }
 
+  faults() {
+    return this.#viewers.flatMap(({ faults }) => faults);
+  }
+
   async finish() {
     for (const undo of this.#undoings) await undo();
-    return this.#viewers.flatMap(({ faults }) => faults);
   }
 }
 
@@ -114,10 +117,10 @@ export function suite(title, define) {
         const rig = new Rig({ server, gateway, browser });
         try {
           await body(rig);
+          assert.deepEqual(rig.faults(), []);
         } finally {
-          const faults = await rig.finish();
+          await rig.finish();
           for (const left of await server.names()) await server.throng("delete", left);
-          assert.deepEqual(faults, []);
         }
       }));
   });

@@ -89,6 +89,13 @@ export class Viewer {
     return Object.fromEntries(new URLSearchParams(new URL(this.page.url()).hash.slice(1)));
   }
 
+  async watchOnlyLink() {
+    await this.click("Share");
+    const link = await this.role("textbox", "Watch-only link").inputValue();
+    await this.click("Close");
+    return link;
+  }
+
   /** All that were shown since the page loaded. */
   frames() {
     return this.page.evaluate(() => window.framesShown);
@@ -110,8 +117,12 @@ export class Viewer {
 
   /** What is on the screen where that element is. */
   async pixels(element = this.stage) {
-    const clip = await element.boundingBox();
-    return Pixels.of(this.page, await this.page.screenshot({ clip, caret: "initial" }));
+    const [left, top, right, bottom] = await element.evaluate((it) => {
+      const { left, top, right, bottom } = it.getBoundingClientRect();
+      return [left, top, right, bottom].map((edge) => Math.round(edge * devicePixelRatio));
+    });
+    const screen = await this.page.screenshot({ caret: "initial" });
+    return Pixels.of(this.page, screen, [left, top, right - left, bottom - top]);
   }
 
   /** The centre and radius of the disc of that colour, in the page's coordinates. */

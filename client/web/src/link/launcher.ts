@@ -28,7 +28,8 @@ export class Launcher {
   readonly editedSources = new Map<string, ModelSource>();
   /** Whether it is finding or starting something to show. */
   readonly starting = signal(false);
-  private triedFirst = false;
+  // Only a page that has just opened fills an empty server, not one whose user has emptied it.
+  private startsFirst = true;
 
   /** Whether enough is known of the missing simulation to start it again. */
   readonly canRestore = computed(() => {
@@ -58,6 +59,7 @@ export class Launcher {
 
   /** A simulation of this page's own pauses while another is shown, so that they do not pile up. */
   async show(name: string, fresh?: Simulation): Promise<void> {
+    this.startsFirst = false;
     const left = this.shown.simulation.value;
     const leftOwn = left && left.name !== name && this.shown.live.value && this.own.get(left.name);
     this.shown.switchTo(name, fresh);
@@ -142,8 +144,8 @@ export class Launcher {
   }
 
   private async startFirst(asked: string): Promise<void> {
-    if (asked || this.triedFirst || this.server.watchOnly.value) return;
-    this.triedFirst = true;
+    if (asked || !this.startsFirst || this.server.watchOnly.value) return;
+    this.startsFirst = false;
     const [featured] = (await this.server.control.call(rpc.listModels, {})).models;
     if (!featured) return;
     await this.startPreset(

@@ -13,6 +13,7 @@ export const Code = {
   invalid: 3,
   notFound: 5,
   exists: 6,
+  denied: 7,
   unavailable: 14,
   unauthenticated: 16,
 } as const;

@@ -64,7 +64,7 @@ export class Server {
   markLost(error: unknown): void {
     if (this.reachable.value) ++this.outages;
     batch(() => {
-      this.state.value = hasCode(error, Code.unauthenticated) ? "refused" : "lost";
+      this.state.value = hasCode(error, Code.unauthenticated, Code.denied) ? "refused" : "lost";
       this.reason.value = error instanceof Error ? error.message : String(error);
     });
   }
