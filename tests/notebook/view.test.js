@@ -43,6 +43,13 @@ async function run(name) {
   await page.keyboard.press("Control+Enter");
 }
 
+/** Saves from within the view, and returns the file once it has this text. */
+async function save(text) {
+  await stage("view").press("Control+s");
+  const read = () => readFileSync(join(jupyter.folder, "test.ipynb"), "utf8");
+  return until(() => read().includes(text) && read());
+}
+
 async function whileRunning(name, check) {
   const stop = join(jupyter.folder, "stop");
   rmSync(stop, { force: true });
@@ -118,6 +125,7 @@ describe("a view in JupyterLab", () => {
   });
 
   test("shows in a second browser, whose calls end when it vanishes", async () => {
+    await save("throng-still");
     const second = await open("second");
     await press("Play");
     await Promise.all([seeMotion("view"), seeMotion("view", second)]);
@@ -128,7 +136,7 @@ describe("a view in JupyterLab", () => {
   });
 
   test("keeps a temporary simulation until its output is replaced", async () => {
-    const temporaries = () => jupyter.throng("list").simulations.filter((it) => it.name !== "flock");
+    const temporaries = () => jupyter.throng("list").filter((it) => it.name !== "flock");
     await run("temporary");
     await stage("temporary").locator("canvas").waitFor();
     const [first] = temporaries();
@@ -145,12 +153,9 @@ describe("a view in JupyterLab", () => {
   test("is saved as a recent still, with no token", async () => {
     const caption = `A still of vicsek at step ${flock().step.toLocaleString("en")}.`;
     await cell("view").locator(".throng-still", { hasText: caption }).waitFor({ state: "attached" });
-    await stage("view").focus();
-    await page.keyboard.press("Control+s");
-    const read = () => readFileSync(join(jupyter.folder, "test.ipynb"), "utf8");
-    await until(() => read().includes(caption));
-    assert.ok(!read().includes(jupyter.serverToken));
-    assert.ok(read().length < 300_000);
+    const file = await save(caption);
+    assert.ok(!file.includes(jupyter.serverToken));
+    assert.ok(file.length < 300_000);
     const html = jupyter.python("-m", "nbconvert", "--to=html", "--stdout", "test.ipynb");
     assert.match(html, /<img[^>]* src="data:image\/webp;base64,/);
   });

@@ -82,15 +82,18 @@ export class App {
   // A tab can be hidden, and a notebook's view can be scrolled away.
   private trackSight(): () => void {
     let onScreen = this.host.role !== "notebook";
-    const update = () => (this.visible.value = onScreen && !document.hidden);
+    const update = () => {
+      this.visible.value = !this.host.covered?.value && onScreen && !document.hidden;
+    };
     const observer = new IntersectionObserver((entries) => {
       onScreen = entries.at(-1)?.isIntersecting ?? onScreen;
       update();
     });
     observer.observe(this.element);
     document.addEventListener("visibilitychange", update);
-    update();
+    const stop = effect(update);
     return () => {
+      stop();
       observer.disconnect();
       document.removeEventListener("visibilitychange", update);
     };

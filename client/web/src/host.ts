@@ -1,5 +1,7 @@
 // What differs between the viewer as a page of its own (page.ts) and in a notebook (widget.ts).
 
+import type { ReadonlySignal } from "@preact/signals";
+
 /** Frames and small calls take one channel, and transfers another, so that they delay nothing. */
 export type Lane = "control" | "bulk";
 
@@ -48,6 +50,8 @@ export interface Host {
   bare?: boolean;
   /** How long the relay may be silent before the link counts as lost. */
   patienceSeconds: number;
+  /** Whether the host shows something else in its place. The viewer then rests, as when hidden. */
+  covered?: ReadonlySignal<boolean>;
   /** Where shortcuts are heard. */
   keyboard: EventTarget;
 

@@ -1,6 +1,7 @@
 // The viewer in a notebook, as an anywidget. throng/notebook.py is its other half.
 
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import { signal } from "@preact/signals";
 
 import { CameraSchema } from "../generated/throng/v1/camera_pb";
 import type { Camera, Host } from "./host";
@@ -27,7 +28,7 @@ function hideStill(id: string): () => void {
 
 // A notebook has a use for most letters: "D" twice deletes the cell. It keeps only the keys that
 // run a cell and that save.
-function claimKeys(element: HTMLElement): () => void {
+function claimInput(element: HTMLElement): () => void {
   const isNotebooks = ({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent) =>
     key === "Enter" ? ctrlKey || metaKey || shiftKey : key === "s" && (ctrlKey || metaKey);
   // JupyterLab hears a key before the element does, and then looks for this attribute.
@@ -37,6 +38,8 @@ function claimKeys(element: HTMLElement): () => void {
   element.onkeydown = (event) => {
     if (!isNotebooks(event)) event.stopPropagation();
   };
+  // JupyterLab would take the focus at the right button, and select cells at Shift and a drag.
+  element.onmousedown = (event) => event.stopPropagation();
   return () => removeEventListener("keydown", mark, true);
 }
 
@@ -59,12 +62,14 @@ function show(model: Model, parent: HTMLElement, link: KernelLink) {
     }, FRAMING_REST_MS);
   };
 
+  const covered = signal(false);
   const host: Host = {
     role: "notebook",
     start: { simulation: model.get("_name"), camera },
     bare: !model.get("_controls"),
     // Silence only means that the kernel is busy. It says so itself if it has lost the server.
     patienceSeconds: Infinity,
+    covered,
     keyboard: element,
     dial: (_, receiver) => link.dial(receiver),
     token: () => "",
@@ -77,9 +82,9 @@ function show(model: Model, parent: HTMLElement, link: KernelLink) {
   const stage = element.shadowRoot?.querySelector(".stage") ?? element;
   const sizes = new ResizeObserver(reportFraming);
   sizes.observe(stage);
-  const stops = [unmount, claimKeys(element), hideStill(model.get("_still_id"))];
+  const stops = [unmount, claimInput(element), hideStill(model.get("_still_id"))];
   return {
-    standby: new Standby(frame, element, stage),
+    standby: new Standby(frame, element, stage, covered),
     stop: () => {
       clearTimeout(timer);
       sizes.disconnect();

@@ -1,7 +1,9 @@
 // Lies over the viewer while the kernel does not listen, and shows the pictures that it sends.
 
-// The stream needs a moment to replace the frame that it had stopped at.
-const LINGER_MS = 400;
+import type { Signal } from "@preact/signals";
+
+// The last picture stays until the stream has a frame, unless there is trouble to be read.
+const LINGER_MS = 2000;
 
 const NOTE_STYLE = `position: absolute; left: 50%; bottom: 40px; translate: -50%; width: max-content;
   max-width: 90%; padding: 6px 12px; border-radius: 6px; background: #000c; color: #eee;
@@ -13,12 +15,19 @@ export class Standby {
   private drawing = Promise.resolve();
   private lingering = 0;
 
-  /** The `frame` holds the `viewer`, which holds the `stage`. */
+  /**
+   * The `frame` holds the `viewer`, which holds the `stage`. Being `covered` ends the viewer's
+   * stream, for the server would take a late ack as a sign of a very slow link.
+   */
   constructor(
     private readonly frame: HTMLElement,
     private readonly viewer: HTMLElement,
     private readonly stage: Element,
+    private readonly covered: Signal<boolean>,
   ) {
+    viewer.addEventListener("throng-frame", () => {
+      if (!covered.value) this.canvas.remove();
+    });
     this.canvas.style.cssText = "position: absolute; object-fit: contain; background: #000";
     this.note.style.cssText = NOTE_STYLE;
     this.note.role = "status";
@@ -34,8 +43,8 @@ export class Standby {
   }
 
   end(): void {
-    if (!this.viewer.inert) return;
-    this.viewer.inert = false;
+    if (!this.covered.value) return;
+    this.covered.value = this.viewer.inert = false;
     this.viewer.style.opacity = "";
     this.note.remove();
     this.lingering = setTimeout(() => this.canvas.remove(), LINGER_MS);
@@ -43,7 +52,7 @@ export class Standby {
 
   private begin(text: string): void {
     clearTimeout(this.lingering);
-    this.viewer.inert = true;
+    this.covered.value = this.viewer.inert = true;
     this.viewer.style.opacity = "0.4";
     this.note.textContent = text;
     if (!this.note.parentNode) this.frame.append(this.note);
@@ -62,6 +71,6 @@ export class Standby {
     });
     [canvas.width, canvas.height] = [image.width, image.height];
     canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(image);
-    if (this.viewer.inert) this.viewer.after(canvas);
+    if (this.covered.value) this.viewer.after(canvas);
   }
 }
