@@ -55,7 +55,12 @@ async function bundle(folder) {
     // The page fetches the editor only when somebody opens it.
     build({ ...options, entryPoints: ["src/page.ts"], external: ["./editor.js"], outdir: page }),
     build({ ...options, entryPoints: { editor: "src/editor/code_area.ts" }, outdir: page }),
-    build({ ...options, entryPoints: ["src/widget.ts"], external: ["./editor.js"], outdir: folder }),
+    build({
+      ...options,
+      entryPoints: ["src/widget.ts"],
+      external: ["./editor.js"],
+      outdir: folder,
+    }),
   ]);
   writeFileSync(join(page, "licences.txt"), licencesOf(main, editor));
   // The widget travels as one file.

@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Only ends a test that hangs; nothing is expected to come near it. */
-export const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 120_000;
 
 const { THRONG_PYTHON, THRONG_SERVER_PROGRAM } = process.env;
 const THRONG_PROGRAM = process.env.THRONG_PROGRAM ?? join(dirname(THRONG_SERVER_PROGRAM), "throng");

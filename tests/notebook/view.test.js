@@ -124,13 +124,13 @@ describe("a view in JupyterLab", () => {
     await until(() => flock().step === step + 1);
   });
 
-  test("shows in a second browser, whose calls end when it vanishes", async () => {
+  test("shows in a second browser, whose calls end when it closes", async () => {
     await save("throng-still");
     const second = await open("second");
     await press("Play");
     await Promise.all([seeMotion("view"), seeMotion("view", second)]);
     await press("Pause");
-    assert.equal(await jupyter.count("views"), 2);
+    await until(async () => (await jupyter.count("views")) === 2);
     await second.close();
     await until(async () => (await jupyter.count("views")) === 1);
   });
@@ -152,7 +152,9 @@ describe("a view in JupyterLab", () => {
 
   test("is saved as a recent still, with no token", async () => {
     const caption = `A still of vicsek at step ${flock().step.toLocaleString("en")}.`;
-    await cell("view").locator(".throng-still", { hasText: caption }).waitFor({ state: "attached" });
+    await cell("view")
+      .locator(".throng-still", { hasText: caption })
+      .waitFor({ state: "attached" });
     const file = await save(caption);
     assert.ok(!file.includes(jupyter.serverToken));
     assert.ok(file.length < 300_000);

@@ -1,4 +1,4 @@
-"""The live view in a notebook. Its messages are listed in client/web/src/notebook/kernel_link.ts.
+"""The live view in a notebook. client/web/src/notebook/kernel_link.ts lists its messages.
 
 A kernel can always send, but it may not receive while a cell runs. So it calls the roll, and while
 no page answers a busy kernel, it sends pictures unasked in place of the stream.
@@ -63,7 +63,7 @@ class View(anywidget.AnyWidget):
         self._still = link.persist(lambda: self._photographer.take(self._framing))
         self._audience = Audience(link, self.send)
 
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._find_simulation = weakref.ref(simulation)
         # Jupyter keeps a cell's value for ever, so the view lets go of this when it is cleared.
         self._held: Simulation | None = simulation
@@ -83,16 +83,17 @@ class View(anywidget.AnyWidget):
         """Ends the live view, which leaves its still, and lets go of the simulation."""
         # ipywidgets also calls this for a view whose constructor has raised.
         if self.comm is not None:
-            self._audience.close_all()
-            super().close()
-            self._held = None
+            with self._lock:
+                self._audience.close_all()
+                super().close()
+                self._held = None
 
     def __repr__(self) -> str:
         return f"<View of {self._name!r}>"
 
     def _ipython_display_(self) -> None:
-        if self._attend():
-            publish_display_data(*self._repr_mimebundle_())
+        if self._attend() and (widget := self._repr_mimebundle_()):
+            publish_display_data(*widget)
             with contextlib.suppress(ThrongError):
                 self._still = self._photographer.take(self._framing)
         self._publish_still(update=False)
@@ -174,7 +175,12 @@ class View(anywidget.AnyWidget):
                 self._seconds_cleared += seconds
 
     def _call_roll(self) -> None:
-        self.send({"kind": "roll"})
+        self._announce({"kind": "roll"})
+
+    def _announce(self, message: dict[str, Any], *buffers: bytes) -> None:
+        # ipywidgets fails if another thread closes the widget meanwhile.
+        with self._lock:
+            self.send(message, list(buffers))
 
     def _is_deaf(self) -> bool:
         since = self._unanswered_since
@@ -188,7 +194,7 @@ class View(anywidget.AnyWidget):
                 picture, size = self._take(), 0
                 if picture and picture != sent:
                     sent, size = picture, len(picture.data)
-                    self.send({"kind": "picture", "step": picture.step}, [picture.data])
+                    self._announce({"kind": "picture", "step": picture.step}, picture.data)
                 due = now + stills.seconds_to_next(size, now - began)
             time.sleep(min(max(due - time.monotonic(), 0), _TICK_SECONDS))
         self._call_roll()

@@ -20,8 +20,7 @@ _SECONDS_AT_FIRST_RATE = 60
 # too. So the still is the next output, and hides the widget's unless that is live. A live widget
 # hides the still in turn: see client/web/src/widget.ts.
 _HIDE_DEAD_WIDGET = (
-    ".jp-OutputArea-child:has(+ * > * > .throng-still):not(:has(.throng-view))"
-    "{display:none}"
+    ".jp-OutputArea-child:has(+ * > * > .throng-still):not(:has(.throng-view)){display:none}"
 )
 
 

@@ -67,8 +67,12 @@ export class KernelLink {
   }
 
   post(message: ToKernel, data?: Uint8Array): void {
-    // Some front ends send the whole of the buffer that an array is a part of.
-    this.model.send(message, undefined, data ? [data.slice().buffer] : []);
+    try {
+      // Some front ends send the whole of the buffer that an array is a part of.
+      this.model.send(message, undefined, data ? [data.slice().buffer] : []);
+    } catch {
+      // JupyterLab throws once the kernel has restarted or the notebook is closed. That is silence.
+    }
   }
 
   dial(receiver: Receiver): Channel {

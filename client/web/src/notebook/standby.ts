@@ -39,7 +39,7 @@ export class Standby {
   }
 
   showSilence(): void {
-    this.begin("Waiting for the kernel…");
+    this.begin("Waiting for the kernel. If it has restarted, run the cell again.");
   }
 
   end(): void {
