@@ -19,7 +19,7 @@ from IPython.display import publish_display_data
 from throng import stills
 from throng.audience import Audience
 from throng.errors import NotFoundError, ThrongError
-from throng.kernel import find_kernel
+from throng.kernel import find_kernel, in_main_shell
 from throng.link import Link
 from throng.pictures import Picture, make_view
 from throng.v1.camera_pb2 import Camera
@@ -99,7 +99,10 @@ class View(anywidget.AnyWidget):
         self._publish_still(update=False)
 
     def _receive(self, _: object, message: dict[str, Any], buffers: list[memoryview]) -> None:
-        self._unanswered_since = None
+        # A subshell could keep the stream going during a cell. But a loop of short steps puts
+        # hundreds of reports a second into it, which is more than JupyterLab can take.
+        if in_main_shell():
+            self._unanswered_since = None
         match message["kind"]:
             case "shown":
                 if self._attend():
