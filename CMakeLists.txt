@@ -9,7 +9,8 @@ project(Throng VERSION ${version} LANGUAGES C CXX)
 option(THRONG_BUILD_SERVER "Build throng-server, which needs Vulkan" ON)
 option(THRONG_BUILD_CLI "Build the throng command" ON)
 option(THRONG_BUILD_VIEWER "Build throng-viewer, which needs Qt" ON)
-option(THRONG_BUILD_WEB "Build the browser viewer and the notebook's widget, which need Node" ON)
+option(THRONG_BUILD_WEB "Build the browser viewer and the notebook's widget, which need Node"
+       ${THRONG_BUILD_SERVER})
 option(THRONG_BUILD_TESTS "Build the tests" ON)
 option(THRONG_FUZZ "Link the fuzzers, which needs Clang" OFF)
 

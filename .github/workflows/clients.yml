@@ -39,7 +39,7 @@ jobs:
       - name: Configure
         run: >-
           micromamba run -n throng cmake -B build/clients -G Ninja
-          -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DTHRONG_BUILD_SERVER=OFF
+          -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DTHRONG_BUILD_SERVER=OFF -DTHRONG_BUILD_WEB=ON
       - name: Build
         run: >-
           micromamba run -n throng cmake --build build/clients

@@ -3,7 +3,7 @@
 // $PROTOC names the compiler of Protocol Buffers, if the one on PATH is not to be used.
 
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -37,14 +37,26 @@ function generateMessages() {
   execFileSync(process.env.PROTOC ?? "protoc", words, { stdio: "inherit" });
 }
 
+// uPlot throws as it loads if the browser's language is not a valid tag, such as "C" or
+// "en-US@posix" on a Linux without locales. The page formats every number itself.
+const plotsInEnglish = {
+  name: "plots-in-english",
+  setup(bundler) {
+    bundler.onLoad({ filter: /uPlot\.esm\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace("nav.language", '"en"'),
+    }));
+  },
+};
+
 async function bundle(folder) {
   const options = {
     absWorkingDir: HERE,
     bundle: true,
     minify: true,
     format: "esm",
-    target: ["chrome111", "firefox115", "safari16.4"],
+    target: ["chrome111", "firefox121", "safari16.4"],
     loader: { ".css": "text" },
+    plugins: [plotsInEnglish],
     metafile: true,
     logLevel: "warning",
   };
@@ -55,7 +67,12 @@ async function bundle(folder) {
     // The page fetches the editor only when somebody opens it.
     build({ ...options, entryPoints: ["src/page.ts"], external: ["./editor.js"], outdir: page }),
     build({ ...options, entryPoints: { editor: "src/editor/code_area.ts" }, outdir: page }),
-    build({ ...options, entryPoints: ["src/widget.ts"], external: ["./editor.js"], outdir: folder }),
+    build({
+      ...options,
+      entryPoints: ["src/widget.ts"],
+      external: ["./editor.js"],
+      outdir: folder,
+    }),
   ]);
   writeFileSync(join(page, "licences.txt"), licencesOf(main, editor));
   // The widget travels as one file.

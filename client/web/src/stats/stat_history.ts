@@ -40,6 +40,6 @@ export class StatHistory {
   toggleAll(): void {
     const names = this.shown.model.value?.stats.map(({ name }) => name) ?? [];
     const any = names.some((name) => this.plotted.value.includes(name));
-    this.plotted.value = any ? [] : names.slice(0, 3);
+    this.plotted.value = any ? [] : names.slice(0, 2);
   }
 }
