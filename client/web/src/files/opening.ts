@@ -134,7 +134,7 @@ async function open(app: App, files: Files, path: string, file: File): Promise<v
   if (TABLE.test(path) || (PICTURE.test(path) && !(mayStart && /\.png$/i.test(path)))) {
     return readIntoShown(app, file);
   } else if (!mayStart) {
-    throw new Error(`this view takes only inputs; open ${file.name} with throng.create`);
+    throw new Error(`this view takes only inputs; open ${file.name} with client.create`);
   } else if (isManifest(path)) {
     const source = await readModel(files, path);
     reopen = await sceneOpener(
