@@ -9,9 +9,9 @@
 #include <future>
 #include <list>
 #include <numeric>
-#include <random>
 
 #include "benchmarks/stream/fidelity.h"
+#include "benchmarks/stream/measures.h"
 #include "benchmarks/stream/relay.h"
 #include "benchmarks/stream/rig.h"
 #include "benchmarks/stream/viewer.h"
@@ -25,32 +25,7 @@ using client::Stub;
 using std::this_thread::sleep_for;
 using Sightings = std::vector<Sighting>;
 
-// Time for a new stream to find its link, before anything is counted.
-constexpr auto kSettling = 2s;
 constexpr auto kSpell = 6s;
-
-double Milliseconds(Seconds time) { return 1000 * time.count(); }
-
-// By nearest rank, for a part from 0 to 1.
-double Percentile(std::vector<double> values, double part) {
-  std::ranges::sort(values);
-  return values.at(std::lround(std::ceil(part * static_cast<double>(values.size()))) - 1);
-}
-
-double PerSecond(std::size_t count, Clock::time_point start) {
-  return static_cast<double>(count) / Seconds(Clock::now() - start).count();
-}
-
-double FrameRate(const Viewer& viewer, Clock::time_point start) {
-  return PerSecond(viewer.Since(start).size(), start);
-}
-
-// Returns when the viewer has had its time to settle.
-Clock::time_point Settle(Viewer& viewer) {
-  viewer.Await({});
-  sleep_for(kSettling);
-  return Clock::now();
-}
 
 // In milliseconds, from before a frame's step began until the frame was decoded.
 double AgeOf(const Sighting& sighting, const StepClock& clock) {
@@ -85,7 +60,7 @@ std::vector<double> TimeControlCalls(const Viewer& viewer, Clock::duration durat
 
 // Runs the scene again for the true pictures, which costs the stream nothing.
 double ReplayedPsnr(const Rig& rig, const Sightings& sightings) {
-  rig.remote().Call(&Stub::Pause, Named<v1::PauseRequest>(kShown));
+  rig.Pause();
   rig.Create("twin");
   std::uint64_t step = 0;
   double sum = 0;
@@ -119,20 +94,7 @@ Result Loopback(Subject& subject) {
   const Playing rig(subject);
   Viewer viewer(rig.address(), {});
   Settle(viewer);
-  std::mt19937 random(1);
-  std::vector<double> delays;
-  for (std::uint64_t id = 1; id <= 80; ++id) {
-    // At any moment between two frames.
-    sleep_for(std::chrono::microseconds(random() % 33'333));
-    v1::WatchRequest request;
-    request.set_command_id(id);
-    request.mutable_command()->mutable_pointer()->set_tool(id % 2 == 1 ? "attract" : "");
-    const Clock::time_point sent = Clock::now();
-    viewer.stream().Send(request);
-    const Sighting shown =
-        viewer.Await(sent, [&](auto& frame) { return frame.command_id() == id; });
-    delays.push_back(Milliseconds(shown.time - sent));
-  }
+  const auto delays = InputDelays(80, [&](auto n) { return Point(viewer, n); });
   const double delay = Percentile(delays, 0.95);
   return {fmt::format("p95 {:.0f} ms; {:.1f} frames/s", delay, frame_rate),
           delay <= 3000 / kFrameRate};
@@ -348,6 +310,6 @@ constexpr auto kCases = std::to_array<Case>({
 
 }  // namespace
 
-std::span<const Case> Cases() { return kCases; }
+std::span<const Case> DesktopCases() { return kCases; }
 
 }  // namespace throng::bench

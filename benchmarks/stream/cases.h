@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "throng/v1/scene.pb.h"
 
@@ -11,6 +12,9 @@ namespace throng::bench {
 // What the cases of one scene share.
 struct Subject {
   std::string server_program;
+  std::string command_program;
+  // It runs browser.js. Empty if there is no browser.
+  std::vector<std::string> browser_command;
   // This program, to run as a viewer that can be stopped.
   std::string own_program;
   v1::Scene scene;
@@ -32,6 +36,7 @@ struct Case {
   Result (*run)(Subject& subject);
 };
 
-std::span<const Case> Cases();
+std::span<const Case> DesktopCases();
+std::span<const Case> BrowserCases();
 
 }  // namespace throng::bench

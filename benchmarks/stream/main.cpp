@@ -1,12 +1,15 @@
-// Measures the live stream, from a real server through a slow link to the real client, and prints a
-// Markdown table. docs/streaming.md has the method.
+// Measures the live stream, from a real server through a slow link to the real clients, and prints
+// a Markdown table. docs/streaming.md has the method.
 
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cstdio>
+#include <filesystem>
 #include <iostream>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,8 +31,22 @@ void Watch(const std::string& address) {
 v1::Scene SceneOf(const std::string& model) {
   v1::Scene scene;
   scene.set_model(model);
-  if (model == "physarum") scene.set_preset("light");
+  if (model == "physarum" || model == "network") scene.set_preset("light");
   return scene;
+}
+
+void PrintRows(std::span<const Case> cases, std::vector<Subject>& subjects,
+               const std::vector<std::string>& wanted, bool possible) {
+  for (const Case& entry : cases) {
+    if (std::ranges::find(wanted, entry.name) == wanted.end()) continue;
+    std::string row = fmt::format("| {} | {} |", entry.title, entry.target);
+    for (Subject& subject : subjects) {
+      const Result result = possible ? entry.run(subject) : Result{"Skipped: no browser", true};
+      const bool missed = subject.scene.model() == "boids" && !result.meets_target;
+      row += fmt::format(" {}{} |", result.figures, missed ? " **(missed)**" : "");
+    }
+    std::cout << row << '\n' << std::flush;
+  }
 }
 
 void PrintTable(std::vector<Subject>& subjects, const std::vector<std::string>& wanted) {
@@ -41,29 +58,25 @@ void PrintTable(std::vector<Subject>& subjects, const std::vector<std::string>& 
     rule += "---|";
   }
   fmt::print("\n{}\n", rule);
-  for (const Case& entry : Cases()) {
-    if (std::ranges::find(wanted, entry.name) == wanted.end()) continue;
-    std::string row = fmt::format("| {} | {} |", entry.title, entry.target);
-    for (Subject& subject : subjects) {
-      const Result result = entry.run(subject);
-      const bool missed = subject.scene.model() == "boids" && !result.meets_target;
-      row += fmt::format(" {}{} |", result.figures, missed ? " **(missed)**" : "");
-    }
-    std::cout << row << '\n' << std::flush;
-  }
+  PrintRows(DesktopCases(), subjects, wanted, true);
+  PrintRows(BrowserCases(), subjects, wanted, !subjects.front().browser_command.empty());
 }
 
 int Main(int argc, char** argv) {
   std::vector<std::string> cases;
-  for (const Case& entry : Cases()) cases.emplace_back(entry.name);
+  for (const Case& entry : DesktopCases()) cases.emplace_back(entry.name);
+  for (const Case& entry : BrowserCases()) cases.emplace_back(entry.name);
   std::vector<std::string> models = {"boids", "physarum"};
-  std::string server = client::os::ProgramFolder() / "../bin/throng-server";
+  const std::filesystem::path programs = client::os::ProgramFolder() / "../bin";
+  std::vector<std::string> browser;
   std::string watched;
   bool trace = false;
 
   CLI::App app("Measures the live stream over slow links.");
   app.add_option("--case", cases, "Only these cases")->check(CLI::IsMember(cases));
-  app.add_option("--model", models, "Only this scene")->check(CLI::IsMember(models));
+  app.add_option("--model", models, "Only this scene")
+      ->check(CLI::IsMember({"boids", "physarum", "network", "space", "floxels"}));
+  app.add_option("--browser", browser, "Node, browser.js and Chromium")->expected(3);
   app.add_flag("--trace", trace, "List every frame whose age is measured, on standard error");
   app.add_option("--watch", watched)->group("");
   CLI11_PARSE(app, argc, argv);
@@ -74,8 +87,10 @@ int Main(int argc, char** argv) {
   }
   std::vector<Subject> subjects;
   subjects.reserve(models.size());
-  for (const std::string& model : models)
-    subjects.push_back({server, argv[0], SceneOf(model), trace});
+  for (const std::string& model : models) {
+    subjects.push_back(
+        {programs / "throng-server", programs / "throng", browser, argv[0], SceneOf(model), trace});
+  }
   PrintTable(subjects, cases);
   return 0;
 }

@@ -20,9 +20,10 @@ constexpr std::chrono::milliseconds kPollInterval(8);
 
 }  // namespace
 
-Rig::Rig(std::string server_program, v1::Scene scene)
+Rig::Rig(std::string server_program, v1::Scene scene, Use use)
     : server_program_(std::move(server_program)),
       scene_(std::move(scene)),
+      use_(use),
       address_(fmt::format("127.0.0.1:{}", client::os::FindFreePort())),
       http_port_(client::os::FindFreePort()),
       data_dir_(std::filesystem::temp_directory_path() / fmt::format("throng-stream-{}", getpid())),
@@ -44,10 +45,15 @@ Rig::~Rig() {
 }
 
 void Rig::Start() {
-  client::os::Process& process = process_.emplace(
-      std::vector<std::string>{server_program_, "--listen", address_, "--http-listen",
-                               fmt::format("127.0.0.1:{}", http_port_), "--data-dir", data_dir_},
-      client::os::Process::Kind::kInteractive);
+  const std::string http_address = fmt::format("127.0.0.1:{}", http_port_);
+  std::vector<std::string> command = {server_program_, "--listen",   address_, "--http-listen",
+                                      http_address,    "--data-dir", data_dir_};
+  if (use_ == Use::kEditing) {
+    command.insert(command.begin(), {"env", "MESA_SHADER_CACHE_DISABLE=true"});
+    command.emplace_back("--allow-model-upload");
+  }
+  const client::os::Process& process =
+      process_.emplace(command, client::os::Process::Kind::kInteractive);
   std::string last;
   while (const std::optional<std::string> line = process.ReadLine()) {
     if (line->starts_with("listening on")) return;
@@ -68,7 +74,13 @@ void Rig::Step(const std::string& name, std::uint64_t steps) const {
   remote_.Call(&Stub::Step, request);
 }
 
-void Rig::Play() const { remote_.Call(&Stub::Play, Named<v1::PlayRequest>(kShown)); }
+void Rig::Play(std::optional<double> rate) const {
+  auto request = Named<v1::PlayRequest>(kShown);
+  if (rate) request.set_rate(*rate);
+  remote_.Call(&Stub::Play, request);
+}
+
+void Rig::Pause() const { remote_.Call(&Stub::Pause, Named<v1::PauseRequest>(kShown)); }
 
 v1::Simulation Rig::Get() const {
   return remote_.Call(&Stub::GetSimulation, Named<v1::GetSimulationRequest>(kShown)).simulation();

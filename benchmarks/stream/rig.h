@@ -24,7 +24,11 @@ inline constexpr const char* kShown = "shown";
 // A server process with one simulation on it, paused once its patterns have formed.
 class Rig {
  public:
-  Rig(std::string server_program, v1::Scene scene);
+  // A server for editing accepts models, and has no kernels from earlier runs in its driver's
+  // cache.
+  enum class Use { kWatching, kEditing };
+
+  Rig(std::string server_program, v1::Scene scene, Use use = Use::kWatching);
   ~Rig();
 
   const std::string& address() const { return address_; }
@@ -34,7 +38,9 @@ class Rig {
   // Another of the same scene, at step 0.
   void Create(const std::string& name) const;
   void Step(const std::string& name, std::uint64_t steps) const;
-  void Play() const;
+  // In steps per second, and at first at the model's rate.
+  void Play(std::optional<double> rate = {}) const;
+  void Pause() const;
   v1::Simulation Get() const;
   double Metric(const std::string& name) const;
   double ResidentMegabytes() const;
@@ -47,6 +53,7 @@ class Rig {
  private:
   std::string server_program_;
   v1::Scene scene_;
+  Use use_;
   std::string address_;
   std::uint16_t http_port_;
   std::filesystem::path data_dir_;
