@@ -97,8 +97,8 @@ const commands = {
   async edit(text) {
     await page.getByRole("button", { name: "Edit the model" }).click();
     await page.getByRole("textbox", { name: "rules.glsl" }).press("ControlOrMeta+f");
-    await page.keyboard.type(text);
-    for (const key of ["Enter", "Escape", "ArrowRight"]) await page.keyboard.press(key);
+    await page.getByRole("textbox", { name: "Find" }).fill(text);
+    for (const key of ["End", "Enter", "Escape", "ArrowRight"]) await page.keyboard.press(key);
   },
 
   key: (key) => page.keyboard.press(key),

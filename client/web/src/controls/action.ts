@@ -30,7 +30,7 @@ function isTaken(keys: string, target: EventTarget | undefined): boolean {
   if (!(target instanceof HTMLElement)) return false;
   if (target.closest("dialog, [contenteditable]")) return true;
   if (keys.startsWith("Ctrl+")) return false;
-  return target.matches(keys === "Space" ? "input, select, button" : "input[type=text], select");
+  return target.matches(keys === "Space" ? "input, select, button" : "input:read-write, select");
 }
 
 export function runShortcut(event: KeyboardEvent, actions: Action[]): void {
