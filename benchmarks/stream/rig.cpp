@@ -26,8 +26,9 @@ Rig::Rig(std::string server_program, v1::Scene scene, Use use)
       use_(use),
       address_(fmt::format("127.0.0.1:{}", client::os::FindFreePort())),
       http_port_(client::os::FindFreePort()),
-      data_dir_(std::filesystem::temp_directory_path() / fmt::format("throng-stream-{}", getpid())),
+      folder_(std::filesystem::temp_directory_path() / fmt::format("throng-stream-{}", getpid())),
       remote_(client::Endpoint{.address = address_}, {}) {
+  std::filesystem::create_directory(folder_);
   Start();
   Create(kShown);
   Step(kShown, kWarmUpSteps);
@@ -41,15 +42,16 @@ Rig::Rig(std::string server_program, v1::Scene scene, Use use)
 Rig::~Rig() {
   Stop();
   std::error_code ignored;
-  std::filesystem::remove_all(data_dir_, ignored);
+  std::filesystem::remove_all(folder_, ignored);
 }
 
 void Rig::Start() {
   const std::string http_address = fmt::format("127.0.0.1:{}", http_port_);
-  std::vector<std::string> command = {server_program_, "--listen",   address_, "--http-listen",
-                                      http_address,    "--data-dir", data_dir_};
+  std::vector<std::string> command = {server_program_, "--listen",   address_,
+                                      "--http-listen", http_address, "--data-dir",
+                                      folder_ / "data"};
   if (use_ == Use::kEditing) {
-    command.insert(command.begin(), {"env", "MESA_SHADER_CACHE_DISABLE=true"});
+    command.insert(command.begin(), {"env", "XDG_CACHE_HOME=" + folder_.string()});
     command.emplace_back("--allow-model-upload");
   }
   const client::os::Process& process =

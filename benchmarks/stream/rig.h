@@ -24,8 +24,7 @@ inline constexpr const char* kShown = "shown";
 // A server process with one simulation on it, paused once its patterns have formed.
 class Rig {
  public:
-  // A server for editing accepts models, and has no kernels from earlier runs in its driver's
-  // cache.
+  // A server for editing accepts models, and starts with empty caches of kernels.
   enum class Use { kWatching, kEditing };
 
   Rig(std::string server_program, v1::Scene scene, Use use = Use::kWatching);
@@ -56,7 +55,7 @@ class Rig {
   Use use_;
   std::string address_;
   std::uint16_t http_port_;
-  std::filesystem::path data_dir_;
+  std::filesystem::path folder_;
   std::optional<client::os::Process> process_;
   client::Remote remote_;
 };

@@ -15,6 +15,9 @@ const LONGEST_SIDE = 8192;
 const SOFTWARE_PIXELS = 1280 * 720;
 const AUDIENCE_PIXELS = 1920 * 1080;
 const THRIFTY_FRAME_RATE = 30;
+// An H.264 frame builds on those that one viewer happens to have had, and each further quality or
+// scale is a further encoding. So a watcher who cannot keep up gets fewer frames instead.
+const AUDIENCE_PINS = { codec: Codec.WEBP, quality: 80, scale: 1 };
 
 function scaled({ width, height }: Size, factor: number): Size {
   const side = (length: number) => clamp(Math.round(length * factor), 1, LONGEST_SIDE);
@@ -34,11 +37,10 @@ export class CanvasScreen implements Screen {
   readonly totals = { frames: 0, bytes: 0 };
 
   // An audience that keeps to its link asks for the same frames, so the server encodes them once.
-  // That takes WebP: an H.264 frame builds on those that one viewer happens to have had.
   readonly view = computed<View | undefined>(() => {
     const camera = this.viewport.ownCamera.value;
     if (this.start.size && camera === this.start.camera) {
-      return { ...this.start.size, camera, frameRate: THRIFTY_FRAME_RATE, codecs: [Codec.WEBP] };
+      return { ...this.start.size, camera, frameRate: THRIFTY_FRAME_RATE, pins: AUDIENCE_PINS };
     }
     const size = this.fullSize.value;
     if (!size) return undefined;
