@@ -165,7 +165,7 @@ Result FirstFrame(const Subject& subject, Network network) {
     bytes = std::max(bytes, load.bytes);
   }
   return {fmt::format("{:.0f} kB; {}", bytes / 1000, MedianAndWorst(times)),
-          bytes < 400'000 && Percentile(times, 0.5) <= 1000};
+          bytes < 400'000 && Percentile(times, 1) <= 1000};
 }
 
 // The page chooses the model, so the subject's scene has no part in this.
@@ -194,8 +194,7 @@ Result Editor(Subject& subject) {
   const std::map<std::string, std::string> constants = {{"boids", "params.noise * (2.0"},
                                                         {"physarum", "return 2.0"},
                                                         {"network", "growth / (1.0"},
-                                                        {"space", "+ 70.0"},
-                                                        {"floxels", "difficulty * (1.0"}};
+                                                        {"space", "+ 70.0"}};
   const Site site(subject, Rig::Use::kEditing);
   const auto& [rig, gateway, browser] = site;
   browser.Open(gateway.LinkVia(gateway.address()));
@@ -208,7 +207,7 @@ Result Editor(Subject& subject) {
     browser.Key("Shift+ArrowLeft");
   }
   return {fmt::format("{}; the first {:.0f}", MedianAndWorst(times), times.front()),
-          Percentile(times, 0.5) <= 1000};
+          Percentile(times, 1) <= 1000};
 }
 
 constexpr const char* kLikeDesktop = "90 % of the desktop's frames; input at most 30 ms later";

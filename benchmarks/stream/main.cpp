@@ -75,7 +75,7 @@ int Main(int argc, char** argv) {
   CLI::App app("Measures the live stream over slow links.");
   app.add_option("--case", cases, "Only these cases")->check(CLI::IsMember(cases));
   app.add_option("--model", models, "Only this scene")
-      ->check(CLI::IsMember({"boids", "physarum", "network", "space", "floxels"}));
+      ->check(CLI::IsMember({"boids", "physarum", "network", "space"}));
   app.add_option("--browser", browser, "Node, browser.js and Chromium")->expected(3);
   app.add_flag("--trace", trace, "List every frame whose age is measured, on standard error");
   app.add_option("--watch", watched)->group("");
