@@ -449,6 +449,9 @@ void Simulation::Describe(v1::Simulation& description) const {
   for (int axis = 0; axis < space.dimensions; ++axis) description.add_world_size(space.size[axis]);
   if (const auto camera = Camera()) *description.mutable_camera() = *camera;
   description.set_memory_bytes(storage_.bytes() + textures_.bytes());
+  if (scene_.has_source()) description.add_extras("source");
+  if (!inputs_.all().empty()) description.add_extras("inputs");
+  if (!scene_.keyframes().empty()) description.add_extras("keyframes");
 }
 
 }  // namespace throng::engine

@@ -11,7 +11,7 @@ from PIL import Image
 from support import PATIENCE_SECONDS, SERVER, run, running_server, wait_until
 
 import throng
-from throng import audience, relay, stills
+from throng import page_channels, relay, stills
 from throng.v1 import service_pb2 as api
 from throng.v1.relay_pb2 import RelayRequest, RelayResponse
 from throng.v1.view_pb2 import View
@@ -183,20 +183,20 @@ print(responses.get().HasField("message"))"""
 
 def test_pages_have_their_own_channels_and_a_silent_one_is_closed(client, flock):
     sent = []
-    pages = audience.Audience(client._link, lambda message, _: sent.append(message))
+    pages = page_channels.PageChannels(client._link, lambda message, _: sent.append(message))
     first = watch_request(flock).SerializeToString()
     for name in ("stays", "vanishes"):
         pages.open(name)
         request = RelayRequest(call=1, method="Watch", message=first, credit=1)
         pages.receive(name, request.SerializeToString())
     wait_until(lambda: {it["channel"] for it in sent} == {"stays", "vanishes"})
-    pages.note_silence(audience.SECONDS_UNTIL_VANISHED - 1)
+    pages.note_silence(page_channels.SECONDS_UNTIL_VANISHED - 1)
     pages.note_present(["stays"])
     pages.note_silence(1)
     assert [it["channel"] for it in sent if it["kind"] == "close"] == ["vanishes"]
     wait_until(lambda: len(relay_threads()) == 2)
 
-    for number in range(audience.MOST_CHANNELS):
+    for number in range(page_channels.MOST_CHANNELS):
         pages.open(str(number))
     # The oldest channel without a call has made room.
     assert [it["channel"] for it in sent if it["kind"] == "close"] == ["vanishes", "0"]

@@ -294,4 +294,17 @@ suite("the controls", (test) => {
       }
     }
   });
+
+  test("leave Space to play after a click on Reset", async (rig) => {
+    const viewer = await rig.show();
+    await viewer.click("Reset");
+    await viewer.press("Space");
+    await becomes(async () => (await rig.state()).state, "playing");
+  });
+
+  test("load in a browser whose language is no valid tag", async (rig) => {
+    const prepare = () => Object.defineProperty(navigator, "language", { value: "en-US@posix" });
+    const viewer = await rig.show({ prepare });
+    await viewer.showsStep(0);
+  });
 });

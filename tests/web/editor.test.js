@@ -112,6 +112,72 @@ suite("the editor", (test) => {
     assert.equal(await textOf(viewer, "rules.glsl"), RULES);
   });
 
+  test("keeps each simulation's edits apart, and offers those of one that has gone", async (rig) => {
+    const viewer = await rig.show();
+    await rig.server.throng("create", "beacons", "--name", "other");
+    await openEditor(viewer);
+    await rewrite(viewer, "rules.glsl", FALLING);
+    await viewer.says("Running your edits.");
+    await viewer.pick("Simulation", "other");
+    await becomes(() => textOf(viewer, "rules.glsl"), RULES);
+    assert.ok(await viewer.role("button", "Discard…").isDisabled());
+
+    await rig.server.throng("delete", "demo");
+    await rig.server.throng("create", "beacons", "--name", "demo2");
+    await viewer.pick("Simulation", "demo2");
+    await viewer.click("Run my edits of “demo” here");
+    await viewer.says("Running your edits.");
+    await rig.server.throng("step", "demo2", 1);
+    assert.deepEqual((await rig.server.positions("demo2"))[0], [40, 35]);
+  });
+
+  test("discards back to the user's own model, not the server's of that name", async (rig) => {
+    for (const file of ["model.toml", "draw.glsl"]) rig.write(`beacons/${file}`, original(file));
+    rig.write("beacons/rules.glsl", FALLING);
+    const viewer = await rig.show({ model: rig.path("beacons") });
+    await openEditor(viewer);
+    await rewrite(viewer, "rules.glsl", FALLING.replace("10.0", "1.0"));
+    await viewer.says("Running your edits.");
+    await viewer.click("Discard…");
+    await viewer.click("Discard the edits");
+    await viewer.says("This is the model that runs.");
+    assert.deepEqual(await redAfterStep(rig), [40, 35]);
+  });
+
+  test("shares unsent edits between tabs, and remembers not to run them", async (rig) => {
+    const viewer = await rig.show();
+    await openEditor(viewer);
+    await viewer.role("checkbox", "as I type").uncheck();
+    const tab = await rig.visit(rig.gateway.url, { page: await viewer.page.context().newPage() });
+    await openEditor(tab);
+    assert.ok(!(await tab.role("checkbox", "as I type").isChecked()));
+    await rewrite(viewer, "rules.glsl", FALLING);
+    await becomes(() => textOf(tab, "rules.glsl"), FALLING);
+    assert.deepEqual(await redAfterStep(rig), BEACONS.red);
+  });
+
+  test("keeps the letters that are typed into its search from the shortcuts", async (rig) => {
+    const viewer = await rig.show();
+    await rig.server.throng("step", "demo", 20);
+    await openEditor(viewer);
+    await viewer.role("textbox", "rules.glsl").press("Control+F");
+    await viewer.page.keyboard.type("radius");
+    assert.equal(await viewer.role("textbox", "Find").inputValue(), "radius");
+    assert.equal((await rig.state()).step, 20);
+  });
+
+  test("runs what was typed while the server was away", async (rig) => {
+    await rig.ownServer("--allow-model-upload");
+    const viewer = await rig.show();
+    await openEditor(viewer);
+    await rig.server.stop();
+    await viewer.says("Reconnecting…");
+    await rewrite(viewer, "rules.glsl", FALLING);
+    await rig.server.start();
+    await viewer.says("Running your edits.");
+    assert.deepEqual(await redAfterStep(rig), [40, 35]);
+  });
+
   test("downloads a model's folder that `throng check` takes", async (rig) => {
     const viewer = await rig.show();
     await openEditor(viewer);
@@ -126,6 +192,19 @@ suite("the editor", (test) => {
     ]);
     assert.equal(readFileSync(rig.path("beacons/rules.glsl"), "utf8"), `// Zähler\n${FALLING}`);
     await rig.server.throng("check", rig.path("beacons"));
+
+    // The scene of an edited model opens together with that file.
+    await viewer.says("Running your edits.");
+    const scene = await viewer.download(() => viewer.menu("Save the scene"));
+    await viewer.warns(/you also need the model/);
+    await viewer.drop(rig.write(scene.name, scene.bytes), rig.write(zip.name, zip.bytes));
+    await viewer
+      .role("combobox", "Simulation")
+      .locator("option")
+      .nth(1)
+      .waitFor({ state: "attached" });
+    const [copy] = (await rig.server.names()).filter((name) => name !== "demo");
+    await eventually(async () => assert.notEqual((await rig.server.positions(copy))[0][1], 25));
   });
 
   test("brings the edited model back to a server that has lost it", async (rig) => {

@@ -166,4 +166,25 @@ suite("files", (test) => {
     await becomes(halves, [0xff, 0x20]);
     await viewer.showsDisc(RED, await viewer.place(BEACONS.red));
   });
+
+  test("that were read are named in a saved scene", async (rig) => {
+    const viewer = await rig.show({ model: "boids" });
+    await viewer.drop(rig.write("my birds.csv", "x,y\n20,70\n140,20\n"));
+    await becomes(rig.parameter("agents"), 2);
+    const scene = await viewer.download(() => viewer.menu("Save the scene"));
+    await rig.server.throng("create", rig.write(scene.name, scene.bytes), "--name", "copy");
+    assert.deepEqual(await rig.server.positions("copy"), [
+      [20, 70],
+      [140, 20],
+    ]);
+  });
+
+  test("of another kind are refused by name", async (rig) => {
+    const viewer = await rig.show();
+    await viewer.drop(rig.write("paper.pdf", "%PDF"));
+    await viewer.warns(/Cannot open paper.pdf; the page takes a scene/);
+    await viewer.drop(rig.write("model.zip", "no archive"));
+    await viewer.warns(/model.zip is not a ZIP file/);
+    assert.deepEqual(await rig.server.names(), ["demo"]);
+  });
 });

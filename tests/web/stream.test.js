@@ -176,4 +176,17 @@ suite("the stream", (test) => {
     const { params, state } = await rig.state();
     assert.deepEqual([params.speed, params.size, state], [2, 7, "paused"]);
   });
+
+  test("does not start a lost simulation again without the agents that it was given", async (rig) => {
+    await rig.ownServer();
+    await rig.server.throng("create", "boids", "--name", "demo");
+    await rig.server.throng("input", "demo", "agents", rig.write("two.csv", "x,y\n1,2\n3,4\n"));
+    const viewer = await rig.visit(rig.gateway.url);
+    await viewer.isLive();
+    await rig.server.stop();
+    await rig.server.start();
+    await viewer.says("The server no longer has “demo”.");
+    assert.equal(await viewer.role("button", "Start it again").count(), 0);
+    assert.deepEqual(await rig.server.names(), []);
+  });
 });

@@ -17,10 +17,10 @@ import traitlets
 from IPython.display import publish_display_data
 
 from throng import stills
-from throng.audience import Audience
 from throng.errors import NotFoundError, ThrongError
 from throng.kernel import find_kernel, in_main_shell
 from throng.link import Link
+from throng.page_channels import PageChannels
 from throng.pictures import Picture, make_view
 from throng.v1.camera_pb2 import Camera
 
@@ -61,7 +61,7 @@ class View(anywidget.AnyWidget):
         self._photographer = stills.Photographer(link.transport, simulation.name)
         self._framing = make_view((height * 16 // 9, height), camera)
         self._still = link.persist(lambda: self._photographer.take(self._framing))
-        self._audience = Audience(link, self.send)
+        self._channels = PageChannels(link, self.send)
 
         self._lock = threading.RLock()
         self._find_simulation = weakref.ref(simulation)
@@ -84,7 +84,7 @@ class View(anywidget.AnyWidget):
         # ipywidgets also calls this for a view whose constructor has raised.
         if self.comm is not None:
             with self._lock:
-                self._audience.close_all()
+                self._channels.close_all()
                 super().close()
                 self._held = None
 
@@ -108,21 +108,23 @@ class View(anywidget.AnyWidget):
                 if self._attend():
                     self._call_roll()
             case "present":
-                self._seconds_cleared = None
-                self._audience.note_present(message["channels"])
+                with self._lock:
+                    self._seconds_cleared = None
+                self._channels.note_present(message["channels"])
             case "removed":
-                self._seconds_cleared = 0
+                with self._lock:
+                    self._seconds_cleared = 0
                 self._call_roll()
             case "framing":
                 camera = Camera.FromString(bytes(buffers[0])) if buffers else None
                 self._framing = make_view(message["size"], camera)
             case "open":
                 if self._attend():
-                    self._audience.open(message["channel"])
+                    self._channels.open(message["channel"])
             case "data":
-                self._audience.receive(message["channel"], bytes(buffers[0]))
+                self._channels.receive(message["channel"], bytes(buffers[0]))
             case "close":
-                self._audience.close(message["channel"])
+                self._channels.close(message["channel"])
 
     def _attend(self) -> bool:
         """Holds the simulation, and starts the view's thread. Returns whether it can be live."""
@@ -147,14 +149,14 @@ class View(anywidget.AnyWidget):
                 self._unanswered_since = None
             if self._is_deaf():
                 self._send_pictures()
-            elif busy or (self._audience.watching and now >= roll_due):
+            elif busy or (self._channels.watching and now >= roll_due):
                 roll_due = now + _SECONDS_BETWEEN_ROLLS
                 if self._unanswered_since is None:
                     self._unanswered_since = now
                     self._call_roll()
             # A cell may have changed what only a picture shows, such as a grid.
             after_cell = cells_run != self._kernel.cells_run
-            if after_cell or (self._audience.watching and now >= still_due):
+            if after_cell or (self._channels.watching and now >= still_due):
                 cells_run, still_due = self._kernel.cells_run, now + _SECONDS_BETWEEN_STILLS
                 if (picture := self._take(afresh=after_cell)) and picture != self._still:
                     self._still = picture
@@ -165,14 +167,14 @@ class View(anywidget.AnyWidget):
         with self._lock:
             if self.comm is not None and (self._seconds_cleared or 0) < _SECONDS_UNTIL_CLEARED:
                 return False
-            self._audience.close_all()
+            self._channels.close_all()
             self._held, self._attended = None, False
             if self._find_simulation() is None:
                 self.close()
             return True
 
     def _note_silence(self, seconds: float) -> None:
-        self._audience.note_silence(seconds)
+        self._channels.note_silence(seconds)
         with self._lock:
             if self._seconds_cleared is not None:
                 self._seconds_cleared += seconds

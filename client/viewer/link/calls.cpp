@@ -112,6 +112,9 @@ Started Start(const Remote& remote, const Opening& source, const std::string& na
 void Restore(const Remote& remote, const Described& lost, const std::optional<Origin>& origin) {
   const v1::Simulation& last = lost.simulation;
   if (!origin) {
+    if (!last.extras().empty()) {
+      throw std::runtime_error("it had a model, inputs or keyframes from elsewhere");
+    }
     auto request = Named<v1::CreateSimulationRequest>(last.name());
     v1::Scene& scene = *request.mutable_scene();
     scene.set_model(last.model());

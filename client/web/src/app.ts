@@ -7,6 +7,7 @@ import { FullScreen } from "./controls/full_screen";
 import { Playback } from "./controls/playback";
 import type { Host } from "./host";
 import { Launcher } from "./link/launcher";
+import { Recovery } from "./link/recovery";
 import { Server } from "./link/server";
 import { ShownSimulation } from "./link/shown_simulation";
 import { Dialogs } from "./look/dialogs";
@@ -31,6 +32,7 @@ export class App {
   readonly server: Server;
   readonly shown: ShownSimulation;
   readonly launcher: Launcher;
+  readonly recovery: Recovery;
   readonly screen: CanvasScreen;
   readonly viewport: Viewport;
   readonly inspector: Inspector;
@@ -48,7 +50,8 @@ export class App {
     const { notices } = this;
     const server = (this.server = new Server(host, this.visible));
     const shown = (this.shown = new ShownSimulation(server, (refusal) => notices.warn(refusal)));
-    this.launcher = new Launcher(host, server, shown, notices);
+    this.launcher = new Launcher(server, shown, notices);
+    this.recovery = new Recovery(host, server, shown, this.launcher, notices);
     this.screen = new CanvasScreen(host.start, server, shown);
     this.viewport = this.screen.viewport;
     this.inspector = new Inspector(server, shown, this.viewport, notices);
@@ -71,6 +74,8 @@ export class App {
       this.trackSimulation(),
       this.shown.showOn(this.screen, this.visible),
       this.launcher.run(),
+      this.recovery.run(),
+      this.screen.run(),
       this.inspector.run(),
       this.stats.run(),
       effect(() => this.reportPlace()),

@@ -37,6 +37,8 @@ function dial(lane: Lane, receiver: Receiver): Channel {
 const fragment = new URLSearchParams(location.hash.slice(1));
 const start = readPlace(fragment);
 const watchToken = fragment.get("watch") ?? undefined;
+// Such a token ends in the name of its simulation.
+start.simulation ||= watchToken?.replace(/^[^.]*\.?/, "") ?? "";
 // The owner's token leaves the address at once, since people show, copy and bookmark addresses.
 // The browser keeps it instead, which also lets older tabs in again after the gateway's restart.
 let unsavedToken = fragment.get("token") ?? undefined;

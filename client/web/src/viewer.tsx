@@ -21,6 +21,14 @@ import { ParameterPanel } from "./parameters/parameter_panel";
 import { Stage } from "./picture/stage";
 import { StatList } from "./stats/stat_list";
 
+// A button that kept the focus after a click would take the next Space, and act again.
+function focusPictureAfter({ detail, target, currentTarget }: MouseEvent): void {
+  const byPointer = detail > 0;
+  if (byPointer && (target as Element).closest(":is(.top-bar, .pointer-bar, .toolbar) > button")) {
+    (currentTarget as Element).querySelector<HTMLElement>(".stage")?.focus({ preventScroll: true });
+  }
+}
+
 function Viewer({ app }: { app: App }): JSX.Element {
   const dropping = useSignal(false);
   const takeDrag = (event: DragEvent) => {
@@ -49,6 +57,7 @@ function Viewer({ app }: { app: App }): JSX.Element {
       onDragOverCapture={takeDrag}
       onDragLeaveCapture={takeDrag}
       onDropCapture={takeDrag}
+      onClickCapture={focusPictureAfter}
       onPointerDownCapture={() => app.undo.beginGesture()}
       onKeyDownCapture={({ repeat }) => {
         if (!repeat) app.undo.beginGesture();

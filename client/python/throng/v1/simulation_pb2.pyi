@@ -73,7 +73,7 @@ class ServerInfo(_message.Message):
     def __init__(self, version: _Optional[str] = ..., device: _Optional[_Union[Device, _Mapping]] = ..., peak_resident_bytes: _Optional[int] = ..., resident_bytes: _Optional[int] = ..., results_version: _Optional[int] = ...) -> None: ...
 
 class Simulation(_message.Message):
-    __slots__ = ["awaiting_reset", "camera", "device", "failure", "hash", "kept_seconds", "may_reset", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_done", "steps_left", "world_size"]
+    __slots__ = ["awaiting_reset", "camera", "device", "extras", "failure", "hash", "kept_seconds", "may_reset", "memory_bytes", "mistake", "model", "name", "params", "preset", "rate", "reload_error", "reloads", "replay", "seed", "state", "stats", "step", "steps_done", "steps_left", "world_size"]
     class State(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class ParamsEntry(_message.Message):
@@ -93,6 +93,7 @@ class Simulation(_message.Message):
     AWAITING_RESET_FIELD_NUMBER: _ClassVar[int]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     DEVICE_FIELD_NUMBER: _ClassVar[int]
+    EXTRAS_FIELD_NUMBER: _ClassVar[int]
     FAILURE_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
     KEPT_SECONDS_FIELD_NUMBER: _ClassVar[int]
@@ -122,6 +123,7 @@ class Simulation(_message.Message):
     awaiting_reset: _containers.RepeatedScalarFieldContainer[str]
     camera: _camera_pb2.Camera
     device: str
+    extras: _containers.RepeatedScalarFieldContainer[str]
     failure: str
     hash: str
     kept_seconds: float
@@ -143,7 +145,7 @@ class Simulation(_message.Message):
     steps_done: int
     steps_left: int
     world_size: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., kept_seconds: _Optional[float] = ..., steps_done: _Optional[int] = ..., may_reset: bool = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., model: _Optional[str] = ..., preset: _Optional[str] = ..., seed: _Optional[int] = ..., step: _Optional[int] = ..., state: _Optional[_Union[Simulation.State, str]] = ..., rate: _Optional[float] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., awaiting_reset: _Optional[_Iterable[str]] = ..., stats: _Optional[_Mapping[str, float]] = ..., hash: _Optional[str] = ..., device: _Optional[str] = ..., world_size: _Optional[_Iterable[float]] = ..., memory_bytes: _Optional[int] = ..., failure: _Optional[str] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., steps_left: _Optional[int] = ..., replay: _Optional[_Union[Replay, _Mapping]] = ..., kept_seconds: _Optional[float] = ..., steps_done: _Optional[int] = ..., may_reset: bool = ..., reloads: _Optional[int] = ..., reload_error: _Optional[str] = ..., mistake: _Optional[str] = ..., extras: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class StatsRow(_message.Message):
     __slots__ = ["stats", "step"]

@@ -16,7 +16,7 @@ export function keyLabel(keys: string): string {
   return onMac ? keys.replace("Ctrl+", "⌘").replace("Shift+", "⇧") : keys;
 }
 
-function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   const name = key === " " ? "Space" : key.length === 1 ? key.toUpperCase() : key;
   // Whether a sign such as + needs Shift depends on the keyboard.
   const shifted = shiftKey && /^[A-Z]/.test(name);
@@ -28,13 +28,13 @@ function keysOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): str
 // Whether the element that has the focus has its own use for these keys.
 function isTaken(keys: string, target: EventTarget | undefined): boolean {
   if (!(target instanceof HTMLElement)) return false;
-  if (target.closest("dialog, [contenteditable]")) return true;
+  if (target.closest("dialog, .editor")) return true;
   if (keys.startsWith("Ctrl+")) return false;
   return target.matches(keys === "Space" ? "input, select, button" : "input:read-write, select");
 }
 
 export function runShortcut(event: KeyboardEvent, actions: Action[]): void {
-  const keys = keysOf(event);
+  const keys = chordOf(event);
   if (event.defaultPrevented || isTaken(keys, event.composedPath()[0])) return;
   const action = actions.find((it) => it.keys.includes(keys) && it.enabled());
   if (!action) return;

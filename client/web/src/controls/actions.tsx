@@ -138,8 +138,8 @@ export function makeActions(app: App) {
     restore: action(
       "Start it again",
       [],
-      only(starting, () => app.launcher.canRestore.value),
-      () => app.launcher.restore(),
+      only(starting, () => app.recovery.canRestore.value),
+      () => app.recovery.restore(),
     ),
     remove: action("Delete the simulation…", [], deleting, () => deleteShown(app)),
 

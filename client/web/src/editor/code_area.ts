@@ -22,7 +22,6 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import { strToU8, zipSync } from "fflate";
 
 export interface Problem {
   file: string;
@@ -50,6 +49,20 @@ const THEME = EditorView.theme(
     ".cm-scroller": { font: "var(--code-font)" },
     ".cm-gutters": { background: "var(--code)", color: "var(--muted)", border: "none" },
     ".cm-activeLine": { background: "#ffffff08" },
+    ".cm-panels": { background: "var(--panel)", color: "inherit" },
+    ".cm-panel.cm-search": { padding: "6px 32px 6px 8px" },
+    ".cm-panel.cm-search :is(.cm-button, .cm-textfield)": {
+      minHeight: "var(--row)",
+      border: "none",
+      borderRadius: "5px",
+      background: "var(--field)",
+      fontSize: "inherit",
+    },
+    ".cm-panel.cm-search label": {
+      display: "inline-flex",
+      alignItems: "center",
+      fontSize: "inherit",
+    },
     ".cm-gutter-lint": { width: "1.1em" },
     ".cm-lint-marker": { width: "0.8em", height: "0.8em" },
   },
@@ -93,6 +106,10 @@ export class CodeArea {
     this.view.focus();
   }
 
+  focus(): void {
+    this.view.focus();
+  }
+
   destroy(): void {
     this.view.destroy();
   }
@@ -121,11 +138,4 @@ export class CodeArea {
     ];
     return EditorState.create({ doc, extensions });
   }
-}
-
-export function zipOf(folder: string, files: Record<string, string>): Blob {
-  const entries = Object.entries(files).map(
-    ([path, text]) => [`${folder}/${path}`, strToU8(text)] as const,
-  );
-  return new Blob([zipSync(Object.fromEntries(entries)).slice()]);
 }

@@ -5,6 +5,8 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import type { App } from "../app";
+import { keyLabel } from "../controls/action";
+import { zipOf } from "../files/model_folder";
 import { download } from "../files/saving";
 import { IconButton } from "../look/icons";
 import type { CodeArea } from "./code_area";
@@ -12,7 +14,8 @@ import { ModelEdit } from "./model_edit";
 
 const FIRST_FILES = ["rules.glsl", "draw.glsl", "model.toml"];
 
-const loadCode = () => import("./editor.js");
+// On a phone, the focus would bring up a keyboard that hides the code.
+const hasKeyboard = matchMedia("(pointer: fine)");
 
 function inOrder(paths: string[]): string[] {
   return [...new Set([...FIRST_FILES.filter((path) => paths.includes(path)), ...paths.sort()])];
@@ -46,14 +49,19 @@ function Editor({
   useEffect(() => {
     const handlers = { edited: edit.edit.bind(edit), run: () => void edit.run() };
     void notices.attempt(async () => {
-      const code = await loadCode();
+      const code = await import("./editor.js");
       if (box.current) area.value = new code.CodeArea(box.current, handlers);
     });
-    return () => area.value?.destroy();
+    const onStorage = () => edit.takeOtherTabsEdits();
+    addEventListener("storage", onStorage);
+    return () => {
+      removeEventListener("storage", onStorage);
+      area.value?.destroy();
+    };
   }, []);
   const reloads = shown.live.value ? shown.simulation.value?.reloads : undefined;
   useEffect(() => {
-    if (reloads !== undefined) void notices.attempt(() => edit.catchUp(reloads));
+    void notices.attempt(() => edit.catchUp(reloads));
   }, [reloads]);
   // At once, so that no keystroke can come between the text and its showing.
   useLayoutEffect(() => {
@@ -64,8 +72,11 @@ function Editor({
     [problem?.line, problem?.message, file, area.value],
   );
 
-  const saveFolder = async () =>
-    download(`${model}.zip`, (await loadCode()).zipOf(model, edit.files.value));
+  useEffect(() => {
+    if (hasKeyboard.matches) area.value?.focus();
+  }, [file, area.value]);
+
+  const saveFolder = () => download(`${model}.zip`, zipOf(model, edit.files.value));
   const discard = async () => {
     const question = `Discard your edits of ${model}? They cannot be brought back.`;
     const sure = await dialogs.choose("Discard", question, [
@@ -109,13 +120,18 @@ function Editor({
             {edit.error.value}
           </button>
         ) : (
-          <span class="hint">{statusOf(edit)}</span>
+          <p class="hint">{statusOf(edit)}</p>
+        )}
+        {edit.orphan.value && (
+          <button type="button" class="offer" onClick={() => void edit.adoptOrphan()}>
+            Run my edits of “{edit.orphan.value.simulation}” here
+          </button>
         )}
       </div>
       <div class="bar">
         <button
           type="button"
-          title="Ctrl+Enter"
+          title={keyLabel("Ctrl+Enter")}
           disabled={!file || !shown.live.value}
           onClick={() => void edit.run()}
         >
@@ -125,7 +141,7 @@ function Editor({
           <input
             type="checkbox"
             checked={edit.runsAsTyped.value}
-            onChange={({ currentTarget }) => (edit.runsAsTyped.value = currentTarget.checked)}
+            onChange={({ currentTarget }) => edit.setRunsAsTyped(currentTarget.checked)}
           />
           as I type
         </label>
@@ -137,7 +153,11 @@ function Editor({
         >
           Download
         </button>
-        <button type="button" disabled={!file} onClick={() => void notices.attempt(discard)}>
+        <button
+          type="button"
+          disabled={!edit.draft.value}
+          onClick={() => void notices.attempt(discard)}
+        >
           Discard…
         </button>
       </div>

@@ -19,6 +19,11 @@ import { humanise, sentence } from "../look/text";
 export const TABLE = /\.(csv|tsv|txt|dat|gz|npz)$/i;
 export const PICTURE = /\.(png|jpe?g|webp)$/i;
 
+/** For errors, and for scenes to name the file by. A page learns no more of its path. */
+export function namesOf({ name }: File): { fileName: string; path: string } {
+  return { fileName: name, path: name };
+}
+
 /** The advised time for each column that tells a trajectory's rows apart. */
 function timesIn({ moment }: Reading): [string, string][] {
   if (moment?.kind.case !== "structValue") return [];
@@ -103,7 +108,7 @@ export async function readIntoShown(app: App, file: File): Promise<void> {
     try {
       const read = await server.bulk.upload(
         rpc.writeInput,
-        { name, input, reading, fileName: file.name },
+        { name, input, reading, ...namesOf(file) },
         file,
       );
       if (read.warnings.length > 0) notices.warn(read.warnings.join("\n"));

@@ -3,26 +3,17 @@
 
 import { create } from "@bufbuild/protobuf";
 
-import {
-  type ModelSource,
-  ModelSourceSchema,
-  rpc,
-  type Scene,
-  SceneSchema,
-  type Simulation,
-} from "../api";
+import { rpc, type Scene, SceneSchema } from "../api";
 import type { App } from "../app";
-import { made } from "../link/launcher";
+import { made, type Opener } from "../link/launcher";
 import { Code, hasCode } from "../link/relay";
 import { closestPath, type Files } from "./dropped";
-import { PICTURE, readIntoShown, TABLE } from "./inputs";
+import { namesOf, PICTURE, readIntoShown, TABLE } from "./inputs";
+import { isManifest, MANIFEST, readModel, withZipsUnpacked } from "./model_folder";
 
-const MANIFEST = "model.toml";
-// A model's files travel in one message, which may have 4 MiB.
-const LARGEST_MODEL = 3 << 20;
-
-/** Makes a simulation. An empty name lets the server choose. */
-type Opener = (name: string) => Promise<Simulation>;
+const KINDS =
+  "a scene (.toml, .png), a checkpoint (.throng), a model's folder or its .zip, " +
+  "a table (.csv, .tsv, .txt, .dat, .gz, .npz) or a picture (.png, .jpg, .webp)";
 
 export function chooseFiles(): Promise<Files> {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -31,25 +22,6 @@ export function chooseFiles(): Promise<Files> {
       resolve(new Map([...(input.files ?? [])].map((file) => [file.name, file])));
     input.click();
   });
-}
-
-function isManifest(path: string): boolean {
-  return `/${path}`.endsWith(`/${MANIFEST}`);
-}
-
-async function readModel(files: Files, manifest: string): Promise<ModelSource> {
-  const folder = manifest.slice(0, -MANIFEST.length);
-  const own = [...files].filter(
-    ([path]) => path === manifest || (path.startsWith(folder) && path.endsWith(".glsl")),
-  );
-  if (own.reduce((sum, [, file]) => sum + file.size, 0) > LARGEST_MODEL) {
-    throw new Error(`the model is longer than the limit of ${LARGEST_MODEL} bytes`);
-  }
-  const source = create(ModelSourceSchema, { name: folder.split("/").at(-2) ?? "model" });
-  for (const [path, file] of own) {
-    source.rawFiles[path.slice(folder.length)] = new Uint8Array(await file.arrayBuffer());
-  }
-  return source;
 }
 
 async function sceneOpener(app: App, parsed: Scene, title: string, files: Files): Promise<Opener> {
@@ -82,7 +54,7 @@ async function sceneOpener(app: App, parsed: Scene, title: string, files: Files)
           name,
           input,
           moreFiles,
-          fileName: file.name,
+          ...namesOf(file),
           reading: scene.reading[input],
         };
         warnings.push(...(await bulk.upload(rpc.writeInput, first, file)).warnings);
@@ -151,19 +123,22 @@ async function open(app: App, files: Files, path: string, file: File): Promise<v
     });
     if (!scene) return readIntoShown(app, file);
     reopen = await sceneOpener(app, scene, file.name, files);
-  } else {
+  } else if (/\.throng$/i.test(path)) {
     const load = async (name: string) =>
       made(await app.server.bulk.upload(rpc.loadSimulation, { name, fileName: file.name }, file));
     const simulation = await load("");
     // A checkpoint opens paused, and a recording plays.
-    return app.launcher.adopt(simulation, { parked: !!simulation.replay, reopen: load });
+    return app.launcher.adopt(simulation, !!simulation.replay, load);
+  } else {
+    throw new Error(`cannot open ${file.name}; the page takes ${KINDS}`);
   }
-  return app.launcher.adopt(await reopen(""), { parked: true, reopen });
+  return app.launcher.adopt(await reopen(""), true, reopen);
 }
 
-export async function openFiles(app: App, files: Files): Promise<void> {
-  if (files.size === 0) return;
+export async function openFiles(app: App, given: Files): Promise<void> {
+  if (given.size === 0) return;
   if (app.server.watchOnly.value) throw new Error("this link only watches, so it opens no files");
+  const files = await withZipsUnpacked(given);
   const [path, file] = leadOf(files);
   await app.notices.attempt(() => open(app, files, path, file), `Opening ${path}`);
 }

@@ -26,6 +26,8 @@ function save<Piece extends { step?: bigint } | { data: Uint8Array }>(
 ): Promise<void> {
   let stem = shown.name.value;
   const name = stem;
+  // A scene only names a model's folder.
+  const needsModel = ending === ".toml" && shown.simulation.value?.extras.includes("source");
   async function* noteStep() {
     for await (const piece of pieces) {
       if ("step" in piece && stem === name) stem = `${name}-${String(piece.step)}`;
@@ -35,7 +37,13 @@ function save<Piece extends { step?: bigint } | { data: Uint8Array }>(
   const work = async () => {
     const contents = await join(noteStep());
     download(stem + ending, contents);
-    notices.confirm(`Saved ${stem}${ending}`);
+    if (needsModel) {
+      notices.warn(
+        `Saved ${stem}${ending}. To open it you also need the model, from Edit ▸ Download`,
+      );
+    } else {
+      notices.confirm(`Saved ${stem}${ending}`);
+    }
   };
   return notices.attempt(work, `Saving ${what}`);
 }

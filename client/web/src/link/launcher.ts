@@ -1,20 +1,24 @@
-// Chooses the simulation to show, starts new ones, and starts again what a server has lost.
+// Chooses the simulation to show, and starts new ones.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 
-import { type ModelSource, rpc, type Simulation, Simulation_State } from "../api";
-import type { Host } from "../host";
+import { rpc, type Simulation, Simulation_State } from "../api";
 import type { Notices } from "../look/notices";
-import { Code, hasCode } from "./relay";
 import type { Server } from "./server";
 import type { ShownSimulation } from "./shown_simulation";
+import { readValues, same } from "./values";
+
+/** Makes a simulation. An empty name lets the server choose. */
+export type Opener = (name: string) => Promise<Simulation>;
 
 /** A simulation that this page started. */
 interface Own {
+  /** As it was then. */
+  start: Simulation;
   /** Whether to play it when it is next shown. */
   parked: boolean;
-  /** Opens it again under this name, if it came from files. */
-  reopen?: (name: string) => Promise<Simulation>;
+  /** Opens it again, if it came from files. */
+  reopen?: Opener;
 }
 
 export function made({ simulation }: { simulation?: Simulation }): Simulation {
@@ -22,39 +26,43 @@ export function made({ simulation }: { simulation?: Simulation }): Simulation {
   return simulation;
 }
 
+function isUntouched(now: Simulation, start: Simulation): boolean {
+  const [values, first] = [readValues(now.params), readValues(start.params)];
+  const sameValues = [...values].every(([key, value]) => same(value, first.get(key)));
+  return sameValues && now.seed === start.seed && now.extras.length === 0;
+}
+
 export class Launcher {
-  private readonly own = new Map<string, Own>();
-  /** By simulation: the model that was last sent from the editor. */
-  readonly editedSources = new Map<string, ModelSource>();
   /** Whether it is finding or starting something to show. */
   readonly starting = signal(false);
+  private readonly own = new Map<string, Own>();
   // Only a page that has just opened fills an empty server, not one whose user has emptied it.
   private startsFirst = true;
 
-  /** Whether enough is known of the missing simulation to start it again. */
-  readonly canRestore = computed(() => {
-    const lost = this.shown.simulation.value;
-    if (!lost || !this.shown.missing.value) return false;
-    if (this.host.role !== "owner" || this.server.watchOnly.value) return false;
-    return lost.reloads === 0n || this.editedSources.has(lost.name);
-  });
-
   constructor(
-    private readonly host: Host,
     private readonly server: Server,
     private readonly shown: ShownSimulation,
     private readonly notices: Notices,
   ) {}
 
-  /** Acts on each listing, until the function that it returns is called. */
+  /** While no simulation is named, it looks for one, until the function that it returns is called. */
   run(): () => void {
     return effect(() => {
-      const listing = this.server.listing.value;
-      if (!this.shown.missing.value) return;
+      const [first] = this.server.listing.value;
+      if (!this.server.reachable.value || this.shown.name.value !== "") return;
       untracked(() => {
-        if (!this.starting.value) void this.notices.attempt(() => this.fillGap(listing));
+        if (!this.starting.value) void this.notices.attempt(() => this.showAny(first));
       });
     });
+  }
+
+  ownOf(name: string): Readonly<Own> | undefined {
+    return this.own.get(name);
+  }
+
+  /** If that name comes back, it is somebody else's. */
+  disown(name: string): void {
+    this.own.delete(name);
   }
 
   /** A simulation of this page's own pauses while another is shown, so that they do not pile up. */
@@ -73,84 +81,39 @@ export class Launcher {
     await this.server.control.call(rpc.play, { name });
   }
 
-  async adopt(simulation: Simulation, own: Own): Promise<void> {
-    this.own.set(simulation.name, own);
-    this.editedSources.delete(simulation.name);
-    await this.show(simulation.name, simulation);
+  async adopt(start: Simulation, plays: boolean, reopen?: Opener): Promise<void> {
+    this.own.set(start.name, { start, parked: plays, reopen });
+    await this.show(start.name, start);
   }
 
-  /** It reuses a plain simulation that this page started, and never resets anybody else's. */
+  /** It reuses only a simulation that it started from a preset, and that nobody has changed. */
   async startPreset(model: string, preset: string): Promise<void> {
-    const spare = this.server.listing.value.find(
-      (it) =>
-        it.model === model &&
-        it.reloads === 0n &&
-        this.own.has(it.name) &&
-        !this.own.get(it.name)?.reopen,
-    );
     const { control } = this.server;
-    const simulation = made(
-      await (spare
-        ? control.call(rpc.setParameters, { name: spare.name, change: { preset, reset: true } })
-        : control.call(rpc.createSimulation, { scene: { model, preset } })),
-    );
-    await this.adopt(simulation, { parked: true });
+    const { simulations } = await control.call(rpc.listSimulations, {});
+    const spare = simulations.find((it) => {
+      const own = this.own.get(it.name);
+      return it.model === model && own && !own.reopen && isUntouched(it, own.start);
+    });
+    const answer = spare
+      ? control.call(rpc.setParameters, { name: spare.name, change: { preset, reset: true } })
+      : control.call(rpc.createSimulation, { scene: { model, preset } });
+    await this.adopt(made(await answer), true);
   }
 
-  async restore(): Promise<void> {
-    const lost = this.shown.simulation.value;
-    if (!lost) return;
-    const { name, model, preset, seed, params, rate } = lost;
-    const reopen = this.own.get(name)?.reopen;
-    const source = this.editedSources.get(name);
-    const { control } = this.server;
-    try {
-      if (reopen) {
-        await reopen(name);
-        if (source) await control.call(rpc.reloadModel, { name, source });
-      } else {
-        const scene = { model, preset, seed, params, source };
-        await control.call(rpc.createSimulation, { name, scene });
-      }
-    } catch (error) {
-      // Another viewer was quicker.
-      if (hasCode(error, Code.exists)) return;
-      throw error;
-    }
-    this.own.set(name, { parked: false, reopen });
-    if (lost.state === Simulation_State.PLAYING) await control.call(rpc.play, { name, rate });
-    this.server.pollSoon();
-    const how = reopen ? "opened again from its file" : "started again with the same parameters";
-    this.notices.warn(`The server no longer had “${name}”, so it has been ${how}.`);
-  }
-
-  private async fillGap(listing: Simulation[]): Promise<void> {
-    const name = this.shown.name.value;
+  private async showAny(listed?: Simulation): Promise<void> {
+    if (listed) return this.show(listed.name);
+    if (!this.startsFirst || this.server.watchOnly.value) return;
+    this.startsFirst = false;
     this.starting.value = true;
     try {
-      if (name === "" && listing[0]) {
-        await this.show(listing[0].name);
-      } else if (listing.length === 0 && !this.shown.simulation.value) {
-        await this.startFirst(name);
-      } else if (this.shown.lastSeenAtOutage < this.server.outages) {
-        this.shown.lastSeenAtOutage = this.server.outages;
-        // If the server still has others, somebody may have deleted this one during the outage.
-        const lost = this.own.has(name) || listing.length === 0;
-        if (lost && this.canRestore.value) await this.restore();
-      }
+      const [featured] = (await this.server.control.call(rpc.listModels, {})).models;
+      if (!featured) return;
+      await this.startPreset(
+        featured.name,
+        this.server.software.value ? featured.softwarePreset : "",
+      );
     } finally {
       this.starting.value = false;
     }
-  }
-
-  private async startFirst(asked: string): Promise<void> {
-    if (asked || !this.startsFirst || this.server.watchOnly.value) return;
-    this.startsFirst = false;
-    const [featured] = (await this.server.control.call(rpc.listModels, {})).models;
-    if (!featured) return;
-    await this.startPreset(
-      featured.name,
-      this.server.software.value ? featured.softwarePreset : "",
-    );
   }
 }

@@ -56,9 +56,8 @@ export class ShownSimulation {
     const state = this.simulation.value?.state;
     return state === Simulation_State.PLAYING || state === Simulation_State.STEPPING;
   });
-  /** The server's count of outages when the simulation was last known to be there. */
-  lastSeenAtOutage = 0;
 
+  private lastSeenAtOutage = 0;
   private screen?: Screen;
   private sentView = "";
 
@@ -77,7 +76,7 @@ export class ShownSimulation {
       untracked(() => {
         if (!wanted || !view) this.leave();
         else if (this.watch.value) this.sendView(view);
-        else if (listed) void this.follow(screen, view);
+        else if (listed) void this.stream(screen, view);
       });
     });
     return () => {
@@ -96,6 +95,11 @@ export class ShownSimulation {
       const others = this.server.listing.value.filter((other) => other.name !== made?.name);
       this.server.listing.value = made ? [...others, made] : others;
     });
+  }
+
+  /** Whether the link has been lost since the simulation was last known to be there. */
+  outageSinceSeen(): boolean {
+    return this.lastSeenAtOutage < this.server.outages;
   }
 
   command(command: Command): bigint | undefined {
@@ -122,7 +126,7 @@ export class ShownSimulation {
     this.sentView = text;
   }
 
-  private async follow(screen: Screen, view: View): Promise<void> {
+  private async stream(screen: Screen, view: View): Promise<void> {
     const name = this.name.value;
     let describedReloads: bigint | undefined;
     const watch = new Watch(this.server.control.relay, name, view, {
@@ -188,7 +192,9 @@ export class ShownSimulation {
         this.report(error);
       } else {
         this.trouble.value = error instanceof Error ? error.message : String(error);
-        if (hasCode(error, Code.notFound)) this.server.pollSoon();
+        if (!hasCode(error, Code.notFound)) return;
+        this.stats.value = undefined;
+        this.server.pollSoon();
       }
     });
   }

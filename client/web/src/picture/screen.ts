@@ -1,6 +1,6 @@
 // The canvas that frames are drawn on, and the view that the server is asked for.
 
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 import { Codec, type Frame } from "../api";
 import type { Place, Size } from "../host";
@@ -15,6 +15,8 @@ const LONGEST_SIDE = 8192;
 const SOFTWARE_PIXELS = 1280 * 720;
 const AUDIENCE_PIXELS = 1920 * 1080;
 const THRIFTY_FRAME_RATE = 30;
+// A script pauses between its steps, which must not cost a full-size frame each.
+const STILL_AFTER_MS = 500;
 // An H.264 frame builds on those that one viewer happens to have had, and each further quality or
 // scale is a further encoding. So a watcher who cannot keep up gets fewer frames instead.
 const AUDIENCE_PINS = { codec: Codec.WEBP, quality: 80, scale: 1 };
@@ -59,15 +61,28 @@ export class CanvasScreen implements Screen {
     return size && scaled(size, Math.min(1, LONGEST_SIDE / Math.max(size.width, size.height)));
   });
 
-  private readonly standsStill = computed(
-    () => !!this.simulation.simulation.value && !this.simulation.advancing.value,
-  );
+  private readonly standsStill = signal(false);
 
   constructor(
     private readonly start: Place,
     private readonly server: Server,
     private readonly simulation: ShownSimulation,
   ) {}
+
+  /** Notices when the simulation rests, until the function that it returns is called. */
+  run(): () => void {
+    let hasMoved = false;
+    const rests = computed(
+      () => this.simulation.simulation.value && !this.simulation.advancing.value,
+    );
+    return effect(() => {
+      hasMoved ||= rests.value === false;
+      this.standsStill.value = !!rests.value && !hasMoved;
+      if (!rests.value) return;
+      const timer = setTimeout(() => (this.standsStill.value = true), STILL_AFTER_MS);
+      return () => clearTimeout(timer);
+    });
+  }
 
   /** The size for a watch-only link: the shape of what is shown, without empty margins. */
   audienceSize(): Size {

@@ -19,7 +19,7 @@ class _Seat:
     seconds_silent: float = 0
 
 
-class Audience:
+class PageChannels:
     """The open channels, by the names that their pages gave them. Any thread may use it."""
 
     def __init__(self, link: Link, send: Callable[[dict[str, Any], list[bytes]], None]) -> None:
