@@ -141,6 +141,10 @@ class TakenScene {
       *scene_.mutable_camera() = *camera;
       for (v1::Keyframe& keyframe : *scene_.mutable_keyframes()) keyframe.clear_camera();
     }
+    for (const auto& [name, input] : runner.simulation().inputs().all()) {
+      if (scene_.inputs().contains(name) || !scene_.incomplete().empty()) continue;
+      scene_.set_incomplete("the input '" + name + "' came from no file that it could name");
+    }
     if (history && scene_.incomplete().empty()) {
       engine::SetRecordedOn(runner.simulation().program()->device.info(), scene_);
       hash_ = runner.simulation().MeasureHash(commands);

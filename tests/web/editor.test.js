@@ -83,6 +83,18 @@ suite("the editor", (test) => {
     assert.deepEqual(await redAfterStep(rig), [46, 25]);
   });
 
+  test("marks a mistake that the checks find, once they are turned on", async (rig) => {
+    const viewer = await rig.show();
+    await openEditor(viewer);
+    await rewrite(viewer, "rules.glsl", RULES.replace("params.speed", "log(params.speed - 1.0)"));
+    await viewer.role("checkbox", "with checks").check();
+    await viewer.says("Running your edits.");
+    await eventually(async () => {
+      await viewer.click("Step");
+      assert.equal(await viewer.role("button", /rules\.glsl:\d+:.*position/).count(), 1);
+    });
+  });
+
   test("keeps edits over a reload, until they are discarded", async (rig) => {
     const viewer = await rig.show();
     await openEditor(viewer);

@@ -180,7 +180,7 @@ suite("the stream", (test) => {
   test("does not start a lost simulation again without the agents that it was given", async (rig) => {
     await rig.ownServer();
     await rig.server.throng("create", "boids", "--name", "demo");
-    await rig.server.throng("input", "demo", "agents", rig.write("two.csv", "x,y\n1,2\n3,4\n"));
+    await rig.server.throng("input", "demo", `agents=${rig.write("two.csv", "x,y\n1,2\n")}`);
     const viewer = await rig.visit(rig.gateway.url);
     await viewer.isLive();
     await rig.server.stop();

@@ -27,6 +27,22 @@ function statusOf(edit: ModelEdit): string {
   return edit.outcome.value || "This is the model that runs. Edit it, and see the picture change.";
 }
 
+interface SwitchProps {
+  label: string;
+  help?: string;
+  on: boolean;
+  set: (on: boolean) => void;
+}
+
+function Switch({ label, help, on, set }: SwitchProps): JSX.Element {
+  return (
+    <label class="hint" title={help}>
+      <input type="checkbox" checked={on} onChange={(event) => set(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
 function Editor({
   app,
   simulation,
@@ -137,14 +153,18 @@ function Editor({
         >
           Run
         </button>
-        <label class="hint">
-          <input
-            type="checkbox"
-            checked={edit.runsAsTyped.value}
-            onChange={({ currentTarget }) => edit.setRunsAsTyped(currentTarget.checked)}
-          />
-          as I type
-        </label>
+        <Switch
+          label="as I type"
+          on={edit.runsAsTyped.value}
+          set={(on) => edit.setRunsAsTyped(on)}
+        />
+        <Switch
+          label="with checks"
+          help="Finds bad indices, NaNs and races, but is slower"
+          on={edit.checks.value}
+          set={(on) => void edit.setChecks(on)}
+        />
+        <span class="gap" />
         <button
           type="button"
           title="As a model's folder, in a ZIP file"

@@ -12,8 +12,9 @@ import { recall, remember } from "../storage";
 import type { Problem } from "./code_area";
 import { type Draft, draftsOf, keepDraft, type ModelFiles } from "./drafts";
 
-const TYPING_REST_MS = 200;
+const TYPING_REST_MS = 150;
 const AS_TYPED = "run as typed";
+const CHECKED = "check the model";
 
 function sameFiles(a: ModelFiles, b: ModelFiles): boolean {
   const paths = Object.keys({ ...a, ...b });
@@ -23,6 +24,8 @@ function sameFiles(a: ModelFiles, b: ModelFiles): boolean {
 export class ModelEdit {
   readonly files = signal<ModelFiles>({});
   readonly runsAsTyped = signal(recall(AS_TYPED) !== "false");
+  /** Off at first, because checked kernels take several times as long to compile. */
+  readonly checks = signal(recall(CHECKED) === "true");
   /** What the browser keeps for this simulation. */
   readonly draft = signal<Draft>();
   /** The newest edits of this model whose simulation has gone, as with a private server. */
@@ -88,6 +91,12 @@ export class ModelEdit {
   setRunsAsTyped(on: boolean): void {
     this.runsAsTyped.value = on;
     remember(AS_TYPED, String(on));
+  }
+
+  async setChecks(on: boolean): Promise<void> {
+    this.checks.value = on;
+    remember(CHECKED, String(on));
+    if (this.isRunning.value) await this.run();
   }
 
   edit(file: string, text: string): void {
@@ -166,7 +175,7 @@ export class ModelEdit {
       const answer = await server.bulk.call(rpc.reloadModel, {
         name: this.simulation,
         source,
-        checked: true,
+        checked: this.checks.value,
       });
       const { restartReason, warnings } = answer;
       this.reloads = made(answer).reloads;
