@@ -86,7 +86,11 @@ suite("the editor", (test) => {
   test("marks a mistake that the checks find, once they are turned on", async (rig) => {
     const viewer = await rig.show();
     await openEditor(viewer);
-    await rewrite(viewer, "rules.glsl", RULES.replace("params.speed", "log(params.speed - 1.0)"));
+    await rewrite(
+      viewer,
+      "rules.glsl",
+      RULES.replace("confine(agent.position)", "agent.position.x = -5.0"),
+    );
     await viewer.role("checkbox", "with checks").check();
     await viewer.says("Running your edits.");
     await eventually(async () => {

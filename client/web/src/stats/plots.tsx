@@ -40,7 +40,11 @@ function optionsFor(keys: string[], width: number, hover: (row?: number) => void
     ],
     series: [
       {},
-      ...keys.map((_, index) => ({ stroke: colourOf(index), width: 1.5, points: { show: false } })),
+      ...keys.map((_, index) => ({
+        stroke: colourOf(index),
+        width: 1.5,
+        points: { show: (plot: uPlot) => plot.data[0].length === 1 },
+      })),
     ],
     hooks: { setCursor: [(plot) => hover(plot.cursor.idx ?? undefined)] },
   };
