@@ -95,7 +95,7 @@ suite("the editor", (test) => {
     await viewer.says("Running your edits.");
     await eventually(async () => {
       await viewer.click("Step");
-      assert.equal(await viewer.role("button", /rules\.glsl:\d+:.*position/).count(), 1);
+      assert.equal(await viewer.role("button", /rules\.glsl:6:.*outside the world/).count(), 1);
     });
   });
 

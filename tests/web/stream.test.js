@@ -42,7 +42,16 @@ async function ordinaryBrowser(rig) {
   const running = new Running(process.env.THRONG_BROWSER, words);
   rig.atEnd(() => running.stop());
   const endpoint = await running.prints(/DevTools listening on (\S+)\n/);
-  return (await chromium.connectOverCDP(endpoint, { noDefaults: true })).contexts()[0];
+  const browser = await chromium.connectOverCDP(endpoint, { noDefaults: true });
+  // After a signal, its other processes would go on writing to the profile.
+  const session = await browser.newBrowserCDPSession();
+  rig.atEnd(() =>
+    session
+      .send("Browser.close")
+      .catch(() => {})
+      .then(() => running.ended),
+  );
+  return browser.contexts()[0];
 }
 
 async function showThroughCable(rig) {

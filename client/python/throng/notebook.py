@@ -10,7 +10,7 @@ import threading
 import time
 import weakref
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import anywidget
 import traitlets
@@ -24,9 +24,6 @@ from throng.page_channels import PageChannels
 from throng.pictures import Picture, make_view
 from throng.v1.camera_pb2 import Camera
 
-if TYPE_CHECKING:
-    from throng.simulation import Simulation
-
 SCRIPT = Path(__file__).with_name("widget.js")
 
 _TICK_SECONDS = 0.1
@@ -35,6 +32,13 @@ _SECONDS_TO_ANSWER = 0.5
 _SECONDS_BETWEEN_STILLS = 10
 # A cell that is moved loses its output and gets it back.
 _SECONDS_UNTIL_CLEARED = 3
+
+
+class Named(Protocol):
+    """All that a view needs of a simulation's handle, which it otherwise only keeps alive."""
+
+    @property
+    def name(self) -> str: ...
 
 
 class View(anywidget.AnyWidget):
@@ -48,7 +52,8 @@ class View(anywidget.AnyWidget):
 
     def __init__(
         self,
-        simulation: "Simulation",
+        simulation: Named,
+        model: str,
         link: Link,
         height: int,
         camera: Camera | None,
@@ -57,7 +62,7 @@ class View(anywidget.AnyWidget):
         self._esm = _read_script()
         self._kernel = find_kernel()
         self._link = link
-        self._model = simulation.model.name
+        self._model = model
         self._photographer = stills.Photographer(link.transport, simulation.name)
         self._framing = make_view((height * 16 // 9, height), camera)
         self._still = link.persist(lambda: self._photographer.take(self._framing))
@@ -66,7 +71,7 @@ class View(anywidget.AnyWidget):
         self._lock = threading.RLock()
         self._find_simulation = weakref.ref(simulation)
         # Jupyter keeps a cell's value for ever, so the view lets go of this when it is cleared.
-        self._held: Simulation | None = simulation
+        self._held: Named | None = simulation
         self._attended = False
         self._seconds_cleared: float | None = None
         self._unanswered_since: float | None = None

@@ -367,7 +367,7 @@ class Simulation:
         from throng.notebook import View
 
         height = whole_number("height", height, 100, 4000)
-        return View(self, self._link, height, camera, controls)
+        return View(self, self.model.name, self._link, height, camera, controls)
 
     def pixels(self, size: Size | None = None, camera: Camera | None = None) -> Array:
         """Draws it into an array of bytes, indexed by [y, x, channel]: red, green and blue."""

@@ -1,7 +1,8 @@
 // What the tests of a suite share: a server, `throng web` and a browser.
 
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, describe, it } from "node:test";
@@ -30,7 +31,7 @@ class Rig {
   constructor(shared) {
     Object.assign(this, shared);
     this.folder = mkdtempSync(join(tmpdir(), "throng-web-"));
-    this.atEnd(() => rmSync(this.folder, { recursive: true, maxRetries: 10 }));
+    this.atEnd(() => rm(this.folder, { recursive: true, maxRetries: 10 }));
   }
 
   /** The latest is done first. */

@@ -96,7 +96,7 @@ export class ModelEdit {
   async setChecks(on: boolean): Promise<void> {
     this.checks.value = on;
     remember(CHECKED, String(on));
-    if (this.isRunning.value) await this.run();
+    if (this.isRunning.value || this.compiling.value) await this.run();
   }
 
   edit(file: string, text: string): void {
