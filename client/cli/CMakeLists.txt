@@ -34,11 +34,14 @@ add_executable(
 # In one batch, because a second would read the headers of gRPC and JSON all over again.
 set_target_properties(throng_cli PROPERTIES OUTPUT_NAME throng UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(throng_cli PRIVATE throng_calls CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# A target in every build, so that the linter knows how to compile it.
+add_library(throng_web_left_out OBJECT EXCLUDE_FROM_ALL web_command_left_out.cpp)
+target_link_libraries(throng_web_left_out PRIVATE throng_calls)
 if(THRONG_BUILD_WEB)
   target_sources(throng_cli PRIVATE web_command.cpp)
   target_link_libraries(throng_cli PRIVATE throng_gateway)
 else()
-  target_sources(throng_cli PRIVATE web_command_left_out.cpp)
+  target_link_libraries(throng_cli PRIVATE throng_web_left_out)
 endif()
 # The work is in the libraries and the server.
 throng_optimise(-O0 throng_cli)

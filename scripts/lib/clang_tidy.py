@@ -24,7 +24,7 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "thro
 CLANG_TIDY = "clang-tidy-19"
 CONFIGURATION = ROOT / ".clang-tidy"
 # For a program that CMake does not build.
-PLAIN_COMMAND = ["g++", "-std=c++20", f"-I{ROOT}"]
+PLAIN_COMMAND = ["g++", "-std=c++20"]
 
 
 @dataclass(frozen=True)
