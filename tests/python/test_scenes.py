@@ -29,6 +29,13 @@ def test_a_scene_finds_its_inputs_beside_it(client, scene):
     assert (end.seed, end.step, end.steps_left, end.params["noise"]) == (5, 6, 0, 1)
 
 
+def test_a_scene_warns_of_agents_that_came_from_no_file(client):
+    flock = client.create("vicsek", inputs={"agents": {"x": [1.0, 3.0], "y": [2.0, 4.0]}})
+    flock.save_scene("a.toml")
+    with pytest.warns(Warning, match="the input 'agents' came from no file"):
+        client.create("a.toml")
+
+
 def test_arguments_are_laid_over_a_scene(client):
     Path("a.toml").write_text(
         'model = "physarum"\nseed = 5\n[params]\n"speed.0" = 3\ndecay = 0.5\n'

@@ -49,6 +49,23 @@ TEST_F(LinkTest, StartsTheSimulationAgainOnAServerThatCameBackWithoutIt) {
   EXPECT_TRUE(Eventually([&] { return Get("shown").rate() == 5; }));
 }
 
+TEST_F(LinkTest, DoesNotStartALostSimulationAgainWithoutItsKeyframes) {
+  v1::CreateSimulationRequest request;
+  request.set_name("filmed");
+  request.mutable_scene()->set_model("vicsek");
+  v1::Keyframe& keyframe = *request.mutable_scene()->add_keyframes();
+  keyframe.set_step(10);
+  (*keyframe.mutable_params())["noise"].set_number_value(2);
+  connection_->Call(&client::Connection::Stub::CreateSimulation, request);
+  const auto window = Open({.name = "filmed"});
+
+  KillServer();
+  ASSERT_TRUE(WillSay(*window, "state", "Reconnecting"));
+  StartServer();
+  ASSERT_TRUE(WillSay(*window, "notice", "keyframes from elsewhere"));
+  EXPECT_TRUE(List().empty());
+}
+
 TEST_F(LinkTest, GoesOnWithTheSimulationThatTheServerRecovered) {
   const QStringList options = {"--data-dir", folder_.filePath("data")};
   StartServer(options);
