@@ -59,9 +59,6 @@ function Viewer({ app }: { app: App }): JSX.Element {
       onDropCapture={takeDrag}
       onClickCapture={focusPictureAfter}
       onPointerDownCapture={() => app.undo.beginGesture()}
-      onKeyDownCapture={({ repeat }) => {
-        if (!repeat) app.undo.beginGesture();
-      }}
     >
       <TopBar app={app} />
       <EditorPane app={app} />
@@ -87,13 +84,21 @@ export function mount(element: HTMLElement, host: Host): () => void {
   root.adoptedStyleSheets = [sheet];
 
   const app = new App(host, element);
-  const onKey = (event: Event) => runShortcut(event as KeyboardEvent, Object.values(app.actions));
-  host.keyboard.addEventListener("keydown", onKey);
+  const listening = new AbortController();
+  const onKey = (listener: (event: KeyboardEvent) => void, capture: boolean) => {
+    const options = { capture, signal: listening.signal };
+    host.keyboard.addEventListener("keydown", listener as EventListener, options);
+  };
+  // A gesture begins before any control acts on the key, and shortcuts get what the controls leave.
+  onKey(({ repeat }) => {
+    if (!repeat) app.undo.beginGesture();
+  }, true);
+  onKey((event) => runShortcut(event, Object.values(app.actions)), false);
   render(<Viewer app={app} />, root);
   const stop = app.run();
   return () => {
     stop();
     render(null, root);
-    host.keyboard.removeEventListener("keydown", onKey);
+    listening.abort();
   };
 }

@@ -84,8 +84,6 @@ export function makeActions(app: App) {
       only(steering, () => mutable().length > 0),
       () => {
         const model = shown.model.value;
-        // The viewer does not see a key go down while nothing in it has the focus.
-        undo.beginGesture();
         if (model) undo.record(mutable().flatMap((parameter) => keysOf(model, parameter)));
         return server.control.call(rpc.mutate, { name: shown.name.value });
       },
