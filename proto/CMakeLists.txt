@@ -26,7 +26,7 @@ function(throng_proto_library target)
 endfunction()
 
 # The data types, for code that must not see gRPC.
-throng_proto_library(throng_messages camera model network scene simulation view watch)
+throng_proto_library(throng_messages camera ensemble model network scene simulation view watch)
 target_link_libraries(throng_messages PUBLIC protobuf::libprotobuf)
 
 throng_proto_library(throng_service service GRPC)

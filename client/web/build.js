@@ -14,6 +14,7 @@ import { licencesOf } from "./licences.js";
 const HERE = dirname(fileURLToPath(import.meta.url));
 const PROTOS = [
   "camera",
+  "ensemble",
   "model",
   "network",
   "relay",

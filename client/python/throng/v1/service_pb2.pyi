@@ -1,5 +1,6 @@
 from google.protobuf import struct_pb2 as _struct_pb2
 from throng.v1 import camera_pb2 as _camera_pb2
+from throng.v1 import ensemble_pb2 as _ensemble_pb2
 from throng.v1 import model_pb2 as _model_pb2
 from throng.v1 import network_pb2 as _network_pb2
 from throng.v1 import scene_pb2 as _scene_pb2
@@ -429,6 +430,32 @@ class ResetResponse(_message.Message):
     simulation: _simulation_pb2.Simulation
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
+class RunEnsembleRequest(_message.Message):
+    __slots__ = ["ensemble", "files", "forget", "name", "responses_received", "runs"]
+    ENSEMBLE_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    FORGET_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RESPONSES_RECEIVED_FIELD_NUMBER: _ClassVar[int]
+    RUNS_FIELD_NUMBER: _ClassVar[int]
+    ensemble: _ensemble_pb2.Ensemble
+    files: _containers.RepeatedCompositeFieldContainer[_ensemble_pb2.EnsembleFile]
+    forget: bool
+    name: str
+    responses_received: int
+    runs: _containers.RepeatedCompositeFieldContainer[_ensemble_pb2.EnsembleRun]
+    def __init__(self, ensemble: _Optional[_Union[_ensemble_pb2.Ensemble, _Mapping]] = ..., runs: _Optional[_Iterable[_Union[_ensemble_pb2.EnsembleRun, _Mapping]]] = ..., files: _Optional[_Iterable[_Union[_ensemble_pb2.EnsembleFile, _Mapping]]] = ..., name: _Optional[str] = ..., responses_received: _Optional[int] = ..., forget: bool = ...) -> None: ...
+
+class RunEnsembleResponse(_message.Message):
+    __slots__ = ["header", "progress", "reports"]
+    HEADER_FIELD_NUMBER: _ClassVar[int]
+    PROGRESS_FIELD_NUMBER: _ClassVar[int]
+    REPORTS_FIELD_NUMBER: _ClassVar[int]
+    header: _ensemble_pb2.EnsembleHeader
+    progress: _ensemble_pb2.EnsembleProgress
+    reports: _containers.RepeatedCompositeFieldContainer[_ensemble_pb2.RunReport]
+    def __init__(self, header: _Optional[_Union[_ensemble_pb2.EnsembleHeader, _Mapping]] = ..., reports: _Optional[_Iterable[_Union[_ensemble_pb2.RunReport, _Mapping]]] = ..., progress: _Optional[_Union[_ensemble_pb2.EnsembleProgress, _Mapping]] = ...) -> None: ...
+
 class SaveSceneRequest(_message.Message):
     __slots__ = ["camera", "folder", "history", "name"]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
@@ -480,22 +507,26 @@ class SetParametersResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
 class StepRequest(_message.Message):
-    __slots__ = ["include_hash", "include_stats", "name", "steps"]
+    __slots__ = ["include_hash", "include_stats", "name", "steps", "until"]
     INCLUDE_HASH_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_STATS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     STEPS_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_FIELD_NUMBER: _ClassVar[int]
     include_hash: bool
     include_stats: bool
     name: str
     steps: int
-    def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., include_stats: bool = ..., include_hash: bool = ...) -> None: ...
+    until: str
+    def __init__(self, name: _Optional[str] = ..., steps: _Optional[int] = ..., include_stats: bool = ..., include_hash: bool = ..., until: _Optional[str] = ...) -> None: ...
 
 class StepResponse(_message.Message):
-    __slots__ = ["simulation"]
+    __slots__ = ["simulation", "until_met"]
     SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    UNTIL_MET_FIELD_NUMBER: _ClassVar[int]
     simulation: _simulation_pb2.Simulation
-    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
+    until_met: bool
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., until_met: bool = ...) -> None: ...
 
 class StreamStatsRequest(_message.Message):
     __slots__ = ["every", "name", "recorder", "rows_received"]
