@@ -24,6 +24,7 @@ throng_server_folder(manifest USES base PUBLIC throng_server_messages PRIVATE to
 throng_server_folder(sandbox USES manifest)
 throng_server_folder(compiler USES gpu sandbox
   PRIVATE ${SHADERC_LIBRARY} glslang::glslang glslang::SPIRV PkgConfig::XxHash)
+throng_server_folder(stacking USES gpu sandbox)
 throng_server_folder(formats USES manifest
   PRIVATE PNG::PNG ZLIB::ZLIB PkgConfig::XxHash PkgConfig::Zip PkgConfig::Zstd)
 throng_server_folder(pictures USES formats
@@ -38,10 +39,11 @@ throng_server_folder(render USES simulation)
 throng_server_folder(runtime USES render)
 throng_server_folder(recovery USES runtime)
 throng_server_folder(codecs USES render PRIVATE PkgConfig::OpenH264 PkgConfig::WebP PNG::PNG)
+throng_server_folder(ensemble USES codecs runtime stacking)
 throng_server_folder(stream USES codecs runtime)
 throng_server_folder(network USES tables PRIVATE PkgConfig::GeographicLib)
 throng_server_folder(access USES base PUBLIC gRPC::grpc++)
-throng_server_folder(rpc USES access network recovery stream
+throng_server_folder(rpc USES access ensemble network recovery stream
   PRIVATE throng_service gRPC::grpc++_reflection OpenSSL::Crypto)
 throng_server_folder(doctor USES gpu PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 throng_server_folder(ops USES doctor rpc

@@ -37,6 +37,12 @@ std::string Quoted(std::string_view text) {
   return fmt::format("'{}{}'", Printable(shown), length < text.size() ? "..." : "");
 }
 
+std::string FileLabel(std::string_view file_name) {
+  constexpr std::size_t kLongest = 200;
+  if (file_name.empty()) return "the file";
+  return file_name.size() > kLongest ? Quoted(file_name) : Printable(file_name);
+}
+
 std::string Listed(const std::vector<std::string>& names) {
   std::string list;
   for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;

@@ -13,6 +13,9 @@ namespace throng {
 // A user's text in quotes, cut short and on one line, so that it is safe in any message.
 std::string Quoted(std::string_view text);
 
+// What messages call a client's file: short, and on one line.
+std::string FileLabel(std::string_view file_name);
+
 // "a, b, c".
 std::string Listed(const std::vector<std::string>& names);
 

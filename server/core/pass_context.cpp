@@ -27,8 +27,11 @@ void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, A
 
 void PassContext::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                      const gpu::Resources& extra) const {
-  if (sizes.set.varies) return Dispatch(kernel, state.buffer("population"), arguments, extra);
-  Dispatch(kernel, kernel.Cover(sizes.agents()), arguments, extra);
+  // Stacked worlds share a dispatch, so it cannot take its size from the population of one.
+  if (sizes.set.varies && !state.buffer("population").placeholder()) {
+    return Dispatch(kernel, state.buffer("population"), arguments, extra);
+  }
+  Dispatch(kernel, kernel.Cover(sizes.capacity()), arguments, extra);
 }
 
 void PassContext::AdoptSortedAgents() const {

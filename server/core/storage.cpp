@@ -72,18 +72,26 @@ void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout
     if (Has(name, allocation)) {
       fitted[name] = Get(name);
     } else if (const auto* shape = std::get_if<BufferShape>(&allocation.shape)) {
-      const gpu::Buffer resized(device, shape->bytes, gpu::Memory::kDevice, shape->format);
+      const gpu::Buffer resized = commands.NewBuffer(shape->bytes, shape->format);
       commands.Clear(resized);
       if (resources_.contains(name)) commands.Copy(buffer(name), resized);
       fitted[name] = resized;
     } else {
-      const gpu::Image image(device, std::get<gpu::ImageShape>(allocation.shape));
-      commands.Initialise(image);
-      fitted[name] = image;
+      fitted[name] = commands.NewImage(allocation.image());
     }
   }
   resources_ = std::move(fitted);
   layout_ = std::move(layout);
+}
+
+void Storage::Relocate(gpu::CommandList& commands) {
+  for (auto& [name, resource] : resources_) {
+    const auto* old = std::get_if<gpu::Buffer>(&resource);
+    gpu::Resource moved = old ? gpu::Resource(commands.NewBuffer(old->size(), old->format()))
+                              : commands.NewImage(std::get<gpu::Image>(resource).shape());
+    commands.Copy(resource, moved);
+    resource = std::move(moved);
+  }
 }
 
 Storage::Arrangement Storage::arrangement() const {

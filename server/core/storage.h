@@ -58,6 +58,9 @@ class Storage {
   void Fit(const gpu::Device& device, const Limits& limits, Layout layout,
            gpu::CommandList& commands);
 
+  // Copies every resource to a new one, which takes its place.
+  void Relocate(gpu::CommandList& commands);
+
   // Exchanges two resources of one shape, for a pass that reads one and writes the other.
   void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
 

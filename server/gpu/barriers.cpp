@@ -23,7 +23,9 @@ Barrier BarrierPlanner::BeforeKernel(std::span<const Use> uses, const void* grou
 }
 
 Barrier BarrierPlanner::BeforeTransfer(std::span<const Use> uses) {
+  const bool overlap = std::exchange(overlap_, false);
   if (std::exchange(running_kernels_, false) != false) return Pass(Barrier::kFull, uses);
+  if (overlap) return Barrier::kNone;
   return Pass(Conflicts(uses) ? Barrier::kBetweenTransfers : Barrier::kNone, uses);
 }
 

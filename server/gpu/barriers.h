@@ -30,6 +30,8 @@ class BarrierPlanner {
   // `groups` is the buffer that it takes them from, if any.
   Barrier BeforeKernel(std::span<const Use> uses, const void* groups = nullptr);
   Barrier BeforeTransfer(std::span<const Use> uses);
+  // The next transfer touches other parts of the resources that the latest did.
+  void LetNextOverlap() { overlap_ = true; }
 
  private:
   bool Conflicts(std::span<const Use> uses) const;
@@ -37,6 +39,7 @@ class BarrierPlanner {
 
   // Whether the commands since the latest barrier are kernels or transfers, and what they touch.
   std::optional<bool> running_kernels_;
+  bool overlap_ = false;
   std::vector<const void*> read_;
   std::vector<const void*> written_;
 };

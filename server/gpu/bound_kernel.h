@@ -20,6 +20,7 @@ class BoundKernel {
   BoundKernel& operator=(const BoundKernel&) = delete;
 
   const Kernel& kernel() const { return kernel_; }
+  std::span<const Resource> resources() const { return resources_; }
   std::span<const Use> uses() const { return uses_; }
   // It is filled on first use, during a submission, where want of memory loses nothing.
   vk::DescriptorSet Set(const vk::raii::Device& device) const;

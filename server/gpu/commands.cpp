@@ -5,6 +5,7 @@
 
 #include "server/base/error.h"
 #include "server/gpu/bound_kernel.h"
+#include "server/gpu/stack.h"
 #include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
@@ -15,7 +16,7 @@ constexpr std::uint64_t kLeastReadbackBlock = 64 << 10;
 bool Fits(const Resource& resource, Binding::Kind kind) {
   const auto* buffer = std::get_if<Buffer>(&resource);
   if (kind == Binding::Kind::kStorageImage || kind == Binding::Kind::kSampledImage) return !buffer;
-  return buffer && (kind != Binding::Kind::kTexelBuffer || *buffer->state()->view);
+  return buffer && (kind != Binding::Kind::kTexelBuffer || buffer->format() != Format::kNone);
 }
 
 const Resource& Find(const KernelState& kernel, const Binding& binding,
@@ -39,8 +40,27 @@ void Count(const Command::Dispatch& dispatch, Timing& timing) {
 
 const Kernel& Command::Dispatch::kernel() const { return bound->kernel(); }
 
+std::span<const Resource> Command::Dispatch::resources() const { return bound->resources(); }
+
 CommandList::CommandList(const Device& device, bool timed)
     : device_(device), timed_(timed && device.context().milliseconds_per_tick > 0) {}
+
+CommandList CommandList::WithPlaceholders(const Device& device) {
+  CommandList list(device);
+  list.placeholders_ = true;
+  return list;
+}
+
+Buffer CommandList::NewBuffer(std::uint64_t bytes, Format format) const {
+  return placeholders_ ? Buffer::AsPlaceholder(bytes, Memory::kDevice, format)
+                       : Buffer(device_, bytes, Memory::kDevice, format);
+}
+
+Image CommandList::NewImage(const ImageShape& shape) {
+  Image image = placeholders_ ? Image::AsPlaceholder(shape) : Image(device_, shape);
+  Initialise(image);
+  return image;
+}
 
 void CommandList::Dispatch(const Kernel& kernel, GroupSource groups,
                            std::span<const std::byte> constants, Scopes scopes, Workload workload) {
@@ -68,8 +88,8 @@ void CommandList::Update(const Buffer& buffer, std::span<const std::byte> bytes)
   commands_.push_back({Command::Write{buffer, {bytes.begin(), bytes.end()}}, timing_});
 }
 
-void CommandList::Copy(const Buffer& from, const Resource& to) {
-  commands_.push_back({Command::Transfer{from, to}, timing_});
+void CommandList::Copy(const Resource& from, const Resource& to) {
+  commands_.push_back({Command::Transfer{placeholders_ ? from : Resolved(from), to}, timing_});
 }
 
 void CommandList::CopyAside(const Buffer& from, const Buffer& to) {
@@ -83,6 +103,11 @@ void CommandList::PrepareToRead(std::uint64_t bytes) {
 
 Buffer CommandList::Read(const Buffer& buffer) {
   const std::uint64_t bytes = buffer.size();
+  if (placeholders_) {
+    Buffer staging = Buffer::AsPlaceholder(bytes, Memory::kReadback);
+    Copy(buffer, staging);
+    return staging;
+  }
   PrepareToRead(bytes);
   Buffer staging = readback_space_.Part(0, bytes);
   // What comes next may be read as a struct of vectors.
@@ -96,7 +121,7 @@ Buffer CommandList::Read(const Buffer& buffer) {
 
 Buffer CommandList::Read(const Image& image) {
   Buffer staging(device_, image.shape().bytes(), Memory::kReadback);
-  commands_.push_back({Command::Transfer{image, staging}, timing_});
+  Copy(image, staging);
   return staging;
 }
 

@@ -46,6 +46,8 @@ struct Workload {
 struct Command {
   struct Dispatch {
     const Kernel& kernel() const;
+    // One for each of the kernel's bindings.
+    std::span<const Resource> resources() const;
 
     std::shared_ptr<const BoundKernel> bound;
     GroupSource groups;
@@ -71,14 +73,16 @@ struct Command {
   std::variant<Dispatch, Zero, Write, Transfer> action;
   // Which of its list's timings it counts towards.
   std::optional<std::size_t> timing;
+  // For a clear or copy: it need not wait for the one before it, which did the same to other slots.
+  bool overlaps = false;
 };
 
 // A command, or a part of one.
 struct Piece {
   struct Whole {};
-  // A run of a dispatch's groups, which are numbered row by row.
+  // A run of a dispatch's groups, which are numbered row by row, and world by world.
   struct Share {
-    std::uint32_t row_length = 0;
+    Groups of{};
     std::uint64_t first = 0;
     std::uint64_t count = 0;
   };
@@ -99,6 +103,14 @@ class CommandList {
 
   explicit CommandList(const Device& device, bool timed = false);
 
+  // One whose new resources are placeholders. It cannot run, but can be merged with others.
+  static CommandList WithPlaceholders(const Device& device);
+
+  // Device memory, or a placeholder for it.
+  Buffer NewBuffer(std::uint64_t bytes, Format format = Format::kNone) const;
+  // It is zeroed.
+  Image NewImage(const ImageShape& shape);
+
   void Dispatch(const Kernel& kernel, GroupSource groups, std::span<const std::byte> constants,
                 Scopes scopes, Workload workload = {});
 
@@ -108,7 +120,7 @@ class CommandList {
   // For up to 64 KiB, which travel inside the list.
   void Update(const Buffer& buffer, std::span<const std::byte> bytes);
   // As many bytes as both hold.
-  void Copy(const Buffer& from, const Resource& to);
+  void Copy(const Resource& from, const Resource& to);
   // The same, to a staging buffer, from one that nothing will write to again. Where the device has
   // a transfer queue, later work does not wait for it.
   void CopyAside(const Buffer& from, const Buffer& to);
@@ -117,6 +129,9 @@ class CommandList {
   Buffer Read(const Image& image);
   // Allocates now, so that small reads will not fail for want of memory.
   void PrepareToRead(std::uint64_t bytes = 1);
+
+  // Marks the latest command; see Command::overlaps.
+  void LetOverlap() { commands_.back().overlaps = true; }
 
   // Adds copies of another list's commands and labels, and returns them so that their constants can
   // be changed.
@@ -144,6 +159,7 @@ class CommandList {
   // What is left of the block that small reads share.
   Buffer readback_space_;
   bool timed_;
+  bool placeholders_ = false;
   std::vector<Timing> timings_;
   std::optional<std::size_t> timing_;
 };

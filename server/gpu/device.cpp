@@ -120,6 +120,7 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
   info.max_buffer_bytes =
       std::min<std::uint64_t>(basics.limits.maxStorageBufferRange, info.max_allocation_bytes);
   info.max_image_side = basics.limits.maxImageDimension2D;
+  info.max_image_layers = basics.limits.maxImageArrayLayers;
   // Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
   info.robust_images = HasExtension(device, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
   info.has_transfer_queue = TransferFamily(device).has_value();

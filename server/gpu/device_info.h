@@ -48,6 +48,7 @@ struct DeviceInfo {
   std::uint64_t max_buffer_bytes = 0;
   std::uint64_t max_allocation_bytes = 0;
   std::uint32_t max_image_side = 0;
+  std::uint32_t max_image_layers = 0;
   // Whether a texel outside an image is as harmless as an index outside a buffer.
   bool robust_images = false;
   // Whether it can copy to main memory while kernels run.

@@ -35,7 +35,7 @@ std::shared_ptr<KernelState> Build(const Device& device, std::string name,
   const Interface interface = Reflect(spirv);
   CheckBindings(device.context().limits, name, interface.bindings);
   std::shared_ptr<KernelState> state(new KernelState{
-      std::move(name), interface.bindings, interface.group_size, {vulkan, interface.bindings}});
+      std::move(name), {spirv.begin(), spirv.end()}, interface.bindings, interface.group_size, {vulkan, interface.bindings}});
 
   const vk::PushConstantRange constants{kCompute, 0, kConstantBytes};
   state->layout = vulkan.createPipelineLayout({.setLayoutCount = 1,
@@ -82,8 +82,23 @@ Kernel::Kernel(const Device& device, std::string name, std::span<const std::uint
   context.kernels[std::move(key)] = state_;
 }
 
+const std::string& Kernel::name() const { return state_->name; }
+
+std::span<const std::uint32_t> Kernel::spirv() const { return state_->spirv; }
+
+std::span<const Binding> Kernel::bindings() const { return state_->bindings; }
+
 bool Kernel::Uses(std::string_view resource) const {
   return std::ranges::count(state_->bindings, resource, &Binding::name) > 0;
+}
+
+Kernel Kernel::Stacked(const Device& device,
+                       const std::function<std::vector<std::uint32_t>()>& make_spirv) const {
+  const std::scoped_lock lock(state_->stacked_mutex);
+  if (!state_->stacked) state_->stacked = Kernel(device, name() + ", stacked", make_spirv()).state_;
+  Kernel stacked;
+  stacked.state_ = state_->stacked;
+  return stacked;
 }
 
 Groups Kernel::Cover(std::uint64_t items) const {

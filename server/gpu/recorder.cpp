@@ -16,12 +16,16 @@ using Access = vk::AccessFlagBits;
 constexpr auto kWrites = Access::eShaderWrite | Access::eTransferWrite;
 
 vk::ImageSubresourceRange AllOf(const Image& image) {
-  return {vk::ImageAspectFlagBits::eColor, 0, 1, 0, std::max(image.shape().layers, 1U)};
+  return {vk::ImageAspectFlagBits::eColor, 0, 1, image.first_layer(), std::max(image.shape().layers, 1U)};
+}
+
+vk::ImageSubresourceLayers LayersOf(const Image& image) {
+  return {vk::ImageAspectFlagBits::eColor, 0, image.first_layer(), AllOf(image).layerCount};
 }
 
 vk::BufferImageCopy TightCopy(const Image& image, const Buffer& buffer) {
   return {.bufferOffset = buffer.offset(),
-          .imageSubresource = {vk::ImageAspectFlagBits::eColor, 0, 0, AllOf(image).layerCount},
+          .imageSubresource = LayersOf(image),
           .imageExtent = {image.shape().width, image.shape().height, 1}};
 }
 
@@ -59,17 +63,21 @@ void Recorder::Add(const Command::Dispatch& dispatch) {
   }
 }
 
-// At most three rectangles: the end of a row, whole rows, and the start of a row.
+// At most five boxes: the ends of a row and of a world, whole worlds, whole rows, and part of a row.
 void Recorder::Add(const Command::Dispatch& dispatch, const Piece::Share& share) {
   Bind(dispatch);
+  const auto [columns, rows, worlds] = share.of;
   for (std::uint64_t next = share.first, left = share.count; left > 0;) {
-    const std::uint32_t x = next % share.row_length;
-    const std::uint32_t width = std::min<std::uint64_t>(left, share.row_length - x);
-    const std::uint32_t height = width == share.row_length ? left / width : 1;
+    const std::uint32_t x = next % columns;
+    const std::uint32_t y = next / columns % rows;
+    Groups box = {1, 1, 1};
+    box[0] = std::min<std::uint64_t>(left, columns - x);
+    if (box[0] == columns) box[1] = std::min<std::uint64_t>(left / columns, rows - y);
+    if (box[0] == columns && box[1] == rows) box[2] = left / columns / rows;
     Add(barriers_.BeforeKernel(dispatch.bound->uses()));
-    commands.dispatchBase(x, next / share.row_length, 0, width, height, 1);
-    next += std::uint64_t{width} * height;
-    left -= std::uint64_t{width} * height;
+    commands.dispatchBase(x, y, next / columns / rows, box[0], box[1], box[2]);
+    next += TotalOf(box);
+    left -= TotalOf(box);
   }
 }
 
@@ -80,7 +88,7 @@ void Recorder::Add(const Command::Zero& zero) {
     commands.clearColorImage(*image->state()->image, kLayout, {}, AllOf(*image));
   } else {
     const auto& buffer = std::get<Buffer>(zero.target);
-    commands.fillBuffer(*buffer.state()->buffer, 0, buffer.size(), 0);
+    commands.fillBuffer(*buffer.state()->buffer, buffer.offset(), buffer.size(), 0);
   }
 }
 
@@ -94,24 +102,28 @@ void Recorder::Add(const Command::Transfer& transfer) {
       {{{IdentityOf(transfer.from), false}, {IdentityOf(transfer.to), true}}}));
   const auto* from = std::get_if<Buffer>(&transfer.from);
   const auto* to = std::get_if<Buffer>(&transfer.to);
+  const auto* source = std::get_if<Image>(&transfer.from);
+  const auto* target = std::get_if<Image>(&transfer.to);
+  constexpr auto kSending = vk::ImageLayout::eTransferSrcOptimal;
+  constexpr auto kReceiving = vk::ImageLayout::eTransferDstOptimal;
+  if (source) Transition(*source, kLayout, kSending);
+  if (target) Transition(*target, kLayout, kReceiving);
   if (from && to) {
     commands.copyBuffer(*from->state()->buffer, *to->state()->buffer, RegionOf(*from, *to));
   } else if (from) {
-    const auto& image = std::get<Image>(transfer.to);
-    constexpr auto kReceiving = vk::ImageLayout::eTransferDstOptimal;
-    Transition(image, kLayout, kReceiving);
-    commands.copyBufferToImage(*from->state()->buffer, *image.state()->image, kReceiving,
-                               TightCopy(image, *from));
-    Transition(image, kReceiving, kLayout);
+    commands.copyBufferToImage(*from->state()->buffer, *target->state()->image, kReceiving,
+                               TightCopy(*target, *from));
+  } else if (to) {
+    commands.copyImageToBuffer(*source->state()->image, kSending, *to->state()->buffer,
+                               TightCopy(*source, *to));
   } else {
-    const auto& image = std::get<Image>(transfer.from);
-    const auto& buffer = std::get<Buffer>(transfer.to);
-    constexpr auto kSending = vk::ImageLayout::eTransferSrcOptimal;
-    Transition(image, kLayout, kSending);
-    commands.copyImageToBuffer(*image.state()->image, kSending, *buffer.state()->buffer,
-                               TightCopy(image, buffer));
-    Transition(image, kSending, kLayout);
+    commands.copyImage(*source->state()->image, kSending, *target->state()->image, kReceiving,
+                       vk::ImageCopy{.srcSubresource = LayersOf(*source),
+                                     .dstSubresource = LayersOf(*target),
+                                     .extent = {source->shape().width, source->shape().height, 1}});
   }
+  if (source) Transition(*source, kSending, kLayout);
+  if (target) Transition(*target, kReceiving, kLayout);
 }
 
 void Recorder::End() const {

@@ -21,6 +21,7 @@ struct Recorder {
   void Add(const Command::Zero& zero);
   void Add(const Command::Write& write);
   void Add(const Command::Transfer& transfer);
+  void LetNextOverlap() { barriers_.LetNextOverlap(); }
   void End() const;
   void Submit() const;
 

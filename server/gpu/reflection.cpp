@@ -119,7 +119,8 @@ Interface Reflect(std::span<const std::uint32_t> spirv) {
     interface.bindings.push_back({.name = variable.name.empty() ? target.name : variable.name,
                                   .index = variable.binding,
                                   .kind = target.is_image ? target.kind : variable.kind,
-                                  .written = variable.written});
+                                  .written = variable.written,
+.variable = id});
   }
   return interface;
 }

@@ -17,6 +17,8 @@ struct Binding {
   Kind kind = Kind::kStorageBuffer;
   // False only if the code surely does not change it.
   bool written = false;
+  // Its id in the SPIR-V.
+  std::uint32_t variable = 0;
 };
 
 struct Interface {

@@ -5,6 +5,7 @@
 
 #include "server/base/error.h"
 #include "server/gpu/kernel.h"
+#include "server/gpu/stack.h"
 #include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
@@ -17,6 +18,8 @@ vk::Format ToVulkan(Format format) {
   switch (format) {
     case Format::kUint:
       return vk::Format::eR32Uint;
+    case Format::kUint4:
+      return vk::Format::eR32G32B32A32Uint;
     case Format::kFloat:
       return vk::Format::eR32Sfloat;
     case Format::kFloat2:
@@ -113,16 +116,24 @@ std::shared_ptr<BufferState> BorrowStaging(Context& context, std::uint64_t bytes
 }  // namespace
 
 std::uint32_t BytesPerTexel(Format format) {
-  if (format == Format::kFloat4) return 16;
+  if (format == Format::kFloat4 || format == Format::kUint4) return 16;
   return format == Format::kFloat2 || format == Format::kHalf4 ? 8 : 4;
 }
 
 Buffer::Buffer(const Device& device, std::uint64_t bytes, Memory kind, Format format)
-    : size_(bytes) {
+    : size_(bytes), format_(format) {
   Translating(Allocating(bytes), [&] {
     state_ = kind == Memory::kDevice ? NewBuffer(device.context(), bytes, kind, format)
                                      : BorrowStaging(device.context(), bytes, kind);
   });
+}
+
+Buffer Buffer::AsPlaceholder(std::uint64_t bytes, Memory kind, Format format) {
+  Buffer buffer;
+  buffer.placeholder_ = std::make_shared<Placeholder>(Placeholder{kind});
+  buffer.size_ = bytes;
+  buffer.format_ = format;
+  return buffer;
 }
 
 Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
@@ -132,18 +143,42 @@ Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
   return part;
 }
 
-std::byte* Buffer::mapped() const { return state_->range->mapped + offset_; }
+std::byte* Buffer::mapped() const {
+  if (!placeholder_) return state_->range->mapped + offset_;
+  const Stack& stack = *placeholder_->stack;
+  return std::get<Buffer>(stack.whole()).state_->range->mapped + placeholder_->slot * stack.stride();
+}
 
 std::uint64_t ImageShape::bytes() const {
   return std::uint64_t{BytesPerTexel(format)} * width * height * std::max(layers, 1U);
 }
 
+const std::shared_ptr<Placeholder>& PlaceholderOf(const Resource& resource) {
+  const auto* buffer = std::get_if<Buffer>(&resource);
+  return buffer ? buffer->placeholder() : std::get<Image>(resource).placeholder();
+}
+
 const void* IdentityOf(const Resource& resource) {
+  if (const auto& placeholder = PlaceholderOf(resource)) return placeholder.get();
   return std::visit([](const auto& it) -> const void* { return it.state().get(); }, resource);
 }
 
 Image::Image(const Device& device, const ImageShape& shape) : shape_(shape) {
   Translating(Allocating(shape.bytes()), [&] { state_ = NewImage(device.context(), shape); });
+}
+
+Image Image::AsPlaceholder(const ImageShape& shape) {
+  Image image;
+  image.placeholder_ = std::make_shared<Placeholder>();
+  image.shape_ = shape;
+  return image;
+}
+
+Image Image::Layers(std::uint32_t first, std::uint32_t count) const {
+  Image part = *this;
+  part.first_layer_ += first;
+  part.shape_.layers = count;
+  return part;
 }
 
 }  // namespace throng::gpu

@@ -16,8 +16,9 @@ namespace throng::gpu {
 
 struct BufferState;
 struct ImageState;
+struct Placeholder;
 
-enum class Format { kNone, kUint, kFloat, kFloat2, kFloat4, kHalf4 };
+enum class Format { kNone, kUint, kUint4, kFloat, kFloat2, kFloat4, kHalf4 };
 
 std::uint32_t BytesPerTexel(Format format);
 
@@ -29,9 +30,13 @@ class Buffer {
   Buffer(const Device& device, std::uint64_t bytes, Memory kind = Memory::kDevice,
          Format format = Format::kNone);
 
-  std::uint64_t size() const { return size_; }
+  // One with no memory of its own. See stack.h.
+  static Buffer AsPlaceholder(std::uint64_t bytes, Memory kind, Format format = Format::kNone);
 
-  // Some of a staging buffer's bytes, as a buffer that can be copied to and from.
+  std::uint64_t size() const { return size_; }
+  Format format() const { return format_; }
+
+  // Some of its bytes, as a buffer that can be cleared, and copied to and from.
   Buffer Part(std::uint64_t offset, std::uint64_t bytes) const;
   std::uint64_t offset() const { return offset_; }
 
@@ -42,13 +47,16 @@ class Buffer {
   }
 
   const std::shared_ptr<BufferState>& state() const { return state_; }
+  const std::shared_ptr<Placeholder>& placeholder() const { return placeholder_; }
 
  private:
   std::byte* mapped() const;
 
   std::shared_ptr<BufferState> state_;
+  std::shared_ptr<Placeholder> placeholder_;
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
+  Format format_ = Format::kNone;
 };
 
 struct ImageShape {
@@ -72,18 +80,40 @@ class Image {
   // Its first use must be CommandList::Initialise.
   Image(const Device& device, const ImageShape& shape);
 
+  // One with no memory of its own. See stack.h.
+  static Image AsPlaceholder(const ImageShape& shape);
+
   const ImageShape& shape() const { return shape_; }
+
+  // Some of its layers, as an image that can be cleared, and copied to and from.
+  Image Layers(std::uint32_t first, std::uint32_t count) const;
+  std::uint32_t first_layer() const { return first_layer_; }
+
   const std::shared_ptr<ImageState>& state() const { return state_; }
+  const std::shared_ptr<Placeholder>& placeholder() const { return placeholder_; }
 
  private:
   std::shared_ptr<ImageState> state_;
+  std::shared_ptr<Placeholder> placeholder_;
   ImageShape shape_;
+  std::uint32_t first_layer_ = 0;
 };
 
 using Resource = std::variant<Buffer, Image>;
 
+// One of a stack's buffers or images, once it has been given a slot. See stack.h.
+class Stack;
+struct Placeholder {
+  Memory kind = Memory::kDevice;
+  std::shared_ptr<const Stack> stack;
+  std::uint32_t slot = 0;
+};
+
 // The same for all handles of one buffer or image, and for its parts.
 const void* IdentityOf(const Resource& resource);
+
+// Null for a real one.
+const std::shared_ptr<Placeholder>& PlaceholderOf(const Resource& resource);
 
 // By the names that GLSL gives them.
 using Resources = std::map<std::string, Resource, std::less<>>;

@@ -65,6 +65,7 @@ void Submission::Encode(const Piece& piece) {
     return asides_.push_back(piece.command);
   }
   if (std::holds_alternative<Piece::Whole>(piece.part)) {
+    if (piece.command->overlaps) recorder_->LetNextOverlap();
     std::visit([&](const auto& action) { recorder_->Add(action); }, piece.command->action);
     return;
   }

@@ -34,11 +34,14 @@ struct ImageState {
 
 struct KernelState {
   std::string name;
+  std::vector<std::uint32_t> spirv;
   std::vector<Binding> bindings;
   std::array<std::uint32_t, 3> group_size = {1, 1, 1};
   DescriptorSets sets;
   vk::raii::PipelineLayout layout = nullptr;
   vk::raii::Pipeline pipeline = nullptr;
+  std::mutex stacked_mutex;
+  std::shared_ptr<KernelState> stacked;
 };
 
 struct Recorder;

@@ -165,7 +165,7 @@ model::Values AgentCount(std::uint64_t count) {
 }
 
 StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
-                           const model::Parameters& parameters)
+                           const model::Parameters& parameters, const gpu::CommandList& commands)
     : write_column_(program.write_column) {
   const World world = program.SizesFor(parameters).world;
   const Motion motion = MotionIn(program, parameters);
@@ -184,7 +184,7 @@ StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
     for (std::size_t row = 0; row < rows; ++row) words[ranks[row]] = reader.Read(row);
     columns_.push_back({place, values});
   }
-  on_device_ = gpu::Buffer(program.device, 4 * rows);
+  on_device_ = commands.NewBuffer(4 * rows);
 }
 
 void StagedAgents::WriteIds(const PassContext& context) const {

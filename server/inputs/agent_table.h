@@ -81,7 +81,7 @@ class StagedAgents {
  public:
   // Throws Error, which is a CellError when one value is at fault.
   StagedAgents(const Program& program, const AgentUpload& upload,
-               const model::Parameters& parameters);
+               const model::Parameters& parameters, const gpu::CommandList& commands);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(on_device_.size() / 4); }
 

@@ -115,7 +115,8 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
       }
       const v1::Input& declared = GetInput(model, name);
       try {
-        if (!value.has_string_value()) *this = With(PointsInPlace(declared, scene), world);
+        if (value.has_string_value()) return;
+        *this = With(std::make_shared<GivenInput>(PointsInPlace(declared, scene)), world);
       } catch (const formats::AdvisedError& error) {
         throw error.InSceneTerms(name);
       }
@@ -153,11 +154,14 @@ Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
   }
 }
 
-Inputs Inputs::With(GivenInput input, const World& world) const {
-  if (input.file.empty()) {
-    input.source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
-    CheckPoints(input.source);
+Inputs Inputs::With(std::shared_ptr<const GivenInput> given, const World& world) const {
+  if (given->file.empty()) {
+    const auto points = std::make_shared<GivenInput>(*given);
+    points->source.mutable_world_size()->Assign(world.size.begin(), world.size.begin() + 2);
+    CheckPoints(points->source);
+    given = points;
   }
+  const GivenInput& input = *given;
   for (const auto& [name, other] : given_) {
     if (name != input.source.name() && input.source.reading().fit() &&
         other->source.reading().fit()) {
@@ -168,8 +172,7 @@ Inputs Inputs::With(GivenInput input, const World& world) const {
     }
   }
   Inputs inputs = *this;
-  auto& slot = inputs.given_[input.source.name()];
-  slot = std::make_shared<GivenInput>(std::move(input));
+  inputs.given_[input.source.name()] = given;
   return inputs;
 }
 

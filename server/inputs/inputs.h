@@ -51,7 +51,7 @@ class Inputs {
   Inputs(const Program& program, formats::CheckpointReader& reader);
 
   // Throws Error if a point is outside the world.
-  Inputs With(GivenInput input, const World& world) const;
+  Inputs With(std::shared_ptr<const GivenInput> given, const World& world) const;
 
   const ByName& all() const { return given_; }
   // Null unless they came from a file.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -7,6 +8,8 @@
 #include "server/base/workers.h"
 #include "server/gpu/device.h"
 #include "server/program/model_library.h"
+#include "server/rpc/named_ensembles.h"
+#include "server/rpc/quota_share.h"
 #include "server/runtime/scheduler.h"
 #include "server/stream/view_registry.h"
 
@@ -21,7 +24,9 @@ struct Backend {
         library(gpu, limits, supply),
         bulk(2 * threads),
         views(threads),
-        scheduler(gpu, limits) {}
+        scheduler(gpu, limits) {
+    scheduler.OnShortage([this](std::uint64_t bytes) { return ensembles.MakeRoom(bytes); });
+  }
   // The pools and the GPU thread post to each other, so all stop before any goes.
   ~Backend() {
     bulk.Stop();
@@ -51,6 +56,16 @@ struct Backend {
     });
   }
 
+  // Adds a message's bytes to an upload's share. Throws Error past the limit.
+  void CountUpload(QuotaShare& share, std::uint64_t bytes) const {
+    const std::uint64_t limit_mib = std::min(limits.upload_mib, device.info().memory_bytes >> 20);
+    if (share.Grow(bytes, limit_mib << 20)) return;
+    throw Error(Error::Code::kTooLarge,
+                "the upload has reached {} bytes, and this server takes {} MiB at once from all "
+                "its clients",
+                share.held() + bytes, limit_mib);
+  }
+
   const gpu::Device& device;
   const Limits limits;
   const engine::ModelLibrary library;
@@ -61,6 +76,7 @@ struct Backend {
   // For models that clients bring, which may take until the limit and must delay nothing else.
   Workers compiling{2};
   stream::ViewRegistry views;
+  NamedEnsembles ensembles;
   engine::Scheduler scheduler;
 };
 

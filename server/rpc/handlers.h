@@ -61,6 +61,9 @@ Reader<v1::LoadSimulationRequest>* ReceiveArchive(Backend& backend, Context& con
 Writer<v1::StreamStatsResponse>* ServeStats(Backend& backend,
                                             const v1::StreamStatsRequest& request);
 
+// ensemble_call.cpp
+EnsembleReactor* ServeEnsemble(Backend& backend, Context& context);
+
 // watch_call.cpp
 WatchReactor* ServeWatch(Backend& backend, Rights rights);
 

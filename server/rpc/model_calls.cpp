@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/base/name_lookup.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
 #include "server/sandbox/untrusted_source.h"
@@ -39,15 +38,10 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
     if (scene.has_source()) *scene.mutable_source() = model::DecodeSource(scene.source());
     engine::Archive start{backend.library.Compile(scene, request.checked())};
     start.overrides = request.overrides();
-    model::Values values = request.overrides();
-    if (request.agents_follow()) {
-      const auto& agents =
-          GetNamed(start.program->description().parameters(), model::kAgents, "parameter");
-      values[model::kAgents].set_number_value(agents.min(0));
-      auto& inputs = *scene.mutable_inputs();
-      if (!inputs.contains(engine::kAgentsInput)) inputs[engine::kAgentsInput].set_string_value("");
-    }
-    *start.header.mutable_scene() = engine::WithOverrides(scene, values);
+    *start.header.mutable_scene() =
+        request.agents_follow()
+            ? engine::AwaitingAgents(scene, start.overrides, start.program->description())
+            : engine::WithOverrides(scene, start.overrides);
     backend.scheduler.Create(
         request.name(), std::move(start),
         engine::Lease(Seconds(request.lease_seconds()), request.keep_after_lease()),

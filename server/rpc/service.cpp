@@ -203,10 +203,20 @@ class Service final : public v1::ThrongService::CallbackService {
   Reactor* Step(Context* context, const v1::StepRequest* request,
                 v1::StepResponse* response) override {
     return With(context, kChange, request->name(), [=](Runner& runner, UnaryCall& call) {
+      std::shared_ptr<engine::Until> until;
+      if (!request->until().empty()) {
+        until = std::make_shared<engine::Until>(
+            engine::Until{{request->until(), runner.simulation().program()->description()}});
+      }
+      const auto fill = [=](v1::Simulation simulation) {
+        *response->mutable_simulation() = std::move(simulation);
+        response->set_until_met(until && until->met);
+      };
       runner.Step({.steps = request->steps(),
                    .detail = {request->include_stats(), request->include_hash()},
-                   .reply = call.AnswerWithSimulation(response),
-                   .cancelled = call.Cancelled()});
+                   .reply = call.Answer<v1::Simulation>(fill),
+                   .cancelled = call.Cancelled(),
+                   .until = until});
     });
   }
 
@@ -315,6 +325,10 @@ class Service final : public v1::ThrongService::CallbackService {
   Reader<v1::LoadSimulationRequest>* LoadSimulation(Context* context,
                                                     v1::LoadSimulationResponse* response) override {
     return Admit(context, kChange, [&] { return ReceiveArchive(backend_, *context, *response); });
+  }
+
+  EnsembleReactor* RunEnsemble(Context* context) override {
+    return Admit(context, kChange, [&] { return ServeEnsemble(backend_, *context); });
   }
 
   WatchReactor* Watch(Context* context) override {

@@ -12,9 +12,6 @@ namespace {
 constexpr int kRowsPerMessage = 256;
 // With this many rows unsent, the simulation waits.
 constexpr std::size_t kLongestBacklog = 8192;
-// Readers acknowledge nothing, so a row is remembered for as long as it could lie in the buffers of
-// a link. gRPC's flow control lets a stream have about 4 MiB there.
-constexpr std::size_t kRememberedBytes = 16 << 20;
 
 constexpr Seconds kPatience{10};
 // Longer than a client's default lease. When a laptop sleeps, that lease pauses its simulation
@@ -30,7 +27,8 @@ StatsRecording::StatsRecording(engine::Scheduler& scheduler, engine::Runner& run
       runner_(runner.weak_from_this()),
       every_(every),
       first_step_(runner.simulation().step()),
-      resumable_(resumable) {}
+      resumable_(resumable),
+      rows_("rows", resumable) {}
 
 void StatsRecording::Start() {
   const auto runner = runner_.lock();
@@ -41,29 +39,17 @@ void StatsRecording::Start() {
 }
 
 void StatsRecording::SendTo(const std::shared_ptr<Reader>& reader, std::uint64_t rows_received) {
-  if (rows_received > rows_forgotten_ + rows_sent_) {
-    throw Invalid("rows_received is {}, but only {} rows were sent", rows_received,
-                  rows_forgotten_ + rows_sent_);
-  }
-  if (rows_received < rows_forgotten_) {
-    throw Error(Error::Code::kPrecondition,
-                "rows_received is {}, but this recording no longer has its first {} rows",
-                rows_received, rows_forgotten_);
-  }
+  rows_.Rewind(rows_received);
   if (const auto earlier = std::exchange(reader_, reader).lock()) {
     earlier->End({grpc::ABORTED, "another call has taken over this recording"});
   }
   unread_since_ = Clock::time_point::max();
-  rows_.erase(rows_.begin(),
-              rows_.begin() + static_cast<std::ptrdiff_t>(rows_received - rows_forgotten_));
-  rows_forgotten_ = rows_received;
-  rows_sent_ = bytes_sent_ = 0;
   SendMore();
 }
 
 void StatsRecording::SendMore() {
   if (const auto reader = reader_.lock()) {
-    while (rows_sent_ < rows_.size() && (ending_ || reader->backlog() == 0)) {
+    while (rows_.unsent() > 0 && (ending_ || reader->backlog() == 0)) {
       reader->Send(TakeMessage());
       held_ = {};
     }
@@ -87,8 +73,7 @@ void StatsRecording::Stop(const grpc::Status& status) {
 void StatsRecording::OnEnd(const Error& reason) {
   runner_.reset();
   Stop(StatusOf(reason));
-  rows_.clear();
-  rows_sent_ = 0;
+  rows_.Clear();
 }
 
 void StatsRecording::OnStep(const engine::Simulation& simulation, engine::Batch& batch) {
@@ -102,27 +87,20 @@ void StatsRecording::Measure(const engine::Simulation& simulation, engine::Batch
 }
 
 bool StatsRecording::keeps_up() const {
-  return ending_ || rows_.size() - rows_sent_ < kLongestBacklog;
+  return ending_ || rows_.unsent() < kLongestBacklog;
 }
 
 void StatsRecording::Add(const v1::StatsRow& row) {
   if (ending_) return;
-  rows_.push_back(row.SerializeAsString());
+  rows_.Add(row.SerializeAsString());
   SendMore();
 }
 
 v1::StreamStatsResponse StatsRecording::TakeMessage() {
   v1::StreamStatsResponse message;
-  for (; rows_sent_ < rows_.size() && message.rows_size() < kRowsPerMessage; ++rows_sent_) {
+  while (rows_.unsent() > 0 && message.rows_size() < kRowsPerMessage) {
     // We serialised it ourselves.
-    std::ignore = message.add_rows()->ParseFromString(rows_[rows_sent_]);
-    bytes_sent_ += rows_[rows_sent_].size();
-  }
-  while (rows_sent_ > 0 && (!resumable_ || bytes_sent_ > kRememberedBytes)) {
-    bytes_sent_ -= rows_.front().size();
-    rows_.pop_front();
-    --rows_sent_;
-    ++rows_forgotten_;
+    std::ignore = message.add_rows()->ParseFromString(rows_.Take());
   }
   return message;
 }

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include "server/rpc/outbox.h"
+#include "server/rpc/resend_buffer.h"
 #include "server/runtime/scheduler.h"
 #include "throng/v1/service.pb.h"
 
@@ -64,11 +62,8 @@ class StatsRecording : public engine::Observer,
   Clock::time_point unread_since_ = Clock::time_point::max();
   std::optional<grpc::Status> ending_;
 
-  // Rows are serialised, which takes a fraction of the memory. Those that were sent come first.
-  std::deque<std::string> rows_;
-  std::uint64_t rows_forgotten_ = 0;
-  std::size_t rows_sent_ = 0;
-  std::size_t bytes_sent_ = 0;
+  // Rows are serialised, which takes a fraction of the memory.
+  ResendBuffer rows_;
 
   // How long the simulation has waited since the reader last took a row.
   Seconds held_{};

@@ -1,6 +1,5 @@
 // Calls that receive bulk data. Each gathers all of it first, so a broken upload changes nothing.
 
-#include <algorithm>
 #include <utility>
 
 #include "server/base/name_lookup.h"
@@ -67,14 +66,7 @@ class Upload : public Reader<Request> {
   }
 
   void Take() {
-    const std::uint64_t limit_mib =
-        std::min(backend_.limits.upload_mib, backend_.device.info().memory_bytes >> 20);
-    if (const std::size_t size = piece_.ByteSizeLong(); !bytes_.Grow(size, limit_mib << 20)) {
-      throw Error(Error::Code::kTooLarge,
-                  "the upload has reached {} bytes, and this server takes {} MiB at once from all "
-                  "its clients",
-                  bytes_.held() + size, limit_mib);
-    }
+    backend_.CountUpload(bytes_, piece_.ByteSizeLong());
     Gather(piece_);
     this->StartRead(&piece_);
   }
@@ -102,13 +94,7 @@ class FileUpload : public Upload<Request, Response> {
 
   std::string TakeData() { return std::move(*whole_.mutable_data()); }
 
-  // Short and on one line, for it goes into messages.
-  std::string FileName() const {
-    constexpr std::size_t kLongest = 200;
-    const std::string& name = whole_.file_name();
-    if (name.empty()) return "the file";
-    return name.size() > kLongest ? Quoted(name) : Printable(name);
-  }
+  std::string FileName() const { return FileLabel(whole_.file_name()); }
 
   Request whole_;
 

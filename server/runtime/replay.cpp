@@ -52,19 +52,15 @@ Replay::Replay(const Archive& start, Simulation& simulation, Lane& lane)
     : simulation_(simulation),
       lane_(lane),
       program_(start.program),
-      commands_(start.header.scene().commands()),
+      commands_(CheckedCommands(start.header.scene(), start.overrides, simulation)),
       results_version_(start.header.scene().results_version()),
-      verbatim_(results_version_ == 0 && !start.header.scene().recorded_on().empty()),
+      verbatim_(RunsVerbatim(start.header.scene())),
       next_(static_cast<int>(
           std::min<std::uint64_t>(start.header.commands_done(), commands_.size()))),
       steps_done_(start.header.steps_done()),
       history_(start.header.history()),
       history_bytes_(BytesOfCommands(history_)) {
   const v1::Scene& scene = start.header.scene();
-  CheckCommands(scene, program_->description());
-  simulation_.timeline().RefuseStartValues(start.overrides);
-  RefuseReplaced(start.overrides, simulation_.step(), commands_, 0, program_->description());
-  KeepLooks(start.overrides, commands_, program_->description());
   FindResets();
   if (scene.has_steps()) steps_ = scene.steps();
   if (std::any_of(commands_.begin() + next_, commands_.end(), kIsHash)) {
@@ -101,9 +97,7 @@ bool Replay::ApplyDue(Batch& batch) {
       CheckHash(due, batch);
       continue;
     }
-    v1::Command command = verbatim_ ? due : simulation_.MadeWhole(due);
-    if (!verbatim_) simulation_.CheckMotionAfter(command);
-    command.set_step(simulation_.step());
+    const v1::Command command = ReadyToApply(due, simulation_, verbatim_);
     Log(command, simulation_.Apply(command, batch.commands()));
     any = true;
   }

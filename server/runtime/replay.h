@@ -84,8 +84,6 @@ class Replay {
   Commands commands_;
   std::optional<std::uint64_t> steps_;
   std::uint32_t results_version_;
-  // Whether a release without a results version recorded it. Its commands then ran just as they
-  // stand: presets were not made whole, and no speed was refused.
   bool verbatim_;
   int next_;
   std::uint64_t steps_done_;

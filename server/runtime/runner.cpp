@@ -261,21 +261,34 @@ std::optional<Clock::time_point> Runner::NextStepTime() {
 
   // A second batch waits behind a short one, so that the device never idles. Behind a long one it
   // would gain little, and double the wait for every frame and reply.
-  if (step_batches_ > (step_cost_ < 2 * kBatchTime ? 1 : 0)) return std::nullopt;
+  const bool one_by_one = !jobs_.empty() && jobs_.front().until;
+  if (step_batches_ > (step_cost_ < 2 * kBatchTime && !one_by_one ? 1 : 0)) return std::nullopt;
   if (!std::ranges::all_of(observers_.Live(), &Observer::keeps_up)) return std::nullopt;
   if (!jobs_.empty()) return Clock::time_point::min();
   if (playback_.playing()) return playback_.next();
   return std::nullopt;
 }
 
-void Runner::SubmitSteps(const std::function<void()>& on_done) {
+std::pair<std::uint64_t, bool> Runner::PlanBatch() {
   const auto affordable = static_cast<std::uint64_t>(std::clamp(kBatchTime / step_cost_, 1.0, 1e6));
   const std::uint64_t most = std::min({affordable, 2 * last_batch_steps_, kMostStepsPerBatch});
+  if (jobs_.empty()) return {playback_.Take(Clock::now(), most), false};
+  StepJob& job = jobs_.front();
+  if (!job.until) return {std::min(most, job.steps), job.steps <= most};
+  if (!job.until->judged) return {0, false};
+  // The answer then fails in the same way, and says why.
+  if (job.until->unmeasurable) job.detail.stats = true;
+  const bool over = job.until->met || job.until->unmeasurable || job.steps == 0;
+  return {over ? 0 : 1, over};
+}
+
+void Runner::SubmitSteps(const std::function<void()>& on_done) {
   const bool for_job = !jobs_.empty();
-  const std::uint64_t steps =
-      for_job ? std::min(most, jobs_.front().steps) : playback_.Take(Clock::now(), most);
+  const std::pair<std::uint64_t, bool> planned = PlanBatch();
+  const std::uint64_t steps = planned.first;
+  const bool ends_job = planned.second;
   const auto on_timings = for_job ? jobs_.front().on_timings : nullptr;
-  const bool ends_job = for_job && steps == jobs_.front().steps;
+  const auto until = for_job ? jobs_.front().until : nullptr;
 
   bool edited = false;
   const auto record = [&](Batch& batch) {
@@ -289,6 +302,8 @@ void Runner::SubmitSteps(const std::function<void()>& on_done) {
     });
     if (ends_job && !failed()) {
       Attempt(jobs_.front().reply.fail, [&] { RecordAnswer(jobs_.front(), batch); });
+    } else if (until && !failed()) {
+      RecordVerdict(until, batch);
     }
     batch.Then(on_done);
   };
@@ -332,6 +347,16 @@ bool Runner::RecordSteps(std::uint64_t steps, Batch& batch) {
     Fail(fmt::format("at step {}, {}", simulation_.step(), error.what()));
   }
   return edited;
+}
+
+void Runner::RecordVerdict(const std::shared_ptr<Until>& until, Batch& batch) const {
+  const auto give_up = [until](const std::exception&) { until->unmeasurable = true; };
+  until->judged = true;
+  Attempt(give_up, [&] {
+    batch.Then([=, stats = simulation_.MeasureStats(batch.commands())] {
+      Attempt(give_up, [&] { until->met = until->condition.Holds(stats()); });
+    });
+  });
 }
 
 void Runner::RecordAnswer(const StepJob& job, Batch& batch) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "server/base/reply.h"
@@ -17,6 +18,7 @@
 #include "server/runtime/weak.h"
 #include "server/simulation/reload.h"
 #include "server/simulation/simulation.h"
+#include "server/simulation/stop_condition.h"
 
 namespace throng::engine {
 
@@ -24,6 +26,16 @@ namespace throng::engine {
 struct Detail {
   bool stats = false;
   bool hash = false;
+};
+
+// The condition that ends a job early, and what is known of it.
+struct Until {
+  StopCondition condition;
+  // Whether it has been judged at the step that the job has reached.
+  bool judged = false;
+  bool met = false;
+  // Whether measuring the stats has failed.
+  bool unmeasurable = false;
 };
 
 struct StepJob {
@@ -34,6 +46,8 @@ struct StepJob {
   std::function<bool()> cancelled;
   // If set, the steps are timed, and it is given the timings of each batch.
   std::function<void(const std::vector<gpu::Timing>&)> on_timings;
+  // If set, each step waits for the verdict on the one before, so that none is done too many.
+  std::shared_ptr<Until> until;
 };
 
 // A named simulation on a server: whether it plays, who waits for steps, and who watches. Use it
@@ -117,6 +131,9 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void WatchShaderChecks(Batch& batch);
   // Forgets the problems and the jobs of the run before a reset.
   void ForgetRun();
+  // How many steps the next batch has, and whether the first job then has its answer.
+  std::pair<std::uint64_t, bool> PlanBatch();
+  void RecordVerdict(const std::shared_ptr<Until>& until, Batch& batch) const;
   void RecordAnswer(const StepJob& job, Batch& batch);
   void AbortJobs(const Error& reason);
   void Fail(const std::string& reason);

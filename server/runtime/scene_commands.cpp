@@ -51,6 +51,28 @@ void CheckCommands(const v1::Scene& scene, const v1::Model& model) {
   }
 }
 
+Commands CheckedCommands(const v1::Scene& scene, const model::Values& overrides,
+                         const Simulation& simulation) {
+  const v1::Model& model = simulation.program()->description();
+  if (!scene.commands().empty()) CheckCommands(scene, model);
+  simulation.timeline().RefuseStartValues(overrides);
+  Commands commands = scene.commands();
+  RefuseReplaced(overrides, simulation.step(), commands, 0, model);
+  KeepLooks(overrides, commands, model);
+  return commands;
+}
+
+bool RunsVerbatim(const v1::Scene& scene) {
+  return scene.results_version() == 0 && !scene.recorded_on().empty();
+}
+
+v1::Command ReadyToApply(const v1::Command& due, const Simulation& simulation, bool verbatim) {
+  v1::Command command = verbatim ? due : simulation.MadeWhole(due);
+  if (!verbatim) simulation.CheckMotionAfter(command);
+  command.set_step(simulation.step());
+  return command;
+}
+
 // A value leaves a trace if some step uses it, and no reset comes after its replacement.
 void RefuseReplaced(const model::Values& values, std::uint64_t step, const Commands& commands,
                     int first, const v1::Model& model) {

@@ -97,7 +97,7 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::stri
       try {
         work();
       } catch (const NoRoom& lack) {
-        if (!DeleteKept(lack.bytes(), spared)) throw;
+        if (!MakeRoom(lack.bytes(), spared)) throw;
         // Its memory is free only once the device has finished the slices that it has now.
         thread_.OpenLane()->Submit(
             [&](Batch& batch) { batch.Then([=, this] { Post(fail, work, spared); }); });
@@ -105,6 +105,10 @@ void Scheduler::Post(OnFailure fail, std::function<void()> work, const std::stri
     });
     SubmitDueSteps();
   });
+}
+
+bool Scheduler::MakeRoom(std::uint64_t bytes, const std::string& spared) {
+  return drop_other_(bytes) || DeleteKept(bytes, spared);
 }
 
 void Scheduler::Wake() {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "server/base/reply.h"
@@ -46,6 +47,12 @@ class Scheduler {
   // Looks for steps to do, since something that held a simulation up has changed.
   void Wake();
 
+  // On the GPU thread. Deletes something whose client has gone away, if that can help to free so
+  // many bytes, and returns whether it did.
+  bool MakeRoom(std::uint64_t bytes, const std::string& spared = {});
+  // Offers it more to delete than simulations. Call it before any other method.
+  void OnShortage(std::function<bool(std::uint64_t)> drop_other) { drop_other_ = std::move(drop_other); }
+
   GpuThread& thread() { return thread_; }
 
   // Stops every simulation, ends its calls, and refuses all later requests but those below.
@@ -78,6 +85,7 @@ class Scheduler {
   Limits limits_;
   std::map<std::string, std::shared_ptr<Entry>> entries_;
   std::function<void()> on_deleted_;
+  std::function<bool(std::uint64_t)> drop_other_ = [](std::uint64_t) { return false; };
   std::uint64_t serials_ = 0;
   std::uint64_t name_count_ = std::random_device()() >> 8;
   bool closed_ = false;

@@ -29,7 +29,8 @@ std::optional<std::uint64_t> KeyOf(const Command& command,
   if (const auto* dispatch = std::get_if<Command::Dispatch>(&command.action)) {
     std::uint64_t size = 0;
     if (const auto* groups = std::get_if<gpu::Groups>(&dispatch->groups)) {
-      size = TotalOf(*groups);
+      // An ensemble may lose a few worlds in every step.
+      size = TotalOf({(*groups)[0], (*groups)[1], std::bit_ceil((*groups)[2])});
     } else if (counted && dispatch->workload.erratic) {
       size = std::bit_width(TotalOf(*counted));
       if (size == 0) return std::nullopt;
@@ -98,7 +99,7 @@ Slicer::Solo Slicer::Plan(const Command& command, std::uint64_t key,
       dispatch && !counted_) {
     groups = std::get<gpu::Groups>(dispatch->groups);
   }
-  Solo solo{.key = key, .row_length = groups[0], .total = TotalOf(groups)};
+  Solo solo{.key = key, .groups = groups, .total = TotalOf(groups)};
   const auto total = static_cast<double>(solo.total);
   const double even_stride = cost ? total * (budget_ / *cost) : 0;
   solo.longest_stride = Bounded(cost ? 2 * even_stride : total / kCaution, solo.total);
@@ -108,7 +109,7 @@ Slicer::Solo Slicer::Plan(const Command& command, std::uint64_t key,
 
 gpu::Piece Slicer::NextPiece(Solo& solo) {
   const Command& command = list_.commands()[next_];
-  const gpu::Piece::Share share{solo.row_length, solo.done,
+  const gpu::Piece::Share share{solo.groups, solo.done,
                                 std::min(solo.stride, solo.total - solo.done)};
   solo.done += share.count;
   if (solo.done == solo.total) Advance();

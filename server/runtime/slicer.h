@@ -45,7 +45,7 @@ class Slicer {
   // A command that runs by itself.
   struct Solo {
     std::uint64_t key = 0;
-    std::uint32_t row_length = 0;
+    gpu::Groups groups{};
     std::uint64_t total = 0;
     std::uint64_t done = 0;
     // The groups of the next slice, and the most that any may have.

@@ -21,6 +21,8 @@ Module::Module(std::span<const std::uint32_t> words)
       types.emplace(read.operands[0], read);
     } else if (read.op == spv::OpConstant) {
       constants[read.operands[1]] = read.operands[2];
+    } else if (read.op == spv::OpVariable) {
+      variable_types[read.operands[1]] = types.at(read.operands[0]).operands[2];
     } else if (read.op == spv::OpName || read.op == spv::OpString) {
       names[read.operands[0]] = read.text(1);
     }

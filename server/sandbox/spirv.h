@@ -32,6 +32,8 @@ struct Module {
   std::map<std::uint32_t, Instruction> types;
   std::map<std::uint32_t, std::uint32_t> constants;
   std::map<std::uint32_t, std::string> names;
+  // The type that each variable holds.
+  std::map<std::uint32_t, std::uint32_t> variable_types;
 };
 
 }  // namespace throng::model

@@ -35,7 +35,7 @@ InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std:
   // The edit may be made again, once room has been found for it.
   const auto apply = [table, given](Simulation& simulation, gpu::CommandList& commands) {
     try {
-      return simulation.WriteInput(*given, commands);
+      return simulation.WriteInput(given, commands);
     } catch (const NoRoom& lack) {
       throw NoRoom(lack.bytes(), {lack.code(), "{}: {}", table->file_name, lack.what()});
     } catch (const CellError& cell) {
@@ -90,7 +90,7 @@ InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::
   given->source.set_file_name(file_name);
   given->source.set_path(source.path());
   file.apply = [given](Simulation& simulation, gpu::CommandList& commands) {
-    return simulation.WriteInput(*given, commands);
+    return simulation.WriteInput(given, commands);
   };
   return file;
 }

@@ -1,6 +1,11 @@
 #include "server/simulation/overrides.h"
 
 #include <iterator>
+#include <utility>
+
+#include "server/base/name_lookup.h"
+#include "server/manifest/state_schema.h"
+#include "server/program/scene_errors.h"
 
 namespace throng::engine {
 namespace {
@@ -28,6 +33,20 @@ v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides) {
   for (const auto& [key, value] : overrides)
     EraseCovered(*scene.mutable_origins(), "params." + key);
   return scene;
+}
+
+v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Model& model) {
+  const v1::Parameter& agents = GetNamed(model.parameters(), model::kAgents, "parameter");
+  overrides[model::kAgents].set_number_value(agents.min(0));
+  auto& inputs = *scene.mutable_inputs();
+  if (!inputs.contains(model::kAgents)) inputs[model::kAgents].set_string_value("");
+  return WithOverrides(std::move(scene), overrides);
+}
+
+model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
+  const auto preset =
+      Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
+  return WithBlame(preset, scene.params(), scene, "params");
 }
 
 }  // namespace throng::engine

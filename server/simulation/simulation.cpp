@@ -11,16 +11,13 @@
 #include "server/base/error.h"
 #include "server/base/name_lookup.h"
 #include "server/program/motion_precision.h"
-#include "server/program/scene_errors.h"
+#include "server/simulation/overrides.h"
 
 namespace throng::engine {
 namespace {
 
 // JSON clients hold whole numbers exactly up to here.
 constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
-
-// Agents drift apart slowly, so a rare sort keeps most of the gain.
-constexpr std::uint64_t kStepsBetweenSorts = 32;
 
 constexpr Effects kReset{.edited = true, .reset = true, .repopulated = true};
 
@@ -34,12 +31,6 @@ std::uint64_t HashOfMagnitudes(const std::vector<std::uint32_t>& words) {
     boost::hash_combine(hash, word >> 23 != 0 ? word >> 23 : std::bit_width(word));
   }
   return hash;
-}
-
-model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
-  const auto preset =
-      Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
-  return WithBlame(preset, scene.params(), scene, "params");
 }
 
 bool FitsGrids(const std::map<std::string, gpu::Buffer>& grids, const Storage& storage) {
@@ -177,7 +168,7 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
   Opening given;
   if (const GivenInput* file = inputs_.agents()) {
     try {
-      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first);
+      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first, commands);
     } catch (const CellError& cell) {
       throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
     }
@@ -284,13 +275,32 @@ void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Openin
 }
 
 Effects Simulation::Step(gpu::CommandList& commands) {
+  BeginStep().AddTo(commands);
+  return FollowTimeline(commands);
+}
+
+StepCue Simulation::BeginStep() {
   opening_.reset();
-  PassContext context = ContextFor(commands);
-  context.mutable_state = &storage_;
-  context.constants.pointer = pointer_.TakeStep();
-  context.sort_due = std::exchange(in_id_order_, false) || step_ % kStepsBetweenSorts == 0;
-  steps_.Record(*program_, context, RandomKeys(seed_, step_));
+  StepCue cue{steps_.Take(*program_, running_, storage_, sort_due()), RandomKeys(seed_, step_),
+              static_cast<std::uint32_t>(step_), pointer_.TakeStep(), workload()};
+  in_id_order_ = false;
   ++step_;
+  return cue;
+}
+
+std::shared_ptr<const gpu::CommandList> Simulation::PeekStep() {
+  const Storage::Arrangement before = storage_.arrangement();
+  auto commands = steps_.Take(*program_, running_, storage_, sort_due());
+  storage_.Arrange(before);
+  return commands;
+}
+
+void Simulation::Relocate(gpu::CommandList& commands) {
+  storage_.Relocate(commands);
+  steps_.Clear();
+}
+
+Effects Simulation::FollowTimeline(gpu::CommandList& commands) {
   if (!timeline_.Moves(step_)) return {};
   v1::ParameterChange change;
   *change.mutable_params() = timeline_.ValuesAt(step_);
@@ -359,7 +369,7 @@ Effects Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& com
   const model::Values count = AgentCount(upload.size());
   const model::Parameters chosen = chosen_.With(count);
   const model::Parameters running = running_.With(count);
-  const StagedAgents staged(*program_, upload, running);
+  const StagedAgents staged(*program_, upload, running, commands);
   if (opening_) {
     // The first keyframe is the implied one.
     if (timeline_.MoveStart(count)) *scene_.mutable_keyframes(0) = timeline_.implied();
@@ -385,16 +395,16 @@ Effects Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& 
   return {.edited = true};
 }
 
-Effects Simulation::WriteInput(GivenInput input, gpu::CommandList& commands) {
-  const std::string name = input.source.name();
+Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input, gpu::CommandList& commands) {
+  const std::string& name = input->source.name();
   if (name == kAgentsInput) {
-    const Effects effects = WriteAgents(UploadOf(input, program_->schema().agents()), commands);
-    inputs_ = inputs_.With(std::move(input), sizes().world);
+    const Effects effects = WriteAgents(UploadOf(*input, program_->schema().agents()), commands);
+    inputs_ = inputs_.With(input, sizes().world);
     return effects;
   }
   ++edits_;
   const model::Values switches = SwitchOf(program_->description(), name);
-  Inputs inputs = inputs_.With(std::move(input), sizes().world);
+  Inputs inputs = inputs_.With(input, sizes().world);
   Layout before = storage_.layout();
   const std::string& grid = program_->schema().grid(name).resource;
   before.erase(grid);
@@ -416,7 +426,11 @@ PassContext Simulation::ContextFor(gpu::CommandList& commands) const {
           .state = storage_,
           .picture = storage_,
           .constants = {.step_number = static_cast<std::uint32_t>(step_)},
-          .workload = {boost::hash_value(std::tuple(run_, edits_, workloads_[0]))}};
+          .workload = {workload()}};
+}
+
+std::uint64_t Simulation::workload() const {
+  return boost::hash_value(std::tuple(run_, edits_, workloads_[0]));
 }
 
 const Storage& Simulation::Textures(gpu::CommandList& commands) const {

@@ -23,6 +23,9 @@
 
 namespace throng::engine {
 
+// Agents drift apart slowly, so a rare sort keeps most of the gain.
+inline constexpr std::uint64_t kStepsBetweenSorts = 32;
+
 // The state of one simulation, and everything that changes it. It knows nothing of time, threads or
 // clients: each method records its work into a command list, and the caller submits the lists in
 // the order recorded. When a method throws, drop its list. If the device ran out of memory the
@@ -39,6 +42,13 @@ class Simulation {
   Effects Apply(const v1::Command& command, gpu::CommandList& commands);
   // Throws, after the step, if the device cannot hold what the keyframes ask for next.
   Effects Step(gpu::CommandList& commands);
+  // The two halves of Step, for those who merge the steps of many simulations.
+  StepCue BeginStep();
+  Effects FollowTimeline(gpu::CommandList& commands);
+  // The commands that the next step's cue will have.
+  std::shared_ptr<const gpu::CommandList> PeekStep();
+  // Moves its state to new resources, which are placeholders if those of the list are.
+  void Relocate(gpu::CommandList& commands);
   // Whether a kernel has reported wrong results since the last reset, such as a loop cut off.
   KernelFault ReadFault(gpu::CommandList& commands) const;
 
@@ -69,7 +79,7 @@ class Simulation {
                     gpu::CommandList& commands);
   // While it is opening it starts again, so that the start passes see the input, and keeps the
   // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
-  Effects WriteInput(GivenInput input, gpu::CommandList& commands);
+  Effects WriteInput(const std::shared_ptr<const GivenInput>& input, gpu::CommandList& commands);
 
   // For passes that only read the state, or that change no size.
   PassContext ContextFor(gpu::CommandList& commands) const;
@@ -92,6 +102,7 @@ class Simulation {
   const gpu::Image& GridImage(std::string_view name) const {
     return storage_.image(program_->schema().grid(name).resource);
   }
+  const Storage& storage() const { return storage_; }
   const Inputs& inputs() const { return inputs_; }
   // Whether it has been started or reset here, and not stepped since.
   bool opening() const { return opening_.has_value(); }
@@ -103,7 +114,8 @@ class Simulation {
   std::uint64_t run() const { return run_; }
   // For a simulation that goes on from a snapshot of the other.
   void ContinueRunOf(const Simulation& other) { run_ = other.run_; }
-  // What the look adds to PassContext::workload.
+  // The hash of PassContext::workload, and what the look adds to it.
+  std::uint64_t workload() const;
   std::uint64_t look_workload() const { return workloads_[1]; }
 
  private:
@@ -136,6 +148,7 @@ class Simulation {
   // order of the next step alone.
   Storage InIdOrder(gpu::CommandList& commands) const;
   void OrderById(gpu::CommandList& commands);
+  bool sort_due() const { return in_id_order_ || step_ % kStepsBetweenSorts == 0; }
 
   std::shared_ptr<const Program> program_;
   // The parts of its scene that never change.

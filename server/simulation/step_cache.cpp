@@ -1,6 +1,5 @@
 #include "server/simulation/step_cache.h"
 
-#include <bit>
 #include <cstring>
 #include <functional>
 #include <optional>
@@ -23,17 +22,25 @@ void RecordPasses(const Program& program, const PassContext& context) {
   program.step.Record(context, std::identity());
 }
 
-void BringUpToDate(gpu::Command::Dispatch& dispatch, const PassContext& context,
-                   const RandomKeys& keys) {
-  auto constants = std::bit_cast<Constants>(dispatch.constants);
+}  // namespace
+
+void StepCue::Stamp(std::span<std::byte> bytes) const {
+  Constants constants;
+  std::memcpy(static_cast<void*>(&constants), bytes.data(), sizeof constants);
   constants.random_key = keys(constants.random_key);
-  constants.step_number = context.constants.step_number;
-  constants.pointer = context.constants.pointer;
-  std::memcpy(dispatch.constants.data(), &constants, sizeof constants);
-  dispatch.workload.hash = context.workload.hash;
+  constants.step_number = step_number;
+  constants.pointer = pointer;
+  std::memcpy(bytes.data(), &constants, sizeof constants);
 }
 
-}  // namespace
+void StepCue::AddTo(gpu::CommandList& list) const {
+  for (gpu::Command& command : list.Append(*commands)) {
+    if (auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action)) {
+      Stamp(dispatch->constants);
+      dispatch->workload.hash = workload;
+    }
+  }
+}
 
 struct StepCache::Kind {
   bool sort_due;
@@ -43,32 +50,26 @@ struct StepCache::Kind {
   std::optional<Storage::Arrangement> after;
 };
 
-void StepCache::Record(const Program& program, const PassContext& context, const RandomKeys& keys) {
-  const Kind& kind = FindOrRecord(program, context);
-  for (gpu::Command& command : context.commands.Append(kind.commands)) {
-    if (auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action)) {
-      BringUpToDate(*dispatch, context, keys);
-    }
-  }
-  if (kind.after) context.mutable_state->Arrange(*kind.after);
-}
-
-const StepCache::Kind& StepCache::FindOrRecord(const Program& program, const PassContext& context) {
-  Storage& state = *context.mutable_state;
+std::shared_ptr<const gpu::CommandList> StepCache::Take(const Program& program,
+                                                        const model::Parameters& parameters,
+                                                        Storage& state, bool sort_due) {
   for (const auto& kind : kinds_) {
-    if (kind->sort_due == context.sort_due && state.IsArranged(kind->before)) return *kind;
+    if (kind->sort_due != sort_due || !state.IsArranged(kind->before)) continue;
+    if (kind->after) state.Arrange(*kind->after);
+    return {kind, &kind->commands};
   }
-  Kind kind{context.sort_due, state.arrangement(),
-            gpu::CommandList(program.device, /*timed=*/true)};
-  RecordPasses(program, {.commands = kind.commands,
-                         .sizes = context.sizes,
+  const auto kind = std::make_shared<Kind>(
+      Kind{sort_due, state.arrangement(), gpu::CommandList(program.device, /*timed=*/true)});
+  RecordPasses(program, {.commands = kind->commands,
+                         .sizes = program.SizesFor(parameters),
                          .state = state,
                          .picture = state,
                          .mutable_state = &state,
-                         .sort_due = context.sort_due});
-  if (!state.IsArranged(kind.before)) kind.after = state.arrangement();
+                         .sort_due = sort_due});
+  if (!state.IsArranged(kind->before)) kind->after = state.arrangement();
   if (kinds_.size() == kMostKinds) Clear();
-  return *kinds_.emplace_back(std::make_shared<Kind>(std::move(kind)));
+  kinds_.push_back(kind);
+  return {kind, &kind->commands};
 }
 
 }  // namespace throng::engine

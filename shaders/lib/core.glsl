@@ -38,9 +38,10 @@ layout(push_constant) uniform constants_block {
 } constants;
 
 // lavapipe 22.3 crashes when it tries to specialise a kernel on a push constant that decides a
-// branch. It leaves a value alone once a zero that it cannot see through has been added.
+// branch. It leaves a value alone once a zero that it cannot see through has been added. The
+// third axis counts the worlds of an ensemble, of which there are fewer than 2^16.
 #ifdef HIDE_CONSTANTS_
-#define OPAQUE(value) ((value) + int(gl_WorkGroupID.z))
+#define OPAQUE(value) ((value) + int(gl_WorkGroupID.z >> 16))
 #else
 #define OPAQUE(value) (value)
 #endif

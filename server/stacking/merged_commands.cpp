@@ -1,0 +1,187 @@
+#include "server/stacking/merged_commands.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string>
+
+#include "server/base/error.h"
+#include "server/stacking/row.h"
+#include "server/stacking/slot_commands.h"
+#include "server/stacking/stacked_kernel.h"
+
+namespace throng::stacking {
+namespace {
+
+using gpu::Command;
+
+// Whether they are in one stack, or could be. Staging buffers that are real need none.
+bool StackTogether(const gpu::Resource& a, const gpu::Resource& b) {
+  const auto& one = gpu::PlaceholderOf(a);
+  const auto& other = gpu::PlaceholderOf(b);
+  if (!one || !other) return !one && !other;
+  if (one->stack || other->stack) return one->stack == other->stack;
+  if (a.index() != b.index() || one->kind != other->kind) return false;
+  const auto* image = std::get_if<gpu::Image>(&a);
+  return image ? image->shape() == std::get<gpu::Image>(b).shape()
+               : std::get<gpu::Buffer>(a).format() == std::get<gpu::Buffer>(b).format();
+}
+
+bool AreAlike(const Command& a, const Command& b) {
+  if (a.action.index() != b.action.index()) return false;
+  if (const auto* dispatch = std::get_if<Command::Dispatch>(&a.action)) {
+    const auto& other = std::get<Command::Dispatch>(b.action);
+    return dispatch->kernel().state() == other.kernel().state() &&
+           std::ranges::equal(dispatch->resources(), other.resources(), StackTogether);
+  }
+  if (const auto* zero = std::get_if<Command::Zero>(&a.action)) {
+    const auto& other = std::get<Command::Zero>(b.action);
+    return zero->fresh == other.fresh && StackTogether(zero->target, other.target);
+  }
+  if (const auto* write = std::get_if<Command::Write>(&a.action)) {
+    return StackTogether(write->target, std::get<Command::Write>(b.action).target);
+  }
+  const auto& transfer = std::get<Command::Transfer>(a.action);
+  const auto& other = std::get<Command::Transfer>(b.action);
+  // Copies are how worlds from different stacks come into one.
+  const auto& target = gpu::PlaceholderOf(transfer.to);
+  const bool from_anywhere = target && target->kind == gpu::Memory::kDevice;
+  return StackTogether(transfer.to, other.to) &&
+         (from_anywhere || StackTogether(transfer.from, other.from));
+}
+
+std::vector<std::vector<std::size_t>> GroupedByLikeness(std::span<const Script> scripts) {
+  std::vector<std::vector<std::size_t>> groups;
+  for (std::size_t world = 0; world < scripts.size(); ++world) {
+    const auto group = std::ranges::find_if(groups, [&](const auto& worlds) {
+      return std::ranges::equal(scripts[worlds[0]], scripts[world], AreAlike);
+    });
+    (group == groups.end() ? groups.emplace_back() : *group).push_back(world);
+  }
+  return groups;
+}
+
+std::uint64_t RowQuadsOf(Script script) {
+  std::uint64_t quads = 0;
+  for (const Command& command : script) {
+    const auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
+    if (dispatch) quads += Row::Quads(dispatch->resources().size());
+  }
+  return quads;
+}
+
+template <typename Action>
+std::vector<const Action*> ActionsAt(std::size_t position, std::span<const Script> scripts,
+                                     const std::vector<std::size_t>& worlds) {
+  std::vector<const Action*> actions(worlds.size());
+  std::ranges::transform(worlds, actions.begin(), [&](std::size_t world) {
+    return &std::get<Action>(scripts[world][position].action);
+  });
+  return actions;
+}
+
+template <typename Action, typename Pick>
+EachWorld Each(const std::vector<const Action*>& actions, Pick pick) {
+  EachWorld resources(actions.size());
+  std::ranges::transform(actions, resources.begin(),
+                         [&](const Action* action) { return &std::invoke(pick, *action); });
+  return resources;
+}
+
+// Fills in Row::Start and Row::Length.
+void DescribeSlot(const gpu::Resource& resource, std::span<std::uint32_t> words) {
+  const gpu::Placeholder& placeholder = *gpu::PlaceholderOf(resource);
+  const std::uint64_t stride = placeholder.stack->stride();
+  const auto* buffer = std::get_if<gpu::Buffer>(&resource);
+  words[0] = placeholder.slot * stride / (buffer ? 4 : 1);
+  words[1] = buffer ? buffer->size() / 4 : stride;
+}
+
+}  // namespace
+
+MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script> scripts)
+    : commands_(device) {
+  const auto groups = GroupedByLikeness(scripts);
+  std::uint64_t quads = 0;
+  for (const auto& worlds : groups) quads += worlds.size() * RowQuadsOf(scripts[worlds[0]]);
+  if (16 * quads > device.info().max_buffer_bytes) throw Invalid("its rows do not fit in a buffer");
+  const bool texels = device.info().quirks.slow_storage_buffers;
+  if (quads > 0) {
+    table_ = commands_.NewBuffer(16 * quads, texels ? gpu::Format::kUint4 : gpu::Format::kNone);
+  }
+  words_.reserve(4 * quads);
+  for (const auto& worlds : groups) Merge(scripts, worlds);
+}
+
+void MergedCommands::Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds) {
+  const Script first = scripts[worlds[0]];
+  for (std::size_t i = 0; i < first.size(); ++i) {
+    if (std::holds_alternative<Command::Dispatch>(first[i].action)) {
+      AddDispatch(ActionsAt<Command::Dispatch>(i, scripts, worlds), worlds);
+    } else if (const auto* zero = std::get_if<Command::Zero>(&first[i].action)) {
+      const EachWorld targets =
+          Each(ActionsAt<Command::Zero>(i, scripts, worlds), &Command::Zero::target);
+      // That zeroes a new stack of images.
+      StackOf(targets, commands_);
+      if (!zero->fresh) ClearEach(targets, commands_);
+    } else if (std::holds_alternative<Command::Write>(first[i].action)) {
+      WriteEach(ActionsAt<Command::Write>(i, scripts, worlds), commands_);
+    } else {
+      const auto transfers = ActionsAt<Command::Transfer>(i, scripts, worlds);
+      CopyEach(Each(transfers, &Command::Transfer::from), Each(transfers, &Command::Transfer::to),
+               commands_);
+    }
+  }
+}
+
+void MergedCommands::AddDispatch(const std::vector<const Command::Dispatch*>& dispatches,
+                                 const std::vector<std::size_t>& worlds) {
+  const gpu::Kernel& kernel = dispatches[0]->kernel();
+  const std::span<const gpu::Binding> bindings = kernel.bindings();
+  gpu::Resources stacks = {{kRowTable, table_}};
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    const auto bound = [i](const Command::Dispatch& it) -> auto& { return it.resources()[i]; };
+    const std::string& name = bindings[i].name;
+    stacks[name.substr(0, name.find("__"))] = StackOf(Each(dispatches, bound), commands_).whole();
+  }
+
+  const auto first_quad = static_cast<std::uint32_t>(words_.size() / 4);
+  gpu::Groups most = {0, 0, static_cast<std::uint32_t>(worlds.size())};
+  for (std::size_t world = 0; world < worlds.size(); ++world) {
+    const Command::Dispatch& dispatch = *dispatches[world];
+    rows_.push_back({worlds[world], words_.size()});
+    words_.resize(words_.size() + std::size_t{4} * Row::Quads(bindings.size()));
+    const std::span<std::uint32_t> row = std::span(words_).subspan(rows_.back().first_word);
+    std::memcpy(row.data(), dispatch.constants.data(), dispatch.constants.size());
+    for (const std::uint32_t axis : {0, 1}) {
+      row[Row::kGroups + axis] = std::get<gpu::Groups>(dispatch.groups)[axis];
+      most[axis] = std::max(most[axis], row[Row::kGroups + axis]);
+    }
+    for (std::size_t i = 0; i < bindings.size(); ++i) {
+      DescribeSlot(dispatch.resources()[i], row.subspan(Row::Start(i)));
+    }
+  }
+  commands_.Dispatch(StackedKernel(commands_.device(), kernel), most, gpu::BytesOf(first_quad),
+                     {&stacks});
+}
+
+void MergedCommands::AddTo(gpu::CommandList& list, std::uint64_t workload, const Stamp& stamp) const {
+  if (!words_.empty()) {
+    const gpu::Buffer staging(list.device(), table_.size(), gpu::Memory::kUpload);
+    std::ranges::copy(words_, staging.contents<std::uint32_t>().begin());
+    // Memory for uploads may be very slow to read.
+    for (const auto& [world, first_word] : stamp ? std::span(rows_) : std::span<const RowPlace>()) {
+      std::array<std::byte, gpu::kConstantBytes> constants;
+      std::memcpy(constants.data(), &words_[first_word], constants.size());
+      stamp(world, constants);
+      std::ranges::copy(constants, &staging.contents()[4 * first_word]);
+    }
+    list.Copy(staging, table_);
+  }
+  for (Command& command : list.Append(commands_)) {
+    auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
+    if (dispatch) dispatch->workload.hash = workload;
+  }
+}
+
+}  // namespace throng::stacking

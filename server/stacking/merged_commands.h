@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "server/gpu/commands.h"
+
+namespace throng::stacking {
+
+// What one world has recorded, on placeholders.
+using Script = std::span<const gpu::Command>;
+
+// The commands of many worlds, as real ones that do all their work. Worlds whose scripts are alike
+// but for sizes and constants share every dispatch.
+class MergedCommands {
+ public:
+  // May change the push constants that one world has for a dispatch.
+  using Stamp = std::function<void(std::size_t world, std::span<std::byte> constants)>;
+
+  // Gives each placeholder that is new a slot. Throws Error if the worlds cannot be stacked, and
+  // they are then of no further use.
+  MergedCommands(const gpu::Device& device, std::span<const Script> scripts);
+
+  // It may be called again and again.
+  void AddTo(gpu::CommandList& list, std::uint64_t workload, const Stamp& stamp = nullptr) const;
+
+  const gpu::CommandList& commands() const { return commands_; }
+
+ private:
+  struct RowPlace {
+    std::size_t world;
+    std::size_t first_word;
+  };
+
+  // `worlds` have alike scripts.
+  void Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds);
+  void AddDispatch(const std::vector<const gpu::Command::Dispatch*>& dispatches,
+                   const std::vector<std::size_t>& worlds);
+
+  gpu::CommandList commands_;
+  gpu::Buffer table_;
+  std::vector<std::uint32_t> words_;
+  std::vector<RowPlace> rows_;
+};
+
+}  // namespace throng::stacking
