@@ -57,8 +57,9 @@ std::uint32_t Cohort::Step(Round& round) {
     }
     const stacking::MergedCommands& merged = Merged(cues);
     dispatches = DispatchesIn(merged.commands());
-    merged.AddTo(round.commands, Workload(),
-                 [&](std::size_t world, std::span<std::byte> constants) { cues[world].Stamp(constants); });
+    merged.AddTo(
+        round.commands, Workload(),
+        [&](std::size_t world, std::span<std::byte> constants) { cues[world].Stamp(constants); });
   });
   ForEach(Those(all), round, &Run::Arrive);
   return dispatches;
@@ -102,7 +103,8 @@ void Cohort::Retire(Round& round, Leavers& leavers) {
 Cohort::Members Cohort::Those(const std::function<bool(const Member&)>& wanted) {
   Members some;
   for (Member& member : members_) {
-    if (!member.displaced && !member.run->outcome()->closed && wanted(member)) some.push_back(&member);
+    if (!member.displaced && !member.run->outcome()->closed && wanted(member))
+      some.push_back(&member);
   }
   return some;
 }

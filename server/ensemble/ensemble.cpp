@@ -141,13 +141,15 @@ std::shared_ptr<Outcome> Ensemble::NextOutcome() {
 
 void Ensemble::AdmitNewcomers(Round& round) {
   const std::size_t asked = plan_.settings.batch_size();
-  const std::size_t most = std::min({asked > 0 ? asked : kMostRunsAtOnce, kMostRunsAtOnce, runs_.size()});
+  const std::size_t most =
+      std::min({asked > 0 ? asked : kMostRunsAtOnce, kMostRunsAtOnce, runs_.size()});
   if (most == 1) return leavers_.to_do_alone.push_back(NextOutcome());
 
   const std::uint64_t room = RoomForStacks();
   std::uint64_t taken = bytes();
   std::map<std::uint64_t, std::vector<Newcomer>> by_kind;
-  for (std::size_t count = live(); count < most && (waiting_ || next_run_ < runs_.size()); ++count) {
+  for (std::size_t count = live(); count < most && (waiting_ || next_run_ < runs_.size());
+       ++count) {
     if (!waiting_) {
       const std::shared_ptr<Outcome> outcome = NextOutcome();
       try {

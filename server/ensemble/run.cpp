@@ -38,7 +38,8 @@ std::set<std::string> InputsWithFiles(const v1::Scene& scene) {
   return inputs;
 }
 
-void NoteDifferences(const model::Values& values, const model::Values& usual, model::Values& noted) {
+void NoteDifferences(const model::Values& values, const model::Values& usual,
+                     model::Values& noted) {
   for (const auto& [key, value] : values) {
     const google::protobuf::Value& other = usual.at(key);
     const bool same = value.has_number_value()
@@ -136,7 +137,8 @@ void Run::Finish(Round& round) {
 
 // Draw passes are not stacked, so a world first leaves its stack.
 void Run::Draw(Round& round) {
-  if (simulation_.storage().buffer("population").placeholder()) simulation_.Relocate(round.commands);
+  if (simulation_.storage().buffer("population").placeholder())
+    simulation_.Relocate(round.commands);
   const engine::Picture picture = engine::Painter().Draw(
       simulation_, plan_.settings.view(), engine::PixelFormat::kRgba, round.commands);
   const auto take = [picture](Outcome& outcome) {

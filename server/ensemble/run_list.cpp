@@ -35,7 +35,8 @@ void RunList::CheckFiles(const v1::Scene& scene) const {
                     Quoted(value.string_value()));
     }
   };
-  for (std::size_t number = 0; number < size(); ++number) check(scene.inputs(), (*this)[number].inputs());
+  for (std::size_t number = 0; number < size(); ++number)
+    check(scene.inputs(), (*this)[number].inputs());
 }
 
 v1::EnsembleRun RunList::operator[](std::size_t number) const {

@@ -34,8 +34,11 @@ std::shared_ptr<KernelState> Build(const Device& device, std::string name,
   constexpr auto kCompute = vk::ShaderStageFlagBits::eCompute;
   const Interface interface = Reflect(spirv);
   CheckBindings(device.context().limits, name, interface.bindings);
-  std::shared_ptr<KernelState> state(new KernelState{
-      std::move(name), {spirv.begin(), spirv.end()}, interface.bindings, interface.group_size, {vulkan, interface.bindings}});
+  std::shared_ptr<KernelState> state(new KernelState{std::move(name),
+                                                     {spirv.begin(), spirv.end()},
+                                                     interface.bindings,
+                                                     interface.group_size,
+                                                     {vulkan, interface.bindings}});
 
   const vk::PushConstantRange constants{kCompute, 0, kConstantBytes};
   state->layout = vulkan.createPipelineLayout({.setLayoutCount = 1,

@@ -22,7 +22,9 @@ inline constexpr std::uint32_t kConstantBytes = 128;
 // How many workgroups to run along each axis. The third counts worlds.
 using Groups = std::array<std::uint32_t, 3>;
 
-inline std::uint64_t TotalOf(const Groups& groups) { return std::uint64_t{groups[0]} * groups[1] * groups[2]; }
+inline std::uint64_t TotalOf(const Groups& groups) {
+  return std::uint64_t{groups[0]} * groups[1] * groups[2];
+}
 
 // At least this many groups, folded into two axes when one cannot hold them. The kernel finds its
 // place with group_index() and skips the surplus. See shaders/lib/groups.glsl.

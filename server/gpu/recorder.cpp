@@ -16,7 +16,8 @@ using Access = vk::AccessFlagBits;
 constexpr auto kWrites = Access::eShaderWrite | Access::eTransferWrite;
 
 vk::ImageSubresourceRange AllOf(const Image& image) {
-  return {vk::ImageAspectFlagBits::eColor, 0, 1, image.first_layer(), std::max(image.shape().layers, 1U)};
+  return {vk::ImageAspectFlagBits::eColor, 0, 1, image.first_layer(),
+          std::max(image.shape().layers, 1U)};
 }
 
 vk::ImageSubresourceLayers LayersOf(const Image& image) {
@@ -63,7 +64,8 @@ void Recorder::Add(const Command::Dispatch& dispatch) {
   }
 }
 
-// At most five boxes: the ends of a row and of a world, whole worlds, whole rows, and part of a row.
+// At most five boxes: the ends of a row and of a world, whole worlds, whole rows, and part of a
+// row.
 void Recorder::Add(const Command::Dispatch& dispatch, const Piece::Share& share) {
   Bind(dispatch);
   const auto [columns, rows, worlds] = share.of;

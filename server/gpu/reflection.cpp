@@ -120,7 +120,7 @@ Interface Reflect(std::span<const std::uint32_t> spirv) {
                                   .index = variable.binding,
                                   .kind = target.is_image ? target.kind : variable.kind,
                                   .written = variable.written,
-.variable = id});
+                                  .variable = id});
   }
   return interface;
 }

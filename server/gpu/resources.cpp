@@ -146,7 +146,8 @@ Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
 std::byte* Buffer::mapped() const {
   if (!placeholder_) return state_->range->mapped + offset_;
   const Stack& stack = *placeholder_->stack;
-  return std::get<Buffer>(stack.whole()).state_->range->mapped + placeholder_->slot * stack.stride();
+  return std::get<Buffer>(stack.whole()).state_->range->mapped +
+         placeholder_->slot * stack.stride();
 }
 
 std::uint64_t ImageShape::bytes() const {

@@ -40,7 +40,8 @@ Stack::Stack(const Device& device, const Resource& largest, std::uint32_t slots)
   }
   // Where texel buffers are the fast way to read, kernels take stacked uniforms from one too.
   const auto& buffer = std::get<Buffer>(largest);
-  const bool as_quads = buffer.format() == Format::kNone && device.info().quirks.slow_storage_buffers;
+  const bool as_quads =
+      buffer.format() == Format::kNone && device.info().quirks.slow_storage_buffers;
   whole_ = Buffer(device, slots * stride_, buffer.placeholder()->kind,
                   as_quads ? Format::kUint4 : buffer.format());
 }

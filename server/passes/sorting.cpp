@@ -1,6 +1,8 @@
 // The primitives that sort agents by cell: sort and neighbours. See shaders/engine/sort.comp.
 
+#include <algorithm>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,6 +11,17 @@
 
 namespace throng::engine {
 namespace {
+
+// As in shaders/engine/few_neighbours.comp.
+constexpr std::uint32_t kFewAgents = 128;
+
+// Whether something other than the neighbour search takes the model's agents out of id order.
+bool OthersReorder(const model::Definition& definition) {
+  return std::ranges::any_of(definition.primitives, [&](const model::PrimitiveSyntax& primitive) {
+    return primitive.reorders_agents && primitive.name != "neighbours" &&
+           model::Uses(definition.manifest, primitive.name);
+  });
+}
 
 // What both primitives start with: counting the agents in each cell.
 class CellPass : public Pass {
@@ -73,9 +86,15 @@ class Neighbours : public CellPass {
       : CellPass(source, "COUNT"),
         link_(CompileStage(source.compiler, "sort.comp", "LINK")),
         rank_(CompileStage(source.compiler, "sort.comp", "RANK")),
-        search_(source.Compile("neighbours.comp")) {}
+        search_(source.Compile("neighbours.comp")),
+        search_few_(source.Compile("few_neighbours.comp")) {
+    if (OthersReorder(source.compiler.definition())) {
+      order_by_id_ = CompileEngineKernel(source.compiler, "order_by_id.comp");
+    }
+  }
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
+    if (sizes.capacity() <= kFewAgents) return;
     CellPass::Declare(sizes, layout);
     for (const char* name : {"bucket_heads", "bucket_links", "bucket_sums"}) {
       layout[name] = sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity());
@@ -83,6 +102,7 @@ class Neighbours : public CellPass {
   }
 
   void Record(const PassContext& unsorted) const override {
+    if (unsorted.sizes.capacity() <= kFewAgents) return RecordForFew(unsorted);
     const auto crowd_limit =
         static_cast<std::uint32_t>(unsorted.sizes.parameters.Size("crowd_limit"));
     const PassContext context =
@@ -97,9 +117,24 @@ class Neighbours : public CellPass {
   bool breeds() const override { return search_.Uses("fates"); }
 
  private:
+  // Agents start in id order, and are put back in it whenever their number is changed.
+  void RecordForFew(PassContext context) const {
+    context.constants.cells.reach =
+        static_cast<float>(context.sizes.parameters.Reach(declared_.radius()));
+    context.commands.Label(declared_.function());
+    if (order_by_id_) {
+      context.DispatchOverAgents(*order_by_id_);
+    } else {
+      context.AdoptSortedAgents();
+    }
+    context.Dispatch(search_few_, gpu::Folded(1));
+  }
+
   gpu::Kernel link_;
   gpu::Kernel rank_;
   gpu::Kernel search_;
+  gpu::Kernel search_few_;
+  std::optional<gpu::Kernel> order_by_id_;
 };
 
 void CheckCellPass(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {

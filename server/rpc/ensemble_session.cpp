@@ -113,8 +113,9 @@ void EnsembleSession::StartJob() {
   const bool records = !reader_.expired() && responses_.unsent() < kMostUnsent;
   if (finished_.empty() && !(records && ensemble_->can_record())) return;
   working_ = true;
-  const auto job = std::make_shared<Job>(Job{ensemble_, std::exchange(finished_, {}), records, may_wait_,
-                                             Clock::now() - last_response_ >= kProgressInterval});
+  const auto job =
+      std::make_shared<Job>(Job{ensemble_, std::exchange(finished_, {}), records, may_wait_,
+                                Clock::now() - last_response_ >= kProgressInterval});
   // The session may be deleted meanwhile, and only the GPU thread may touch it.
   const auto fail = engine::Weakly(this, &EnsembleSession::Fail);
   workers_.Post([&scheduler = scheduler_, job, fail, weak = weak_from_this()] {

@@ -86,9 +86,7 @@ void StatsRecording::Measure(const engine::Simulation& simulation, engine::Batch
       {engine::Weakly(this, &StatsRecording::Add), engine::Weakly(this, &StatsRecording::Fail)});
 }
 
-bool StatsRecording::keeps_up() const {
-  return ending_ || rows_.unsent() < kLongestBacklog;
-}
+bool StatsRecording::keeps_up() const { return ending_ || rows_.unsent() < kLongestBacklog; }
 
 void StatsRecording::Add(const v1::StatsRow& row) {
   if (ending_) return;

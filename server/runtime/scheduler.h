@@ -51,7 +51,9 @@ class Scheduler {
   // many bytes, and returns whether it did.
   bool MakeRoom(std::uint64_t bytes, const std::string& spared = {});
   // Offers it more to delete than simulations. Call it before any other method.
-  void OnShortage(std::function<bool(std::uint64_t)> drop_other) { drop_other_ = std::move(drop_other); }
+  void OnShortage(std::function<bool(std::uint64_t)> drop_other) {
+    drop_other_ = std::move(drop_other);
+  }
 
   GpuThread& thread() { return thread_; }
 

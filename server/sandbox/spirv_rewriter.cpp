@@ -74,7 +74,8 @@ Rewriter::Id Rewriter::Constant(std::uint32_t value) {
 
 Rewriter::Id Rewriter::Type(spv::Op op, const std::vector<Id>& operands) {
   for (const auto& [id, type] : module_.types) {
-    if (type.op == op && std::ranges::equal(std::span(type.operands).subspan(1), operands)) return id;
+    if (type.op == op && std::ranges::equal(std::span(type.operands).subspan(1), operands))
+      return id;
   }
   return NewType(op, operands);
 }

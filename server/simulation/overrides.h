@@ -18,8 +18,8 @@ void Override(model::Values& values, const model::Values& overrides);
 // An error in one of the overrides is not blamed on a line of the scene.
 v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides);
 
-// The same for a scene whose agents are about to come from a file. Until then it has the fewest that
-// its model allows, so that only the file's number is held against any limit.
+// The same for a scene whose agents are about to come from a file. Until then it has the fewest
+// that its model allows, so that only the file's number is held against any limit.
 v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Model& model);
 
 // Its preset, with its own values laid over that. Throws Error with the line.

@@ -168,7 +168,8 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
   Opening given;
   if (const GivenInput* file = inputs_.agents()) {
     try {
-      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first, commands);
+      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first,
+                           commands);
     } catch (const CellError& cell) {
       throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
     }
@@ -395,7 +396,8 @@ Effects Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& 
   return {.edited = true};
 }
 
-Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input, gpu::CommandList& commands) {
+Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input,
+                               gpu::CommandList& commands) {
   const std::string& name = input->source.name();
   if (name == kAgentsInput) {
     const Effects effects = WriteAgents(UploadOf(*input, program_->schema().agents()), commands);

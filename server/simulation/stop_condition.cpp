@@ -21,8 +21,11 @@ std::vector<std::string> StatKeysOf(const v1::Model& model) {
 
 StopCondition::StopCondition(std::string_view text, const v1::Model& model) {
   const std::map<std::string_view, std::function<bool(double, double)>> comparisons = {
-      {"<", std::less()},           {"<=", std::less_equal()}, {">", std::greater()},
-      {">=", std::greater_equal()}, {"==", std::equal_to()}};
+      {"<", std::less()},
+      {"<=", std::less_equal()},
+      {">", std::greater()},
+      {">=", std::greater_equal()},
+      {"==", std::equal_to()}};
   constexpr std::string_view kSigns = "<>=!";
   const std::size_t start = std::min(text.find_first_of(kSigns), text.size());
   const std::size_t end = std::min(text.find_first_not_of(kSigns, start), text.size());
@@ -31,10 +34,12 @@ StopCondition::StopCondition(std::string_view text, const v1::Model& model) {
   key_ = Trimmed(text.substr(0, start));
   if (key_.empty() || comparison == comparisons.end() || !value || !std::isfinite(*value)) {
     throw Invalid(
-        "until must be a stat, one of <, <=, >, >= and ==, and a number, as in 'order > 0.9', not {}",
+        "until must be a stat, one of <, <=, >, >= and ==, and a number, as in 'order > 0.9', not "
+        "{}",
         Quoted(text));
   }
-  if (const std::vector<std::string> keys = StatKeysOf(model); std::ranges::count(keys, key_) == 0) {
+  if (const std::vector<std::string> keys = StatKeysOf(model);
+      std::ranges::count(keys, key_) == 0) {
     throw Invalid("until: {}", UnknownName("stat", key_, keys));
   }
   compare_ = comparison->second;

@@ -78,7 +78,8 @@ BlockAccesses::Place BlockAccesses::Indexed(Place place, Id index) {
   if (constants.contains(index)) return Part(place, constants.at(index));
   const std::uint32_t stride = Stride(place.type);
   const Id words = code_.Compute(spv::OpIMul, {index, code_.Constant(stride)});
-  place.more_words = place.more_words ? code_.Compute(spv::OpIAdd, {place.more_words, words}) : words;
+  place.more_words =
+      place.more_words ? code_.Compute(spv::OpIAdd, {place.more_words, words}) : words;
   place.whole_quads = place.whole_quads && stride % 4 == 0;
   return Part(place, 0);
 }
@@ -151,7 +152,8 @@ Id BlockAccesses::Load(const Place& place, Id quad) {
   if (place.block.kind == Block::Kind::kUniforms && in_one_quad && !quad) quad = QuadAt(place);
   if (count == 0) {
     const Id word = LoadWord(place, quad);
-    return place.type == code_.uint_type() ? word : code_.Compute(spv::OpBitcast, {word}, place.type);
+    return place.type == code_.uint_type() ? word
+                                           : code_.Compute(spv::OpBitcast, {word}, place.type);
   }
   std::vector<Id> parts(count);
   for (std::uint32_t i = 0; i < count; ++i) parts[i] = Load(Part(place, i), quad);

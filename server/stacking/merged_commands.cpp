@@ -27,11 +27,17 @@ bool StackTogether(const gpu::Resource& a, const gpu::Resource& b) {
                : std::get<gpu::Buffer>(a).format() == std::get<gpu::Buffer>(b).format();
 }
 
+const gpu::Groups& GroupsOf(const Command::Dispatch& dispatch) {
+  return std::get<gpu::Groups>(dispatch.groups);
+}
+
+// A world may get more groups along the first axis than it asked for, since kernels skip a surplus.
 bool AreAlike(const Command& a, const Command& b) {
   if (a.action.index() != b.action.index()) return false;
   if (const auto* dispatch = std::get_if<Command::Dispatch>(&a.action)) {
     const auto& other = std::get<Command::Dispatch>(b.action);
     return dispatch->kernel().state() == other.kernel().state() &&
+           GroupsOf(*dispatch)[1] == GroupsOf(other)[1] &&
            std::ranges::equal(dispatch->resources(), other.resources(), StackTogether);
   }
   if (const auto* zero = std::get_if<Command::Zero>(&a.action)) {
@@ -113,7 +119,8 @@ MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script
   for (const auto& worlds : groups) Merge(scripts, worlds);
 }
 
-void MergedCommands::Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds) {
+void MergedCommands::Merge(std::span<const Script> scripts,
+                           const std::vector<std::size_t>& worlds) {
   const Script first = scripts[worlds[0]];
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (std::holds_alternative<Command::Dispatch>(first[i].action)) {
@@ -146,26 +153,24 @@ void MergedCommands::AddDispatch(const std::vector<const Command::Dispatch*>& di
   }
 
   const auto first_quad = static_cast<std::uint32_t>(words_.size() / 4);
-  gpu::Groups most = {0, 0, static_cast<std::uint32_t>(worlds.size())};
+  gpu::Groups groups = {0, GroupsOf(*dispatches[0])[1], static_cast<std::uint32_t>(worlds.size())};
   for (std::size_t world = 0; world < worlds.size(); ++world) {
     const Command::Dispatch& dispatch = *dispatches[world];
     rows_.push_back({worlds[world], words_.size()});
     words_.resize(words_.size() + std::size_t{4} * Row::Quads(bindings.size()));
     const std::span<std::uint32_t> row = std::span(words_).subspan(rows_.back().first_word);
     std::memcpy(row.data(), dispatch.constants.data(), dispatch.constants.size());
-    for (const std::uint32_t axis : {0, 1}) {
-      row[Row::kGroups + axis] = std::get<gpu::Groups>(dispatch.groups)[axis];
-      most[axis] = std::max(most[axis], row[Row::kGroups + axis]);
-    }
+    groups[0] = std::max(groups[0], GroupsOf(dispatch)[0]);
     for (std::size_t i = 0; i < bindings.size(); ++i) {
       DescribeSlot(dispatch.resources()[i], row.subspan(Row::Start(i)));
     }
   }
-  commands_.Dispatch(StackedKernel(commands_.device(), kernel), most, gpu::BytesOf(first_quad),
+  commands_.Dispatch(StackedKernel(commands_.device(), kernel), groups, gpu::BytesOf(first_quad),
                      {&stacks});
 }
 
-void MergedCommands::AddTo(gpu::CommandList& list, std::uint64_t workload, const Stamp& stamp) const {
+void MergedCommands::AddTo(gpu::CommandList& list, std::uint64_t workload,
+                           const Stamp& stamp) const {
   if (!words_.empty()) {
     const gpu::Buffer staging(list.device(), table_.size(), gpu::Memory::kUpload);
     std::ranges::copy(words_, staging.contents<std::uint32_t>().begin());

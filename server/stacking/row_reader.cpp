@@ -46,7 +46,8 @@ void RowReader::DeclareQuads(Id variable, const std::string& name) {
   if (texels_) {
     code_.DeclareVariable(variable, spv::StorageClassUniformConstant, texels_type(), name);
   } else {
-    code_.DeclareVariable(variable, spv::StorageClassStorageBuffer, ArrayBlock(quad_type(), 16), name);
+    code_.DeclareVariable(variable, spv::StorageClassStorageBuffer, ArrayBlock(quad_type(), 16),
+                          name);
   }
   // So that a compiler may treat what it reads as it would a uniform.
   code_.Decorate({variable, spv::DecorationNonWritable});
@@ -103,7 +104,7 @@ void RowReader::ReadRow(Id table, Id first_quad) {
 
 // void main() {
 //   row = the table's from first_quad + gl_WorkGroupID.z * quads on;
-//   if (all(lessThan(gl_WorkGroupID.xy, row.groups))) old_main();
+//   old_main();
 // }
 void RowReader::AddEntryPoint(Id constants, std::size_t bindings, std::uint32_t free_binding) {
   model::Module& module = code_.module();
@@ -121,30 +122,12 @@ void RowReader::AddEntryPoint(Id constants, std::size_t bindings, std::uint32_t 
   code_.Decorate({table, spv::DecorationBinding, free_binding});
 
   const Id nothing = code_.Type(spv::OpTypeVoid, {});
-  const Id truth = code_.Type(spv::OpTypeBool, {});
   code_.Add({spv::OpFunction, {nothing, main, 0, code_.Type(spv::OpTypeFunction, {nothing})}});
   code_.Add({spv::OpLabel, {module.NewId()}});
-  const Id group = WorkgroupId();
-  const auto along = [&](Id axis) { return code_.Compute(spv::OpCompositeExtract, {group, axis}); };
-  const Id passed = code_.Compute(spv::OpIMul, {along(2), code_.Constant(Row::Quads(bindings))});
-  const Id first_quad = code_.Compute(spv::OpIAdd, {FirstQuad(constants), passed});
-  ReadRow(table, first_quad);
-
-  const Id groups =
-      LoadQuad(table, code_.Compute(spv::OpIAdd, {first_quad, code_.Constant(Row::kGroups / 4)}));
-  const auto within = [&](Id axis) {
-    const Id count = code_.Compute(spv::OpCompositeExtract, {groups, axis});
-    return code_.Compute(spv::OpULessThan, {along(axis), count}, truth);
-  };
-  const Id wanted = code_.Compute(spv::OpLogicalAnd, {within(0), within(1)}, truth);
-  const Id call = module.NewId();
-  const Id end = module.NewId();
-  code_.Add({spv::OpSelectionMerge, {end, 0}});
-  code_.Add({spv::OpBranchConditional, {wanted, call, end}});
-  code_.Add({spv::OpLabel, {call}});
+  const Id world = code_.Compute(spv::OpCompositeExtract, {WorkgroupId(), 2});
+  const Id passed = code_.Compute(spv::OpIMul, {world, code_.Constant(Row::Quads(bindings))});
+  ReadRow(table, code_.Compute(spv::OpIAdd, {FirstQuad(constants), passed}));
   code_.Call(old_main, {});
-  code_.Add({spv::OpBranch, {end}});
-  code_.Add({spv::OpLabel, {end}});
   code_.Add({spv::OpReturn});
   code_.Add({spv::OpFunctionEnd});
 }

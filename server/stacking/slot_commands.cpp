@@ -93,11 +93,13 @@ void CopyEach(const EachWorld& sources, const EachWorld& targets, gpu::CommandLi
     const gpu::Stack* from = HomeOf(sources[i]);
     return Adjoin(targets[i - 1], targets[i]) && from && from == HomeOf(sources[i - 1]) &&
            from->stride() == HomeOf(targets[i])->stride() && is_whole(i - 1) && is_whole(i) &&
-           SlotOf(sources[i]) - SlotOf(sources[i - 1]) == SlotOf(targets[i]) - SlotOf(targets[i - 1]);
+           SlotOf(sources[i]) - SlotOf(sources[i - 1]) ==
+               SlotOf(targets[i]) - SlotOf(targets[i - 1]);
   };
   ForEachRun(targets.size(), joins, [&](std::size_t first, std::size_t last) {
     commands.Copy(Spanning(sources, first, last), Spanning(targets, first, last));
-    if (first > 0 && HomeOf(targets[first]) && HomeOf(sources[first]) == HomeOf(sources[first - 1])) {
+    if (first > 0 && HomeOf(targets[first]) &&
+        HomeOf(sources[first]) == HomeOf(sources[first - 1])) {
       commands.LetOverlap();
     }
   });

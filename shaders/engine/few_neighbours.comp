@@ -1,0 +1,38 @@
+#version 450
+// neighbours.comp for a world that is a single workgroup. It needs no cells, for each agent i tests all:
+//   bit j of within_reach = j != i and |position_j - position_i| < reach
+// The sorted arrays must be in id order, which is then the order of the visits.
+
+#extension GL_EXT_control_flow_attributes : require
+#define FEW_AGENTS_
+#include "model.glsl"
+#include "engine/call_for_agent.glsl"
+
+layout(local_size_x = 128) in;
+
+shared Point positions_[128];
+
+void main() {
+  uint slot = gl_LocalInvocationID.x;
+  bool cut = a_loop_was_cut_();
+  Agent agent = load_sorted(slot);
+  positions_[slot] = agent.position;
+  barrier();
+
+  // Unrolled, and before any branch, lavapipe reads each position once for all its lanes.
+  uvec4 near = uvec4(0);
+  [[unroll]] for (int j = 0; j < 128; ++j) {
+    Point offset = short_way(positions_[j] - agent.position);
+    near[j / 32] |= dot(offset, offset) < cells.reach * cells.reach ? 1u << j % 32 : 0u;
+  }
+  ivec4 live = int(agent_count) - ivec4(0, 32, 64, 96);
+  uvec4 alive = mix((uvec4(1) << clamp(live, 0, 31)) - 1u, uvec4(~0u), greaterThan(live, ivec4(31)));
+  within_reach_ = near & alive & ~bit_of_slot_(slot);
+
+  if (slot == 0u) sampled_count = 0u;
+  if (slot >= agent_count || cut) return;
+  searcher_slot_ = slot;
+  searcher_position_ = agent.position;
+  call_for_agent_(slot, agent);
+  store_agent(slot, agent);
+}
