@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "benchmarks/kernels/stacked_kernels.h"
 #include "server/base/strings.h"
 #include "server/gpu/kernel_report.h"
 #include "server/program/model_library.h"
@@ -68,43 +69,46 @@ void PrintTable(const Json& kernels) {
 }
 
 // A library of its own leaves the device with this model's kernels alone.
-std::vector<gpu::KernelReport> KernelsOf(const gpu::Device& device, std::string_view model) {
+std::vector<gpu::KernelReport> KernelsOf(const gpu::Device& device, std::string_view model,
+                                         std::vector<std::string>& faults) {
   const engine::ModelLibrary library(device);
-  library.Compile(model);
+  faults = StackKernels(library.Compile(model));
   return gpu::ReportKernels(device);
 }
 
 void Disassemble(const gpu::Device& device, const std::string& path) {
   const std::string model = path.substr(0, path.find('/'));
   std::string listings;
-  for (const gpu::KernelReport& kernel : KernelsOf(device, model)) {
+  std::vector<std::string> faults;
+  for (const gpu::KernelReport& kernel : KernelsOf(device, model, faults)) {
     if (model + '/' + kernel.name == path) listings += kernel.listings.at("Assembly") + '\n';
   }
   if (listings.empty()) throw Invalid("there is no kernel '{}'", path);
   fmt::print("{}", listings);
 }
 
-// Returns whether every kernel fits in its registers.
+// Returns whether every kernel fits in its registers, and rounds alike when it is stacked.
 bool Report(const gpu::Device& device, std::vector<std::string> models, bool json) {
   if (models.empty()) {
     for (const auto& [name, files] : model::BuiltInModelFolders()) models.push_back(name);
   }
   Json kernels = Json::array();
-  bool fit = true;
+  bool sound = true;
   for (const std::string& model : models) {
-    for (const gpu::KernelReport& kernel : KernelsOf(device, model)) {
+    std::vector<std::string> faults;
+    for (const gpu::KernelReport& kernel : KernelsOf(device, model, faults)) {
       kernels.push_back(Describe(model, kernel));
-      if (kernels.back().at("spills") == 0) continue;
-      fmt::print(stderr, "kernel-stats: {}/{} spills registers\n", model, kernel.name);
-      fit = false;
+      if (kernels.back().at("spills") != 0) faults.push_back(kernel.name + " spills registers");
     }
+    for (const std::string& fault : faults) fmt::print(stderr, "kernel-stats: {}/{}\n", model, fault);
+    sound = sound && faults.empty();
   }
   if (json) {
     fmt::print("{}\n", Json{{"device", device.info().name}, {"kernels", kernels}}.dump(2));
   } else {
     PrintTable(kernels);
   }
-  return fit;
+  return sound;
 }
 
 }  // namespace

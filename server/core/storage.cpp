@@ -107,7 +107,10 @@ bool Storage::IsArranged(const Arrangement& arrangement) const {
 
 void Storage::Arrange(const Arrangement& arrangement) {
   auto wanted = arrangement.begin();
-  for (auto& [name, resource] : resources_) resource = *wanted++;
+  for (auto& [name, resource] : resources_) {
+    if (gpu::IdentityOf(resource) != gpu::IdentityOf(*wanted)) resource = *wanted;
+    ++wanted;
+  }
 }
 
 void Storage::Clear(gpu::CommandList& commands) const {

@@ -22,22 +22,28 @@ std::map<std::string, std::string> ListingsOf(const vk::raii::Device& device,
   return texts;
 }
 
+KernelReport ReportOn(const vk::raii::Device& device, const KernelState& kernel) {
+  const vk::PipelineExecutableInfoKHR executable{.pipeline = *kernel.pipeline};
+  KernelReport report{.name = kernel.name, .listings = ListingsOf(device, executable)};
+  for (const auto& figure : device.getPipelineExecutableStatisticsKHR(executable)) {
+    if (figure.format != vk::PipelineExecutableStatisticFormatKHR::eUint64) continue;
+    report.counts[figure.name.data()] = figure.value.u64;
+  }
+  return report;
+}
+
 }  // namespace
+
+KernelReport ReportKernel(const Device& device, const Kernel& kernel) {
+  return ReportOn(device.context().device, *kernel.state());
+}
 
 std::vector<KernelReport> ReportKernels(const Device& device) {
   Context& context = device.context();
   const std::scoped_lock lock(context.kernels_mutex);
   std::vector<KernelReport> reports;
   for (const auto& [key, known] : context.kernels) {
-    const std::shared_ptr<KernelState> kernel = known.lock();
-    if (!kernel) continue;
-    const vk::PipelineExecutableInfoKHR executable{.pipeline = *kernel->pipeline};
-    KernelReport& report = reports.emplace_back(
-        KernelReport{.name = kernel->name, .listings = ListingsOf(context.device, executable)});
-    for (const auto& figure : context.device.getPipelineExecutableStatisticsKHR(executable)) {
-      if (figure.format != vk::PipelineExecutableStatisticFormatKHR::eUint64) continue;
-      report.counts[figure.name.data()] = figure.value.u64;
-    }
+    if (const auto kernel = known.lock()) reports.push_back(ReportOn(context.device, *kernel));
   }
   return reports;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/gpu/device.h"
+#include "server/gpu/kernel.h"
 
 namespace throng::gpu {
 
@@ -16,7 +17,9 @@ struct KernelReport {
   std::map<std::string, std::string> listings;
 };
 
-// One for each kernel that exists, in order of name. It needs DeviceOptions::report_kernels.
+// These need DeviceOptions::report_kernels.
+KernelReport ReportKernel(const Device& device, const Kernel& kernel);
+// One for each kernel that exists, in order of name.
 std::vector<KernelReport> ReportKernels(const Device& device);
 
 }  // namespace throng::gpu

@@ -38,12 +38,13 @@ Stack::Stack(const Device& device, const Resource& largest, std::uint32_t slots)
     whole_ = Image(device, shape);
     return;
   }
-  // Where texel buffers are the fast way to read, kernels take stacked uniforms from one too.
+  // Where texel buffers are the fast way to read, stacked kernels take blocks of words from them
+  // too.
   const auto& buffer = std::get<Buffer>(largest);
-  const bool as_quads =
+  const bool as_words =
       buffer.format() == Format::kNone && device.info().quirks.slow_storage_buffers;
   whole_ = Buffer(device, slots * stride_, buffer.placeholder()->kind,
-                  as_quads ? Format::kUint4 : buffer.format());
+                  as_words ? Format::kUint : buffer.format());
 }
 
 void Stack::Place(const Resource& placeholder, std::uint32_t slot) {

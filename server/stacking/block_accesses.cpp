@@ -8,19 +8,18 @@
 namespace throng::stacking {
 
 BlockAccesses::BlockAccesses(model::Rewriter& code, RowReader& row,
-                             std::span<const gpu::Binding> bindings, Id constants)
+                             std::span<const gpu::Binding> bindings, Id constants, bool texels)
     : code_(code), row_(row) {
   NoteLayouts();
   const auto& types = code.module().variable_types;
-  places_[constants] = {{Block::Kind::kConstants, 0, constants}, types.at(constants)};
+  places_[constants] = {{Block::Kind::kConstants}, types.at(constants)};
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     const gpu::Binding& binding = bindings[i];
     const Id type = types.at(binding.variable);
     if (TypeOf(type).op != spv::OpTypeStruct) continue;
-    const Block::Kind kind = KindOf(binding, type);
-    places_[binding.variable] = {{kind, i, binding.variable}, type};
-    if (kind == Block::Kind::kUniforms) row.DeclareQuads(binding.variable, binding.name);
-    if (kind == Block::Kind::kWords) DeclareWords(binding, type);
+    const bool plain = IsPlainArray(type);
+    places_[binding.variable] = {{plain ? Block::Kind::kArray : Block::Kind::kWords, i}, type};
+    if (!plain) words_.emplace(i, AsWords(binding, type, texels));
   }
 }
 
@@ -36,22 +35,19 @@ void BlockAccesses::NoteLayouts() {
   }
 }
 
-BlockAccesses::Block::Kind BlockAccesses::KindOf(const gpu::Binding& binding, Id type) const {
-  if (binding.kind == gpu::Binding::Kind::kUniformBuffer) return Block::Kind::kUniforms;
-  const auto& [op, array] = TypeOf(TypeOf(type).operands[1]);
-  if (op != spv::OpTypeRuntimeArray) return Block::Kind::kWords;
-  const bool plain = PartCount(array[1]) == 0 || TypeOf(array[1]).op == spv::OpTypeVector;
-  return plain ? Block::Kind::kArray : Block::Kind::kWords;
+bool BlockAccesses::IsPlainArray(Id block) const {
+  const auto& [op, array] = TypeOf(TypeOf(block).operands[1]);
+  return op == spv::OpTypeRuntimeArray &&
+         (PartCount(array[1]) == 0 || TypeOf(array[1]).op == spv::OpTypeVector);
 }
 
-void BlockAccesses::DeclareWords(const gpu::Binding& binding, Id type) {
-  const Id block = row_.ArrayBlock(code_.uint_type(), 4);
-  const auto qualify = [&](spv::Decoration decoration) {
-    code_.Decorate({block, 0, decoration}, spv::OpMemberDecorate);
-  };
-  if (std::ranges::count(coherent_blocks_, type) > 0) qualify(spv::DecorationCoherent);
-  if (!binding.written) qualify(spv::DecorationNonWritable);
-  code_.DeclareVariable(binding.variable, spv::StorageClassStorageBuffer, block, binding.name);
+PlainArray BlockAccesses::AsWords(const gpu::Binding& binding, Id block, bool texels) {
+  const PlainArray words(code_, binding.variable, binding.name, 1, texels);
+  if (std::ranges::count(coherent_blocks_, block) > 0) words.Qualify(spv::DecorationCoherent);
+  if (!binding.written) words.Qualify(spv::DecorationNonWritable);
+  // So that a compiler may move and share its loads, as it would those of a uniform.
+  if (binding.kind == gpu::Binding::Kind::kUniformBuffer) words.Qualify(spv::DecorationRestrict);
+  return words;
 }
 
 std::uint32_t BlockAccesses::PartCount(Id type) const {
@@ -80,7 +76,6 @@ BlockAccesses::Place BlockAccesses::Indexed(Place place, Id index) {
   const Id words = code_.Compute(spv::OpIMul, {index, code_.Constant(stride)});
   place.more_words =
       place.more_words ? code_.Compute(spv::OpIAdd, {place.more_words, words}) : words;
-  place.whole_quads = place.whole_quads && stride % 4 == 0;
   return Part(place, 0);
 }
 
@@ -99,7 +94,7 @@ bool BlockAccesses::Visit(model::Instruction& instruction) {
     return false;
   }
   if (atomic) {
-    operands[2] = PointerTo(place);
+    operands[2] = words_.at(place.block.binding).PointerTo(IndexOf(place));
   } else {
     const Id value = op == spv::OpLoad ? Load(place) : LengthOf(place, operands[3]);
     instruction = {spv::OpCopyObject, {operands[0], operands[1], value}};
@@ -127,46 +122,21 @@ Id BlockAccesses::LengthOf(const Place& block, std::uint32_t member) {
   return code_.Compute(spv::OpUDiv, {words, code_.Constant(Stride(array.type))});
 }
 
-Id BlockAccesses::Offset(const Place& place) {
+Id BlockAccesses::IndexOf(const Place& place) {
   const Id word = code_.Constant(place.word);
-  return place.more_words ? code_.Compute(spv::OpIAdd, {word, place.more_words}) : word;
+  const Id own = place.more_words ? code_.Compute(spv::OpIAdd, {word, place.more_words}) : word;
+  return row_.InStack(place.block.binding, own, 0);
 }
 
-Id BlockAccesses::PointerTo(const Place& place) {
-  const Id index = row_.InStack(place.block.binding, Offset(place), 0);
-  return code_.Compute(
-      spv::OpAccessChain, {place.block.variable, code_.Constant(0), index},
-      code_.Type(spv::OpTypePointer, {spv::StorageClassStorageBuffer, code_.uint_type()}));
-}
-
-// The indices into uniforms are sound, or the sandbox has clamped them.
-Id BlockAccesses::QuadAt(const Place& place) {
-  const Id own = code_.Compute(spv::OpShiftRightLogical, {Offset(place), code_.Constant(2)});
-  const Id start = row_.Word(Row::Start(place.block.binding), 2);
-  return row_.LoadQuad(place.block.variable, code_.Compute(spv::OpIAdd, {start, own}));
-}
-
-Id BlockAccesses::Load(const Place& place, Id quad) {
-  const std::uint32_t count = PartCount(place.type);
-  const bool in_one_quad = count == 0 || TypeOf(place.type).op == spv::OpTypeVector;
-  if (place.block.kind == Block::Kind::kUniforms && in_one_quad && !quad) quad = QuadAt(place);
-  if (count == 0) {
-    const Id word = LoadWord(place, quad);
-    return place.type == code_.uint_type() ? word
-                                           : code_.Compute(spv::OpBitcast, {word}, place.type);
-  }
-  std::vector<Id> parts(count);
-  for (std::uint32_t i = 0; i < count; ++i) parts[i] = Load(Part(place, i), quad);
-  return code_.Compute(spv::OpCompositeConstruct, parts, place.type);
-}
-
-// The engine's GLSL copies the push constants before it indexes them.
-Id BlockAccesses::LoadWord(const Place& place, Id quad) {
-  if (place.block.kind == Block::Kind::kConstants) return row_.Word(place.word);
-  if (!quad) return code_.Compute(spv::OpLoad, {PointerTo(place)});
-  if (place.whole_quads) return code_.Compute(spv::OpCompositeExtract, {quad, place.word % 4});
-  const Id component = code_.Compute(spv::OpBitwiseAnd, {Offset(place), code_.Constant(3)});
-  return code_.Compute(spv::OpVectorExtractDynamic, {quad, component});
+Id BlockAccesses::Load(const Place& place) {
+  std::vector<Id> parts(PartCount(place.type));
+  for (std::uint32_t i = 0; i < parts.size(); ++i) parts[i] = Load(Part(place, i));
+  if (!parts.empty()) return code_.Compute(spv::OpCompositeConstruct, parts, place.type);
+  // The engine's GLSL copies the push constants before it indexes them.
+  const Id word = place.block.kind == Block::Kind::kConstants
+                      ? row_.Word(place.word)
+                      : words_.at(place.block.binding).Load(IndexOf(place));
+  return place.type == code_.uint_type() ? word : code_.Compute(spv::OpBitcast, {word}, place.type);
 }
 
 void BlockAccesses::Store(const Place& place, Id value) {
@@ -177,7 +147,7 @@ void BlockAccesses::Store(const Place& place, Id value) {
   }
   if (count > 0) return;
   const Id word = place.type == code_.uint_type() ? value : code_.Compute(spv::OpBitcast, {value});
-  code_.Add({spv::OpStore, {PointerTo(place), word}});
+  words_.at(place.block.binding).Store(IndexOf(place), word);
 }
 
 }  // namespace throng::stacking

@@ -19,18 +19,17 @@ namespace throng::stacking {
 class BlockAccesses {
  public:
   BlockAccesses(model::Rewriter& code, RowReader& row, std::span<const gpu::Binding> bindings,
-                Id constants);
+                Id constants, bool texels);
 
   // Returns whether to keep the instruction, which it may have changed.
   bool Visit(model::Instruction& instruction);
 
  private:
   struct Block {
-    enum class Kind { kArray, kWords, kUniforms, kConstants };
+    enum class Kind { kArray, kWords, kConstants };
 
     Kind kind;
-    std::size_t binding;
-    Id variable;
+    std::size_t binding = 0;
   };
   // What a pointer into a block points at.
   struct Place {
@@ -39,13 +38,11 @@ class BlockAccesses {
     // Its first word, counted from the block's: a constant, plus a value unless that is 0.
     std::uint32_t word = 0;
     Id more_words = 0;
-    // Whether that value is a multiple of 4.
-    bool whole_quads = true;
   };
 
   void NoteLayouts();
-  Block::Kind KindOf(const gpu::Binding& binding, Id type) const;
-  void DeclareWords(const gpu::Binding& binding, Id type);
+  bool IsPlainArray(Id block) const;
+  PlainArray AsWords(const gpu::Binding& binding, Id block, bool texels);
 
   const model::Instruction& TypeOf(Id type) const { return code_.module().types.at(type); }
   // 0 for a scalar.
@@ -56,17 +53,16 @@ class BlockAccesses {
 
   bool VisitChain(std::vector<Id>& operands);
   Id LengthOf(const Place& block, std::uint32_t member);
-  Id Offset(const Place& place);
-  Id PointerTo(const Place& place);
-  Id QuadAt(const Place& place);
-  // `quad` is the one that holds the place, if it has been read.
-  Id Load(const Place& place, Id quad = 0);
-  Id LoadWord(const Place& place, Id quad);
+  // Among the words of its stack.
+  Id IndexOf(const Place& place);
+  Id Load(const Place& place);
   void Store(const Place& place, Id value);
 
   model::Rewriter& code_;
   RowReader& row_;
   std::map<Id, Place> places_;
+  // By binding.
+  std::map<std::size_t, PlainArray> words_;
   // In words: by struct and member, and by array.
   std::map<std::pair<Id, std::uint32_t>, std::uint32_t> offsets_;
   std::map<Id, std::uint32_t> strides_;

@@ -6,6 +6,7 @@
 #include "server/base/error.h"
 #include "server/stacking/block_accesses.h"
 #include "server/stacking/image_accesses.h"
+#include "server/stacking/row.h"
 
 namespace throng::stacking {
 namespace {
@@ -16,9 +17,10 @@ class KernelStacker : public model::Rewriter {
       : Rewriter(module),
         bindings_(bindings),
         constants_(PushConstantsOf(module)),
-        row_(*this, texels),
+        texels_(texels),
+        row_(*this),
         images_(*this, row_, bindings),
-        blocks_(*this, row_, bindings, constants_) {}
+        blocks_(*this, row_, bindings, constants_, texels) {}
 
  private:
   static Id PushConstantsOf(const model::Module& module) {
@@ -41,11 +43,20 @@ class KernelStacker : public model::Rewriter {
   void Finish() override {
     std::uint32_t last = 0;
     for (const gpu::Binding& binding : bindings_) last = std::max(last, binding.index);
-    row_.AddEntryPoint(constants_, bindings_.size(), last + 1);
+    const Id variable = module().NewId();
+    const PlainArray table(*this, variable, kRowTable, 4, texels_);
+    table.Qualify(spv::DecorationNonWritable);
+    table.Qualify(spv::DecorationRestrict);
+    Decorate({variable, spv::DecorationDescriptorSet, 0});
+    Decorate({variable, spv::DecorationBinding, last + 1});
+    row_.AddEntryPoint(constants_, table, Row::Quads(bindings_.size()));
+    auto& all = module().instructions;
+    if (texels_) all.insert(all.begin(), {spv::OpCapability, {spv::CapabilityImageBuffer}});
   }
 
   std::span<const gpu::Binding> bindings_;
   Id constants_;
+  bool texels_;
   RowReader row_;
   ImageAccesses images_;
   BlockAccesses blocks_;

@@ -1,7 +1,7 @@
 find_package(rapidcheck REQUIRED)
 
 add_library(server_test_harness OBJECT harness.cpp)
-target_link_libraries(server_test_harness PUBLIC throng_recovery throng_stream throng_network GTest::gmock)
+target_link_libraries(server_test_harness PUBLIC throng_ensemble throng_recovery throng_stream throng_network GTest::gmock)
 target_compile_definitions(server_test_harness PUBLIC EXAMPLES_FOLDER="${PROJECT_SOURCE_DIR}/examples/models")
 
 # One program per folder, so that its tests share compiled kernels.

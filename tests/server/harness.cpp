@@ -106,16 +106,14 @@ Sim::Sim(const std::shared_ptr<const engine::Program>& program, const std::strin
   simulation_->CheckMotion();
 }
 
-void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
-  gpu::CommandList commands(device_);
-  record(commands);
+void RunOnDevice(gpu::CommandList& commands, bool sliced) {
   const auto run = [&](const std::vector<gpu::Piece>& pieces, engine::Slicer* slicer) {
     gpu::Submission submission(commands, pieces);
     submission.Wait();
     submission.CopyAside();
     if (slicer) slicer->Learn(Seconds(1), submission);
   };
-  if (sliced_) {
+  if (sliced) {
     engine::Costs costs;
     engine::Slicer slicer(commands, costs, Seconds(0));
     while (!slicer.done()) run(slicer.Cut().pieces, &slicer);
@@ -125,6 +123,12 @@ void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
   whole.reserve(commands.commands().size());
   for (const gpu::Command& command : commands.commands()) whole.push_back({&command});
   run(whole, nullptr);
+}
+
+void Sim::Run(const std::function<void(gpu::CommandList&)>& record) const {
+  gpu::CommandList commands(device_);
+  record(commands);
+  RunOnDevice(commands, sliced_);
 }
 
 Sim& Sim::Step(int steps) {

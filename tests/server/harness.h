@@ -45,6 +45,9 @@ std::shared_ptr<const engine::Program> CompileModel(const model::Files& files);
 // What the work throws, or "no error".
 std::string ErrorOf(const std::function<void()>& work);
 
+// Submits the list, whole or in the smallest slices that there can be, and waits.
+void RunOnDevice(gpu::CommandList& commands, bool sliced = false);
+
 // Columns by name.
 using Table = std::map<std::string, std::vector<double>>;
 

@@ -160,6 +160,32 @@ TEST(Neighbours, ExcludeAnAgentExactlyAtTheRadius) {
 }
 
 // Many blocks of the prefix sum.
+// Up to 128 agents are searched in another way. The sum tells the order of the visits too.
+TEST(Neighbours, AreMetInIdOrderInASmallWorld) {
+  for (const std::string before : {"", "{ primitive = 'sort', radius = '1' },"}) {
+    Sim sim(CompileModel(SampleModel(
+                fmt::format(R"(step = [{}{{ function = 'probe', primitive = 'neighbours', radius = '9' }}]
+                               fields = {{ position = {{ type = 'vec2' }}, met = {{ type = 'uint' }} }})", before),
+                R"(void probe(inout Agent agent) {
+                     agent.met = 0u;
+                     for_each_neighbour(other, 2.5) agent.met = 200u * agent.met + other.id;
+                     agent.met &= 0x7fffffffu;
+                   })", "{ size = [200, 10], boundary = 'reflect' }")), "");
+    // They stand in a row, with the last on the left.
+    Table row;
+    for (int id = 0; id < 150; ++id) {
+      row["position_x"].push_back(150 - id);
+      row["position_y"].push_back(5);
+    }
+    const Table found = sim.WriteAgents(row).Step().Set("agents=128").Step(2).Agents();
+    for (std::uint32_t id = 2; id < 126; ++id) {
+      const std::uint32_t met = ((200 * (id - 2) + id - 1) * 200 + id + 1) * 200 + id + 2;
+      EXPECT_EQ(found.at("met")[id], met & 0x7fffffff) << id;
+    }
+    EXPECT_EQ(found.at("met")[127], 200 * 125 + 126);
+  }
+}
+
 TEST(Neighbours, FindFourEachOnALargeLattice) {
   constexpr int kSide = 1000;
   Table lattice;

@@ -10,7 +10,7 @@
 #include "server/formats/checkpoint_file.h"
 #include "server/program/motion_precision.h"
 #include "server/recovery/data_directory.h"
-#include "tests/server/harness.h"
+#include "tests/server/ensembles.h"
 
 namespace throng::test {
 namespace {
@@ -90,6 +90,21 @@ class EveryModel : public testing::TestWithParam<std::string> {
     return sim.Step(steps).Hash();
   }
 
+  // Runs that differ in seed, in their number of agents, in a parameter and in which passes they have.
+  std::vector<std::string> Mixture() const {
+    const auto small = model::Parameters(Model(), Model().software_preset()).With(ParseValues(Small()));
+    std::string nudged;
+    std::string switched;
+    for (const Parameter& parameter : Model().parameters()) {
+      if (parameter.kind() == Parameter::KIND_LOOK) continue;
+      if (parameter.type() == Parameter::TYPE_BOOL) switched += parameter.name() + "=true ";
+      if (parameter.type() != Parameter::TYPE_FLOAT || parameter.per() || !nudged.empty()) continue;
+      nudged = fmt::format("{}={} ", parameter.name(), 0.9 * small.Size(parameter.name()));
+    }
+    const std::string fewer = fmt::format("agents={} ", std::ceil(0.9 * small.Size("agents")));
+    return {"", "agents=128 ", nudged, switched + fewer, "agents=101 " + nudged, fewer, switched};
+  }
+
   // Turns on what the parameter needs to have any effect.
   std::string Prerequisites(const Parameter& parameter) const {
     if (parameter.when().empty()) return "";
@@ -159,6 +174,56 @@ TEST_P(EveryModel, HashAndPictureIgnoreSlicing) {
   Sim sliced(GetParam(), Small(), {.preset = Model().software_preset(), .seed = 7, .sliced = true});
   EXPECT_EQ(sliced.Step(3).Hash(), whole.Step(3).Hash());
   EXPECT_TRUE(sliced.Draw(96, 64) == whole.Draw(96, 64));
+}
+
+TEST_P(EveryModel, EachWorldOfAnEnsembleIsAsItWouldBeAlone) {
+  constexpr int kSteps = 34;
+  v1::Ensemble settings;
+  settings.set_steps(kSteps);
+  v1::Scene& scene = *settings.mutable_scene();
+  scene.set_preset(Model().software_preset());
+  *scene.mutable_params() = ParseValues(Small());
+  for (const v1::Tool& tool : Model().tools()) {
+    v1::Command& press = *scene.add_commands();
+    press.set_step(std::uint64_t{2} * scene.commands_size());
+    press.mutable_pointer()->set_tool(tool.name());
+    press.mutable_pointer()->set_x(5);
+    press.mutable_pointer()->set_y(4);
+  }
+
+  std::vector<v1::EnsembleRun> runs;
+  std::vector<std::string> hashes;
+  std::vector<std::map<std::string, double>> stats;
+  for (const std::string& params : Mixture()) {
+    runs.push_back(RunOf(runs.size(), params));
+    Sim alone = Make(params, nullptr, runs.back().seed());
+    for (const v1::Command& press : scene.commands()) alone.Step(2).Apply(press);
+    hashes.push_back(alone.Step(kSteps - 2 * scene.commands_size()).Hash());
+    stats.push_back(alone.Stats());
+  }
+
+  const auto program = DefaultMachine().library.Compile(GetParam());
+  settings.set_batch_size(runs.size());
+  const EnsembleResults together = RunEnsemble(program, settings, runs);
+  ASSERT_EQ(together.Hashes(), hashes);
+  // None had to be done again by itself.
+  EXPECT_EQ(together.LargestBatch(), runs.size());
+  EXPECT_EQ(together.progress.back().steps_done(), kSteps * runs.size());
+  const std::vector<std::string> keys = engine::StatKeysOf(Model());
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      EXPECT_THAT(together.runs[run].stats(i), testing::NanSensitiveDoubleEq(stats[run].at(keys[i])));
+    }
+  }
+
+  // In another order, in smaller batches, and with the kernels of a GPU.
+  std::ranges::reverse(runs);
+  std::ranges::reverse(hashes);
+  settings.set_batch_size(4);
+  const auto for_gpu = MachineWith(8, true).library.Compile(GetParam());
+  const EnsembleResults in_parts = RunEnsemble(for_gpu, settings, runs);
+  EXPECT_EQ(in_parts.Hashes(), hashes);
+  EXPECT_EQ(in_parts.LargestBatch(), 4);
 }
 
 TEST_P(EveryModel, HashIgnoresBatchingAndWatching) {
