@@ -135,6 +135,11 @@ std::string ParseMoment(const std::string& text) {
   return client::ValidUtf8(text);
 }
 
+std::string ParseCondition(const std::string& text) {
+  if (Trim(text).empty()) Refuse(text, "a condition, such as \"order > 0.9\"");
+  return ParseText(text);
+}
+
 std::string ParseAddress(const std::string& text) {
   client::Address::Parse(text);
   return text;

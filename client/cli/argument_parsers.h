@@ -33,6 +33,8 @@ std::pair<std::string, std::string> ParseInput(const std::string& text);
 // FIELD=HEADER, where the header may be empty.
 std::pair<std::string, std::string> ParseColumn(const std::string& text);
 std::string ParseMoment(const std::string& text);
+// STAT OP VALUE, which is left for the server to read.
+std::string ParseCondition(const std::string& text);
 // One of the forms of client::Address.
 std::string ParseAddress(const std::string& text);
 

@@ -124,6 +124,11 @@ void AddModelFolder(CLI::App& app, client::Source& source) {
   AddStart(app, source);
 }
 
+void AddUntil(CLI::App& app, std::string& until) {
+  Add(app, "--until", "\"STAT OP VALUE\"", until, ParseCondition,
+      "End at the first step where this holds; OP is <, <=, >, >= or ==");
+}
+
 void AddView(CLI::App& app, ViewOptions& view) {
   Add(app, "--size", "WxH", view.size, ParseSize, "The picture's size in pixels");
   Add(app, "--zoom", "Z", view.zoom, ParsePositive, "Magnification; 1 fits the world");
@@ -212,7 +217,8 @@ void Declare(CLI::App& app, SetOptions& options) {
 
 void Declare(CLI::App& app, StepOptions& options) {
   AddName(app, options.name);
-  Add(app, "STEPS", "", options.steps, ParseWhole, "How many steps to do")->required();
+  Add(app, "STEPS", "", options.steps, ParseWhole, "How many steps to do; with --until, the most");
+  AddUntil(app, options.until);
 }
 
 void Declare(CLI::App& app, PlayOptions& options) {
@@ -270,7 +276,9 @@ void Declare(CLI::App& app, InputOptions& options) {
 
 void Declare(CLI::App& app, RunOptions& options) {
   Add(app, "--steps", "N", options.steps, ParseWhole,
-      "How many steps to do; may be 0 (default: those that the source has left)");
+      "How many steps to do, or with --until the most; may be 0 (default: those that the source "
+      "has left)");
+  AddUntil(app, options.until);
   AddSource(app, options.source);
   AddOutputs(app, options.outputs);
 }

@@ -3,6 +3,7 @@
 // What the command line asks for, checked and typed.
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <utility>
@@ -14,6 +15,8 @@
 namespace throng::cli {
 
 inline constexpr double kDefaultFramesPerSecond = 30;
+// The steps of a run that only its condition ends.
+inline constexpr std::uint64_t kEndless = std::numeric_limits<std::uint64_t>::max();
 
 struct Size {
   // The limit of the API's View. Checking it here spares a long run that ends without its picture.
@@ -81,7 +84,9 @@ struct SetOptions {
 
 struct StepOptions {
   std::string name;
-  std::uint64_t steps = 0;
+  std::optional<std::uint64_t> steps;
+  // Empty for no condition.
+  std::string until;
 };
 
 struct PlayOptions {
@@ -153,6 +158,8 @@ struct OutputOptions {
 struct RunOptions {
   client::Source source;
   std::optional<std::uint64_t> steps;
+  // Empty for no condition.
+  std::string until;
   OutputOptions outputs;
 };
 

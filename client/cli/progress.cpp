@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdio>
 
+#include "client/cli/options.h"
 #include "client/cli/terminal.h"
 #include "client/lib/calls/periodic_task.h"
 #include "client/lib/os/terminal.h"
@@ -25,15 +26,20 @@ std::string FormatDuration(double seconds) {
   return fmt::format("{:.1f} h", seconds / 3600);
 }
 
-void Show(const std::string& label, std::uint64_t done, std::uint64_t steps, Clock::duration took) {
+std::string DescribeProgress(std::uint64_t done, std::uint64_t steps, Clock::duration took) {
+  const double rate = static_cast<double>(done) / std::chrono::duration<double>(took).count();
+  if (steps == kEndless) return fmt::format("{} steps, {:.1f} steps/s", done, rate);
   const double share = steps == 0 ? 1 : static_cast<double>(done) / static_cast<double>(steps);
   const std::string bar(static_cast<std::size_t>(share * kBarWidth), '#');
-  std::string line = fmt::format("{} [{:-<{}}] {} of {} steps", label, bar, kBarWidth, done, steps);
+  std::string line = fmt::format("[{:-<{}}] {} of {} steps", bar, kBarWidth, done, steps);
   if (done > 0) {
-    const double rate = static_cast<double>(done) / std::chrono::duration<double>(took).count();
     line += fmt::format(", {:.1f} steps/s, {} left", rate,
                         FormatDuration(static_cast<double>(steps - done) / rate));
   }
+  return line;
+}
+
+void Show(const std::string& line) {
   // A line that wrapped could not be erased.
   const std::size_t width = client::os::TerminalWidth().value_or(80);
   std::fputs((kEraseLine + line.substr(0, width - 1)).c_str(), stderr);
@@ -59,8 +65,8 @@ Progress::Progress(const Remote& remote, const std::string& simulation, std::uin
     client::CallContext context(stop);
     v1::GetSimulationResponse response;
     if (!remote.connection().stub().GetSimulation(&context, request, &response).ok()) return;
-    Show(label, std::min(StepsBetween(first, response.simulation()), steps), steps,
-         Clock::now() - start);
+    const std::uint64_t done = std::min(StepsBetween(first, response.simulation()), steps);
+    Show(fmt::format("{} {}", label, DescribeProgress(done, steps, Clock::now() - start)));
   });
 }
 

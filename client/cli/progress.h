@@ -9,7 +9,7 @@
 namespace throng::cli {
 
 // While it exists, shows on standard error how far a simulation has got with its next steps.
-// It does nothing unless that is a terminal.
+// It does nothing unless that is a terminal. `steps` may be kEndless.
 class Progress {
  public:
   Progress(const Remote& remote, const std::string& simulation, std::uint64_t steps,

@@ -23,14 +23,17 @@ bool EndsRun(const std::exception& error) {
 }  // namespace
 
 RecordedRun::RecordedRun(const Remote& remote, client::OpenedSource& source, const v1::Model& model,
-                         const OutputOptions& options, RunOutputs& outputs)
+                         const std::string& until, const OutputOptions& options,
+                         RunOutputs& outputs)
     : remote_(remote),
       source_(source),
       outputs_(outputs),
       view_(MakeView(options.view)),
       every_(options.every.value_or(1)),
       reconnector_(ReconnectorFor(remote, source.simulation())),
-      stepper_(remote, source) {
+      stepper_(remote, source, until) {
+  // The server refuses a bad condition even if there are no steps to do.
+  if (!until.empty()) reconnector_.Persist([this] { stepper_.AdvanceTo(0, {}); });
   if (outputs.stats) stats_.emplace(model, *outputs.stats);
   if (outputs.trajectory) trajectory_.emplace(*outputs.trajectory, Layout::kTrajectory);
   if (outputs.agents) agents_.emplace(*outputs.agents, Layout::kAgents);
@@ -52,6 +55,8 @@ v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
     } else {
       stats_ ? AdvanceWithStats(steps) : AdvanceAtOnce(steps);
     }
+    // Nobody knew that this step would be the last, so it may lack its hash.
+    if (until_met() && latest_.hash().empty()) AdvanceAtOnce(stepper_.done());
     stepped_ = true;
     Finish();
   } catch (const std::exception& error) {
@@ -70,19 +75,19 @@ void RecordedRun::AdvanceAtOnce(std::uint64_t steps) {
 void RecordedRun::AdvanceWithStats(std::uint64_t steps) {
   recorder_.emplace(source_.start(), every_,
                     [this](const v1::StatsRow& row) { WriteStats(row.step(), row.stats()); });
+  const std::uint64_t first_step = source_.start().step();
   std::uint64_t done = 0;
   do {
     done += std::min(steps - done, every_ * client::StatsRecorder::kMostRowsAtOnce);
-    const std::uint64_t step = source_.start().step() + done;
     const auto advance = [&] {
-      latest_ = stepper_.AdvanceTo(done, {.stats = done == steps, .hash = done == steps});
-      if (latest_.step() == step) return;
+      latest_ = stepper_.AdvanceTo(done, {.stats = true, .hash = done == steps});
+      if (latest_.step() == first_step + stepper_.done()) return latest_.step();
       throw std::runtime_error(
           "another client stepped or reset the simulation while it was recorded");
     };
-    reconnector_.Persist([&] { recorder_->RecordTo(remote_, step, advance); });
-  } while (done < steps && !outputs_.AllFailed());
-  if (steps % every_ != 0) WriteStats(latest_.step(), latest_.stats());
+    reconnector_.Persist([&] { recorder_->RecordTo(remote_, first_step + done, advance); });
+  } while (done < steps && !until_met() && !outputs_.AllFailed());
+  if (stepper_.done() % every_ != 0) WriteStats(latest_.step(), latest_.stats());
 }
 
 void RecordedRun::AdvanceWithStops(std::uint64_t steps) {
@@ -93,7 +98,7 @@ void RecordedRun::AdvanceWithStops(std::uint64_t steps) {
     WriteStats(latest_.step(), latest_.stats());
     Fill(outputs_.trajectory, [&] { trajectory_->Append(remote_, source_.name()); });
     Fill(outputs_.video, [&] { video_->Capture(); });
-    if (last) return;
+    if (last || until_met()) return;
   }
 }
 

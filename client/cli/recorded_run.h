@@ -22,11 +22,14 @@ namespace throng::cli {
 class RecordedRun {
  public:
   RecordedRun(const Remote& remote, client::OpenedSource& source, const v1::Model& model,
-              const OutputOptions& options, RunOutputs& outputs);
+              const std::string& until, const OutputOptions& options, RunOutputs& outputs);
 
-  // Returns the simulation after the last step, with its stats and hash. If the run is cut off or
-  // an output fails, it keeps what it can, and then throws an error that says so.
+  // Does that many steps, or fewer if `until` holds before. Returns the simulation after the last,
+  // with its stats and hash. If the run is cut off or an output fails, it keeps what it can, and
+  // then throws an error that says so.
   v1::Simulation Perform(std::uint64_t steps);
+
+  bool until_met() const { return stepper_.until_met(); }
 
  private:
   // In recorded_run.cpp.

@@ -77,9 +77,7 @@ std::optional<std::uint64_t> RecordedRun::Halt() {
   try {
     const std::uint64_t step =
         remote.Call(&Stub::Pause, Named<v1::PauseRequest>(source_.name())).simulation().step();
-    if (recorder_ && !stepped_ && step > source_.start().step()) {
-      recorder_->RecordTo(remote, step, [] {});
-    }
+    if (recorder_ && !stepped_ && step > source_.start().step()) recorder_->CatchUp(remote, step);
     return step;
   } catch (const CallError&) {
     if (!deadline.stop_requested()) throw;

@@ -27,7 +27,8 @@ using StepChooser = std::function<std::uint64_t(const v1::Simulation&)>;
 // Runs a source, writes its outputs and reports the result. Returns one line if the run has left
 // the course that its source recorded.
 std::optional<std::string> Perform(const Context& context, const client::Source& source,
-                                   OutputOptions options, const StepChooser& choose_steps) {
+                                   const std::string& until, OutputOptions options,
+                                   const StepChooser& choose_steps) {
   RunOutputs outputs(options);
   if (context.json && outputs.uses_standard_output()) {
     throw InputError("--json and a file cannot share standard output");
@@ -39,11 +40,14 @@ std::optional<std::string> Perform(const Context& context, const client::Source&
                               Warn);
   const std::uint64_t steps = choose_steps(opened.start());
   const v1::Model model = remote.GetModelOf(opened.name());
-  v1::Simulation last = RecordedRun(remote, opened, model, options, outputs).Perform(steps);
+  RecordedRun run(remote, opened, model, until, options, outputs);
+  v1::Simulation last = run.Perform(steps);
 
   // The name is random, and equal runs should print equal results.
   last.clear_name();
-  if (!outputs.uses_standard_output()) ReportMeasured(context, last, model, Detail::kResults);
+  if (!outputs.uses_standard_output()) {
+    ReportMeasured(context, last, model, Detail::kResults, {until, run.until_met()});
+  }
   if (!last.replay().has_diverged_step()) return std::nullopt;
   if (last.replay().results_corrected()) {
     return fmt::format(
@@ -64,9 +68,10 @@ std::optional<std::string> Perform(const Context& context, const client::Source&
 void Run(const Context& context, const RunOptions& options) {
   const client::Source& source = options.source;
   const auto divergence =
-      Perform(context, source, options.outputs, [&](const v1::Simulation& start) {
+      Perform(context, source, options.until, options.outputs, [&](const v1::Simulation& start) {
         if (options.steps) return *options.steps;
         if (start.has_steps_left()) return start.steps_left();
+        if (!options.until.empty()) return kEndless;
         throw InputError(
             fmt::format("--steps is required, because {} does not give them", source.location));
       });
@@ -76,8 +81,8 @@ void Run(const Context& context, const RunOptions& options) {
 
 void Replay(const Context& context, const ReplayOptions& options) {
   const auto divergence = Perform(
-      context, {.location = options.path, .reading = options.reading}, options.outputs,
-      [&](const v1::Simulation& start) {
+      context, {.location = options.path, .reading = options.reading}, /*until=*/"",
+      options.outputs, [&](const v1::Simulation& start) {
         if (!start.has_steps_left()) {
           throw InputError(fmt::format(
               "{} has no run to replay; make one with `throng record`, or use `throng run --steps`",

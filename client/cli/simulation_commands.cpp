@@ -86,16 +86,19 @@ void Tool(const Context& context, const ToolOptions& options) {
 }
 
 void Step(const Context& context, const StepOptions& options) {
+  if (!options.steps && options.until.empty()) throw InputError("STEPS or --until is required");
   auto request = Named<v1::StepRequest>(options.name);
-  request.set_steps(options.steps);
+  request.set_steps(options.steps.value_or(kEndless));
+  request.set_until(options.until);
   request.set_include_stats(true);
   request.set_include_hash(true);
   const Remote remote = Connect(context);
-  const v1::Simulation simulation = [&] {
-    const Progress progress(remote, options.name, options.steps, options.name);
-    return remote.Call(&Stub::Step, request).simulation();
+  const v1::StepResponse response = [&] {
+    const Progress progress(remote, options.name, request.steps(), options.name);
+    return remote.Call(&Stub::Step, request);
   }();
-  ReportMeasured(context, simulation, remote.GetModelOf(options.name), Detail::kResults);
+  ReportMeasured(context, response.simulation(), remote.GetModelOf(options.name), Detail::kResults,
+                 {options.until, response.until_met()});
 }
 
 void Play(const Context& context, const PlayOptions& options) {

@@ -53,14 +53,24 @@ void ReportStatus(const Context& context, const v1::Simulation& simulation) {
 }
 
 void ReportMeasured(const Context& context, const v1::Simulation& simulation,
-                    const v1::Model& model, Detail detail) {
-  if (context.json) return PrintJson(ToJson(simulation));
+                    const v1::Model& model, Detail detail, const Until& until) {
+  if (context.json) {
+    Json report = ToJson(simulation);
+    if (!until.condition.empty()) {
+      report["until"] = until.condition;
+      report["until_met"] = until.met;
+    }
+    return PrintJson(report);
+  }
   std::vector<Row> facts = {{"model", simulation.model()},
                             {"preset", simulation.preset()},
                             {"seed", std::to_string(simulation.seed())},
                             {"step", std::to_string(simulation.step())},
                             {"hash", simulation.hash()},
                             {"device", simulation.device()}};
+  if (!until.condition.empty()) {
+    facts.push_back({"until", until.condition + (until.met ? ", met" : ", not met")});
+  }
   if (simulation.has_replay()) facts.push_back({"replay", ReplayLabel(simulation.replay())});
   std::string parameters;
   if (detail == Detail::kResultsAndParameters) {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Ability kTakingModelFiles = {"take a model's files from this client", "0.2.0"};
 constexpr Ability kReadingAsTold = {"be told how to read a table", "0.2.0"};
+constexpr Ability kEndingOnCondition = {"end a run when a condition holds", "0.2.0"};
 constexpr Ability kWeighingOverrides = {
     "check the values that you set against a scene's keyframes and commands", "0.2.0"};
 
@@ -55,6 +56,10 @@ std::optional<Ability> NeedOf(const v1::CreateSimulationRequest& request) {
 
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request) {
   return NeedOfSource(request.source());
+}
+
+std::optional<Ability> NeedOf(const v1::StepRequest& request) {
+  return NeedIf(!request.until().empty(), kEndingOnCondition);
 }
 
 std::optional<Ability> NeedOf(const v1::StreamStatsRequest& request) {

@@ -29,6 +29,7 @@ inline constexpr Ability kCarryingOn = {"carry on a run that was cut off", "0.2.
 std::optional<Ability> NeedOf(const v1::CheckModelRequest& request);
 std::optional<Ability> NeedOf(const v1::CreateSimulationRequest& request);
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request);
+std::optional<Ability> NeedOf(const v1::StepRequest& request);
 std::optional<Ability> NeedOf(const v1::StreamStatsRequest& request);
 std::optional<Ability> NeedOf(const v1::WriteInputRequest& request);
 inline std::optional<Ability> NeedOf(const google::protobuf::Message& /*request*/) { return {}; }

@@ -167,6 +167,11 @@ def test_a_models_files_are_not_said_to_be_missing(first, command):
     assert first.failure(*command) == too_old_to("take a model's files from this client")
 
 
+def test_a_condition_is_not_ignored(first):
+    command = ("run", *SMALL, "--steps=3", "--until=trail_total > 0")
+    assert first.failure(*command) == too_old_to("end a run when a condition holds")
+
+
 def test_a_value_is_not_lost_under_a_keyframe(first):
     Path("a.toml").write_text(
         'model = "vicsek"\nparams.agents = 10\n[[keyframes]]\nstep = 0\nparams.noise = 0.5\n'

@@ -81,7 +81,7 @@ def test_errors_have_the_servers_message_and_change_nothing(client, flock):
         client.create("vicsek", agents=250_000_000)
 
 
-@pytest.mark.parametrize("steps", [-1, 0.5, math.nan, math.inf, 2**64, "3", None, True])
+@pytest.mark.parametrize("steps", [-1, 0.5, math.nan, math.inf, 2**64, "3", True])
 def test_steps_must_be_a_whole_number(flock, steps):
     with pytest.raises(throng.InvalidInputError, match="steps must be a whole number"):
         flock.step(steps)

@@ -126,6 +126,11 @@ def test_a_keyframe_does_not_replace_a_value_unseen(old):
         old.create("vicsek", noise=1, keyframes=[throng.Keyframe(0, {"noise": 2})])
 
 
+def test_a_condition_is_not_ignored(old):
+    with lacking("the option until"):
+        old.create("vicsek", agents=9).step(3, until="order > 0")
+
+
 def test_stats_do_not_start_again_midway(old, monkeypatch):
     monkeypatch.setattr("throng.measurement._MOST_ROWS_AT_ONCE", 2)
     with lacking("a series of stats") as refusal:

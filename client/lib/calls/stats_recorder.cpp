@@ -17,21 +17,32 @@ StatsRecorder::StatsRecorder(const v1::Simulation& start, std::uint64_t every,
 }
 
 void StatsRecorder::RecordTo(const Remote& remote, std::uint64_t step,
-                             const std::function<void()>& advance) {
+                             const std::function<std::uint64_t()>& advance) {
   if (!stream_) stream_.emplace(remote, &Stub::StreamStats, request_);
   std::future<void> receiving;
+  const auto hang_up = [&] {
+    stream_->Cancel();
+    if (receiving.valid()) receiving.wait();
+    stream_.reset();
+  };
+  std::uint64_t reached = 0;
   try {
     // The first row shows that recording has begun.
     ReceiveTo(first_step_);
     receiving = std::async(std::launch::async, &StatsRecorder::ReceiveTo, this, step);
-    advance();
-    receiving.get();
+    reached = advance();
+    if (reached == step) return receiving.get();
   } catch (...) {
-    stream_->Cancel();
-    if (receiving.valid()) receiving.wait();
-    stream_.reset();
+    hang_up();
     throw;
   }
+  // The other thread may be waiting for rows that will never come.
+  hang_up();
+  CatchUp(remote, reached);
+}
+
+void StatsRecorder::CatchUp(const Remote& remote, std::uint64_t step) {
+  RecordTo(remote, step, [step] { return step; });
 }
 
 void StatsRecorder::ReceiveTo(std::uint64_t step) {

@@ -21,9 +21,13 @@ class StatsRecorder {
   StatsRecorder(const v1::Simulation& start, std::uint64_t every,
                 std::function<void(const v1::StatsRow&)> take);
 
-  // Runs `advance`, which is to bring the simulation to that step, and waits for the rows up to
-  // there. After a CallError it may be called again, and no row is lost.
-  void RecordTo(const Remote& remote, std::uint64_t step, const std::function<void()>& advance);
+  // Runs `advance`, which brings the simulation to that step or an earlier one and returns which,
+  // and waits for the rows up to there. After a CallError it may be called again, and no row is
+  // lost.
+  void RecordTo(const Remote& remote, std::uint64_t step,
+                const std::function<std::uint64_t()>& advance);
+  // Waits for the rows up to a step that the simulation has reached.
+  void CatchUp(const Remote& remote, std::uint64_t step);
 
  private:
   void ReceiveTo(std::uint64_t step);

@@ -11,7 +11,7 @@ from throng.arrays import Array
 from throng.errors import AbortedError, ThrongError, add_note
 from throng.interruption import Terminated
 from throng.stats_feed import StatsFeed
-from throng.stepping import Stepper
+from throng.stepping import Course, Stepper
 from throng.transport import Pending, Stream
 from throng.v1 import model_pb2
 from throng.v1 import service_pb2 as api
@@ -33,16 +33,15 @@ _STRAYED = (
 class Measurement:
     """The stats at the present step, at each `every`-th after it, and after the last step."""
 
-    def __init__(
-        self, stepper: Stepper, name: str, model: model_pb2.Model, steps: int, every: int
-    ) -> None:
+    def __init__(self, stepper: Stepper, name: str, model: model_pb2.Model, course: Course) -> None:
         self._stepper = stepper
         self._transport = stepper.link.transport
         self._name = name
         self._model = model
-        self._steps = steps
-        self._every = every
-        self._feed = StatsFeed(self._transport, name, every)
+        self._steps = course.steps
+        self._every = course.every
+        self._until = course.until
+        self._feed = StatsFeed(self._transport, name, course.every)
         self._keys: list[str] = []
         self._rows: list[tuple[float, ...]] = []
         self._first_step = 0
@@ -52,14 +51,17 @@ class Measurement:
         most = self._every * _MOST_ROWS_AT_ONCE
         with contextlib.closing(self._feed):
             try:
-                end = self._stepper.see_through(self._name, self._steps, self._attempt, most)
+                arrival = self._stepper.see_through(self._name, self._steps, self._attempt, most)
+                if arrival.until_met:
+                    self._stepper.link.persist(lambda: self._catch_up(arrival.steps))
             except (KeyboardInterrupt, Terminated):
                 with contextlib.suppress(ThrongError):
                     self._salvage()
                 raise
-        if self._steps % self._every:
+        end = arrival.simulation
+        if arrival.steps % self._every:
             self._rows.append(self._row_of(end))
-        if not self._rows[-1][0] == end.step == self._first_step + self._steps:
+        if not self._rows[-1][0] == end.step == self._first_step + arrival.steps:
             raise AbortedError(_STRAYED)
         return end
 
@@ -79,9 +81,14 @@ class Measurement:
         """Returns the rows so far, as a structured array."""
         return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
 
-    def _attempt(self, left: int, total: int) -> Simulation:
-        last = total == self._steps
-        step = api.StepRequest(name=self._name, steps=left, include_stats=last, include_hash=last)
+    def _attempt(self, left: int, total: int) -> api.StepResponse:
+        step = api.StepRequest(
+            name=self._name,
+            steps=left,
+            until=self._until,
+            include_stats=True,
+            include_hash=total == self._steps,
+        )
         strayed = False
         with self._feed.open(len(self._rows)) as stream:
 
@@ -102,8 +109,8 @@ class Measurement:
                 except ThrongError:
                     if not strayed:
                         raise
-                end = answer.result().simulation
-        if end.step != self._first_step + total:
+                end = answer.result()
+        if not end.until_met and end.simulation.step != self._first_step + total:
             raise AbortedError(_STRAYED)
         return end
 
@@ -113,8 +120,11 @@ class Measurement:
             return
         request = api.PauseRequest(name=self._name)
         now = self._transport.call_briefly(request, api.PauseResponse, _SALVAGE_SECONDS).simulation
-        with self._feed.open(len(self._rows), _SALVAGE_SECONDS) as stream:
-            self._read(stream, now.step - self._first_step)
+        self._catch_up(now.step - self._first_step, _SALVAGE_SECONDS)
+
+    def _catch_up(self, steps: int, timeout: float | None = None) -> None:
+        with self._feed.open(len(self._rows), timeout) as stream:
+            self._read(stream, steps)
 
     def _read(self, stream: Stream[api.StreamStatsResponse], steps: int) -> None:
         """Reads until the rows of that many steps are there."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 @contextlib.contextmanager
 def progress_bar(
-    show: bool | None, unit: str, total: int, done: int = 0
+    show: bool | None, unit: str, total: int | None, done: int = 0
 ) -> Iterator[Callable[[], object]]:
     """Yields the function that counts one more. None shows a bar on a terminal or in Jupyter."""
     if show is None:

@@ -1,6 +1,6 @@
 """Has the server draw a simulation: once, or frame after frame as it is stepped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from throng import pictures
@@ -8,7 +8,7 @@ from throng.connection import Connection
 from throng.leases import Claim
 from throng.pictures import Picture
 from throng.progress import progress_bar
-from throng.stepping import strides
+from throng.stepping import Course
 from throng.v1.view_pb2 import ImageFormat, View
 from throng.video import Video, write_video
 
@@ -28,27 +28,26 @@ class Renderer:
             lambda: pictures.render(transport, self._name, view, image_format, folder)
         )
 
-    def frames(self, legs: Iterable[int], view: View) -> Iterator[Picture]:
-        """Yields a PNG after each leg of steps. A bad view is refused at once."""
+    def frames(self, course: Course, view: View) -> Iterator[Picture]:
+        """Yields a PNG at each stop of the course. A bad view is refused at once."""
         self._check(view, pictures.PNG)
-        return (self._step_and_render(leg, view, pictures.PNG) for leg in legs)
+        return self._render_along(course, view, pictures.PNG)
 
     def film(
-        self, target: Path, steps: int, every: int, view: View, fps: float, progress: bool | None
+        self, target: Path, course: Course, view: View, fps: float, progress: bool | None
     ) -> Video:
-        count = 1 + -(-steps // every)
+        count = None if course.until else 1 + -(-course.steps // course.every)
 
         def draw(image_format: ImageFormat) -> Iterator[Picture]:
             self._check(view, image_format)
             with progress_bar(progress, "frame", count) as advance:
-                for leg in strides(steps, every):
-                    frame = self._step_and_render(leg, view, image_format, target.parent)
+                for frame in self._render_along(course, view, image_format, target.parent):
                     # The default size follows the world's, which a reset may change.
                     view.width, view.height = frame.width, frame.height
                     yield frame
                     advance()
 
-        return write_video(target, fps, count, draw)
+        return write_video(target, fps, count or 1, draw)
 
     def _check(self, view: View, image_format: ImageFormat) -> None:
         transport = self._connection.transport
@@ -56,10 +55,10 @@ class Renderer:
             lambda: pictures.check(transport, self._name, view, image_format)
         )
 
-    def _step_and_render(
-        self, steps: int, view: View, image_format: ImageFormat, folder: Path = Path()
-    ) -> Picture:
-        self._connection.stepper.step(self._name, steps)
-        picture = self.render(view, image_format, folder)
-        self._connection.stepper.refuse_setback(self._name, picture.step)
-        return picture
+    def _render_along(
+        self, course: Course, view: View, image_format: ImageFormat, folder: Path = Path()
+    ) -> Iterator[Picture]:
+        for _ in self._connection.stepper.walk(self._name, course):
+            picture = self.render(view, image_format, folder)
+            self._connection.stepper.refuse_setback(self._name, picture.step)
+            yield picture

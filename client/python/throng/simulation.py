@@ -22,7 +22,7 @@ from throng.pictures import Picture, Size, make_view
 from throng.reading_options import Moment, ReadingOptions, checked_columns
 from throng.renderer import Renderer
 from throng.status import Profile, Status, decode_profile, decode_status, explain_divergence
-from throng.stepping import strides
+from throng.stepping import ENDLESS, Course, condition
 from throng.transport import Response
 from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
@@ -43,6 +43,9 @@ class Simulation:
     A method that changes it returns the step at which it did. Where `steps` may be left out, it is
     what remains of the scene or recording. A `with` block deletes a simulation that was created,
     but not one that was attached to.
+
+    `until` is a condition on a stat, such as "order > 0.9". It ends a call at the first step where
+    it holds, which may be the present one. `steps` is then the most to do, and may be left out.
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
@@ -174,15 +177,18 @@ class Simulation:
 
     # Advancing it
 
-    def step(self, steps: int = 1) -> int:
-        """Does some steps and returns the step reached. Ctrl-C cancels, and keeps those done."""
-        return self._step(whole_number("steps", steps)).step
+    def step(self, steps: int | None = None, *, until: str | None = None) -> int:
+        """Does some steps and returns the step reached. Ctrl-C cancels, and keeps those done.
+
+        Without `steps` it does one, or as many as it takes for `until` to hold.
+        """
+        if steps is None:
+            steps = 1 if until is None else ENDLESS
+        return self._step(whole_number("steps", steps), condition(until)).step
 
     def run_to_end(self) -> Status:
         """Does the remaining steps of a scene or recording, and warns if a replay has diverged."""
-        status = decode_status(
-            self._step(self._steps_or_rest(None), stats=True, hash=True), self._model
-        )
+        status = decode_status(self._step(self._steps_left(), stats=True, hash=True), self._model)
         if status.replay and status.replay.HasField("diverged_step"):
             warn(explain_divergence(status.replay, status.device))
         return status
@@ -216,22 +222,30 @@ class Simulation:
         """Returns the present stats. One that cannot be computed is NaN."""
         return decode_stats(self._get(stats=True).stats, self._model)
 
-    def iter_stats(self, steps: int | None = None, every: int = 1) -> Iterator[dict[str, float]]:
+    def iter_stats(
+        self, steps: int | None = None, every: int = 1, *, until: str | None = None
+    ) -> Iterator[dict[str, float]]:
         """Steps it, and yields "step" and the stats: now, after each `every` steps, and at the end.
 
         It stands still between rows, so the loop may change it or stop, reproducibly.
         """
-        legs = strides(self._steps_or_rest(steps), every)
-        return (self._row(self._step(leg, stats=True)) for leg in legs)
+        course = self._course(steps, every, until)
+        return (
+            self._row(it) for it in self._connection.stepper.walk(self._name, course, stats=True)
+        )
 
-    def stats_array(self, steps: int | None = None, every: int = 1) -> Array:
+    def stats_array(
+        self, steps: int | None = None, every: int = 1, *, until: str | None = None
+    ) -> Array:
         """Steps it at full speed, and returns the rows of `iter_stats` as a structured array.
 
         If anything cuts it short, Ctrl-C included, the exception's `partial` has the rows so far.
         """
-        return self._measure(steps, every, lambda rows: rows)
+        return self._measure(self._course(steps, every, until), lambda rows: rows)
 
-    def stats_frame(self, steps: int | None = None, every: int = 1) -> "pandas.DataFrame":
+    def stats_frame(
+        self, steps: int | None = None, every: int = 1, *, until: str | None = None
+    ) -> "pandas.DataFrame":
         """Like `stats_array`, but returns a pandas frame that is indexed by step."""
         optional.require("pandas", "stats_frame")
         import pandas
@@ -239,7 +253,7 @@ class Simulation:
         def frame(rows: Array) -> pandas.DataFrame:
             return pandas.DataFrame(rows).astype({"step": "int64"}).set_index("step")
 
-        return self._measure(steps, every, frame)
+        return self._measure(self._course(steps, every, until), frame)
 
     def follow_stats(self, every: int | None = None) -> Iterator[dict[str, float]]:
         """Yields rows without end while something else, such as `play`, advances it.
@@ -395,12 +409,12 @@ class Simulation:
         steps: int | None = None,
         every: int = 1,
         *,
+        until: str | None = None,
         size: Size | None = None,
         camera: Camera | None = None,
     ) -> Iterator[Picture]:
         """Steps it, and yields a picture: now, after each `every` steps, and at the end."""
-        legs = strides(self._steps_or_rest(steps), every)
-        return self._renderer.frames(legs, make_view(size, camera))
+        return self._renderer.frames(self._course(steps, every, until), make_view(size, camera))
 
     def save_video(
         self,
@@ -408,6 +422,7 @@ class Simulation:
         steps: int | None = None,
         every: int = 1,
         *,
+        until: str | None = None,
         size: Size | None = None,
         camera: Camera | None = None,
         fps: float = 30,
@@ -425,8 +440,7 @@ class Simulation:
         """
         size = self._film_size if size is None else size
         target, view = as_path(path), make_view(size, camera, quality)
-        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
-        return self._renderer.film(target, steps, every, view, fps, progress)
+        return self._renderer.film(target, self._course(steps, every, until), view, fps, progress)
 
     # Files that `Client.create` opens
 
@@ -460,10 +474,9 @@ class Simulation:
         self._connection.stepper.forget(self._name)
         return self._link.call(request, response)
 
-    def _measure(self, steps: int | None, every: int, convert: Callable[[Array], Rows]) -> Rows:
-        steps, every = self._steps_or_rest(steps), whole_number("every", every, 1)
-        self._step(0)
-        measurement = Measurement(self._connection.stepper, self._name, self._model, steps, every)
+    def _measure(self, course: Course, convert: Callable[[Array], Rows]) -> Rows:
+        self._step(0, course.until)
+        measurement = Measurement(self._connection.stepper, self._name, self._model, course)
         return measurement.collect(convert)
 
     def _get(self, *, stats: bool = False, hash: bool = False) -> simulation_pb2.Simulation:
@@ -471,16 +484,22 @@ class Simulation:
         return self._link.call(request, api.GetSimulationResponse).simulation
 
     def _step(
-        self, steps: int, *, stats: bool = False, hash: bool = False
+        self, steps: int, until: str = "", *, stats: bool = False, hash: bool = False
     ) -> simulation_pb2.Simulation:
-        return self._connection.stepper.step(self._name, steps, stats=stats, hash=hash)
+        return self._connection.stepper.step(
+            self._name, steps, until, stats=stats, hash=hash
+        ).simulation
 
-    def _steps_or_rest(self, steps: int | None) -> int:
-        if steps is not None:
-            return whole_number("steps", steps)
-        if not (now := self._get()).HasField("steps_left"):
+    def _course(self, steps: int | None, every: int, until: str | None) -> Course:
+        most = self._steps_left(until) if steps is None else whole_number("steps", steps)
+        return Course(most, whole_number("every", every, 1), condition(until))
+
+    def _steps_left(self, until: str | None = None) -> int:
+        if (now := self._get()).HasField("steps_left"):
+            return now.steps_left
+        if until is None:
             raise InvalidInputError("this simulation's scene has no length, so give the steps")
-        return now.steps_left
+        return ENDLESS
 
     def _point(self, pointer: scene_pb2.Pointer) -> int:
         request = api.UseToolRequest(name=self._name, pointer=pointer)

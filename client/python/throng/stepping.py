@@ -1,20 +1,43 @@
 """Does each step exactly once, though a lost link or a lapsed lease cuts the call short."""
 
-import itertools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from throng import versions
-from throng.errors import AbortedError, NotFoundError, UnavailableError
+from throng.errors import AbortedError, InvalidInputError, NotFoundError, UnavailableError
 from throng.leases import Leases
 from throng.link import MOST_TRIES, Link
 from throng.v1 import service_pb2 as api
 from throng.v1.simulation_pb2 import Simulation
-from throng.values import whole_number
 
+# The steps of a run that only its condition ends.
+ENDLESS = 2**64 - 1
 # For this long, a Step's answer says where the next starts, which spares a loop half of its calls.
 _FRESH_SECONDS = 0.05
+
+
+# Gets the steps that are left of a leg, and the total that is done at its end.
+Attempt = Callable[[int, int], api.StepResponse]
+
+
+@dataclass(frozen=True)
+class Course:
+    """How far to go, and where to stop on the way: at once, after each `every`, and at the end."""
+
+    steps: int
+    every: int
+    until: str = ""
+    """A condition that ends it early, as in StepRequest."""
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Where some steps have led."""
+
+    simulation: Simulation
+    steps: int
+    until_met: bool
 
 
 @dataclass(frozen=True)
@@ -32,28 +55,38 @@ class Stepper:
         self._leases = leases
         self._latest: dict[str, _Sighting] = {}
 
-    def step(self, name: str, steps: int, *, stats: bool = False, hash: bool = False) -> Simulation:
-        def attempt(left: int, _: int) -> Simulation:
-            request = api.StepRequest(name=name, steps=left, include_stats=stats, include_hash=hash)
-            return self.link.transport.call(request, api.StepResponse).simulation
+    def step(
+        self, name: str, steps: int, until: str = "", *, stats: bool = False, hash: bool = False
+    ) -> Arrival:
+        def attempt(left: int, _: int) -> api.StepResponse:
+            request = api.StepRequest(
+                name=name, steps=left, until=until, include_stats=stats, include_hash=hash
+            )
+            return self.link.transport.call(request, api.StepResponse)
 
         return self.see_through(name, steps, attempt, steps)
 
-    def see_through(
-        self, name: str, steps: int, attempt: Callable[[int, int], Simulation], most: int
-    ) -> Simulation:
-        """Stops any play, and does the steps in legs of up to `most`.
+    def walk(self, name: str, course: Course, *, stats: bool = False) -> Iterator[Simulation]:
+        """Yields the simulation at each stop of the course, where it stands still meanwhile."""
+        leg, left = 0, course.steps
+        while True:
+            arrival = self.step(name, leg, course.until, stats=stats)
+            yield arrival.simulation
+            if arrival.until_met or left == 0:
+                return
+            leg = min(left, course.every)
+            left -= leg
 
-        `attempt` gets the steps that are left of a leg, and the total that is done at its end.
-        """
+    def see_through(self, name: str, steps: int, attempt: Attempt, most: int) -> Arrival:
+        """Stops any play, and does the steps in legs of up to `most`, unless `until` is met."""
         now, total = self._halt(name), 0
         while True:
-            leg = min(steps - total, most)
-            total += leg
-            now = self._finish_leg(now, leg, total, attempt)
-            if total == steps:
+            planned = min(steps - total, most)
+            leg = self._finish_leg(now, planned, total + planned, attempt)
+            now, total = leg.simulation, total + leg.steps
+            if total == steps or leg.until_met:
                 self._latest = {name: _Sighting(now, time.monotonic(), self.link.outages)}
-                return now
+                return Arrival(now, total, leg.until_met)
 
     def forget(self, name: str) -> None:
         """Call it when anything else of this client's changes the simulation."""
@@ -66,14 +99,12 @@ class Stepper:
             self.forget(name)
             raise _moved(name, latest.simulation.step, step)
 
-    def _finish_leg(
-        self, start: Simulation, steps: int, total: int, attempt: Callable[[int, int], Simulation]
-    ) -> Simulation:
+    def _finish_leg(self, start: Simulation, steps: int, total: int, attempt: Attempt) -> Arrival:
         name, left, tries = start.name, steps, 0
         while True:
             lapses = self._leases.lapses(name)
             try:
-                end = attempt(left, total)
+                answer = attempt(left, total)
                 break
             except (AbortedError, UnavailableError) as cut:
                 now = self._recover(name, cut, lapses)
@@ -87,9 +118,11 @@ class Stepper:
                 if tries == MOST_TRIES:
                     raise
                 left = steps - done
-        if tries and _steps_between(start, end, steps) != steps:
+        end, met = answer.simulation, answer.until_met
+        done = _steps_between(start, end, steps) if tries or met else steps
+        if done is None or not (met or done == steps):
             raise _moved(name, start.step, end.step)
-        return end
+        return Arrival(end, done, met)
 
     def _halt(self, name: str) -> Simulation:
         """Returns the simulation as it stands still."""
@@ -128,10 +161,13 @@ class Stepper:
             ) from None
 
 
-def strides(steps: int, every: int) -> Iterator[int]:
-    """Returns the steps to do before each sample: none, then `every`, and lastly what is left."""
-    every = whole_number("every", every, 1)
-    return itertools.chain([0], (min(every, steps - done) for done in range(0, steps, every)))
+def condition(until: object) -> str:
+    """Returns `until` as StepRequest has it. It is for the server to read."""
+    if until is None:
+        return ""
+    if isinstance(until, str) and until.strip() and until.isprintable():
+        return until
+    raise InvalidInputError(f'until must be a condition such as "order > 0.9", not {until!r:.80}')
 
 
 def _steps_between(start: Simulation, now: Simulation, most: int) -> int | None:

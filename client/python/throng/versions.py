@@ -52,6 +52,8 @@ def _new_in_0_2(request: Message) -> str | None:
             return "the check that a scene does not replace the values that you give"
         case api.WriteInputRequest() if request.reading.ByteSize():
             return _READING
+        case api.StepRequest() if request.until:
+            return "the option until"
         case api.StreamStatsRequest() if request.recorder and request.rows_received:
             return "a way to carry on a series of stats"
     return None

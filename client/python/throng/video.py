@@ -53,7 +53,7 @@ class _Film(Protocol):
 def write_video(
     path: Path, fps: float, count: int, draw: Callable[[ImageFormat], Iterator[Picture]]
 ) -> Video:
-    """Writes the `count` frames that `draw` yields. A bad path is refused before the first."""
+    """Writes the frames that `draw` yields: `count` or more. A bad path is refused before any."""
     film, frames = _open_film(path, fps, count), 0
     try:
         for frame in draw(film.image_format):

@@ -15,6 +15,7 @@ from throng.names import covers
 from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.status import Status
+from throng.stepping import Course
 from throng.sweeps.design import Run, digest
 from throng.uploads import InputFile
 from throng.v1 import model_pb2, scene_pb2
@@ -80,7 +81,10 @@ class Experiment:
         if self.warmup:
             simulation.step(self.warmup)
         measurement = Measurement(
-            client._connection.stepper, simulation.name, simulation.model, self.steps, self.every
+            client._connection.stepper,
+            simulation.name,
+            simulation.model,
+            Course(self.steps, self.every),
         )
         end, samples = measurement.run(), measurement.rows()
         return Outcome(params, samples[1:] if self.steps else samples, end.device, end.hash)
