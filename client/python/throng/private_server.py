@@ -5,12 +5,11 @@ import signal
 import subprocess
 import sys
 import threading
-from pathlib import Path
 from typing import IO
 
 from throng.errors import InvalidInputError, UnavailableError
 from throng.files import PathLike, as_path
-from throng.programs import find_program
+from throng.programs import find_program, own_folders
 
 _PROGRAM = "throng-server"
 _READY = "listening on "
@@ -92,14 +91,8 @@ class PrivateServer:
 
 def _find_server() -> PathLike:
     """Prefers the server that came with this package to one on PATH."""
-    package = Path(__file__).resolve().parent
-    in_the_wheel = package.parent / "throng_programs/bin"
-    in_the_checkout = package.parent.parent.parent / "build/release/bin"
-    # A notebook's kernel often runs without its environment on PATH.
-    in_the_environment = Path(sys.prefix, "bin")
-    folders = [in_the_wheel, in_the_checkout, in_the_environment]
     named = os.environ.get("THRONG_SERVER_PROGRAM")
-    if program := named or find_program(_PROGRAM, folders):
+    if program := named or find_program(_PROGRAM, own_folders()):
         return program
     raise UnavailableError(_NO_SERVER if sys.platform == "linux" else _NOT_LINUX)
 
