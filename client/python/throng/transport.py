@@ -63,7 +63,7 @@ _GONE = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode
 class _Call:
     """A call in progress. Leaving its `with` block cancels it."""
 
-    def __init__(self, call: Any, explain: Callable[[Any], errors.ThrongError]) -> None:
+    def __init__(self, call: Any, explain: Callable[[Any], Exception]) -> None:
         self._call: Any = call
         self._explain = explain
 
@@ -111,6 +111,23 @@ class Pending(_Call, Generic[Response]):
         """The callback may run on any thread, and after the `with` block."""
         with Shield():
             self._call.add_done_callback(lambda call: callback(Pending(call, self._explain)))
+
+
+class _Feed:
+    """The requests of a call. gRPC draws them on a thread of its own, and only logs a failure."""
+
+    def __init__(self, requests: Iterable[Message]) -> None:
+        self._rest = iter(requests)
+        self.first = next(self._rest)
+        self.failure: Exception | None = None
+
+    def __iter__(self) -> Iterator[Message]:
+        yield self.first
+        try:
+            yield from self._rest
+        except Exception as failure:
+            self.failure = failure
+            raise
 
 
 class OpaqueCall:
@@ -214,25 +231,23 @@ class Transport:
 
     def upload(self, requests: Iterable[Message], response: type[Response]) -> Response:
         """Sends one request or more. If making one fails, the server gets a cancelled call."""
-        rest = iter(requests)
-        first = next(rest)
-        failures: list[Exception] = []
-
-        def send() -> Iterator[Message]:
-            yield first
-            try:
-                yield from rest
-            except Exception as failure:
-                # gRPC runs this on a thread of its own, and would only log it.
-                failures.append(failure)
-                raise
-
-        method = self._method("stream_unary", first, response)
+        feed = _Feed(requests)
+        method = self._method("stream_unary", feed.first, response)
         try:
-            answer: Response = self._finish(type(first), method, send())
+            answer: Response = self._finish(type(feed.first), method, iter(feed))
         except errors.ThrongError as error:
-            raise (failures[0] if failures else error) from None
+            raise (feed.failure or error) from None
         return answer
+
+    def exchange(
+        self, requests: Iterable[Message], response: type[Response], timeout: float | None = None
+    ) -> Stream[Response]:
+        """Sends like `upload`, and is answered like `download`."""
+        feed = _Feed(requests)
+        method = self._method("stream_stream", feed.first, response)
+        with Shield() as shield:
+            call = shield.watch(method(iter(feed), timeout=timeout, metadata=self._metadata))
+            return Stream(call, lambda it: feed.failure or self._explain(type(feed.first), it))
 
     def relay(self, method: str, requests: Iterator[bytes]) -> OpaqueCall:
         """Begins a call of any shape. gRPC reads `requests` on a thread of its own."""

@@ -37,6 +37,9 @@ class InputFile:
     def open(self) -> BinaryIO:
         return open_regular(Path(self.path)) if self.data is None else io.BytesIO(self.data)
 
+    def size(self) -> int:
+        return Path(self.path).stat().st_size if self.data is None else len(self.data)
+
     def loaded(self) -> "InputFile":
         with self.open() as file:
             return replace(self, data=file.read())
