@@ -37,7 +37,7 @@ FROM runtime AS dask
 ARG DEBIAN_FRONTEND=noninteractive
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends python3-distributed python3-grpcio \
-      python3-matplotlib python3-numpy python3-protobuf python3-tqdm \
+      python3-matplotlib python3-numpy python3-protobuf python3-scipy python3-tqdm \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
 RUN --mount=type=bind,from=dist,target=/dist \
     python3 -m zipfile --extract /dist/throng-*-none-any.whl /opt/throng

@@ -53,6 +53,14 @@ def decode_text(data: bytes, name: PathLike) -> str:
     raise InvalidInputError(f"{label(name)}: this is not a text file in UTF-8; save it as UTF-8")
 
 
+def read_text(path: Path, most_bytes: int, what: str) -> str:
+    with open_regular(path) as file:
+        data = file.read(most_bytes + 1)
+    if len(data) > most_bytes:
+        raise InvalidInputError(f"{path} is over {most_bytes >> 20} MiB, the limit for {what}")
+    return decode_text(data, path)
+
+
 def chunks(file: BinaryIO) -> Iterator[bytes]:
     """Yields a file's contents. An empty file has one chunk, to carry the rest of its request."""
     sizes = piece_sizes()

@@ -3,11 +3,17 @@
 import importlib
 from typing import Literal
 
-_EXTRAS = {"pandas": "pandas", "matplotlib": "plot", "distributed": "dask", "anywidget": "notebook"}
+_EXTRAS = {
+    "pandas": "pandas",
+    "matplotlib": "plot",
+    "distributed": "dask",
+    "anywidget": "notebook",
+    "scipy": "scipy",
+}
 
 
 def require(
-    package: Literal["pandas", "matplotlib", "distributed", "anywidget"], purpose: str
+    package: Literal["pandas", "matplotlib", "distributed", "anywidget", "scipy"], purpose: str
 ) -> None:
     """Raises an ImportError that says what to install, unless the package can be imported."""
     try:

@@ -8,11 +8,13 @@ import asyncio
 import collections
 import contextlib
 import functools
+import itertools
+import math
 import queue
 import threading
 import time
 import uuid
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +22,9 @@ from typing import Any
 import distributed
 
 from throng.client import Client
+from throng.ensembles import Member, News
 from throng.errors import ThrongError, UnavailableError, warn
+from throng.sweeps.experiment import Experiment
 from throng.sweeps.servers import Item, Result, ServerChoice
 
 RETRIES = 2
@@ -29,7 +33,11 @@ PATIENCE_SECONDS = 60.0
 # Without a pause, a worker that fails at once would look like the fastest, and get every task.
 _PAUSE_SECONDS = 0.5
 # Enough queued to keep the workers busy, and no more, however long the sweep.
-_TASKS_PER_THREAD = 4
+_TASKS_PER_THREAD = 2
+# A task's runs come back together, so this is about the work that is lost with a worker.
+_TASK_SECONDS = 30.0
+# If one run takes longer than that, a GPU may still do many in the same time.
+_QUICKEST_TASKS_PER_TASK = 4
 # Which one Dask raises depends on how far its attempt to reconnect has come.
 _LINK_ERRORS = (CancelledError, OSError, RuntimeError, asyncio.TimeoutError)
 _SCHEDULER_LOST = "the Dask scheduler went away"
@@ -43,18 +51,47 @@ class Cluster:
         self._server = server
         self._serverless: set[str] = set()
         self._stranded_since: float | None = None
+        self._threads = 1
 
-    def map(
-        self, task: Callable[[Client, Item], Result], items: Sequence[Item]
-    ) -> Generator[tuple[Item, Result], None, None]:
-        waiting = collections.deque(items)
+    def call(self, task: Callable[[Client, Item], Result], item: Item) -> Result:
+        [result] = self._map(task, iter([item]))
+        return result
+
+    def perform(
+        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+    ) -> Generator[News, None, None]:
+        """The first tasks have one run each, and their times show how many the next can have."""
+        affordable, quickest = 1.0, math.inf
+
+        def next_chunk() -> dict[int, Member]:
+            share = count / (_TASKS_PER_THREAD * self._threads)
+            size = min(affordable, share, experiment.ensemble.runs_per_call())
+            return dict(itertools.islice(members, math.ceil(size)))
+
+        task = functools.partial(_perform, experiment)
+        with contextlib.closing(self._map(task, iter(next_chunk, {}))) as results:
+            for news, seconds in results:
+                quickest = min(quickest, seconds)
+                allowed = max(_TASK_SECONDS, _QUICKEST_TASKS_PER_TASK * quickest)
+                affordable = len(news.ended) * allowed / seconds
+                yield news
+
+    def _map(
+        self, task: Callable[[Client, Item], Result], items: Iterator[Item]
+    ) -> Generator[Result, None, None]:
+        """Yields the results in any order. An item is drawn only when there is room for it."""
+        waiting: collections.deque[Item] = collections.deque()
         running: dict[Any, Item] = {}
         done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         try:
-            while waiting or running:
+            while True:
                 threads = self._threads_by_worker()
-                room = _TASKS_PER_THREAD * max(1, sum(threads.values()))
-                while waiting and len(running) < room:
+                self._threads = max(1, sum(threads.values()))
+                room = _TASKS_PER_THREAD * self._threads - len(running) - len(waiting)
+                waiting.extend(itertools.islice(items, max(room, 0)))
+                if not (waiting or running):
+                    return
+                while waiting:
                     item = waiting.popleft()
                     future = self._submit(task, item, set(threads))
                     future.add_done_callback(done.put)
@@ -68,7 +105,7 @@ class Cluster:
                     else:
                         self._serverless.discard(worker)
                         self._stranded_since = None
-                        yield item, result
+                        yield result
         finally:
             with contextlib.suppress(*_LINK_ERRORS):
                 self._dask.cancel(list(running))
@@ -132,6 +169,17 @@ class _ServerLost:
 
 _clients: dict[tuple[str, ServerChoice], Client] = {}
 _clients_lock = threading.Lock()
+
+
+def _perform(
+    experiment: Experiment, client: Client, members: dict[int, Member]
+) -> tuple[News, float]:
+    """Returns all the news at once, and the seconds that it took."""
+    began, ended, steps = time.perf_counter(), [], 0
+    for news in experiment.perform(client, members):
+        ended += news.ended
+        steps += news.steps
+    return News(ended, steps), time.perf_counter() - began
 
 
 def _work(

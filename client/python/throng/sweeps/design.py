@@ -1,22 +1,28 @@
 """Turns a plan into its runs.
 
-Seeds and random values are SHA-256 hashes of the plan's seed and of what they are for. So they are
-the same in any release of Python or NumPy, and a run keeps its seed when the plan grows round it.
+Seeds and independent draws are SHA-256 hashes of the plan's seed and of what they are for. So they
+are the same in any release of Python or NumPy, and a run keeps its seed when the plan grows.
 """
 
+import collections
 import hashlib
-import itertools
 import json
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from throng import optional
+from throng.arrays import Array
+from throng.errors import warn
 from throng.names import bare_name
-from throng.sweeps.plan import Axis, Plan, Range
+from throng.sweeps.plan import Axis, Plan, Range, listed_points
 
 # Spreadsheets keep 15 digits of a number, and this many bits need no more.
 _SEED_BITS = 48
+_JSON = json.JSONEncoder(sort_keys=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,24 +36,68 @@ class Run:
     values: dict[str, Any]
 
 
+class Design:
+    """The runs of a plan, in order. Each is made when it is asked for."""
+
+    def __init__(self, plan: Plan, whole: Collection[str]) -> None:
+        """`whole` names the parameters that take whole numbers."""
+        self._plan = plan
+        self._whole = whole
+        self._listed = listed_points(plan) or [{}]
+        self._grid = {k: _spaced(it, whole=bare_name(k) in whole) for k, it in plan.grid.items()}
+        self._random = {k: it if isinstance(it, Range) else [*it] for k, it in plan.random.items()}
+        self._samples = plan.samples or 1
+        self._fractions = _fractions(plan)
+        self._points = len(self._listed) * math.prod(map(len, self._grid.values())) * self._samples
+        self._seeds = self._distinct_seeds()
+
+    def __len__(self) -> int:
+        return self._points * self._plan.replicates
+
+    def __iter__(self) -> Iterator[Run]:
+        return self.runs(range(len(self)))
+
+    def runs(self, indices: Iterable[int]) -> Iterator[Run]:
+        latest, values = None, {}
+        for index in indices:
+            point, replicate = divmod(index, self._plan.replicates)
+            if point != latest:
+                latest, values = point, self._values(point)
+            yield Run(index, point, replicate, self._seeds.item(index % len(self._seeds)), values)
+
+    def _values(self, point: int) -> dict[str, Any]:
+        rest, sample = divmod(point, self._samples)
+        values: dict[str, Any] = dict.fromkeys(self._grid)
+        for key, axis in reversed(self._grid.items()):
+            rest, position = divmod(rest, len(axis))
+            values[key] = axis[position]
+        for key, source in self._random.items():
+            fraction = self._fractions[key].item(sample)
+            values[key] = _drawn(source, fraction, whole=bare_name(key) in self._whole)
+        return values | self._listed[rest]
+
+    def _distinct_seeds(self) -> Array:
+        """Returns one for each run, or with common random numbers one for each replicate."""
+        plan = self._plan
+        common = plan.common_random_numbers
+
+        def candidates(point: int, replicates: Iterable[int], attempt: int) -> Iterator[int]:
+            place = ({}, 0) if common else (self._values(point), point % self._samples)
+            return (_bits(_SEED_BITS, "seed", plan.seed, *place, it, attempt) for it in replicates)
+
+        points, replicates = range(1 if common else self._points), range(plan.replicates)
+        seeds = np.fromiter((it for p in points for it in candidates(p, replicates, 0)), np.int64)
+        attempts: collections.Counter[int] = collections.Counter()
+        while repeats := _repeats(seeds):
+            attempts.update(repeats)
+            for index in repeats:
+                point, replicate = divmod(index, plan.replicates)
+                [seeds[index]] = candidates(point, [replicate], attempts[index])
+        return seeds
+
+
 def digest(*parts: object) -> bytes:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).digest()
-
-
-def list_runs(plan: Plan, whole: Collection[str]) -> list[Run]:
-    """`whole` names the parameters that take whole numbers."""
-    runs: list[Run] = []
-    seeds: set[int] = set()
-    for point, (sample, values) in enumerate(_points(plan, whole)):
-        for replicate in range(plan.replicates):
-            candidates = (
-                _bits(_SEED_BITS, "seed", plan.seed, values, sample, replicate, attempt)
-                for attempt in itertools.count()
-            )
-            seed = next(seed for seed in candidates if seed not in seeds)
-            seeds.add(seed)
-            runs.append(Run(len(runs), point, replicate, seed, values))
-    return runs
+    return hashlib.sha256(_JSON.encode(parts).encode()).digest()
 
 
 def extremes(axis: Axis, *, whole: bool) -> list[Any]:
@@ -61,19 +111,32 @@ def extremes(axis: Axis, *, whole: bool) -> list[Any]:
     return [*others, *fractions[:1], *([min(numbers), max(numbers)] if numbers else [])]
 
 
-def _points(plan: Plan, whole: Collection[str]) -> Iterator[tuple[int, dict[str, Any]]]:
-    grid = [_spaced(axis, whole=bare_name(key) in whole) for key, axis in plan.grid.items()]
-    random = {key: it if isinstance(it, Range) else list(it) for key, it in plan.random.items()}
-    samples = [
-        {
-            key: _drawn(axis, _fraction(plan.seed, key, sample), whole=bare_name(key) in whole)
-            for key, axis in random.items()
+def _repeats(numbers: Array) -> list[int]:
+    """Returns the indices of those that equal an earlier one."""
+    order = np.argsort(numbers, kind="stable")
+    return [int(it) for it in order[1:][np.diff(numbers[order]) == 0]]
+
+
+def _fractions(plan: Plan) -> dict[str, Array]:
+    """Returns how far along its range or list each random parameter is in each sample."""
+    keys, count = sorted(plan.random), plan.samples or 0
+    if plan.sampling == "independent":
+        return {
+            key: np.fromiter((_bits(48, "value", plan.seed, key, it) for it in range(count)), float)
+            / 2**48
+            for key in keys
         }
-        for sample in range(plan.samples or 1)
-    ]
-    for listed, *on_grid in itertools.product(plan.points or [{}], *grid):
-        for sample, drawn in enumerate(samples):
-            yield sample, dict(zip(plan.grid, on_grid, strict=True)) | drawn | dict(listed)
+    optional.require("scipy", f"{plan.sampling} sampling")
+    from scipy.stats import qmc
+
+    if plan.sampling == "latin_hypercube":
+        cube = qmc.LatinHypercube(len(keys), seed=plan.seed).random(count)
+    else:
+        power = (count - 1).bit_length()
+        if count != 2**power:
+            warn(f"Sobol samples are most even in powers of 2, such as {2**power}, not {count}")
+        cube = qmc.Sobol(len(keys), seed=plan.seed).random_base2(power)[:count]
+    return dict(zip(keys, cube.T, strict=True))
 
 
 def _spaced(axis: Axis, *, whole: bool) -> list[Any]:
@@ -110,10 +173,6 @@ def _between(low: float, high: float, fraction: float, *, log: bool) -> float:
         places = 11 - math.floor(math.log10(max(abs(low), abs(high), 1e-300)))
         value = round(low + (high - low) * fraction, places) + 0.0  # Not -0.0.
     return min(max(value, low), high)
-
-
-def _fraction(seed: int, key: str, sample: int) -> float:
-    return _bits(48, "value", seed, key, sample) / 2**48
 
 
 def _bits(count: int, *parts: object) -> int:

@@ -1,16 +1,13 @@
 """Finished runs, kept in SQLite so that no kill can leave half of one."""
 
 import contextlib
-import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-
-import numpy as np
+from typing import NamedTuple
 
 from throng.errors import InvalidInputError, ThrongError
-from throng.sweeps.design import Run, digest
-from throng.sweeps.tasks import Outcome
+from throng.sweeps.records import Record
 
 _VERSION = 1
 # An exclusive lock keeps a second sweep out, and lets WAL work on a network file system. A power
@@ -21,18 +18,25 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS runs (key BLOB PRIMARY KEY, facts TEXT NOT NULL, samples BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS pictures (key BLOB PRIMARY KEY, png BLOB NOT NULL);
 COMMIT;
 """
+_FIND = "SELECT facts, samples, (SELECT png FROM pictures WHERE key = ?) FROM runs WHERE key = ?"
+
+
+class Key(NamedTuple):
+    """What a run is filed under, and its picture if it wants one."""
+
+    run: bytes
+    picture: bytes | None = None
 
 
 class Journal:
-    """A run is filed under all that it depends on, so a changed plan reuses just what it can."""
-
     def __init__(self, path: Path | None) -> None:
-        """Without a path, the journal is in memory."""
-        self._path = path
+        """Without a path, the journal is a temporary file."""
+        self._path = path or "the temporary journal"
         with self._explained():
-            self._database = sqlite3.connect(path or ":memory:", timeout=0, isolation_level=None)
+            self._database = sqlite3.connect(path or "", timeout=0)
             try:
                 [(version,)] = self._database.execute("PRAGMA user_version")
                 if version > _VERSION:
@@ -46,25 +50,30 @@ class Journal:
         self._database.close()
 
     def clear(self) -> None:
-        with self._explained():
-            self._database.execute("DELETE FROM runs")
+        with self._explained(), self._database as database:
+            database.execute("DELETE FROM runs")
+            database.execute("DELETE FROM pictures")
 
-    def add(self, fingerprint: str, run: Run, outcome: Outcome) -> None:
-        facts = [outcome.params, outcome.samples.dtype.descr, outcome.device, outcome.hash]
-        row = (_key(fingerprint, run), json.dumps(facts), outcome.samples.tobytes())
-        with self._explained():
-            self._database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", row)
+    def add(self, records: Iterable[tuple[Key, Record]]) -> None:
+        """Adds them all in one transaction."""
+        with self._explained(), self._database as database:
+            for key, (facts, samples, picture) in records:
+                row = (key.run, facts, samples)
+                database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", row)
+                if key.picture:
+                    entry = (key.picture, picture)
+                    database.execute("INSERT OR REPLACE INTO pictures VALUES (?, ?)", entry)
 
-    def find(self, fingerprint: str, run: Run) -> Outcome | None:
-        query = "SELECT facts, samples FROM runs WHERE key = ?"
+    def has(self, key: Key) -> bool:
+        """Whether the run is there, with its picture if it wants one."""
+        record = self.find(key)
+        return record is not None and bool(record.picture or not key.picture)
+
+    def find(self, key: Key) -> Record | None:
+        """Its picture is empty unless the key has one, and that is there too."""
         with self._explained():
-            row = self._database.execute(query, [_key(fingerprint, run)]).fetchone()
-        if row is None:
-            return None
-        params, columns, device, state_hash = json.loads(row[0])
-        params = {key: tuple(it) if isinstance(it, list) else it for key, it in params.items()}
-        samples = np.frombuffer(row[1], [(name, dtype) for name, dtype in columns])
-        return Outcome(params, samples, device, state_hash)
+            row = self._database.execute(_FIND, (key.picture, key.run)).fetchone()
+        return Record(row[0], row[1], row[2] or b"") if row else None
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -79,7 +88,3 @@ class Journal:
                     f"{self._path} is damaged, or is not a sweep's journal; move it away"
                 ) from None
             raise ThrongError(f"cannot write {self._path}: {error}") from None
-
-
-def _key(fingerprint: str, run: Run) -> bytes:
-    return digest(fingerprint, run.seed, run.values)

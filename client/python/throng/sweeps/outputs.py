@@ -8,8 +8,8 @@ from throng import optional, partial
 from throng.endings import split_ending
 from throng.errors import add_note, warn
 from throng.files import as_path, check_writable
-from throng.scenes import Setup
-from throng.sweeps.plan import Plan, refusal
+from throng.sweeps.plan import POINTS_FILE, Plan, refusal
+from throng.sweeps.preparation import Prepared
 from throng.sweeps.results import SweepResults
 from throng.sweeps.tables import TABLE_ENDINGS, write_table
 
@@ -47,11 +47,16 @@ def check_outputs(plan: Plan, outputs: Outputs) -> None:
         warn("there will be no plot, because matplotlib is not installed")
 
 
-def spare_inputs(plan: Plan, setup: Setup, outputs: Outputs) -> None:
+def spare_inputs(plan: Plan, prepared: Prepared, outputs: Outputs) -> None:
+    inputs = {it.path: "the scene" for it in prepared.experiment.ensemble.setup.files.values()}
+    inputs |= {it.path: "the plan" for it in prepared.catalogue.files.values()}
+    if points := plan.origins.get(POINTS_FILE):
+        inputs[points] = "the plan"
     tables = (outputs.table, outputs.summary)
-    for path in (*tables, *map(partial.partial_path, tables)):
-        if path.exists() and any(path.samefile(it.path) for it in setup.files.values()):
-            raise refusal(plan.origins, "output", f"the output {path} is an input of the scene")
+    for path in filter(Path.exists, (*tables, *map(partial.partial_path, tables))):
+        for source, user in inputs.items():
+            if Path(source).exists() and path.samefile(source):
+                raise refusal(plan.origins, "output", f"the output {path} is an input of {user}")
 
 
 def write_outputs(results: SweepResults, outputs: Outputs) -> None:

@@ -6,16 +6,27 @@ import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike
+from throng.files import PathLike, as_path
+from throng.names import unknown_name
+from throng.sweeps.points_file import read_points
 from throng.values import Value, encode, whole_number
+
+if TYPE_CHECKING:
+    import pandas
 
 MOST_RUNS = 1_000_000
 MOST_SAMPLES_PER_RUN = 1_000_000
+POINTS_FILE = "points."
+"""The key among a plan's `origins` of the file that its points are from."""
+
+_SAMPLINGS = ("independent", "latin_hypercube", "sobol")
+_REDUCTIONS = ("mean", "last", "min", "max", "variance")
 
 
 @dataclass(frozen=True)
@@ -31,7 +42,7 @@ class Range:
     log: bool = False
 
 
-Axis: TypeAlias = "Range | Iterable[Value]"
+Axis: TypeAlias = "Range | Iterable[Value | PathLike]"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +50,7 @@ class Plan:
     """A sweep. Its fields are the keys of a plan file.
 
     Every combination of `points`, `grid` and the `samples` of `random` is run `replicates` times.
+    In those three, a key such as "inputs.agents" varies the file of an input.
     """
 
     model: PathLike | None = None
@@ -54,17 +66,27 @@ class Plan:
     """By parameter, the range or the list to draw from."""
     samples: int | None = None
     """How many times to draw `random`."""
-    points: Sequence[Mapping[str, Value]] = ()
-    """Settings of parameters that vary together."""
+    sampling: str = "independent"
+    """How to draw them: "independent", or with SciPy "latin_hypercube" or "sobol"."""
+    points: "Sequence[Mapping[str, Value | PathLike]] | PathLike | pandas.DataFrame" = ()
+    """Settings of parameters that vary together. A CSV file or a frame has a row for each."""
     replicates: int = 1
     seed: int = 0
     """Every run's seed and every random value follow from it."""
+    common_random_numbers: bool = False
+    """Whether all points share their seeds, replicate by replicate."""
     warmup: int = 0
     """Steps before those that are measured."""
     steps: int
     """Steps that are measured."""
     every: int | None = None
     """Steps between samples of the stats. The last step is always one, and by default the only."""
+    until: str | None = None
+    """A condition such as "order > 0.9", which ends a run at the first step where it holds."""
+    summary: Sequence[str] = ("mean",)
+    """What the summary takes of a run's samples: "mean", "last", "min", "max" or "variance"."""
+    confidence: float | None = None
+    """A level such as 0.95, for confidence intervals in the summary. They need SciPy."""
     output: PathLike | None = None
     """The table's .csv file. The summary, the plot and the journal go beside it."""
     plot: Sequence[str] | None = None
@@ -75,8 +97,9 @@ class Plan:
     def __post_init__(self) -> None:
         self._check_source()
         self._check_counts()
+        self._check_choices()
         self._store("params", self._settings("params", self.params))
-        points = enumerate(self._list("points", self.points))
+        points = enumerate(self._list("points", self._read_points()))
         self._store("points", [self._settings(f"points.{i}", point) for i, point in points])
         for name in ("grid", "random"):
             axes = self._table(name, getattr(self, name)).items()
@@ -95,8 +118,8 @@ class Plan:
     def _check_source(self) -> None:
         if (self.model is None) == (self.scene is None):
             raise self._refusal("scene", "a plan needs either a model or a scene")
-        for name in ("model", "scene", "output", "preset"):
-            kinds = str if name == "preset" else (str, os.PathLike)
+        for name in ("model", "scene", "output", "preset", "until"):
+            kinds = str if name in ("preset", "until") else (str, os.PathLike)
             if (value := getattr(self, name)) is not None and not isinstance(value, kinds):
                 raise self._refusal(name, f"{name} must be a string, not {value!r:.80}")
 
@@ -108,6 +131,43 @@ class Plan:
         if bool(self.random) != (self.samples is not None):
             key = "random" if self.random else "samples"
             raise self._refusal(key, "random and samples, the number of draws, go together")
+
+    def _check_choices(self) -> None:
+        self._check_name("sampling", self.sampling, _SAMPLINGS)
+        if self.sampling != "independent" and not self.random:
+            raise self._refusal("sampling", "sampling says how to draw random, which is not given")
+        given = [self.summary] if isinstance(self.summary, str) else self.summary
+        if not (reductions := self._list("summary", given)):
+            raise self._refusal("summary", "summary has no values")
+        for reduction in reductions:
+            self._check_name("summary", reduction, _REDUCTIONS)
+        self._store("summary", tuple(dict.fromkeys(reductions)))
+        level = self.confidence
+        if level is not None and not (isinstance(level, float) and 0 < level < 1):
+            message = f"confidence must be between 0 and 1, such as 0.95, not {level!r:.80}"
+            raise self._refusal("confidence", message)
+        if not isinstance(self.common_random_numbers, bool):
+            key = "common_random_numbers"
+            raise self._refusal(key, f"{key} must be true or false")
+
+    def _check_name(self, key: str, value: object, valid: Sequence[str]) -> None:
+        if value not in valid:
+            raise self._refusal(key, unknown_name(key, str(value), valid))
+
+    def _read_points(self) -> object:
+        given: Any = self.points
+        if isinstance(given, str | os.PathLike):
+            file = as_path(given)
+            rows = dict(itertools.islice(read_points(file), MOST_RUNS + 1))
+            lines = {f"points.{index}": f"{file}:{line}" for index, line in enumerate(rows)}
+            self._store("origins", {**self.origins, POINTS_FILE: str(file), **lines})
+            return rows.values()
+        if not hasattr(given, "columns"):
+            return given
+        frame = given.reset_index([name for name in given.index.names if name is not None])
+        if frame.empty or not frame.columns.is_unique:
+            raise self._refusal("points", "points needs a row, and columns of different names")
+        return frame.head(MOST_RUNS + 1).to_dict("records")
 
     def _count(self, key: str, value: object, least: int) -> int:
         try:
@@ -135,6 +195,8 @@ class Plan:
 
     def _value(self, key: str, value: object) -> Any:
         """Returns one form for 1, 1.0 and NumPy's numbers, since seeds are made from values."""
+        if isinstance(value, os.PathLike):
+            return PurePath(value).as_posix()
         try:
             encode(key, value)
         except InvalidInputError as error:
@@ -175,30 +237,46 @@ class Plan:
         return Range(low, high, count, given.log)
 
     def _check_overlaps(self) -> None:
-        in_points = {key for point in self.points for key in point}
+        for key in filter(input_of, self.params):
+            message = f"{key} is no parameter; name the file in a scene, or list it under grid"
+            raise self._refusal(f"params.{key}", message)
+        in_points = {key for point in listed_points(self) for key in point}
         for key, place in varied(self).items():
             tables = sum(key in table for table in (self.grid, self.random, in_points))
             if tables > 1 or key in self.params:
                 raise self._refusal(place, f"{key} is given more than once")
-        settings = [frozenset(point.items()) for point in self.points]
-        if len(set(settings)) < len(settings):
-            raise self._refusal("points", "points repeats a point; to repeat runs, use replicates")
+        firsts: dict[object, int] = {}
+        for index, point in enumerate(listed_points(self)):
+            if firsts.setdefault(frozenset(point.items()), index) != index:
+                message = "points repeats a point; to repeat runs, use replicates"
+                raise self._refusal(f"points.{index}", message)
 
     def _check_size(self) -> None:
         sizes = (it.count if isinstance(it, Range) else len([*it]) for it in self.grid.values())
         runs = math.prod(size or 1 for size in sizes)
-        runs *= (len(self.points) or 1) * (self.samples or 1) * self.replicates
+        runs *= (len(listed_points(self)) or 1) * (self.samples or 1) * self.replicates
         if runs > MOST_RUNS:
             raise self._refusal("", f"the plan has {runs:,} runs, and the limit is {MOST_RUNS:,}")
         if self.every and self.steps > self.every * MOST_SAMPLES_PER_RUN:
             raise self._refusal("every", f"a run may have at most {MOST_SAMPLES_PER_RUN:,} samples")
 
 
+def listed_points(plan: Plan) -> list[dict[str, Any]]:
+    """Returns `points` in the one form that a plan keeps them in."""
+    return cast(list[dict[str, Any]], plan.points)
+
+
+def input_of(key: str) -> str | None:
+    """Returns "food" for "inputs.food", and None for a parameter's key."""
+    table, _, name = key.partition(".")
+    return name if table == "inputs" and name.isidentifier() else None
+
+
 def varied(plan: Plan) -> dict[str, str]:
     """Returns the parameters that vary, each with the key where the plan first gives it."""
     places = {key: f"grid.{key}" for key in plan.grid}
     places |= {key: f"random.{key}" for key in plan.random}
-    for index, point in enumerate(plan.points):
+    for index, point in enumerate(listed_points(plan)):
         for key in point:
             places.setdefault(key, f"points.{index}.{key}")
     return places

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from throng.errors import InvalidInputError
-from throng.files import PathLike, as_path, decode_text, open_regular
+from throng.files import PathLike, as_path, read_text
 from throng.names import unknown_name
 from throng.scenes import is_bare_name
 from throng.sweeps.plan import Plan, Range, refusal
@@ -34,7 +34,7 @@ def read_plan(path: PathLike) -> Plan:
     Raises InvalidInputError with the line of a mistake.
     """
     file = as_path(path)
-    text = _read_text(file)
+    text = read_text(file, _MOST_BYTES, "a plan")
     try:
         keys = tomllib.loads(text)
         origins = {"": str(file)} | {key: f"{file}:{line}" for key, line in _lines(text).items()}
@@ -47,14 +47,6 @@ def read_plan(path: PathLike) -> Plan:
         raise
     except ValueError as error:
         raise InvalidInputError(f"{file}: {error}") from None
-
-
-def _read_text(file: Path) -> str:
-    with open_regular(file) as opened:
-        data = opened.read(_MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise InvalidInputError(f"{file} is over {_MOST_BYTES >> 20} MiB, the limit for a plan")
-    return decode_text(data, file)
 
 
 def _explain_syntax(message: str, text: str, file: Path) -> str:
@@ -114,21 +106,25 @@ def _plan(keys: dict[str, Any], origins: dict[str, str], file: Path) -> Plan:
         keys["points"] = [_flattened(it) if isinstance(it, dict) else it for it in keys["points"]]
 
     keys.setdefault("output", f"{file.stem}-sweep.csv")
-    for name in ("model", "scene", "output"):
+    for name in ("model", "scene", "output", "points"):
         if isinstance(keys.get(name), str) and (name != "model" or not is_bare_name(keys[name])):
             keys[name] = file.parent / as_path(keys[name])
     return Plan(**keys, origins=origins)
 
 
 def _flattened(table: dict[str, Any]) -> dict[str, Any]:
-    """TOML reads `speed.0 = 1` as a table named speed."""
+    """TOML reads `speed.0 = 1` as a table named speed, and `inputs.food` likewise."""
     flat: dict[str, Any] = {}
     for key, value in table.items():
-        if isinstance(value, dict) and value and all(map(str.isdigit, value)):
+        if isinstance(value, dict) and value and _continues_key(key, value):
             flat |= {f"{key}.{index}": item for index, item in _flattened(value).items()}
         else:
             flat[key] = value
     return flat
+
+
+def _continues_key(key: str, table: dict[str, Any]) -> bool:
+    return all(map(str.isdigit, table)) or (key == "inputs" and "min" not in table)
 
 
 def _range(table: dict[str, Any], place: str, origins: dict[str, str]) -> Range:

@@ -80,7 +80,8 @@ def plot_summary(
             if index == 0 and len(axes.containers) > 1:
                 title = ", ".join(it.column for it in others)
                 axes.legend(title=title, frameon=False, fontsize="small")
-        runs = f"mean ± s.d. of {plan.replicates} runs" if plan.replicates > 1 else "one run"
+        spread = f"and {100 * plan.confidence:g}% interval" if plan.confidence else "± s.d."
+        runs = f"mean {spread} of {plan.replicates} runs" if plan.replicates > 1 else "one run"
         figure.suptitle(f"{model.title or model.name}: {runs} for each point")
         if x.log or any(it.log for it in others):
             _plain_log_labels(figure)
@@ -129,7 +130,7 @@ def _draw_lines(
         bars = axes.errorbar(
             x.of(ordered),
             [row[f"{stat}_mean"] for row in ordered],
-            np.nan_to_num([row[f"{stat}_sd"] for row in ordered]),
+            _spreads(ordered, stat),
             label=label,
             marker=_MARKERS[index],
             markersize=4,
@@ -156,7 +157,7 @@ def _draw_map(axes: Axes, rows: list[Row], stat: str, x: Variable, y: Variable) 
 
 def _draw_dots(axes: Axes, rows: list[Row], stat: str, x: Variable, hue: Variable | None) -> None:
     means = [row[f"{stat}_mean"] for row in rows]
-    spreads = np.nan_to_num([row[f"{stat}_sd"] for row in rows])
+    spreads = _spreads(rows, stat)
     axes.errorbar(x.of(rows), means, spreads, linestyle="", color="0.7", linewidth=0.8, zorder=1)
     if hue:
         norm = LogNorm() if hue.log else Normalize()
@@ -166,6 +167,13 @@ def _draw_dots(axes: Axes, rows: list[Row], stat: str, x: Variable, hue: Variabl
         axes.scatter(x.of(rows), means, s=16)
     axes.set_ylabel(stat)
     axes.grid(alpha=0.25)
+
+
+def _spreads(rows: list[Row], stat: str) -> Array | None:
+    """Returns how far each error bar reaches from its mean, or None if no point has one."""
+    mean, high = f"{stat}_mean", f"{stat}_ci_high"
+    spreads = np.array([it[high] - it[mean] if high in it else it[f"{stat}_sd"] for it in rows])
+    return None if np.isnan(spreads).all() else np.nan_to_num(spreads)
 
 
 def _edges(centres: Array, *, log: bool) -> Array:

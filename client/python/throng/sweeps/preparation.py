@@ -5,50 +5,62 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from throng import scenes, values
+from throng import optional, scenes, values
+from throng.ensembles import Ensemble
 from throng.errors import InvalidInputError, NotFoundError, warn
 from throng.files import label
-from throng.names import bare_name, select_stats
+from throng.names import bare_name, select_stats, unknown_name
+from throng.paths import path_from_scene
 from throng.scenes import Setup
-from throng.sweeps import design, tasks
-from throng.sweeps.plan import Plan, refusal, varied
-from throng.sweeps.servers import Servers, call
-from throng.sweeps.tasks import Experiment
+from throng.sweeps import tasks
+from throng.sweeps.catalogue import Catalogue
+from throng.sweeps.design import Design, extremes
+from throng.sweeps.experiment import Experiment, identify_engine
+from throng.sweeps.plan import Plan, input_of, listed_points, refusal, varied
+from throng.sweeps.servers import Servers
+from throng.sweeps.summary import MET_STEP
+from throng.uploads import InputFile
 from throng.v1 import model_pb2
 
 
 @dataclass(frozen=True)
 class Prepared:
     experiment: Experiment
-    model: model_pb2.Model
-    runs: list[design.Run]
+    design: Design
+    catalogue: Catalogue
 
 
 def prepare(plan: Plan, servers: Servers) -> Prepared:
+    if plan.confidence:
+        optional.require("scipy", "a confidence interval")
     setup = _read_setup(plan, servers)
     values.overlay(setup.scene.params, plan.params)
     try:
-        model, start, warnings = call(servers, tasks.describe, setup)
+        model, start, warnings = servers.call(tasks.describe, setup)
     except NotFoundError as error:
         raise refusal(plan.origins, "model", str(error)) from None
     for warning in warnings:
         warn(warning)
     try:
-        select_stats(plan.plot or (), start.stats)
+        select_stats(plan.plot or (), [*start.stats, *[MET_STEP] * bool(plan.until)])
     except InvalidInputError as error:
         raise refusal(plan.origins, "plot", str(error)) from None
-    if "agents" in setup.files and "agents" in (places := varied(plan)):
-        raise refusal(plan.origins, places["agents"], "the scene's file of agents sets agents")
+    places = varied(plan)
+    if "agents" in places and ("agents" in setup.files or "inputs.agents" in places):
+        raise refusal(plan.origins, places["agents"], "the file of agents sets agents")
 
     whole = {it.name for it in model.parameters if it.type == model_pb2.Parameter.TYPE_INT}
-    trial = (Setup(setup.scene), list(_settings_to_try(plan, whole)))
-    if refused := call(servers, tasks.find_refused, trial):
+    settings = list(_settings_to_try(plan, whole))
+    files = _load_inputs(plan, model, [it for it in settings if input_of(it[1])])
+    trial = (Setup(setup.scene), [it for it in settings if not input_of(it[1])], plan.until)
+    if refused := servers.call(tasks.find_refused, trial):
         raise refusal(plan.origins, *refused)
     # Only now, because the server would not give the plan's line for a mistake in an override.
     setup.overrides = dict(plan.params)
-    engine = call(servers, tasks.identify_engine, setup.scene.model)
-    experiment = Experiment(setup, plan.warmup, plan.steps, plan.every or plan.steps or 1, engine)
-    return Prepared(experiment, model, design.list_runs(plan, whole))
+    every = plan.every or plan.steps or 1
+    ensemble = Ensemble(setup, model, plan.warmup, plan.steps, every, plan.until or "")
+    experiment = Experiment(ensemble, servers.call(identify_engine, setup.scene.model))
+    return Prepared(experiment, Design(plan, whole), Catalogue(experiment, files))
 
 
 def _read_setup(plan: Plan, servers: Servers) -> Setup:
@@ -57,10 +69,10 @@ def _read_setup(plan: Plan, servers: Servers) -> Setup:
     # `read_plan` has placed every path, but only the server can say whether a bare name is one.
     bare = isinstance(source, str) and scenes.is_bare_name(source)
     folder = Path(plan.origins.get("", "") if bare else "").parent
-    source = scenes.locate(source, lambda: call(servers, tasks.list_models, None), folder)
+    source = scenes.locate(source, lambda: servers.call(tasks.list_models, None), folder)
     if scenes.is_checkpoint(source):
         raise refusal(plan.origins, key, "a checkpoint has its seed, so a sweep cannot start there")
-    setup = scenes.read_source(source, lambda file: call(servers, tasks.parse_scene, file.loaded()))
+    setup = scenes.read_source(source, lambda file: servers.call(tasks.parse_scene, file.loaded()))
     setup.files = {name: file.loaded() for name, file in setup.files.items()}
     scene = setup.scene
     if any(it.HasField("restart") or it.parameters.reset for it in scene.commands):
@@ -76,17 +88,36 @@ def _read_setup(plan: Plan, servers: Servers) -> Setup:
     return setup
 
 
+def _load_inputs(
+    plan: Plan, model: model_pb2.Model, settings: list[tuple[str, str, Any]]
+) -> dict[str, InputFile]:
+    """Returns the varied files, by their paths as the plan spells them."""
+    keys = [f"inputs.{name}" for name in ("agents", *(it.name for it in model.inputs))]
+    folder = Path(plan.origins.get("", "")).parent
+    files = {}
+    for place, key, path in settings:
+        if key not in keys:
+            raise refusal(plan.origins, place, unknown_name("input", key, keys))
+        if not isinstance(path, str):
+            raise refusal(plan.origins, place, f"{key} takes the paths of files, not {path!r:.80}")
+        try:
+            files[path] = InputFile.at(path_from_scene(folder, path)).loaded()
+        except OSError as error:
+            raise refusal(plan.origins, place, f"cannot read {path}: {error.strerror}") from None
+    return files
+
+
 def _settings_to_try(plan: Plan, whole: set[str]) -> Iterator[tuple[str, str, Any]]:
     for key, value in plan.params.items():
         yield f"params.{key}", key, value
     for table, axes in (("grid", plan.grid), ("random", plan.random)):
         for key, axis in axes.items():
-            for value in design.extremes(axis, whole=bare_name(key) in whole):
+            for value in extremes(axis, whole=bare_name(key) in whole):
                 yield f"{table}.{key}", key, value
     places: dict[str, dict[Any, str]] = {}
-    for index, point in enumerate(plan.points):
+    for index, point in enumerate(listed_points(plan)):
         for key, value in point.items():
             places.setdefault(key, {}).setdefault(value, f"points.{index}.{key}")
     for key, place_of in places.items():
-        for value in design.extremes(place_of, whole=False):
+        for value in extremes(place_of, whole=False):
             yield place_of[value], key, value

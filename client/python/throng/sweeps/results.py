@@ -2,19 +2,18 @@
 
 import io
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from throng import optional
-from throng.arrays import Array
+from throng.ensembles import Outcome
 from throng.files import PathLike, as_path, write_file
 from throng.names import covers, select_stats
 from throng.sweeps.design import Run
-from throng.sweeps.plan import Plan, varied
+from throng.sweeps.finished import FinishedRuns
+from throng.sweeps.plan import Plan, input_of, varied
+from throng.sweeps.summary import MET_STEP, measure_name, summarise
 from throng.sweeps.tables import write_table
-from throng.sweeps.tasks import Outcome
 from throng.v1 import model_pb2
 
 if TYPE_CHECKING:
@@ -22,19 +21,24 @@ if TYPE_CHECKING:
     import pandas
 
 _FIXED_COLUMNS = {"run", "point", "replicate", "seed", "step", "device", "hash", "runs"}
+_UNTIL_COLUMNS = {"end_step", "until_met", "runs_met"}
 _MOST_DEFAULT_PANELS = 6
 
 
 class SweepResults:
-    """The finished runs of a sweep, in the plan's order. `len` counts them."""
+    """The finished runs of a sweep, in the plan's order. `len` counts them.
 
-    def __init__(
-        self, plan: Plan, model: model_pb2.Model, finished: Sequence[tuple[Run, Outcome]]
-    ) -> None:
+    They are read from a temporary file as they are needed.
+    """
+
+    def __init__(self, plan: Plan, model: model_pb2.Model, finished: FinishedRuns) -> None:
         self._plan = plan
         self._model = model
         self._finished = finished
-        self._stats: Sequence[str] = (finished[0][1].samples.dtype.names or ())[1:] if self else ()
+        self._fixed = _FIXED_COLUMNS | _UNTIL_COLUMNS if plan.until else _FIXED_COLUMNS
+        self._varied = {key: self._param_column(key) for key in varied(plan)}
+        names = next((outcome.samples.dtype.names for _, outcome in finished), None)
+        self._stats: Sequence[str] = (names or ())[1:]
 
     def __len__(self) -> int:
         return len(self._finished)
@@ -45,35 +49,38 @@ class SweepResults:
     def rows(self) -> Iterator[dict[str, Any]]:
         """Yields a row for each run and sampled step.
 
-        It has "run", "point", "replicate", "seed", every parameter, "step", every stat, "device",
-        and "hash", which is that of the run's last step.
+        It has "run", "point", "replicate", "seed", every parameter, any varied input, "step", every
+        stat, "device", and "hash", which is that of the run's last step. With `until`, "end_step"
+        and "until_met" come before the device.
         """
+        inputs = list(filter(input_of, self._varied))
         for run, outcome in self._finished:
             head = {"run": run.index, "point": run.point, "replicate": run.replicate}
-            head |= {"seed": run.seed} | {_param_column(k): v for k, v in outcome.params.items()}
-            columns = ["step", *(f"stat.{it}" if _taken(it, head) else it for it in self._stats)]
-            tail = {"device": outcome.device, "hash": outcome.hash}
-            for sample in outcome.samples.tolist():
+            head["seed"] = run.seed
+            head |= {self._param_column(key): value for key, value in outcome.params.items()}
+            head |= {key: run.values.get(key, "") for key in inputs}
+            stats = (f"stat.{it}" if it in head or it in self._fixed else it for it in self._stats)
+            columns = ["step", *stats]
+            samples = outcome.samples.tolist()
+            tail: dict[str, Any] = {"device": outcome.device, "hash": outcome.hash}
+            if self._plan.until:
+                tail = {"end_step": samples[-1][0], "until_met": outcome.until_met} | tail
+            for sample in samples:
                 yield head | dict(zip(columns, sample, strict=True)) | tail
 
     def summary_rows(self) -> Iterator[dict[str, Any]]:
         """Yields a row for each point: "point", the varied parameters, "runs", and for each stat
-        STAT_mean and STAT_sd.
+        STAT_mean and STAT_sd. The plan's `summary`, `confidence` and `until` give other columns.
 
         Each run counts once, with its mean over the samples that are not NaN. The deviation is the
         sample standard deviation among the replicates, so it is NaN for a single one.
         """
-        keys = varied(self._plan)
         for point, group in itertools.groupby(self._finished, lambda pair: pair[0].point):
-            runs, outcomes = zip(*group, strict=True)
+            run, first = next(group)
             row: dict[str, Any] = {"point": point}
-            for key in keys:
-                row[_param_column(key)] = _value_of(key, runs[0], outcomes[0])
-            row["runs"] = len(runs)
-            for stat in self._stats:
-                means = np.array([_mean_and_sd(outcome.samples[stat])[0] for outcome in outcomes])
-                row[f"{stat}_mean"], row[f"{stat}_sd"] = _mean_and_sd(means)
-            yield row
+            row |= {column: _value_of(key, run, first) for key, column in self._varied.items()}
+            outcomes = itertools.chain([first], (outcome for _, outcome in group))  # noqa: B031
+            yield row | summarise(self._plan, self._stats, outcomes)
 
     def table(self) -> "pandas.DataFrame":
         """Returns `rows` as a pandas frame."""
@@ -89,10 +96,11 @@ class SweepResults:
         from throng.sweeps.plot import plot_summary
 
         wanted = [stats] if isinstance(stats, str) else stats or self._plan.plot or []
-        chosen = select_stats(wanted, self._stats)
+        stats = [*[MET_STEP] * bool(self._plan.until), *self._stats]
+        chosen = self._measures(select_stats(wanted, stats))
         rows = list(self.summary_rows())
-        columns = {key: _param_column(key) for key in varied(self._plan)}
-        return plot_summary(self._plan, self._model, rows, columns, chosen or self._telling(rows))
+        chosen = chosen or _telling(self._measures(stats), rows)
+        return plot_summary(self._plan, self._model, rows, self._varied, chosen)
 
     def save_table(self, path: PathLike) -> None:
         """Writes `rows` as .csv, .tsv, .csv.gz, .tsv.gz or .npz, by the path's ending."""
@@ -108,30 +116,33 @@ class SweepResults:
         self.plot().savefig(picture, format=target.suffix.removeprefix(".").lower())
         write_file(target, [picture.getvalue()])
 
-    def _telling(self, rows: list[dict[str, Any]]) -> list[str]:
-        """Returns the first stats that differ between points."""
-        varying = [it for it in self._stats if len({str(row[f"{it}_mean"]) for row in rows}) > 1]
-        return varying[:_MOST_DEFAULT_PANELS] or [*self._stats[:1]]
+    def _param_column(self, key: str) -> str:
+        return f"param.{key}" if key in self._fixed else key
+
+    def _measures(self, stats: Iterable[str]) -> list[str]:
+        """Returns the names that some stats have in the summary."""
+        names = (
+            it if it == MET_STEP and self._plan.until else measure_name(it, reduction)
+            for it in stats
+            for reduction in self._plan.summary
+        )
+        return list(dict.fromkeys(names))
 
 
-def _param_column(key: str) -> str:
-    return f"param.{key}" if key in _FIXED_COLUMNS else key
-
-
-def _taken(name: str, row: Mapping[str, object]) -> bool:
-    return name in row or name in _FIXED_COLUMNS
+def _telling(measures: list[str], rows: list[dict[str, Any]]) -> list[str]:
+    """Returns the first measures that differ between points."""
+    varying = [
+        it
+        for it in measures
+        if any(str(row[f"{it}_mean"]) != str(rows[0][f"{it}_mean"]) for row in rows)
+    ]
+    return varying[:_MOST_DEFAULT_PANELS] or measures[:1]
 
 
 def _value_of(key: str, run: Run, outcome: Outcome) -> object:
     """Returns a varied value as the server has it. A key such as "speed" may stand for several."""
     values = {value for full, value in outcome.params.items() if covers(key, full)}
     return values.pop() if len(values) == 1 else run.values.get(key)
-
-
-def _mean_and_sd(values: Array) -> tuple[float, float]:
-    known = values[~np.isnan(values)]
-    mean = float(known.mean()) if len(known) else np.nan
-    return mean, float(known.std(ddof=1)) if len(known) > 1 else np.nan
 
 
 def _frame(rows: Iterable[dict[str, Any]]) -> "pandas.DataFrame":

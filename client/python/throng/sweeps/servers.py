@@ -1,34 +1,43 @@
 """Where a sweep's tasks are done."""
 
+import itertools
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from throng.client import Client, connect, local
+from throng.ensembles import Member, News
 from throng.errors import InvalidInputError
 from throng.link import PATIENCE_SECONDS
+from throng.sweeps.experiment import Experiment
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 class Servers(Protocol):
-    def map(
-        self, task: Callable[[Client, Item], Result], items: Sequence[Item]
-    ) -> Generator[tuple[Item, Result], None, None]:
-        """Does the task for each item, and yields each item with its result, in any order."""
+    def call(self, task: Callable[[Client, Item], Result], item: Item) -> Result:
+        """Does the task on any one server."""
+
+    def perform(
+        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+    ) -> Generator[News, None, None]:
+        """Does `count` runs, which come with their indices, and draws them only as needed."""
 
 
 class OneServer:
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    def map(
-        self, task: Callable[[Client, Item], Result], items: Sequence[Item]
-    ) -> Generator[tuple[Item, Result], None, None]:
-        for item in items:
-            yield item, task(self._client, item)
+    def call(self, task: Callable[[Client, Item], Result], item: Item) -> Result:
+        return task(self._client, item)
+
+    def perform(
+        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+    ) -> Generator[News, None, None]:
+        while chunk := dict(itertools.islice(members, experiment.ensemble.runs_per_call())):
+            yield from experiment.perform(self._client, chunk)
 
 
 @dataclass(frozen=True)
@@ -54,8 +63,3 @@ class ServerChoice:
                 f"a device can be chosen only for a private server, and the server at {address} "
                 "has its own; leave out the one or the other"
             )
-
-
-def call(servers: Servers, task: Callable[[Client, Item], Result], item: Item) -> Result:
-    [(_, result)] = servers.map(task, [item])
-    return result

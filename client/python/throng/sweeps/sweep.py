@@ -1,17 +1,21 @@
 """Runs a sweep from its plan to its files."""
 
 import contextlib
+import itertools
 import json
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from throng import optional, partial
 from throng.client import Client
+from throng.ensembles import Failure, News
 from throng.errors import InvalidInputError, ThrongError, UnavailableError
 from throng.files import PathLike
 from throng.interruption import Shield, unwinding
 from throng.progress import progress_bar
-from throng.sweeps.design import Run
-from throng.sweeps.journal import Journal
+from throng.sweeps.finished import FinishedRuns
+from throng.sweeps.journal import Journal, Key
 from throng.sweeps.outputs import (
     check_outputs,
     find_outputs,
@@ -22,9 +26,9 @@ from throng.sweeps.outputs import (
 from throng.sweeps.plan import Plan
 from throng.sweeps.plan_file import read_plan
 from throng.sweeps.preparation import Prepared, prepare
+from throng.sweeps.records import Record
 from throng.sweeps.results import SweepResults
 from throng.sweeps.servers import OneServer, ServerChoice, Servers
-from throng.sweeps.tasks import Failure, Outcome
 
 if TYPE_CHECKING:
     import distributed
@@ -36,6 +40,17 @@ class SweepError(ThrongError):
     """Some runs failed. The others were done and written, and are in `results`."""
 
     results: SweepResults
+
+
+@dataclass
+class _Failures:
+    count: int = 0
+    first: tuple[int, str] | None = None
+    """The index and the reason of the one that comes first in the plan."""
+
+    def add(self, index: int, failure: Failure) -> None:
+        self.count += 1
+        self.first = min(filter(None, [self.first, (index, failure.reason)]))
 
 
 def sweep(
@@ -75,35 +90,36 @@ def sweep(
         servers = _open_servers(stack, choice, client, scheduler)
         prepared = prepare(plan, servers)
         if outputs:
-            spare_inputs(plan, prepared.experiment.setup, outputs)
+            spare_inputs(plan, prepared, outputs)
         journal = Journal(outputs.journal if outputs else None)
         stack.callback(journal.close)
         if fresh:
             journal.clear()
-        outcomes: dict[int, Outcome] = {}
-        written = False
+        results, written = None, False
         try:
-            failures = _do_runs(prepared, servers, journal, progress, outcomes)
-            results = _gather(plan, prepared, outcomes)
+            failures = _do_runs(prepared, servers, journal, progress)
+            results = _gather(plan, prepared, journal)
             with Shield():
                 written = True
                 if outputs and results:
                     write_outputs(results, outputs)
         except BaseException as cut:
-            with Shield():
-                results = _gather(plan, prepared, outcomes)
+            # A journal that cannot be read must not hide what cut the sweep short.
+            with Shield(), contextlib.suppress(ThrongError):
+                results = results or _gather(plan, prepared, journal)
                 partial.attach(cut, results)
                 if outputs and results and not written:
                     keep_partial_outputs(results, outputs, cut)
             raise
-    if failures:
-        run, failure = min(failures, key=lambda pair: pair[0].index)
+    if failures.first:
+        index, reason = failures.first
+        [run] = prepared.design.runs([index])
         setting = "".join(
             f", {key}={json.dumps(it).removesuffix('.0')}" for key, it in run.values.items()
         )
         error = SweepError(
-            f"{len(failures)} of {len(prepared.runs)} runs failed, and are not in the table; "
-            f"the first was run {run.index}{setting}: {failure.reason}"
+            f"{failures.count} of {len(prepared.design)} runs failed, and are not in the table; "
+            f"the first was run {index}{setting}: {reason}"
         )
         error.results = results
         raise error
@@ -145,31 +161,40 @@ def _open_servers(
 
 
 def _do_runs(
-    prepared: Prepared,
-    servers: Servers,
-    journal: Journal,
-    progress: bool | None,
-    outcomes: dict[int, Outcome],
-) -> list[tuple[Run, Failure]]:
-    """Puts the runs that are finished, now or earlier, into `outcomes`. Returns those that fail."""
-    fingerprint, runs = prepared.experiment.fingerprint(), prepared.runs
-    outcomes |= {run.index: it for run in runs if (it := journal.find(fingerprint, run))}
-    missing = [run for run in runs if run.index not in outcomes]
-    failures = []
+    prepared: Prepared, servers: Servers, journal: Journal, progress: bool | None
+) -> _Failures:
+    """Does the runs that the journal lacks, and adds them to it."""
+    design, catalogue, ensemble = prepared.design, prepared.catalogue, prepared.experiment.ensemble
+    lacking = bytes(not journal.has(catalogue.key(run)) for run in design)
+    runs = design.runs(itertools.compress(itertools.count(), lacking))
+    members = ((run.index, catalogue.member(run)) for run in runs)
+    count, failures = sum(lacking), _Failures()
+    steps = ended = shown = 0
     with (
-        progress_bar(progress, "run", len(runs), len(runs) - len(missing)) as advance,
-        contextlib.closing(servers.map(prepared.experiment.perform, missing)) as attempts,
+        progress_bar(progress, "run", len(design), len(design) - count) as advance,
+        contextlib.closing(servers.perform(prepared.experiment, members, count)) as feed,
     ):
-        for run, result in attempts:
-            if isinstance(result, Failure):
-                failures.append((run, result))
-            else:
-                journal.add(fingerprint, run, result)
-                outcomes[run.index] = result
-            advance()
+        for news in feed:
+            with Shield():
+                journal.add(_records(prepared, news, failures))
+            # Runs that are stepped together also end together, so their steps move the bar.
+            steps, ended = steps + news.steps, ended + len(news.ended)
+            done = min(max(ended, steps // (ensemble.warmup + ensemble.steps or 1)), count)
+            advance(done - shown)
+            shown = done
     return failures
 
 
-def _gather(plan: Plan, prepared: Prepared, outcomes: dict[int, Outcome]) -> SweepResults:
-    finished = [(prepared.runs[index], outcomes[index]) for index in sorted(outcomes)]
-    return SweepResults(plan, prepared.model, finished)
+def _records(prepared: Prepared, news: News, failures: _Failures) -> Iterator[tuple[Key, Record]]:
+    runs = prepared.design.runs(index for index, _ in news.ended)
+    for run, (_, result) in zip(runs, news.ended, strict=True):
+        if isinstance(result, Failure):
+            failures.add(run.index, result)
+        else:
+            yield prepared.catalogue.key(run), Record.of(result)
+
+
+def _gather(plan: Plan, prepared: Prepared, journal: Journal) -> SweepResults:
+    design, key = prepared.design, prepared.catalogue.key
+    records = ((run.index, record) for run in design if (record := journal.find(key(run))))
+    return SweepResults(plan, prepared.experiment.ensemble.model, FinishedRuns(design, records))
