@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("support")
 from relay import Relay  # noqa: E402
 from support import SLIME, running_server  # noqa: E402
 import throng  # noqa: E402
+from throng.sweeps.experiment import Experiment  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +38,19 @@ def client(server):
 def relay(client):
     with Relay(client.address) as running:
         yield running
+
+
+@pytest.fixture
+def performed(monkeypatch):
+    """The indices of the runs that sweeps really do."""
+    indices, perform = [], Experiment.perform
+
+    def noting(experiment, client, members):
+        indices.extend(members)
+        return perform(experiment, client, members)
+
+    monkeypatch.setattr(Experiment, "perform", noting)
+    return indices
 
 
 @pytest.fixture

@@ -10,8 +10,7 @@ class Relay:
     """Passes connections on to a server. What is on its way when the link is cut gets lost."""
 
     def __init__(self, target):
-        host, _, port = target.rpartition(":")
-        self._target = (host, int(port))
+        self.lead_to(target)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self.down = False
@@ -19,6 +18,11 @@ class Relay:
         self._cut_at = None
         self._closed = False
         self._thread = threading.Thread(target=self._serve)
+
+    def lead_to(self, target):
+        """Sets the server of the connections that are made from here on."""
+        host, _, port = target.rpartition(":")
+        self._target = (host, int(port))
 
     def cut_at(self, mark, *, skip=0, times=1, for_good=False):
         """Cuts the link in place of passing on an answer that holds these bytes.

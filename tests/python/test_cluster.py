@@ -86,11 +86,9 @@ def test_one_of_two_servers_is_killed_midway(dask, server, victim):
         held_worker(dask, doomed, first_run=2) as its_worker,
         background(*command, stderr=subprocess.PIPE) as sweep,
     ):
-        # The doomed server has finished one run and is inside another; the rest are still to do.
+        # The doomed server has finished one run and is held at another; the rest are still to do.
         wait_until(lambda: Path("held-2").exists() or sweep.poll() is not None)
         assert sweep.poll() is None, sweep.stderr.read()
-        with throng.connect(doomed.address) as onlooker:
-            assert len(onlooker.simulations()) == 1
         for process in [its_worker, doomed] if victim == "machine" else [doomed]:
             process.kill()
             process.wait()
@@ -112,6 +110,24 @@ def test_a_worker_starts_a_private_server_and_another_if_that_dies(dask):
         assert warnings.pop(throng.ThrongWarning).filename == __file__
         with pytest.raises(throng.InvalidInputError, match="did you mean 'vicsek'"):
             throng.sweep(throng.Plan(model="viscek", steps=5), scheduler=dask)
+
+
+def test_tasks_grow_to_a_share_of_the_runs_and_carry_their_files(dask, server, monkeypatch):
+    sizes, submit = [], cluster.Cluster._submit
+
+    def noting(self, task, item, workers):
+        sizes.extend([len(item)] if isinstance(item, dict) else [])
+        return submit(self, task, item, workers)
+
+    monkeypatch.setattr(cluster.Cluster, "_submit", noting)
+    monkeypatch.setattr(cluster, "_TASK_SECONDS", 1e9)
+    Path("a.csv").write_text("x\n1\n")
+    Path("b.csv").write_text("x\n1\n2\n")
+    files = {"inputs.agents": ["a.csv", "b.csv"]}
+    plan = throng.Plan(model="vicsek", grid=files, steps=2, replicates=10)
+    with worker(dask, THRONG_SERVER=server.address):
+        rows = list(throng.sweep(plan, scheduler=dask).rows())
+    assert (sizes, rows) == ([1, 1, 10, 8], list(throng.sweep(plan, server.address).rows()))
 
 
 def listening(process):
@@ -194,14 +210,14 @@ def test_a_peer_that_vanishes_breaks_no_other_tls_link(server):
 
 @pytest.mark.parametrize("victim", ["scheduler", "worker"])
 def test_a_failing_cluster_is_named_and_finished_runs_are_kept(server, monkeypatch, victim):
-    # Two threads are given eight runs at most, so the ninth comes after a result.
-    monkeypatch.setenv("HELD_RUN", "9")
+    # Two threads are given four runs at first, so the fifth comes after a result.
+    monkeypatch.setenv("HELD_RUN", "5")
     monkeypatch.setenv("DASK_DISTRIBUTED__WORKER__PRELOAD", repr([str(MIDWAY)]))
     monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
     with manuals_cluster(server, "tcp") as it:
         Path("vicsek.toml").write_text(PLAN)
         with background("bash", "-c", it.sweep, stderr=subprocess.PIPE) as sweep:
-            wait_until(Path("held-9").exists)
+            wait_until(Path("held-5").exists)
             # The worker's nanny lives on, and starts another for results that were not fetched yet.
             [its_worker] = filter(listening, psutil.Process(it.daemons[1].pid).children())
             (its_worker if victim == "worker" else it.daemons[0]).kill()

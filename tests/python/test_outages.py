@@ -127,9 +127,10 @@ def test_a_follower_gets_the_rows_of_its_absence(client, relay, remote):
 
 def test_a_sweep_carries_on(client, relay):
     plan = throng.Plan(model="vicsek", params={"agents": 20}, replicates=2, steps=100, every=1)
-    relay.cut_at(ROW, skip=60, times=2)
+    direct = list(throng.sweep(plan, client).rows())
+    relay.cut_at(direct[-1]["hash"].encode(), times=2)
     rows = list(throng.sweep(plan, relay.address).rows())
-    assert (relay.cuts, rows) == (2, list(throng.sweep(plan, client).rows()))
+    assert (relay.cuts, rows) == (2, direct)
 
 
 def test_a_sleeping_script_finds_its_run_kept_and_carries_on(client, twin):

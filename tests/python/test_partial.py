@@ -8,12 +8,13 @@ from pathlib import Path
 from subprocess import PIPE
 
 import pytest
+from midway import interrupted_at, one_by_one
 from PIL import Image
 from support import ENDLESS, children_of, read_csv, run, script, wait_until
 
 import throng
 from throng.renderer import Renderer
-from throng.sweeps.tasks import Experiment
+from throng.sweeps.experiment import Experiment
 
 SIZE = (32, 32)
 PLAN = throng.Plan(model="vicsek", params={"agents": 9}, replicates=4, steps=2, output="a.csv")
@@ -121,7 +122,7 @@ with flock.checkpointing("a.throng"):
 
 def test_sigterm_keeps_a_lone_film_a_sweeps_table_and_a_last_save(client):
     start = """
-import signal, throng, throng.sweeps.tasks as tasks
+import signal, throng
 def strike(owner, method, condition):
     original = getattr(owner, method)
     def struck(*arguments):
@@ -136,7 +137,8 @@ strike(throng.renderer.Renderer, "render", lambda *_: flock.status().step == 3)
 flock.save_video("a.webp", 9, size={SIZE})
 """
     sweep = f"""
-strike(tasks.Experiment, "perform", lambda _, client, run: run.index == 2)
+throng.ensembles._MOST_RUNS_PER_CALL = 2
+strike(throng.sweeps.experiment.Experiment, "perform", lambda _, client, members: 2 in members)
 throng.sweep(throng.Plan(model="vicsek", replicates=4, steps=2, output="a.csv"), {client.address!r})
 """
     last_save = f"""
@@ -312,17 +314,10 @@ def test_partial_frames_are_replaced_whole_and_only_by_partial_ones(flock, inter
 
 @pytest.mark.usefixtures("public_umask")
 def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
-    perform = Experiment.perform
-
-    def interrupted(experiment, client, run):
-        if run.index == 3:
-            raise KeyboardInterrupt
-        return perform(experiment, client, run)
-
     make_private("a.csv", "a.summary.csv")
     Path("a.csv").write_text("finished")
     with monkeypatch.context() as patch:
-        patch.setattr(Experiment, "perform", interrupted)
+        patch.setattr(Experiment, "perform", interrupted_at(3))
         with pytest.raises(KeyboardInterrupt) as interruption:
             throng.sweep(PLAN, client)
     rows = read_csv("a.partial.csv")
@@ -334,12 +329,7 @@ def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
 
 
 def test_a_sweeps_table_that_fails_leaves_the_other_files(client, monkeypatch):
-    perform = Experiment.perform
-
-    def block_the_name(*arguments):
-        Path("a.csv").mkdir(exist_ok=True)
-        return perform(*arguments)
-
+    block_the_name = one_by_one(lambda _: Path("a.csv").mkdir(exist_ok=True))
     monkeypatch.setattr(Experiment, "perform", block_the_name)
     with pytest.raises(IsADirectoryError) as failure:
         throng.sweep(PLAN, client)

@@ -8,7 +8,7 @@ import pytest
 
 import throng
 from throng import Plan, Range
-from throng.sweeps.design import list_runs
+from throng.sweeps.design import Design
 
 PLAN = """\
 # Größe
@@ -41,6 +41,10 @@ height = 64
 def read(text, encoding="utf-8"):
     Path("p.toml").write_bytes(text.encode(encoding))
     return throng.read_plan("p.toml")
+
+
+def list_runs(plan, whole):
+    return list(Design(plan, whole))
 
 
 def values(key, whole=(), **keys):
@@ -84,6 +88,11 @@ def test_a_plan_that_is_not_utf8_is_refused(encoding):
         ("steps = 10\nsamples = 2\n\n[params]", "[params]\nsteps = 1", ":4: a plan needs steps"),
         ("samples = 2", "", ":14: random and samples"),
         ("samples = 2", "samples = 1e9", ": the plan has 16,000,000,000 runs"),
+        ("# Größe", 'sampling = "sobel"', ":1: unknown sampling 'sobel'; did you mean 'sobol'?"),
+        ("# Größe", 'summary = ["maks"]', ":1: unknown summary 'maks'"),
+        ("# Größe", "confidence = 95", ":1: confidence must be between 0 and 1"),
+        ("# Größe", "common_random_numbers = 1", ":1: common_random_numbers must be true or"),
+        ("# Größe", "until = 1", ":1: until must be a string"),
         ("[0, 0.5]", "0.5", ":11: grid.turn.1 must be a list"),
         ("[0, 0.5]", "[]", ":11: grid.turn.1 has no values"),
         ("[0, 0.5]", "[1, 1.0]", ":11: grid.turn.1 repeats a value"),
@@ -123,6 +132,37 @@ def test_seeds_are_as_the_manual_says():
     assert list_runs(plan, ())[1].seed == int(hashlib.sha256(text).hexdigest()[:12], 16)
     fraction = int(hashlib.sha256(b'["value", 7, "a", 1]').hexdigest()[:12], 16) / 2**48
     assert values("a", seed=7, samples=2, random={"a": Range(0, 1)})[1] == round(fraction, 11)
+
+
+def test_a_seed_that_is_taken_makes_the_counter_go_up(monkeypatch):
+    monkeypatch.setattr("throng.sweeps.design._SEED_BITS", 8)
+    expected = []
+    for replicate in range(60):
+        texts = (f'["seed", 0, {{}}, 0, {replicate}, {counter}]' for counter in range(99))
+        seeds = (hashlib.sha256(text.encode()).digest()[0] for text in texts)
+        expected.append(next(seed for seed in seeds if seed not in expected))
+    assert [run.seed for run in list_runs(Plan(model="m", steps=1, replicates=60), ())] == expected
+
+
+def test_common_seeds_are_those_of_a_plan_that_varies_nothing():
+    keys = {"model": "m", "steps": 1, "replicates": 2}
+    plain = [run.seed for run in list_runs(Plan(**keys), ())]
+    common = Plan(**keys, grid={"a": [1, 2, 3]}, common_random_numbers=True)
+    assert [run.seed for run in list_runs(common, ())] == plain * 3
+
+
+@pytest.mark.parametrize("sampling", ["latin_hypercube", "sobol"])
+def test_even_samples_have_one_in_each_slice_of_each_range(sampling):
+    keys = {"sampling": sampling, "samples": 16, "random": {"a": Range(0, 16), "b": Range(1, 16)}}
+    assert sorted(map(int, values("a", **keys))) == list(range(16))
+    assert sorted(values("b", ["b"], **keys)) == list(range(1, 17))
+    assert values("a", **keys) == values("a", **keys) != values("a", **keys, seed=1)
+
+
+def test_more_sobol_samples_keep_the_earlier_ones():
+    keys = {"sampling": "sobol", "random": {"a": Range(0, 1)}}
+    with pytest.warns(throng.ThrongWarning, match="such as 16, not 12"):
+        assert values("a", **keys, samples=12)[:8] == values("a", **keys, samples=8)
 
 
 def test_ranges_give_round_numbers():

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from midway import interrupted_at
 from support import ROOT, SLIME
 
 import throng
+from throng.sweeps.experiment import Experiment
 from throng.sweeps.tables import write_table
-from throng.sweeps.tasks import Experiment
 
 VALID = r"must end in \.csv or \.tsv or \.csv\.gz or \.tsv\.gz or \.npz"
 OTHER_FORMATS = (ROOT / "tests/fixtures/other_formats.txt").read_text().split()
@@ -59,6 +60,15 @@ def test_files_carry_no_time_or_name():
         assert archive.zip.getinfo("file.npy").date_time[0] == 1980
 
 
+def test_a_long_archive_takes_each_columns_type_from_all_its_rows():
+    rows = [{"number": 1, "text": "a", "mixed": 2}] * 9000
+    write_table("a.npz", [*rows, {"number": 0.5, "text": "longer", "mixed": None}])
+    with np.load("a.npz") as archive:
+        assert archive["number"].tolist() == [1] * 9000 + [0.5]
+        assert archive["text"].tolist() == ["a"] * 9000 + ["longer"]
+        assert archive["mixed"].tolist() == ["2"] * 9000 + [""]
+
+
 def test_text_between_tabs_is_no_formula_even_if_split_at_commas():
     write_table("a.tsv", [{"a": "=1", "b": "x,=1"}])
     assert Path("a.tsv").read_text() == "a\tb\n'=1\tx,'=1\n"
@@ -66,15 +76,8 @@ def test_text_between_tabs_is_no_formula_even_if_split_at_commas():
 
 @pytest.mark.parametrize("ending", [".csv.gz", ".npz"])
 def test_an_interrupted_sweep_keeps_its_format(client, monkeypatch, ending):
-    perform = Experiment.perform
-
-    def interrupted(experiment, client, run):
-        if run.index == 2:
-            raise KeyboardInterrupt
-        return perform(experiment, client, run)
-
     with monkeypatch.context() as patch:
-        patch.setattr(Experiment, "perform", interrupted)
+        patch.setattr(Experiment, "perform", interrupted_at(2))
         with pytest.raises(KeyboardInterrupt):
             sweep_into(client, f"a{ending}")
     assert list(read_table(f"a.partial{ending}")["run"]) == [0, 0, 1, 1]

@@ -2,15 +2,22 @@
 
 import contextlib
 import dataclasses
+import functools
+import io
 import shutil
 import sqlite3
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from midway import one_by_one
+from PIL import Image
 from support import ROOT, read_csv, running_server
 
 import throng
-from throng.sweeps.tasks import Experiment
+from throng.sweeps import preparation
+from throng.sweeps.experiment import Experiment
+from throng.v1.view_pb2 import View
 
 PLAN = throng.Plan(
     model="mine", params={"agents": 9}, replicates=2, steps=2, output="a.csv", plot=[]
@@ -69,17 +76,34 @@ def test_a_new_results_version(client, monkeypatch):
 
 
 def test_a_table_never_mixes_two_versions(client, monkeypatch):
-    perform = Experiment.perform
-
-    def upgrading(experiment, client, run):
-        if run.index == 1:
-            raise_results_version(monkeypatch)
-        return perform(experiment, client, run)
-
+    upgrading = one_by_one(lambda index: index == 1 and raise_results_version(monkeypatch))
     monkeypatch.setattr(Experiment, "perform", upgrading)
     with pytest.raises(throng.SweepError, match=r"1 of 2 runs failed.*another version"):
         throng.sweep(dataclasses.replace(PLAN, model="vicsek"), client)
     assert count_runs("a.journal") == 1
+
+
+def test_a_run_is_done_again_only_for_a_picture_that_it_lacks(client, monkeypatch, performed):
+    plan, ensemble = dataclasses.replace(PLAN, model="vicsek"), preparation.Ensemble
+    throng.sweep(plan, client)
+    for width, runs in ((16, [0]), (16, []), (24, [0])):
+        performed.clear()
+        view = View(width=width, height=16)
+        monkeypatch.setattr(preparation, "Ensemble", functools.partial(ensemble, view=view))
+        (_, first), (_, second) = throng.sweep(plan, client)._finished
+        assert (performed, second.picture) == (runs, b"")
+        assert Image.open(io.BytesIO(first.picture)).width == width
+
+
+def test_a_released_plan_keeps_its_columns_seeds_and_draws(client):
+    shutil.copytree(ROOT / "tests/fixtures/released/sweep", ".", dirs_exist_ok=True)
+    tables = ["mixed-sweep.csv", "mixed-sweep.summary.csv"]
+    released = [pd.read_csv(it) for it in tables]
+    throng.sweep("mixed.toml", client)
+    for name, before, last in zip(tables, released, ["step", "runs"], strict=True):
+        now = pd.read_csv(name)
+        assert [it for it in now if it in before] == list(before)
+        assert now.loc[:, :last][list(before.loc[:, :last])].equals(before.loc[:, :last])
 
 
 def test_a_released_plan_and_journal_open_and_their_runs_are_done_again(client):

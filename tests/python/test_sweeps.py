@@ -22,7 +22,6 @@ from support import ENDLESS, MIDWAY, SLIME, SWEEP, background, read_csv, run, wa
 import throng
 from throng import Plan, Range
 from throng.sweeps.spreadsheet import _cell
-from throng.sweeps.tasks import Experiment
 
 PLAN = Plan(
     model="vicsek",
@@ -45,19 +44,6 @@ agents = 30
 [grid]
 noise = [1, 2, 3]
 """
-
-
-@pytest.fixture
-def performed(monkeypatch):
-    """The runs that are really done."""
-    runs, perform = [], Experiment.perform
-
-    def noting(experiment, client, run):
-        runs.append(run)
-        return perform(experiment, client, run)
-
-    monkeypatch.setattr(Experiment, "perform", noting)
-    return runs
 
 
 def changed(**keys):
@@ -106,6 +92,14 @@ def test_only_missing_runs_are_done(client, performed):
     assert (count(PLAN, fresh=True), Path("out.csv").read_text()) == (6, table)
 
 
+def test_common_random_numbers_give_every_point_the_same_start(client):
+    for common, starts in ((False, 6), (True, 3)):
+        table = throng.sweep(
+            changed(common_random_numbers=common, warmup=0, steps=0), client
+        ).table()
+        assert table["order"].nunique() == len(table.groupby(["replicate", "seed"])) == starts
+
+
 def test_a_scene_and_its_files(client, performed):
     Path("in").mkdir()
     Path("in/a.toml").write_text('model = "vicsek"\n[inputs]\nagents = "a.csv"\n')
@@ -128,6 +122,7 @@ def test_a_scene_and_its_files(client, performed):
         ("3]", "3]\n[[points]]\nspeed = 1\n[[points]]\nspeed = -1", ":12: speed must be"),
         ("vicsek", "viscek", ":1: unknown model 'viscek'; did you mean 'vicsek'?"),
         ("every = 100", 'preset = "cloud"', ":4: unknown preset 'cloud'; did you mean 'clouds'?"),
+        ("every = 100", 'until = "odrer > 1"', ":4: unknown stat 'odrer'; did you mean 'order'?"),
         ("every = 100", 'plot = ["odrer"]', ":4: unknown stat 'odrer'; did you mean 'order'?"),
     ],
 )
@@ -219,7 +214,6 @@ def test_a_sweep_that_is_killed_again_and_again_repeats_and_loses_nothing(client
     Path("p.toml").write_text("plot = []\n" + FILE)
     arguments = ("p.toml", "--server", client.address)
     for death, done in ((signal.SIGKILL, 2), (signal.SIGTERM, 4), (signal.SIGKILL, 6)):
-        earlier = client.simulations().keys()
         with background(sys.executable, MIDWAY, *arguments, stderr=subprocess.PIPE) as process:
             wait_until(Path("held-3").exists)
             Path("held-3").unlink()
@@ -228,14 +222,12 @@ def test_a_sweep_that_is_killed_again_and_again_repeats_and_loses_nothing(client
             process.send_signal(death)
             assert ("resumes" in process.stderr.read()) == (death == signal.SIGTERM)
             process.wait()
-        if death == signal.SIGTERM:
-            assert client.simulations().keys() <= earlier
         with contextlib.closing(sqlite3.connect("p-sweep.journal")) as journal:
             assert list(journal.execute("SELECT count(*) FROM runs")) == [(done,)]
     assert not Path("p-sweep.csv").exists()
 
     throng.sweep("p.toml", client)
-    assert [run.index for run in performed] == list(range(6, 12))
+    assert performed == list(range(6, 12))
     run(*SWEEP, *arguments, "--output", "unbroken.csv")
     assert Path("p-sweep.csv").read_text() == Path("unbroken.csv").read_text()
 
@@ -244,13 +236,15 @@ def test_a_signal_that_strikes_a_finaliser_still_unwinds_the_command(client):
     Path("p.toml").write_text(f'model = "vicsek"\nsteps = {ENDLESS}\nplot = []\n')
     code = """
 import signal, sys, weakref
-from throng.sweeps import command, tasks
+from throng.sweeps import command, experiment
 
-def measure(experiment, client, simulation):
+run_ensemble = experiment.run_ensemble
+
+def struck(*arguments):
     weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
-    simulation.step(experiment.steps)
+    return run_ensemble(*arguments)
 
-tasks.Experiment._measure = measure
+experiment.run_ensemble = struck
 sys.exit(command.main())
 """
     result = run(sys.executable, "-c", code, "p.toml", "--server", client.address, status=1)

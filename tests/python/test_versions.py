@@ -101,7 +101,11 @@ def test_the_main_job_needs_nothing_new(old):
     assert flock.save_video("a.webp", 2, size=(16, 16)).frames == 3
     flock.save("a.throng")
     assert old.create("a.throng").hash() == flock.hash()
-    assert len(throng.sweep(throng.Plan(model="vicsek", steps=2, replicates=2), old)) == 2
+
+
+def test_a_sweep_needs_ensembles(client):
+    with disguised(client.address, ["0.1.0"], "RunEnsemble") as address, lacking("RunEnsemble"):
+        throng.sweep(throng.Plan(model="vicsek", steps=2), address)
 
 
 def test_a_way_to_read_a_table_is_not_ignored(old):

@@ -4,28 +4,22 @@ import contextlib
 import pickle
 from pathlib import Path
 
-import numpy as np
 import pytest
 from support import script, wait_until
 
 import throng
-from throng.sweeps.design import Run
-from throng.sweeps.journal import Journal
+from throng.sweeps.journal import Journal, Key
 from throng.uploads import InputFile
-
-RUN = Run(index=0, point=0, replicate=0, seed=7, values={})
 
 
 def test_a_journal_keeps_a_second_sweep_out_and_survives_a_kill():
     code = """
-import pathlib, time, numpy
-from throng.sweeps.design import Run
-from throng.sweeps.journal import Journal
-from throng.sweeps.tasks import Outcome
+import pathlib, time
+from throng.sweeps.journal import Journal, Key
+from throng.sweeps.records import Record
 
 journal = Journal(pathlib.Path("a.journal"))
-samples = numpy.array([(5,)], [("step", "<u8")])
-journal.add("plan", Run(0, 0, 0, 7, {}), Outcome({}, samples, "device", "hash"))
+journal.add([(Key(b"run", b"view"), Record("facts", b"samples", b"png"))])
 print("added")
 time.sleep(600)
 """
@@ -40,7 +34,7 @@ time.sleep(600)
         with pytest.raises(throng.ThrongError, match=r"another sweep is using a\.journal"):
             Journal(Path("a.journal"))
     with contextlib.closing(wait_until(opened)) as journal:
-        assert np.array_equal(journal.find("plan", RUN).samples["step"], [5])
+        assert journal.find(Key(b"run", b"view")) == ("facts", b"samples", b"png")
 
 
 def test_another_file_is_not_taken_for_a_journal():
