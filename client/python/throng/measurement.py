@@ -46,8 +46,24 @@ class Measurement:
         self._rows: list[tuple[float, ...]] = []
         self._first_step = 0
 
-    def run(self) -> Simulation:
-        """Does the steps, and returns the end. The server waits rather than drop a row."""
+    def collect(self, convert: Callable[[Array], Rows]) -> Rows:
+        """Runs it and returns the rows. An exception's `partial` has those so far."""
+        try:
+            self._run()
+        except BaseException as error:
+            partial.attach(error, convert(self.rows()))
+            # They end with the process.
+            if not isinstance(error, Terminated):
+                add_note(error, "The rows so far are in this exception's attribute `partial`.")
+            raise
+        return convert(self.rows())
+
+    def rows(self) -> Array:
+        """Returns the rows so far, as a structured array."""
+        return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
+
+    def _run(self) -> None:
+        """The server waits rather than drop a row."""
         most = self._every * _MOST_ROWS_AT_ONCE
         with contextlib.closing(self._feed):
             try:
@@ -63,32 +79,9 @@ class Measurement:
             self._rows.append(self._row_of(end))
         if not self._rows[-1][0] == end.step == self._first_step + arrival.steps:
             raise AbortedError(_STRAYED)
-        return end
-
-    def collect(self, convert: Callable[[Array], Rows]) -> Rows:
-        """Runs it and returns the rows. An exception's `partial` has those so far."""
-        try:
-            self.run()
-        except BaseException as error:
-            partial.attach(error, convert(self.rows()))
-            # They end with the process.
-            if not isinstance(error, Terminated):
-                add_note(error, "The rows so far are in this exception's attribute `partial`.")
-            raise
-        return convert(self.rows())
-
-    def rows(self) -> Array:
-        """Returns the rows so far, as a structured array."""
-        return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
 
     def _attempt(self, left: int, total: int) -> api.StepResponse:
-        step = api.StepRequest(
-            name=self._name,
-            steps=left,
-            until=self._until,
-            include_stats=True,
-            include_hash=total == self._steps,
-        )
+        step = api.StepRequest(name=self._name, steps=left, until=self._until, include_stats=True)
         strayed = False
         with self._feed.open(len(self._rows)) as stream:
 

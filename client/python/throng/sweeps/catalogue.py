@@ -1,6 +1,6 @@
 """For each run of a plan: what the server is asked to do, and what the journal files it under."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from google.protobuf import json_format
 
@@ -13,10 +13,13 @@ from throng.uploads import InputFile
 
 
 class Catalogue:
-    """If the experiment has a view, the first replicate of each point wants a picture."""
+    """The first replicate of each point that is `pictured` wants a picture."""
 
-    def __init__(self, experiment: Experiment, files: Mapping[str, InputFile]) -> None:
+    def __init__(
+        self, experiment: Experiment, files: Mapping[str, InputFile], pictured: Container[int]
+    ) -> None:
         """`files` has each varied input file, loaded, by its path as the plan spells it."""
+        self._pictured = pictured
         self.files = files
         self._contents = {path: identify_file(file) for path, file in files.items()}
         self._fingerprint = experiment.fingerprint()
@@ -41,4 +44,4 @@ class Catalogue:
         return sorted((name, it) for key, it in run.values.items() if (name := input_of(key)))
 
     def _wants_picture(self, run: Run) -> bool:
-        return self._view is not None and run.replicate == 0
+        return run.replicate == 0 and run.point in self._pictured

@@ -14,6 +14,7 @@ import time
 import warnings
 
 import throng
+from throng.sweeps import open_command
 from throng.sweeps.outputs import find_outputs
 
 _BAD_INPUT = 2
@@ -57,7 +58,9 @@ def _end_on_signals() -> None:
 
 
 def main() -> int:
-    arguments = _parser().parse_args()
+    parser = _parser()
+    arguments = parser.parse_args()
+    open_command.check_options(parser, arguments)
     _end_on_signals()
     # On Windows a pipe's encoding is a code page, which lacks most letters that a name may have.
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -70,7 +73,7 @@ def main() -> int:
     try:
         _run(arguments)
     except KeyboardInterrupt as error:
-        _report(_INTERRUPTED, error)
+        _report(_INTERRUPTED if arguments.open is None else "interrupted", error)
     except throng.ThrongError as error:
         _report(str(error), error)
         if isinstance(error, throng.InvalidInputError | throng.LimitError):
@@ -116,6 +119,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fresh", action="store_true", help="forget the runs that were done before")
     add("--json", action="store_true", help="print the number of runs and the files as JSON")
     add("--version", action="version", version=throng.__version__)
+    open_command.add_options(parser)
     return parser
 
 
@@ -136,6 +140,9 @@ def _run(arguments: argparse.Namespace) -> None:
             server = stack.enter_context(
                 throng.connect(server, **access, allow_unencrypted_token=allowed)
             )
+        if arguments.open is not None:
+            open_command.show_run(plan, server, arguments)
+            return
         results = throng.sweep(
             plan,
             server,

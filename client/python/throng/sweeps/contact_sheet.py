@@ -1,161 +1,58 @@
-"""Draws a contact sheet: a picture of each point's last state, with labels."""
+"""A sweep's contact sheet: which runs it wants pictures of, and what it makes of them."""
 
-import io
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from matplotlib import font_manager
-from PIL import Image, ImageDraw, ImageFont
+from throng import optional
+from throng.ensembles import Outcome
+from throng.sweeps.design import Design, Run
+from throng.sweeps.plan import Plan, varied
+from throng.sweeps.sheet_layout import lay_out, tiles_of
+from throng.v1.view_pb2 import View
 
-from throng.sweeps.sheet_layout import Block, tiles_of
+if TYPE_CHECKING:
+    import PIL.Image
 
-_PAPER, _INK, _FAINT_INK, _BLANK = "#ffffff", "#1b1e24", "#767c88", "#eceef1"
-# In pixels.
-_MARGIN, _GAP, _GAP_BETWEEN_BLOCKS = 36, 8, 44
-_SIDE_OF_SHEET, _NARROWEST_TILE, _WIDEST_HEADING = 2600, 150, 300
-_SMALLEST_HEADING = 14
-_MOST_LINES = 6
-_BEST_PROPORTION = 1.5
-
-
-@dataclass(frozen=True)
-class Shot:
-    """A point's PNG file, if its run has finished, and the words that go under it."""
-
-    png: bytes | None
-    note: str
+# The same for any number of points, so that the journal's pictures still serve when a plan grows.
+_PIXELS = 360 * 360
+_MOST_PROPORTION = 3
 
 
-class _Pen:
-    """Writes lines of plain text. Those that do not fit lose their middle."""
+class ContactSheet:
+    """It is laid out before the first run, so that only the `points` on it are drawn."""
 
-    def __init__(self, size: int, colour: str, weight: str = "normal") -> None:
-        face = font_manager.FontProperties(family=["DejaVu Sans"], weight=weight)
-        self._font = ImageFont.truetype(str(font_manager.findfont(face)), size)
-        self._colour = colour
-        self._line_height = round(size * 1.4)
+    def __init__(self, plan: Plan, design: Design, world_size: Sequence[float]) -> None:
+        self._plan = plan
+        points = [run.values for run in design.runs(range(0, len(design), plan.replicates))]
+        self._count = len(points)
+        self._blocks = lay_out(points, list(varied(plan)))
+        self.points = {tile.point for tile in tiles_of(self._blocks)}
+        proportion = world_size[0] / world_size[1] if len(world_size) == 2 else 4 / 3
+        stretch = min(max(proportion, 1 / _MOST_PROPORTION), _MOST_PROPORTION)
+        self._size = (round(math.sqrt(_PIXELS * stretch)), round(math.sqrt(_PIXELS / stretch)))
 
-    def width(self, texts: Sequence[Sequence[str]]) -> int:
-        lines = (line for text in texts for line in _shown(text))
-        return math.ceil(max(map(self._font.getlength, lines), default=0))
+    @property
+    def view(self) -> View:
+        return View(width=self._size[0], height=self._size[1])
 
-    def height(self, texts: Sequence[Sequence[str]]) -> int:
-        return self._line_height * max((len(_shown(text)) for text in texts), default=0)
+    def draw(self, title: str, finished: Iterable[tuple[Run, Outcome]]) -> "PIL.Image.Image":
+        optional.require("matplotlib", "a contact sheet")
+        from throng.sweeps.sheet_painting import Shot, paint_sheet
 
-    def write(
-        self, image: Image.Image, text: Sequence[str], x: int, y: int, room: int, side: str = "l"
-    ) -> None:
-        """The room begins at x. `side` is where in it the text goes: "l", "m" or "r"."""
-        x += room * "lmr".index(side) // 2
-        for index, line in enumerate(_shown(text)):
-            place, fitted = (x, y + index * self._line_height), self._fit(line, room)
-            ImageDraw.Draw(image).text(place, fitted, self._colour, self._font, f"{side}a")
-
-    def _fit(self, line: str, room: int) -> str:
-        fitted, kept = line, len(line) // 2
-        while kept > 1 and self._font.getlength(fitted) > room:
-            kept -= 1
-            fitted = f"{line[:kept]}…{line[-kept:]}"
-        return fitted
-
-
-class _BlockPainter:
-    """Draws the blocks of a sheet, which all have the same size."""
-
-    def __init__(self, blocks: Sequence[Block], tile: tuple[int, int]) -> None:
-        self._tile = tile
-        self._title = _Pen(19, _INK, "bold")
-        self._heading = _Pen(max(_SMALLEST_HEADING, min(tile[0] // 14, 19)), _INK)
-        self._note = _Pen(max(11, min(tile[0] // 20, 14)), _FAINT_INK)
-        first = blocks[0]
-        self._row_room = min(self._heading.width(first.rows), _WIDEST_HEADING)
-        self._left = self._row_room + 2 * _GAP if first.rows else 0
-        self._title_height = self._title.height([it.title for it in blocks])
-        self._title_height += _GAP if self._title_height else 0
-        self._top = self._title_height + self._heading.height(first.columns) + _GAP // 2
-        self._caption_height = self._heading.height([it.caption for it in tiles_of(blocks)])
-        below = self._caption_height + self._note.height([[""]]) + _GAP // 2
-        self._pitch = (tile[0] + _GAP, tile[1] + below + _GAP)
-        self.width = self._left + len(first.tiles[0]) * self._pitch[0] - _GAP
-        self.height = self._top + len(first.tiles) * self._pitch[1] - _GAP
-
-    def paint(self, block: Block, shots: Mapping[int, Shot]) -> Image.Image:
-        image = Image.new("RGB", (self.width, self.height), _PAPER)
-        xs = range(self._left, self.width, self._pitch[0])
-        ys = range(self._top, self.height, self._pitch[1])
-        self._title.write(image, block.title, self._left, 0, self.width - self._left, "m")
-        for x, heading in zip(xs, block.columns, strict=False):
-            self._heading.write(image, heading, x, self._title_height, self._tile[0], "m")
-        for y, heading in zip(ys, block.rows, strict=False):
-            top = y + (self._tile[1] - self._heading.height([heading])) // 2
-            self._heading.write(image, heading, 0, top, self._row_room, "r")
-        for y, row in zip(ys, block.tiles, strict=True):
-            for x, tile in zip(xs, row, strict=False):
-                self._paint_tile(image, x, y, shots[tile.point], tile.caption)
-        return image
-
-    def _paint_tile(
-        self, image: Image.Image, x: int, y: int, shot: Shot, caption: Sequence[str]
-    ) -> None:
-        width, height = self._tile
-        image.paste(_BLANK, (x, y, x + width, y + height))
-        if shot.png:
-            with Image.open(io.BytesIO(shot.png)) as picture:
-                picture.thumbnail(self._tile, Image.Resampling.LANCZOS)
-                corner = (x + (width - picture.width) // 2, y + (height - picture.height) // 2)
-                image.paste(picture, corner)
-        below = y + height + _GAP // 2
-        self._heading.write(image, caption, x, below, width, "m")
-        self._note.write(image, [shot.note], x, below + self._caption_height, width, "m")
-
-
-def draw_sheet(
-    title: str,
-    subtitle: str,
-    blocks: Sequence[Block],
-    shots: Mapping[int, Shot],
-    size: tuple[int, int],
-) -> Image.Image:
-    """`shots` are by point, and their pictures have that size."""
-    first = blocks[0]
-    columns, rows = len(first.tiles[0]), len(first.tiles)
-    across = _blocks_across(len(blocks), columns * size[0] / (rows * size[1]))
-    down = math.ceil(len(blocks) / across)
-    labels = [*first.columns, *(it.caption for it in tiles_of(blocks))]
-    narrowest = max(_Pen(_SMALLEST_HEADING, _INK).width(labels) + _GAP, _NARROWEST_TILE)
-    scale = _SIDE_OF_SHEET / max(across * columns * size[0], down * rows * size[1])
-    scale = min(max(scale, narrowest / size[0]), 1)
-    painter = _BlockPainter(blocks, (round(scale * size[0]), round(scale * size[1])))
-    pitch_x, pitch_y = painter.width + _GAP_BETWEEN_BLOCKS, painter.height + _GAP_BETWEEN_BLOCKS
-
-    large, small = _Pen(28, _INK, "bold"), _Pen(17, _FAINT_INK)
-    room = max(across * pitch_x - _GAP_BETWEEN_BLOCKS, small.width([[subtitle]]))
-    subtitle_top = _MARGIN + large.height([[title]])
-    top = subtitle_top + small.height([[subtitle]]) + 2 * _GAP
-    bottom = top + down * pitch_y - _GAP_BETWEEN_BLOCKS
-    sheet = Image.new("RGB", (room + 2 * _MARGIN, bottom + _MARGIN), _PAPER)
-    large.write(sheet, [title], _MARGIN, _MARGIN, room)
-    small.write(sheet, [subtitle], _MARGIN, subtitle_top, room)
-    for index, block in enumerate(blocks):
-        row, column = divmod(index, across)
-        sheet.paste(painter.paint(block, shots), (_MARGIN + column * pitch_x, top + row * pitch_y))
-    return sheet
-
-
-def _blocks_across(count: int, proportion: float) -> int:
-    """Prefers a sheet that has the shape of a screen, and no gaps."""
-
-    def flaw(across: int) -> float:
-        down = math.ceil(count / across)
-        misshape = abs(math.log(proportion * across / down / _BEST_PROPORTION))
-        return misshape + 4 * (across * down - count) / count
-
-    return min(range(1, count + 1), key=flaw)
-
-
-def _shown(text: Sequence[str]) -> list[str]:
-    """Bounds a text's size, and replaces line breaks and other characters that do not print."""
-    lines = text if len(text) <= _MOST_LINES else [*text[: _MOST_LINES - 1], "…"]
-    short = (line if len(line) <= 200 else f"{line[:100]}…{line[-100:]}" for line in lines)
-    return ["".join(it if it.isprintable() else "�" for it in line) for line in short]
+        plan = self._plan
+        shots = {it: Shot(None, f"run {it * plan.replicates}, no picture") for it in self.points}
+        ending = f"until {plan.until}" if plan.until else ""
+        for run, outcome in finished:
+            if not outcome.picture:
+                continue
+            note, step = f"run {run.index}", outcome.samples["step"][-1]
+            if plan.until:
+                note += f", step {step}" if outcome.until_met else ", not met"
+            ending = ending or f"at step {step}"
+            shots[run.point] = Shot(outcome.picture, note)
+        runs = "The first run" if plan.replicates > 1 else "The run"
+        shown = len(self.points)
+        points = "each point" if shown == self._count else f"{shown} of {self._count:,} points"
+        subtitle = ", ".join(filter(None, [f"{runs} of {points}", ending]))
+        return paint_sheet(title, subtitle, self._blocks, shots, self._size)

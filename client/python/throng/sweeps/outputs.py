@@ -22,6 +22,7 @@ class Outputs:
     summary: Path
     journal: Path
     plot: Path | None
+    sheet: Path | None
 
 
 def find_outputs(plan: Plan) -> Outputs | None:
@@ -35,12 +36,15 @@ def find_outputs(plan: Plan) -> Outputs | None:
     plots = importlib.util.find_spec("matplotlib") if plan.plot is None else plan.plot
     plot = table.with_name(f"{stem}.plot.png") if plots else None
     summary = table.with_name(f"{stem}.summary{ending.lower()}")
-    return Outputs(table, summary, table.with_name(f"{stem}.journal"), plot)
+    sheet = table.with_name(f"{stem}.sheet.png") if plan.contact_sheet else None
+    return Outputs(table, summary, table.with_name(f"{stem}.journal"), plot, sheet)
 
 
 def check_outputs(plan: Plan, outputs: Outputs) -> None:
     for path in filter(None, dataclasses.astuple(outputs)):
         check_writable(path)
+    if plan.contact_sheet:
+        optional.require("matplotlib", "a contact sheet")
     if plan.plot:
         optional.require("matplotlib", "a plot")
     elif plan.plot is None and not outputs.plot:
@@ -65,12 +69,13 @@ def write_outputs(results: SweepResults, outputs: Outputs) -> None:
         (outputs.table, results.save_table),
         (outputs.summary, results.save_summary),
         *([(outputs.plot, results.save_plot)] if outputs.plot else []),
+        *([(outputs.sheet, results.save_contact_sheet)] if outputs.sheet else []),
     ]
     failures = []
     for path, write in writers:
         try:
             write(path)
-            if path != outputs.plot:
+            if path in (outputs.table, outputs.summary):
                 partial.partial_path(path).unlink(missing_ok=True)
         except Exception as failure:
             failures.append(failure)

@@ -91,6 +91,8 @@ class Plan:
     """The table's .csv file. The summary, the plot and the journal go beside it."""
     plot: Sequence[str] | None = None
     """The stats to plot. By default the first few that vary; an empty list makes no plot."""
+    contact_sheet: bool = False
+    """Whether to draw each point's last state, for a sheet of pictures beside the table."""
     origins: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     """Where `read_plan` found each key, as "file:line"; and the file itself under ""."""
 
@@ -146,9 +148,9 @@ class Plan:
         if level is not None and not (isinstance(level, float) and 0 < level < 1):
             message = f"confidence must be between 0 and 1, such as 0.95, not {level!r:.80}"
             raise self._refusal("confidence", message)
-        if not isinstance(self.common_random_numbers, bool):
-            key = "common_random_numbers"
-            raise self._refusal(key, f"{key} must be true or false")
+        for key in ("common_random_numbers", "contact_sheet"):
+            if not isinstance(getattr(self, key), bool):
+                raise self._refusal(key, f"{key} must be true or false")
 
     def _check_name(self, key: str, value: object, valid: Sequence[str]) -> None:
         if value not in valid:

@@ -14,6 +14,7 @@ from throng.paths import path_from_scene
 from throng.scenes import Setup
 from throng.sweeps import tasks
 from throng.sweeps.catalogue import Catalogue
+from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Design, extremes
 from throng.sweeps.experiment import Experiment, identify_engine
 from throng.sweeps.plan import Plan, input_of, listed_points, refusal, varied
@@ -28,6 +29,7 @@ class Prepared:
     experiment: Experiment
     design: Design
     catalogue: Catalogue
+    sheet: ContactSheet | None
 
 
 def prepare(plan: Plan, servers: Servers) -> Prepared:
@@ -58,9 +60,12 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     # Only now, because the server would not give the plan's line for a mistake in an override.
     setup.overrides = dict(plan.params)
     every = plan.every or plan.steps or 1
-    ensemble = Ensemble(setup, model, plan.warmup, plan.steps, every, plan.until or "")
+    design = Design(plan, whole)
+    sheet = ContactSheet(plan, design, start.world_size) if plan.contact_sheet else None
+    view, pictured = (sheet.view, sheet.points) if sheet else (None, set())
+    ensemble = Ensemble(setup, model, plan.warmup, plan.steps, every, plan.until or "", view)
     experiment = Experiment(ensemble, servers.call(identify_engine, setup.scene.model))
-    return Prepared(experiment, Design(plan, whole), Catalogue(experiment, files))
+    return Prepared(experiment, design, Catalogue(experiment, files, pictured), sheet)
 
 
 def _read_setup(plan: Plan, servers: Servers) -> Setup:

@@ -6,12 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from throng import optional
+from throng.client import Client
 from throng.ensembles import Outcome
-from throng.files import PathLike, as_path, write_file
+from throng.errors import InvalidInputError
+from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.names import covers, select_stats
+from throng.simulation import Simulation
+from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Run
 from throng.sweeps.finished import FinishedRuns
 from throng.sweeps.plan import Plan, input_of, varied
+from throng.sweeps.reopening import LastRow, reopen
 from throng.sweeps.summary import MET_STEP, measure_name, summarise
 from throng.sweeps.tables import write_table
 from throng.v1 import model_pb2
@@ -19,6 +24,7 @@ from throng.v1 import model_pb2
 if TYPE_CHECKING:
     import matplotlib.figure
     import pandas
+    import PIL.Image
 
 _FIXED_COLUMNS = {"run", "point", "replicate", "seed", "step", "device", "hash", "runs"}
 _UNTIL_COLUMNS = {"end_step", "until_met", "runs_met"}
@@ -31,10 +37,13 @@ class SweepResults:
     They are read from a temporary file as they are needed.
     """
 
-    def __init__(self, plan: Plan, model: model_pb2.Model, finished: FinishedRuns) -> None:
+    def __init__(
+        self, plan: Plan, model: model_pb2.Model, finished: FinishedRuns, sheet: ContactSheet | None
+    ) -> None:
         self._plan = plan
         self._model = model
         self._finished = finished
+        self._sheet = sheet
         self._fixed = _FIXED_COLUMNS | _UNTIL_COLUMNS if plan.until else _FIXED_COLUMNS
         self._varied = {key: self._param_column(key) for key in varied(plan)}
         names = next((outcome.samples.dtype.names for _, outcome in finished), None)
@@ -102,6 +111,19 @@ class SweepResults:
         chosen = chosen or _telling(self._measures(stats), rows)
         return plot_summary(self._plan, self._model, rows, self._varied, chosen)
 
+    def contact_sheet(self) -> "PIL.Image.Image":
+        """Returns a picture of each point's last state, laid out along the varied parameters."""
+        if self._sheet is None:
+            raise InvalidInputError("no pictures were drawn, because the plan lacks contact_sheet")
+        return self._sheet.draw(self._model.title or self._model.name, self._finished)
+
+    def reopen(self, run: int, client: Client, *, step: int | None = None) -> Simulation:
+        """Does a run again, and returns it paused at `step`, by default its last.
+
+        Raises InvalidInputError if that no longer gives the run's hash on the run's device.
+        """
+        return reopen(client, self._plan, LastRow.among(self.rows(), run, "the sweep"), step)
+
     def save_table(self, path: PathLike) -> None:
         """Writes `rows` as .csv, .tsv, .csv.gz, .tsv.gz or .npz, by the path's ending."""
         write_table(path, self.rows())
@@ -114,6 +136,12 @@ class SweepResults:
         """Writes `plot` in the format of the path's extension, such as .png, .svg or .pdf."""
         target, picture = as_path(path), io.BytesIO()
         self.plot().savefig(picture, format=target.suffix.removeprefix(".").lower())
+        write_file(target, [picture.getvalue()])
+
+    def save_contact_sheet(self, path: PathLike) -> None:
+        """Writes `contact_sheet` as .png or .webp."""
+        target, picture = path_ending_in(path, ".png", ".webp"), io.BytesIO()
+        self.contact_sheet().save(picture, target.suffix.removeprefix("."))
         write_file(target, [picture.getvalue()])
 
     def _param_column(self, key: str) -> str:

@@ -68,7 +68,10 @@ def lay_out(points: Sequence[Point], keys: Sequence[str]) -> list[Block]:
     across, down, *others = dimensions
     return [
         Block(
-            [[Tile(numbers[x + y + sum(rest, ())]) for x in across.settings] for y in down.settings],
+            [
+                [Tile(numbers[x + y + sum(rest, ())]) for x in across.settings]
+                for y in down.settings
+            ],
             across.headings(),
             down.headings(),
             [line for heading in title for line in heading],

@@ -197,4 +197,5 @@ def _records(prepared: Prepared, news: News, failures: _Failures) -> Iterator[tu
 def _gather(plan: Plan, prepared: Prepared, journal: Journal) -> SweepResults:
     design, key = prepared.design, prepared.catalogue.key
     records = ((run.index, record) for run in design if (record := journal.find(key(run))))
-    return SweepResults(plan, prepared.experiment.ensemble.model, FinishedRuns(design, records))
+    model = prepared.experiment.ensemble.model
+    return SweepResults(plan, model, FinishedRuns(design, records), prepared.sheet)

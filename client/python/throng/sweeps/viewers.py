@@ -15,12 +15,14 @@ from throng.programs import find_program, own_folders
 
 # On Windows, Ctrl-C does not end a wait for a process.
 _POLL_SECONDS = 0.1
+_ELSEWHERE = "no viewer was started, so pick {} in any viewer of that server; Ctrl-C ends it"
 
 
 @dataclass(frozen=True)
 class Viewer:
-    """A viewer's process, if there is one, and its link if it is for a browser."""
+    """What to tell the user, the viewer's process if there is one, and any link for a browser."""
 
+    advice: str
     process: "subprocess.Popen[bytes] | None" = None
     url: str | None = None
 
@@ -39,13 +41,13 @@ def open_viewer(
     """Prefers the desktop viewer. `access` has the options with which a program is let in."""
     if not browser and not listen and _has_display() and (program := _find("throng-viewer")):
         with _running([program, address, name, *access]) as process:
-            yield Viewer(process)
+            yield Viewer("R in the viewer starts the run again, and E runs it to its end", process)
     elif program := _find("throng"):
         place = [f"--listen={listen}"] if listen else []
         with _running([program, "web", address, "--json", *place, *access], piped=True) as process:
             yield _browser_viewer(process, name)
     else:
-        yield Viewer()
+        yield Viewer(_ELSEWHERE.format(name))
 
 
 def _browser_viewer(process: "subprocess.Popen[bytes]", name: str) -> Viewer:
@@ -55,10 +57,10 @@ def _browser_viewer(process: "subprocess.Popen[bytes]", name: str) -> Viewer:
         greeting = process.stdout.readline()
     if not greeting:
         # It has said why. Most often its port is that of a `throng web` which will do as well.
-        return Viewer()
+        return Viewer(_ELSEWHERE.format(name))
     link = json.loads(greeting)["url"]
     url = f"{link}{'&' if '#' in link else '#'}simulation={name}"
-    return Viewer(process, url)
+    return Viewer("open that link in a browser; Ctrl-C ends it", process, url)
 
 
 @contextlib.contextmanager
