@@ -51,8 +51,8 @@ class ContactSheet:
                 note += f", step {step}" if outcome.until_met else ", not met"
             ending = ending or f"at step {step}"
             shots[run.point] = Shot(outcome.picture, note)
-        runs = "The first run" if plan.replicates > 1 else "The run"
+        what = "The first run" if plan.replicates > 1 else "The state"
         shown = len(self.points)
         points = "each point" if shown == self._count else f"{shown} of {self._count:,} points"
-        subtitle = ", ".join(filter(None, [f"{runs} of {points}", ending]))
+        subtitle = ", ".join(filter(None, [f"{what} of {points}", ending]))
         return paint_sheet(title, subtitle, self._blocks, shots, self._size)

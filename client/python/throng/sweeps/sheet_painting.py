@@ -102,7 +102,7 @@ class _BlockPainter:
         image.paste(_BLANK, (x, y, x + width, y + height))
         if shot.png:
             with Image.open(io.BytesIO(shot.png)) as picture:
-                picture.thumbnail(self._tile, Image.Resampling.LANCZOS)
+                picture.thumbnail(self._tile)
                 corner = (x + (width - picture.width) // 2, y + (height - picture.height) // 2)
                 image.paste(picture, corner)
         below = y + height + _GAP // 2

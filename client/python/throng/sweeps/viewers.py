@@ -41,7 +41,7 @@ def open_viewer(
     """Prefers the desktop viewer. `access` has the options with which a program is let in."""
     if not browser and not listen and _has_display() and (program := _find("throng-viewer")):
         with _running([program, address, name, *access]) as process:
-            yield Viewer("R in the viewer starts the run again, and E runs it to its end", process)
+            yield Viewer("in the viewer, R starts the run again and Space plays it", process)
     elif program := _find("throng"):
         place = [f"--listen={listen}"] if listen else []
         with _running([program, "web", address, "--json", *place, *access], piped=True) as process:
