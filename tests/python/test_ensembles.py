@@ -61,7 +61,7 @@ def test_a_table_a_runs_own_file_a_picture_and_a_failure(client):
         Member(1, {"noise": -1}),
         Member(1, inputs={"agents": InputFile.at(Path("a.csv"))}),
     ]
-    table, view = {"agents": {"x": [4, 5]}}, view_pb2.View(width=24, height=16)
+    table, view = {"agents": {"x": [4, 5], "y": 1}}, view_pb2.View(width=24, height=16)
     first, refused, own = results_of(client, members, inputs=table, view=view)
     assert first.hash == client.create("vicsek", seed=1, inputs=table).hash()
     assert own.hash == client.create("vicsek", seed=1, inputs={"agents": "a.csv"}).hash()

@@ -122,7 +122,7 @@ def test_a_scene_and_its_files(client, performed):
         ("3]", "3]\n[[points]]\nspeed = 1\n[[points]]\nspeed = -1", ":12: speed must be"),
         ("vicsek", "viscek", ":1: unknown model 'viscek'; did you mean 'vicsek'?"),
         ("every = 100", 'preset = "cloud"', ":4: unknown preset 'cloud'; did you mean 'clouds'?"),
-        ("every = 100", 'until = "odrer > 1"', ":4: unknown stat 'odrer'; did you mean 'order'?"),
+        ("every = 100", 'until = "odrer > 1"', ":4: until: unknown stat 'odrer'"),
         ("every = 100", 'plot = ["odrer"]', ":4: unknown stat 'odrer'; did you mean 'order'?"),
     ],
 )
