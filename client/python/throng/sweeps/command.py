@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import dataclasses
+import gc
+import importlib
 import io
 import json
 import logging
@@ -83,6 +85,9 @@ def main() -> int:
         _say(str(error))
     else:
         return 0
+    finally:
+        # Python would search all of matplotlib for garbage several times as it exits.
+        gc.freeze()
     return 1
 
 
@@ -124,6 +129,10 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.output is not None:
         origins = {key: origin for key, origin in plan.origins.items() if key != "output"}
         plan = dataclasses.replace(plan, output=arguments.output, origins=origins)
+    outputs = find_outputs(plan)
+    assert outputs
+    if outputs.plot and not arguments.scheduler:
+        threading.Thread(target=_load_plotting).start()
     with contextlib.ExitStack() as stack:
         server, allowed = arguments.server, arguments.allow_unencrypted_token
         if arguments.token_file or arguments.tls_ca:
@@ -145,8 +154,6 @@ def _run(arguments: argparse.Namespace) -> None:
             fresh=arguments.fresh,
         )
 
-    outputs = find_outputs(plan)
-    assert outputs
     files = {name: path and os.fspath(path) for name, path in dataclasses.asdict(outputs).items()}
     if arguments.json:
         print(json.dumps({"runs": len(results), **files}))
@@ -154,6 +161,13 @@ def _run(arguments: argparse.Namespace) -> None:
         for name, value in {"runs": len(results), **files}.items():
             if value:
                 print(f"{name:8} {value}")
+
+
+def _load_plotting() -> None:
+    """It takes as long as a server takes to start and to try the plan, so the two overlap."""
+    # If it fails, so will the plot, which says why.
+    with contextlib.suppress(Exception):
+        importlib.import_module("throng.sweeps.plot")
 
 
 def _report(message: str, error: BaseException) -> None:
