@@ -80,7 +80,7 @@ def test_until_ends_each_run_where_it_first_holds(client):
     [summary] = results.summary_rows()
     assert (summary["runs_met"], summary["met_step_median"]) == (5, statistics.median(steps))
     assert summary["met_step_mean"] == pytest.approx(statistics.mean(steps))
-    assert results.plot().axes[0].get_ylabel() == "met_step"
+    assert results.plot().axes[0].get_ylabel() == "step at which order >= 0.6"
 
     # Runs that are cut off leave the median as it is, until they are half of all.
     ranked = sorted(steps)

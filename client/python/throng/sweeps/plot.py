@@ -17,6 +17,7 @@ from matplotlib.transforms import ScaledTranslation
 from throng.arrays import Array
 from throng.names import bare_name
 from throng.sweeps.plan import Plan, Range
+from throng.sweeps.summary import MET_STEP
 from throng.v1 import model_pb2
 
 Row = dict[str, Any]
@@ -39,7 +40,7 @@ class InlineFigure(Figure):
 
 @dataclass(frozen=True)
 class Variable:
-    """A column of the summary to plot against."""
+    """A column of the summary to plot against, or the start of a stat's columns."""
 
     column: str
     label: str
@@ -75,7 +76,9 @@ def plot_summary(
         figure = InlineFigure(figsize=size, dpi=130, layout="constrained")
         for index, stat in enumerate(stats):
             axes = figure.add_subplot(down, across, index + 1)
-            _draw_panel(axes, rows, stat, x, others, scattered=bool(plan.random))
+            timed = plan.until and stat == MET_STEP
+            measure = Variable(stat, f"step at which {plan.until}" if timed else stat)
+            _draw_panel(axes, rows, measure, x, others, scattered=bool(plan.random))
             axes.set(xlabel=x.label, **({"xscale": "log"} if x.log else {}))
             if index == 0 and len(axes.containers) > 1:
                 title = ", ".join(it.column for it in others)
@@ -106,11 +109,19 @@ def _count_settings(rows: list[Row], variables: list[Variable]) -> int:
 
 
 def _draw_panel(
-    axes: Axes, rows: list[Row], stat: str, x: Variable, others: list[Variable], *, scattered: bool
+    axes: Axes,
+    rows: list[Row],
+    stat: Variable,
+    x: Variable,
+    others: list[Variable],
+    *,
+    scattered: bool,
 ) -> None:
     lines: dict[str, list[Row]] = {}
     for row in rows:
         lines.setdefault(", ".join(_text(row[it.column]) for it in others), []).append(row)
+        if len(lines) > _MOST_LINES:
+            break
     if len(lines) <= _MOST_LINES:
         _draw_lines(axes, lines, stat, x, joined=x.numeric and not scattered)
     elif len(others) == 1 and x.numeric and others[0].numeric and not scattered:
@@ -120,7 +131,7 @@ def _draw_panel(
 
 
 def _draw_lines(
-    axes: Axes, lines: dict[str, list[Row]], stat: str, x: Variable, *, joined: bool
+    axes: Axes, lines: dict[str, list[Row]], stat: Variable, x: Variable, *, joined: bool
 ) -> None:
     for index, (label, rows) in enumerate(lines.items()):
         # Categories have room to set their error bars side by side.
@@ -129,7 +140,7 @@ def _draw_lines(
         ordered = sorted(rows, key=lambda row: row[x.column]) if x.numeric else rows
         bars = axes.errorbar(
             x.of(ordered),
-            [row[f"{stat}_mean"] for row in ordered],
+            [row[f"{stat.column}_mean"] for row in ordered],
             _spreads(ordered, stat),
             label=label,
             marker=_MARKERS[index],
@@ -139,24 +150,26 @@ def _draw_lines(
         )
         for part in bars.get_children():
             part.set_transform(axes.transData + shift)
-    axes.set_ylabel(stat)
+    axes.set_ylabel(stat.label)
     axes.grid(alpha=0.25)
     if not x.numeric:
         axes.margins(x=0.2)
 
 
-def _draw_map(axes: Axes, rows: list[Row], stat: str, x: Variable, y: Variable) -> None:
+def _draw_map(axes: Axes, rows: list[Row], stat: Variable, x: Variable, y: Variable) -> None:
     xs, across = np.unique(x.of(rows), return_inverse=True)
     ys, down = np.unique(y.of(rows), return_inverse=True)
     means = np.full((len(ys), len(xs)), np.nan)
-    means[down, across] = [row[f"{stat}_mean"] for row in rows]
+    means[down, across] = [row[f"{stat.column}_mean"] for row in rows]
     mesh = axes.pcolormesh(_edges(xs, log=x.log), _edges(ys, log=y.log), means)
     axes.set(ylabel=y.label, yscale="log" if y.log else "linear")
-    axes.figure.colorbar(mesh, ax=axes, label=f"mean {stat}")
+    axes.figure.colorbar(mesh, ax=axes, label=f"mean {stat.label}")
 
 
-def _draw_dots(axes: Axes, rows: list[Row], stat: str, x: Variable, hue: Variable | None) -> None:
-    means = [row[f"{stat}_mean"] for row in rows]
+def _draw_dots(
+    axes: Axes, rows: list[Row], stat: Variable, x: Variable, hue: Variable | None
+) -> None:
+    means = [row[f"{stat.column}_mean"] for row in rows]
     spreads = _spreads(rows, stat)
     axes.errorbar(x.of(rows), means, spreads, linestyle="", color="0.7", linewidth=0.8, zorder=1)
     if hue:
@@ -165,14 +178,16 @@ def _draw_dots(axes: Axes, rows: list[Row], stat: str, x: Variable, hue: Variabl
         axes.figure.colorbar(dots, ax=axes, label=hue.label)
     else:
         axes.scatter(x.of(rows), means, s=16)
-    axes.set_ylabel(stat)
+    axes.set_ylabel(stat.label)
     axes.grid(alpha=0.25)
 
 
-def _spreads(rows: list[Row], stat: str) -> Array | None:
+def _spreads(rows: list[Row], stat: Variable) -> Array | None:
     """Returns how far each error bar reaches from its mean, or None if no point has one."""
-    mean, high = f"{stat}_mean", f"{stat}_ci_high"
-    spreads = np.array([it[high] - it[mean] if high in it else it[f"{stat}_sd"] for it in rows])
+    mean, high = f"{stat.column}_mean", f"{stat.column}_ci_high"
+    spreads = np.array(
+        [it[high] - it[mean] if high in it else it[f"{stat.column}_sd"] for it in rows]
+    )
     return None if np.isnan(spreads).all() else np.nan_to_num(spreads)
 
 

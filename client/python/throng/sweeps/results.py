@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -98,7 +99,10 @@ class SweepResults:
         wanted = [stats] if isinstance(stats, str) else stats or self._plan.plot or []
         stats = [*[MET_STEP] * bool(self._plan.until), *self._stats]
         chosen = self._measures(select_stats(wanted, stats))
-        rows = list(self.summary_rows())
+        # With many points, a copy of the names in each row would be half of the memory.
+        rows = [
+            dict(zip(map(sys.intern, it), it.values(), strict=True)) for it in self.summary_rows()
+        ]
         chosen = chosen or _telling(self._measures(stats), rows)
         return plot_summary(self._plan, self._model, rows, self._varied, chosen)
 
