@@ -141,7 +141,7 @@ def listening(process):
 @contextlib.contextmanager
 def manuals_cluster(server, scheme):
     """Yields the scheduler's `port`, the two `daemons`, and the shell script of a `sweep`."""
-    _, plain, key, settings, guarded = code_blocks("sweeps.md", "sh")
+    *_, plain, key, settings, guarded = code_blocks("sweeps.md", "sh")
     Path("vicsek.toml").write_text('model = "vicsek"\nsteps = 1\nplot = []\n')
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
