@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import dataclasses
+import gc
+import importlib
 import io
 import json
 import logging
@@ -14,6 +16,7 @@ import time
 import warnings
 
 import throng
+from throng.sweeps import open_command
 from throng.sweeps.outputs import find_outputs
 
 _BAD_INPUT = 2
@@ -57,7 +60,9 @@ def _end_on_signals() -> None:
 
 
 def main() -> int:
-    arguments = _parser().parse_args()
+    parser = _parser()
+    arguments = parser.parse_args()
+    open_command.check_options(parser, arguments)
     _end_on_signals()
     # On Windows a pipe's encoding is a code page, which lacks most letters that a name may have.
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -70,7 +75,7 @@ def main() -> int:
     try:
         _run(arguments)
     except KeyboardInterrupt as error:
-        _report(_INTERRUPTED, error)
+        _report(_INTERRUPTED if arguments.open is None else "interrupted", error)
     except throng.ThrongError as error:
         _report(str(error), error)
         if isinstance(error, throng.InvalidInputError | throng.LimitError):
@@ -83,6 +88,9 @@ def main() -> int:
         _say(str(error))
     else:
         return 0
+    finally:
+        # Python would search all of matplotlib for garbage several times as it exits.
+        gc.freeze()
     return 1
 
 
@@ -116,6 +124,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fresh", action="store_true", help="forget the runs that were done before")
     add("--json", action="store_true", help="print the number of runs and the files as JSON")
     add("--version", action="version", version=throng.__version__)
+    open_command.add_options(parser)
     return parser
 
 
@@ -124,6 +133,10 @@ def _run(arguments: argparse.Namespace) -> None:
     if arguments.output is not None:
         origins = {key: origin for key, origin in plan.origins.items() if key != "output"}
         plan = dataclasses.replace(plan, output=arguments.output, origins=origins)
+    outputs = find_outputs(plan)
+    assert outputs
+    if outputs.plot and not arguments.scheduler:
+        threading.Thread(target=_load_plotting).start()
     with contextlib.ExitStack() as stack:
         server, allowed = arguments.server, arguments.allow_unencrypted_token
         if arguments.token_file or arguments.tls_ca:
@@ -136,6 +149,9 @@ def _run(arguments: argparse.Namespace) -> None:
             server = stack.enter_context(
                 throng.connect(server, **access, allow_unencrypted_token=allowed)
             )
+        if arguments.open is not None:
+            open_command.show_run(plan, server, arguments)
+            return
         results = throng.sweep(
             plan,
             server,
@@ -145,8 +161,6 @@ def _run(arguments: argparse.Namespace) -> None:
             fresh=arguments.fresh,
         )
 
-    outputs = find_outputs(plan)
-    assert outputs
     files = {name: path and os.fspath(path) for name, path in dataclasses.asdict(outputs).items()}
     if arguments.json:
         print(json.dumps({"runs": len(results), **files}))
@@ -154,6 +168,13 @@ def _run(arguments: argparse.Namespace) -> None:
         for name, value in {"runs": len(results), **files}.items():
             if value:
                 print(f"{name:8} {value}")
+
+
+def _load_plotting() -> None:
+    """It takes as long as a server takes to start and to try the plan, so the two overlap."""
+    # If it fails, so will the plot, which says why.
+    with contextlib.suppress(Exception):
+        importlib.import_module("throng.sweeps.plot")
 
 
 def _report(message: str, error: BaseException) -> None:

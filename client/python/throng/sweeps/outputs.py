@@ -8,8 +8,8 @@ from throng import optional, partial
 from throng.endings import split_ending
 from throng.errors import add_note, warn
 from throng.files import as_path, check_writable
-from throng.scenes import Setup
-from throng.sweeps.plan import Plan, refusal
+from throng.sweeps.plan import POINTS_FILE, Plan, refusal
+from throng.sweeps.preparation import Prepared
 from throng.sweeps.results import SweepResults
 from throng.sweeps.tables import TABLE_ENDINGS, write_table
 
@@ -22,6 +22,7 @@ class Outputs:
     summary: Path
     journal: Path
     plot: Path | None
+    sheet: Path | None
 
 
 def find_outputs(plan: Plan) -> Outputs | None:
@@ -35,23 +36,31 @@ def find_outputs(plan: Plan) -> Outputs | None:
     plots = importlib.util.find_spec("matplotlib") if plan.plot is None else plan.plot
     plot = table.with_name(f"{stem}.plot.png") if plots else None
     summary = table.with_name(f"{stem}.summary{ending.lower()}")
-    return Outputs(table, summary, table.with_name(f"{stem}.journal"), plot)
+    sheet = table.with_name(f"{stem}.sheet.png") if plan.contact_sheet else None
+    return Outputs(table, summary, table.with_name(f"{stem}.journal"), plot, sheet)
 
 
 def check_outputs(plan: Plan, outputs: Outputs) -> None:
     for path in filter(None, dataclasses.astuple(outputs)):
         check_writable(path)
+    if plan.contact_sheet:
+        optional.require("matplotlib", "a contact sheet")
     if plan.plot:
         optional.require("matplotlib", "a plot")
     elif plan.plot is None and not outputs.plot:
         warn("there will be no plot, because matplotlib is not installed")
 
 
-def spare_inputs(plan: Plan, setup: Setup, outputs: Outputs) -> None:
+def spare_inputs(plan: Plan, prepared: Prepared, outputs: Outputs) -> None:
+    inputs = {it.path: "the scene" for it in prepared.experiment.ensemble.setup.files.values()}
+    inputs |= {it.path: "the plan" for it in prepared.catalogue.files.values()}
+    if points := plan.origins.get(POINTS_FILE):
+        inputs[points] = "the plan"
     tables = (outputs.table, outputs.summary)
-    for path in (*tables, *map(partial.partial_path, tables)):
-        if path.exists() and any(path.samefile(it.path) for it in setup.files.values()):
-            raise refusal(plan.origins, "output", f"the output {path} is an input of the scene")
+    for path in filter(Path.exists, (*tables, *map(partial.partial_path, tables))):
+        for source, user in inputs.items():
+            if Path(source).exists() and path.samefile(source):
+                raise refusal(plan.origins, "output", f"the output {path} is an input of {user}")
 
 
 def write_outputs(results: SweepResults, outputs: Outputs) -> None:
@@ -60,12 +69,13 @@ def write_outputs(results: SweepResults, outputs: Outputs) -> None:
         (outputs.table, results.save_table),
         (outputs.summary, results.save_summary),
         *([(outputs.plot, results.save_plot)] if outputs.plot else []),
+        *([(outputs.sheet, results.save_contact_sheet)] if outputs.sheet else []),
     ]
     failures = []
     for path, write in writers:
         try:
             write(path)
-            if path != outputs.plot:
+            if path in (outputs.table, outputs.summary):
                 partial.partial_path(path).unlink(missing_ok=True)
         except Exception as failure:
             failures.append(failure)
