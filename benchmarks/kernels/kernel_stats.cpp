@@ -100,7 +100,8 @@ bool Report(const gpu::Device& device, std::vector<std::string> models, bool jso
       kernels.push_back(Describe(model, kernel));
       if (kernels.back().at("spills") != 0) faults.push_back(kernel.name + " spills registers");
     }
-    for (const std::string& fault : faults) fmt::print(stderr, "kernel-stats: {}/{}\n", model, fault);
+    for (const std::string& fault : faults)
+      fmt::print(stderr, "kernel-stats: {}/{}\n", model, fault);
     sound = sound && faults.empty();
   }
   if (json) {

@@ -15,14 +15,16 @@
 namespace throng {
 namespace {
 
-// How often a listing has each kind of instruction that rounds. Several opcodes do the same sum with
-// their operands in other places.
+// How often a listing has each kind of instruction that rounds. Several opcodes do the same sum
+// with their operands in other places.
 std::map<std::string, int> RoundingsIn(const gpu::KernelReport& kernel) {
-  static const std::regex rounds("^v_(fma|mad|mac|add|sub|mul|rcp|rsq|sqrt|sin|cos|exp|log)[a-z_]*_f32");
+  static const std::regex rounds(
+      "^v_(fma|mad|mac|add|sub|mul|rcp|rsq|sqrt|sin|cos|exp|log)[a-z_]*_f32");
   std::map<std::string, int> counts;
   for (const std::string_view line : Split(kernel.listings.at("Assembly"), '\n')) {
     std::match_results<std::string_view::const_iterator> found;
-    if (std::regex_search(line.begin(), line.end(), found, rounds, std::regex_constants::match_continuous)) {
+    if (std::regex_search(line.begin(), line.end(), found, rounds,
+                          std::regex_constants::match_continuous)) {
       ++counts[found[1] == "sub" ? "add" : found[1].str()];
     }
   }
@@ -58,9 +60,11 @@ std::vector<std::string> StackKernels(const std::shared_ptr<const engine::Progra
   std::vector<std::string> differences;
   for (const auto& [identity, kernel] : kernels) {
     const auto alone = RoundingsIn(gpu::ReportKernel(device, kernel));
-    const auto stacked = RoundingsIn(gpu::ReportKernel(device, stacking::StackedKernel(device, kernel)));
+    const auto stacked =
+        RoundingsIn(gpu::ReportKernel(device, stacking::StackedKernel(device, kernel)));
     if (alone == stacked) continue;
-    differences.push_back(fmt::format("{} has {} alone, but {} when stacked", kernel.name(), alone, stacked));
+    differences.push_back(
+        fmt::format("{} has {} alone, but {} when stacked", kernel.name(), alone, stacked));
   }
   return differences;
 }

@@ -5,6 +5,7 @@ add_executable(
   argument_parsers.cpp
   bench_command.cpp
   bench_comparison.cpp
+  bench_ensemble.cpp
   bench_report.cpp
   bench_trial.cpp
   catalogue_commands.cpp

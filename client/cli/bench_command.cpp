@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "client/cli/bench_comparison.h"
+#include "client/cli/bench_ensemble.h"
 #include "client/cli/bench_report.h"
 #include "client/cli/bench_trial.h"
 #include "client/cli/commands.h"
@@ -51,7 +52,8 @@ Json EntryFor(const Context& context, const Trial& trial, const BenchOptions& op
               double bandwidth) {
   Json entry = {{"model", trial.model}, {"name", trial.benchmark.name()}};
   try {
-    entry.update(RunTrial(ConnectOrStart(context), trial, options));
+    const auto run = options.ensemble ? RunEnsembleTrial : RunTrial;
+    entry.update(run(ConnectOrStart(context), trial, options));
   } catch (const client::CallError& error) {
     // A small device should still report on all that it can hold, and a faulty one on the rest.
     const bool named = std::ranges::count(options.selectors, trial.Label()) > 0;
@@ -112,7 +114,7 @@ void Bench(const Context& context, const BenchOptions& options) {
     info = remote.Call(&Stub::GetServerInfo, {}).info();
     trials = SelectTrials(remote.Call(&Stub::ListModels, {}), info.device().software(),
                           options.selectors);
-    if (!options.check_only) bandwidth = Bandwidth(remote);
+    if (!options.check_only && !options.ensemble) bandwidth = Bandwidth(remote);
   }
   show(FormatColumns({{"device", DeviceLabel(info.device())}, {"driver", info.device().driver()}}));
 

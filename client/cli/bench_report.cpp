@@ -14,13 +14,27 @@ std::string Percent(const Json& share) { return Fixed(share, 1, 0.01) + " %"; }
 std::string Bytes(const Json& bytes) { return FormatBytes(bytes.get<std::uint64_t>()); }
 
 std::string FormatCheck(const Json& check) {
-  const std::string expected =
-      check.contains("within")
-          ? fmt::format("expected {} +- {}", Text(check.at("expected")), Text(check.at("within")))
-          : fmt::format("the run before gave {}", Text(check.at("expected")));
+  std::string expected = Text(check.at("expected"));
+  if (check.contains("within")) {
+    expected = fmt::format("expected {} +- {}", expected, Text(check.at("within")));
+  } else if (check.contains("seed")) {
+    expected = fmt::format("seed {} alone gave {}", Text(check.at("seed")), expected);
+  } else {
+    expected = "the run before gave " + expected;
+  }
   return fmt::format("  {} {} at step {} is {}; {}\n", check.at("passed") ? "ok    " : "FAILED",
                      Text(check.at("stat")), Text(check.at("step")), Text(check.at("value")),
                      expected);
+}
+
+std::string FormatEnsemble(const Json& ensemble) {
+  std::vector<Row> rows = {{"runs", Text(ensemble.at("runs"))},
+                           {"stepped at once", Text(ensemble.at("batch_size"))},
+                           {"dispatches a step", Text(ensemble.at("dispatches_per_step"))}};
+  if (ensemble.contains("run_steps_per_second")) {
+    rows.push_back({"run-steps/s", Fixed(ensemble.at("run_steps_per_second"), 0)});
+  }
+  return FormatColumns(rows, "  ");
 }
 
 std::string FormatFigures(const Json& entry) {
@@ -74,6 +88,7 @@ std::string FormatEntry(const Json& entry) {
   text += Text(entry.at("agents")) + " agents";
   text += IsTimed(entry) ? fmt::format(", {} steps\n", Text(entry.at("steps"))) : "\n";
   for (const Json& check : entry.at("checks")) text += FormatCheck(check);
+  if (entry.contains("ensemble")) text += FormatEnsemble(entry.at("ensemble"));
   return IsTimed(entry) ? text + FormatFigures(entry) : text;
 }
 

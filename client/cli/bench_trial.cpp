@@ -33,27 +33,6 @@ class StatsLoad {
   std::future<void> reading_;
 };
 
-v1::CreateSimulationRequest Creation(const Remote& remote, const Trial& trial,
-                                     const client::Assignments& assignments) {
-  const client::Placement placement = TemporaryPlacement(remote);
-  auto request = Named<v1::CreateSimulationRequest>(placement.name);
-  placement.lease.AskIn(request);
-  v1::Scene& scene = *request.mutable_scene();
-  scene.set_model(trial.model);
-  scene.set_preset(trial.benchmark.preset());
-  *scene.mutable_params() = trial.benchmark.params();
-  client::Assign(assignments, *scene.mutable_params());
-  return request;
-}
-
-v1::Simulation Advance(const Remote& remote, const std::string& name, std::uint64_t steps) {
-  auto request = Named<v1::StepRequest>(name);
-  request.set_steps(steps);
-  request.set_include_stats(true);
-  request.set_include_hash(true);
-  return remote.Call(&Stub::Step, request).simulation();
-}
-
 // The expectations, and then whether a second run in other batches has the same bits after at least
 // `least_steps`. It leaves the simulation at its start.
 Json CheckExpectations(const Remote& remote, v1::Simulation simulation, std::uint64_t least_steps,
@@ -61,7 +40,7 @@ Json CheckExpectations(const Remote& remote, v1::Simulation simulation, std::uin
   const std::string name = simulation.name();
   Json checks = Json::array();
   for (const v1::Expectation& expected : expectations) {
-    simulation = Advance(remote, name, expected.step() - simulation.step());
+    simulation = StepAndMeasure(remote, name, expected.step() - simulation.step());
     const double value = simulation.stats().at(expected.stat());
     checks.push_back({{"stat", expected.stat()},
                       {"step", expected.step()},
@@ -70,13 +49,13 @@ Json CheckExpectations(const Remote& remote, v1::Simulation simulation, std::uin
                       {"within", ToJson(expected.within())},
                       {"passed", std::abs(value - expected.about()) <= expected.within()}});
   }
-  while (simulation.step() < kLeastCheckedSteps) simulation = Advance(remote, name, 1);
+  while (simulation.step() < kLeastCheckedSteps) simulation = StepAndMeasure(remote, name, 1);
   if (simulation.step() < least_steps) {
-    simulation = Advance(remote, name, least_steps - simulation.step());
+    simulation = StepAndMeasure(remote, name, least_steps - simulation.step());
   }
 
   remote.Call(&Stub::Reset, Named<v1::ResetRequest>(name));
-  const std::string again = Advance(remote, name, simulation.step()).hash();
+  const std::string again = StepAndMeasure(remote, name, simulation.step()).hash();
   checks.push_back({{"stat", "hash"},
                     {"step", simulation.step()},
                     {"value", again},
@@ -137,8 +116,29 @@ Json Figures(const v1::ProfileResponse& profile, double agents) {
 
 }  // namespace
 
+v1::CreateSimulationRequest CreationOf(const Remote& remote, const Trial& trial,
+                                       const client::Assignments& assignments) {
+  const client::Placement placement = TemporaryPlacement(remote);
+  auto request = Named<v1::CreateSimulationRequest>(placement.name);
+  placement.lease.AskIn(request);
+  v1::Scene& scene = *request.mutable_scene();
+  scene.set_model(trial.model);
+  scene.set_preset(trial.benchmark.preset());
+  *scene.mutable_params() = trial.benchmark.params();
+  client::Assign(assignments, *scene.mutable_params());
+  return request;
+}
+
+v1::Simulation StepAndMeasure(const Remote& remote, const std::string& name, std::uint64_t steps) {
+  auto request = Named<v1::StepRequest>(name);
+  request.set_steps(steps);
+  request.set_include_stats(true);
+  request.set_include_hash(true);
+  return remote.Call(&Stub::Step, request).simulation();
+}
+
 Json RunTrial(const Remote& remote, const Trial& trial, const BenchOptions& options) {
-  const client::ScopedSimulation simulation(remote, Creation(remote, trial, options.assignments));
+  const client::ScopedSimulation simulation(remote, CreationOf(remote, trial, options.assignments));
   const double agents = simulation.initial().params().at("agents").number_value();
 
   auto expectations = trial.benchmark.expect();

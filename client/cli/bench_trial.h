@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "client/cli/connect.h"
@@ -13,6 +14,12 @@ struct Trial {
   std::string model;
   v1::Benchmark benchmark;
 };
+
+// For a temporary simulation of its scene.
+v1::CreateSimulationRequest CreationOf(const Remote& remote, const Trial& trial,
+                                       const client::Assignments& assignments);
+// Returns the simulation with its stats and hash.
+v1::Simulation StepAndMeasure(const Remote& remote, const std::string& name, std::uint64_t steps);
 
 // Checks one benchmark, and times it if it passes. Returns its entry of the report. Throws
 // CallError.

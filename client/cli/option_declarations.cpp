@@ -314,13 +314,16 @@ void Declare(CLI::App& app, BenchOptions& options) {
   AddSetOption(app, options.assignments);
   Add(app, "--stats", "K", options.stats_every, ParseWhole,
       "Stream stats while timing: every K steps, or for 0 as the viewer does");
+  Add(app, "--ensemble", "RUNS", options.ensemble, ParseCount,
+      "Step RUNS seeds together, and compare the first and the last with runs alone");
+  app.get_option("--ensemble")->excludes("--stats");
   app.add_flag("--check", options.check_only, "Check the results, and time nothing")
       ->excludes("--steps", "--stats");
   Add(app, "--out", "FILE", options.out, ParsePath, "Write the report as JSON too");
   app.add_option("--compare", options.compare, "Compare two JSON reports, and run nothing")
       ->type_name("BEFORE AFTER")
       ->expected(2)
-      ->excludes("BENCHMARKS", "--steps", "--set", "--stats", "--check", "--out");
+      ->excludes("BENCHMARKS", "--steps", "--set", "--stats", "--ensemble", "--check", "--out");
 }
 
 }  // namespace throng::cli

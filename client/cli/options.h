@@ -181,6 +181,8 @@ struct BenchOptions {
   std::optional<std::uint64_t> steps;
   client::Assignments assignments;
   bool check_only = false;
+  // Each benchmark is then done as an ensemble of so many seeds.
+  std::optional<std::uint64_t> ensemble;
   // Stats are streamed while it is timed: every so many steps, or for 0 as a viewer gets them.
   std::optional<std::uint64_t> stats_every;
   std::optional<std::string> out;

@@ -32,7 +32,7 @@ void Cohort::Admit(std::vector<Newcomer> newcomers, Round& round) {
   const auto is_new = [&](const Member& member) { return &member >= &members_[elders]; };
   Together(Those(is_new), [&] {
     if (stacked_) {
-      stacking::MergedCommands(round.commands.device(), starts).AddTo(round.commands, Workload());
+      Merge(starts).AddTo(round.commands, Workload());
     } else {
       round.commands.Append(newcomers.front().start);
     }
@@ -55,7 +55,7 @@ std::uint32_t Cohort::Step(Round& round) {
       dispatches = DispatchesIn(*cues.front().commands);
       return cues.front().AddTo(round.commands);
     }
-    const stacking::MergedCommands& merged = Merged(cues);
+    const stacking::MergedCommands& merged = MergedStep(cues);
     dispatches = DispatchesIn(merged.commands());
     merged.AddTo(
         round.commands, Workload(),
@@ -65,7 +65,17 @@ std::uint32_t Cohort::Step(Round& round) {
   return dispatches;
 }
 
-const stacking::MergedCommands& Cohort::Merged(const std::vector<engine::StepCue>& cues) {
+// Keyframes may make runs larger than they were when they were admitted.
+stacking::MergedCommands Cohort::Merge(std::span<const stacking::Script> scripts) const {
+  stacking::MergedCommands merged(program_.device, scripts);
+  const std::uint64_t limit = program_.limits.gpu_memory_mib;
+  if (limit > 0 && program_.device.used_bytes() > limit << 20) {
+    throw Invalid("together they pass this server's limit of {} MiB", limit);
+  }
+  return merged;
+}
+
+const stacking::MergedCommands& Cohort::MergedStep(const std::vector<engine::StepCue>& cues) {
   for (const KnownStep& known : known_steps_) {
     if (std::ranges::equal(known.recordings, cues, {}, {}, &engine::StepCue::commands)) {
       return known.merged;
@@ -77,7 +87,7 @@ const stacking::MergedCommands& Cohort::Merged(const std::vector<engine::StepCue
   for (const engine::StepCue& cue : cues) {
     scripts.emplace_back(recordings.emplace_back(cue.commands)->commands());
   }
-  known_steps_.push_back({recordings, {recordings.front()->device(), scripts}});
+  known_steps_.push_back({recordings, Merge(scripts)});
   return known_steps_.back().merged;
 }
 
@@ -111,8 +121,7 @@ Cohort::Members Cohort::Those(const std::function<bool(const Member&)>& wanted) 
 
 void Cohort::ForEach(const Members& some, Round& round,
                      const std::function<void(Run&, Round&)>& record) {
-  const gpu::Device& device = round.commands.device();
-  Round recorded{gpu::CommandList::WithPlaceholders(device)};
+  Round recorded{gpu::CommandList::WithPlaceholders(program_.device)};
   Round& own = stacked_ ? recorded : round;
   std::vector<std::pair<std::size_t, std::size_t>> extents;
   for (Member* member : some) {
@@ -138,7 +147,7 @@ void Cohort::ForEach(const Members& some, Round& round,
     for (const auto& [first, count] : extents) {
       scripts.push_back(std::span(recorded.commands.commands()).subspan(first, count));
     }
-    stacking::MergedCommands(device, scripts).AddTo(round.commands, Workload());
+    Merge(scripts).AddTo(round.commands, Workload());
     std::ranges::move(recorded.readings, std::back_inserter(round.readings));
   });
 }

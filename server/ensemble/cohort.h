@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "server/ensemble/newcomer.h"
@@ -22,7 +23,7 @@ class Cohort {
     std::vector<std::shared_ptr<Outcome>> to_do_alone;
   };
 
-  explicit Cohort(bool stacked) : stacked_(stacked) {}
+  Cohort(const engine::Program& program, bool stacked) : program_(program), stacked_(stacked) {}
 
   void Admit(std::vector<Newcomer> newcomers, Round& round);
   // Returns the number of its dispatches, apart from those that measure.
@@ -51,9 +52,11 @@ class Cohort {
   void ForEach(const Members& some, Round& round, const std::function<void(Run&, Round&)>& record);
   // Runs work that is for all of them, and takes them out of the cohort if it throws.
   void Together(const Members& some, const std::function<void()>& work) const;
-  const stacking::MergedCommands& Merged(const std::vector<engine::StepCue>& cues);
+  stacking::MergedCommands Merge(std::span<const stacking::Script> scripts) const;
+  const stacking::MergedCommands& MergedStep(const std::vector<engine::StepCue>& cues);
   std::uint64_t Workload() const;
 
+  const engine::Program& program_;
   bool stacked_;
   // In the order of their slots.
   std::vector<Member> members_;

@@ -154,9 +154,6 @@ void Ensemble::AdmitNewcomers(Round& round) {
       const std::shared_ptr<Outcome> outcome = NextOutcome();
       try {
         waiting_.emplace(plan_, runs_, outcome, /*stacked=*/true);
-      } catch (const engine::NoRoom&) {
-        leavers_.to_do_alone.push_back(outcome);
-        break;
       } catch (const Error& refusal) {
         outcome->Fail(refusal);
         continue;
@@ -177,7 +174,8 @@ void Ensemble::AdmitNewcomers(Round& round) {
   }
   for (auto& [kind, newcomers] : by_kind) {
     if (newcomers.empty()) continue;
-    cohorts_.try_emplace(kind, /*stacked=*/true).first->second.Admit(std::move(newcomers), round);
+    cohorts_.try_emplace(kind, *plan_.program, /*stacked=*/true)
+        .first->second.Admit(std::move(newcomers), round);
   }
 }
 
@@ -187,7 +185,8 @@ void Ensemble::AdmitLoner(Round& round, bool may_wait) {
   try {
     std::vector<Newcomer> loner;
     loner.emplace_back(plan_, runs_, outcome, /*stacked=*/false);
-    cohorts_.try_emplace(0, /*stacked=*/false).first->second.Admit(std::move(loner), round);
+    cohorts_.try_emplace(0, *plan_.program, /*stacked=*/false)
+        .first->second.Admit(std::move(loner), round);
   } catch (const engine::NoRoom& lack) {
     if (may_wait) throw;
     outcome->Fail(lack);

@@ -22,9 +22,11 @@ std::uint64_t Stack::MostSlots(const DeviceInfo& device, const Resource& largest
   const std::uint64_t stride = StrideFor(largest);
   const auto* image = std::get_if<Image>(&largest);
   if (!image) return std::min(device.max_buffer_bytes, kMostBytes) / stride;
+  const ImageShape& shape = image->shape();
+  if (std::max(shape.width + shape.padding, shape.height) > device.max_image_side) return 0;
   // Drivers pad images.
   return std::min(device.max_image_layers / stride,
-                  device.max_allocation_bytes / 2 / image->shape().bytes());
+                  device.max_allocation_bytes / 2 / shape.bytes());
 }
 
 Stack::Stack(const Device& device, const Resource& largest, std::uint32_t slots)

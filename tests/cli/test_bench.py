@@ -62,6 +62,17 @@ def test_times_every_pass_from_step_zero(throng):
     assert throng.json("list") == []
 
 
+def test_an_ensemble_is_checked_against_runs_alone(throng):
+    size = ("--set", "agents=200", "--steps", "5")
+    (entry,) = throng.json("bench", "vicsek/small", "--ensemble", "6", *size)["benchmarks"]
+    scene = ("--set", "width=50", "--set", "height=50", *size)
+    alone = [throng.json("run", "vicsek", "--seed", seed, *scene)["hash"] for seed in "05"]
+    assert [check["value"] for check in entry["checks"]] == alone
+    assert entry["passed"]
+    assert entry["ensemble"]["batch_size"] == 6
+    assert entry["ensemble"]["run_steps_per_second"] > 0
+
+
 def test_times_only_what_is_right_and_fits():
     write_model()
     with running_server("--models", "models", "--max-agents", 50_000) as server:

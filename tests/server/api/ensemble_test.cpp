@@ -31,7 +31,8 @@ class EnsembleStream {
 
  private:
   Context context_;
-  std::unique_ptr<grpc::ClientReaderWriter<v1::RunEnsembleRequest, v1::RunEnsembleResponse>> stream_;
+  std::unique_ptr<grpc::ClientReaderWriter<v1::RunEnsembleRequest, v1::RunEnsembleResponse>>
+      stream_;
 };
 
 class Ensembles : public Api {
@@ -75,7 +76,8 @@ class Ensembles : public Api {
 
   void LimitMemoryTo(std::uint64_t mebibytes) {
     Restart();
-    Restart({.limits = {.gpu_memory_mib = (DefaultMachine().device.used_bytes() >> 20) + mebibytes}});
+    Restart(
+        {.limits = {.gpu_memory_mib = (DefaultMachine().device.used_bytes() >> 20) + mebibytes}});
   }
 
   v1::StepResponse StepUntil(const std::string& until, std::uint64_t steps) {
@@ -86,10 +88,12 @@ class Ensembles : public Api {
 };
 
 TEST_F(Ensembles, TakeRunsAndFilesInPieces) {
-  const std::vector<std::string> files = {"x,y\n1,2\n30,40\n", "x,y\n5,5\n6,6\n7,9\n", "x,y\n1,oops\n"};
+  const std::vector<std::string> files = {"x,y\n1,2\n30,40\n", "x,y\n5,5\n6,6\n7,9\n",
+                                          "x,y\n1,oops\n"};
   const std::string food = "x,y\n10,10\n40,30\n";
   std::vector<v1::RunEnsembleRequest> requests = {Request(0, 5)};
-  (*requests[0].mutable_ensemble()->mutable_scene()->mutable_inputs())["food"].set_string_value("f");
+  (*requests[0].mutable_ensemble()->mutable_scene()->mutable_inputs())["food"].set_string_value(
+      "f");
   const auto send = [&](const std::string& path, const std::string& data) {
     for (const std::string& piece : {data.substr(0, 6), data.substr(6)}) {
       v1::EnsembleFile& file = *requests.emplace_back().add_files();
@@ -106,7 +110,7 @@ TEST_F(Ensembles, TakeRunsAndFilesInPieces) {
   const EnsembleResults results = Do(requests);
   ASSERT_TRUE(status_.ok()) << status_.error_message();
   EXPECT_EQ(results.LargestBatch(), 2);
-  EXPECT_THAT(results.runs[2].failure(), HasSubstr("2.csv:2"));
+  EXPECT_THAT(results.runs[2].failure(), HasSubstr("2.csv, line 2"));
   for (const int i : {0, 1}) {
     const std::string name = std::to_string(i);
     Create(name);
@@ -124,11 +128,16 @@ TEST_F(Ensembles, RefuseWhatIsWrongWithEveryRun) {
     EXPECT_EQ(Do({request}).progress.size(), 0);
     return status_.error_message();
   };
-  EXPECT_THAT(refusal([](auto& it) { it.mutable_scene()->set_model("slime"); }), HasSubstr("unknown model"));
-  EXPECT_THAT(refusal([](auto& it) { *it.mutable_overrides() = ParseValues("decay=7"); }), HasSubstr("decay"));
-  EXPECT_THAT(refusal([](auto& it) { it.set_until("coverag > 1"); }), HasSubstr("did you mean 'coverage'"));
+  EXPECT_THAT(refusal([](auto& it) { it.mutable_scene()->set_model("slime"); }),
+              HasSubstr("unknown model"));
+  EXPECT_THAT(refusal([](auto& it) { *it.mutable_overrides() = ParseValues("decay=7"); }),
+              HasSubstr("decay"));
+  EXPECT_THAT(refusal([](auto& it) { it.set_until("coverag > 1"); }),
+              HasSubstr("did you mean 'coverage'"));
   EXPECT_THAT(refusal([](auto& it) { it.set_warmup(~0ULL); }), HasSubstr("warmup and steps must"));
-  EXPECT_THAT(refusal([](auto& it) { (*it.mutable_scene()->mutable_inputs())["food"].set_string_value("f.png"); }),
+  EXPECT_THAT(refusal([](auto& it) {
+                (*it.mutable_scene()->mutable_inputs())["food"].set_string_value("f.png");
+              }),
               HasSubstr("no file with that path was sent"));
   Do({});
   EXPECT_EQ(status_.error_code(), grpc::INVALID_ARGUMENT);
@@ -141,7 +150,8 @@ TEST_F(Ensembles, GoOnAfterALostLink) {
   request.set_name("study");
   request.mutable_ensemble()->set_batch_size(2);
   EnsembleResults results;
-  for (EnsembleStream first(stub_, {request}); results.runs.empty();) ASSERT_TRUE(first.ReadInto(results));
+  for (EnsembleStream first(stub_, {request}); results.runs.empty();)
+    ASSERT_TRUE(first.ReadInto(results));
   ASSERT_TRUE(EnsembleStream(stub_, {GoOn("study", results.progress.size())}).Finish(results).ok());
   ASSERT_EQ(results.runs.size(), 6);
   for (std::uint64_t seed = 0; seed < 6; ++seed) {
@@ -151,7 +161,8 @@ TEST_F(Ensembles, GoOnAfterALostLink) {
   EXPECT_EQ(results.progress.back().steps_done(), 60);
 
   // The link may have swallowed the end as well.
-  EXPECT_EQ(Do({GoOn("study", results.progress.size() - 1)}).runs.back().hash(), results.runs.back().hash());
+  EXPECT_EQ(Do({GoOn("study", results.progress.size() - 1)}).runs.back().hash(),
+            results.runs.back().hash());
   v1::RunEnsembleRequest forget = GoOn("study", 0);
   forget.set_forget(true);
   Do({forget});
@@ -201,7 +212,8 @@ TEST_F(Ensembles, GiveWayToOthersOnceNobodyReadsThem) {
   LimitMemoryTo((Get("probe").memory_bytes() * 3 / 2) >> 20);
   BeginEndless("study", wide).reset();
   v1::Scene scene = Request(0, 0, wide).ensemble().scene();
-  EXPECT_TRUE(Eventually([&] { return Create("a", scene).name() == "a"; })) << status_.error_message();
+  EXPECT_TRUE(Eventually([&] { return Create("a", scene).name() == "a"; }))
+      << status_.error_message();
   Do({GoOn("study", 0)});
   EXPECT_EQ(status_.error_code(), grpc::NOT_FOUND);
 }
@@ -226,11 +238,20 @@ TEST_F(Ensembles, AStepCallEndsWhereItsConditionFirstHolds) {
 
 TEST_F(Ensembles, AConditionComparesAsItSays) {
   Create("a", "agents=10", "vicsek");
-  for (const auto& [text, holds] : std::map<std::string, bool>{{"< 0", false}, {"< 1", true}, {"<= 0", true},
-        {"<= -1e-9", false}, {"> 0", false}, {"> -1", true}, {">= +0", true}, {">= 1", false}, {"== 0.0", true}, {"== 1", false}}) {
+  for (const auto& [text, holds] : std::map<std::string, bool>{{"< 0", false},
+                                                               {"< 1", true},
+                                                               {"<= 0", true},
+                                                               {"<= -1e-9", false},
+                                                               {"> 0", false},
+                                                               {"> -1", true},
+                                                               {">= +0", true},
+                                                               {">= 1", false},
+                                                               {"== 0.0", true},
+                                                               {"== 1", false}}) {
     EXPECT_EQ(StepUntil(" sampled_agents " + text, 0).until_met(), holds) << text;
   }
-  for (const char* text : {"order", "order = 1", "order != 1", "order > ", "> 1", "order > nan", "order > 1 and"}) {
+  for (const char* text :
+       {"order", "order = 1", "order != 1", "order > ", "> 1", "order > nan", "order > 1 and"}) {
     StepUntil(text, 1);
     EXPECT_THAT(status_.error_message(), HasSubstr("one of <, <=, >, >= and ==")) << text;
   }

@@ -1,4 +1,5 @@
-// Ensembles, against the same runs done alone. models/every_model_test.cpp does that for each model.
+// Ensembles, against the same runs done alone. models/every_model_test.cpp does that for each
+// model.
 
 #include "server/pictures/picture_file.h"
 #include "server/simulation/overrides.h"
@@ -46,8 +47,10 @@ TEST(Ensembles, NeedNoMoreDispatchesThanOneWorld) {
       return std::holds_alternative<gpu::Command::Dispatch>(it.action);
     });
     std::vector<std::string> params(200);
-    for (std::size_t i = 0; i < params.size(); ++i) params[i] = fmt::format("noise={} width={}", i % 7, 8 + i % 3);
-    const auto last = RunEnsemble(BuiltIn("vicsek"), Settings(2, size, 200), Seeded(params)).progress.back();
+    for (std::size_t i = 0; i < params.size(); ++i)
+      params[i] = fmt::format("noise={} width={}", i % 7, 8 + i % 3);
+    const auto last =
+        RunEnsemble(BuiltIn("vicsek"), Settings(2, size, 200), Seeded(params)).progress.back();
     EXPECT_EQ(last.batch_size(), 200);
     EXPECT_EQ(last.dispatches(), dispatches);
   }
@@ -62,7 +65,8 @@ TEST(Ensembles, IgnoreSlicing) {
 TEST(Ensembles, MixGridsOfDifferentSizesAndKernels) {
   std::vector<std::string> params(8);
   for (std::size_t i = 0; i < params.size(); ++i) {
-    params[i] = fmt::format("agents=300 width={} height=40 blur_radius={}", 40 + i % 2, 1 + i / 2 % 2);
+    params[i] =
+        fmt::format("agents=300 width={} height=40 blur_radius={}", 40 + i % 2, 1 + i / 2 % 2);
   }
   const EnsembleResults results = RunEnsemble(BuiltIn("physarum"), Settings(5), Seeded(params));
   EXPECT_EQ(results.Hashes(), HashesAlone(BuiltIn("physarum"), params, 5));
@@ -74,7 +78,8 @@ TEST(Ensembles, SampleAfterTheWarmUpAndAtTheEnd) {
   settings.set_warmup(3);
   settings.set_every(2);
   // It is enough samples to be reported in pieces.
-  const v1::RunReport run = RunEnsemble(BuiltIn("vicsek"), settings, Seeded({"", "noise=1"})).runs[1];
+  const v1::RunReport run =
+      RunEnsemble(BuiltIn("vicsek"), settings, Seeded({"", "noise=1"})).runs[1];
   ASSERT_EQ(run.steps_size(), 601);
   EXPECT_EQ(run.steps(599), 1203);
   EXPECT_EQ(run.steps(600), 1204);
@@ -116,7 +121,8 @@ TEST(Ensembles, EndEachRunWhereItsConditionFirstHoldsAndFillItsPlace) {
   const auto program = Tallies();
   const std::vector<int> paces = {1, 100, 25, 2, 0, 50, 1000, 3, 10, 7, 4, 1};
   std::vector<std::string> params(paces.size());
-  std::ranges::transform(paces, params.begin(), [](int pace) { return fmt::format("agents=10 pace={}", pace); });
+  std::ranges::transform(paces, params.begin(),
+                         [](int pace) { return fmt::format("agents=10 pace={}", pace); });
   for (const std::uint32_t batch_size : {1, 4, 12}) {
     v1::Ensemble settings = Settings(100, "", batch_size);
     settings.set_warmup(20);
@@ -210,7 +216,8 @@ TEST(Ensembles, KeepAWorldThatStraysOutOfTheOthers) {
 }
 
 TEST(Ensembles, GoOnWithoutARunThatIsRefused) {
-  const auto hashes = RunEnsemble(BuiltIn("vicsek"), Settings(3), Seeded({"", "noise=-1", ""})).Hashes();
+  const auto hashes =
+      RunEnsemble(BuiltIn("vicsek"), Settings(3), Seeded({"", "noise=-1", ""})).Hashes();
   const auto alone = HashesAlone(BuiltIn("vicsek"), {"", "", ""}, 3);
   EXPECT_THAT(hashes, testing::ElementsAre(alone[0], testing::HasSubstr("noise"), alone[2]));
 }
@@ -225,19 +232,20 @@ TEST(Ensembles, GoOnWithoutARunThatFails) {
     void slow(inout Agent a) { for (int i = 0; i < params.laps; ++i) a.sum += random(); })"));
   const auto hashes = RunEnsemble(program, Settings(3), Seeded({"", "laps=70000", ""})).Hashes();
   const auto alone = HashesAlone(program, {"", "", ""}, 3);
-  EXPECT_THAT(hashes, testing::ElementsAre(alone[0], testing::HasSubstr("a loop in 'slow' was cut off"), alone[2]));
+  EXPECT_THAT(hashes, testing::ElementsAre(
+                          alone[0], testing::HasSubstr("a loop in 'slow' was cut off"), alone[2]));
 }
 
 TEST(Ensembles, DoRunsOneByOneIfAKernelCannotBeStacked) {
   const auto program = CompileModel(SampleModel(R"(
     step = [{ function = 'mark' }]
-    fields = { position = { type = 'vec2' }, x = { type = 'float' } }
-    stats.x = { reduce = 'sum' }
+    fields = { position = { type = 'vec2' }, sum = { type = 'float' } }
+    stats.sum = { reduce = 'sum' }
     grids.heat = { type = 'float', size = [3, 2] })",
                                                 R"(
     int rows_of(image2D grid) { return imageSize(grid).y; }
-    void mark(inout Agent a) { a.x += random() * float(rows_of(grid_heat)); }
-    float stat_x(Agent a) { return a.x; })"));
+    void mark(inout Agent a) { a.sum += random() * float(rows_of(grid_heat)); }
+    float stat_sum(Agent a) { return a.sum; })"));
   v1::Ensemble settings = Settings(2);
   settings.set_every(1);
   const EnsembleResults results = RunEnsemble(program, settings, Seeded({"", "", ""}));

@@ -164,18 +164,22 @@ TEST(Neighbours, ExcludeAnAgentExactlyAtTheRadius) {
 TEST(Neighbours, AreMetInIdOrderInASmallWorld) {
   for (const std::string before : {"", "{ primitive = 'sort', radius = '1' },"}) {
     Sim sim(CompileModel(SampleModel(
-                fmt::format(R"(step = [{}{{ function = 'probe', primitive = 'neighbours', radius = '9' }}]
-                               fields = {{ position = {{ type = 'vec2' }}, met = {{ type = 'uint' }} }})", before),
+                fmt::format(
+                    R"(step = [{}{{ function = 'probe', primitive = 'neighbours', radius = '9' }}]
+                               fields = {{ position = {{ type = 'vec2' }}, met = {{ type = 'uint' }} }})",
+                    before),
                 R"(void probe(inout Agent agent) {
                      agent.met = 0u;
                      for_each_neighbour(other, 2.5) agent.met = 200u * agent.met + other.id;
                      agent.met &= 0x7fffffffu;
-                   })", "{ size = [200, 10], boundary = 'reflect' }")), "");
+                   })",
+                "{ size = [200, 10], boundary = 'reflect' }")),
+            "");
     // They stand in a row, with the last on the left.
     Table row;
     for (int id = 0; id < 150; ++id) {
-      row["position_x"].push_back(150 - id);
-      row["position_y"].push_back(5);
+      row["x"].push_back(150 - id);
+      row["y"].push_back(5);
     }
     const Table found = sim.WriteAgents(row).Step().Set("agents=128").Step(2).Agents();
     for (std::uint32_t id = 2; id < 126; ++id) {

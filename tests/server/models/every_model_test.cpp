@@ -90,9 +90,11 @@ class EveryModel : public testing::TestWithParam<std::string> {
     return sim.Step(steps).Hash();
   }
 
-  // Runs that differ in seed, in their number of agents, in a parameter and in which passes they have.
+  // Runs that differ in seed, in their number of agents, in a parameter and in which passes they
+  // have.
   std::vector<std::string> Mixture() const {
-    const auto small = model::Parameters(Model(), Model().software_preset()).With(ParseValues(Small()));
+    const auto small =
+        model::Parameters(Model(), Model().software_preset()).With(ParseValues(Small()));
     std::string nudged;
     std::string switched;
     for (const Parameter& parameter : Model().parameters()) {
@@ -212,7 +214,8 @@ TEST_P(EveryModel, EachWorldOfAnEnsembleIsAsItWouldBeAlone) {
   const std::vector<std::string> keys = engine::StatKeysOf(Model());
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (std::size_t i = 0; i < keys.size(); ++i) {
-      EXPECT_THAT(together.runs[run].stats(i), testing::NanSensitiveDoubleEq(stats[run].at(keys[i])));
+      EXPECT_THAT(together.runs[run].stats(i),
+                  testing::NanSensitiveDoubleEq(stats[run].at(keys[i])));
     }
   }
 
