@@ -1,5 +1,6 @@
 """The examples, in their quick versions, and the code on the manual's pages."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -25,9 +26,25 @@ def test_the_phase_diagram_goes_from_order_to_disorder():
     assert Image.open("phase_diagram.plot.png").format == "PNG"
 
 
-def test_the_optimiser_finds_the_noise():
-    """docs/validation.md has the reference: order is 0.79 at noise 2, and 0.27 at noise 4."""
-    assert 2 < float(example("optimise.py", "--order", "0.6").split()[-1]) < 4
+def test_the_binder_cumulant_has_its_limits():
+    example("binder.py")
+    rows = read_csv("binder.csv")
+    assert len(rows) == 9
+    for ordered, _, disordered in zip(rows[::3], rows[1::3], rows[2::3], strict=True):
+        assert abs(float(ordered["G"]) - 2 / 3) < 0.005
+        # For N random unit vectors, <order^2> = 1 / N and <order^4> = (2N - 1) / N^3.
+        exact = 1 / 3 + 1 / (3 * int(disordered["agents"]))
+        assert abs(float(disordered["G"]) - exact) < 0.07
+        # 1,600 independent samples of a Gaussian give a standard error of 2 / (3 sqrt(1600)).
+        assert 1 / 4 < float(disordered["error"]) * 60 < 2.5
+    assert Image.open("binder.png").format == "PNG"
+
+
+def test_the_fit_recovers_the_values_that_made_its_data():
+    found = dict(re.findall(r"(\w+): found ([\d.]+)", example("fit.py")))
+    assert abs(float(found["noise"]) - 2) < 0.4
+    assert abs(float(found["radius"]) - 0.8) < 0.2
+    assert Image.open("fit.png").format == "PNG"
 
 
 def test_the_film_turns_from_red_to_blue(client):

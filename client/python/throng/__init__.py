@@ -25,6 +25,7 @@ from throng.errors import (
     UnavailableError,
     VersionError,
 )
+from throng.experiments import Experiment, RunError
 from throng.keyframes import Keyframe
 from throng.parameters import Parameters
 from throng.pictures import Picture
@@ -47,6 +48,7 @@ __all__ = [
     "AlreadyExistsError",
     "Camera",
     "Client",
+    "Experiment",
     "InvalidInputError",
     "Keyframe",
     "LimitError",
@@ -56,6 +58,7 @@ __all__ = [
     "Plan",
     "Profile",
     "Range",
+    "RunError",
     "Simulation",
     "SimulationFailedError",
     "Status",

@@ -11,7 +11,9 @@ from throng import scenes, values
 from throng.arrays import AgentTable
 from throng.connection import Connection
 from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
+from throng.ensembles import Ensemble
 from throng.errors import InvalidInputError, ThrongError, warn
+from throng.experiments import MOST_RUNS, Experiment, Seeding
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
 from throng.leases import Claim
@@ -203,20 +205,11 @@ class Client:
                 )
             return self._load(as_path(source), name, lease, params)
 
-        setup = scenes.read_source(source, self._parse_scene)
+        setup = self._set_up(source, params, preset, inputs, reading)
         scene = setup.scene
-        if scene.incomplete:
-            warn(f"{os.fspath(source)} cannot give the state that it shows: {scene.incomplete}")
-        setup.override(params)
-        if preset is not None:
-            scene.preset = preset
-            scene.origins.pop("preset", None)
         for key, number in {"seed": seed, "start_step": start_step, "steps": steps}.items():
             if number is not None:
                 setattr(scene, key, whole_number(key, number))
-        for key, value in (inputs or {}).items():
-            setup.override_input(key, value)
-        reading.lay_over(setup.table_inputs(), scene.reading)
         scene.keyframes.extend(map(encode_keyframe, keyframes))
         if camera is not None:
             scene.camera.CopyFrom(camera)
@@ -227,6 +220,66 @@ class Client:
             warn(warning)
         simulation._film_size = size_of_png(source)
         return simulation
+
+    def experiment(
+        self,
+        source: PathLike,
+        params: Mapping[str, Value] | None = None,
+        *,
+        steps: int,
+        warmup: int = 0,
+        every: int | None = None,
+        until: str | None = None,
+        replicates: int = 1,
+        common_random_numbers: bool = False,
+        preset: str | None = None,
+        inputs: "Mapping[str, PathLike | Value | AgentTable] | None" = None,
+        columns: "Mapping[str, str] | None" = None,
+        at_moment: Moment | None = None,
+        fit_points: bool = False,
+        **more_params: Value,
+    ) -> Experiment:
+        """Prepares runs of one scene: `experiment("vicsek", steps=500).run({"noise": [1, 2]})`.
+
+        The source and its inputs are read and checked now, once for all calls of `run`. Arguments
+        that are not listed are as for `create`.
+
+        Args:
+            source: A model's name or folder, or a scene.
+            steps: The steps that are measured.
+            warmup: Steps to do before those.
+            every: Steps between samples of the stats. A run's last step is always sampled, and by
+                default no other.
+            until: Ends a run at the first step where it holds, such as "order > 0.9".
+            replicates: How many times each row is run, each time with another seed.
+            common_random_numbers: Whether all rows get the same seeds, so that they differ by their
+                values and less by chance. Otherwise a row's seeds depend on its values.
+        """
+        source = scenes.locate(source, self.models)
+        if scenes.is_checkpoint(source):
+            raise InvalidInputError(
+                "a checkpoint has its seed, so an experiment cannot start there"
+            )
+        params = {**(params or {}), **more_params}
+        if "seed" in more_params:
+            raise InvalidInputError("give the seed to the experiment's `run`")
+        warmup, steps = whole_number("warmup", warmup), whole_number("steps", steps)
+        every = 0 if every is None else whole_number("every", every, 1)
+        seeding = Seeding(
+            whole_number("replicates", replicates, 1, MOST_RUNS), common_random_numbers
+        )
+        reading = ReadingOptions(columns, at_moment, fit_points)
+        setup = self._set_up(source, params, preset, inputs, reading)
+
+        trial, warnings = self._start(setup)
+        with trial:
+            model, stats = trial.model, list(trial.stats())
+        for warning in warnings:
+            warn(warning)
+        setup.files = {it.input: it.file.loaded() for it in setup.uploads(model)}
+        setup.tables = {}
+        ensemble = Ensemble(setup, model, warmup, steps, every, until or "")
+        return Experiment(self._connection, ensemble, stats, seeding)
 
     def attach(self, name: str) -> Simulation:
         """Returns a simulation that is on the server already, whoever created it.
@@ -263,6 +316,28 @@ class Client:
 
     def _parse_scene(self, file: InputFile) -> scene_pb2.Scene:
         return self._link.persist(lambda: scenes.parse_scene(self._connection.transport, file))
+
+    def _set_up(
+        self,
+        source: str | Path,
+        params: Mapping[str, Value],
+        preset: str | None,
+        inputs: Mapping[str, object] | None,
+        reading: ReadingOptions,
+    ) -> Setup:
+        """Reads a source, and lays the user's choices over it."""
+        setup = scenes.read_source(source, self._parse_scene)
+        scene = setup.scene
+        if scene.incomplete:
+            warn(f"{os.fspath(source)} cannot give the state that it shows: {scene.incomplete}")
+        setup.override(params)
+        if preset is not None:
+            scene.preset = preset
+            scene.origins.pop("preset", None)
+        for key, value in (inputs or {}).items():
+            setup.override_input(key, value)
+        reading.lay_over(setup.table_inputs(), scene.reading)
+        return setup
 
     def _start(
         self, setup: Setup, name: str = "", lease: float | None = None, *, checked: bool = False
