@@ -18,8 +18,8 @@ parser.add_argument("--quick", action="store_true", help="a rough version, in se
 quick = parser.parse_args().quick
 
 DENSITY, REPLICATES = 2, 8
-sides, steps = ([3, 4, 6], 1000) if quick else ([4, 8, 16], 3000)
-noises = [1, 3.5, 2 * np.pi] if quick else [2, 2.5, 2.8, 3, 3.2, 3.4, 3.6, 3.8, 4, 4.5, 5]
+sides, steps = ([3, 4, 6], 1000) if quick else ([4, 8, 16], 2500)
+noises = [1, 3.5, 2 * np.pi] if quick else [2, 2.5, 3, 3.25, 3.5, 3.75, 4, 4.25, 4.5, 5, 6]
 
 
 def cumulant(order: pandas.Series) -> tuple[float, float]:
@@ -52,10 +52,10 @@ print(table.pivot_table("G", index="noise", columns="agents").round(3))
 figure = Figure(figsize=(6, 4), dpi=150, layout="constrained")
 axes = figure.subplots()
 for (agents, curve), style in zip(table.groupby("agents"), ("o-", "s-", "^-"), strict=True):
-    axes.errorbar("noise", "G", "error", data=curve, fmt=style, ms=4, label=f"{agents} agents")
-for level, phase in ((2 / 3, "ordered: 2/3"), (1 / 3, "disordered: 1/3")):
+    axes.errorbar(noises, curve["G"], curve["error"], fmt=style, ms=4, label=f"{agents} agents")
+for level, phase, place in ((2 / 3, "ordered: 2/3", 5), (1 / 3, "disordered: 1/3", 2)):
     axes.axhline(level, color="grey", linestyle=":")
-    axes.text(noises[0], level + 0.005, phase, color="dimgrey")
+    axes.text(place, level + 0.005, phase, color="dimgrey")
 axes.set(xlabel="noise (radians)", ylabel="Binder cumulant G", ylim=(0.28, 0.7))
 axes.legend(loc="center left", frameon=False)
 figure.savefig("binder.png")

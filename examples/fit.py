@@ -1,8 +1,8 @@
-"""Recovers a Vicsek flock's noise and radius from how its order grows.
+"""Recovers a Vicsek flock's noise and radius from how it loses its order, after an aligned start.
 
-The data are made here, from known values and with other seeds than the fit's. The optimiser is
-SciPy's differential evolution, after Storn and Price (1997). It asks for the cost of a whole
-generation at once, which Throng runs as one ensemble.
+The data are one run, made here from known values and with another seed than the fit's. The
+optimiser is SciPy's differential evolution, after Storn and Price (1997). It asks for the cost of a
+whole generation at once, and Throng steps those runs together.
 """
 
 import argparse
@@ -16,27 +16,26 @@ import throng
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--quick", action="store_true", help="a rough version, in seconds")
-replicates, generations = (16, 6) if parser.parse_args().quick else (128, 15)
+side, generations = (25, 10) if parser.parse_args().quick else (60, 20)
 
-TRUTH = {"noise": 2.0, "radius": 0.8}
-BOUNDS = {"noise": (0.5, 4), "radius": (0.3, 1.5)}
-STEPS, EVERY = 60, 3
+TRUTH = {"noise": 3.5, "radius": 0.5}
+BOUNDS = {"noise": (1, 6), "radius": (0.1, 1.2)}
+DENSITY, STEPS = 4, 15
 
 with throng.local() as client:
-    # With the same seeds for every candidate, the cost changes with the values and not by chance.
     flocks = client.experiment(
         "vicsek",
-        {"agents": 100, "width": 5, "height": 5, "speed": 0.2},
+        {"width": side, "height": side, "speed": 0.5},
+        inputs={"agents": {"heading": np.zeros(DENSITY * side**2)}},
         steps=STEPS,
-        every=EVERY,
-        replicates=replicates,
-        common_random_numbers=True,
+        every=1,
+        common_random_numbers=True,  # So that the cost changes with the values, and not by chance.
     )
 
     def curves(noise: ArrayLike, radius: ArrayLike, seed: int = 0) -> NDArray[np.float64]:
-        """Returns the mean order over time, with a row for each pair of values."""
-        order = flocks.run_array({"noise": noise, "radius": radius}, seed=seed)["order"]
-        return np.asarray(order.reshape(-1, replicates, STEPS // EVERY).mean(axis=1))
+        """Returns the order over time, with a row for each pair of values."""
+        results = flocks.run_array({"noise": noise, "radius": radius}, seed=seed)
+        return results["order"].reshape(-1, STEPS)
 
     data = curves(TRUTH["noise"], TRUTH["radius"], seed=1)[0]
     tried = []
@@ -52,7 +51,7 @@ with throng.local() as client:
         maxiter=generations,
         vectorized=True,
         updating="deferred",
-        polish=False,  # It would follow gradients, which a chaotic model does not have.
+        polish=False,  # It would follow gradients, and the cost is rough at small scales.
         seed=0,
     ).x
     fitted = curves(*best)[0]
@@ -61,17 +60,17 @@ for (name, truth), found in zip(TRUTH.items(), best, strict=True):
     print(f"{name}: found {found:.3f}, truly {truth}")
 
 figure = Figure(figsize=(8, 3.4), dpi=150, layout="constrained")
-search, growth = figure.subplots(1, 2)
+decay, search = figure.subplots(1, 2)
+steps = np.arange(1, STEPS + 1)
+decay.plot(steps, fitted, label="best fit")
+decay.plot(steps, data, "ko", markersize=4, label="data")
+decay.set(xlabel="step", ylabel="order", title="Loss of order", xticks=steps[::2])
+decay.legend(frameon=False)
 generation = np.arange(len(tried)).repeat(tried[0].shape[1])
 dots = search.scatter(*np.hstack(tried), c=generation, s=12, cmap="viridis_r")
-search.plot(*TRUTH.values(), "r+", markersize=16, label="truth")
-search.set(xlabel="noise (radians)", ylabel="radius", title="Values tried")
-search.legend()
-figure.colorbar(dots, label="generation")
-steps = np.arange(EVERY, STEPS + 1, EVERY)
-growth.plot(steps, data, "ko", markersize=4, label="data")
-growth.plot(steps, fitted, label="best fit")
-growth.set(xlabel="step", ylabel="mean order", title="Growth of order")
-growth.legend()
+search.axvline(TRUTH["noise"], color="grey", linestyle=":")
+search.axhline(TRUTH["radius"], color="grey", linestyle=":")
+search.set(xlabel="noise (radians)", ylabel="radius", title="Values tried, and the truth (dotted)")
+figure.colorbar(dots, label="generation", ticks=range(0, len(tried), 5))
 figure.savefig("fit.png")
 print("Wrote fit.png")

@@ -42,8 +42,8 @@ def test_the_binder_cumulant_has_its_limits():
 
 def test_the_fit_recovers_the_values_that_made_its_data():
     found = dict(re.findall(r"(\w+): found ([\d.]+)", example("fit.py")))
-    assert abs(float(found["noise"]) - 2) < 0.4
-    assert abs(float(found["radius"]) - 0.8) < 0.2
+    assert abs(float(found["noise"]) - 3.5) < 0.35
+    assert abs(float(found["radius"]) - 0.5) < 0.2
     assert Image.open("fit.png").format == "PNG"
 
 

@@ -128,17 +128,18 @@ def test_ctrl_c_keeps_the_finished_runs(flocks, monkeypatch):
     assert caught.value.partial.tolist() == whole[:2].tolist()
 
 
-def test_a_scene_and_its_folder_and_files_are_read_once(client):
+def test_a_scene_and_its_folder_and_files_are_read_once():
     shutil.copytree(ROOT / "shaders/models/vicsek", "mine")
     Path("start.csv").write_text("x,y,heading\n1,1,0\n1.5,1,2\n")
     Path("scene.toml").write_text('model = "./mine"\n[inputs]\nagents = "start.csv"\n')
-    expected = hash_alone(client, "scene.toml", {"noise": 1}, 3, 6)
-    pairs = client.experiment("scene.toml", steps=6)
-    shutil.rmtree("mine")
-    Path("start.csv").unlink()
-    assert pairs.run({"noise": 1, "seed": 3})["hash"][0] == expected
-    with pytest.raises(throng.InvalidInputError, match="input 'agents'"):
-        pairs.run({"agents": 5})
+    with throng.local() as client:
+        expected = hash_alone(client, "scene.toml", {"noise": 1}, 3, 6)
+        pairs = client.experiment("scene.toml", steps=6)
+        shutil.rmtree("mine")
+        Path("start.csv").unlink()
+        assert pairs.run({"noise": 1, "seed": 3})["hash"][0] == expected
+        with pytest.raises(throng.InvalidInputError, match="input 'agents'"):
+            pairs.run({"agents": 5})
 
 
 def test_rows_may_have_inputs_of_their_own(client):
