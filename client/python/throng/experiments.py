@@ -135,8 +135,7 @@ class Experiment:
             ):
                 for news in reports:
                     ended.update(news.ended)
-                    for _ in news.ended:
-                        advance()
+                    advance(len(news.ended))
         except BaseException as error:
             partial.attach(error, convert(self._results(table, members, ended)))
             raise
