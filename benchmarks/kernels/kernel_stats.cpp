@@ -98,7 +98,10 @@ bool Report(const gpu::Device& device, std::vector<std::string> models, bool jso
     std::vector<std::string> faults;
     for (const gpu::KernelReport& kernel : KernelsOf(device, model, faults)) {
       kernels.push_back(Describe(model, kernel));
-      if (kernels.back().at("spills") != 0) faults.push_back(kernel.name + " spills registers");
+      // A stacked kernel has two more scalars for each binding. Those spill into vector registers.
+      const bool spills = kernel.name.ends_with(", stacked") ? kernel.counts.at("Spilled VGPRs") > 0
+                                                             : kernels.back().at("spills") != 0;
+      if (spills) faults.push_back(kernel.name + " spills registers");
     }
     for (const std::string& fault : faults)
       fmt::print(stderr, "kernel-stats: {}/{}\n", model, fault);

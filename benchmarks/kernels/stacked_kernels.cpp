@@ -5,6 +5,7 @@
 
 #include <map>
 #include <regex>
+#include <stdexcept>
 #include <string_view>
 
 #include "server/base/strings.h"
@@ -58,14 +59,17 @@ std::vector<std::string> StackKernels(const std::shared_ptr<const engine::Progra
   }
   const gpu::Device& device = program->device;
   std::vector<std::string> differences;
+  bool any_rounding = false;
   for (const auto& [identity, kernel] : kernels) {
     const auto alone = RoundingsIn(gpu::ReportKernel(device, kernel));
     const auto stacked =
         RoundingsIn(gpu::ReportKernel(device, stacking::StackedKernel(device, kernel)));
+    any_rounding = any_rounding || !alone.empty();
     if (alone == stacked) continue;
     differences.push_back(
         fmt::format("{} has {} alone, but {} when stacked", kernel.name(), alone, stacked));
   }
+  if (!any_rounding) throw std::runtime_error("no listing shows float arithmetic in a known form");
   return differences;
 }
 

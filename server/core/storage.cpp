@@ -1,6 +1,7 @@
 #include "server/core/storage.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace throng::engine {
 namespace {
@@ -83,9 +84,11 @@ void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout
   }
   resources_ = std::move(fitted);
   layout_ = std::move(layout);
+  arrangement_.reset();
 }
 
 void Storage::Relocate(gpu::CommandList& commands) {
+  arrangement_.reset();
   for (auto& [name, resource] : resources_) {
     const auto* old = std::get_if<gpu::Buffer>(&resource);
     gpu::Resource moved = old ? gpu::Resource(commands.NewBuffer(old->size(), old->format()))
@@ -95,23 +98,43 @@ void Storage::Relocate(gpu::CommandList& commands) {
   }
 }
 
-Storage::Arrangement Storage::arrangement() const {
-  Arrangement arrangement;
-  for (const auto& [name, resource] : resources_) arrangement.push_back(resource);
-  return arrangement;
+void Storage::Swap(const std::string& a, const std::string& b) {
+  resources_.at(a).swap(resources_.at(b));
+  arrangement_.reset();
+}
+
+Storage::Arrangement Storage::arrangement() {
+  if (arrangement_) return arrangement_;
+  std::vector<gpu::Resource> in_order;
+  in_order.reserve(resources_.size());
+  for (const auto& [name, resource] : resources_) in_order.push_back(resource);
+  return arrangement_ = std::make_shared<const std::vector<gpu::Resource>>(std::move(in_order));
 }
 
 bool Storage::IsArranged(const Arrangement& arrangement) const {
   const auto identity = [](const auto& named) { return gpu::IdentityOf(named.second); };
-  return std::ranges::equal(resources_, arrangement, {}, identity, gpu::IdentityOf);
+  return arrangement == arrangement_ ||
+         std::ranges::equal(resources_, *arrangement, {}, identity, gpu::IdentityOf);
 }
 
 void Storage::Arrange(const Arrangement& arrangement) {
-  auto wanted = arrangement.begin();
+  if (std::exchange(arrangement_, arrangement) == arrangement) return;
+  auto wanted = arrangement->begin();
   for (auto& [name, resource] : resources_) {
     if (gpu::IdentityOf(resource) != gpu::IdentityOf(*wanted)) resource = *wanted;
     ++wanted;
   }
+}
+
+void Storage::Release(const std::string& name) {
+  layout_.erase(name);
+  resources_.erase(name);
+  arrangement_.reset();
+}
+
+void Storage::Borrow(const Storage& other) {
+  resources_.insert(other.resources_.begin(), other.resources_.end());
+  arrangement_.reset();
 }
 
 void Storage::Clear(gpu::CommandList& commands) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -62,24 +63,19 @@ class Storage {
   void Relocate(gpu::CommandList& commands);
 
   // Exchanges two resources of one shape, for a pass that reads one and writes the other.
-  void Swap(const std::string& a, const std::string& b) { resources_.at(a).swap(resources_.at(b)); }
+  void Swap(const std::string& a, const std::string& b);
 
   // Its resources in order of name, which swaps rearrange.
-  using Arrangement = std::vector<gpu::Resource>;
-  Arrangement arrangement() const;
+  using Arrangement = std::shared_ptr<const std::vector<gpu::Resource>>;
+  Arrangement arrangement();
   bool IsArranged(const Arrangement& arrangement) const;
   void Arrange(const Arrangement& arrangement);
 
   // Makes the next Fit give this name a new resource.
-  void Release(const std::string& name) {
-    layout_.erase(name);
-    resources_.erase(name);
-  }
+  void Release(const std::string& name);
 
   // Lets kernels reach another's resources through this one, until the next Fit.
-  void Borrow(const Storage& other) {
-    resources_.insert(other.resources_.begin(), other.resources_.end());
-  }
+  void Borrow(const Storage& other);
 
   void Clear(gpu::CommandList& commands) const;
   void Clear(std::string_view name, gpu::CommandList& commands) const;
@@ -96,6 +92,8 @@ class Storage {
 
   Layout layout_;
   gpu::Resources resources_;
+  // The present one or null, so that most steps need not walk through the resources.
+  Arrangement arrangement_;
 };
 
 }  // namespace throng::engine

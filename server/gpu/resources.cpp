@@ -5,7 +5,6 @@
 
 #include "server/base/error.h"
 #include "server/gpu/kernel.h"
-#include "server/gpu/stack.h"
 #include "server/gpu/vulkan_context.h"
 
 namespace throng::gpu {
@@ -144,10 +143,7 @@ Buffer Buffer::Part(std::uint64_t offset, std::uint64_t bytes) const {
 }
 
 std::byte* Buffer::mapped() const {
-  if (!placeholder_) return state_->range->mapped + offset_;
-  const Stack& stack = *placeholder_->stack;
-  return std::get<Buffer>(stack.whole()).state_->range->mapped +
-         placeholder_->slot * stack.stride();
+  return placeholder_ ? placeholder_->contents : state_->range->mapped + offset_;
 }
 
 std::uint64_t ImageShape::bytes() const {

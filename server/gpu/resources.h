@@ -101,12 +101,15 @@ class Image {
 
 using Resource = std::variant<Buffer, Image>;
 
-// One of a stack's buffers or images, once it has been given a slot. See stack.h.
 class Stack;
+
+// Where a buffer or image with no memory of its own lies, once it has been given a slot. See stack.h.
 struct Placeholder {
   Memory kind = Memory::kDevice;
   std::shared_ptr<const Stack> stack;
   std::uint32_t slot = 0;
+  // Of that slot, in a stack of staging buffers.
+  std::byte* contents = nullptr;
 };
 
 // The same for all handles of one buffer or image, and for its parts.

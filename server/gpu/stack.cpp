@@ -53,6 +53,9 @@ void Stack::Place(const Resource& placeholder, std::uint32_t slot) {
   const std::shared_ptr<Placeholder>& tenant = PlaceholderOf(placeholder);
   tenant->stack = shared_from_this();
   tenant->slot = slot;
+  if (tenant->kind != Memory::kDevice) {
+    tenant->contents = &std::get<Buffer>(whole_).contents()[slot * stride_];
+  }
   tenants_[slot] = tenant;
 }
 

@@ -124,7 +124,6 @@ class Neighbours : public CellPass {
     context.commands.Label(declared_.function());
     if (order_by_id_) {
       context.DispatchOverAgents(*order_by_id_);
-    } else {
       context.AdoptSortedAgents();
     }
     context.Dispatch(search_few_, gpu::Folded(1));

@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <functional>
-#include <optional>
 #include <utility>
 
 namespace throng::engine {
@@ -46,8 +45,7 @@ struct StepCache::Kind {
   bool sort_due;
   Storage::Arrangement before;
   gpu::CommandList commands;
-  // Empty if the step leaves it as it was.
-  std::optional<Storage::Arrangement> after;
+  Storage::Arrangement after;
 };
 
 std::shared_ptr<const gpu::CommandList> StepCache::Take(const Program& program,
@@ -55,7 +53,7 @@ std::shared_ptr<const gpu::CommandList> StepCache::Take(const Program& program,
                                                         Storage& state, bool sort_due) {
   for (const auto& kind : kinds_) {
     if (kind->sort_due != sort_due || !state.IsArranged(kind->before)) continue;
-    if (kind->after) state.Arrange(*kind->after);
+    state.Arrange(kind->after);
     return {kind, &kind->commands};
   }
   const auto kind = std::make_shared<Kind>(
@@ -66,7 +64,7 @@ std::shared_ptr<const gpu::CommandList> StepCache::Take(const Program& program,
                          .picture = state,
                          .mutable_state = &state,
                          .sort_due = sort_due});
-  if (!state.IsArranged(kind->before)) kind->after = state.arrangement();
+  kind->after = state.arrangement();
   if (kinds_.size() == kMostKinds) Clear();
   kinds_.push_back(kind);
   return {kind, &kind->commands};

@@ -1,7 +1,8 @@
 #version 450
 // neighbours.comp for a world that is a single workgroup. It needs no cells, for each agent i tests all:
 //   bit j of within_reach = j != i and |position_j - position_i| < reach
-// The sorted arrays must be in id order, which is then the order of the visits.
+// Agents must be stored in id order, which is then the order of the visits. None is changed until all have
+// finished, so they need no copy.
 
 #extension GL_EXT_control_flow_attributes : require
 #define FEW_AGENTS_
@@ -15,7 +16,8 @@ shared Point positions_[128];
 void main() {
   uint slot = gl_LocalInvocationID.x;
   bool cut = a_loop_was_cut_();
-  Agent agent = load_sorted(slot);
+  Agent old = load_agent(slot);
+  Agent agent = old;
   positions_[slot] = agent.position;
   barrier();
 
@@ -29,10 +31,12 @@ void main() {
   uvec4 alive = mix((uvec4(1) << clamp(live, 0, 31)) - 1u, uvec4(~0u), greaterThan(live, ivec4(31)));
   within_reach_ = near & alive & ~bit_of_slot_(slot);
 
-  if (slot == 0u) sampled_count = 0u;
-  if (slot >= agent_count || cut) return;
   searcher_slot_ = slot;
   searcher_position_ = agent.position;
-  call_for_agent_(slot, agent);
-  store_agent(slot, agent);
+  bool acts = slot < agent_count && !cut;
+  if (acts) call_for_agent_(slot, agent);
+  groupMemoryBarrier();
+  barrier();
+  if (acts) update_agent(slot, old, agent);
+  if (slot == 0u) sampled_count = 0u;
 }

@@ -31,8 +31,7 @@ Point searcher_position_;
 uint neighbour_weight = 1u;
 
 // Returns the square of its distance.
-float load_neighbour_(uint slot, out Neighbour other) {
-  Agent agent = load_sorted(slot);
+float see_neighbour_(Agent agent, out Neighbour other) {
   COPY_AGENT(other, agent)
   other.offset = short_way(agent.position - searcher_position_);
   float squared = dot(other.offset, other.offset);

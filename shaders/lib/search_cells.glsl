@@ -108,5 +108,5 @@ bool in_range_(Search_ search) { return search.next < search.end; }
 bool meet_(inout Search_ search, out Neighbour other) {
   uint slot = search.next < search.join ? search.next : search.next + search.jump;
   search.next += neighbour_weight;
-  return load_neighbour_(slot, other) < (slot == searcher_slot_ ? 0.0 : search.radius_squared);
+  return see_neighbour_(load_sorted(slot), other) < (slot == searcher_slot_ ? 0.0 : search.radius_squared);
 }

@@ -33,12 +33,12 @@ Search_ begin_search_(float radius) {
   for (Search_ rest = search; radius < cells.reach && in_range_(rest);) {
     uint slot = take_slot_(rest);
     Neighbour other;
-    if (load_neighbour_(slot, other) >= radius * radius) search.left ^= bit_of_slot_(slot);
+    if (see_neighbour_(load_agent(slot), other) >= radius * radius) search.left ^= bit_of_slot_(slot);
   }
   return search;
 }
 
 bool meet_(inout Search_ search, out Neighbour other) {
-  load_neighbour_(take_slot_(search), other);
+  see_neighbour_(load_agent(take_slot_(search)), other);
   return true;
 }
