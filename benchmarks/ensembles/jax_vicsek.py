@@ -1,11 +1,12 @@
 """An ensemble of Vicsek flocks in JAX, as a peer for Throng's.
 
-Usage: python jax_vicsek.py plain|tuned < JOB
+Usage: python jax_vicsek.py simple|plain|tuned < JOB
 
 JOB is a JSON object with the model's "params", the "steps", and for each run one of "noises". It
-prints each run's last "order", and the "seconds" that all took once compiled. `plain` is `jit` and
-`vmap`. `tuned` also gives each core its share of the runs, and takes them a few at a time so that
-they stay in its cache. benchmarks/ensembles/run runs it with a Python that has jax.
+prints each run's last "order", and the "seconds" that all took once compiled. `simple` is `jit` and
+`vmap`, with a masked sum over the neighbours. `plain` has a product of matrices in its place, which
+is faster. `tuned` also gives each core its share of the runs, and takes them a few at a time so
+that they stay in its cache. benchmarks/ensembles/run runs it with a Python that has jax.
 """
 
 import functools
@@ -26,7 +27,9 @@ State = tuple[jax.Array, jax.Array, jax.Array]
 Run = Callable[[jax.Array, jax.Array], jax.Array]
 
 
-def last_order(params: dict[str, Any], steps: int, key: jax.Array, noise: jax.Array) -> jax.Array:
+def last_order(
+    form: str, params: dict[str, Any], steps: int, key: jax.Array, noise: jax.Array
+) -> jax.Array:
     """One run, by the rule of shaders/models/vicsek/rules.glsl."""
     agents, width, height, speed = (params[it] for it in ("agents", "width", "height", "speed"))
 
@@ -38,8 +41,10 @@ def last_order(params: dict[str, Any], steps: int, key: jax.Array, noise: jax.Ar
         x, y, heading = state
         near = squared_gaps(x, width) + squared_gaps(y, height) < params["radius"] ** 2
         unit = jnp.stack([jnp.cos(heading), jnp.sin(heading)])
-        # A product of matrices is faster than a masked sum.
-        total = unit @ near.astype(unit.dtype)
+        if form == "simple":
+            total = jnp.stack([jnp.where(near, part, 0).sum(axis=1) for part in unit])
+        else:
+            total = unit @ near.astype(unit.dtype)
         turn = noise * (jax.random.uniform(key, (agents,)) - 0.5)
         x, y = (x + speed * unit[0]) % width, (y + speed * unit[1]) % height
         return (x, y, jnp.arctan2(total[1], total[0]) + turn), None
@@ -66,12 +71,13 @@ def tuned(run: Run, runs: int) -> Run:
 
 
 def main() -> None:
-    if sys.argv[1:] not in (["plain"], ["tuned"]):
+    if sys.argv[1:] not in (["simple"], ["plain"], ["tuned"]):
         sys.exit(__doc__)
     jax.config.update("jax_platforms", "cpu")
     job = json.load(sys.stdin)
-    run, runs = functools.partial(last_order, job["params"], job["steps"]), len(job["noises"])
-    ensemble = jax.jit(jax.vmap(run) if sys.argv[1] == "plain" else tuned(run, runs))
+    form, runs = sys.argv[1], len(job["noises"])
+    run = functools.partial(last_order, form, job["params"], job["steps"])
+    ensemble = jax.jit(tuned(run, runs) if form == "tuned" else jax.vmap(run))
     arguments = jax.random.split(jax.random.key(0), runs), jnp.array(job["noises"], jnp.float32)
     ensemble(*arguments).block_until_ready()
     start = time.perf_counter()

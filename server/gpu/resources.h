@@ -103,7 +103,8 @@ using Resource = std::variant<Buffer, Image>;
 
 class Stack;
 
-// Where a buffer or image with no memory of its own lies, once it has been given a slot. See stack.h.
+// Where a buffer or image with no memory of its own lies, once it has been given a slot. See
+// stack.h.
 struct Placeholder {
   Memory kind = Memory::kDevice;
   std::shared_ptr<const Stack> stack;
