@@ -67,8 +67,7 @@ void Storage::CheckFits(const gpu::Device& device, const Limits& limits,
 
 void Storage::Fit(const gpu::Device& device, const Limits& limits, Layout layout,
                   gpu::CommandList& commands) {
-  // Whoever stacks placeholders checks that they fit.
-  if (!commands.has_placeholders()) CheckFits(device, limits, layout);
+  CheckFits(device, limits, layout);
   gpu::Resources fitted;
   for (const auto& [name, allocation] : layout) {
     if (Has(name, allocation)) {

@@ -10,8 +10,13 @@
 namespace throng::ensemble {
 namespace {
 
-// With keyframes no step is like another, and the old ones only take up room.
-constexpr std::size_t kMostKnownSteps = 8;
+// Runs that have come apart may never repeat a step together.
+constexpr std::size_t kMostKnownSteps = 16;
+
+bool IsForWantOfRoom(const std::exception& failure) {
+  const auto* error = dynamic_cast<const Error*>(&failure);
+  return error && error->code() == Error::Code::kTooLarge;
+}
 
 std::uint32_t DispatchesIn(const gpu::CommandList& list) {
   return std::ranges::count_if(list.commands(), [](const gpu::Command& command) {
@@ -65,14 +70,8 @@ std::uint32_t Cohort::Step(Round& round) {
   return dispatches;
 }
 
-// Keyframes may make runs larger than they were when they were admitted.
 stacking::MergedCommands Cohort::Merge(std::span<const stacking::Script> scripts) const {
-  stacking::MergedCommands merged(program_.device, scripts);
-  const std::uint64_t limit = program_.limits.gpu_memory_mib;
-  if (limit > 0 && program_.device.used_bytes() > limit << 20) {
-    throw Invalid("together they pass this server's limit of {} MiB", limit);
-  }
-  return merged;
+  return {plan_.program->device, scripts, plan_.MostUsedBytes()};
 }
 
 const stacking::MergedCommands& Cohort::MergedStep(const std::vector<engine::StepCue>& cues) {
@@ -81,6 +80,12 @@ const stacking::MergedCommands& Cohort::MergedStep(const std::vector<engine::Ste
       return known.merged;
     }
   }
+  // A step that its runs have forgotten will not come again, and may hold stacks that they have
+  // left.
+  std::erase_if(known_steps_, [](const KnownStep& known) {
+    return std::ranges::any_of(known.recordings,
+                               [](const auto& it) { return it.use_count() == 1; });
+  });
   if (known_steps_.size() == kMostKnownSteps) known_steps_.clear();
   std::vector<std::shared_ptr<const gpu::CommandList>> recordings;
   std::vector<stacking::Script> scripts;
@@ -101,7 +106,7 @@ void Cohort::Retire(Round& round, Leavers& leavers) {
     std::unique_ptr<Run> run = std::move(member.run);
     if (run->outcome()->closed) continue;
     if (member.displaced) {
-      leavers.to_do_alone.push_back(run->outcome());
+      leavers.displaced.push_back(*member.displaced);
     } else if (run->wants_picture()) {
       leavers.to_draw.push_back(std::move(run));
     }
@@ -121,7 +126,7 @@ Cohort::Members Cohort::Those(const std::function<bool(const Member&)>& wanted) 
 
 void Cohort::ForEach(const Members& some, Round& round,
                      const std::function<void(Run&, Round&)>& record) {
-  Round recorded{gpu::CommandList::WithPlaceholders(program_.device)};
+  Round recorded{gpu::CommandList::WithPlaceholders(plan_.program->device)};
   Round& own = stacked_ ? recorded : round;
   std::vector<std::pair<std::size_t, std::size_t>> extents;
   for (Member* member : some) {
@@ -134,10 +139,12 @@ void Cohort::ForEach(const Members& some, Round& round,
       }
     } catch (const std::exception& failure) {
       own.readings.resize(readings);
-      member->displaced = stacked_ && dynamic_cast<const engine::NoRoom*>(&failure);
-      if (member->displaced) continue;
-      member->run->outcome()->Fail(
-          Invalid("at step {}, {}", member->run->simulation().step(), failure.what()));
+      Run& run = *member->run;
+      if (stacked_ && dynamic_cast<const engine::NoRoom*>(&failure)) {
+        member->displaced = {run.outcome(), /*crowded=*/true};
+      } else {
+        run.outcome()->Fail(Invalid("at step {}, {}", run.simulation().step(), failure.what()));
+      }
     }
   }
   if (!stacked_ || extents.empty()) return;
@@ -156,10 +163,15 @@ void Cohort::Together(const Members& some, const std::function<void()>& work) co
   try {
     work();
   } catch (const std::exception& failure) {
-    if (stacked_) log::Warning("{} runs will be done one by one: {}", some.size(), failure.what());
+    if (stacked_)
+      log::Warning("{} runs will begin again, fewer at once: {}", some.size(), failure.what());
     for (Member* member : some) {
-      member->displaced = stacked_;
-      if (!stacked_) member->run->outcome()->Fail(failure);
+      const std::shared_ptr<Outcome>& outcome = member->run->outcome();
+      if (stacked_) {
+        member->displaced = {outcome, IsForWantOfRoom(failure)};
+      } else {
+        outcome->Fail(failure);
+      }
     }
   }
 }

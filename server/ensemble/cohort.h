@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,6 +14,13 @@
 
 namespace throng::ensemble {
 
+// A run whose stacking went wrong, which need not mean that the run would.
+struct Displaced {
+  std::shared_ptr<Outcome> outcome;
+  // Whether it was only for want of room.
+  bool crowded = false;
+};
+
 // Runs that are stepped in the same dispatches: stacked runs of one kind, or a single run that is
 // not stacked.
 class Cohort {
@@ -19,11 +28,10 @@ class Cohort {
   struct Leavers {
     // They are finished but for that.
     std::vector<std::unique_ptr<Run>> to_draw;
-    // Their stacking went wrong, which need not mean that they would.
-    std::vector<std::shared_ptr<Outcome>> to_do_alone;
+    std::vector<Displaced> displaced;
   };
 
-  Cohort(const engine::Program& program, bool stacked) : program_(program), stacked_(stacked) {}
+  Cohort(const Plan& plan, bool stacked) : plan_(plan), stacked_(stacked) {}
 
   void Admit(std::vector<Newcomer> newcomers, Round& round);
   // Returns the number of its dispatches, apart from those that measure.
@@ -38,7 +46,7 @@ class Cohort {
   struct Member {
     std::unique_ptr<Run> run;
     std::uint64_t bytes = 0;
-    bool displaced = false;
+    std::optional<Displaced> displaced;
   };
   using Members = std::vector<Member*>;
   // A step of all members, and what each recorded for it.
@@ -56,11 +64,11 @@ class Cohort {
   const stacking::MergedCommands& MergedStep(const std::vector<engine::StepCue>& cues);
   std::uint64_t Workload() const;
 
-  const engine::Program& program_;
+  const Plan& plan_;
   bool stacked_;
   // In the order of their slots.
   std::vector<Member> members_;
-  std::vector<KnownStep> known_steps_;
+  std::list<KnownStep> known_steps_;
 };
 
 }  // namespace throng::ensemble

@@ -1,18 +1,13 @@
 #include "server/ensemble/ensemble.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "server/base/counters.h"
 
 namespace throng::ensemble {
 namespace {
-
-// More runs at once than keep the device busy would only lose more when the server is stopped.
-constexpr std::uint64_t kBytesPerBusyGroup = 4 << 20;
-constexpr std::size_t kMostRunsAtOnce = 16'384;
-// Padding may double what runs take, and moving them to new stacks double that.
-constexpr std::uint64_t kShareOfFreeMemory = 4;
 
 // Of the device's time, and at most of the CPU's.
 constexpr Seconds kRoundTime{0.05};
@@ -25,45 +20,50 @@ constexpr int kMostHeldValues = 512;
 
 Ensemble::Ensemble(std::shared_ptr<const engine::Program> program, v1::Ensemble settings,
                    RunList runs)
-    : plan_(std::move(program), std::move(settings)), runs_(std::move(runs)) {
-  runs_.CheckFiles(plan_.settings.scene());
-}
+    : plan_(std::move(program), std::move(settings)),
+      queue_(plan_, std::move(runs),
+             [this](auto outcome) { outcomes_.push_back(std::move(outcome)); }) {}
 
 // A second list waits behind the first, so that the device never idles. But a step must wait for
 // the verdict on the one before it, and a run that is alone may need the memory of the last.
-bool Ensemble::can_record() const {
-  if (unread_.size() > (plan_.until ? 0 : 1)) return false;
-  if (live() > 0 || !leavers_.to_draw.empty()) return true;
-  return leavers_.to_do_alone.empty() ? WantsNewcomers() : unread_.empty();
+Ensemble::Action Ensemble::NextAction() const {
+  if (unread_.size() > (plan_.until || waits_for_room_ ? 0 : 1)) return Action::kWait;
+  if (WantsNewcomers()) return Action::kAdmitNewcomers;
+  if (!cohorts_.empty() || !to_draw_.empty()) return Action::kGoOn;
+  return queue_.has_loner() && unread_.empty() ? Action::kAdmitLoner : Action::kWait;
+}
+
+// Joining costs a copy of every run, so it waits until half have left. It also waits for a step at
+// which the newcomers will sort their agents when the others do.
+bool Ensemble::WantsNewcomers() const {
+  if (queue_.empty() || queue_.has_loner() || !to_draw_.empty()) return false;
+  return cohorts_.empty() ||
+         (steps_since_admission_ > 0 && steps_since_admission_ % engine::kStepsBetweenSorts == 0 &&
+          2 * RunsIn(cohorts_) <= admitted_);
 }
 
 gpu::CommandList Ensemble::Record(bool may_wait) {
-  const Clock::time_point deadline = After(Clock::now(), kRoundTime);
   Round round{gpu::CommandList(plan_.program->device)};
-  const bool idle = live() == 0 && leavers_.to_draw.empty() && unread_.empty();
+  // Asked first, for runs that retire now keep their memory until this round has run.
+  const bool loner_is_next = NextAction() == Action::kAdmitLoner;
   Retire(round);
-  bool admitted = true;
-  if (idle && !leavers_.to_do_alone.empty()) {
-    AdmitLoner(round, may_wait);
-  } else if (WantsNewcomers()) {
-    AdmitNewcomers(round);
-  } else {
-    admitted = false;
+  const bool admits = loner_is_next || NextAction() == Action::kAdmitNewcomers;
+  if (loner_is_next) {
+    std::vector<Newcomer> loner;
+    if (auto taken = queue_.TakeLoner(may_wait)) loner.push_back(std::move(*taken));
+    Admit(0, std::move(loner), /*stacked=*/false, round);
+  } else if (admits) {
+    for (auto& [kind, newcomers] : queue_.TakeNewcomers(cohorts_)) {
+      Admit(kind, std::move(newcomers), /*stacked=*/true, round);
+    }
   }
-  if (admitted) {
+  if (admits) {
     Retire(round);
-    admitted_ = live();
+    admitted_ = RunsIn(cohorts_);
     steps_since_admission_ = 0;
   }
-
   // The condition may hold at a newcomer's start.
-  const std::uint64_t most = plan_.until ? (admitted ? 0 : 1) : steps_per_round_;
-  std::uint64_t steps = 0;
-  while (steps < most && live() > 0) {
-    Step(round);
-    ++steps;
-    if (WantsNewcomers() || Clock::now() > deadline) break;
-  }
+  const std::uint64_t steps = Step(plan_.until ? (admits ? 0 : 1) : steps_per_round_, round);
   DrawPictures(round);
   unread_.push_back({std::move(round.readings), steps, recorded_});
   return std::move(round.commands);
@@ -82,10 +82,11 @@ void Ensemble::Read(Seconds busy, const std::function<void(v1::RunReport)>& repo
   for (const auto& outcome : outcomes_) {
     v1::RunReport& held = outcome->report;
     if (outcome->closed) {
+      held.set_run(outcome->run);
       report(std::exchange(held, {}));
     } else if (held.stats_size() + held.steps_size() >= kMostHeldValues) {
       v1::RunReport samples;
-      samples.set_run(held.run());
+      samples.set_run(outcome->run);
       samples.mutable_steps()->Swap(held.mutable_steps());
       samples.mutable_stats()->Swap(held.mutable_stats());
       report(std::move(samples));
@@ -99,129 +100,53 @@ void Ensemble::Read(Seconds busy, const std::function<void(v1::RunReport)>& repo
   steps_per_round_ = static_cast<std::uint64_t>(std::clamp(affordable, 1.0, most));
 }
 
-std::size_t Ensemble::live() const {
-  std::size_t count = 0;
-  for (const auto& [kind, cohort] : cohorts_) count += cohort.size();
-  return count;
+void Ensemble::Admit(std::uint64_t kind, std::vector<Newcomer> newcomers, bool stacked,
+                     Round& round) {
+  if (newcomers.empty()) return;
+  cohorts_.try_emplace(kind, plan_, stacked).first->second.Admit(std::move(newcomers), round);
 }
 
-std::uint64_t Ensemble::bytes() const {
-  std::uint64_t total = 0;
-  for (const auto& [kind, cohort] : cohorts_) total += cohort.bytes();
-  return total;
-}
-
-// Joining costs a copy of every run, so it waits until half have left. It also waits for a step at
-// which the newcomers will sort their agents when the others do.
-bool Ensemble::WantsNewcomers() const {
-  if (!waiting_ && next_run_ == runs_.size()) return false;
-  if (!leavers_.to_do_alone.empty() || !leavers_.to_draw.empty()) return false;
-  return live() == 0 || (2 * live() <= admitted_ && steps_since_admission_ > 0 &&
-                         steps_since_admission_ % engine::kStepsBetweenSorts == 0);
-}
-
-// For those that are under way and for newcomers together.
-std::uint64_t Ensemble::RoomForStacks() const {
+std::uint64_t Ensemble::Step(std::uint64_t most, Round& round) {
+  const Clock::time_point deadline = After(Clock::now(), kRoundTime);
+  // Keyframes that change a size take new memory in each step, and the round keeps the old.
   const gpu::Device& device = plan_.program->device;
-  std::uint64_t free = device.free_bytes();
-  if (const std::uint64_t limit = plan_.program->limits.gpu_memory_mib << 20; limit > 0) {
-    free = std::min(free, limit - std::min(limit, device.used_bytes()));
+  const std::uint64_t most_used = device.used_bytes() + bytes() / 2;
+  std::uint64_t steps = 0;
+  while (steps < most && !cohorts_.empty()) {
+    const std::size_t runs = RunsIn(cohorts_);
+    std::uint32_t dispatches = 0;
+    for (auto& [kind, cohort] : cohorts_) dispatches += cohort.Step(round);
+    ++steps;
+    ++steps_since_admission_;
+    counters.steps += runs;
+    recorded_.set_steps_done(recorded_.steps_done() + runs);
+    recorded_.set_batch_size(runs);
+    recorded_.set_dispatches(dispatches);
+    Retire(round);
+    if (WantsNewcomers() || Clock::now() > deadline || device.used_bytes() > most_used) break;
   }
-  const std::uint64_t room =
-      std::min((free + bytes()) / kShareOfFreeMemory, 4 * device.info().max_buffer_bytes);
-  if (plan_.settings.batch_size() > 0) return room;
-  return std::min(room, device.info().busy_groups * kBytesPerBusyGroup);
-}
-
-std::shared_ptr<Outcome> Ensemble::NextOutcome() {
-  const auto& outcome = outcomes_.emplace_back(std::make_shared<Outcome>());
-  outcome->report.set_run(next_run_++);
-  return outcome;
-}
-
-void Ensemble::AdmitNewcomers(Round& round) {
-  const std::size_t asked = plan_.settings.batch_size();
-  const std::size_t most =
-      std::min({asked > 0 ? asked : kMostRunsAtOnce, kMostRunsAtOnce, runs_.size()});
-  if (most == 1) return leavers_.to_do_alone.push_back(NextOutcome());
-
-  const std::uint64_t room = RoomForStacks();
-  std::uint64_t taken = bytes();
-  std::map<std::uint64_t, std::vector<Newcomer>> by_kind;
-  for (std::size_t count = live(); count < most && (waiting_ || next_run_ < runs_.size());
-       ++count) {
-    if (!waiting_) {
-      const std::shared_ptr<Outcome> outcome = NextOutcome();
-      try {
-        waiting_.emplace(plan_, runs_, outcome, /*stacked=*/true);
-      } catch (const Error& refusal) {
-        outcome->Fail(refusal);
-        continue;
-      }
-    }
-    if (2 * waiting_->bytes > room || waiting_->most_alike < 2) {
-      leavers_.to_do_alone.push_back(waiting_->run->outcome());
-      waiting_.reset();
-      break;
-    }
-    const auto cohort = cohorts_.find(waiting_->kind);
-    std::vector<Newcomer>& alike = by_kind[waiting_->kind];
-    const std::size_t elders = cohort == cohorts_.end() ? 0 : cohort->second.size();
-    taken += waiting_->bytes;
-    if (taken > room || elders + alike.size() >= waiting_->most_alike) break;
-    alike.push_back(std::move(*waiting_));
-    waiting_.reset();
-  }
-  for (auto& [kind, newcomers] : by_kind) {
-    if (newcomers.empty()) continue;
-    cohorts_.try_emplace(kind, *plan_.program, /*stacked=*/true)
-        .first->second.Admit(std::move(newcomers), round);
-  }
-}
-
-void Ensemble::AdmitLoner(Round& round, bool may_wait) {
-  const std::shared_ptr<Outcome> outcome = leavers_.to_do_alone.back();
-  if (outcome->closed) return leavers_.to_do_alone.pop_back();
-  try {
-    std::vector<Newcomer> loner;
-    loner.emplace_back(plan_, runs_, outcome, /*stacked=*/false);
-    cohorts_.try_emplace(0, *plan_.program, /*stacked=*/false)
-        .first->second.Admit(std::move(loner), round);
-  } catch (const engine::NoRoom& lack) {
-    if (may_wait) throw;
-    outcome->Fail(lack);
-  } catch (const Error& refusal) {
-    outcome->Fail(refusal);
-  }
-  leavers_.to_do_alone.pop_back();
-}
-
-void Ensemble::Step(Round& round) {
-  const std::size_t runs = live();
-  std::uint32_t dispatches = 0;
-  for (auto& [kind, cohort] : cohorts_) dispatches += cohort.Step(round);
-  ++steps_since_admission_;
-  counters.steps += runs;
-  recorded_.set_steps_done(recorded_.steps_done() + runs);
-  recorded_.set_batch_size(runs);
-  recorded_.set_dispatches(dispatches);
-  Retire(round);
+  return steps;
 }
 
 void Ensemble::Retire(Round& round) {
-  for (auto& [kind, cohort] : cohorts_) cohort.Retire(round, leavers_);
+  Cohort::Leavers leavers;
+  for (auto& [kind, cohort] : cohorts_) cohort.Retire(round, leavers);
   std::erase_if(cohorts_, [](const auto& entry) { return entry.second.size() == 0; });
+  std::ranges::move(leavers.to_draw, std::back_inserter(to_draw_));
+  for (const Displaced& run : leavers.displaced) queue_.PutBack(run);
 }
 
+// A picture fails for want of room only if no other work of this ensemble holds any.
 void Ensemble::DrawPictures(Round& round) {
-  for (std::size_t i = 0; i < kMostPicturesPerRound && !leavers_.to_draw.empty(); ++i) {
-    const std::unique_ptr<Run> run = std::move(leavers_.to_draw.back());
-    leavers_.to_draw.pop_back();
+  waits_for_room_ = false;
+  for (std::size_t i = 0; i < kMostPicturesPerRound && !to_draw_.empty(); ++i) {
     try {
-      run->Draw(round);
-    } catch (const Error& refusal) {
-      run->outcome()->Fail(Invalid("its picture: {}", refusal.what()));
+      to_draw_.back()->Draw(round, /*may_wait=*/i > 0 || !unread_.empty());
+    } catch (const Error&) {
+      waits_for_room_ = true;
+      return;
     }
+    to_draw_.pop_back();
   }
 }
 

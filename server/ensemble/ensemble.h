@@ -4,13 +4,11 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <map>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "server/base/workers.h"
-#include "server/ensemble/cohort.h"
+#include "server/ensemble/queue.h"
 
 namespace throng::ensemble {
 
@@ -21,9 +19,11 @@ class Ensemble {
  public:
   // Throws Error for whatever would be wrong with every run.
   Ensemble(std::shared_ptr<const engine::Program> program, v1::Ensemble settings, RunList runs);
+  Ensemble(const Ensemble&) = delete;
+  Ensemble& operator=(const Ensemble&) = delete;
 
   // False while it must hear how earlier lists went, and once all have been recorded.
-  bool can_record() const;
+  bool can_record() const { return NextAction() != Action::kWait; }
   // With `may_wait`, it throws NoRoom rather than fail a run for want of memory that others hold,
   // and may then be called again.
   gpu::CommandList Record(bool may_wait);
@@ -35,7 +35,7 @@ class Ensemble {
   // As of the latest list that has been read.
   const v1::EnsembleProgress& progress() const { return progress_; }
   // About the memory of the runs that are under way.
-  std::uint64_t bytes() const;
+  std::uint64_t bytes() const { return BytesIn(cohorts_); }
 
  private:
   struct Unread {
@@ -44,24 +44,21 @@ class Ensemble {
     v1::EnsembleProgress progress;
   };
 
-  std::size_t live() const;
-  std::shared_ptr<Outcome> NextOutcome();
+  enum class Action { kWait, kAdmitNewcomers, kAdmitLoner, kGoOn };
+
+  Action NextAction() const;
   bool WantsNewcomers() const;
-  std::uint64_t RoomForStacks() const;
-  void AdmitNewcomers(Round& round);
-  void AdmitLoner(Round& round, bool may_wait);
-  void Step(Round& round);
+  void Admit(std::uint64_t kind, std::vector<Newcomer> newcomers, bool stacked, Round& round);
+  // Returns how many it has added to the round.
+  std::uint64_t Step(std::uint64_t most, Round& round);
   void Retire(Round& round);
   void DrawPictures(Round& round);
 
   const Plan plan_;
-  RunList runs_;
-  std::size_t next_run_ = 0;
-  // The next run, if there was no room for it last time.
-  std::optional<Newcomer> waiting_;
-  // By kind.
-  std::map<std::uint64_t, Cohort> cohorts_;
-  Cohort::Leavers leavers_;
+  Queue queue_;
+  Cohorts cohorts_;
+  std::vector<std::unique_ptr<Run>> to_draw_;
+  bool waits_for_room_ = false;
   // Of the runs that have begun, and not had their last report.
   std::vector<std::shared_ptr<Outcome>> outcomes_;
   std::deque<Unread> unread_;

@@ -21,7 +21,7 @@ Newcomer::Newcomer(const Plan& plan, RunList& runs, const std::shared_ptr<Outcom
                    bool stacked)
     : start(stacked ? gpu::CommandList::WithPlaceholders(plan.program->device)
                     : gpu::CommandList(plan.program->device)),
-      run(std::make_unique<Run>(plan, runs[outcome->report.run()], runs, outcome, start)),
+      run(std::make_unique<Run>(plan, runs[outcome->run], runs, outcome, start)),
       most_alike(std::numeric_limits<std::uint64_t>::max()) {
   const engine::Storage& state = run->simulation().storage();
   std::size_t hash = std::bit_width(state.bytes());
@@ -40,6 +40,9 @@ Newcomer::Newcomer(const Plan& plan, RunList& runs, const std::shared_ptr<Outcom
       if (const auto* dispatch = std::get_if<gpu::Command::Dispatch>(&command.action)) {
         boost::hash_combine(hash, dispatch->kernel().state().get());
         bytes += kBytesPerDispatch;
+      } else if (const auto* transfer = std::get_if<gpu::Command::Transfer>(&command.action)) {
+        const auto* upload = std::get_if<gpu::Buffer>(&transfer->from);
+        if (upload && !upload->placeholder()) bytes += upload->size();
       }
     }
   }

@@ -17,7 +17,7 @@ struct Newcomer {
   std::unique_ptr<Run> run;
   // The same for runs that have the same commands, and are near enough in size to pad.
   std::uint64_t kind = 0;
-  // The memory that it takes, on the device and off it.
+  // Its state, and what it has on the way to the device.
   std::uint64_t bytes = 0;
   // How many of its kind one stack can hold.
   std::uint64_t most_alike = 0;

@@ -1,5 +1,6 @@
 #include "server/ensemble/plan.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/base/error.h"
@@ -21,10 +22,15 @@ Plan::Plan(std::shared_ptr<const engine::Program> compiled, v1::Ensemble asked)
   if (settings.warmup() > kMostSteps || settings.steps() > kMostSteps) {
     throw Invalid("warmup and steps must each be from 0 to {}", kMostSteps);
   }
-  const v1::View& view = settings.view();
+  v1::View& view = *settings.mutable_view();
   if (std::uint64_t{view.width()} * view.height() > kMostPixels) {
     throw Error(Error::Code::kTooLarge, "the picture of a run may have {} pixels, not {}x{}",
                 kMostPixels, view.width(), view.height());
+  }
+  const std::uint64_t longest = std::max(view.width(), view.height());
+  if (const std::uint64_t limit = program->limits.picture_side; longest > limit) {
+    view.set_width(gpu::DivideUp(view.width() * limit, longest));
+    view.set_height(gpu::DivideUp(view.height() * limit, longest));
   }
   const v1::Model& model = program->description();
   if (!settings.until().empty()) until.emplace(settings.until(), model);
@@ -38,6 +44,12 @@ Plan::Plan(std::shared_ptr<const engine::Program> compiled, v1::Ensemble asked)
   for (const std::string& key : engine::StatKeysOf(model)) header.add_stats(key);
   *header.mutable_params() = engine::ParametersOf(scene, model).values();
   header.set_device(program->device.info().name);
+}
+
+std::uint64_t Plan::MostUsedBytes() const {
+  const std::uint64_t all = program->device.used_bytes() + program->device.free_bytes();
+  const std::uint64_t limit = program->limits.gpu_memory_mib;
+  return limit > 0 && limit <= all >> 20 ? limit << 20 : all;
 }
 
 bool Plan::Samples(std::uint64_t steps_done) const {

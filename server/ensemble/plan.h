@@ -18,6 +18,8 @@ struct Plan {
   // These count the steps that a run has done.
   std::uint64_t last_step() const { return settings.warmup() + settings.steps(); }
   bool Samples(std::uint64_t steps_done) const;
+  // The most of the device's memory that the whole server could have in use now.
+  std::uint64_t MostUsedBytes() const;
 
   std::shared_ptr<const engine::Program> program;
   // Its scene has the overrides laid over it.

@@ -21,6 +21,7 @@ struct Outcome {
     closed = true;
   }
 
+  std::uint32_t run = 0;
   v1::RunReport report;
   // Whether nothing more will be added.
   bool closed = false;

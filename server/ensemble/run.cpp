@@ -2,6 +2,8 @@
 
 #include <google/protobuf/util/message_differencer.h>
 
+#include <algorithm>
+#include <functional>
 #include <set>
 #include <string>
 #include <utility>
@@ -58,6 +60,8 @@ Run::Run(const Plan& plan, const v1::EnsembleRun& asked, RunList& runs,
       wants_picture_(asked.picture()),
       scene_(SceneOf(plan, asked)),
       simulation_(plan.program, scene_, commands) {
+  // An earlier try may have got as far as that.
+  outcome_->report.clear_until_met();
   model::Values overrides = plan.settings.overrides();
   engine::Override(overrides, asked.params());
   *scene_.mutable_commands() = engine::CheckedCommands(scene_, overrides, simulation_);
@@ -136,14 +140,28 @@ void Run::Finish(Round& round) {
 }
 
 // Draw passes are not stacked, so a world first leaves its stack.
-void Run::Draw(Round& round) {
-  if (simulation_.storage().buffer("population").placeholder())
-    simulation_.Relocate(round.commands);
-  const engine::Picture picture = engine::Painter().Draw(
-      simulation_, plan_.settings.view(), engine::PixelFormat::kRgba, round.commands);
-  const auto take = [picture](Outcome& outcome) {
-    picture.fault.Raise();
-    outcome.report.set_picture(stream::EncodeImage(picture, v1::IMAGE_FORMAT_PNG, {}));
+void Run::Draw(Round& round, bool may_wait) {
+  std::function<std::string()> encode;
+  try {
+    const auto& resources = simulation_.storage().resources();
+    if (std::ranges::any_of(resources, [](auto& it) { return !!gpu::PlaceholderOf(it.second); })) {
+      simulation_.Relocate(round.commands);
+    }
+    encode = [picture = engine::Painter().Draw(simulation_, plan_.settings.view(),
+                                               engine::PixelFormat::kRgba, round.commands)] {
+      picture.fault.Raise();
+      return stream::EncodeImage(picture, v1::IMAGE_FORMAT_PNG, {});
+    };
+  } catch (const Error& refusal) {
+    if (may_wait && refusal.code() == Error::Code::kTooLarge) throw;
+    encode = [refusal]() -> std::string { throw Error(refusal); };
+  }
+  const auto take = [encode](Outcome& outcome) {
+    try {
+      outcome.report.set_picture(encode());
+    } catch (const Error& failure) {
+      outcome.report.set_picture_failure(Printable(failure.what()));
+    }
     outcome.closed = true;
   };
   round.readings.push_back({outcome_, take});

@@ -24,7 +24,8 @@ class Run {
   void Arrive(Round& round);
   // Call it once it is over, and then Draw if it wants a picture.
   void Finish(Round& round);
-  void Draw(Round& round);
+  // With `may_wait`, it throws Error if there is no room now, and may be called again.
+  void Draw(Round& round, bool may_wait);
 
   // Whether it has done its steps, or is known to have met the condition or to have failed.
   bool over() const;

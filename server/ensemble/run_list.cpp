@@ -4,7 +4,6 @@
 
 #include "server/base/name_lookup.h"
 #include "server/formats/reading_advice.h"
-#include "server/simulation/overrides.h"
 
 namespace throng::ensemble {
 namespace {
@@ -27,16 +26,18 @@ void RunList::Add(const v1::EnsembleFile& piece) {
 }
 
 void RunList::CheckFiles(const v1::Scene& scene) const {
-  const auto check = [&](model::Values inputs, const model::Values& replaced) {
-    engine::Override(inputs, replaced);
-    for (const auto& [input, value] : inputs) {
-      if (!value.has_string_value() || files_.contains(value.string_value())) continue;
-      throw Invalid("the input {} is {}, but no file with that path was sent", Quoted(input),
-                    Quoted(value.string_value()));
-    }
+  const auto require = [&](const std::string& input, const google::protobuf::Value& value) {
+    if (!value.has_string_value() || files_.contains(value.string_value())) return;
+    throw Invalid("the input {} is {}, but no file with that path was sent", Quoted(input),
+                  Quoted(value.string_value()));
   };
-  for (std::size_t number = 0; number < size(); ++number)
-    check(scene.inputs(), (*this)[number].inputs());
+  for (std::size_t number = 0; number < size(); ++number) {
+    const v1::EnsembleRun run = (*this)[number];
+    for (const auto& [input, value] : run.inputs()) require(input, value);
+    for (const auto& [input, value] : scene.inputs()) {
+      if (!run.inputs().contains(input)) require(input, value);
+    }
+  }
 }
 
 v1::EnsembleRun RunList::operator[](std::size_t number) const {

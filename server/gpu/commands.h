@@ -142,7 +142,6 @@ class CommandList {
   // The work that follows is not timed.
   void EndLabel() { timing_.reset(); }
 
-  bool has_placeholders() const { return placeholders_; }
   // Whether it runs any kernel.
   bool dispatches() const;
   const Device& device() const { return device_; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <thread>
@@ -123,6 +124,11 @@ Candidate Describe(const vk::raii::PhysicalDevice& device) {
   info.max_image_layers = basics.limits.maxImageArrayLayers;
   // Vulkan 1.3 requires it, and few drivers of 1.2 lack it.
   info.robust_images = HasExtension(device, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
+  using Robustness = vk::PhysicalDeviceRobustness2FeaturesEXT;
+  info.discards_strays = HasExtension(device, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME) &&
+                         device.getFeatures2<vk::PhysicalDeviceFeatures2, Robustness>()
+                             .get<Robustness>()
+                             .robustBufferAccess2;
   info.has_transfer_queue = TransferFamily(device).has_value();
   info.busy_groups = info.software ? std::max(std::thread::hardware_concurrency(), 1U) : 1024;
   info.quirks.slow_wide_groups = info.software;
@@ -150,6 +156,9 @@ vk::raii::Device CreateDevice(const Context& context, const vk::raii::PhysicalDe
   };
   vk::PhysicalDeviceImageRobustnessFeaturesEXT images{.robustImageAccess = VK_TRUE};
   if (context.info.robust_images) enable(VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME, images);
+  // Nor another world's slot of a stack.
+  vk::PhysicalDeviceRobustness2FeaturesEXT buffers{.robustBufferAccess2 = VK_TRUE};
+  if (context.info.discards_strays) enable(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME, buffers);
   vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR reports{.pipelineExecutableInfo =
                                                                         VK_TRUE};
   if (context.reports_kernels)
@@ -212,6 +221,8 @@ const DeviceInfo& Device::info() const { return context_->info; }
 std::uint64_t Device::used_bytes() const { return context_->allocator->used_bytes(); }
 
 std::uint64_t Device::free_bytes() const {
+  // A device that only compiles has no memory, and allocates none.
+  if (context_->reports_kernels) return std::numeric_limits<std::uint64_t>::max();
   const std::uint64_t unused = info().memory_bytes - std::min(info().memory_bytes, used_bytes());
   return std::min(unused, context_->allocator->allowed_bytes());
 }

@@ -51,6 +51,8 @@ struct DeviceInfo {
   std::uint32_t max_image_layers = 0;
   // Whether a texel outside an image is as harmless as an index outside a buffer.
   bool robust_images = false;
+  // Whether an index outside a buffer also leaves the rest of that buffer alone.
+  bool discards_strays = false;
   // Whether it can copy to main memory while kernels run.
   bool has_transfer_queue = false;
   // About how many workgroups it takes to keep the whole device busy.

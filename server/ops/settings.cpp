@@ -60,7 +60,8 @@ std::vector<Setting> DeclareSettings(Settings& settings) {
        "Turn unhealthy, then exit, when stuck for this long; 0 never does"},
 
       {"Limits", "max-simulations", Count(limits.simulations), "Simulations at once"},
-      {"Limits", "max-views", Count(limits.views), "Picture and stats streams at once"},
+      {"Limits", "max-views", Count(limits.views),
+       "Picture and stats streams and ensembles at once"},
       {"Limits", "max-agents", Count(limits.agents), "Agents in one simulation"},
       {"Limits", "max-grid-side", Count(limits.grid_side), "Cells along a side of a grid"},
       {"Limits", "max-picture-side", Count(limits.picture_side),

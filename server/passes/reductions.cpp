@@ -16,7 +16,8 @@
 namespace throng::engine {
 namespace {
 
-constexpr std::uint32_t kGroupSize = 64;
+// Each lane ends with atomics, which a CPU does one after another.
+std::uint32_t LanesOn(const gpu::DeviceInfo& device) { return device.quirks.slow_wide_groups ? 8 : 64; }
 
 // A kernel's totals fit in the 16 KiB of shared memory that every device has.
 constexpr std::uint32_t kMostTotals = 192;
@@ -56,7 +57,8 @@ struct alignas(16) Total {
 // Each workgroup ends with atomics, so it takes as many items as still leave the device busy.
 std::uint32_t ItemsPerGroup(const gpu::DeviceInfo& device, std::uint64_t items) {
   const std::uint64_t groups = std::max<std::uint64_t>(device.busy_groups, 32);
-  return kGroupSize * std::clamp<std::uint64_t>(items / groups / kGroupSize, 4, 64);
+  const std::uint64_t lanes = LanesOn(device);
+  return std::clamp<std::uint64_t>(items / groups / lanes, std::max<std::uint64_t>(128 / lanes, 4), 64) * lanes;
 }
 
 bool IsGrid(const model::StateArray* array) {
@@ -85,7 +87,7 @@ gpu::Kernel Reductions::Compile(const model::Compiler& compiler, Items items, st
   return compiler.Compile({.file = "engine/reduce.comp",
                            .name = "measure " + name,
                            .macros = {{"TOTALS", fmt::format("{}u", totals)},
-                                      {"GROUP_SIZE", fmt::format("{}u", kGroupSize)}},
+                                      {"GROUP_SIZE", fmt::format("{}u", LanesOn(compiler.device()))}},
                            .extra_files = {{"items.glsl", glsl}}});
 }
 

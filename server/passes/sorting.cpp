@@ -117,7 +117,8 @@ class Neighbours : public CellPass {
   bool breeds() const override { return search_.Uses("fates"); }
 
  private:
-  // Agents start in id order, and are put back in it whenever their number is changed.
+  // Agents start in id order, and are put back in it whenever their number is set. Births and
+  // deaths keep it, and a capacity changes only at a reset.
   void RecordForFew(PassContext context) const {
     context.constants.cells.reach =
         static_cast<float>(context.sizes.parameters.Reach(declared_.radius()));

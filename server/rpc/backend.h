@@ -24,6 +24,7 @@ struct Backend {
         library(gpu, limits, supply),
         bulk(2 * threads),
         views(threads),
+        ensembles(limits),
         scheduler(gpu, limits) {
     scheduler.OnShortage([this](std::uint64_t bytes) { return ensembles.MakeRoom(bytes); });
   }

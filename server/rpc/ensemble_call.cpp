@@ -15,9 +15,7 @@ constexpr std::size_t kLongestEnsembleName = 64;
 class EnsembleCall : public EnsembleSession::Reader {
  public:
   EnsembleCall(Backend& backend, Context& context)
-      : backend_(backend),
-        context_(context),
-        upload_(std::make_shared<QuotaShare>(backend.upload_bytes)) {}
+      : backend_(backend), context_(context), upload_(backend.upload_bytes) {}
 
   void ReadNext() {
     UnlessEnding([&] { StartRead(&piece_); });
@@ -32,7 +30,7 @@ class EnsembleCall : public EnsembleSession::Reader {
   }
 
   void Gather() {
-    backend_.CountUpload(*upload_, piece_.ByteSizeLong());
+    backend_.CountUpload(upload_, piece_.ByteSizeLong());
     for (const v1::EnsembleRun& run : piece_.runs()) runs_.Add(run);
     for (const v1::EnsembleFile& file : piece_.files()) runs_.Add(file);
     piece_.clear_runs();
@@ -52,7 +50,7 @@ class EnsembleCall : public EnsembleSession::Reader {
     }
     slot_.Take(backend_.limits);
     if (!first_.has_ensemble()) {
-      return backend_.scheduler.Post(EndOnFailure(), [self] { self->GoOn(); });
+      return backend_.scheduler.Post(EndOnFailure(), [self] { self->Resume(); });
     }
     Workers& pool = first_.ensemble().scene().has_source() ? backend_.compiling : backend_.bulk;
     pool.Post(EndOnFailure(), [self] { self->Prepare(); });
@@ -76,7 +74,7 @@ class EnsembleCall : public EnsembleSession::Reader {
     if (ended()) return;
     const bool named = !first_.name().empty();
     const auto session = std::make_shared<EnsembleSession>(backend_.scheduler, backend_.bulk,
-                                                           ensemble, std::move(upload_), named);
+                                                           ensemble, upload_.held(), named);
     session_ = session;
     if (named) {
       backend_.ensembles.Add(first_.name(), session);
@@ -86,9 +84,13 @@ class EnsembleCall : public EnsembleSession::Reader {
     session->SendTo(shared_from_this(), 0);
   }
 
-  void GoOn() {
+  void Resume() {
     if (ended()) return;
     const auto session = backend_.ensembles.Get(first_.name());
+    // A call whose link is lost may not have ended yet, and then it still has the share.
+    if (session->unread_since() != Clock::time_point::max()) {
+      backend_.CountUpload(upload_, session->upload_bytes());
+    }
     session_ = session;
     session->SendTo(shared_from_this(), first_.responses_received());
   }
@@ -118,7 +120,7 @@ class EnsembleCall : public EnsembleSession::Reader {
   Backend& backend_;
   Context& context_;
   ViewSlot slot_;
-  std::shared_ptr<QuotaShare> upload_;
+  QuotaShare upload_;
   v1::RunEnsembleRequest piece_;
   bool begun_ = false;
   // Without its runs and files.

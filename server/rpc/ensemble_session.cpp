@@ -59,12 +59,12 @@ struct EnsembleSession::Job {
 
 EnsembleSession::EnsembleSession(engine::Scheduler& scheduler, Workers& workers,
                                  std::shared_ptr<ensemble::Ensemble> ensemble,
-                                 std::shared_ptr<QuotaShare> upload, bool resumable)
+                                 std::uint64_t upload_bytes, bool resumable)
     : scheduler_(scheduler),
       workers_(workers),
       lane_(scheduler.thread().OpenLane()),
       ensemble_(std::move(ensemble)),
-      upload_(std::move(upload)),
+      upload_bytes_(upload_bytes),
       responses_("responses", resumable) {
   v1::RunEnsembleResponse first;
   *first.mutable_header() = ensemble_->header();
@@ -73,6 +73,8 @@ EnsembleSession::EnsembleSession(engine::Scheduler& scheduler, Workers& workers,
 
 EnsembleSession::~EnsembleSession() {
   if (const auto reader = reader_.lock()) reader->End({grpc::ABORTED, "the ensemble was deleted"});
+  // Thousands of runs take a while to destroy.
+  if (ensemble_) workers_.Post([doomed = std::move(ensemble_)] {});
 }
 
 void EnsembleSession::SendTo(const std::shared_ptr<Reader>& reader,
@@ -95,7 +97,6 @@ void EnsembleSession::Advance() {
   if (!working_ && ensemble_ && ensemble_->done()) {
     ending_ = grpc::Status::OK;
     ensemble_.reset();
-    upload_.reset();
   }
   if (const auto reader = reader_.lock()) {
     while (responses_.unsent() > 0 && (ending_ || reader->backlog() == 0)) {
@@ -141,11 +142,11 @@ void EnsembleSession::EndJob(Job& job) {
   may_wait_ = !job.lack || scheduler_.MakeRoom(*job.lack);
   if (job.lack) {
     // Memory is free only once the device has finished the slices that it has now.
-    return Submit(gpu::CommandList(scheduler_.thread().device()), &EnsembleSession::GoOn);
+    return Submit(gpu::CommandList(scheduler_.thread().device()), &EnsembleSession::EndWork);
   }
   if (job.commands) Submit(*job.commands, &EnsembleSession::EndRound);
   job.commands.reset();
-  GoOn({});
+  EndWork({});
 }
 
 void EnsembleSession::Submit(const gpu::CommandList& commands,
@@ -167,7 +168,7 @@ void EnsembleSession::EndRound(Seconds busy) {
   Advance();
 }
 
-void EnsembleSession::GoOn(Seconds) {
+void EnsembleSession::EndWork(Seconds) {
   working_ = false;
   Advance();
 }

@@ -8,7 +8,6 @@
 
 #include "server/ensemble/ensemble.h"
 #include "server/rpc/outbox.h"
-#include "server/rpc/quota_share.h"
 #include "server/rpc/resend_buffer.h"
 #include "server/runtime/scheduler.h"
 #include "throng/v1/service.pb.h"
@@ -24,9 +23,9 @@ class EnsembleSession : public std::enable_shared_from_this<EnsembleSession> {
  public:
   using Reader = Outbox<EnsembleReactor, v1::RunEnsembleResponse>;
 
-  // `upload` is held for the runs and files. A `resumable` one may be given another reader.
+  // Its runs and files came to `upload_bytes`. A `resumable` one may be given another reader.
   EnsembleSession(engine::Scheduler& scheduler, Workers& workers,
-                  std::shared_ptr<ensemble::Ensemble> ensemble, std::shared_ptr<QuotaShare> upload,
+                  std::shared_ptr<ensemble::Ensemble> ensemble, std::uint64_t upload_bytes,
                   bool resumable);
   ~EnsembleSession();
 
@@ -40,7 +39,11 @@ class EnsembleSession : public std::enable_shared_from_this<EnsembleSession> {
 
   // The far future while it has a reader.
   Clock::time_point unread_since() const { return unread_since_; }
+  // What it holds of the device's memory, and of uploads.
   std::uint64_t bytes() const { return bytes_; }
+  std::uint64_t upload_bytes() const { return ensemble_ ? upload_bytes_ : 0; }
+  // Frees the device's memory at once, where the destructor leaves that to a worker.
+  void Discard() { ensemble_.reset(); }
 
  private:
   struct Job;
@@ -50,7 +53,7 @@ class EnsembleSession : public std::enable_shared_from_this<EnsembleSession> {
   // `then` gets the device's time for them.
   void Submit(const gpu::CommandList& commands, void (EnsembleSession::*then)(Seconds));
   void EndRound(Seconds busy);
-  void GoOn(Seconds);
+  void EndWork(Seconds);
   void Fail(const std::exception& failure);
 
   engine::Scheduler& scheduler_;
@@ -58,7 +61,7 @@ class EnsembleSession : public std::enable_shared_from_this<EnsembleSession> {
   std::shared_ptr<engine::Lane> lane_;
   // Only a job touches it while there is one. Null once it is over.
   std::shared_ptr<ensemble::Ensemble> ensemble_;
-  std::shared_ptr<QuotaShare> upload_;
+  std::uint64_t upload_bytes_;
   bool working_ = false;
   // False once it is known that no room can be made for a run.
   bool may_wait_ = true;

@@ -30,12 +30,20 @@ std::shared_ptr<EnsembleSession> NamedEnsembles::Get(const std::string& name) co
               Quoted(name));
 }
 
+bool NamedEnsembles::HoldTooMuch() const {
+  std::uint64_t uploaded = 0;
+  for (const auto& named : sessions_)
+    uploaded += kIsUnread(named) ? named.second->upload_bytes() : 0;
+  return std::ranges::count_if(sessions_, kIsUnread) > kMostUnread ||
+         gpu::DivideUp(uploaded, 1 << 20) > limits_.upload_mib;
+}
+
 void NamedEnsembles::DeleteStale(engine::GpuThread& thread) {
   const Clock::time_point now = Clock::now();
   std::erase_if(sessions_, [&](const auto& named) {
     return kIsUnread(named) && now - kUnreadSince(named) >= kKeptTime;
   });
-  while (std::ranges::count_if(sessions_, kIsUnread) > kMostUnread) {
+  while (HoldTooMuch()) {
     sessions_.erase(std::ranges::min_element(sessions_, {}, kUnreadSince));
   }
   const auto oldest = std::ranges::min_element(sessions_, {}, kUnreadSince);
@@ -50,7 +58,9 @@ bool NamedEnsembles::MakeRoom(std::uint64_t bytes) {
   std::uint64_t held = 0;
   for (const auto& named : sessions_) held += kIsUnread(named) ? named.second->bytes() : 0;
   if (held == 0 || held < bytes) return false;
-  sessions_.erase(std::ranges::min_element(sessions_, {}, kUnreadSince));
+  const auto oldest = std::ranges::min_element(sessions_, {}, kUnreadSince);
+  oldest->second->Discard();
+  sessions_.erase(oldest);
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "server/base/error.h"
 #include "server/stacking/row.h"
 
 namespace throng::stacking {
@@ -132,10 +133,10 @@ Id BlockAccesses::Load(const Place& place) {
   std::vector<Id> parts(PartCount(place.type));
   for (std::uint32_t i = 0; i < parts.size(); ++i) parts[i] = Load(Part(place, i));
   if (!parts.empty()) return code_.Compute(spv::OpCompositeConstruct, parts, place.type);
-  // The engine's GLSL copies the push constants before it indexes them.
-  const Id word = place.block.kind == Block::Kind::kConstants
-                      ? row_.Word(place.word)
-                      : words_.at(place.block.binding).Load(IndexOf(place));
+  const bool pushed = place.block.kind == Block::Kind::kConstants;
+  if (pushed && place.more_words) throw Invalid("it indexes the push constants with a variable");
+  const Id word =
+      pushed ? row_.Word(place.word) : words_.at(place.block.binding).Load(IndexOf(place));
   return place.type == code_.uint_type() ? word : code_.Compute(spv::OpBitcast, {word}, place.type);
 }
 

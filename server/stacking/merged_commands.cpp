@@ -7,7 +7,6 @@
 
 #include "server/base/error.h"
 #include "server/stacking/row.h"
-#include "server/stacking/slot_commands.h"
 #include "server/stacking/stacked_kernel.h"
 
 namespace throng::stacking {
@@ -105,51 +104,55 @@ void DescribeSlot(const gpu::Resource& resource, std::span<std::uint32_t> words)
 
 }  // namespace
 
-MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script> scripts)
+MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script> scripts,
+                               std::uint64_t most_used_bytes)
     : commands_(device) {
   const auto groups = GroupedByLikeness(scripts);
   std::uint64_t quads = 0;
   for (const auto& worlds : groups) quads += worlds.size() * RowQuadsOf(scripts[worlds[0]]);
-  if (16 * quads > device.info().max_buffer_bytes) throw Invalid("its rows do not fit in a buffer");
+  if (16 * quads > device.info().max_buffer_bytes) {
+    throw Error(Error::Code::kTooLarge, "their rows do not fit in a buffer");
+  }
   const bool texels = device.info().quirks.slow_storage_buffers;
   if (quads > 0) {
     table_ = commands_.NewBuffer(16 * quads, texels ? gpu::Format::kUint4 : gpu::Format::kNone);
   }
   words_.reserve(4 * quads);
-  for (const auto& worlds : groups) Merge(scripts, worlds);
+  SlotCommands slots(commands_, most_used_bytes);
+  for (const auto& worlds : groups) Merge(scripts, worlds, slots);
 }
 
-void MergedCommands::Merge(std::span<const Script> scripts,
-                           const std::vector<std::size_t>& worlds) {
+void MergedCommands::Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds,
+                           SlotCommands& slots) {
   const Script first = scripts[worlds[0]];
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (std::holds_alternative<Command::Dispatch>(first[i].action)) {
-      AddDispatch(ActionsAt<Command::Dispatch>(i, scripts, worlds), worlds);
+      AddDispatch(ActionsAt<Command::Dispatch>(i, scripts, worlds), worlds, slots);
     } else if (const auto* zero = std::get_if<Command::Zero>(&first[i].action)) {
       const EachWorld targets =
           Each(ActionsAt<Command::Zero>(i, scripts, worlds), &Command::Zero::target);
       // That zeroes a new stack of images.
-      StackOf(targets, commands_);
-      if (!zero->fresh) ClearEach(targets, commands_);
+      slots.StackOf(targets);
+      if (!zero->fresh) slots.Clear(targets);
     } else if (std::holds_alternative<Command::Write>(first[i].action)) {
-      WriteEach(ActionsAt<Command::Write>(i, scripts, worlds), commands_);
+      slots.Write(ActionsAt<Command::Write>(i, scripts, worlds));
     } else {
       const auto transfers = ActionsAt<Command::Transfer>(i, scripts, worlds);
-      CopyEach(Each(transfers, &Command::Transfer::from), Each(transfers, &Command::Transfer::to),
-               commands_);
+      slots.Copy(Each(transfers, &Command::Transfer::from),
+                 Each(transfers, &Command::Transfer::to));
     }
   }
 }
 
 void MergedCommands::AddDispatch(const std::vector<const Command::Dispatch*>& dispatches,
-                                 const std::vector<std::size_t>& worlds) {
+                                 const std::vector<std::size_t>& worlds, SlotCommands& slots) {
   const gpu::Kernel& kernel = dispatches[0]->kernel();
   const std::span<const gpu::Binding> bindings = kernel.bindings();
   gpu::Resources stacks = {{kRowTable, table_}};
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     const auto bound = [i](const Command::Dispatch& it) -> auto& { return it.resources()[i]; };
     const std::string& name = bindings[i].name;
-    stacks[name.substr(0, name.find("__"))] = StackOf(Each(dispatches, bound), commands_).whole();
+    stacks[name.substr(0, name.find("__"))] = slots.StackOf(Each(dispatches, bound)).whole();
   }
 
   const auto first_quad = static_cast<std::uint32_t>(words_.size() / 4);

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "server/gpu/commands.h"
+#include "server/stacking/slot_commands.h"
 
 namespace throng::stacking {
 
@@ -20,9 +20,10 @@ class MergedCommands {
   // May change the push constants that one world has for a dispatch.
   using Stamp = std::function<void(std::size_t world, std::span<std::byte> constants)>;
 
-  // Gives each placeholder that is new a slot. Throws Error if the worlds cannot be stacked, and
-  // they are then of no further use.
-  MergedCommands(const gpu::Device& device, std::span<const Script> scripts);
+  // Gives each placeholder that is new a slot. Throws Error if the worlds cannot be stacked,
+  // with kTooLarge if fewer might, and they are then of no further use.
+  MergedCommands(const gpu::Device& device, std::span<const Script> scripts,
+                 std::uint64_t most_used_bytes);
 
   // It may be called again and again.
   void AddTo(gpu::CommandList& list, std::uint64_t workload, const Stamp& stamp = nullptr) const;
@@ -36,9 +37,10 @@ class MergedCommands {
   };
 
   // `worlds` have alike scripts.
-  void Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds);
+  void Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds,
+             SlotCommands& slots);
   void AddDispatch(const std::vector<const gpu::Command::Dispatch*>& dispatches,
-                   const std::vector<std::size_t>& worlds);
+                   const std::vector<std::size_t>& worlds, SlotCommands& slots);
 
   gpu::CommandList commands_;
   gpu::Buffer table_;

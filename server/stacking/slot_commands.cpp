@@ -47,46 +47,49 @@ gpu::Resource Spanning(const EachWorld& each, std::size_t first, std::size_t las
   return HomeOf(each[first])->Slots(SlotOf(each[first]), SlotOf(each[last]));
 }
 
-// Lays staging buffers out as their originals are, so that one copy serves them all.
-void Mirror(const EachWorld& staging, const EachWorld& originals, gpu::CommandList& commands) {
-  const std::uint64_t stride = StackOf(originals, commands).stride();
+}  // namespace
+
+void SlotCommands::Mirror(const EachWorld& staging, const EachWorld& originals) {
+  const std::uint64_t stride = StackOf(originals).stride();
   const auto [first, last] = std::ranges::minmax(originals, {}, SlotOf);
   const auto mirror = std::make_shared<gpu::Stack>(
-      commands.device(), gpu::Buffer::AsPlaceholder(stride, gpu::PlaceholderOf(*staging[0])->kind),
+      commands_.device(), gpu::Buffer::AsPlaceholder(stride, gpu::PlaceholderOf(*staging[0])->kind),
       SlotOf(last) - SlotOf(first) + 1);
   for (std::size_t i = 0; i < staging.size(); ++i) {
     mirror->Place(*staging[i], SlotOf(originals[i]) - SlotOf(first));
   }
 }
 
-}  // namespace
-
-const gpu::Stack& StackOf(const EachWorld& placeholders, gpu::CommandList& commands) {
+const gpu::Stack& SlotCommands::StackOf(const EachWorld& placeholders) {
   const gpu::Stack* home = HomeOf(placeholders[0]);
   for (const gpu::Resource* one : placeholders) {
     if (!gpu::PlaceholderOf(*one) || HomeOf(one) != home) throw Invalid("worlds have come apart");
   }
   if (home) return *home;
-  const auto stack = std::make_shared<gpu::Stack>(
-      commands.device(), *std::ranges::max(placeholders, {}, BytesIn), placeholders.size());
+  const gpu::Resource* largest = std::ranges::max(placeholders, {}, BytesIn);
+  if (commands_.device().used_bytes() + placeholders.size() * BytesIn(largest) > most_used_bytes_) {
+    throw Error(Error::Code::kTooLarge, "together they need more memory than there is");
+  }
+  const auto stack =
+      std::make_shared<gpu::Stack>(commands_.device(), *largest, placeholders.size());
   for (std::size_t i = 0; i < placeholders.size(); ++i) stack->Place(*placeholders[i], i);
-  if (const auto* image = std::get_if<gpu::Image>(&stack->whole())) commands.Initialise(*image);
+  if (const auto* image = std::get_if<gpu::Image>(&stack->whole())) commands_.Initialise(*image);
   return *stack;
 }
 
-void ClearEach(const EachWorld& targets, gpu::CommandList& commands) {
-  StackOf(targets, commands);
+void SlotCommands::Clear(const EachWorld& targets) {
+  StackOf(targets);
   const auto joins = [&](std::size_t i) { return Adjoin(targets[i - 1], targets[i]); };
   ForEachRun(targets.size(), joins, [&](std::size_t first, std::size_t last) {
-    commands.Clear(Spanning(targets, first, last));
-    if (first > 0) commands.LetOverlap();
+    commands_.Clear(Spanning(targets, first, last));
+    if (first > 0) commands_.LetOverlap();
   });
 }
 
-void CopyEach(const EachWorld& sources, const EachWorld& targets, gpu::CommandList& commands) {
+void SlotCommands::Copy(const EachWorld& sources, const EachWorld& targets) {
   if (const auto& target = gpu::PlaceholderOf(*targets[0])) {
-    if (target->kind == gpu::Memory::kReadback) Mirror(targets, sources, commands);
-    StackOf(targets, commands);
+    if (target->kind == gpu::Memory::kReadback) Mirror(targets, sources);
+    StackOf(targets);
   }
   const auto is_whole = [&](std::size_t i) { return BytesIn(sources[i]) == BytesIn(targets[i]); };
   const auto joins = [&](std::size_t i) {
@@ -97,15 +100,15 @@ void CopyEach(const EachWorld& sources, const EachWorld& targets, gpu::CommandLi
                SlotOf(targets[i]) - SlotOf(targets[i - 1]);
   };
   ForEachRun(targets.size(), joins, [&](std::size_t first, std::size_t last) {
-    commands.Copy(Spanning(sources, first, last), Spanning(targets, first, last));
+    commands_.Copy(Spanning(sources, first, last), Spanning(targets, first, last));
     if (first > 0 && HomeOf(targets[first]) &&
         HomeOf(sources[first]) == HomeOf(sources[first - 1])) {
-      commands.LetOverlap();
+      commands_.LetOverlap();
     }
   });
 }
 
-void WriteEach(const std::vector<const gpu::Command::Write*>& writes, gpu::CommandList& commands) {
+void SlotCommands::Write(const std::vector<const gpu::Command::Write*>& writes) {
   // Nothing in it moves once it has been pointed at.
   std::vector<gpu::Resource> held;
   held.reserve(2 * writes.size());
@@ -116,11 +119,11 @@ void WriteEach(const std::vector<const gpu::Command::Write*>& writes, gpu::Comma
         &held.emplace_back(gpu::Buffer::AsPlaceholder(write->bytes.size(), gpu::Memory::kUpload)));
     targets.push_back(&held.emplace_back(write->target));
   }
-  Mirror(staging, targets, commands);
+  Mirror(staging, targets);
   for (std::size_t i = 0; i < writes.size(); ++i) {
     std::ranges::copy(writes[i]->bytes, std::get<gpu::Buffer>(*staging[i]).contents().begin());
   }
-  CopyEach(staging, targets, commands);
+  Copy(staging, targets);
 }
 
 }  // namespace throng::stacking

@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("support")
 from relay import Relay  # noqa: E402
 from support import SLIME, running_server  # noqa: E402
 import throng  # noqa: E402
-from throng.sweeps.experiment import Experiment  # noqa: E402
+from throng.sweeps.job import Job  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -43,13 +43,13 @@ def relay(client):
 @pytest.fixture
 def performed(monkeypatch):
     """The indices of the runs that sweeps really do."""
-    indices, perform = [], Experiment.perform
+    indices, perform = [], Job.perform
 
     def noting(experiment, client, members):
         indices.extend(members)
         return perform(experiment, client, members)
 
-    monkeypatch.setattr(Experiment, "perform", noting)
+    monkeypatch.setattr(Job, "perform", noting)
     return indices
 
 

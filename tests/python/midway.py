@@ -12,12 +12,12 @@ import time
 from pathlib import Path
 
 from throng.sweeps.command import main
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 
 
 def one_by_one(before):
-    """Returns a stand-in for Experiment.perform, which calls `before` with each run's index."""
-    perform = Experiment.perform
+    """Returns a stand-in for Job.perform, which calls `before` with each run's index."""
+    perform = Job.perform
 
     def performing(experiment, client, members):
         for index, member in members.items():
@@ -44,7 +44,7 @@ def hold(first):
             while not Path("go").exists():
                 time.sleep(0.02)
 
-    Experiment.perform = one_by_one(wait_for_go)
+    Job.perform = one_by_one(wait_for_go)
 
 
 def dask_setup(_):

@@ -105,3 +105,14 @@ def test_the_server_forgets_an_ensemble_that_has_ended_or_is_closed(client, monk
         pytest.raises(throng.NotFoundError),
     ):
         next(stream)
+
+
+def test_runs_whose_lists_of_points_would_not_fit_in_one_message(client):
+    setup = Setup(scene_pb2.Scene(model="physarum"))
+    setup.override({"agents": 10, "width": 16, "height": 16})
+    ensemble = Ensemble(setup, find_model(client._link, setup.scene))
+    # Such a run takes 20 kB.
+    members = [Member(0, inputs={"obstacles": [[8.0, 8.0]] * 800})] * 220
+    ended = [it for news in run_ensemble(client._link, ensemble, members) for _, it in news.ended]
+    assert len(ended) == 220
+    assert len({it.hash for it in ended}) == 1

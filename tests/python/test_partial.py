@@ -14,7 +14,7 @@ from support import ENDLESS, children_of, read_csv, run, script, wait_until
 
 import throng
 from throng.renderer import Renderer
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 
 SIZE = (32, 32)
 PLAN = throng.Plan(model="vicsek", params={"agents": 9}, replicates=4, steps=2, output="a.csv")
@@ -138,7 +138,7 @@ flock.save_video("a.webp", 9, size={SIZE})
 """
     sweep = f"""
 throng.ensembles._MOST_RUNS_PER_CALL = 2
-strike(throng.sweeps.experiment.Experiment, "perform", lambda _, client, members: 2 in members)
+strike(throng.sweeps.job.Job, "perform", lambda _, client, members: 2 in members)
 throng.sweep(throng.Plan(model="vicsek", replicates=4, steps=2, output="a.csv"), {client.address!r})
 """
     last_save = f"""
@@ -317,7 +317,7 @@ def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
     make_private("a.csv", "a.summary.csv")
     Path("a.csv").write_text("finished")
     with monkeypatch.context() as patch:
-        patch.setattr(Experiment, "perform", interrupted_at(3))
+        patch.setattr(Job, "perform", interrupted_at(3))
         with pytest.raises(KeyboardInterrupt) as interruption:
             throng.sweep(PLAN, client)
     rows = read_csv("a.partial.csv")
@@ -330,7 +330,7 @@ def test_an_interrupted_sweep_keeps_its_table_so_far(client, monkeypatch):
 
 def test_a_sweeps_table_that_fails_leaves_the_other_files(client, monkeypatch):
     block_the_name = one_by_one(lambda _: Path("a.csv").mkdir(exist_ok=True))
-    monkeypatch.setattr(Experiment, "perform", block_the_name)
+    monkeypatch.setattr(Job, "perform", block_the_name)
     with pytest.raises(IsADirectoryError) as failure:
         throng.sweep(PLAN, client)
     assert (len(failure.value.partial), read_csv("a.summary.csv")[0]["runs"]) == (4, "4")

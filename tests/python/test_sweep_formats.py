@@ -12,7 +12,7 @@ from midway import interrupted_at
 from support import ROOT, SLIME
 
 import throng
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 from throng.sweeps.tables import write_table
 
 VALID = r"must end in \.csv or \.tsv or \.csv\.gz or \.tsv\.gz or \.npz"
@@ -77,7 +77,7 @@ def test_text_between_tabs_is_no_formula_even_if_split_at_commas():
 @pytest.mark.parametrize("ending", [".csv.gz", ".npz"])
 def test_an_interrupted_sweep_keeps_its_format(client, monkeypatch, ending):
     with monkeypatch.context() as patch:
-        patch.setattr(Experiment, "perform", interrupted_at(2))
+        patch.setattr(Job, "perform", interrupted_at(2))
         with pytest.raises(KeyboardInterrupt):
             sweep_into(client, f"a{ending}")
     assert list(read_table(f"a.partial{ending}")["run"]) == [0, 0, 1, 1]

@@ -16,7 +16,7 @@ from support import ROOT, read_csv, running_server
 
 import throng
 from throng.sweeps import preparation
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 from throng.v1.view_pb2 import View
 
 PLAN = throng.Plan(
@@ -77,7 +77,7 @@ def test_a_new_results_version(client, monkeypatch):
 
 def test_a_table_never_mixes_two_versions(client, monkeypatch):
     upgrading = one_by_one(lambda index: index == 1 and raise_results_version(monkeypatch))
-    monkeypatch.setattr(Experiment, "perform", upgrading)
+    monkeypatch.setattr(Job, "perform", upgrading)
     with pytest.raises(throng.SweepError, match=r"1 of 2 runs failed.*another version"):
         throng.sweep(dataclasses.replace(PLAN, model="vicsek"), client)
     assert count_runs("a.journal") == 1

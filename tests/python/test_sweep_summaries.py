@@ -40,6 +40,11 @@ def test_each_way_to_reduce_a_run(client):
     assert [axes.get_ylabel() for axes in results.plot(["order"]).axes] == list(reductions)
 
 
+def test_one_sample_has_no_variance(client):
+    rows = sweep(client, summary=["variance"], every=PLAN.steps).summary()
+    assert rows["order.variance_mean"].isna().all()
+
+
 @pytest.mark.parametrize("level", T_BY_LEVEL)
 def test_intervals_are_students(client, level):
     results = sweep(client, confidence=level)

@@ -29,7 +29,7 @@ _MOST_RUNS_PER_CALL = 16_384
 _MOST_SAMPLE_BYTES_PER_CALL = 48 << 20
 # The server holds the files of a call's runs.
 _MOST_FILE_BYTES_PER_CALL = 64 << 20
-_RUNS_PER_REQUEST = 256
+_REQUEST_BYTES = 256 << 10
 _FORGET_SECONDS = 5
 
 
@@ -49,7 +49,8 @@ class Ensemble:
     def runs_per_call(self) -> int:
         """Returns the most runs that are sent to the server at once."""
         samples = max(math.ceil(self.steps / self.every), 1) if self.every else 1
-        sample_bytes = 8 * samples * (1 + len(self.model.stats))
+        keys = sum(len(self.model.species) if it.per else 1 for it in self.model.stats)
+        sample_bytes = 8 * samples * (1 + keys)
         return min(max(_MOST_SAMPLE_BYTES_PER_CALL // sample_bytes, 1), _MOST_RUNS_PER_CALL)
 
 
@@ -215,18 +216,21 @@ def _requests(
 
     uploads = setup.uploads(ensemble.model)
     files = {setup.scene.inputs[it.input].string_value: it.file for it in uploads}
-    for first in range(0, len(members), _RUNS_PER_REQUEST):
-        request = api.RunEnsembleRequest()
-        for member in members[first : first + _RUNS_PER_REQUEST]:
-            run = request.runs.add(seed=member.seed, picture=member.picture)
-            values.overlay(run.params, member.params)
-            for key, given in member.inputs.items():
-                if isinstance(given, InputFile):
-                    files.setdefault(given.api_path, given)
-                    run.inputs[key].string_value = given.api_path
-                else:
-                    run.inputs[key].CopyFrom(values.encode(key, given))
-        yield request
+    request, size = api.RunEnsembleRequest(), 0
+    for member in members:
+        run = request.runs.add(seed=member.seed, picture=member.picture)
+        values.overlay(run.params, member.params)
+        for key, given in member.inputs.items():
+            if isinstance(given, InputFile):
+                files.setdefault(given.api_path, given)
+                run.inputs[key].string_value = given.api_path
+            else:
+                run.inputs[key].CopyFrom(values.encode(key, given))
+        size += run.ByteSize() + 2
+        if size >= _REQUEST_BYTES:
+            yield request
+            request, size = api.RunEnsembleRequest(), 0
+    yield request
 
     for path, file in files.items():
         with file.open() as opened:

@@ -206,6 +206,57 @@ TEST_F(Ensembles, SizeTheirBatchesByTheMemoryThatIsLeft) {
   EXPECT_THAT(Do({request}).runs[1].failure(), HasSubstr("this server's limit"));
 }
 
+TEST_F(Ensembles, BeginAgainWithFewerAtOnceIfKeyframesOutgrowTheMemory) {
+  v1::RunEnsembleRequest request = Request(16, 3, "agents=200 width=200 height=200", "vicsek");
+  request.mutable_ensemble()->set_every(1);
+  v1::Keyframe& keyframe = *request.mutable_ensemble()->mutable_scene()->add_keyframes();
+  keyframe.set_step(2);
+  keyframe.set_ease(v1::Keyframe::EASE_JUMP);
+  *keyframe.mutable_params() = ParseValues("agents=20000");
+  const EnsembleResults roomy = Do({request});
+  EXPECT_EQ(roomy.progress.back().steps_done(), 16 * 3);
+
+  // Each run comes to need over 1 MiB.
+  LimitMemoryTo(12);
+  const EnsembleResults cramped = Do({request});
+  EXPECT_GT(cramped.progress.back().steps_done(), 16 * 3);
+  EXPECT_EQ(cramped.Hashes(), roomy.Hashes());
+  for (const v1::RunReport& run : cramped.runs)
+    EXPECT_THAT(run.steps(), testing::ElementsAre(1, 2, 3));
+}
+
+TEST_F(Ensembles, OneThatNobodyReadsDoesNotBlockUploads) {
+  Restart({.limits = {.upload_mib = 4}});
+  v1::RunEnsembleRequest request = Request(2, kEndless);
+  request.add_files()->set_data(std::string(3 << 20, 'x'));
+  for (const char* name : {"first", "second"}) {
+    request.set_name(name);
+    EXPECT_TRUE(Eventually([&] {
+      EnsembleResults results;
+      return EnsembleStream(stub_, {request}).ReadInto(results);
+    }));
+  }
+}
+
+TEST_F(Ensembles, DrawWhatThereIsRoomForAndKeepTheResultsOfTheRest) {
+  v1::RunEnsembleRequest request = Request(5, 2, "agents=10", "vicsek");
+  request.mutable_ensemble()->mutable_view()->set_width(400);
+  request.mutable_ensemble()->mutable_view()->set_height(400);
+  for (v1::EnsembleRun& run : *request.mutable_runs()) run.set_picture(true);
+  const EnsembleResults roomy = Do({request});
+  // A picture takes about 8 MiB.
+  for (const std::uint64_t mebibytes : {14, 2}) {
+    LimitMemoryTo(mebibytes);
+    const EnsembleResults cramped = Do({request});
+    EXPECT_EQ(cramped.Hashes(), roomy.Hashes());
+    for (const v1::RunReport& run : cramped.runs) {
+      EXPECT_TRUE(run.picture() == (mebibytes > 2 ? roomy.runs[run.run()].picture() : ""));
+      EXPECT_EQ(run.picture_failure().starts_with("a picture of 400x400 needs"), mebibytes == 2)
+          << run.picture_failure();
+    }
+  }
+}
+
 TEST_F(Ensembles, GiveWayToOthersOnceNobodyReadsThem) {
   const std::string wide = "agents=10 width=512 height=512";
   Create("probe", wide);

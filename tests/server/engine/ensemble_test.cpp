@@ -236,22 +236,54 @@ TEST(Ensembles, GoOnWithoutARunThatFails) {
                           alone[0], testing::HasSubstr("a loop in 'slow' was cut off"), alone[2]));
 }
 
-TEST(Ensembles, DoRunsOneByOneIfAKernelCannotBeStacked) {
+// Its pass is switched on in the fourth step, so the runs have reported samples by then.
+TEST(Ensembles, DoRunsAgainOneByOneIfAKernelCannotBeStacked) {
   const auto program = CompileModel(SampleModel(R"(
-    step = [{ function = 'mark' }]
+    step = [{ function = 'mark', when = 'marking' }]
     fields = { position = { type = 'vec2' }, sum = { type = 'float' } }
     stats.sum = { reduce = 'sum' }
-    grids.heat = { type = 'float', size = [3, 2] })",
+    parameters.marking = { type = 'bool', default = false })",
                                                 R"(
-    int rows_of(image2D grid) { return imageSize(grid).y; }
-    void mark(inout Agent a) { a.sum += random() * float(rows_of(grid_heat)); }
+    #define PUSHED constants
+    float side(uint axis) { return PUSHED.world_size[axis]; }
+    void mark(inout Agent a) { a.sum += side(a.id) / 50.0; }
     float stat_sum(Agent a) { return a.sum; })"));
-  v1::Ensemble settings = Settings(2);
+  v1::Ensemble settings = Settings(5);
   settings.set_every(1);
+  v1::Command& command = *settings.mutable_scene()->add_commands();
+  command.set_step(3);
+  *command.mutable_parameters()->mutable_params() = ParseValues("marking=true");
   const EnsembleResults results = RunEnsemble(program, settings, Seeded({"", "", ""}));
-  EXPECT_EQ(results.Hashes(), HashesAlone(program, {"", "", ""}, 2));
-  EXPECT_THAT(results.runs[2].steps(), testing::ElementsAre(1, 2));
+  EXPECT_EQ(results.LargestBatch(), 3);
   EXPECT_EQ(results.progress.back().batch_size(), 1);
+  for (const v1::RunReport& run : results.runs) {
+    EXPECT_EQ(run.hash(),
+              Sim(program, "", {.seed = run.run()}).Step(3).Apply(command).Step(2).Hash());
+    EXPECT_THAT(run.steps(), testing::ElementsAre(1, 2, 3, 4, 5));
+    EXPECT_THAT(run.stats(), testing::ElementsAre(0, 0, 0, 2, 4));
+  }
+}
+
+TEST(Ensembles, ARunThatIsBegunAgainHasNotMetItsCondition) {
+  v1::Ensemble settings = Settings(5);
+  settings.set_until("tally > 2");
+  const ensemble::Plan plan(Tallies(), settings);
+  const auto outcome = std::make_shared<ensemble::Outcome>();
+  outcome->report.set_until_met(true);
+  ensemble::RunList runs;
+  runs.Add(RunOf(0));
+  EXPECT_FALSE(ensemble::Newcomer(plan, runs, outcome, /*stacked=*/true).run->over());
+}
+
+TEST(Ensembles, BatchSmallRunsThatStandBetweenLargeOnes) {
+  std::vector<std::string> params(8, "agents=10");
+  for (std::size_t i = 0; i < params.size(); i += 2) params[i] = "agents=200000";
+  const Limits limits{.gpu_memory_mib = (DefaultMachine().device.used_bytes() >> 20) + 16};
+  const auto program =
+      std::make_shared<engine::Program>(DefaultMachine().device, Tallies()->definition, limits);
+  const EnsembleResults results = RunEnsemble(program, Settings(1), Seeded(params));
+  EXPECT_EQ(results.Hashes(), HashesAlone(program, params, 1));
+  EXPECT_EQ(results.LargestBatch(), 4);
 }
 
 TEST(Ensembles, DrawTheRunsThatAskForIt) {

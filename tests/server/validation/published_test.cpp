@@ -122,7 +122,8 @@ TEST(Published, MarkovTable) {
       {"interaction=0.5", {{9.4, 8.0}, {-0.3, -0.3}}},
       {"interaction=0.5 coherence=0.5", {{48, 35}, {0, 0}}}};
   for (const auto& [params, expected] : rows) {
-    const Chase measured = MeasureChase(params, 12);
+    // There the reds' distance varies by 3.5 from run to run, twice the tolerance.
+    const Chase measured = MeasureChase(params, params == "interaction=0.5" ? 60 : 12);
     for (const int s : {0, 1}) {
       const std::string what = fmt::format("markov {}, {}: ", params.empty() ? "defaults" : params,
                                            s == 0 ? "red" : "blue");

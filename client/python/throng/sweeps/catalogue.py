@@ -6,7 +6,7 @@ from google.protobuf import json_format
 
 from throng.ensembles import Member
 from throng.sweeps.design import Run, digest
-from throng.sweeps.experiment import Experiment, identify_file
+from throng.sweeps.job import Job, identify_file
 from throng.sweeps.journal import Key
 from throng.sweeps.plan import input_of
 from throng.uploads import InputFile
@@ -15,15 +15,13 @@ from throng.uploads import InputFile
 class Catalogue:
     """The first replicate of each point that is `pictured` wants a picture."""
 
-    def __init__(
-        self, experiment: Experiment, files: Mapping[str, InputFile], pictured: Container[int]
-    ) -> None:
+    def __init__(self, job: Job, files: Mapping[str, InputFile], pictured: Container[int]) -> None:
         """`files` has each varied input file, loaded, by its path as the plan spells it."""
         self._pictured = pictured
         self.files = files
         self._contents = {path: identify_file(file) for path, file in files.items()}
-        self._fingerprint = experiment.fingerprint()
-        view = experiment.ensemble.view
+        self._fingerprint = job.fingerprint()
+        view = job.ensemble.view
         self._view = None if view is None else json_format.MessageToDict(view)
 
     def member(self, run: Run) -> Member:

@@ -24,7 +24,7 @@ import distributed
 from throng.client import Client
 from throng.ensembles import Member, News
 from throng.errors import ThrongError, UnavailableError, warn
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 from throng.sweeps.servers import Item, Result, ServerChoice
 
 RETRIES = 2
@@ -58,17 +58,17 @@ class Cluster:
         return result
 
     def perform(
-        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+        self, job: Job, members: Iterator[tuple[int, Member]], count: int
     ) -> Generator[News, None, None]:
         """The first tasks have one run each, and their times show how many the next can have."""
         affordable, quickest = 1.0, math.inf
 
         def next_chunk() -> dict[int, Member]:
             share = count / (_TASKS_PER_THREAD * self._threads)
-            size = min(affordable, share, experiment.ensemble.runs_per_call())
+            size = min(affordable, share, job.ensemble.runs_per_call())
             return dict(itertools.islice(members, math.ceil(size)))
 
-        task = functools.partial(_perform, experiment)
+        task = functools.partial(_perform, job)
         with contextlib.closing(self._map(task, iter(next_chunk, {}))) as results:
             for news, seconds in results:
                 quickest = min(quickest, seconds)
@@ -171,12 +171,10 @@ _clients: dict[tuple[str, ServerChoice], Client] = {}
 _clients_lock = threading.Lock()
 
 
-def _perform(
-    experiment: Experiment, client: Client, members: dict[int, Member]
-) -> tuple[News, float]:
+def _perform(job: Job, client: Client, members: dict[int, Member]) -> tuple[News, float]:
     """Returns all the news at once, and the seconds that it took."""
     began, ended, steps = time.perf_counter(), [], 0
-    for news in experiment.perform(client, members):
+    for news in job.perform(client, members):
         ended += news.ended
         steps += news.steps
     return News(ended, steps), time.perf_counter() - began

@@ -52,7 +52,7 @@ def check_outputs(plan: Plan, outputs: Outputs) -> None:
 
 
 def spare_inputs(plan: Plan, prepared: Prepared, outputs: Outputs) -> None:
-    inputs = {it.path: "the scene" for it in prepared.experiment.ensemble.setup.files.values()}
+    inputs = {it.path: "the scene" for it in prepared.job.ensemble.setup.files.values()}
     inputs |= {it.path: "the plan" for it in prepared.catalogue.files.values()}
     if points := plan.origins.get(POINTS_FILE):
         inputs[points] = "the plan"

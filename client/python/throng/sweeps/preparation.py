@@ -16,7 +16,7 @@ from throng.sweeps import tasks
 from throng.sweeps.catalogue import Catalogue
 from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Design, extremes
-from throng.sweeps.experiment import Experiment, identify_engine
+from throng.sweeps.job import Job, identify_engine
 from throng.sweeps.plan import Plan, input_of, listed_points, refusal, varied
 from throng.sweeps.servers import Servers
 from throng.sweeps.summary import MET_STEP
@@ -26,7 +26,7 @@ from throng.v1 import model_pb2
 
 @dataclass(frozen=True)
 class Prepared:
-    experiment: Experiment
+    job: Job
     design: Design
     catalogue: Catalogue
     sheet: ContactSheet | None
@@ -64,8 +64,8 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     sheet = ContactSheet(plan, design, start.world_size) if plan.contact_sheet else None
     view, pictured = (sheet.view, sheet.points) if sheet else (None, set())
     ensemble = Ensemble(setup, model, plan.warmup, plan.steps, every, plan.until or "", view)
-    experiment = Experiment(ensemble, servers.call(identify_engine, setup.scene.model))
-    return Prepared(experiment, design, Catalogue(experiment, files, pictured), sheet)
+    job = Job(ensemble, servers.call(identify_engine, setup.scene.model))
+    return Prepared(job, design, Catalogue(job, files, pictured), sheet)
 
 
 def _read_setup(plan: Plan, servers: Servers) -> Setup:

@@ -142,7 +142,7 @@ def _setup_of(prepared: Prepared, row: LastRow) -> Setup:
     run = min(namesakes, key=unlikeness, default=None)
     if run is None:
         raise InvalidInputError(f"the plan no longer has the table's run {row.run}; {_REMEDY}")
-    common, member = prepared.experiment.ensemble.setup, prepared.catalogue.member(run)
+    common, member = prepared.job.ensemble.setup, prepared.catalogue.member(run)
     setup = Setup(scene_pb2.Scene(), dict(common.files), common.overrides)
     setup.scene.CopyFrom(common.scene)
     setup.scene.seed = run.seed

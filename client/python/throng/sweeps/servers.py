@@ -10,7 +10,7 @@ from throng.client import Client, connect, local
 from throng.ensembles import Member, News
 from throng.errors import InvalidInputError
 from throng.link import PATIENCE_SECONDS
-from throng.sweeps.experiment import Experiment
+from throng.sweeps.job import Job
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,7 +21,7 @@ class Servers(Protocol):
         """Does the task on any one server."""
 
     def perform(
-        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+        self, job: Job, members: Iterator[tuple[int, Member]], count: int
     ) -> Generator[News, None, None]:
         """Does `count` runs, which come with their indices, and draws them only as needed."""
 
@@ -34,10 +34,10 @@ class OneServer:
         return task(self._client, item)
 
     def perform(
-        self, experiment: Experiment, members: Iterator[tuple[int, Member]], count: int
+        self, job: Job, members: Iterator[tuple[int, Member]], count: int
     ) -> Generator[News, None, None]:
-        while chunk := dict(itertools.islice(members, experiment.ensemble.runs_per_call())):
-            yield from experiment.perform(self._client, chunk)
+        while chunk := dict(itertools.islice(members, job.ensemble.runs_per_call())):
+            yield from job.perform(self._client, chunk)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,8 @@ _REDUCTIONS: dict[str, Callable[[Array], float]] = {
     "last": lambda values: values[-1],
     "min": _of_known(np.min),
     "max": _of_known(np.max),
-    "variance": _of_known(np.var),
+    # One sample says nothing of how a stat fluctuates.
+    "variance": _of_known(lambda known: np.var(known) if len(known) > 1 else math.nan),
 }
 
 

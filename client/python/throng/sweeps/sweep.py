@@ -164,7 +164,7 @@ def _do_runs(
     prepared: Prepared, servers: Servers, journal: Journal, progress: bool | None
 ) -> _Failures:
     """Does the runs that the journal lacks, and adds them to it."""
-    design, catalogue, ensemble = prepared.design, prepared.catalogue, prepared.experiment.ensemble
+    design, catalogue, ensemble = prepared.design, prepared.catalogue, prepared.job.ensemble
     lacking = bytes(not journal.has(catalogue.key(run)) for run in design)
     runs = design.runs(itertools.compress(itertools.count(), lacking))
     members = ((run.index, catalogue.member(run)) for run in runs)
@@ -172,7 +172,7 @@ def _do_runs(
     steps = ended = shown = 0
     with (
         progress_bar(progress, "run", len(design), len(design) - count) as advance,
-        contextlib.closing(servers.perform(prepared.experiment, members, count)) as feed,
+        contextlib.closing(servers.perform(prepared.job, members, count)) as feed,
     ):
         for news in feed:
             with Shield():
@@ -197,5 +197,5 @@ def _records(prepared: Prepared, news: News, failures: _Failures) -> Iterator[tu
 def _gather(plan: Plan, prepared: Prepared, journal: Journal) -> SweepResults:
     design, key = prepared.design, prepared.catalogue.key
     records = ((run.index, record) for run in design if (record := journal.find(key(run))))
-    model = prepared.experiment.ensemble.model
+    model = prepared.job.ensemble.model
     return SweepResults(plan, model, FinishedRuns(design, records), prepared.sheet)

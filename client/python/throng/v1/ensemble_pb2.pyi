@@ -99,7 +99,7 @@ class EnsembleRun(_message.Message):
     def __init__(self, seed: _Optional[int] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., inputs: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., picture: bool = ...) -> None: ...
 
 class RunReport(_message.Message):
-    __slots__ = ["failure", "hash", "last_step", "params", "picture", "run", "stats", "steps", "until_met"]
+    __slots__ = ["failure", "hash", "last_step", "params", "picture", "picture_failure", "run", "stats", "steps", "until_met"]
     class ParamsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -111,6 +111,7 @@ class RunReport(_message.Message):
     HASH_FIELD_NUMBER: _ClassVar[int]
     LAST_STEP_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
+    PICTURE_FAILURE_FIELD_NUMBER: _ClassVar[int]
     PICTURE_FIELD_NUMBER: _ClassVar[int]
     RUN_FIELD_NUMBER: _ClassVar[int]
     STATS_FIELD_NUMBER: _ClassVar[int]
@@ -121,8 +122,9 @@ class RunReport(_message.Message):
     last_step: int
     params: _containers.MessageMap[str, _struct_pb2.Value]
     picture: bytes
+    picture_failure: str
     run: int
     stats: _containers.RepeatedScalarFieldContainer[float]
     steps: _containers.RepeatedScalarFieldContainer[int]
     until_met: bool
-    def __init__(self, run: _Optional[int] = ..., steps: _Optional[_Iterable[int]] = ..., stats: _Optional[_Iterable[float]] = ..., hash: _Optional[str] = ..., failure: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., last_step: _Optional[int] = ..., until_met: bool = ..., picture: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, run: _Optional[int] = ..., steps: _Optional[_Iterable[int]] = ..., stats: _Optional[_Iterable[float]] = ..., hash: _Optional[str] = ..., failure: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., last_step: _Optional[int] = ..., until_met: bool = ..., picture: _Optional[bytes] = ..., picture_failure: _Optional[str] = ...) -> None: ...

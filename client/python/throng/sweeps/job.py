@@ -15,7 +15,7 @@ from throng.v1 import scene_pb2
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Job:
     """It may be pickled, and run on a Dask worker. So the files of its setup are loaded."""
 
     ensemble: Ensemble
