@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from support import SWEEP, run
+from support import SWEEP, run, running_server
 
 import throng
+from throng.ensembles import Failure, News
+from throng.sweeps import sheet_painting
+from throng.sweeps.job import Job
 from throng.sweeps.sheet_layout import lay_out, tiles_of
 from throng.sweeps.sheet_painting import Shot, paint_sheet
 
@@ -133,3 +136,51 @@ def test_without_the_key_there_is_nothing_to_show(client):
     assert [outcome.picture for _, outcome in results._finished] == [b""]
     with pytest.raises(throng.InvalidInputError, match="the plan lacks contact_sheet"):
         results.contact_sheet()
+
+
+def dark_pixels(results):
+    return (np.asarray(results.contact_sheet().convert("L")) < 128).sum()
+
+
+def blanks_of(results, monkeypatch):
+    """Returns the words in the place of each missing picture, by point."""
+    monkeypatch.setattr(sheet_painting, "paint_sheet", lambda *arguments: arguments[3])
+    return {point: it.excuse for point, it in results.contact_sheet().items() if not it.png}
+
+
+def test_tiles_take_the_shape_of_the_points_worlds(client):
+    plan = throng.Plan(**TINY, points=[{"width": 8, "height": 8}, {"width": 32, "height": 8}])
+    view = throng.sweep(plan, client)._sheet.view
+    assert view.width / view.height == pytest.approx(2, rel=0.01)
+
+
+def test_small_pictures_fill_their_tiles():
+    with running_server("--max-picture-side", "100") as server:
+        results = throng.sweep(throng.Plan(**TINY), server.address)
+    assert dark_pixels(results) == pytest.approx(360**2, rel=0.05)
+
+
+def test_a_picture_that_fails_costs_no_results(client, performed, monkeypatch):
+    plan = throng.Plan(**TINY, grid={"noise": [1, 2]}, replicates=2, output="a.csv", plot=[])
+    with (
+        running_server("--max-gpu-memory-mib", "4") as small,
+        pytest.warns(throng.ThrongWarning, match="2 of the .* pictures .* run 0, noise=1: .*MiB"),
+    ):
+        results = throng.sweep(plan, small.address)
+    assert len(results) == 4
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Job, "perform", lambda *_: iter([News([(0, Failure("lost"))], 0)]))
+        with pytest.warns(throng.ThrongWarning, match="1 of the .* pictures .*: lost"):
+            assert len(throng.sweep(plan, client)) == 4
+
+    performed.clear()
+    mended = throng.sweep(plan, client)
+    assert (performed, blanks_of(mended, monkeypatch)) == ([0, 2], {})
+    assert blanks_of(results, monkeypatch) == {0: "no picture", 1: "no picture"}
+
+
+def test_a_failed_run_is_labelled(client, monkeypatch):
+    with pytest.raises(throng.SweepError) as failure:
+        throng.sweep(throng.Plan(**TINY | {"params": {}}, grid={"agents": [5, 25e7]}), client)
+    assert blanks_of(failure.value.results, monkeypatch) == {1: "failed"}

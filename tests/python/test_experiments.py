@@ -176,7 +176,6 @@ def test_a_bad_table_is_refused(flocks, table, message):
         ({"nose": 1}, {}, "noise"),
         ({"seed": 1}, {}, "`run`"),
         ({"every": 0}, {}, "every"),
-        ({"until": "chaos > 1"}, {}, "chaos"),
         ({"replicates": 2}, {"seed": [1]}, "cannot go with replicates"),
         ({"replicates": 10**6}, {"noise": [1, 2]}, "up to 1,000,000 runs"),
     ],
@@ -184,3 +183,9 @@ def test_a_bad_table_is_refused(flocks, table, message):
 def test_bad_options_are_refused(client, options, table, message):
     with pytest.raises(throng.InvalidInputError, match=message):
         client.experiment("vicsek", SMALL, steps=1, **options).run(table)
+
+
+@pytest.mark.parametrize("until", ["chaos > 1", "order != 1", "", 3])
+def test_a_bad_condition_is_refused_before_any_run(client, until):
+    with pytest.raises(throng.InvalidInputError, match="until"):
+        client.experiment("vicsek", SMALL, steps=1, until=until)

@@ -115,6 +115,7 @@ def test_the_number_is_the_tables_though_the_plan_has_grown(client, swept, open_
         ("a.csv", "1.5", "1.6", "has changed since"),
         ("scene.toml", "noise = 3", "noise = 2", "has changed since"),
         ("scene.toml", "noise = 1", "noise = 2", "noise = 1.0 in the table, but 2.0 by the plan"),
+        ("p-sweep.csv", ",wrap,", ",reflect,", "leaves it to the model, which now gives wrap; run"),
         ("p.toml", "0.1", "0.3", "the plan no longer has the table's run 0"),
         ("p-sweep.csv", "seed", "sowing", "not as the sweep wrote it"),
     ],
@@ -123,6 +124,16 @@ def test_another_run_is_not_passed_off_as_it(client, swept, open_run, file, old,
     Path(file).write_text(Path(file).read_text().replace(old, new))
     assert words in open_run(0, "--step=107", status=2).stderr
     assert (Path("shown.json").exists(), client.simulations()) == (False, {})
+
+
+def test_a_failed_run_gives_its_reason(client, open_run):
+    Path("p.toml").write_text('model = "vicsek"\nsteps = 0\nplot = []\ngrid.agents = [5, 25e7]\n')
+    with pytest.raises(throng.SweepError) as failure:
+        throng.sweep("p.toml", client)
+    words = "run 1 is not in the table, because it failed: "
+    assert words in open_run(1, status=2).stderr
+    with pytest.raises(throng.InvalidInputError, match=words):
+        failure.value.results.reopen(1, client)
 
 
 def test_another_devices_run_is_shown_with_a_warning(swept, open_run):

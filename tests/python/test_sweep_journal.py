@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import functools
 import io
 import shutil
 import sqlite3
@@ -15,9 +14,7 @@ from PIL import Image
 from support import ROOT, read_csv, running_server
 
 import throng
-from throng.sweeps import preparation
 from throng.sweeps.job import Job
-from throng.v1.view_pb2 import View
 
 PLAN = throng.Plan(
     model="mine", params={"agents": 9}, replicates=2, steps=2, output="a.csv", plot=[]
@@ -75,6 +72,22 @@ def test_a_new_results_version(client, monkeypatch):
     assert count_runs("a.journal") == 4
 
 
+def test_runs_that_are_done_again_are_counted_and_explained(client, recwarn):
+    plan = dataclasses.replace(PLAN, model="vicsek")
+    for change, words in (
+        ({}, None),
+        ({"replicates": 3}, None),
+        ({"replicates": 4, "warmup": 1}, "3 of 4 runs are done again, after a change to warmup"),
+        ({"params": {"agents": 8}}, "4 of 4 runs are done again, after a change to the parameters"),
+        ({"seed": 1}, "4 of 4 runs are done anew, because the journal's 11 have other seeds"),
+        ({"contact_sheet": True}, None),
+    ):
+        recwarn.clear()
+        throng.sweep(plan := dataclasses.replace(plan, **change), client)
+        said = [str(it.message) for it in recwarn if it.category is throng.ThrongWarning]
+        assert [it[: len(words or "")] for it in said] == ([words] if words else [])
+
+
 def test_a_table_never_mixes_two_versions(client, monkeypatch):
     upgrading = one_by_one(lambda index: index == 1 and raise_results_version(monkeypatch))
     monkeypatch.setattr(Job, "perform", upgrading)
@@ -84,12 +97,12 @@ def test_a_table_never_mixes_two_versions(client, monkeypatch):
 
 
 def test_a_run_is_done_again_only_for_a_picture_that_it_lacks(client, monkeypatch, performed):
-    plan, ensemble = dataclasses.replace(PLAN, model="vicsek"), preparation.Ensemble
+    plan = dataclasses.replace(PLAN, model="vicsek")
     throng.sweep(plan, client)
+    plan = dataclasses.replace(plan, contact_sheet=True)
     for width, runs in ((16, [0]), (16, []), (24, [0])):
         performed.clear()
-        view = View(width=width, height=16)
-        monkeypatch.setattr(preparation, "Ensemble", functools.partial(ensemble, view=view))
+        monkeypatch.setattr("throng.sweeps.contact_sheet._PIXELS", width**2)
         (_, first), (_, second) = throng.sweep(plan, client)._finished
         assert (performed, second.picture) == (runs, b"")
         assert Image.open(io.BytesIO(first.picture)).width == width
@@ -118,5 +131,6 @@ def test_a_released_plan_and_journal_open_and_their_runs_are_done_again(client):
     released = design()
     Path("plan-sweep.csv").unlink()
     assert count_runs("plan-sweep.journal") == 4
-    throng.sweep("plan.toml", client)
+    with pytest.warns(throng.ThrongWarning, match="4 of 4 runs .* from an earlier release"):
+        throng.sweep("plan.toml", client)
     assert (design(), count_runs("plan-sweep.journal")) == (released, 8)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import read_csv
+from support import ROOT, read_csv
 
 import throng
 from throng import Plan
@@ -33,6 +33,14 @@ def test_a_file_as_people_save_it(text):
     assert points_of(text) == POINTS
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["noise\r\n0,5\r\n2\r\n1,5\r\n", 'noise\n"0,5"\n2\n"1,5"', ",noise\n0,0.5\n1,2\n2,1.5\n"],
+)
+def test_one_column(text):
+    assert points_of(text) == [{"noise": 0.5}, {"noise": 2}, {"noise": 1.5}]
+
+
 def test_bools_and_lists():
     assert points_of('a,b\nTRUE,"[1, 2]"\n') == [{"a": True, "b": (1, 2)}]
 
@@ -41,6 +49,11 @@ def test_bools_and_lists():
     ("text", "message"),
     [
         ("a,b\n", "a.csv needs a header"),
+        ("a,b\n1,2\n3,4,5\n6,7\n", "a.csv:3: the row has 3 cells, but the header has 2"),
+        ("a,b\n0,5,1\n1,5,2\n", "a.csv:2: the row has 3 cells, but the header has 2"),
+        ("a\n0.5\n1,5\n", "a.csv:3: the row has 2 cells, but the header has 1"),
+        ("a\nwrap\nreflect,wrap\n", "a.csv:3: the row has 2 cells, but the header has 1"),
+        ("a\n1,200\n", "a.csv:2: a is 1,200, which can be read in two ways"),
         ("a,A\n1,2\n", "a.csv:1: two columns have the same name"),
         ("a,b\n1,2\n3,\n", "a.csv:3: b is empty"),
         ("a;b\n0,5;1.200\n", "a.csv:2: b is 1.200, which can be read in two ways"),
@@ -112,3 +125,21 @@ def test_a_wrong_input_shows_before_any_run(client, table, message):
     Path("p.toml").write_text(f'model = "vicsek"\nsteps = 0\n{table}\n')
     with pytest.raises(throng.InvalidInputError, match=rf"^p\.toml:4: {message}"):
         throng.sweep("p.toml", client)
+
+
+def test_values_are_judged_only_with_those_of_their_own_run():
+    def sweep(**keys):
+        plan = Plan(model=ROOT / "examples/models/predators", steps=0, **keys)
+        return [(it["agents"], it["capacity"]) for it in throng.sweep(plan, client).rows()]
+
+    with throng.local() as client:
+        pairs = [(5, 20), (100, 128)]
+        assert sweep(points=[{"agents": a, "capacity": c} for a, c in pairs]) == pairs
+        assert sweep(params={"capacity": 20}, grid={"agents": [5, 6]}) == [(5, 20), (6, 20)]
+        with pytest.raises(throng.SweepError, match=r"1 of 2 runs failed.*capacity of 20"):
+            sweep(params={"agents": 100}, grid={"capacity": [20, 128]})
+        with pytest.raises(throng.InvalidInputError, match="capacity of 20"):
+            sweep(params={"agents": 100, "capacity": 20}, grid={"width": [9, 10]})
+
+        crowded = client.experiment(ROOT / "examples/models/predators", steps=0, capacity=20)
+        assert list(crowded.run({"agents": [5, 6]})["population"]) == [5, 6]

@@ -56,7 +56,19 @@ def test_intervals_are_students(client, level):
 
 
 def test_one_run_has_no_interval(client):
-    assert sweep(client, confidence=0.95, replicates=1).summary()["order_ci_low"].isna().all()
+    with pytest.raises(throng.InvalidInputError, match="needs at least two replicates"):
+        sweep(client, confidence=0.95, replicates=1)
+
+
+def test_a_mean_of_fewer_runs_says_so(client):
+    # Runs that end at once have one sample, and so no variance.
+    keys = {"grid": {}, "replicates": 6, "summary": ["variance"], "confidence": 0.9, "every": 1}
+    middle = sweep(client, **keys | {"steps": 0}).table()["order"].median()
+    results = sweep(client, **keys, until=f"order > {middle}")
+    longer = (results.table().groupby("run").size() > 1).sum()
+    with pytest.warns(throng.ThrongWarning, match=f"variance_mean of point 0, on {longer} of 6"):
+        [row] = results.summary_rows()
+    assert (row["runs"], row["order.variance_runs"]) == (6, longer)
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,12 @@ def test_what_the_model_refuses_shows_before_any_run(client, performed, old, new
     assert (performed, os.listdir()) == ([], ["p.toml"])  # noqa: PTH208
 
 
+def test_a_scene_that_resets_is_refused(client):
+    Path("a.toml").write_text('model = "vicsek"\ncommands = [{ step = 2, restart = {} }]\n')
+    with pytest.raises(throng.InvalidInputError, match="a scene that has a reset"):
+        throng.sweep(Plan(scene="a.toml", steps=3), client)
+
+
 def test_a_failed_run_does_not_stop_the_others(client):
     plan = changed(params={}, grid={"agents": [250_000_000, 5]}, replicates=1)
     with pytest.raises(throng.SweepError, match=r"1 of 2 runs failed.*agents=250000000") as failure:

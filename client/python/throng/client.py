@@ -11,8 +11,8 @@ from throng import scenes, values
 from throng.arrays import AgentTable
 from throng.connection import Connection
 from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
-from throng.ensembles import Ensemble
-from throng.errors import InvalidInputError, ThrongError, warn
+from throng.ensembles import Ensemble, check_ensemble, find_model
+from throng.errors import InvalidInputError, LimitError, ThrongError, warn
 from throng.experiments import MOST_RUNS, Experiment, Seeding
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
@@ -27,6 +27,7 @@ from throng.scenes import Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
+from throng.stepping import condition
 from throng.uploads import InputFile
 from throng.v1 import model_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
@@ -271,14 +272,14 @@ class Client:
         reading = ReadingOptions(columns, at_moment, fit_points)
         setup = self._set_up(source, params, preset, inputs, reading)
 
-        trial, warnings = self._start(setup)
-        with trial:
-            model, stats = trial.model, list(trial.stats())
-        for warning in warnings:
+        until = condition(until)
+        stats = check_ensemble(self._link, setup, until)
+        model = find_model(self._link, setup.scene)
+        for warning in self._try_experiment(setup):
             warn(warning)
         setup.files = {it.input: it.file.loaded() for it in setup.uploads(model)}
         setup.tables = {}
-        ensemble = Ensemble(setup, model, warmup, steps, every, until or "")
+        ensemble = Ensemble(setup, model, warmup, steps, every, until)
         return Experiment(self._connection, ensemble, stats, seeding)
 
     def attach(self, name: str) -> Simulation:
@@ -338,6 +339,21 @@ class Client:
             setup.override_input(key, value)
         reading.lay_over(setup.table_inputs(), scene.reading)
         return setup
+
+    def _try_experiment(self, setup: Setup) -> list[str]:
+        """Returns the warnings. Values that clash pass, because its rows may replace some."""
+        try:
+            trial, warnings = self._start(setup)
+        except (InvalidInputError, LimitError):
+            only_values = scene_pb2.Scene(preset=setup.scene.preset, params=setup.scene.params)
+            only_values.MergeFrom(scenes.only_model(setup.scene))
+            try:
+                self._start(Setup(only_values))[0].delete()
+            except (InvalidInputError, LimitError):
+                return []
+            raise
+        with trial:
+            return warnings
 
     def _start(
         self, setup: Setup, name: str = "", lease: float | None = None, *, checked: bool = False

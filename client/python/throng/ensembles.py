@@ -78,6 +78,8 @@ class Outcome:
     until_met: bool = False
     picture: bytes = b""
     """A PNG file of its last state, if it asked for one."""
+    picture_failure: str = ""
+    """In its place, why it could not be drawn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +103,22 @@ def find_model(link: Link, scene: scene_pb2.Scene) -> model_pb2.Model:
     if scene.HasField("source"):
         return link.call(api.CheckModelRequest(source=scene.source), api.CheckModelResponse).model
     return link.call(api.GetModelRequest(name=scene.model), api.GetModelResponse).model
+
+
+def check_ensemble(link: Link, setup: Setup, until: str = "") -> list[str]:
+    """Refuses a name, a value or a condition that is wrong in itself, and returns the stats' keys.
+
+    It starts no run, so it does not ask whether the values suit each other, or the device.
+    """
+    overrides = values.encode_all(setup.overrides)
+    common = ensemble_pb2.Ensemble(scene=setup.scene, overrides=overrides, until=until)
+
+    def ask() -> list[str]:
+        requests = [api.RunEnsembleRequest(ensemble=common)]
+        with link.transport.exchange(requests, api.RunEnsembleResponse) as stream:
+            return [key for response in stream for key in response.header.stats]
+
+    return link.persist(ask)
 
 
 def run_ensemble(
@@ -268,4 +286,5 @@ class _Reader:
         for column, key in enumerate(self._stats):
             samples[key] = stats[column :: len(self._stats)]
         params = self._params | values.decode_params(report.params, self._model)
-        return Outcome(params, samples, self._device, report.hash, report.until_met, report.picture)
+        picture = (report.picture, report.picture_failure)
+        return Outcome(params, samples, self._device, report.hash, report.until_met, *picture)

@@ -99,6 +99,12 @@ def table_as_file(
     return InputFile(_TABLE.format(name), data)
 
 
+def only_model(scene: scene_pb2.Scene) -> scene_pb2.Scene:
+    """Returns a scene that has the same model, and nothing else."""
+    source = scene.source if scene.HasField("source") else None
+    return scene_pb2.Scene(model=scene.model, source=source)
+
+
 def is_bare_name(text: str) -> bool:
     """Whether it is spelt as a model's name could be. Any other text is a path."""
     return not any(mark in text for mark in "./\\")

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from google.protobuf import json_format
 
@@ -24,16 +25,23 @@ class Job:
 
     def fingerprint(self) -> str:
         """Covers all that the results depend on, but not where the files are."""
-        ensemble, scene = self.ensemble, scene_pb2.Scene()
-        scene.CopyFrom(ensemble.setup.scene)
-        scene.ClearField("origins")
-        if scene.HasField("source"):
-            scene.source.ClearField("folder")
-        for name, file in ensemble.setup.files.items():
-            scene.inputs[name].string_value = identify_file(file)
+        ensemble = self.ensemble
         steps = (ensemble.warmup, ensemble.steps, ensemble.every)
-        until = ["".join(ensemble.until.split())] if ensemble.until else []
-        return digest(json_format.MessageToDict(scene), *steps, self.engine, *until).hex()
+        return digest(self._scene(), *steps, self.engine, *self._until()).hex()
+
+    def aspects(self) -> dict[str, str]:
+        """Returns a digest of each part of the fingerprint, by what a message calls it."""
+        ensemble, scene = self.ensemble, self._scene()
+        parts = {
+            "Throng or the server's model": self.engine,
+            "the model": (scene.pop("model", None), scene.pop("source", None)),
+            "the scene's inputs": scene.pop("inputs", None),
+            "the parameters": (scene.pop("preset", None), scene.pop("params", None)),
+            "the scene": scene,
+            "warmup, steps or every": (ensemble.warmup, ensemble.steps, ensemble.every),
+            "until": self._until(),
+        }
+        return {name: digest(part).hex() for name, part in parts.items()}
 
     def perform(self, client: Client, members: Mapping[int, Member]) -> Generator[News, None, None]:
         """Takes runs by their index in the plan, and its news names them by that."""
@@ -55,6 +63,19 @@ class Job:
                 "results, than this sweep began with"
             )
             yield News([(index, failure) for index in unfinished], 0)
+
+    def _scene(self) -> dict[str, Any]:
+        scene = scene_pb2.Scene()
+        scene.CopyFrom(self.ensemble.setup.scene)
+        scene.ClearField("origins")
+        if scene.HasField("source"):
+            scene.source.ClearField("folder")
+        for name, file in self.ensemble.setup.files.items():
+            scene.inputs[name].string_value = identify_file(file)
+        return json_format.MessageToDict(scene)
+
+    def _until(self) -> list[str]:
+        return ["".join(self.ensemble.until.split())] if self.ensemble.until else []
 
     def _suits(self, client: Client) -> bool:
         return identify_engine(client, self.ensemble.setup.scene.model) == self.engine

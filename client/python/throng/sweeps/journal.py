@@ -1,12 +1,15 @@
 """Finished runs, kept in SQLite so that no kill can leave half of one."""
 
 import contextlib
+import dataclasses
+import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from throng.errors import InvalidInputError, ThrongError
+from throng.sweeps.basis import Basis
 from throng.sweeps.records import Record
 
 _VERSION = 1
@@ -19,6 +22,8 @@ PRAGMA synchronous = NORMAL;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS runs (key BLOB PRIMARY KEY, facts TEXT NOT NULL, samples BLOB NOT NULL);
 CREATE TABLE IF NOT EXISTS pictures (key BLOB PRIMARY KEY, png BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS basis (json TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS failures (run INTEGER PRIMARY KEY, reason TEXT NOT NULL);
 COMMIT;
 """
 _FIND = "SELECT facts, samples, (SELECT png FROM pictures WHERE key = ?) FROM runs WHERE key = ?"
@@ -46,6 +51,11 @@ class Journal:
                 self._database.close()
                 raise
 
+    def __len__(self) -> int:
+        """Counts its runs, of whatever plan."""
+        with self._explained():
+            return int(self._database.execute("SELECT count(*) FROM runs").fetchone()[0])
+
     def close(self) -> None:
         self._database.close()
 
@@ -60,7 +70,7 @@ class Journal:
             for key, (facts, samples, picture) in records:
                 row = (key.run, facts, samples)
                 database.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?)", row)
-                if key.picture:
+                if picture:
                     entry = (key.picture, picture)
                     database.execute("INSERT OR REPLACE INTO pictures VALUES (?, ?)", entry)
 
@@ -74,6 +84,26 @@ class Journal:
         with self._explained():
             row = self._database.execute(_FIND, (key.picture, key.run)).fetchone()
         return Record(row[0], row[1], row[2] or b"") if row else None
+
+    def replace_basis(self, basis: Basis) -> Basis | None:
+        """Returns that of the sweep before. The first release kept none."""
+        with self._explained(), self._database as database:
+            row = database.execute("SELECT json FROM basis").fetchone()
+            database.execute("DELETE FROM basis")
+            database.execute(
+                "INSERT INTO basis VALUES (?)", [json.dumps(dataclasses.asdict(basis))]
+            )
+        return Basis(**json.loads(row[0])) if row else None
+
+    def replace_failures(self, reasons: Mapping[int, str]) -> None:
+        """Takes those of a whole sweep, by the number of the run."""
+        with self._explained(), self._database as database:
+            database.execute("DELETE FROM failures")
+            database.executemany("INSERT INTO failures VALUES (?, ?)", reasons.items())
+
+    def failures(self) -> dict[int, str]:
+        with self._explained():
+            return dict(self._database.execute("SELECT run, reason FROM failures"))
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

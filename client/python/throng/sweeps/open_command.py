@@ -7,9 +7,11 @@ import secrets
 import sys
 
 from throng.client import Client
-from throng.sweeps.outputs import find_outputs
+from throng.errors import InvalidInputError, ThrongError
+from throng.sweeps.journal import Journal
+from throng.sweeps.outputs import Outputs, find_outputs
 from throng.sweeps.plan import Plan
-from throng.sweeps.reopening import read_last_row, reopen
+from throng.sweeps.reopening import LastRow, read_last_row, refuse_failed, reopen
 from throng.sweeps.servers import ServerChoice
 from throng.sweeps.viewers import open_viewer
 
@@ -37,7 +39,7 @@ def show_run(plan: Plan, server: Client | str | None, arguments: argparse.Namesp
     """Returns when the viewer is closed, or at Ctrl-C, and deletes the simulation."""
     outputs = find_outputs(plan)
     assert outputs
-    row = read_last_row(outputs.table, arguments.open)
+    row = _find_row(outputs, arguments.open)
     with contextlib.ExitStack() as stack:
         address = server.address if isinstance(server, Client) else server
         choice = ServerChoice(address, arguments.device, arguments.allow_unencrypted_token)
@@ -58,6 +60,22 @@ def show_run(plan: Plan, server: Client | str | None, arguments: argparse.Namesp
             print(json.dumps(facts) if arguments.json else "\n".join(lines), flush=True)
             print(f"throng-sweep: {viewer.advice}", file=sys.stderr)
             viewer.wait()
+
+
+def _find_row(outputs: Outputs, run: int) -> LastRow:
+    try:
+        return read_last_row(outputs.table, run)
+    except InvalidInputError:
+        failures = {}
+        if outputs.journal.exists():
+            # A sweep may be using it.
+            with (
+                contextlib.suppress(ThrongError),
+                contextlib.closing(Journal(outputs.journal)) as journal,
+            ):
+                failures = journal.failures()
+        refuse_failed(run, failures)
+        raise
 
 
 def _access(arguments: argparse.Namespace) -> list[str]:

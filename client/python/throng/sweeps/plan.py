@@ -148,6 +148,8 @@ class Plan:
         if level is not None and not (isinstance(level, float) and 0 < level < 1):
             message = f"confidence must be between 0 and 1, such as 0.95, not {level!r:.80}"
             raise self._refusal("confidence", message)
+        if level and self.replicates == 1:
+            raise self._refusal("confidence", "confidence needs at least two replicates")
         for key in ("common_random_numbers", "contact_sheet"):
             if not isinstance(getattr(self, key), bool):
                 raise self._refusal(key, f"{key} must be true or false")

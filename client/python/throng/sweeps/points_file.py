@@ -13,6 +13,7 @@ from throng.files import read_text
 
 _MOST_BYTES = 64 << 20
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_NO_NAME = re.compile(rf"{_NUMBER.pattern}|true|false|\[.*", re.IGNORECASE)
 # It may be a little over one, or a little over a thousand.
 _AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -22,12 +23,11 @@ def read_points(file: Path) -> Iterator[tuple[int, dict[str, object]]]:
     text = read_text(file, _MOST_BYTES, "a file of points")
     delimiter = next((it for it in "\t;" if it in text.strip().rpartition("\n")[2]), ",")
     rows = list(_rows(text, delimiter, file))
-    width = max((len(cells) for _, cells in rows), default=0)
-    # Titles may stand above the header, and pandas and R give their row names no heading.
-    full = (i for i, (_, cells) in enumerate(rows) if len(cells) == width and all(cells[1:]))
-    top = next(full, len(rows))
-    if not rows[top + 1 :]:
-        raise InvalidInputError(f"{file} needs a header that names each column, and a row below it")
+    top = _find_header(rows, file)
+    if delimiter == "," and _is_one_column(text.split("\n")[rows[top][0] - 1 :]):
+        delimiter = ";"
+        rows[top:] = (it for it in _rows(text, delimiter, file) if it[0] >= rows[top][0])
+    width = len(rows[top][1])
     keys = [it.removeprefix("#").strip().lower() for it in rows[top][1]]
     if len(set(keys)) < width:
         raise InvalidInputError(f"{file}:{rows[top][0]}: two columns have the same name")
@@ -35,8 +35,33 @@ def read_points(file: Path) -> Iterator[tuple[int, dict[str, object]]]:
     body = rows[top + 1 :]
     mark = _decimal_mark([cell for _, cells in body for cell in cells], delimiter)
     for line, cells in body:
+        if len(cells) > width:
+            raise InvalidInputError(
+                f"{file}:{line}: the row has {len(cells)} cells, but the header has {width}"
+            )
         named = zip(keys, cells + [""] * (width - len(cells)), strict=True)
         yield line, {key: _value(it, mark, f"{file}:{line}: {key}") for key, it in named if key}
+
+
+def _find_header(rows: list[tuple[int, list[str]]], file: Path) -> int:
+    """It is the first of the widest rows of names.
+
+    Titles may stand above it, and pandas and R give their row names no heading.
+    """
+    widths = {
+        index: len(cells)
+        for index, (_, cells) in enumerate(rows[:-1])
+        if all(cells[1:]) and not any(map(_NO_NAME.fullmatch, cells))
+    }
+    if not widths:
+        raise InvalidInputError(f"{file} needs a header that names each column, and a row below it")
+    return max(widths, key=widths.__getitem__)
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """Whether any comma, from the header on, is a decimal one. One column shows no semicolons."""
+    header, *body = filter(None, map(str.strip, lines))
+    return "," not in header and all(_NUMBER.fullmatch(it) and "." not in it for it in body)
 
 
 def _rows(text: str, delimiter: str, file: Path) -> Iterator[tuple[int, list[str]]]:

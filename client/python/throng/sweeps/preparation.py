@@ -1,6 +1,6 @@
 """Checks a plan against its model, so that a mistake shows before the first run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from throng.names import bare_name, select_stats, unknown_name
 from throng.paths import path_from_scene
 from throng.scenes import Setup
 from throng.sweeps import tasks
-from throng.sweeps.catalogue import Catalogue
+from throng.sweeps.catalogue import Catalogue, setup_of
 from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Design, extremes
 from throng.sweeps.job import Job, identify_engine
@@ -38,13 +38,11 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     setup = _read_setup(plan, servers)
     values.overlay(setup.scene.params, plan.params)
     try:
-        model, start, warnings = servers.call(tasks.describe, setup)
+        model, stats = servers.call(tasks.describe, setup.scene)
     except NotFoundError as error:
         raise refusal(plan.origins, "model", str(error)) from None
-    for warning in warnings:
-        warn(warning)
     try:
-        select_stats(plan.plot or (), [*start.stats, *[MET_STEP] * bool(plan.until)])
+        select_stats(plan.plot or (), [*stats, *[MET_STEP] * bool(plan.until)])
     except InvalidInputError as error:
         raise refusal(plan.origins, "plot", str(error)) from None
     places = varied(plan)
@@ -54,14 +52,18 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     whole = {it.name for it in model.parameters if it.type == model_pb2.Parameter.TYPE_INT}
     settings = list(_settings_to_try(plan, whole))
     files = _load_inputs(plan, model, [it for it in settings if input_of(it[1])])
-    trial = (Setup(setup.scene), [it for it in settings if not input_of(it[1])], plan.until)
-    if refused := servers.call(tasks.find_refused, trial):
+    trial = (setup.scene, model, [it for it in settings if not input_of(it[1])], plan.until)
+    if refused := servers.call(tasks.find_wrong_value, trial):
         raise refusal(plan.origins, *refused)
+    design = Design(plan, whole)
+    _try_start(plan, design, setup, files, servers)
     # Only now, because the server would not give the plan's line for a mistake in an override.
     setup.overrides = dict(plan.params)
     every = plan.every or plan.steps or 1
-    design = Design(plan, whole)
-    sheet = ContactSheet(plan, design, start.world_size) if plan.contact_sheet else None
+    sheet = ContactSheet(plan, design) if plan.contact_sheet else None
+    if sheet:
+        worlds = [setup_of(setup, it, files).scene for it in sheet.extreme_points()]
+        sheet.shape_tiles(servers.call(tasks.measure_worlds, worlds))
     view, pictured = (sheet.view, sheet.points) if sheet else (None, set())
     ensemble = Ensemble(setup, model, plan.warmup, plan.steps, every, plan.until or "", view)
     job = Job(ensemble, servers.call(identify_engine, setup.scene.model))
@@ -93,6 +95,26 @@ def _read_setup(plan: Plan, servers: Servers) -> Setup:
     return setup
 
 
+def _try_start(
+    plan: Plan, design: Design, setup: Setup, files: Mapping[str, InputFile], servers: Servers
+) -> None:
+    """Finds what would spoil every run, such as a bad file of the scene.
+
+    Anything that starts clears what the runs share. Some of them may still fail on their own.
+    """
+    ends = [run.values for run in design.runs({0, len(design) - plan.replicates})]
+    setups = [setup_of(setup, point, files) for point in [*filter(None, ends), {}]]
+    for it in setups:
+        it.overrides = {}
+    index, warnings = servers.call(tasks.start_any, setups)
+    for warning in warnings:
+        warn(warning)
+    places = {key: f"params.{key}" for key in plan.params}
+    places |= {key: place for key, place in varied(plan).items() if not input_of(key)}
+    if refused := servers.call(tasks.find_overwritten, (setups[index].scene, places)):
+        raise refusal(plan.origins, *refused)
+
+
 def _load_inputs(
     plan: Plan, model: model_pb2.Model, settings: list[tuple[str, str, Any]]
 ) -> dict[str, InputFile]:
@@ -113,8 +135,6 @@ def _load_inputs(
 
 
 def _settings_to_try(plan: Plan, whole: set[str]) -> Iterator[tuple[str, str, Any]]:
-    for key, value in plan.params.items():
-        yield f"params.{key}", key, value
     for table, axes in (("grid", plan.grid), ("random", plan.random)):
         for key, axis in axes.items():
             for value in extremes(axis, whole=bare_name(key) in whole):

@@ -16,15 +16,15 @@ from throng import partial
 from throng.client import Client
 from throng.endings import split_ending
 from throng.errors import InvalidInputError, warn
+from throng.names import covers
 from throng.progress import progress_bar
 from throng.scenes import Setup
 from throng.simulation import Simulation
+from throng.sweeps.catalogue import setup_of
 from throng.sweeps.design import Run
 from throng.sweeps.plan import Plan
 from throng.sweeps.preparation import Prepared, prepare
 from throng.sweeps.servers import OneServer
-from throng.uploads import InputFile
-from throng.v1 import scene_pb2
 from throng.values import whole_number
 
 _OWN_COLUMNS = {"run", "point", "replicate", "seed", "step", "end_step", "device", "hash"}
@@ -38,7 +38,8 @@ _MISREADINGS = (
     zipfile.BadZipFile,
     zlib.error,
 )
-_REMEDY = "undo the change, or run the sweep again and look the run up anew"
+_SWEEP_AGAIN = "run the sweep again and look the run up anew"
+_REMEDY = f"undo the change, or {_SWEEP_AGAIN}"
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,11 @@ def read_last_row(table: Path, run: int) -> LastRow:
         ) from None
 
 
+def refuse_failed(run: int, reasons: Mapping[int, str]) -> None:
+    if run in reasons:
+        raise InvalidInputError(f"run {run} is not in the table, because it failed: {reasons[run]}")
+
+
 def reopen(
     client: Client,
     plan: Plan,
@@ -107,7 +113,7 @@ def reopen(
     # Only the last step has a hash to show that this is the same run.
     simulation = client._start(setup, name, lease)[0]
     try:
-        _check_params(simulation, row)
+        _check_params(simulation, setup, row)
         _advance(simulation, row.step - first)
         _check_hash(simulation, row)
         if step == row.step:
@@ -142,25 +148,24 @@ def _setup_of(prepared: Prepared, row: LastRow) -> Setup:
     run = min(namesakes, key=unlikeness, default=None)
     if run is None:
         raise InvalidInputError(f"the plan no longer has the table's run {row.run}; {_REMEDY}")
-    common, member = prepared.job.ensemble.setup, prepared.catalogue.member(run)
-    setup = Setup(scene_pb2.Scene(), dict(common.files), common.overrides)
-    setup.scene.CopyFrom(common.scene)
+    setup = setup_of(prepared.job.ensemble.setup, run.values, prepared.catalogue.files)
     setup.scene.seed = run.seed
-    setup.override(member.params)
-    for name, file in member.inputs.items():
-        assert isinstance(file, InputFile)
-        setup.set_input(name, file.path)
     return setup
 
 
-def _check_params(simulation: Simulation, row: LastRow) -> None:
+def _check_params(simulation: Simulation, setup: Setup, row: LastRow) -> None:
     """Finds the commonest change before any step is done, and on any device."""
+    scene = setup.scene
+    given = [*scene.params, *scene.inputs, *(key for it in scene.keyframes for key in it.params)]
     for key, value in simulation.status().params.items():
-        if row.differs(key, value):
-            raise InvalidInputError(
-                f"run {row.run} has {key} = {row.cells[key]} in the table, but {value} by the "
-                f"plan; {_REMEDY}"
-            )
+        if not row.differs(key, value):
+            continue
+        then = f"run {row.run} has {key} = {row.cells[key]} in the table"
+        if any(covers(it, key) for it in given):
+            raise InvalidInputError(f"{then}, but {value} by the plan; {_REMEDY}")
+        raise InvalidInputError(
+            f"{then}, but the plan leaves it to the model, which now gives {value}; {_SWEEP_AGAIN}"
+        )
 
 
 def _advance(simulation: Simulation, steps: int) -> None:
@@ -179,7 +184,7 @@ def _check_hash(simulation: Simulation, row: LastRow) -> None:
     if end.device == row.device:
         raise InvalidInputError(
             f"{difference}: the plan, a file that it names, the model, Throng or the device's "
-            f"driver has changed since; {_REMEDY}"
+            f"driver has changed since; unless you can undo that, {_SWEEP_AGAIN}"
         )
     warn(
         f"{difference}. It was done on {row.device} and this is {end.device}, so the details "

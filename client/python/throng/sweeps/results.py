@@ -3,13 +3,13 @@
 import io
 import itertools
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from throng import optional
 from throng.client import Client
 from throng.ensembles import Outcome
-from throng.errors import InvalidInputError
+from throng.errors import InvalidInputError, warn
 from throng.files import PathLike, as_path, path_ending_in, write_file
 from throng.names import covers, select_stats
 from throng.simulation import Simulation
@@ -17,7 +17,7 @@ from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Run
 from throng.sweeps.finished import FinishedRuns
 from throng.sweeps.plan import Plan, input_of, varied
-from throng.sweeps.reopening import LastRow, reopen
+from throng.sweeps.reopening import LastRow, refuse_failed, reopen
 from throng.sweeps.summary import MET_STEP, measure_name, summarise
 from throng.sweeps.tables import write_table
 from throng.v1 import model_pb2
@@ -39,12 +39,20 @@ class SweepResults:
     """
 
     def __init__(
-        self, plan: Plan, model: model_pb2.Model, finished: FinishedRuns, sheet: ContactSheet | None
+        self,
+        plan: Plan,
+        model: model_pb2.Model,
+        finished: FinishedRuns,
+        failures: Mapping[int, str],
+        sheet: ContactSheet | None,
     ) -> None:
+        """`failures` has the reason of each failed run, by its index."""
         self._plan = plan
         self._model = model
         self._finished = finished
+        self._failures = failures
         self._sheet = sheet
+        self._warned_of_nan = False
         self._fixed = _FIXED_COLUMNS | _UNTIL_COLUMNS if plan.until else _FIXED_COLUMNS
         self._varied = {key: self._param_column(key) for key in varied(plan)}
         names = next((outcome.samples.dtype.names for _, outcome in finished), None)
@@ -83,14 +91,17 @@ class SweepResults:
         STAT_mean and STAT_sd. The plan's `summary`, `confidence` and `until` give other columns.
 
         Each run counts once, with its mean over the samples that are not NaN. The deviation is the
-        sample standard deviation among the replicates, so it is NaN for a single one.
+        sample standard deviation among the replicates, so it is NaN for a single one. It warns,
+        once, if a mean leaves out runs that are NaN.
         """
         for point, group in itertools.groupby(self._finished, lambda pair: pair[0].point):
             run, first = next(group)
             row: dict[str, Any] = {"point": point}
             row |= {column: _value_of(key, run, first) for key, column in self._varied.items()}
             outcomes = itertools.chain([first], (outcome for _, outcome in group))  # noqa: B031
-            yield row | summarise(self._plan, self._stats, outcomes)
+            columns, counts = summarise(self._plan, self._stats, outcomes)
+            self._warn_of_nan(point, columns["runs"], counts)
+            yield row | columns
 
     def table(self) -> "pandas.DataFrame":
         """Returns `rows` as a pandas frame."""
@@ -119,13 +130,16 @@ class SweepResults:
         """Returns a picture of each point's last state, laid out along the varied parameters."""
         if self._sheet is None:
             raise InvalidInputError("no pictures were drawn, because the plan lacks contact_sheet")
-        return self._sheet.draw(self._model.title or self._model.name, self._finished)
+        return self._sheet.draw(
+            self._model.title or self._model.name, self._finished, self._failures
+        )
 
     def reopen(self, run: int, client: Client, *, step: int | None = None) -> Simulation:
         """Does a run again, and returns it paused at `step`, by default its last.
 
         Raises InvalidInputError if that no longer gives the run's hash on the run's device.
         """
+        refuse_failed(run, self._failures)
         return reopen(client, self._plan, LastRow.among(self.rows(), run, "the sweep"), step)
 
     def save_table(self, path: PathLike) -> None:
@@ -147,6 +161,16 @@ class SweepResults:
         target, picture = path_ending_in(path, ".png", ".webp"), io.BytesIO()
         self.contact_sheet().save(picture, target.suffix.removeprefix("."))
         write_file(target, [picture.getvalue()])
+
+    def _warn_of_nan(self, point: int, runs: float, counts: Mapping[str, int]) -> None:
+        short = next((name for name, count in counts.items() if 0 < count < runs), None)
+        if short and not self._warned_of_nan:
+            self._warned_of_nan = True
+            warn(
+                f"the summary leaves out runs that are NaN, so some of its means rest on fewer "
+                f"than `runs`; the first is {short}_mean of point {point}, on {counts[short]} of "
+                f"{runs}"
+            )
 
     def _param_column(self, key: str) -> str:
         return f"param.{key}" if key in self._fixed else key

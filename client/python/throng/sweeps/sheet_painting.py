@@ -21,10 +21,12 @@ _BEST_PROPORTION = 1.5
 
 @dataclass(frozen=True)
 class Shot:
-    """A point's PNG file, if its run has finished, and the words that go under it."""
+    """A point's PNG file, if it has one, and the words that go under it."""
 
     png: bytes | None
     note: str
+    excuse: str = ""
+    """Stands in the place of a missing picture."""
 
 
 class _Pen:
@@ -99,12 +101,13 @@ class _BlockPainter:
         self, image: Image.Image, x: int, y: int, shot: Shot, caption: Sequence[str]
     ) -> None:
         width, height = self._tile
-        image.paste(_BLANK, (x, y, x + width, y + height))
         if shot.png:
             with Image.open(io.BytesIO(shot.png)) as picture:
-                picture.thumbnail(self._tile)
-                corner = (x + (width - picture.width) // 2, y + (height - picture.height) // 2)
-                image.paste(picture, corner)
+                image.paste(picture.resize(self._tile, reducing_gap=2), (x, y))
+        else:
+            image.paste(_BLANK, (x, y, x + width, y + height))
+            middle = y + (height - self._heading.height([[shot.excuse]])) // 2
+            self._heading.write(image, [shot.excuse], x, middle, width, "m")
         below = y + height + _GAP // 2
         self._heading.write(image, caption, x, below, width, "m")
         self._note.write(image, [shot.note], x, below + self._caption_height, width, "m")
@@ -117,7 +120,7 @@ def paint_sheet(
     shots: Mapping[int, Shot],
     size: tuple[int, int],
 ) -> Image.Image:
-    """`shots` are by point, and their pictures have that size."""
+    """`shots` are by point. Their pictures have that size, or its shape if a server allows less."""
     first = blocks[0]
     columns, rows = len(first.tiles[0]), len(first.tiles)
     across = _blocks_across(len(blocks), columns * size[0] / (rows * size[1]))

@@ -38,8 +38,10 @@ def measure_name(stat: str, reduction: str) -> str:
     return stat if reduction == "mean" else f"{stat}.{reduction}"
 
 
-def summarise(plan: Plan, stats: Sequence[str], outcomes: Iterable[Outcome]) -> dict[str, float]:
-    """Returns the columns from "runs" on, for the replicates of one point."""
+def summarise(
+    plan: Plan, stats: Sequence[str], outcomes: Iterable[Outcome]
+) -> tuple[dict[str, float], dict[str, int]]:
+    """Returns a point's columns from "runs" on, and how many runs each measure's mean rests on."""
     measures = [(measure_name(s, r), s, _REDUCTIONS[r]) for s in stats for r in plan.summary]
     values: dict[str, array.array[float]] = collections.defaultdict(lambda: array.array("d"))
     met_steps = array.array("d")
@@ -51,9 +53,12 @@ def summarise(plan: Plan, stats: Sequence[str], outcomes: Iterable[Outcome]) -> 
     row: dict[str, float] = {"runs": len(met_steps)}
     if plan.until:
         row |= _time_to_condition(np.array(met_steps), plan.confidence)
+    counts = {name: len(it) - sum(map(math.isnan, it)) for name, it in values.items()}
     for name, of_runs in values.items():
         row |= _estimate(name, np.array(of_runs), plan.confidence)
-    return row
+        if plan.confidence:
+            row[f"{name}_runs"] = counts[name]
+    return row, counts
 
 
 def _time_to_condition(steps: Array, confidence: float | None) -> dict[str, float]:

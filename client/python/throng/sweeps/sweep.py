@@ -3,17 +3,20 @@
 import contextlib
 import itertools
 import json
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from throng import optional, partial
 from throng.client import Client
 from throng.ensembles import Failure, News
-from throng.errors import InvalidInputError, ThrongError, UnavailableError
+from throng.errors import InvalidInputError, ThrongError, UnavailableError, warn
 from throng.files import PathLike
 from throng.interruption import Shield, unwinding
 from throng.progress import progress_bar
+from throng.sweeps.basis import Basis
+from throng.sweeps.design import Run
 from throng.sweeps.finished import FinishedRuns
 from throng.sweeps.journal import Journal, Key
 from throng.sweeps.outputs import (
@@ -44,13 +47,10 @@ class SweepError(ThrongError):
 
 @dataclass
 class _Failures:
-    count: int = 0
-    first: tuple[int, str] | None = None
-    """The index and the reason of the one that comes first in the plan."""
+    """Reasons, by the index of the run."""
 
-    def add(self, index: int, failure: Failure) -> None:
-        self.count += 1
-        self.first = min(filter(None, [self.first, (index, failure.reason)]))
+    runs: dict[int, str] = field(default_factory=dict)
+    pictures: dict[int, str] = field(default_factory=dict)
 
 
 def sweep(
@@ -95,10 +95,11 @@ def sweep(
         stack.callback(journal.close)
         if fresh:
             journal.clear()
-        results, written = None, False
+        results, written, failures = None, False, _Failures()
         try:
-            failures = _do_runs(prepared, servers, journal, progress)
-            results = _gather(plan, prepared, journal)
+            _do_runs(prepared, servers, journal, failures, progress)
+            journal.replace_failures(failures.runs)
+            results = _gather(plan, prepared, journal, failures)
             with Shield():
                 written = True
                 if outputs and results:
@@ -106,24 +107,33 @@ def sweep(
         except BaseException as cut:
             # A journal that cannot be read must not hide what cut the sweep short.
             with Shield(), contextlib.suppress(ThrongError):
-                results = results or _gather(plan, prepared, journal)
+                results = results or _gather(plan, prepared, journal, failures)
                 partial.attach(cut, results)
                 if outputs and results and not written:
                     keep_partial_outputs(results, outputs, cut)
             raise
-    if failures.first:
-        index, reason = failures.first
-        [run] = prepared.design.runs([index])
-        setting = "".join(
-            f", {key}={json.dumps(it).removesuffix('.0')}" for key, it in run.values.items()
+    if failures.pictures:
+        warn(
+            f"{len(failures.pictures)} of the contact sheet's pictures could not be drawn, which "
+            f"costs no results, and the next sweep tries again; "
+            f"{_first(prepared, failures.pictures)}"
         )
+    if failures.runs:
         error = SweepError(
-            f"{failures.count} of {len(prepared.design)} runs failed, and are not in the table; "
-            f"the first was run {index}{setting}: {reason}"
+            f"{len(failures.runs)} of {len(prepared.design)} runs failed, and are not in the "
+            f"table; {_first(prepared, failures.runs)}"
         )
         error.results = results
         raise error
     return results
+
+
+def _first(prepared: Prepared, reasons: dict[int, str]) -> str:
+    [run] = prepared.design.runs([min(reasons)])
+    setting = "".join(
+        f", {key}={json.dumps(it).removesuffix('.0')}" for key, it in run.values.items()
+    )
+    return f"the first was run {run.index}{setting}: {reasons[run.index]}"
 
 
 def _open_servers(
@@ -161,14 +171,19 @@ def _open_servers(
 
 
 def _do_runs(
-    prepared: Prepared, servers: Servers, journal: Journal, progress: bool | None
-) -> _Failures:
+    prepared: Prepared,
+    servers: Servers,
+    journal: Journal,
+    failures: _Failures,
+    progress: bool | None,
+) -> None:
     """Does the runs that the journal lacks, and adds them to it."""
     design, catalogue, ensemble = prepared.design, prepared.catalogue, prepared.job.ensemble
     lacking = bytes(not journal.has(catalogue.key(run)) for run in design)
+    _explain_repeats(prepared, journal, lacking)
     runs = design.runs(itertools.compress(itertools.count(), lacking))
     members = ((run.index, catalogue.member(run)) for run in runs)
-    count, failures = sum(lacking), _Failures()
+    count = sum(lacking)
     steps = ended = shown = 0
     with (
         progress_bar(progress, "run", len(design), len(design) - count) as advance,
@@ -176,26 +191,57 @@ def _do_runs(
     ):
         for news in feed:
             with Shield():
-                journal.add(_records(prepared, news, failures))
+                journal.add(_records(prepared, journal, news, failures))
             # Runs that are stepped together also end together, so their steps move the bar.
             steps, ended = steps + news.steps, ended + len(news.ended)
             done = min(max(ended, steps // (ensemble.warmup + ensemble.steps or 1)), count)
             advance(done - shown)
             shown = done
-    return failures
 
 
-def _records(prepared: Prepared, news: News, failures: _Failures) -> Iterator[tuple[Key, Record]]:
+def _explain_repeats(prepared: Prepared, journal: Journal, lacking: bytes) -> None:
+    """Warns if runs that the journal has do not count. `lacking` has a flag for each run."""
+    basis = prepared.catalogue.basis
+    earlier = journal.replace_basis(basis)
+    if not any(lacking) or not (held := len(journal)):
+        return
+
+    def is_repeat(run: Run, of: Basis) -> bool:
+        return journal.has(Key(of.key(run))) and not journal.has(Key(basis.key(run)))
+
+    total = len(lacking)
+    changes = basis.changes_since(earlier) if earlier else []
+    if earlier and changes and (count := sum(is_repeat(it, earlier) for it in prepared.design)):
+        warn(
+            f"{count} of {total} runs are done again, after a change to {' and to '.join(changes)}"
+        )
+    elif all(lacking) and not any(journal.has(Key(basis.key(it))) for it in prepared.design):
+        why = (
+            "have other seeds, values or settings"
+            if earlier
+            else "are from an earlier release of Throng, whose results may differ"
+        )
+        warn(f"{total} of {total} runs are done anew, because the journal's {held} {why}")
+
+
+def _records(
+    prepared: Prepared, journal: Journal, news: News, failures: _Failures
+) -> Iterator[tuple[Key, Record]]:
     runs = prepared.design.runs(index for index, _ in news.ended)
     for run, (_, result) in zip(runs, news.ended, strict=True):
+        key = prepared.catalogue.key(run)
         if isinstance(result, Failure):
-            failures.add(run.index, result)
-        else:
-            yield prepared.catalogue.key(run), Record.of(result)
+            # One that the journal has was done again only for its picture.
+            reasons = failures.pictures if journal.find(key) else failures.runs
+            reasons[run.index] = sys.intern(result.reason)
+            continue
+        if result.picture_failure:
+            failures.pictures[run.index] = result.picture_failure
+        yield key, Record.of(result)
 
 
-def _gather(plan: Plan, prepared: Prepared, journal: Journal) -> SweepResults:
+def _gather(plan: Plan, prepared: Prepared, journal: Journal, failures: _Failures) -> SweepResults:
     design, key = prepared.design, prepared.catalogue.key
     records = ((run.index, record) for run in design if (record := journal.find(key(run))))
     model = prepared.job.ensemble.model
-    return SweepResults(plan, model, FinishedRuns(design, records), prepared.sheet)
+    return SweepResults(plan, model, FinishedRuns(design, records), failures.runs, prepared.sheet)
