@@ -205,6 +205,7 @@ def test_the_command_with_a_private_server_and_a_terminal():
         report = json.load(process.stdout)
     assert b"12/12" in shown
     assert (report.pop("runs"), len(read_csv(report["table"]))) == (12, 12)
+    assert report.pop("sheet") is None
     assert {*report.values(), "p.toml"} == {path.name for path in Path().iterdir()}
 
 
@@ -242,15 +243,15 @@ def test_a_signal_that_strikes_a_finaliser_still_unwinds_the_command(client):
     Path("p.toml").write_text(f'model = "vicsek"\nsteps = {ENDLESS}\nplot = []\n')
     code = """
 import signal, sys, weakref
-from throng.sweeps import command, experiment
+from throng.sweeps import command, job
 
-run_ensemble = experiment.run_ensemble
+run_ensemble = job.run_ensemble
 
 def struck(*arguments):
     weakref.finalize(set(), signal.raise_signal, signal.SIGTERM)
     return run_ensemble(*arguments)
 
-experiment.run_ensemble = struck
+job.run_ensemble = struck
 sys.exit(command.main())
 """
     result = run(sys.executable, "-c", code, "p.toml", "--server", client.address, status=1)

@@ -72,7 +72,7 @@ class Job:
             scene.source.ClearField("folder")
         for name, file in self.ensemble.setup.files.items():
             scene.inputs[name].string_value = identify_file(file)
-        return json_format.MessageToDict(scene)
+        return dict(json_format.MessageToDict(scene))
 
     def _until(self) -> list[str]:
         return ["".join(self.ensemble.until.split())] if self.ensemble.until else []

@@ -29,7 +29,7 @@ _REDUCTIONS: dict[str, Callable[[Array], float]] = {
     "min": _of_known(np.min),
     "max": _of_known(np.max),
     # One sample says nothing of how a stat fluctuates.
-    "variance": _of_known(lambda known: np.var(known) if len(known) > 1 else math.nan),
+    "variance": _of_known(lambda known: float(np.var(known)) if len(known) > 1 else math.nan),
 }
 
 
