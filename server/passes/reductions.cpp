@@ -17,7 +17,9 @@ namespace throng::engine {
 namespace {
 
 // Each lane ends with atomics, which a CPU does one after another.
-std::uint32_t LanesOn(const gpu::DeviceInfo& device) { return device.quirks.slow_wide_groups ? 8 : 64; }
+std::uint32_t LanesOn(const gpu::DeviceInfo& device) {
+  return device.quirks.slow_wide_groups ? 8 : 64;
+}
 
 // A kernel's totals fit in the 16 KiB of shared memory that every device has.
 constexpr std::uint32_t kMostTotals = 192;
@@ -58,7 +60,9 @@ struct alignas(16) Total {
 std::uint32_t ItemsPerGroup(const gpu::DeviceInfo& device, std::uint64_t items) {
   const std::uint64_t groups = std::max<std::uint64_t>(device.busy_groups, 32);
   const std::uint64_t lanes = LanesOn(device);
-  return std::clamp<std::uint64_t>(items / groups / lanes, std::max<std::uint64_t>(128 / lanes, 4), 64) * lanes;
+  return std::clamp<std::uint64_t>(items / groups / lanes, std::max<std::uint64_t>(128 / lanes, 4),
+                                   64) *
+         lanes;
 }
 
 bool IsGrid(const model::StateArray* array) {
@@ -84,11 +88,12 @@ gpu::Kernel Reductions::Compile(const model::Compiler& compiler, Items items, st
   const std::string glsl =
       fmt::format("uint item_count() {{ return {}; }}\nvoid measure(uint item) {{\n{}\n{}}}\n",
                   count, load, body);
-  return compiler.Compile({.file = "engine/reduce.comp",
-                           .name = "measure " + name,
-                           .macros = {{"TOTALS", fmt::format("{}u", totals)},
-                                      {"GROUP_SIZE", fmt::format("{}u", LanesOn(compiler.device()))}},
-                           .extra_files = {{"items.glsl", glsl}}});
+  return compiler.Compile(
+      {.file = "engine/reduce.comp",
+       .name = "measure " + name,
+       .macros = {{"TOTALS", fmt::format("{}u", totals)},
+                  {"GROUP_SIZE", fmt::format("{}u", LanesOn(compiler.device()))}},
+       .extra_files = {{"items.glsl", glsl}}});
 }
 
 // For a table it is an upper bound, which is all that a dispatch needs.

@@ -44,9 +44,11 @@ class Splat : public Pass {
     layout["ink"] = {
         gpu::ImageShape{gpu::Format::kUint, sizes.picture_size[0], sizes.band_rows(), kInkLayers},
         sizes.ExplainPicture()};
-    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}};
+    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes},
+                             sizes.ExplainPicture()};
     if (sweeps_[0].traced) {
-      layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes}};
+      layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes},
+                              sizes.ExplainPicture()};
     }
   }
 
