@@ -89,6 +89,8 @@ const stacking::MergedCommands& Cohort::MergedStep(const std::vector<engine::Ste
   if (known_steps_.size() == kMostKnownSteps) known_steps_.clear();
   std::vector<std::shared_ptr<const gpu::CommandList>> recordings;
   std::vector<stacking::Script> scripts;
+  recordings.reserve(cues.size());
+  scripts.reserve(cues.size());
   for (const engine::StepCue& cue : cues) {
     scripts.emplace_back(recordings.emplace_back(cue.commands)->commands());
   }

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -16,9 +16,6 @@ from throng.files import PathLike, as_path
 from throng.names import unknown_name
 from throng.sweeps.points_file import read_points
 from throng.values import Value, encode, whole_number
-
-if TYPE_CHECKING:
-    import pandas
 
 MOST_RUNS = 1_000_000
 MOST_SAMPLES_PER_RUN = 1_000_000
@@ -68,8 +65,8 @@ class Plan:
     """How many times to draw `random`."""
     sampling: str = "independent"
     """How to draw them: "independent", or with SciPy "latin_hypercube" or "sobol"."""
-    points: "Sequence[Mapping[str, Value | PathLike]] | PathLike | pandas.DataFrame" = ()
-    """Settings of parameters that vary together. A CSV file or a frame has a row for each."""
+    points: Sequence[Mapping[str, Value | PathLike]] | Any = ()
+    """Settings of parameters that vary together. A CSV file or a frame becomes such a list."""
     replicates: int = 1
     seed: int = 0
     """Every run's seed and every random value follow from it."""
