@@ -22,21 +22,21 @@ void main() {
   barrier();
 
   // Unrolled, and before any branch, lavapipe reads each position once for all its lanes.
-  uvec4 near = uvec4(0);
-  [[unroll]] for (int j = 0; j < 128; ++j) {
-    Point offset = short_way(positions_[j] - agent.position);
-    near[j / 32] |= dot(offset, offset) < cells.reach * cells.reach ? 1u << j % 32 : 0u;
+  uvec4 near_ = uvec4(0);
+  [[unroll]] for (int j_ = 0; j_ < 128; ++j_) {
+    Point offset_ = short_way(positions_[j_] - agent.position);
+    near_[j_ / 32] |= dot(offset_, offset_) < cells.reach * cells.reach ? 1u << j_ % 32 : 0u;
   }
-  ivec4 live = int(agent_count) - ivec4(0, 32, 64, 96);
-  uvec4 alive = mix((uvec4(1) << clamp(live, 0, 31)) - 1u, uvec4(~0u), greaterThan(live, ivec4(31)));
-  within_reach_ = near & alive & ~bit_of_slot_(slot);
+  ivec4 living_ = int(agent_count) - ivec4(0, 32, 64, 96);
+  uvec4 live_bits_ = mix((uvec4(1) << clamp(living_, 0, 31)) - 1u, uvec4(~0u), greaterThan(living_, ivec4(31)));
+  within_reach_ = near_ & live_bits_ & ~bit_of_slot_(slot);
 
   searcher_slot_ = slot;
   searcher_position_ = agent.position;
-  bool acts = slot < agent_count && !cut;
-  if (acts) call_for_agent_(slot, agent);
+  bool acts_ = slot < agent_count && !cut;
+  if (acts_) call_for_agent_(slot, agent);
   groupMemoryBarrier();
   barrier();
-  if (acts) update_agent(slot, old, agent);
+  if (acts_) update_agent(slot, old, agent);
   if (slot == 0u) sampled_count = 0u;
 }
