@@ -20,7 +20,7 @@ Signature SignatureOf(const v1::Manifest& manifest, const Primitives& primitives
   if (pass.over() == "pixels") {
     return {"vec3", pass.within().empty() ? "vec2 pixel" : "vec2 pixel, uint item"};
   }
-  return {"void", FindNamed(manifest.tables(), pass.over()) ? "uint index" : "ivec2 texel"};
+  return {"void", FindNamed(manifest.model().tables(), pass.over()) ? "uint index" : "ivec2 texel"};
 }
 
 Function OfStat(const v1::Manifest& manifest, const v1::Stat& stat) {

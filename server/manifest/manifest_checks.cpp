@@ -39,7 +39,7 @@ class Checker {
     CheckNamed(model_.grids());
     CheckNamed(model_.inputs());
     if (model_.has_network()) Locate(model_.network(), [&] { Check(model_.network()); });
-    CheckNamed(manifest_.tables());
+    CheckNamed(model_.tables());
     CheckNamed(manifest_.textures());
     CheckNamed(model_.targets());
     CheckNamed(model_.stats());
@@ -96,7 +96,7 @@ class Checker {
     };
     check(model_.parameters());
     check(model_.fields());
-    check(manifest_.tables());
+    check(model_.tables());
     std::set<std::string> columns = {"id", "step"};
     for (const v1::Field& field : model_.fields()) {
       for (const std::string& column : field.columns()) {
@@ -337,7 +337,7 @@ class Checker {
             "a 'radius' needs a primitive, such as primitive = \"neighbours\"");
     std::vector<std::string> valid = {"pixels"};
     if (!drawing) {
-      valid = NamesOf(manifest_.tables());
+      valid = NamesOf(model_.tables());
       valid.insert(valid.begin(), {kAgents, "once"});
       for (const v1::Grid& grid : model_.grids()) valid.push_back(grid.name());
     }

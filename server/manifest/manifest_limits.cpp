@@ -57,9 +57,9 @@ void CheckCounts(const v1::Manifest& manifest) {
   AtMost(model.parameters_size(), kMostEntries, "parameters");
   AtMost(KeyCount(model, model.parameters()), kMostValues, "parameter values");
   AtMost(KeyCount(model, model.stats()), kMostEntries, "stats");
-  AtMost(
-      model.fields_size() + model.grids_size() + manifest.tables_size() + manifest.textures_size(),
-      kMostEntries, "fields, grids, tables and textures");
+  AtMost(model.fields_size() + model.grids_size() + manifest.model().tables_size() +
+             manifest.textures_size(),
+         kMostEntries, "fields, grids, tables and textures");
   AtMost(model.presets_size() + model.benchmarks_size() + model.tools_size() +
              model.targets_size() + model.inputs_size(),
          kMostEntries, "presets, benchmarks, tools, targets and inputs");

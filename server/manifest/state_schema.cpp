@@ -85,7 +85,7 @@ StateSchema::StateSchema(const v1::Manifest& manifest, const Primitives& primiti
     const std::string layers = std::to_string(grid.per() ? model.species_size() : 1);
     grids.push_back(ArrayOf(Kind::kGrid, grid, {layers, grid.size(1), grid.size(0)}, grid.when()));
   }
-  for (const v1::Table& table : manifest.tables()) {
+  for (const v1::Table& table : manifest.model().tables()) {
     tables.push_back(ArrayOf(Kind::kTable, table, {table.size()}, table.when()));
     tables.back().max_length = table.max_size();
   }

@@ -227,8 +227,9 @@ void CheckPoisson(const v1::Manifest& manifest, const v1::Pass& pass, bool drawi
           "poisson must be over a grid of float");
   Require(GetNamed(model.grids(), value("walls"), "grid").type() == v1::DATA_TYPE_UINT,
           "'walls' must name a grid of uint");
-  Require(GetNamed(manifest.tables(), value("residual"), "table").type() == v1::DATA_TYPE_FLOAT,
-          "'residual' must name a table of float");
+  Require(
+      GetNamed(manifest.model().tables(), value("residual"), "table").type() == v1::DATA_TYPE_FLOAT,
+      "'residual' must name a table of float");
   model::CheckSize(model, value("cycles"));
   model::CheckRuns(model, pass, value("cycles"));
 }

@@ -27,7 +27,7 @@ class Team : public Pass {
 void CheckTeam(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
   model::Require(!drawing, "a draw pass cannot have a team");
   model::Require(pass.radius().empty(), "this primitive takes no 'radius'");
-  GetNamed(manifest.tables(), pass.over(), "table");
+  GetNamed(manifest.model().tables(), pass.over(), "table");
 }
 
 }  // namespace

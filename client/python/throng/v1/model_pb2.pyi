@@ -5,7 +5,9 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
+DATA_TYPE_BOOL: DataType
 DATA_TYPE_FLOAT: DataType
+DATA_TYPE_INT: DataType
 DATA_TYPE_UINT: DataType
 DATA_TYPE_UNSPECIFIED: DataType
 DATA_TYPE_VEC2: DataType
@@ -18,6 +20,24 @@ PER_UNSPECIFIED: Per
 ROLE_DISPLAY: Role
 ROLE_SCRATCH: Role
 ROLE_UNSPECIFIED: Role
+
+class AgentKind(_message.Message):
+    __slots__ = ["capacity", "count", "fields", "help", "lattice", "name", "singular"]
+    CAPACITY_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    LATTICE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    SINGULAR_FIELD_NUMBER: _ClassVar[int]
+    capacity: str
+    count: int
+    fields: _containers.RepeatedCompositeFieldContainer[Field]
+    help: str
+    lattice: bool
+    name: str
+    singular: str
+    def __init__(self, name: _Optional[str] = ..., singular: _Optional[str] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., capacity: _Optional[str] = ..., lattice: bool = ..., count: _Optional[int] = ..., help: _Optional[str] = ...) -> None: ...
 
 class Benchmark(_message.Message):
     __slots__ = ["expect", "name", "needs_gpu", "params", "preset", "steps"]
@@ -55,18 +75,20 @@ class Expectation(_message.Message):
     def __init__(self, stat: _Optional[str] = ..., step: _Optional[int] = ..., about: _Optional[float] = ..., within: _Optional[float] = ...) -> None: ...
 
 class Field(_message.Message):
-    __slots__ = ["columns", "help", "name", "role", "type"]
+    __slots__ = ["columns", "help", "length", "name", "role", "type"]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     HELP_FIELD_NUMBER: _ClassVar[int]
+    LENGTH_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedScalarFieldContainer[str]
     help: str
+    length: int
     name: str
     role: Role
     type: DataType
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., columns: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., columns: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ..., help: _Optional[str] = ..., length: _Optional[int] = ...) -> None: ...
 
 class Grid(_message.Message):
     __slots__ = ["help", "name", "per", "role", "size", "type", "when"]
@@ -97,6 +119,7 @@ class Input(_message.Message):
     TYPE_FIELD_NUMBER: _ClassVar[int]
     TYPE_MAP: Input.Type
     TYPE_MASK: Input.Type
+    TYPE_NUMBERS: Input.Type
     TYPE_PICTURE: Input.Type
     TYPE_UNSPECIFIED: Input.Type
     blocked_by: str
@@ -106,8 +129,32 @@ class Input(_message.Message):
     type: Input.Type
     def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Input.Type, str]] = ..., help: _Optional[str] = ..., radius: _Optional[str] = ..., blocked_by: _Optional[str] = ...) -> None: ...
 
+class LinkSet(_message.Message):
+    __slots__ = ["capacity", "directed", "fields", "generator", "help", "name", "rewiring", "singular", "source", "target"]
+    CAPACITY_FIELD_NUMBER: _ClassVar[int]
+    DIRECTED_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
+    GENERATOR_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REWIRING_FIELD_NUMBER: _ClassVar[int]
+    SINGULAR_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    capacity: str
+    directed: bool
+    fields: _containers.RepeatedCompositeFieldContainer[Field]
+    generator: str
+    help: str
+    name: str
+    rewiring: str
+    singular: str
+    source: str
+    target: str
+    def __init__(self, name: _Optional[str] = ..., singular: _Optional[str] = ..., source: _Optional[str] = ..., target: _Optional[str] = ..., directed: bool = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., capacity: _Optional[str] = ..., generator: _Optional[str] = ..., rewiring: _Optional[str] = ..., help: _Optional[str] = ...) -> None: ...
+
 class Model(_message.Message):
-    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "inputs", "name", "network", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "targets", "title", "tools"]
+    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "inputs", "kinds", "lattice", "links", "name", "network", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "tables", "targets", "title", "tools"]
     BENCHMARKS_FIELD_NUMBER: _ClassVar[int]
     CAPACITY_FIELD_NUMBER: _ClassVar[int]
     CREDIT_FIELD_NUMBER: _ClassVar[int]
@@ -115,6 +162,9 @@ class Model(_message.Message):
     FIELDS_FIELD_NUMBER: _ClassVar[int]
     GRIDS_FIELD_NUMBER: _ClassVar[int]
     INPUTS_FIELD_NUMBER: _ClassVar[int]
+    KINDS_FIELD_NUMBER: _ClassVar[int]
+    LATTICE_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NETWORK_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
@@ -124,6 +174,7 @@ class Model(_message.Message):
     SPECIES_FIELD_NUMBER: _ClassVar[int]
     STATS_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    TABLES_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     TOOLS_FIELD_NUMBER: _ClassVar[int]
@@ -134,6 +185,9 @@ class Model(_message.Message):
     fields: _containers.RepeatedCompositeFieldContainer[Field]
     grids: _containers.RepeatedCompositeFieldContainer[Grid]
     inputs: _containers.RepeatedCompositeFieldContainer[Input]
+    kinds: _containers.RepeatedCompositeFieldContainer[AgentKind]
+    lattice: bool
+    links: _containers.RepeatedCompositeFieldContainer[LinkSet]
     name: str
     network: NetworkSource
     parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
@@ -143,10 +197,11 @@ class Model(_message.Message):
     species: _containers.RepeatedScalarFieldContainer[str]
     stats: _containers.RepeatedCompositeFieldContainer[Stat]
     summary: str
+    tables: _containers.RepeatedCompositeFieldContainer[Table]
     targets: _containers.RepeatedCompositeFieldContainer[Target]
     title: str
     tools: _containers.RepeatedCompositeFieldContainer[Tool]
-    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., network: _Optional[_Union[NetworkSource, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., network: _Optional[_Union[NetworkSource, _Mapping]] = ..., kinds: _Optional[_Iterable[_Union[AgentKind, _Mapping]]] = ..., lattice: bool = ..., links: _Optional[_Iterable[_Union[LinkSet, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[Table, _Mapping]]] = ...) -> None: ...
 
 class NetworkSource(_message.Message):
     __slots__ = ["field", "food", "threshold"]
@@ -229,25 +284,54 @@ class Preset(_message.Message):
     def __init__(self, name: _Optional[str] = ..., help: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ...) -> None: ...
 
 class Stat(_message.Message):
-    __slots__ = ["help", "name", "over", "per", "reduce"]
+    __slots__ = ["bins", "column", "help", "name", "over", "per", "range", "reduce", "where"]
     class Reduce(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
+    BINS_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
     HELP_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OVER_FIELD_NUMBER: _ClassVar[int]
     PER_FIELD_NUMBER: _ClassVar[int]
+    RANGE_FIELD_NUMBER: _ClassVar[int]
     REDUCE_FIELD_NUMBER: _ClassVar[int]
+    REDUCE_HISTOGRAM: Stat.Reduce
     REDUCE_LENGTH_OF_MEAN: Stat.Reduce
     REDUCE_MAX: Stat.Reduce
     REDUCE_MEAN: Stat.Reduce
+    REDUCE_MIN: Stat.Reduce
     REDUCE_SUM: Stat.Reduce
     REDUCE_UNSPECIFIED: Stat.Reduce
+    REDUCE_VARIANCE: Stat.Reduce
+    WHERE_FIELD_NUMBER: _ClassVar[int]
+    bins: int
+    column: str
     help: str
     name: str
     over: str
     per: Per
+    range: _containers.RepeatedScalarFieldContainer[float]
     reduce: Stat.Reduce
-    def __init__(self, name: _Optional[str] = ..., over: _Optional[str] = ..., reduce: _Optional[_Union[Stat.Reduce, str]] = ..., per: _Optional[_Union[Per, str]] = ..., help: _Optional[str] = ...) -> None: ...
+    where: str
+    def __init__(self, name: _Optional[str] = ..., over: _Optional[str] = ..., reduce: _Optional[_Union[Stat.Reduce, str]] = ..., per: _Optional[_Union[Per, str]] = ..., help: _Optional[str] = ..., where: _Optional[str] = ..., column: _Optional[str] = ..., bins: _Optional[int] = ..., range: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class Table(_message.Message):
+    __slots__ = ["help", "max_size", "name", "role", "size", "type", "when"]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    MAX_SIZE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    WHEN_FIELD_NUMBER: _ClassVar[int]
+    help: str
+    max_size: int
+    name: str
+    role: Role
+    size: str
+    type: DataType
+    when: str
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[DataType, str]] = ..., size: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., max_size: _Optional[int] = ..., when: _Optional[str] = ..., help: _Optional[str] = ...) -> None: ...
 
 class Target(_message.Message):
     __slots__ = ["count", "help", "name"]

@@ -70,21 +70,23 @@ class DeleteSimulationResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class GetAgentRequest(_message.Message):
-    __slots__ = ["id", "name", "view", "x", "y"]
+    __slots__ = ["id", "kind", "name", "view", "x", "y"]
     ID_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
     Y_FIELD_NUMBER: _ClassVar[int]
     id: int
+    kind: str
     name: str
     view: _view_pb2.View
     x: float
     y: float
-    def __init__(self, name: _Optional[str] = ..., id: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., id: _Optional[int] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class GetAgentResponse(_message.Message):
-    __slots__ = ["id", "step", "values", "x", "y"]
+    __slots__ = ["id", "kind", "step", "values", "x", "y"]
     class ValuesEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -93,16 +95,18 @@ class GetAgentResponse(_message.Message):
         value: float
         def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     ID_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     X_FIELD_NUMBER: _ClassVar[int]
     Y_FIELD_NUMBER: _ClassVar[int]
     id: int
+    kind: str
     step: int
     values: _containers.ScalarMap[str, float]
     x: float
     y: float
-    def __init__(self, step: _Optional[int] = ..., id: _Optional[int] = ..., values: _Optional[_Mapping[str, float]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ...) -> None: ...
+    def __init__(self, step: _Optional[int] = ..., id: _Optional[int] = ..., values: _Optional[_Mapping[str, float]] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class GetModelRequest(_message.Message):
     __slots__ = ["name", "simulation"]
@@ -319,10 +323,12 @@ class ProfileResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., wall_milliseconds: _Optional[float] = ..., step_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., draw_passes: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., encoders: _Optional[_Iterable[_Union[_simulation_pb2.PassTime, _Mapping]]] = ..., least_step_bytes: _Optional[int] = ..., record_microseconds: _Optional[float] = ...) -> None: ...
 
 class ReadAgentsRequest(_message.Message):
-    __slots__ = ["name"]
+    __slots__ = ["kind", "name"]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    kind: str
     name: str
-    def __init__(self, name: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class ReadAgentsResponse(_message.Message):
     __slots__ = ["columns", "step", "total"]
@@ -343,18 +349,58 @@ class ReadGridRequest(_message.Message):
     def __init__(self, name: _Optional[str] = ..., grid: _Optional[str] = ...) -> None: ...
 
 class ReadGridResponse(_message.Message):
-    __slots__ = ["channels", "data", "height", "step", "width"]
+    __slots__ = ["channels", "data", "depth", "height", "step", "width"]
     CHANNELS_FIELD_NUMBER: _ClassVar[int]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
     channels: int
     data: bytes
+    depth: int
     height: int
     step: int
     width: int
-    def __init__(self, step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., channels: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., channels: _Optional[int] = ..., data: _Optional[bytes] = ..., depth: _Optional[int] = ...) -> None: ...
+
+class ReadLinksRequest(_message.Message):
+    __slots__ = ["links", "name"]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    links: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., links: _Optional[str] = ...) -> None: ...
+
+class ReadLinksResponse(_message.Message):
+    __slots__ = ["columns", "step", "total"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Column]
+    step: int
+    total: int
+    def __init__(self, step: _Optional[int] = ..., total: _Optional[int] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ...) -> None: ...
+
+class ReadTableRequest(_message.Message):
+    __slots__ = ["name", "table"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    table: str
+    def __init__(self, name: _Optional[str] = ..., table: _Optional[str] = ...) -> None: ...
+
+class ReadTableResponse(_message.Message):
+    __slots__ = ["data", "step", "total", "type"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    step: int
+    total: int
+    type: _model_pb2.DataType
+    def __init__(self, step: _Optional[int] = ..., type: _Optional[_Union[_model_pb2.DataType, str]] = ..., total: _Optional[int] = ..., data: _Optional[bytes] = ...) -> None: ...
 
 class ReloadModelRequest(_message.Message):
     __slots__ = ["checked", "name", "reset", "source"]
@@ -561,12 +607,14 @@ class UseToolResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...
 
 class WriteAgentsRequest(_message.Message):
-    __slots__ = ["columns", "name"]
+    __slots__ = ["columns", "kind", "name"]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     columns: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Column]
+    kind: str
     name: str
-    def __init__(self, name: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ..., kind: _Optional[str] = ...) -> None: ...
 
 class WriteAgentsResponse(_message.Message):
     __slots__ = ["simulation"]
@@ -617,3 +665,37 @@ class WriteInputResponse(_message.Message):
     simulation: _simulation_pb2.Simulation
     warnings: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., advice: _Optional[_Union[_scene_pb2.ReadingAdvice, _Mapping]] = ...) -> None: ...
+
+class WriteLinksRequest(_message.Message):
+    __slots__ = ["columns", "links", "name"]
+    COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    columns: _containers.RepeatedCompositeFieldContainer[_simulation_pb2.Column]
+    links: str
+    name: str
+    def __init__(self, name: _Optional[str] = ..., links: _Optional[str] = ..., columns: _Optional[_Iterable[_Union[_simulation_pb2.Column, _Mapping]]] = ...) -> None: ...
+
+class WriteLinksResponse(_message.Message):
+    __slots__ = ["simulation", "warnings"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class WriteTableRequest(_message.Message):
+    __slots__ = ["data", "name", "table"]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    TABLE_FIELD_NUMBER: _ClassVar[int]
+    data: bytes
+    name: str
+    table: str
+    def __init__(self, name: _Optional[str] = ..., table: _Optional[str] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class WriteTableResponse(_message.Message):
+    __slots__ = ["simulation"]
+    SIMULATION_FIELD_NUMBER: _ClassVar[int]
+    simulation: _simulation_pb2.Simulation
+    def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ...) -> None: ...

@@ -1,5 +1,6 @@
 from google.protobuf import struct_pb2 as _struct_pb2
 from throng.v1 import camera_pb2 as _camera_pb2
+from throng.v1 import model_pb2 as _model_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -9,14 +10,16 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Column(_message.Message):
-    __slots__ = ["integer", "name", "values"]
+    __slots__ = ["integer", "integer_type", "name", "values"]
     INTEGER_FIELD_NUMBER: _ClassVar[int]
+    INTEGER_TYPE_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     integer: bool
+    integer_type: _model_pb2.DataType
     name: str
     values: bytes
-    def __init__(self, name: _Optional[str] = ..., integer: bool = ..., values: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., integer: bool = ..., values: _Optional[bytes] = ..., integer_type: _Optional[_Union[_model_pb2.DataType, str]] = ...) -> None: ...
 
 class Device(_message.Message):
     __slots__ = ["driver", "memory_bytes", "name", "software", "uuid"]

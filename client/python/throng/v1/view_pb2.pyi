@@ -14,11 +14,24 @@ IMAGE_FORMAT_RGBA: ImageFormat
 IMAGE_FORMAT_UNSPECIFIED: ImageFormat
 IMAGE_FORMAT_WEBP: ImageFormat
 
+class ColourScale(_message.Message):
+    __slots__ = ["colours", "column", "least", "most"]
+    COLOURS_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    LEAST_FIELD_NUMBER: _ClassVar[int]
+    MOST_FIELD_NUMBER: _ClassVar[int]
+    colours: _containers.RepeatedScalarFieldContainer[str]
+    column: str
+    least: float
+    most: float
+    def __init__(self, column: _Optional[str] = ..., least: _Optional[float] = ..., most: _Optional[float] = ..., colours: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class Frame(_message.Message):
-    __slots__ = ["camera", "coded_height", "coded_width", "command_id", "complete", "down", "h264", "height", "link", "lossless", "right", "sequence", "settings", "step", "strips", "timing", "units_per_pixel", "width"]
+    __slots__ = ["camera", "coded_height", "coded_width", "colour_scale", "command_id", "complete", "down", "h264", "height", "link", "lossless", "right", "sequence", "settings", "step", "strips", "timing", "units_per_pixel", "width"]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     CODED_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     CODED_WIDTH_FIELD_NUMBER: _ClassVar[int]
+    COLOUR_SCALE_FIELD_NUMBER: _ClassVar[int]
     COMMAND_ID_FIELD_NUMBER: _ClassVar[int]
     COMPLETE_FIELD_NUMBER: _ClassVar[int]
     DOWN_FIELD_NUMBER: _ClassVar[int]
@@ -37,6 +50,7 @@ class Frame(_message.Message):
     camera: _camera_pb2.Camera
     coded_height: int
     coded_width: int
+    colour_scale: ColourScale
     command_id: int
     complete: bool
     down: _containers.RepeatedScalarFieldContainer[float]
@@ -52,7 +66,7 @@ class Frame(_message.Message):
     timing: FrameTiming
     units_per_pixel: float
     width: int
-    def __init__(self, sequence: _Optional[int] = ..., step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., units_per_pixel: _Optional[float] = ..., strips: _Optional[_Iterable[_Union[Strip, _Mapping]]] = ..., complete: bool = ..., right: _Optional[_Iterable[float]] = ..., down: _Optional[_Iterable[float]] = ..., coded_width: _Optional[int] = ..., coded_height: _Optional[int] = ..., h264: _Optional[bytes] = ..., lossless: bool = ..., command_id: _Optional[int] = ..., settings: _Optional[_Union[StreamSettings, _Mapping]] = ..., timing: _Optional[_Union[FrameTiming, _Mapping]] = ..., link: _Optional[_Union[Link, _Mapping]] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., units_per_pixel: _Optional[float] = ..., strips: _Optional[_Iterable[_Union[Strip, _Mapping]]] = ..., complete: bool = ..., right: _Optional[_Iterable[float]] = ..., down: _Optional[_Iterable[float]] = ..., coded_width: _Optional[int] = ..., coded_height: _Optional[int] = ..., h264: _Optional[bytes] = ..., lossless: bool = ..., command_id: _Optional[int] = ..., settings: _Optional[_Union[StreamSettings, _Mapping]] = ..., timing: _Optional[_Union[FrameTiming, _Mapping]] = ..., link: _Optional[_Union[Link, _Mapping]] = ..., colour_scale: _Optional[_Union[ColourScale, _Mapping]] = ...) -> None: ...
 
 class FrameTiming(_message.Message):
     __slots__ = ["draw_milliseconds", "encode_milliseconds", "network_milliseconds", "simulate_milliseconds", "wait_milliseconds"]
