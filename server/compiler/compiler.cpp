@@ -5,6 +5,8 @@
 
 #include "server/base/error.h"
 #include "server/compiler/diagnosis.h"
+#include "server/compiler/kind_glsl.h"
+#include "server/compiler/own_names.h"
 #include "server/compiler/prelude.h"
 #include "server/compiler/translator_process.h"
 #include "server/manifest/defaults.h"
@@ -15,17 +17,16 @@ namespace {
 
 constexpr Seconds kLongestAllowance{86'400};
 
+constexpr const char* kDeclarations = "#include \"declarations.glsl\"\n";
+constexpr const char* kOwnKind = "#include \"own_kind.glsl\"\n";
+
 std::string ModelGlsl(const Definition& definition, ShaderKind kind) {
-  std::string glsl = "#define WITH_MODEL_\n#include \"prelude.glsl\"\n";
+  std::string glsl = fmt::format("#define WITH_MODEL_\n{}", kDeclarations);
   if (const std::string file = FileOf(kind); definition.files.contains(file)) {
     glsl += fmt::format("#include \"{}{}\"\n", kFolderPrefix, file);
   }
-  return glsl + DefaultFunctions(definition, kind) + "#include \"engine/loop_guard.glsl\"\n";
-}
-
-// From 1. A kernel that is not named for a function gets the number after the last.
-std::size_t NumberOfFunction(const std::vector<Function>& functions, const std::string& name) {
-  return std::ranges::find(functions, name, &Function::name) - functions.begin() + 1;
+  return glsl + UndefineMacros(definition, kind) + DefaultFunctions(definition, kind) + kOwnKind +
+         "#include \"engine/loop_guard.glsl\"\n";
 }
 
 }  // namespace
@@ -43,17 +44,27 @@ Compiler::Compiler(const gpu::Device& device, const Definition& definition, Trus
                 "which keeps a model out of others' memory; update the driver");
   }
   for (const ShaderKind kind : {ShaderKind::kRules, ShaderKind::kDraw}) {
-    generated_[kind] = {{"prelude.glsl", GeneratePrelude(definition, kind)},
+    generated_[kind] = {{"declarations.glsl", GeneratePrelude(definition, kind)},
+                        {"prelude.glsl", std::string(kDeclarations) + kOwnKind},
                         {"model.glsl", ModelGlsl(definition, kind)}};
   }
 }
 
-gpu::Kernel Compiler::Compile(const KernelSource& source) const {
+std::uint32_t Compiler::NumberOfFunction(const std::string& name) const {
+  const std::vector<Function>& functions = definition_.functions;
+  return std::ranges::find(functions, name, &Function::name) - functions.begin() + 1;
+}
+
+Translation Compiler::TranslationOf(const KernelSource& source) const {
   Translation translation{source.file, source.macros, source.extra_files, definition_.files,
                           trust_ != TrustLevel::kTrusted};
   translation.generated.insert(generated_.at(source.kind).begin(),
                                generated_.at(source.kind).end());
+  const AgentSet& set = source.set ? *source.set : schema().sets.front();
+  translation.generated["own_kind.glsl"] = OwnKindGlsl(set);
   auto& macros = translation.macros;
+  macros["KIND_"] = std::to_string(source.set ? set.number : schema().sets.size());
+  macros["OWN_COUNT_"] = CountGlsl(set);
   const gpu::Quirks& quirks = device().quirks;
   macros["GRID_PADDING"] = std::to_string(quirks.grid_padding);
   if (quirks.slow_storage_buffers) macros["TEXEL_BUFFERS"] = "1";
@@ -61,18 +72,21 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   if (quirks.slow_sines) macros["SLOW_SINES_"] = "1";
   if (quirks.crashes_on_constants) macros["HIDE_CONSTANTS_"] = "1";
   if (quirks.cuts_loops) {
-    macros["LOOP_GUARD_"] =
-        fmt::format("{}u", NumberOfFunction(definition_.functions, source.name));
+    macros["LOOP_GUARD_"] = fmt::format("{}u", NumberOfFunction(source.name));
   }
   if (trust_ == TrustLevel::kChecked) {
     // Its value is the place to blame for what the pass as a whole does wrong.
-    macros["CHECKED"] =
-        fmt::format("{}u", PlaceOfFunction(definition_, source.name).Pack(definition_.files));
+    macros["CHECKED"] = fmt::format(
+        "{}u", PlaceOfFunction(definition_, source.name, source.set).Pack(definition_.files));
   }
 
-  const std::optional<Translated> translated = trust_ == TrustLevel::kTrusted
-                                                   ? Translate(translation)
-                                                   : TranslateInChild(translation, deadline_);
+  return translation;
+}
+
+Translated Compiler::Run(const Translation& translation, const KernelSource& source) const {
+  std::optional<Translated> translated = trust_ == TrustLevel::kTrusted
+                                             ? Translate(translation)
+                                             : TranslateInChild(translation, deadline_);
   if (!translated) {
     throw Error(
         Error::Code::kTooLarge, "{}",
@@ -80,9 +94,21 @@ gpu::Kernel Compiler::Compile(const KernelSource& source) const {
             .Say(fmt::format("compiling '{}' went past this server's limit of {} s for a model",
                              source.name, allowance_.count())));
   }
-  if (translated->spirv.empty()) throw Diagnose(definition_, translation, translated->errors);
+  return std::move(*translated);
+}
+
+gpu::Kernel Compiler::Compile(const KernelSource& source) const {
+  const Translation marked = TranslationOf(source);
+  const Translation plain = Respelt(marked, {});
+  Translated translated = Run(plain, source);
+  // Code that compiles as it stands is never touched, so a misread name cannot break it.
+  if (translated.spirv.empty()) {
+    const Names clashing = ClashingNames(definition_, source.kind, marked);
+    if (!clashing.empty()) translated = Run(Respelt(marked, clashing), source);
+  }
+  if (translated.spirv.empty()) throw Diagnose(definition_, plain, AsWritten(translated.errors));
   try {
-    return {device_, source.name, translated->spirv};
+    return {device_, source.name, translated.spirv};
   } catch (const Error& error) {
     if (error.code() != Error::Code::kInvalid) throw;
     throw PlaceOfFunction(definition_, source.name).Blame(error.what());

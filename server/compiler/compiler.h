@@ -4,6 +4,7 @@
 #include <string>
 
 #include "server/base/workers.h"
+#include "server/compiler/glsl_to_spirv.h"
 #include "server/gpu/device.h"
 #include "server/gpu/kernel.h"
 #include "server/manifest/definition.h"
@@ -22,6 +23,8 @@ struct KernelSource {
   std::map<std::string, std::string> macros;
   // More generated files for it to include.
   Files extra_files;
+  // The agents that it is over, if any. The kernel's own code knows them as Agent.
+  const AgentSet* set = nullptr;
 };
 
 // How far a model's code is trusted.
@@ -44,12 +47,19 @@ class Compiler {
   // Throws Error that names the model's own file and line.
   gpu::Kernel Compile(const KernelSource& source) const;
 
+  // How kernels name one of the model's functions in a fault: from 1, or for any other name the
+  // number after the last.
+  std::uint32_t NumberOfFunction(const std::string& name) const;
+
   const Definition& definition() const { return definition_; }
   const StateSchema& schema() const { return definition_.schema; }
   const gpu::DeviceInfo& device() const { return device_.info(); }
   TrustLevel trust() const { return trust_; }
 
  private:
+  Translation TranslationOf(const KernelSource& source) const;
+  Translated Run(const Translation& translation, const KernelSource& source) const;
+
   const gpu::Device& device_;
   const Definition& definition_;
   TrustLevel trust_;

@@ -147,10 +147,17 @@ Error BlameModel(const Definition& definition, const Translation& translation,
       !complaint.Says("no matching overloaded") &&
       (complaint.Says("redefinition") || complaint.Says("already") || complaint.Says("duplicate") ||
        complaint.Says("overloaded functions must") || complaint.Says("redeclar"));
+  // Several kinds may have a function of one name.
+  const auto kind = ParseAs<std::size_t>(translation.macros.at("KIND_"));
+  const std::vector<AgentSet>& sets = definition.schema.sets;
+  const std::string type = kind < sets.size() ? sets[kind.value_or(0)].type() + " " : "";
+  const Function* blamed = nullptr;
   for (const Function& function : definition.functions) {
-    if (!clash && std::ranges::count(names, function.name) > 0)
-      return BlameFunction(definition, function);
+    if (clash || std::ranges::count(names, function.name) == 0) continue;
+    const bool for_kind = !type.empty() && function.parameters.find(type) != std::string::npos;
+    if (!blamed || (for_kind && blamed->name == function.name)) blamed = &function;
   }
+  if (blamed) return BlameFunction(definition, *blamed);
   names.insert(names.begin(), complaint.token);
   for (const std::string& name : names) {
     if (name.empty() || IsReserved(name)) continue;
@@ -194,7 +201,10 @@ Error Diagnose(const Definition& definition, const Translation& translation,
   return Explain(definition, translation, *complaint);
 }
 
-SourceLine PlaceOfFunction(const Definition& definition, const std::string& name) {
+SourceLine PlaceOfFunction(const Definition& definition, const std::string& name,
+                           const AgentSet* set) {
+  if (const auto place = FindFunction(definition.files, name, set ? set->type() : ""))
+    return *place;
   if (const auto place = FindFunction(definition.files, name)) return *place;
   return FindInManifest(definition.files, name).value_or(SourceLine{"model.toml"});
 }

@@ -13,7 +13,9 @@ namespace throng::model {
 Error Diagnose(const Definition& definition, const Translation& translation,
                const std::string& errors);
 
-// Where the model defines a function, or else where model.toml asks for it.
-SourceLine PlaceOfFunction(const Definition& definition, const std::string& name);
+// Where the model defines a function, for these agents if it does so for several kinds, or else
+// where model.toml asks for it.
+SourceLine PlaceOfFunction(const Definition& definition, const std::string& name,
+                           const AgentSet* set = nullptr);
 
 }  // namespace throng::model

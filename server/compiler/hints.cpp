@@ -4,10 +4,21 @@
 #include <set>
 
 #include "server/base/name_lookup.h"
+#include "server/compiler/kind_hints.h"
 #include "server/manifest/glsl_text.h"
 
 namespace throng::model {
 namespace {
+
+std::vector<std::string> FieldsOf(const google::protobuf::RepeatedPtrField<v1::AgentKind>& kinds) {
+  std::vector<std::string> names;
+  for (const v1::AgentKind& kind : kinds) {
+    for (const v1::Field& field : kind.fields()) {
+      if (std::ranges::count(names, field.name()) == 0) names.push_back(field.name());
+    }
+  }
+  return names;
+}
 
 // What a model's text holds, and what it can use of Throng's.
 class Adviser {
@@ -15,7 +26,7 @@ class Adviser {
   Adviser(const Definition& definition, const Translation& translation, const Complaint& complaint)
       : definition_(definition),
         model_(definition.description()),
-        prelude_(translation.generated.at("prelude.glsl")),
+        prelude_(translation.generated.at("declarations.glsl")),
         complaint_(complaint),
         name_(complaint.token) {
     const auto file = definition.files.find(complaint.place.file);
@@ -58,6 +69,11 @@ class Adviser {
 
   Error Syntax() const {
     const SourceLine& place = complaint_.place;
+    for (const Token& token : tokens_) {
+      if (token.line != place.line) continue;
+      const std::string needs = NeedsOfKinds(definition_, prelude_, token.text);
+      if (!needs.empty()) return place.Blame(needs);
+    }
     for (std::size_t i = 1; i + 1 < tokens_.size(); ++i) {
       const std::string_view next = tokens_[i + 1].text;
       const bool declared = tokens_[i - 1].is_name() && tokens_[i - 1].text != "return" &&
@@ -86,7 +102,7 @@ class Adviser {
     }
     if (const v1::Parameter* parameter = FindNamed(model_.parameters(), name_))
       return Spelling(*parameter);
-    if (FindNamed(model_.fields(), name_)) {
+    if (std::ranges::count(FieldsOf(model_.kinds()), name_) > 0) {
       return fmt::format("'{0}' is a field, so it needs its agent, as in agent.{0}", name_);
     }
     for (const Token& token : tokens_) {
@@ -99,7 +115,11 @@ class Adviser {
   std::string NoMember() const {
     const std::string_view owner = OwnerOfName();
     if (owner != "params" && owner != "look") {
-      std::vector<std::string> fields = NamesOf(model_.fields());
+      std::vector<std::string> fields = FieldsOf(model_.kinds());
+      for (const v1::AgentKind& kind : model_.kinds()) {
+        if (model_.kinds_size() == 1 || !FindNamed(kind.fields(), name_)) continue;
+        return fmt::format("'{}' has no member '{}'; {} have one", owner, name_, kind.name());
+      }
       fields.emplace_back("id");
       if (owner == "other") fields.insert(fields.end(), {"offset", "distance"});
       const std::string hint = Suggestion(fields);
@@ -139,6 +159,7 @@ class Adviser {
   // What the manifest or this kind of shader lacks for a name of the library to exist. Empty if
   // nothing.
   std::string Needs(std::string_view word) const {
+    if (std::string needs = NeedsOfKinds(definition_, prelude_, word); !needs.empty()) return needs;
     if (word == "for_each_neighbor") return "Throng spells it for_each_neighbour";
     if (word == "for_each_neighbour" && !IncludedAlready("lib/neighbours.glsl")) {
       return "for_each_neighbour needs a step pass with primitive = \"neighbours\" and a radius in "

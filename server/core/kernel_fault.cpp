@@ -13,17 +13,16 @@ namespace {
 // As in lib/faults.glsl.
 constexpr std::uint32_t kTooManyShapes = ~0U;
 constexpr std::uint32_t kTangledMaze = ~1U;
+constexpr std::uint32_t kIdsSpent = ~2U;
 
 constexpr std::string_view kCutOff =
     "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
 
 std::string AdviceOnLoop(const model::Definition& definition, const std::string& function) {
-  for (const auto* passes : {&definition.manifest.start(), &definition.manifest.step()}) {
-    for (const v1::Pass& pass : *passes) {
-      const auto* primitive = FindNamed(definition.primitives, pass.primitive());
-      if (pass.function() != function || !primitive) continue;
-      if (!primitive->if_loop_cut.empty()) return primitive->if_loop_cut;
-    }
+  for (const v1::Pass* pass : model::AllPasses(definition.manifest)) {
+    const auto* primitive = FindNamed(definition.primitives, pass->primitive());
+    if (pass->function() != function || !primitive) continue;
+    if (!primitive->if_loop_cut.empty()) return primitive->if_loop_cut;
   }
   return "if the loop is meant to end, use a GPU, or spread it over a pass with 'repeat'";
 }
@@ -39,6 +38,16 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
     return "poisson ran out of room or time while it factorised these walls; use fewer tiles";
   }
   const std::vector<model::Function>& functions = definition.functions;
+  if (code == kIdsSpent) {
+    return "all 2^31 ids of a kind have been used, and its agents cannot be numbered afresh, "
+           "because the model refers to them by id";
+  }
+  if (const std::uint32_t index = code - KernelFault::SharedCell(1); index < functions.size()) {
+    return model::PlaceOfFunction(definition, functions[index].name)
+        .Say(fmt::format("two agents were in one cell of the lattice when '{}' ran; only "
+                         "move_to_cell() and move_to_empty_cell() keep them apart",
+                         functions[index].name));
+  }
   if (code > functions.size()) {
     return fmt::format(
         "a loop in one of the model's stats {}, which 64 agents or texels share; "

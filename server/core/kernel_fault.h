@@ -14,6 +14,10 @@ class KernelFault {
  public:
   static Allocation Room() { return {BufferShape{4}}; }
 
+  // The code for two agents in one cell, found around the function of this number.
+  static std::uint32_t SharedCell(std::uint32_t function) { return kSharedCell | function; }
+  static constexpr std::uint32_t kSharedCell = 1U << 30;
+
   KernelFault() = default;
   // `code` is a staging copy of the buffer that they report into.
   KernelFault(std::shared_ptr<const model::Definition> definition, gpu::Buffer code)

@@ -18,6 +18,11 @@ Constants Completed(const PassContext& context, PassContext::Arguments arguments
 
 }  // namespace
 
+PassContext PassContext::For(const model::AgentSet& set) const {
+  return {commands, sizes.For(set), state,         picture, constants,
+          workload, first_new_slot, mutable_state, sort_due};
+}
+
 void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments,
                            const gpu::Resources& extra) const {
   if (kernel.Uses("touches__slots")) commands.Clear(state.buffer("touches"));
@@ -28,8 +33,9 @@ void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, A
 void PassContext::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                      const gpu::Resources& extra) const {
   // Stacked worlds share a dispatch, so it cannot take its size from the population of one.
-  if (sizes.set.varies && !state.buffer("population").placeholder()) {
-    return Dispatch(kernel, state.buffer("population"), arguments, extra);
+  const gpu::Buffer& population = state.buffer(sizes.set.Own("population"));
+  if (sizes.set.varies && !population.placeholder()) {
+    return Dispatch(kernel, population, arguments, extra);
   }
   Dispatch(kernel, kernel.Cover(sizes.capacity()), arguments, extra);
 }
@@ -39,15 +45,16 @@ void PassContext::AdoptSortedAgents() const {
     mutable_state->Swap(field.resource, field.sorted);
 }
 
-LiveCount::LiveCount(const PassContext& context) : capacity_(context.sizes.capacity()) {
-  if (context.sizes.set.varies) {
-    population_ = context.commands.Read(context.state.buffer("population"));
-  }
+LiveCount::LiveCount(const PassContext& context) : most_(context.sizes.agents()) {
+  const model::AgentSet& set = context.sizes.set;
+  if (!set.varies) return;
+  most_ = context.sizes.capacity();
+  population_ = context.commands.Read(context.state.buffer(set.Own("population")));
 }
 
 std::uint32_t LiveCount::get() const {
-  return population_.size() == 0 ? capacity_
-                                 : std::min(capacity_, population_.contents<std::uint32_t>()[3]);
+  return population_.size() == 0 ? most_
+                                 : std::min(most_, population_.contents<std::uint32_t>()[3]);
 }
 
 }  // namespace throng::engine

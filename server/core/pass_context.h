@@ -51,6 +51,9 @@ static_assert(sizeof(Constants) == gpu::kConstantBytes);
 struct PassContext {
   using Arguments = std::initializer_list<Argument>;
 
+  // The same, for work on another kind of agent.
+  PassContext For(const model::AgentSet& set) const;
+
   // `extra` adds resources under other names, for kernels that are used in several ways.
   void Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments = {},
                 const gpu::Resources& extra = {}) const;
@@ -67,7 +70,8 @@ struct PassContext {
   const Storage& picture;
   Constants constants;
   gpu::Workload workload;
-  // Set when agents join a running simulation: then only passes over agents run, from this slot on.
+  // Set when agents join a running simulation: then only passes over their kind run, from this slot
+  // on.
   std::optional<std::uint32_t> first_new_slot;
   // For passes that swap two resources. Null outside the start and step passes.
   Storage* mutable_state = nullptr;
@@ -84,7 +88,7 @@ class LiveCount {
   std::uint32_t get() const;
 
  private:
-  std::uint32_t capacity_ = 0;
+  std::uint32_t most_ = 0;
   // Empty if the number is fixed.
   gpu::Buffer population_;
 };

@@ -52,6 +52,8 @@ std::string Race(const Report& report, const model::StateSchema& schema) {
 
 std::string Problem(const Report& report, const model::StateSchema& schema) {
   const auto [first, second, third, fourth] = report.numbers;
+  // For a report on an agent.
+  const model::AgentSet& set = schema.sets[static_cast<std::uint32_t>(second) % schema.sets.size()];
   switch (report.kind) {
     case Kind::kIndex:
       return fmt::format("the index {} is out of bounds; it must be from 0 to {}", first,
@@ -63,12 +65,12 @@ std::string Problem(const Report& report, const model::StateSchema& schema) {
           first, second, NameAt(schema.grids, report.subject), third, fourth);
     case Kind::kNotFinite:
       return fmt::format(
-          "this function left '{}' of agent {} NaN or infinite; look for a division by zero, or "
+          "this function left '{}' of {} {} NaN or infinite; look for a division by zero, or "
           "for normalize() where unit() is safe",
-          NameAt(schema.agents().fields, report.subject), first);
+          NameAt(set.fields, report.subject), set.singular, first);
     case Kind::kOutside:
-      return fmt::format("this function left agent {} outside the world; confine() brings it back",
-                         first);
+      return fmt::format("this function left {} {} outside the world; confine() brings it back",
+                         set.singular, first);
     default:
       return Race(report, schema);
   }

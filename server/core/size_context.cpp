@@ -7,7 +7,7 @@ namespace throng::engine {
 namespace {
 
 gpu::Format FormatOf(v1::DataType type) {
-  if (type == v1::DATA_TYPE_UINT) return gpu::Format::kUint;
+  if (model::IsInteger(type)) return gpu::Format::kUint;
   if (type == v1::DATA_TYPE_FLOAT) return gpu::Format::kFloat;
   return type == v1::DATA_TYPE_VEC2 ? gpu::Format::kFloat2 : gpu::Format::kFloat4;
 }
@@ -18,7 +18,7 @@ std::uint32_t SizeContext::capacity() const {
   // Past every device's limit, and small enough for sums of counts not to overflow.
   constexpr double kMost = 1 << 30;
   return static_cast<std::uint32_t>(
-      std::clamp(std::ceil(parameters.Size(set.capacity)), 0.0, kMost));
+      std::clamp(std::ceil(parameters.Size(set.capacity)), 1.0, kMost));
 }
 
 std::string SizeContext::ExplainPicture() const {
@@ -40,15 +40,19 @@ Allocation SizeContext::Of(const model::StateArray& array) const {
     gpu::ImageShape shape{FormatOf(array.type),
                           static_cast<std::uint32_t>(extent(array.width(), 1 << 24)),
                           static_cast<std::uint32_t>(extent(array.height(), 1 << 24))};
-    if (array.type == v1::DATA_TYPE_UINT)
+    if (array.deep) {
+      shape.layers = static_cast<std::uint32_t>(extent(array.layers(), 1 << 24));
+    } else if (array.type == v1::DATA_TYPE_UINT) {
       shape.layers = static_cast<std::uint32_t>(parameters.Size(array.layers()));
+    }
     shape.padding = device.quirks.grid_padding;
-    return {shape, parameters.Explain(array.width() + "*" + array.height())};
+    return {shape, parameters.Explain(array.width() + "*" + array.height() + "*" + array.layers())};
   }
   const auto length = static_cast<std::uint64_t>(
       extent(array.length(), array.max_length > 0 ? array.max_length : 1e15));
   if (array.kind == Kind::kCounter) return {BufferShape{4 * length}};
-  return {Array(array.type, length).shape, parameters.Explain(in_use ? array.length() : "1")};
+  return {Array(array.type, length * std::max(array.items, 1U)).shape,
+          parameters.Explain(in_use ? array.length() : "1")};
 }
 
 Allocation SizeContext::Array(v1::DataType type, std::uint64_t length) const {

@@ -15,9 +15,13 @@ namespace throng::engine {
 struct SizeContext {
   // The number of agents at the start. It stays the same unless the set varies.
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size(set.name)); }
+  // At least 1, since no buffer can be empty.
   std::uint32_t capacity() const;
   std::string ExplainCapacity() const { return parameters.Explain(set.capacity); }
   std::string ExplainPicture() const;
+  SizeContext For(const model::AgentSet& other) const {
+    return {device, parameters, world, other, picture_size};
+  }
   // What needs much memory for each pixel works through the picture in bands of this many rows.
   std::uint32_t band_rows() const;
 

@@ -17,6 +17,10 @@ void CheckLimits(const gpu::DeviceInfo& device, const Allocation& allocation) {
                 allocation.cause, image->width, image->height,
                 device.max_image_side - image->padding);
   }
+  if (image && image->layers > device.max_image_layers) {
+    throw Error(kTooLarge, "{} needs a grid that is {} deep, but this device allows at most {}",
+                allocation.cause, image->layers, device.max_image_layers);
+  }
   const std::uint64_t limit = image ? device.max_allocation_bytes : device.max_buffer_bytes;
   // Drivers pad images, and some fail badly on one that fills a whole allocation.
   if (allocation.bytes() > limit || (image && allocation.bytes() == limit)) {
@@ -33,6 +37,11 @@ void CheckLimits(const gpu::DeviceInfo& device, const Allocation& allocation) {
 std::uint64_t Allocation::bytes() const {
   if (const auto* image = std::get_if<gpu::ImageShape>(&shape)) return image->bytes();
   return std::get<BufferShape>(shape).bytes;
+}
+
+void Widen(Layout& layout, const std::string& name, const Allocation& allocation) {
+  Allocation& declared = layout[name];
+  if (allocation.bytes() > declared.bytes()) declared = allocation;
 }
 
 void Storage::CheckFits(const gpu::Device& device, const Limits& limits,

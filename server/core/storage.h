@@ -48,6 +48,9 @@ class NoRoom : public Error {
 // All that a Storage is to hold, by the names that GLSL uses.
 using Layout = std::map<std::string, Allocation, std::less<>>;
 
+// Declares a buffer that several passes share, so that it is large enough for all.
+void Widen(Layout& layout, const std::string& name, const Allocation& allocation);
+
 // The buffers and images of one simulation, or of one view. A copy shares them.
 class Storage {
  public:

@@ -1,4 +1,5 @@
 #include "server/ensemble/plan.h"
+#include "server/manifest/stats.h"
 
 #include <algorithm>
 #include <utility>
@@ -41,7 +42,7 @@ Plan::Plan(std::shared_ptr<const engine::Program> compiled, v1::Ensemble asked)
   engine::CheckCommands(scene, model);
   scene_bytes = scene.SpaceUsedLong();
 
-  for (const std::string& key : engine::StatKeysOf(model)) header.add_stats(key);
+  for (const std::string& key : model::StatKeysOf(model)) header.add_stats(key);
   *header.mutable_params() = engine::ParametersOf(scene, model).values();
   header.set_device(program->device.info().name);
 }

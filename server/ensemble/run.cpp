@@ -25,7 +25,10 @@ v1::Scene SceneOf(const Plan& plan, const v1::EnsembleRun& run) {
     (*scene.mutable_inputs())[input] = value;
     scene.mutable_origins()->erase("inputs." + input);
   }
-  if (!scene.inputs().contains(engine::kAgentsInput)) {
+  const auto has_file = [&](const v1::AgentKind& kind) {
+    return scene.inputs().contains(kind.name());
+  };
+  if (std::ranges::none_of(plan.program->description().kinds(), has_file)) {
     return engine::WithOverrides(std::move(scene), run.params());
   }
   return engine::AwaitingAgents(std::move(scene), run.params(), plan.program->description());

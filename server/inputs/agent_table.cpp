@@ -26,6 +26,11 @@ class ColumnReader {
   ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
                const World& world, const Motion& motion)
       : column_(column), integer_(place.integer()), boundary_(Boundary::kOpen) {
+    if (place.field->type == v1::DATA_TYPE_BOOL) greatest_ = 1;
+    if (place.field->type == v1::DATA_TYPE_INT) {
+      least_ = std::numeric_limits<std::int32_t>::min();
+      greatest_ = std::numeric_limits<std::int32_t>::max();
+    }
     if (place.field->name == "id") greatest_ = kLastId;
     if (place.field->name == "species") greatest_ = std::max(model.species_size(), 1) - 1;
     if (place.field->name == "position") {
@@ -44,10 +49,10 @@ class ColumnReader {
                        fmt::format("{} must be {}, not {}", column_.name(), valid, shown));
     };
     if (integer_) {
-      if (!(number >= 0 && number <= greatest_ && number == std::floor(number))) {
-        throw refuse(fmt::format("a whole number from 0 to {}", greatest_));
+      if (!(number >= least_ && number <= greatest_ && number == std::floor(number))) {
+        throw refuse(fmt::format("a whole number from {} to {}", least_, greatest_));
       }
-      return static_cast<std::uint32_t>(number);
+      return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
     }
     if (!(std::abs(number) <= kLargestValue)) {
       throw refuse(fmt::format("a finite number within {:g} of 0", kLargestValue));
@@ -70,6 +75,7 @@ class ColumnReader {
  private:
   const v1::Column& column_;
   bool integer_;
+  std::int32_t least_ = 0;
   std::uint32_t greatest_ = ~0U;
   Boundary boundary_;
   float extent_ = 0;
@@ -92,25 +98,52 @@ std::vector<std::uint32_t> Ranks(const ColumnReader& reader, std::size_t rows) {
   return ranks;
 }
 
+// `axes` reads each coordinate of the position, and `column` is the one to blame.
+void RefuseSharedCells(const std::vector<ColumnReader>& axes, const std::string& column,
+                       std::size_t rows) {
+  std::vector<std::pair<std::array<int, 3>, std::size_t>> cells(rows);
+  for (std::size_t row = 0; row < rows; ++row) {
+    cells[row].second = row;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      cells[row].first.at(i) = static_cast<int>(std::bit_cast<float>(axes[i].Read(row)));
+    }
+  }
+  std::ranges::sort(cells);
+  const auto shared =
+      std::ranges::adjacent_find(cells, {}, [](const auto& it) { return it.first; });
+  if (shared == cells.end()) return;
+  throw CellError(std::next(shared)->second, column,
+                  "an earlier agent is in the same cell, and a cell of the lattice holds one");
+}
+
 }  // namespace
 
 double NumberAt(const v1::Column& column, std::size_t row) {
   std::uint32_t word = 0;
   std::memcpy(&word, column.values().data() + 4 * row, 4);
+  if (column.integer() && column.integer_type() == v1::DATA_TYPE_INT) {
+    return std::bit_cast<std::int32_t>(word);
+  }
   return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
 }
 
 std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set) {
   std::vector<ColumnPlace> places;
   for (const model::StateArray& field : set.fields) {
-    std::uint32_t component = 0;
-    for (const std::string& column : field.columns) places.push_back({column, &field, component++});
+    const std::uint32_t components = model::ComponentCount(field.type);
+    const std::uint32_t stored = model::StoredComponentCount(field.type);
+    for (std::uint32_t i = 0; i < field.columns.size(); ++i) {
+      places.push_back({field.columns[i], &field, i / components * stored + i % components});
+    }
   }
   return places;
 }
 
 AgentSnapshot::AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context)
-    : program_(std::move(program)), count_(context), places_(ColumnsOf(context.sizes.set)) {
+    : program_(std::move(program)),
+      set_(&context.sizes.set),
+      count_(context),
+      places_(ColumnsOf(context.sizes.set)) {
   for (const ColumnPlace& place : places_) {
     if (place.component > 0) continue;
     fields_[place.field->name] = context.commands.Read(context.state.buffer(place.field->resource));
@@ -128,6 +161,7 @@ Columns AgentSnapshot::Slice(std::size_t first, std::size_t count) const {
     v1::Column& column = *columns.Add();
     column.set_name(place.name);
     column.set_integer(place.integer());
+    column.set_integer_type(place.integer_type());
     column.set_values(values.data(), 4 * count);
   }
   return columns;
@@ -150,7 +184,8 @@ void AgentUpload::Append(const Columns& piece) {
     return;
   }
   const auto alike = [](const v1::Column& a, const v1::Column& b) {
-    return a.name() == b.name() && a.integer() == b.integer();
+    return a.name() == b.name() && a.integer() == b.integer() &&
+           a.integer_type() == b.integer_type();
   };
   if (!std::equal(piece.begin(), piece.end(), columns_.begin(), columns_.end(), alike)) {
     throw Invalid("every message must have the same columns as the first, in the same order");
@@ -158,24 +193,29 @@ void AgentUpload::Append(const Columns& piece) {
   for (int i = 0; i < piece.size(); ++i) columns_[i].mutable_values()->append(piece[i].values());
 }
 
-model::Values AgentCount(std::uint64_t count) {
+model::Values AgentCount(const std::string& kind, std::uint64_t count) {
   model::Values values;
-  values[model::kAgents].set_number_value(static_cast<double>(count));
+  values[kind].set_number_value(static_cast<double>(count));
   return values;
 }
 
-StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
-                           const model::Parameters& parameters, const gpu::CommandList& commands)
-    : write_column_(program.write_column) {
+StagedAgents::StagedAgents(const Program& program, const model::AgentSet& set,
+                           const AgentUpload& upload, const model::Parameters& parameters,
+                           const gpu::CommandList& commands)
+    : set_(&set),
+      size_(static_cast<std::uint32_t>(upload.size())),
+      write_column_(program.write_column) {
   const World world = program.SizesFor(parameters).world;
   const Motion motion = MotionIn(program, parameters);
-  const std::vector<ColumnPlace> places = ColumnsOf(program.schema().agents());
+  const std::vector<ColumnPlace> places = ColumnsOf(set);
   const std::size_t rows = upload.size();
+  if (rows == 0) return;
   std::vector<std::uint32_t> ranks(rows);
   std::iota(ranks.begin(), ranks.end(), 0);
   if (const v1::Column* ids = FindNamed(upload.columns(), "id")) {
     ranks = Ranks(ColumnReader(*ids, places[0], program.description(), world, motion), rows);
   }
+  std::vector<ColumnReader> axes;
   for (const v1::Column& column : upload.columns()) {
     const ColumnPlace& place = GetNamed(places, column.name(), "column");
     const ColumnReader reader(column, place, program.description(), world, motion);
@@ -183,6 +223,9 @@ StagedAgents::StagedAgents(const Program& program, const AgentUpload& upload,
     const auto words = values.contents<std::uint32_t>();
     for (std::size_t row = 0; row < rows; ++row) words[ranks[row]] = reader.Read(row);
     columns_.push_back({place, values});
+    if (!set.lattice || place.field->name != "position") continue;
+    axes.push_back(reader);
+    if (std::ssize(axes) == world.dimensions) RefuseSharedCells(axes, place.name, rows);
   }
   on_device_ = commands.NewBuffer(4 * rows);
 }
@@ -201,8 +244,10 @@ void StagedAgents::WriteFields(const PassContext& context) const {
 
 void StagedAgents::Write(const Staged& column, const PassContext& context) const {
   context.commands.Copy(column.values, on_device_);
-  context.DispatchOverAgents(
-      write_column_, {column.place.stride(), column.place.component, size()},
+  const PassContext own = context.For(*set_);
+  own.DispatchOverAgents(
+      write_column_,
+      {column.place.stride(), column.place.component, std::min(size_, own.sizes.agents())},
       {{"column", on_device_}, {"field", context.state.buffer(column.place.field->resource)}});
 }
 

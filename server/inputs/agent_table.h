@@ -17,30 +17,37 @@ double NumberAt(const v1::Column& column, std::size_t row);
 
 // Where one column lives in the state.
 struct ColumnPlace {
-  bool integer() const { return field->type == v1::DATA_TYPE_UINT; }
-  std::uint32_t stride() const { return model::StoredComponentCount(field->type); }
+  bool integer() const { return model::IsInteger(field->type); }
+  // As in v1::Column.
+  v1::DataType integer_type() const {
+    return integer() && field->type != v1::DATA_TYPE_UINT ? field->type : v1::DATA_TYPE_UNSPECIFIED;
+  }
+  std::uint32_t stride() const { return field->stride(); }
 
   std::string name;
   const model::StateArray* field = nullptr;
+  // Which word of the stride.
   std::uint32_t component = 0;
 };
 
 // "id", then each column of the model's simulation state.
 std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set);
 
-// A copy of every agent. Read it once its command list has run.
+// A copy of every agent of the context's kind. Read it once its command list has run.
 class AgentSnapshot {
  public:
   // Storage must be in id order.
   AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context);
 
   std::size_t size() const { return count_.get(); }
+  const model::AgentSet& set() const { return *set_; }
   std::size_t column_count() const { return places_.size(); }
   Columns Slice(std::size_t first, std::size_t count) const;
 
  private:
   // The places point into it.
   std::shared_ptr<const Program> program_;
+  const model::AgentSet* set_;
   LiveCount count_;
   std::vector<ColumnPlace> places_;
   std::map<std::string, gpu::Buffer> fields_;
@@ -74,16 +81,16 @@ class AgentUpload {
 };
 
 // The parameter value for that many agents.
-model::Values AgentCount(std::uint64_t count);
+model::Values AgentCount(const std::string& kind, std::uint64_t count);
 
 // An upload that has been checked, put in id order, and copied where the device can reach it.
 class StagedAgents {
  public:
   // Throws Error, which is a CellError when one value is at fault.
-  StagedAgents(const Program& program, const AgentUpload& upload,
+  StagedAgents(const Program& program, const model::AgentSet& set, const AgentUpload& upload,
                const model::Parameters& parameters, const gpu::CommandList& commands);
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(on_device_.size() / 4); }
+  std::uint32_t size() const { return size_; }
 
   // Where the simulation has more agents or fewer, these write as many as both have.
   void WriteIds(const PassContext& context) const;
@@ -97,6 +104,8 @@ class StagedAgents {
 
   void Write(const Staged& column, const PassContext& context) const;
 
+  const model::AgentSet* set_;
+  std::uint32_t size_;
   gpu::Kernel write_column_;
   std::vector<Staged> columns_;
   gpu::Buffer on_device_;

@@ -30,7 +30,7 @@ GivenInput PointsInPlace(const v1::Input& declared, const v1::Scene& scene) {
 
 GivenInput ReadAgents(const v1::GivenInput& source, const Program& program,
                       formats::CheckpointReader& reader) {
-  const std::vector<ColumnPlace> places = ColumnsOf(program.schema().agents());
+  const std::vector<ColumnPlace> places = ColumnsOf(program.schema().set(source.name()));
   for (const std::string& column : source.columns()) GetNamed(places, column, "column");
   const std::uint64_t row_bytes = std::uint64_t{4} * source.columns_size();
   if (row_bytes == 0 || source.file_bytes() == 0 || source.file_bytes() % row_bytes != 0) {
@@ -66,8 +66,8 @@ GivenInput ReadPicture(const v1::Input& declared, std::string file, const std::s
 
 const v1::Input& GetInput(const v1::Model& model, const std::string& name) {
   if (const v1::Input* input = FindNamed(model.inputs(), name)) return *input;
-  std::vector<std::string> valid = NamesOf(model.inputs());
-  valid.insert(valid.begin(), kAgentsInput);
+  std::vector<std::string> valid = NamesOf(model.kinds());
+  for (const v1::Input& input : model.inputs()) valid.push_back(input.name());
   throw Invalid("{}", UnknownName("input", name, valid));
 }
 
@@ -86,7 +86,9 @@ AgentUpload UploadOf(const GivenInput& agents, const model::AgentSet& set) {
     const std::size_t start = bytes * columns.size();
     v1::Column& column = *columns.Add();
     column.set_name(name);
-    column.set_integer(GetNamed(places, name, "column").integer());
+    const ColumnPlace& place = GetNamed(places, name, "column");
+    column.set_integer(place.integer());
+    column.set_integer_type(place.integer_type());
     column.set_values(agents.file.data() + start, bytes);
   }
   AgentUpload upload;
@@ -109,8 +111,8 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
   for (const auto& entry : scene.inputs()) {
     Blaming(scene, "inputs." + entry.first, [&] {
       const auto& [name, value] = entry;
-      if (name == kAgentsInput) {
-        if (!value.has_string_value()) throw Invalid("agents must be the path of a table");
+      if (FindNamed(model.kinds(), name)) {
+        if (!value.has_string_value()) throw Invalid("{} must be the path of a table", name);
         return;
       }
       const v1::Input& declared = GetInput(model, name);
@@ -123,15 +125,15 @@ Inputs::Inputs(const v1::Model& model, const v1::Scene& scene, const World& worl
     });
   }
   for (const auto& entry : scene.reading()) {
-    if (entry.first == kAgentsInput) continue;
+    if (FindNamed(model.kinds(), entry.first)) continue;
     Blaming(scene, "reading." + entry.first, [&] { GetInput(model, entry.first); });
   }
 }
 
 Inputs::Inputs(const Program& program, formats::CheckpointReader& reader) {
   for (const v1::GivenInput& source : reader.header().state().inputs()) {
-    if (source.name() == kAgentsInput) {
-      given_[kAgentsInput] = std::make_shared<GivenInput>(ReadAgents(source, program, reader));
+    if (FindNamed(program.schema().sets, source.name())) {
+      given_[source.name()] = std::make_shared<GivenInput>(ReadAgents(source, program, reader));
       continue;
     }
     const v1::Input& declared = GetInput(program.description(), source.name());
@@ -176,8 +178,8 @@ Inputs Inputs::With(std::shared_ptr<const GivenInput> given, const World& world)
   return inputs;
 }
 
-const GivenInput* Inputs::agents() const {
-  const auto found = given_.find(kAgentsInput);
+const GivenInput* Inputs::Find(const std::string& name) const {
+  const auto found = given_.find(name);
   return found == given_.end() ? nullptr : found->second.get();
 }
 
@@ -185,7 +187,7 @@ model::Values Inputs::Switches(const v1::Model& model) const {
   model::Values values;
   for (const auto& [name, input] : given_) {
     const model::Values one =
-        name == kAgentsInput ? AgentCount(input->rows()) : SwitchOf(model, name);
+        FindNamed(model.kinds(), name) ? AgentCount(name, input->rows()) : SwitchOf(model, name);
     values.insert(one.begin(), one.end());
   }
   return values;

@@ -15,9 +15,6 @@
 // kept as they came, so that each reset can lay them over a world of any size.
 namespace throng::engine {
 
-// The input that every model has.
-inline constexpr const char* kAgentsInput = model::kAgents;
-
 struct GivenInput {
   // For agents: how many there are.
   std::size_t rows() const { return file.size() / 4 / source.columns_size(); }
@@ -54,8 +51,8 @@ class Inputs {
   Inputs With(std::shared_ptr<const GivenInput> given, const World& world) const;
 
   const ByName& all() const { return given_; }
-  // Null unless they came from a file.
-  const GivenInput* agents() const;
+  // Null unless it has been given.
+  const GivenInput* Find(const std::string& name) const;
   // The parameter values that put them in use.
   model::Values Switches(const v1::Model& model) const;
   // Names them in a scene for this world. It cannot name a picture that has no path.

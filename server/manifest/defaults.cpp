@@ -1,17 +1,20 @@
 #include "server/manifest/defaults.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <vector>
 
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
+#include "server/manifest/glsl_template.h"
 #include "server/manifest/glsl_text.h"
+#include "server/manifest/manifest_limits.h"
+#include "server/manifest/stats.h"
 #include "server/manifest/toml_binding.h"
 
 namespace throng::model {
 namespace {
-
-using Passes = google::protobuf::RepeatedPtrField<v1::Pass>;
 
 constexpr std::string_view kAxes = "xyzw";
 
@@ -31,13 +34,15 @@ void AddParameter(v1::Model& model, const std::string& name) {
   if (const auto* stock = FindNamed(Stock().parameters(), name)) *model.add_parameters() = *stock;
 }
 
-v1::DataType PointType(int dimensions) {
-  return dimensions == 3 ? v1::DATA_TYPE_VEC3 : v1::DATA_TYPE_VEC2;
-}
-
-bool HasField(const v1::Model& model, std::string_view name, v1::DataType type) {
-  const v1::Field* field = FindNamed(model.fields(), name);
-  return field && field->type() == type;
+void AddCount(v1::Model& model, const v1::AgentKind& kind) {
+  if (FindNamed(model.parameters(), kind.name())) return;
+  v1::Parameter& count = *model.add_parameters() = GetNamed(Stock().parameters(), kAgents, "");
+  if (kind.has_count()) count.mutable_initial()->set_number_value(kind.count());
+  if (kind.name() == kAgents) return;
+  count.set_name(kind.name());
+  count.set_min(0, 0);
+  count.set_help(
+      fmt::format("Number of {}{}.", kind.name(), kind.capacity().empty() ? "" : " at the start"));
 }
 
 void AddWorld(v1::Manifest& manifest) {
@@ -46,10 +51,14 @@ void AddWorld(v1::Manifest& manifest) {
   if (world.size().empty()) {
     world.add_size("width");
     world.add_size("height");
-    if (HasField(model, "position", v1::DATA_TYPE_VEC3)) world.add_size("depth");
+    const auto deep = [](const auto& kind) {
+      return HasField(kind, "position", v1::DATA_TYPE_VEC3);
+    };
+    if (std::ranges::any_of(model.kinds(), deep)) world.add_size("depth");
   }
+  model.set_dimensions(world.size_size());
   if (world.boundary().empty()) world.set_boundary(world.centred() ? "open" : "boundary");
-  AddParameter(model, kAgents);
+  for (const v1::AgentKind& kind : model.kinds()) AddCount(model, kind);
   for (const std::string& size : world.size()) AddParameter(model, size);
   AddParameter(model, world.boundary());
   if (!world.speed().empty()) return;
@@ -64,135 +73,137 @@ void AddWorld(v1::Manifest& manifest) {
   }
 }
 
-void AddPosition(v1::Manifest& manifest) {
-  auto& fields = *manifest.mutable_model()->mutable_fields();
+void AddPosition(v1::AgentKind& kind, std::uint32_t dimensions) {
+  auto& fields = *kind.mutable_fields();
   if (FindNamed(fields, "position")) return;
   v1::Field& position = *fields.Add();
   position.set_name("position");
-  position.set_type(PointType(manifest.world().size_size()));
+  position.set_type(PointType(dimensions));
   position.set_help("Where it is.");
   std::rotate(fields.pointer_begin(), fields.pointer_end() - 1, fields.pointer_end());
 }
 
 void AddColumns(v1::Field& field) {
   const int components = ComponentCount(field.type());
-  if (!field.columns().empty() || field.role() || components == 1) return;
-  const std::string stem = field.name() == "position"   ? ""
-                           : field.name() == "velocity" ? "v"
-                                                        : field.name() + "_";
-  for (const char axis : kAxes.substr(0, components)) field.add_columns(stem + axis);
+  if (!field.columns().empty() || field.length() > kLongestField) return;
+  if (field.role() && (components > 1 || field.length() > 0)) return;
+  for (std::uint32_t i = 0; i < std::max(field.length(), 1U); ++i) {
+    const std::string name =
+        field.length() > 0 ? fmt::format("{}_{}", field.name(), i) : field.name();
+    const std::string stem = name == "position" ? "" : name == "velocity" ? "v" : name + "_";
+    for (const char axis : kAxes.substr(0, components)) {
+      field.add_columns(components == 1 ? name : stem + axis);
+    }
+  }
 }
 
-v1::Pass& AddPass(Passes& passes, const std::string& function) {
+v1::Pass& AddPass(PassList& passes, const std::string& function, const std::string& over) {
   v1::Pass& pass = *passes.Add();
   pass.set_function(function);
+  pass.set_over(over);
   return pass;
 }
 
+void AddDrawing(v1::Manifest& manifest, const Files& files) {
+  v1::Model& model = *manifest.mutable_model();
+  const bool grounded = FindFunction(files, "ground").has_value();
+  if (!grounded) AddParameter(model, "background");
+  AddPass(*manifest.mutable_draw(), grounded ? "ground" : "default_ground", "pixels");
+  for (const v1::AgentKind& kind : model.kinds()) {
+    const bool painted = DefinesFor(model, kind, files, "paint");
+    if (!painted) AddParameter(model, "agent_size");
+    AddPass(*manifest.mutable_draw(), painted ? "paint" : "default_paint", kind.name())
+        .set_primitive("splat");
+  }
+}
+
 void AddPasses(v1::Manifest& manifest, const Files& files) {
-  const auto defines = [&](std::string_view name) { return FindFunction(files, name).has_value(); };
-  if (manifest.start().empty()) {
-    AddPass(*manifest.mutable_start(), "default_start");
-    if (defines("start")) AddPass(*manifest.mutable_start(), "start");
-  }
-  if (manifest.step().empty() && (defines("move") || defines("step"))) {
-    AddPass(*manifest.mutable_step(), defines("move") ? "move" : "step");
-  }
-  if (!manifest.draw().empty()) return;
-  const auto add = [&](const std::string& function, const std::string& parameter) -> v1::Pass& {
-    if (!defines(function)) AddParameter(*manifest.mutable_model(), parameter);
-    return AddPass(*manifest.mutable_draw(), defines(function) ? function : "default_" + function);
-  };
-  add("ground", "background").set_over("pixels");
-  add("paint", "agent_size").set_primitive("splat");
-}
-
-struct StockStat {
-  std::string name;
-  std::string help;
-  // GLSL for an agent's share.
-  std::string value;
-  bool vector = false;
-};
-
-std::vector<StockStat> StockStats(const v1::Model& model, int dimensions) {
-  std::vector<StockStat> stats;
-  const std::string aligned = "Length of the mean direction: 1 when all move one way.";
-  if (HasField(model, "velocity", PointType(dimensions))) {
-    stats.push_back({"polarisation", aligned, "unit(agent.velocity)", true});
-    stats.push_back({"mean_speed", "Mean length of the velocity.", "length(agent.velocity)"});
-  } else if (dimensions == 2 && HasField(model, "heading", v1::DATA_TYPE_FLOAT)) {
-    stats.push_back({"polarisation", aligned, "direction(agent.heading)", true});
-  }
-  const auto add_means = [&](const v1::Field& field) {
-    const int components = ComponentCount(field.type());
-    for (int i = 0; i < components; ++i) {
-      const std::string column = i < field.columns_size() ? field.columns(i) : field.name();
-      if (std::ranges::count(stats, "mean_" + column, &StockStat::name) > 0) continue;
-      stats.push_back({"mean_" + column, fmt::format("Mean of the column {}.", column),
-                       fmt::format("float(agent.{}{})", field.name(),
-                                   components > 1 ? fmt::format(".{}", kAxes[i]) : "")});
+  const v1::Model& model = manifest.model();
+  const bool starts = !manifest.start().empty();
+  const bool steps = !manifest.step().empty();
+  for (const v1::AgentKind& kind : model.kinds()) {
+    const auto defines = [&](std::string_view name) {
+      return DefinesFor(model, kind, files, name);
+    };
+    if (!starts) AddPass(*manifest.mutable_start(), "default_start", kind.name());
+    if (!starts && defines("start")) AddPass(*manifest.mutable_start(), "start", kind.name());
+    if (!steps && (defines("move") || defines("step"))) {
+      AddPass(*manifest.mutable_step(), defines("move") ? "move" : "step", kind.name());
     }
-  };
-  for (const v1::Field& field : model.fields()) {
-    const bool plain = field.name() != "heading" && field.name() != "species";
-    if (plain && !field.role() && ComponentCount(field.type()) == 1) add_means(field);
   }
-  const v1::Field* position = FindNamed(model.fields(), "position");
-  if (position && stats.empty()) add_means(*position);
-  return stats;
+  if (manifest.draw().empty()) AddDrawing(manifest, files);
 }
 
-bool Calls(const Passes& passes, std::string_view function) {
-  return std::ranges::count(passes, function, &v1::Pass::function) > 0;
+void AddDomains(PassList& passes, const v1::Model& model, const Files& files) {
+  for (v1::Pass& pass : passes) {
+    AddDomains(*pass.mutable_passes(), model, files);
+    if (pass.passes().empty() && pass.over().empty()) {
+      pass.set_over(KindTakenBy(model, files, pass.function()));
+    }
+  }
+}
+
+// Whether a pass calls a function that only the engine defines.
+bool CallsDefault(const Definition& definition, ShaderKind kind, const std::string& function,
+                  const std::string& over) {
+  const v1::Manifest& manifest = definition.manifest;
+  const auto calls = [&](const v1::Pass* pass) {
+    return pass->function() == function && pass->over() == over;
+  };
+  const PassList& passes = kind == ShaderKind::kDraw ? manifest.draw() : manifest.start();
+  return std::ranges::any_of(PassesIn(passes), calls) && !FindFunction(definition.files, function);
+}
+
+std::string DefaultsOfKind(const Definition& definition, ShaderKind shader, const AgentSet& set) {
+  const v1::Model& model = definition.description();
+  const v1::AgentKind& kind = model.kinds(static_cast<int>(set.number));
+  Blanks blanks = BlanksFor(set);
+  const auto note = [&](const std::string& name, bool holds) { blanks[name] = holds ? "1" : "0"; };
+  note("has_position", HasField(kind, "position", PointType(model.dimensions())));
+  note("has_velocity", HasField(kind, "velocity", PointType(model.dimensions())));
+  note("has_heading", HasField(kind, "heading", v1::DATA_TYPE_FLOAT) && model.dimensions() == 2);
+  note("has_species", HasField(kind, "species", v1::DATA_TYPE_UINT) && !model.species().empty());
+  note("on_lattice", set.lattice);
+  note("starts", CallsDefault(definition, shader, "default_start", set.name));
+  note("paints", CallsDefault(definition, shader, "default_paint", set.name));
+  blanks["kinds"] = std::to_string(model.kinds_size());
+  blanks["everybody"] = fmt::format("params.{}", fmt::join(NamesOf(model.kinds()), " + params."));
+  return Filled("defaults.glsl", blanks);
 }
 
 }  // namespace
 
-void AddDefaults(v1::Manifest& manifest, const Files& files) {
+void AddDefaults(Definition& definition) {
+  v1::Manifest& manifest = definition.manifest;
   v1::Model& model = *manifest.mutable_model();
+  AddKinds(model);
   AddWorld(manifest);
-  if (manifest.draw().empty()) AddPosition(manifest);
-  for (v1::Field& field : *model.mutable_fields()) AddColumns(field);
-  AddPasses(manifest, files);
-  if (!model.stats().empty()) return;
-  for (const StockStat& stock : StockStats(model, manifest.world().size_size())) {
-    v1::Stat& stat = *model.add_stats();
-    stat.set_name(stock.name);
-    stat.set_help(stock.help);
-    if (stock.vector) stat.set_reduce(v1::Stat::REDUCE_LENGTH_OF_MEAN);
+  for (v1::AgentKind& kind : *model.mutable_kinds()) {
+    if (manifest.draw().empty() || kind.lattice()) AddPosition(kind, model.dimensions());
+    for (v1::Field& field : *kind.mutable_fields()) AddColumns(field);
   }
+  for (v1::LinkSet& links : *model.mutable_links()) {
+    for (v1::Field& field : *links.mutable_fields()) AddColumns(field);
+  }
+  for (v1::Claim& claim : *manifest.mutable_claims()) {
+    if (claim.by().empty() && model.kinds_size() == 1) claim.set_by(model.kinds(0).name());
+  }
+  AddPasses(manifest, definition.files);
+  for (PassList* passes :
+       {manifest.mutable_start(), manifest.mutable_step(), manifest.mutable_draw()}) {
+    AddDomains(*passes, model, definition.files);
+  }
+  AddUsualStats(model);
 }
 
 std::string DefaultFunctions(const Definition& definition, ShaderKind kind) {
-  const v1::Manifest& manifest = definition.manifest;
-  const v1::Model& model = manifest.model();
-  const int dimensions = manifest.world().size_size();
   std::string glsl;
-  const auto define = [&](bool wanted, std::string_view macro) {
-    if (wanted) glsl += fmt::format("#define {}\n", macro);
-  };
-  define(HasField(model, "position", PointType(dimensions)), "HAS_POSITION_");
-  define(HasField(model, "velocity", PointType(dimensions)), "HAS_VELOCITY_");
-  define(HasField(model, "heading", v1::DATA_TYPE_FLOAT) && dimensions == 2, "HAS_HEADING_");
-  define(HasField(model, "species", v1::DATA_TYPE_UINT) && !model.species().empty(),
-         "HAS_SPECIES_");
-  for (const std::string function : {"default_start", "default_ground", "default_paint"}) {
-    const bool called =
-        Calls(kind == ShaderKind::kDraw ? manifest.draw() : manifest.start(), function);
-    define(called && !FindFunction(definition.files, function), Uppered(function) + "_");
+  if (CallsDefault(definition, kind, "default_ground", "pixels")) {
+    glsl += "#include \"engine/default_ground.glsl\"\n";
   }
-  glsl += "#include \"engine/defaults.glsl\"\n";
+  for (const AgentSet& set : definition.schema.sets) glsl += DefaultsOfKind(definition, kind, set);
   if (kind == ShaderKind::kDraw) return glsl;
-
-  for (const StockStat& stock : StockStats(model, dimensions)) {
-    if (!FindNamed(model.stats(), stock.name) ||
-        FindFunction(definition.files, "stat_" + stock.name))
-      continue;
-    glsl += fmt::format("{} stat_{}(Agent agent) {{ return {}; }}\n",
-                        stock.vector ? "Point" : "float", stock.name, stock.value);
-  }
-  return glsl;
+  return glsl + SuppliedStatFunctions(definition.description(), definition.files);
 }
 
 }  // namespace throng::model

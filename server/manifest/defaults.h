@@ -8,8 +8,9 @@
 // What a model gets for the parts that it leaves out.
 namespace throng::model {
 
-// Adds a world, a position, column names, passes and stats, and the parameters that those need.
-void AddDefaults(v1::Manifest& manifest, const Files& files);
+// Adds kinds, a world, positions, column names, passes and stats, and the parameters that those
+// need.
+void AddDefaults(Definition& definition);
 
 // The GLSL behind those passes and stats. It follows the model's own.
 std::string DefaultFunctions(const Definition& definition, ShaderKind kind);

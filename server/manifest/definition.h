@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+#include <string>
 #include <vector>
 
 #include "server/manifest/functions.h"
@@ -18,6 +20,9 @@ struct Definition {
   Primitives primitives;
   StateSchema schema;
   std::vector<Function> functions;
+  // The parameters that the engine has added for itself. It gives way to a model's own of the same
+  // name, and then does without.
+  std::set<std::string, std::less<>> engine_parameters;
 };
 
 }  // namespace throng::model

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <span>
 
 #include "server/base/strings.h"
 
@@ -20,7 +21,13 @@ constexpr std::string_view kReserved =
     "uint uniform union unsigned using uvec2 uvec3 uvec4 varying vec2 vec3 vec4 void volatile "
     "while writeonly";
 
-bool InWord(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+bool InWord(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == kOwnMark; }
+
+// The tokens begin at a function's opening parenthesis.
+bool TakesType(std::span<const Token> tokens, std::string_view type) {
+  const auto end = std::ranges::find(tokens, ")", &Token::text);
+  return type.empty() || std::ranges::find(tokens.begin(), end, type, &Token::text) != end;
+}
 
 }  // namespace
 
@@ -46,7 +53,8 @@ std::vector<Token> Tokens(std::string_view text) {
   return tokens;
 }
 
-std::optional<SourceLine> FindFunction(const Files& files, std::string_view name) {
+std::optional<SourceLine> FindFunction(const Files& files, std::string_view name,
+                                       std::string_view type) {
   for (const auto& [path, text] : files) {
     if (!path.ends_with(".glsl") || text.find(name) == std::string::npos) continue;
     const std::vector<Token> tokens = Tokens(text);
@@ -54,7 +62,7 @@ std::optional<SourceLine> FindFunction(const Files& files, std::string_view name
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
       depth += static_cast<int>(tokens[i].text == "{") - static_cast<int>(tokens[i].text == "}");
       if (depth == 0 && tokens[i].text == name && tokens[i - 1].is_name() &&
-          tokens[i + 1].text == "(") {
+          tokens[i + 1].text == "(" && TakesType(std::span(tokens).subspan(i + 1), type)) {
         return SourceLine{path, tokens[i].line};
       }
     }

@@ -10,6 +10,7 @@
 #include "server/manifest/defaults.h"
 #include "server/manifest/manifest_checks.h"
 #include "server/manifest/parameters.h"
+#include "server/manifest/stats.h"
 #include "server/manifest/toml_binding.h"
 
 namespace throng::model {
@@ -27,31 +28,33 @@ TomlOptions OptionsFor(const Primitives& primitives) {
   return options;
 }
 
+// Adds the parameters and stats of one of the engine's files, unless the model has taken their
+// names.
+void AddDeclarations(Definition& definition, const std::string& file) {
+  v1::Model declared;
+  Origins ignored;
+  MergeToml(EmbeddedFiles().at(file), file, declared, ignored);
+  v1::Model& model = *definition.manifest.mutable_model();
+  for (const v1::Parameter& parameter : declared.parameters()) {
+    if (FindNamed(model.parameters(), parameter.name())) continue;
+    *model.add_parameters() = parameter;
+    definition.engine_parameters.insert(parameter.name());
+  }
+  for (const v1::Stat& stat : declared.stats()) {
+    if (!FindNamed(model.stats(), stat.name())) *model.add_stats() = stat;
+  }
+}
+
 void FillInDefaults(v1::Manifest& manifest) {
   v1::Model& model = *manifest.mutable_model();
   if (model.title().empty()) model.set_title(model.name());
   if (model.rate() == 0) model.set_rate(60);
-  model.set_dimensions(manifest.world().size_size());
   for (v1::Parameter& parameter : *model.mutable_parameters()) {
     if (!parameter.kind()) parameter.set_kind(v1::Parameter::KIND_SIMULATION);
-    const bool sizes_population =
-        parameter.name() == kAgents ||
-        std::ranges::count(NamesIn(model.capacity()), parameter.name()) > 0;
-    if (!model.capacity().empty() && sizes_population) parameter.set_needs_reset(true);
-  }
-  for (v1::Field& field : *model.mutable_fields()) {
-    if (field.columns().empty() && ComponentCount(field.type()) == 1) {
-      field.add_columns(field.name());
-    }
-  }
-  for (v1::Stat& stat : *model.mutable_stats()) {
-    if (stat.over().empty()) stat.set_over(kAgents);
-    if (!stat.reduce()) stat.set_reduce(v1::Stat::REDUCE_MEAN);
-  }
-  for (auto* passes :
-       {manifest.mutable_start(), manifest.mutable_step(), manifest.mutable_draw()}) {
-    for (v1::Pass& pass : *passes) {
-      if (pass.over().empty()) pass.set_over(kAgents);
+    for (const v1::AgentKind& kind : model.kinds()) {
+      const bool sizes_it = parameter.name() == kind.name() ||
+                            std::ranges::count(NamesIn(kind.capacity()), parameter.name()) > 0;
+      if (!kind.capacity().empty() && sizes_it) parameter.set_needs_reset(true);
     }
   }
   if (model.presets().empty() || model.presets(0).name() != "default") {
@@ -118,21 +121,19 @@ Definition LoadModel(const std::string& name, Files files, Primitives primitives
 
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
-  const TomlOptions options = OptionsFor(definition.primitives);
-  MergeToml(text->second, text->first, manifest, origins, options);
-  AddDefaults(manifest, definition.files);
-  const auto add = [&](const std::string& file) {
-    MergeToml(EmbeddedFiles().at(file), file, manifest, origins, options);
-  };
+  MergeToml(text->second, text->first, manifest, origins, OptionsFor(definition.primitives));
+  AddDefaults(definition);
   for (const PrimitiveSyntax& primitive : definition.primitives) {
-    if (!primitive.declarations.empty() && Uses(manifest, primitive.name))
-      add(primitive.declarations);
+    if (!primitive.declarations.empty() && Uses(manifest, primitive.name)) {
+      AddDeclarations(definition, primitive.declarations);
+    }
   }
-  if (!manifest.model().capacity().empty()) add("engine/births.toml");
+  CompleteStats(*manifest.mutable_model(), definition.files);
   manifest.mutable_model()->set_name(name);
   FillInDefaults(manifest);
   CheckManifest(manifest, definition.primitives, origins);
   SpellOutDefaults(*manifest.mutable_model());
+  DescribeAgents(*manifest.mutable_model());
   MakeTextsPrintable(*manifest.mutable_model());
   definition.schema = StateSchema(manifest, definition.primitives);
   definition.functions = FunctionsOf(manifest, definition.primitives);

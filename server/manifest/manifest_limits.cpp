@@ -14,6 +14,7 @@ namespace throng::model {
 namespace {
 
 constexpr int kMostSpecies = 32;
+constexpr int kMostKinds = 16;
 // 16 bytes each, in the 64 KiB that a uniform block can have.
 constexpr int kMostValues = 4096;
 constexpr int kMostEntries = 256;
@@ -54,17 +55,20 @@ double Greatest(const v1::Model& model, std::string_view expression) {
 void CheckCounts(const v1::Manifest& manifest) {
   const v1::Model& model = manifest.model();
   AtMost(model.species_size(), kMostSpecies, "species");
+  AtMost(model.kinds_size(), kMostKinds, "kinds");
+  AtMost(manifest.claims_size(), kMostKinds, "claims");
   AtMost(model.parameters_size(), kMostEntries, "parameters");
   AtMost(KeyCount(model, model.parameters()), kMostValues, "parameter values");
   AtMost(KeyCount(model, model.stats()), kMostEntries, "stats");
-  AtMost(model.fields_size() + model.grids_size() + manifest.model().tables_size() +
-             manifest.textures_size(),
+  int fields = 0;
+  for (const v1::AgentKind& kind : model.kinds()) fields += kind.fields_size();
+  AtMost(fields + model.grids_size() + manifest.model().tables_size() + manifest.textures_size(),
          kMostEntries, "fields, grids, tables and textures");
   AtMost(model.presets_size() + model.benchmarks_size() + model.tools_size() +
              model.targets_size() + model.inputs_size(),
          kMostEntries, "presets, benchmarks, tools, targets and inputs");
-  AtMost(manifest.start_size() + manifest.step_size() + manifest.draw_size() + manifest.bake_size(),
-         kMostPasses, "passes");
+  AtMost(static_cast<double>(std::ssize(AllPasses(manifest)) + manifest.bake_size()), kMostPasses,
+         "passes");
 }
 
 void CheckRange(const v1::Parameter& parameter) {
@@ -77,17 +81,26 @@ void CheckRange(const v1::Parameter& parameter) {
       throw Invalid("'min' and 'max' must be within {:.10g} of 0", widest);
     }
   }
-  if (parameter.name() == kAgents &&
-      (!whole || parameter.per() || parameter.kind() != v1::Parameter::KIND_SIMULATION ||
-       parameter.min(0) < 1 || parameter.max(0) > kMostAgents)) {
-    throw Invalid("'agents' must be one int between 1 and {}", kMostAgents);
+}
+
+void CheckAgentCount(const v1::Parameter& parameter) {
+  if (parameter.type() != v1::Parameter::TYPE_INT || parameter.per() ||
+      parameter.kind() != v1::Parameter::KIND_SIMULATION || parameter.min(0) < 0 ||
+      parameter.max(0) > kMostAgents) {
+    throw Invalid("'{}' must be one int between 0 and {}", parameter.name(), kMostAgents);
   }
 }
 
+void CheckLength(const v1::Field& field) {
+  if (field.length() <= kLongestField) return;
+  throw Invalid("a field's 'length' can be {}, not {}; use a table for more", kLongestField,
+                field.length());
+}
+
 // Each run is recorded on the thread that all simulations share.
-void CheckRuns(const v1::Model& model, const v1::Pass& pass, std::string_view cycles) {
-  const double runs =
-      Greatest(model, pass.repeat().empty() ? "1" : pass.repeat()) * Greatest(model, cycles);
+void CheckRuns(const v1::Model& model, const std::vector<std::string>& factors) {
+  double runs = 1;
+  for (const std::string& factor : factors) runs *= factor.empty() ? 1 : Greatest(model, factor);
   if (runs <= kMostRuns) return;
   throw Invalid(
       "the pass could run {} times in a step, and the limit is {}; lower the 'max' of its 'repeat' "

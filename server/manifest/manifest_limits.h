@@ -1,6 +1,7 @@
 #pragma once
 
-#include <string_view>
+#include <string>
+#include <vector>
 
 #include "throng/v1/manifest.pb.h"
 
@@ -8,10 +9,15 @@
 // Error with the limit.
 namespace throng::model {
 
+inline constexpr std::uint32_t kLongestField = 32;
+
 void CheckCounts(const v1::Manifest& manifest);
 void CheckRange(const v1::Parameter& parameter);
-// `cycles` is how often its primitive repeats within a run. The parameters that the sizes name must
-// have been checked.
-void CheckRuns(const v1::Model& model, const v1::Pass& pass, std::string_view cycles = "1");
+// For the parameter that a kind has its name from.
+void CheckAgentCount(const v1::Parameter& parameter);
+void CheckLength(const v1::Field& field);
+// For a pass that runs as often as the product of these sizes, of which an empty one is 1. The
+// parameters that they name must have been checked.
+void CheckRuns(const v1::Model& model, const std::vector<std::string>& factors);
 
 }  // namespace throng::model

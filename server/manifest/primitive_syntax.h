@@ -1,16 +1,15 @@
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "throng/v1/manifest.pb.h"
+#include "server/manifest/pass_lists.h"
 
 namespace throng::model {
 
-// The form of a GLSL function. "{texel}" stands for the type of the grid that its pass is over.
+// The form of a GLSL function. "{agent}" stands for the type of the kind that its pass is over.
+// Over a grid, "{texel}" stands for the type of a value, and "{place}" for that of its coordinates.
 struct Signature {
   std::string result;
   std::string parameters;
@@ -41,7 +40,7 @@ struct PrimitiveSyntax {
   };
 
   std::string name;
-  Signature function = {"void", "inout Agent agent"};
+  Signature function = {"void", "inout {agent} agent"};
   bool needs_function = true;
   // Besides those of v1::Pass.
   std::vector<Key> keys;
@@ -53,26 +52,17 @@ struct PrimitiveSyntax {
   std::string rules_library;
   std::string draw_library;
   std::string declarations;
+  // Given if it searches for agents: a template that the rules gain for each kind that it finds.
+  std::string search_template;
   std::vector<Resource> resources;
   std::vector<Counter> counters;
   bool reorders_agents = false;
+  // The key, if any, whose size says how often it repeats its work within a run.
+  std::string cycles_key;
   // Replaces the usual advice when the driver cuts off a loop in its function.
   std::string if_loop_cut;
 };
 
 using Primitives = std::vector<PrimitiveSyntax>;
-
-// The value of one of a primitive's own keys. Empty if the pass leaves it out.
-inline std::string ValueOf(const v1::Pass& pass, const std::string& key) {
-  return pass.keys().contains(key) ? pass.keys().at(key) : "";
-}
-
-// Whether any start, step or draw pass uses the primitive.
-inline bool Uses(const v1::Manifest& manifest, std::string_view primitive) {
-  return std::ranges::any_of(
-      std::array{&manifest.start(), &manifest.step(), &manifest.draw()}, [&](const auto* passes) {
-        return std::ranges::count(*passes, primitive, &v1::Pass::primitive) > 0;
-      });
-}
 
 }  // namespace throng::model

@@ -5,12 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "server/manifest/kinds.h"
 #include "server/manifest/primitive_syntax.h"
 
 namespace throng::model {
-
-// The name of the set of agents that every model has, and of the parameter that counts them.
-inline constexpr const char* kAgents = "agents";
 
 // One array of a simulation's state.
 struct StateArray {
@@ -25,6 +23,10 @@ struct StateArray {
   const std::string& width() const { return extents.back(); }
   const std::string& height() const { return extents.rbegin()[1]; }
   const std::string& layers() const { return extents.rbegin()[2]; }
+  // For a field or a table: the 32-bit words that an agent's value or an entry takes in its buffer.
+  std::uint32_t stride() const;
+  // GLSL for each of an entry's values, given that for the entry, in the type that buffers hold.
+  std::vector<std::string> StoredValues(const std::string& entry) const;
 
   Kind kind;
   std::string name;
@@ -44,21 +46,40 @@ struct StateArray {
   // For a field: its columns in files, and the resource that it is copied to when agents move.
   std::vector<std::string> columns;
   std::string sorted;
+  // For a field that is an array: its length.
+  std::uint32_t items = 0;
+  // For a grid: whether it is 3D, so that its layers are its depth.
+  bool deep = false;
 };
 
 // The agents of one kind.
 struct AgentSet {
+  // The name of a resource, or of something in GLSL, of which each set has its own.
+  std::string Own(std::string_view stem) const;
+  // Their struct in GLSL.
+  std::string type() const { return TypeNameOf(singular); }
+  // How many words hold all of an agent but its row. See PACK_ in templates/agents.glsl.
+  std::uint32_t packed_words() const;
+
   // What a pass is `over`, and the parameter that gives their number at the start.
   std::string name;
+  std::string singular;
+  // Its place among the sets.
+  std::uint32_t number = 0;
   // A size expression for the most that there can be.
   std::string capacity;
   // Whether they are born and die, so that only the device knows their number.
   bool varies = false;
   // Whether they move about in storage. If not, they are always in id order.
   bool reordered = false;
+  // Whether each has a cell of the world to itself.
+  bool lattice = false;
   // `id`, then `row` if they are reordered, then the model's own. A row is a place in id order.
   std::vector<StateArray> fields;
 };
+
+// A resource's name without what AgentSet::Own adds.
+std::string_view StemOf(std::string_view resource);
 
 // Every array that a model's simulations keep from one step to the next. Allocation, the prelude,
 // the hash, checkpoints, transfers and reloads all work from it.
@@ -67,9 +88,8 @@ struct StateSchema {
   // The manifest must have been checked.
   StateSchema(const v1::Manifest& manifest, const Primitives& primitives);
 
-  // The set that the API and users' files mean.
-  const AgentSet& agents() const { return sets.front(); }
-  // Throws Error for an unknown name.
+  // These throw Error for an unknown name. An empty one means the set "agents", or the only one.
+  const AgentSet& set(std::string_view name) const;
   const StateArray& grid(std::string_view name) const;
   std::vector<const StateArray*> arrays() const;
   // Null if there is none.
@@ -83,6 +103,9 @@ struct StateSchema {
 };
 
 std::string GlslType(v1::DataType type);
+bool IsInteger(v1::DataType type);
+// What buffers hold a value as: every integer as a uint.
+v1::DataType StoredType(v1::DataType type);
 // The number of 32-bit components in a value, and how many it takes up in a buffer.
 int ComponentCount(v1::DataType type);
 int StoredComponentCount(v1::DataType type);

@@ -17,8 +17,8 @@ class Components : public Pass {
         sizes_(source.grid("sizes")),
         parents_name_("parents of " + grid_.name) {
     for (const char* stage : {"plant_trees", "join_trees", "gather_at_roots", "copy_from_roots"}) {
-      stages_.push_back(source.Compile("components.comp",
-                                       {{"STAGE", stage}, {"JOINED", source.ValueOf("joined")}}));
+      stages_.push_back(source.Compile(
+          "components.comp", {{"STAGE", stage}, {"JOINED", source.FunctionOf("joined")}}));
     }
   }
 

@@ -13,13 +13,18 @@ FollowCamera::FollowCamera(const model::Compiler& compiler) {
   for (const v1::Target& target : compiler.definition().description().targets()) {
     v1::Pass pass;
     pass.set_function("target_" + target.name());
-    const char* kind = target.count() == model::kAgents ? "AN_AGENT"
-                       : target.count().empty()         ? "ONLY_ONE"
-                                                        : "ONE_OF_MANY";
-    const PassSource source{compiler, pass, model::ShaderKind::kDraw};
+    const model::AgentSet* set = FindNamed(compiler.schema().sets, target.count());
+    if (set) pass.set_over(set->name);
+    const char* kind = set ? "AN_AGENT" : target.count().empty() ? "ONLY_ONE" : "ONE_OF_MANY";
+    const PassSource source{compiler, pass, Phase::kDraw};
+    const gpu::Kernel kernel = source.Compile("follow.comp", {{kind, "1"}});
     targets_.push_back(
-        {target.name(), target.count(), source.Compile("follow.comp", {{kind, "1"}})});
+        {target.name(), target.count(), set, kernel, Supports({compiler, source.used})});
   }
+}
+
+void FollowCamera::Declare(const SizeContext& sizes, Layout& layout) const {
+  for (const Target& target : targets_) target.supports.Declare(sizes, layout);
 }
 
 FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
@@ -44,9 +49,10 @@ FollowCamera::Choice FollowCamera::Choose(std::string_view follow,
 
 void FollowCamera::Choice::Aim(const PassContext& context) const {
   if (!target) return;
+  target->supports.Before(context);
   context.commands.Label("follow");
-  if (target->count == model::kAgents) {
-    context.DispatchOverAgents(target->kernel, {index});
+  if (target->set) {
+    context.For(*target->set).DispatchOverAgents(target->kernel, {index});
   } else {
     context.Dispatch(target->kernel, target->kernel.Cover(1), {index});
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/compiler/compiler.h"
-#include "server/core/pass_context.h"
+#include "server/passes/supports.h"
 
 namespace throng::engine {
 
@@ -18,7 +18,10 @@ class FollowCamera {
     std::string name;
     // An int parameter, or empty if there is only one.
     std::string count;
+    // Set if the count is that of a kind.
+    const model::AgentSet* set = nullptr;
     gpu::Kernel kernel;
+    Supports supports;
   };
 
   struct Choice {
@@ -30,6 +33,8 @@ class FollowCamera {
   };
 
   explicit FollowCamera(const model::Compiler& compiler);
+
+  void Declare(const SizeContext& sizes, Layout& layout) const;
 
   // Reads Camera.follow. Throws Error unless it is empty or names a target. If the target may be
   // gone, an index that is too large stands for the last.

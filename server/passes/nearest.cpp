@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "server/compiler/kind_glsl.h"
 #include "server/passes/pass.h"
 
 namespace throng::engine {
@@ -21,36 +22,45 @@ std::uint32_t LeafCount(std::uint32_t agents) {
   return std::bit_ceil(static_cast<std::uint32_t>(gpu::DivideUp(agents, kLeafSize)));
 }
 
-gpu::Kernel CompileBound(const model::Compiler& compiler) {
+gpu::Kernel CompileBound(const model::Compiler& compiler, const model::AgentSet& set) {
   Macros macros = {{"BOUND", "1"}};
   if (compiler.device().quirks.waits_at_fences) macros["NO_FENCES"] = "1";
-  return CompileEngineKernel(compiler, "tree.comp", macros);
+  return CompileEngineKernel(compiler, "tree.comp", macros, &set);
 }
 
-gpu::Kernel CompileSearch(const PassSource& source, std::uint32_t list_length) {
-  return source.Compile("nearest.comp", {{"NEAREST_LIST", std::to_string(list_length)}});
+gpu::Kernel CompileSearch(const PassSource& source, const model::AgentSet& searched,
+                          std::uint32_t list_length) {
+  return source.Compile("nearest.comp", {{"NEAREST_LIST", std::to_string(list_length)},
+                                         {"AMONG_OWN", &searched == &source.set() ? "1" : "0"},
+                                         {"SEARCHED_COUNT_", model::CountGlsl(searched)}});
 }
 
 class Nearest : public Pass {
  public:
   explicit Nearest(const PassSource& source)
       : declared_(source.declared),
-        sort_blocks_(CompileStage(source.compiler, "tree.comp", "SORT_BLOCKS")),
-        merge_(CompileStage(source.compiler, "tree.comp", "MERGE")),
-        bound_(CompileBound(source.compiler)),
-        search_few_(CompileSearch(source, kShortList)),
-        search_many_(CompileSearch(source, kLongList)) {}
+        searched_(declared_.among().empty() ? source.set()
+                                            : source.compiler.schema().set(declared_.among(0))),
+        sort_blocks_(CompileStage(source.compiler, "tree.comp", "SORT_BLOCKS", searched_)),
+        merge_(CompileStage(source.compiler, "tree.comp", "MERGE", searched_)),
+        bound_(CompileBound(source.compiler, searched_)),
+        search_few_(CompileSearch(source, searched_, kShortList)),
+        search_many_(CompileSearch(source, searched_, kLongList)) {}
 
-  void Declare(const SizeContext& sizes, Layout& layout) const override {
-    layout["tree_points"] = layout["tree_merged"] =
-        sizes.Array(v1::DATA_TYPE_VEC4, sizes.capacity());
-    layout["tree_lows"] = layout["tree_highs"] =
-        sizes.Array(v1::DATA_TYPE_VEC4, std::uint64_t{2} * LeafCount(sizes.capacity()));
-    layout["tree_arrivals"] = sizes.Array(v1::DATA_TYPE_UINT, LeafCount(sizes.capacity()));
+  void Declare(const SizeContext& seekers, Layout& layout) const override {
+    const SizeContext sizes = seekers.For(searched_);
+    const std::uint64_t leaves = LeafCount(sizes.capacity());
+    for (const char* name : {"tree_points", "tree_merged"}) {
+      Widen(layout, name, sizes.Array(v1::DATA_TYPE_VEC4, sizes.capacity()));
+    }
+    for (const char* name : {"tree_lows", "tree_highs"}) {
+      Widen(layout, name, sizes.Array(v1::DATA_TYPE_VEC4, 2 * leaves));
+    }
+    Widen(layout, "tree_arrivals", sizes.Array(v1::DATA_TYPE_UINT, leaves));
   }
 
   void Record(const PassContext& context) const override {
-    const std::uint32_t agents = context.sizes.capacity();
+    const std::uint32_t agents = context.sizes.For(searched_).capacity();
     const std::uint32_t leaves = LeafCount(agents);
     context.commands.Label("tree");
     context.Dispatch(sort_blocks_, gpu::Folded(gpu::DivideUp(agents, kSortedBlock)));
@@ -66,10 +76,9 @@ class Nearest : public Pass {
     context.DispatchOverAgents(count <= kShortList ? search_few_ : search_many_, {count, leaves});
   }
 
-  bool breeds() const override { return search_few_.Uses("fates"); }
-
  private:
   const v1::Pass& declared_;
+  const model::AgentSet& searched_;
   gpu::Kernel sort_blocks_;
   gpu::Kernel merge_;
   gpu::Kernel bound_;
@@ -83,7 +92,8 @@ void CheckNearest(const v1::Manifest& manifest, const v1::Pass& pass, bool drawi
   model::Require(count.type() == v1::Parameter::TYPE_INT && !count.per() && count.min(0) >= 0 &&
                      count.max(0) <= kLongList,
                  "'count' must name an int parameter between 0 and 32");
-  GetNamed(manifest.model().fields(), "position", "field");
+  model::Require(pass.among_size() <= 1, "a pass can look for the nearest of one kind only");
+  model::CheckPositions(manifest.model(), pass);
 }
 
 }  // namespace
@@ -93,6 +103,7 @@ Primitive NearestPrimitive() {
            .keys = {{"count"}},
            .check = CheckNearest,
            .rules_library = "lib/nearest.glsl",
+           .search_template = "nearest.glsl",
            .resources =
                {{"tree_points",
                  "uses for_each_nearest, so its pass needs primitive = \"nearest\" and a count"}},

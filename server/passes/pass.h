@@ -2,14 +2,22 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "server/base/name_lookup.h"
 #include "server/compiler/compiler.h"
 #include "server/core/pass_context.h"
-#include "server/manifest/manifest_checks.h"
+#include "server/manifest/glsl_text.h"
+#include "server/manifest/requirements.h"
 
 namespace throng::engine {
+
+enum class Phase : std::uint64_t { kStart, kStep, kDraw, kBake };
+
+// The names of the buffers and images that some kernels touch.
+using ResourceNames = std::set<std::string, std::less<>>;
+void AddResourcesOf(const gpu::Kernel& kernel, ResourceNames& names);
 
 using Macros = std::map<std::string, std::string>;
 
@@ -22,8 +30,6 @@ class Pass {
   // Adds the working storage that it needs.
   virtual void Declare(const SizeContext&, Layout&) const {}
   virtual void Record(const PassContext& context) const = 0;
-  // Whether its function calls die() or spawn().
-  virtual bool breeds() const { return false; }
 };
 
 // What a pass is made from.
@@ -32,6 +38,14 @@ struct PassSource {
   // GRID, its TYPE and its FORMAT.
   gpu::Kernel Compile(const std::string& file, Macros macros = {}) const;
   std::string ValueOf(const std::string& key) const { return model::ValueOf(declared, key); }
+  // The same for a key that names a function, as a macro must spell it.
+  std::string FunctionOf(const std::string& key) const { return model::Marked(ValueOf(key)); }
+  // The agents that it is over, or else the model's first.
+  const model::AgentSet& set() const {
+    return compiler.schema().set(
+        model::KindOf(compiler.definition().description(), declared).name());
+  }
+  bool over_agents() const { return declared.over() == set().name; }
   // The grid that it is over, or the one that a key names.
   const model::StateArray& grid() const { return compiler.schema().grid(declared.over()); }
   const model::StateArray& grid(const std::string& key) const {
@@ -40,7 +54,9 @@ struct PassSource {
 
   const model::Compiler& compiler;
   const v1::Pass& declared;
-  model::ShaderKind kind;
+  Phase phase;
+  // By all that Compile has returned.
+  mutable ResourceNames used;
 };
 
 // All that the server knows of a primitive. Each is listed in primitives.cpp.
@@ -53,14 +69,14 @@ std::unique_ptr<Pass> Make(const PassSource& source) {
   return std::make_unique<SomePass>(source);
 }
 
-// Compiles a file of shaders/engine/ that calls no function of the model's.
+// Compiles a file of shaders/engine/ that calls no function of the model's, perhaps for one kind.
 gpu::Kernel CompileEngineKernel(const model::Compiler& compiler, const std::string& file,
-                                Macros macros = {});
+                                Macros macros = {}, const model::AgentSet* set = nullptr);
 
 // The same, for a file of several kernels that a macro chooses between.
 inline gpu::Kernel CompileStage(const model::Compiler& compiler, const std::string& file,
-                                const std::string& stage) {
-  return CompileEngineKernel(compiler, file, {{stage, "1"}});
+                                const std::string& stage, const model::AgentSet& set) {
+  return CompileEngineKernel(compiler, file, {{stage, "1"}}, &set);
 }
 
 }  // namespace throng::engine

@@ -23,8 +23,6 @@ class PlainPass : public Pass {
     dispatch_(context, kernel_);
   }
 
-  bool breeds() const override { return kernel_.Uses("fates"); }
-
  private:
   std::string function_;
   gpu::Kernel kernel_;
@@ -47,7 +45,9 @@ void Once(const PassContext& context, const gpu::Kernel& kernel) {
 PlainPass::Dispatcher OverTexels(const model::StateArray& grid) {
   return [&grid](const PassContext& context, const gpu::Kernel& kernel) {
     const gpu::ImageShape& shape = context.state.image(grid.resource).shape();
-    context.Dispatch(kernel, kernel.Cover(shape.width, shape.height));
+    const std::uint64_t texels = std::uint64_t{shape.width} * shape.height * shape.layers;
+    context.Dispatch(kernel,
+                     grid.deep ? kernel.Cover(texels) : kernel.Cover(shape.width, shape.height));
   };
 }
 
@@ -65,7 +65,8 @@ class RegionPass : public Pass {
   explicit RegionPass(const PassSource& source)
       : function_(source.declared.function()),
         shade_(source.Compile("region.comp")),
-        find_(source.Compile("region.comp", {{"WITHIN", source.declared.within()}})) {}
+        find_(
+            source.Compile("region.comp", {{"WITHIN", model::Marked(source.declared.within())}})) {}
 
   void Declare(const SizeContext&, Layout& layout) const override {
     // As in shaders/engine/region.comp.
@@ -123,12 +124,14 @@ std::unique_ptr<Pass> MakePlainPass(const PassSource& source) {
     return std::make_unique<PlainPass>(
         source.declared.function(), source.Compile(file, std::move(macros)), std::move(dispatch));
   };
-  if (FindNamed(schema.grids, over)) return make("texels.comp", OverTexels(source.grid()));
+  if (const model::StateArray* grid = FindNamed(schema.grids, over)) {
+    return make(grid->deep ? "deep_texels.comp" : "texels.comp", OverTexels(*grid));
+  }
   if (!source.declared.within().empty()) return Make<RegionPass>(source);
   if (over == "pixels") return make("pixels.comp", OverPixels);
   if (FindNamed(schema.sets, over)) return make("agents.comp", OverAgents);
   if (const model::StateArray* table = FindNamed(schema.tables, over)) {
-    return make("entries.comp", OverEntries(*table), {{"TABLE", table->name}});
+    return make("entries.comp", OverEntries(*table), {{"TABLE", model::Marked(table->name)}});
   }
   return make("entries.comp", Once);
 }

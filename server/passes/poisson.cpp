@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "server/manifest/manifest_limits.h"
 #include "server/passes/pass.h"
 #include "server/passes/poisson_grid.h"
 #include "server/passes/poisson_sums.h"
@@ -49,7 +48,7 @@ struct Smoother {
 
 struct Kernels {
   explicit Kernels(const PassSource& source)
-      : sources(source.Compile("poisson/sources.comp", {{"INFLOW", source.ValueOf("inflow")}})),
+      : sources(source.Compile("poisson/sources.comp", {{"INFLOW", source.FunctionOf("inflow")}})),
         narrow(source.compiler, 2),
         wide(source.compiler, 4),
         tiles(source.compiler),
@@ -231,7 +230,6 @@ void CheckPoisson(const v1::Manifest& manifest, const v1::Pass& pass, bool drawi
       GetNamed(manifest.model().tables(), value("residual"), "table").type() == v1::DATA_TYPE_FLOAT,
       "'residual' must name a table of float");
   model::CheckSize(model, value("cycles"));
-  model::CheckRuns(model, pass, value("cycles"));
 }
 
 }  // namespace
@@ -240,7 +238,8 @@ Primitive PoissonPrimitive() {
   return {{.name = "poisson",
            .function = {"float", "ivec2 cell"},
            .keys = {{"walls"}, {"inflow", {"float", "ivec2 tile"}}, {"cycles"}, {"residual"}},
-           .check = CheckPoisson},
+           .check = CheckPoisson,
+           .cycles_key = "cycles"},
           Make<Poisson>};
 }
 

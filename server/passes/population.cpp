@@ -1,91 +1,73 @@
 #include "server/passes/population.h"
 
-#include <algorithm>
-#include <utility>
+#include <array>
 
 #include "server/base/error.h"
-#include "server/passes/prefix_sum.h"
+#include "server/passes/lattice.h"
 
 namespace throng::engine {
 namespace {
 
-std::uint32_t FateCount(const SizeContext& sizes) { return 3 * sizes.capacity() + 1; }
-
-// The stride of an array of Agent, by the rules of std430.
-std::uint64_t AgentBytes(const model::AgentSet& set) {
-  std::uint64_t words = 0;
-  std::uint64_t widest = 1;
-  for (const model::StateArray& field : set.fields) {
-    const std::uint64_t alignment = model::StoredComponentCount(field.type);
-    words = alignment * gpu::DivideUp(words, alignment) + model::ComponentCount(field.type);
-    widest = std::max(widest, alignment);
-  }
-  return 4 * widest * gpu::DivideUp(words, widest);
-}
-
-class BreedingPass : public Pass {
- public:
-  BreedingPass(const model::Compiler& compiler, std::unique_ptr<Pass> pass)
-      : pass_(std::move(pass)),
-        prefix_sum_(compiler),
-        settle_(CompileStage(compiler, "population.comp", "SETTLE")),
-        count_(CompileStage(compiler, "population.comp", "COUNT")) {}
-
-  void Declare(const SizeContext& sizes, Layout& layout) const override {
-    pass_->Declare(sizes, layout);
-  }
-
-  void Record(const PassContext& context) const override {
-    context.state.Clear("fates", context.commands);
-    pass_->Record(context);
-    context.commands.Label("births and deaths");
-    prefix_sum_.Record(context, "fates", FateCount(context.sizes));
-    context.DispatchOverAgents(settle_);
-    context.Dispatch(count_, count_.Cover(1));
-    context.AdoptSortedAgents();
-  }
-
- private:
-  std::unique_ptr<Pass> pass_;
-  PrefixSum prefix_sum_;
-  gpu::Kernel settle_;
-  gpu::Kernel count_;
+// As in templates/agents.glsl.
+struct alignas(16) PopulationBlock {
+  gpu::Groups groups{};
+  std::uint32_t live = 0;
+  std::uint32_t capacity = 0;
+  std::array<std::uint32_t, 3> padding{};
 };
 
 }  // namespace
 
-Population::Population(const model::Compiler& compiler) {
-  if (!compiler.schema().agents().varies) return;
-  begin_ = CompileStage(compiler, "population.comp", "BEGIN");
-  resume_ = CompileStage(compiler, "population.comp", "RESUME");
+Population::Population(const model::Compiler& compiler, const model::AgentSet& set)
+    : set_(set), number_(CompileEngineKernel(compiler, "number_agents.comp", {}, &set)) {
+  if (set.reordered) order_by_id_ = CompileEngineKernel(compiler, "order_by_id.comp", {}, &set);
+  if (!set.varies) return;
+  begin_ = CompileStage(compiler, "population.comp", "BEGIN", set);
+  resume_ = CompileStage(compiler, "population.comp", "RESUME", set);
 }
 
-void Population::Declare(const SizeContext& sizes, Layout& layout) {
-  if (!sizes.set.varies) return;
-  if (sizes.agents() > sizes.capacity()) {
-    throw Invalid("agents = {} is more than the model's capacity of {}, which is '{}'",
-                  sizes.agents(), sizes.capacity(), sizes.set.capacity);
+void Population::Declare(const SizeContext& sizes, Layout& layout) const {
+  const SizeContext own = sizes.For(set_);
+  if (own.agents() > own.capacity()) {
+    throw Invalid("{} = {} is more than the model's capacity of {}, which is '{}'", set_.name,
+                  own.agents(), own.capacity(), set_.capacity);
   }
-  layout["fates"] = sizes.Array(v1::DATA_TYPE_UINT, FateCount(sizes));
-  layout["nursery"] = {BufferShape{sizes.capacity() * AgentBytes(sizes.set)},
-                       sizes.ExplainCapacity()};
-  PrefixSum::Declare(sizes, FateCount(sizes), layout);
+  if (set_.lattice) CheckLattice(own);
+  layout[set_.Own("population")] = {BufferShape{sizeof(PopulationBlock)}};
+}
+
+void Population::Count(const PassContext& context) const {
+  const SizeContext sizes = context.sizes.For(set_);
+  const PopulationBlock block{gpu::Folded(gpu::DivideUp(sizes.agents(), kAgentGroupSize)),
+                              sizes.agents(), sizes.capacity()};
+  context.commands.Update(context.state.buffer(set_.Own("population")), gpu::BytesOf(block));
+}
+
+void Population::Number(const PassContext& context, std::uint32_t first_slot) const {
+  context.For(set_).DispatchOverAgents(number_, {first_slot});
 }
 
 void Population::Begin(const PassContext& context) const {
-  if (context.sizes.set.varies) context.Dispatch(begin_, begin_.Cover(1));
+  if (set_.varies) context.Dispatch(begin_, begin_.Cover(1));
 }
 
 void Population::Resume(const PassContext& context) const {
-  if (context.sizes.set.varies) context.Dispatch(resume_, resume_.Cover(context.sizes.capacity()));
+  if (set_.varies) context.Dispatch(resume_, resume_.Cover(context.sizes.For(set_).capacity()));
 }
 
-void Population::BeginStep(const PassContext& context) {
-  if (context.sizes.set.varies) context.state.Clear("turnover", context.commands);
+void Population::BeginStep(const PassContext& context) const {
+  if (set_.varies) context.state.Clear(set_.Own("turnover"), context.commands);
 }
 
-std::unique_ptr<Pass> WithBirths(const PassSource& source, std::unique_ptr<Pass> pass) {
-  return std::make_unique<BreedingPass>(source.compiler, std::move(pass));
+void Population::OrderById(const PassContext& context) const {
+  if (!set_.reordered) return;
+  // What lies past the last live agent goes into checkpoints too.
+  for (const model::StateArray& field : set_.fields) {
+    if (set_.varies) context.state.Clear(field.sorted, context.commands);
+  }
+  const PassContext own = context.For(set_);
+  own.DispatchOverAgents(order_by_id_);
+  own.AdoptSortedAgents();
 }
 
 }  // namespace throng::engine

@@ -29,9 +29,7 @@ void PrefixSum::Declare(const SizeContext& sizes, std::uint64_t length, Layout& 
   const Allocation sums =
       sizes.Array(v1::DATA_TYPE_UINT,
                   std::min<std::uint64_t>(gpu::DivideUp(length, kScanRound), kMostScanBlocks));
-  // Passes share it.
-  Allocation& declared = layout["block_sums"];
-  if (sums.bytes() > declared.bytes()) declared = sums;
+  Widen(layout, "block_sums", sums);
 }
 
 void PrefixSum::Record(const PassContext& context, const std::string& array,

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "server/passes/plain_passes.h"
-#include "server/passes/population.h"
+#include "server/passes/supports.h"
 
 namespace throng::engine {
 
@@ -38,9 +38,8 @@ model::Primitives Primitives() { return {Descriptors().begin(), Descriptors().en
 
 std::unique_ptr<Pass> MakePass(const PassSource& source) {
   const Primitive* primitive = FindNamed(Descriptors(), source.declared.primitive());
-  std::unique_ptr<Pass> pass = primitive ? primitive->make(source) : MakePlainPass(source);
-  if (pass->breeds()) return WithBirths(source, std::move(pass));
-  return pass;
+  if (source.phase == Phase::kBake) return WithSupports(source, MakeBakePass(source));
+  return WithSupports(source, primitive ? primitive->make(source) : MakePlainPass(source));
 }
 
 }  // namespace throng::engine

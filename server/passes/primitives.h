@@ -9,7 +9,7 @@ namespace throng::engine {
 // What models can choose from.
 model::Primitives Primitives();
 
-// For an entry of a manifest's start, step or draw list.
+// For an entry of a manifest's start, step, draw or bake list.
 std::unique_ptr<Pass> MakePass(const PassSource& source);
 
 }  // namespace throng::engine

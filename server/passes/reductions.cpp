@@ -65,80 +65,39 @@ std::uint32_t ItemsPerGroup(const gpu::DeviceInfo& device, std::uint64_t items) 
          lanes;
 }
 
-bool IsGrid(const model::StateArray* array) {
-  return array && array->kind == model::StateArray::Kind::kGrid;
-}
-
 }  // namespace
 
 gpu::Kernel Reductions::Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
                                 const std::string& body) {
-  const std::string name = items.set ? items.set->name : items.array ? items.array->name : "once";
-  std::string count = "1u";
-  std::string load;
-  if (items.set) {
-    count = "agent_count";
-    load = "Agent agent = load_agent(item);";
-  } else if (IsGrid(items.array)) {
-    count = fmt::format("uint({0}_size().x * {0}_size().y)", name);
-    load = fmt::format("ivec2 texel = texel_of(item, {}_size());", name);
-  } else if (items.array) {
-    count = fmt::format("uint({}.length())", name);
-  }
   const std::string glsl =
       fmt::format("uint item_count() {{ return {}; }}\nvoid measure(uint item) {{\n{}\n{}}}\n",
-                  count, load, body);
+                  items.CountGlsl(), items.LoadGlsl(), body);
   return compiler.Compile(
       {.file = "engine/reduce.comp",
-       .name = "measure " + name,
+       .name = "measure " + items.name(),
        .macros = {{"TOTALS", fmt::format("{}u", totals)},
                   {"GROUP_SIZE", fmt::format("{}u", LanesOn(compiler.device()))}},
-       .extra_files = {{"items.glsl", glsl}}});
+       .extra_files = {{"items.glsl", glsl}},
+       .set = items.set});
 }
 
-// For a table it is an upper bound, which is all that a dispatch needs.
-std::uint64_t Reductions::Count(const PassContext& context, Items items) {
-  if (items.set) return context.sizes.capacity();
-  if (!items.array) return 1;
-  if (!IsGrid(items.array)) return context.state.buffer(items.array->resource).size() / 4;
-  const gpu::ImageShape& shape = context.state.image(items.array->resource).shape();
-  return std::uint64_t{shape.width} * shape.height;
-}
-
-Reductions::Reductions(const model::Compiler& compiler) : definition_(compiler.definition()) {
+Reductions::Reductions(const model::Compiler& compiler, const ResourceNames&)
+    : definition_(compiler.definition()) {
   std::set<std::string> domains;
   for (const v1::Stat& stat : definition_.description().stats()) domains.insert(stat.over());
   for (const std::string& over : domains) AddStats(compiler, over);
-
-  const model::StateSchema& schema = definition_.schema;
-  for (const model::AgentSet& set : schema.sets) {
-    std::vector<std::string> values;
-    for (const model::StateArray& field : set.fields) {
-      if (!field.role) values.push_back("agent." + field.name);
-    }
-    AddHash(compiler, {.set = &set}, values);
-  }
-  for (const model::StateArray& grid : schema.grids) {
-    if (grid.role) continue;
-    std::vector<std::string> values = {"item"};
-    for (int layer = 0; layer < std::stoi(grid.layers()); ++layer) {
-      values.push_back(grid.type == v1::DATA_TYPE_UINT
-                           ? fmt::format("{}_at(texel, {}u)", grid.name, layer)
-                           : grid.name + "_at(texel)");
-    }
-    AddHash(compiler, {.array = &grid}, values);
-  }
-  for (const model::StateArray& table : schema.tables) {
-    if (!table.role) AddHash(compiler, {.array = &table}, {"item", table.name + "[item]"});
-  }
-  if (schema.agents().varies) AddHash(compiler, {}, {"next_id_"});
+  ResourceNames used;
+  for (const Domain& domain : stat_domains_) AddResourcesOf(domain.kernel, used);
+  supports_ = std::make_unique<Supports>(Demand{compiler, used});
+  for (const HashedItems& term : HashedState(definition_.schema)) AddHash(compiler, term);
 }
+
+void Reductions::BeginStep(const PassContext&) const {}
 
 void Reductions::AddStats(const model::Compiler& compiler, const std::string& over) {
   const v1::Model& model = definition_.description();
-  Items items{FindNamed(definition_.schema.sets, over)};
-  if (!items.set && over != "once") items.array = &definition_.schema.grid(over);
-  const std::string item = items.set ? "agent" : items.array ? over + "_at(texel)" : "";
+  const Items items = Items::Named(definition_.schema, over);
+  const std::string item = items.ValueGlsl();
   std::uint32_t first = total_count_;
   std::string body;
   const auto finish_kernel = [&] {
@@ -155,7 +114,7 @@ void Reductions::AddStats(const model::Compiler& compiler, const std::string& ov
       if (total_count_ + totals - first > kMostTotals) finish_kernel();
       const std::string index =
           stat.per() ? fmt::format("{}{}u", item.empty() ? "" : ", ", species++) : "";
-      body += fmt::format("add_{}({}u, stat_{}({}{}));\n", vector ? "vector" : "value",
+      body += fmt::format("add_{}({}u, @stat_{}({}{}));\n", vector ? "vector" : "value",
                           total_count_ - first, stat.name(), item, index);
       figures_.push_back({key, stat.reduce(), stat_domains_.size(), total_count_});
       total_count_ += totals;
@@ -164,23 +123,24 @@ void Reductions::AddStats(const model::Compiler& compiler, const std::string& ov
   finish_kernel();
 }
 
-void Reductions::AddHash(const model::Compiler& compiler, Items items,
-                         const std::vector<std::string>& values) {
+void Reductions::AddHash(const model::Compiler& compiler, const HashedItems& term) {
   std::string body = fmt::format("uvec4 hash = uvec4({}u);\n", hash_domains_.size());
-  for (const std::string& value : values) {
+  for (const std::string& value : term.values) {
     body += fmt::format("hash = mix_in(hash, bits_of({}));\n", value);
   }
-  hash_domains_.push_back({items, Compile(compiler, items, 1, body + "add_hash(hash);\n"), 0,
-                           items.array ? items.array->when : ""});
+  hash_domains_.push_back(
+      {term.items, Compile(compiler, term.items, 1, body + "add_hash(hash);\n"), 0, term.when});
 }
 
-void Reductions::Declare(Layout& layout) const {
+void Reductions::Declare(const SizeContext& sizes, Layout& layout) const {
+  supports_->Declare(sizes, layout);
   layout["totals"] = {BufferShape{std::max(total_count_, 1U) * sizeof(Total)}};
   // Stats of a state that went wrong are wrong, but a stat that goes wrong leaves the state sound.
   layout["stats_fault"] = KernelFault::Room();
 }
 
 std::function<Stats()> Reductions::MeasureStats(const PassContext& context) const {
+  supports_->Before(context);
   return [this, measurement = Measure(context, stat_domains_)] { return StatsFrom(measurement); };
 }
 
@@ -199,13 +159,14 @@ Reductions::Measurement Reductions::Measure(const PassContext& context,
   if (guarded) context.commands.Copy(context.state.buffer("fault"), fault);
   Measurement measurement;
   for (const Domain& domain : domains) {
-    const std::uint64_t items = measurement.item_counts.emplace_back(Count(context, domain.items));
+    const std::uint64_t items = measurement.item_counts.emplace_back(domain.items.Room(context));
+    const model::AgentSet* set = domain.items.set;
+    measurement.agents.push_back(set ? LiveCount(context.For(*set)) : LiveCount());
     if (!context.sizes.parameters.IsOn(domain.when)) continue;
     const std::uint32_t per_group = ItemsPerGroup(context.sizes.device, items);
     context.Dispatch(domain.kernel, gpu::Folded(gpu::DivideUp(items, per_group)),
                      {domain.first_total, per_group}, {{"fault", fault}});
   }
-  measurement.agents = LiveCount(context);
   measurement.totals = context.commands.Read(totals);
   if (guarded) measurement.fault = context.commands.Read(fault);
   return measurement;
@@ -217,7 +178,7 @@ Stats Reductions::StatsFrom(const Measurement& measurement) const {
   for (const Figure& figure : figures_) {
     const auto totals = measurement.totals.contents<Total>().subspan(figure.total);
     const auto items = static_cast<double>(stat_domains_[figure.domain].items.set
-                                               ? measurement.agents.get()
+                                               ? measurement.agents[figure.domain].get()
                                                : measurement.item_counts[figure.domain]);
     double& value = stats[figure.key];
     if (figure.reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "server/compiler/compiler.h"
-#include "server/core/pass_context.h"
+#include "server/passes/items.h"
+#include "server/passes/supports.h"
 
 namespace throng::engine {
 
@@ -15,9 +16,12 @@ using Stats = google::protobuf::Map<std::string, double>;
 // Measures a model's stats and its state hash, by reductions that ignore storage order.
 class Reductions {
  public:
-  explicit Reductions(const model::Compiler& compiler);
+  // `used_in_steps` says whether the rules read the stats.
+  Reductions(const model::Compiler& compiler, const ResourceNames& used_in_steps);
 
-  void Declare(Layout& layout) const;
+  void Declare(const SizeContext& sizes, Layout& layout) const;
+  // Readies the stats that the rules read.
+  void BeginStep(const PassContext& context) const;
 
   // Call the result once the command list has run. That of the stats needs this object still, and
   // throws Error if the driver cut off a loop of a stat, or of a pass before it.
@@ -25,11 +29,6 @@ class Reductions {
   std::function<std::string()> MeasureHash(const PassContext& context) const;
 
  private:
-  // What a kernel visits: a set of agents, a grid or a table. With neither it runs once.
-  struct Items {
-    const model::AgentSet* set = nullptr;
-    const model::StateArray* array = nullptr;
-  };
   // One kernel, and where its totals begin.
   struct Domain {
     Items items;
@@ -51,21 +50,20 @@ class Reductions {
     gpu::Buffer fault;
     // How many items each domain had room for.
     std::vector<std::uint64_t> item_counts;
-    LiveCount agents;
+    std::vector<LiveCount> agents;
   };
 
   static gpu::Kernel Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
                              const std::string& body);
-  static std::uint64_t Count(const PassContext& context, Items items);
   void AddStats(const model::Compiler& compiler, const std::string& over);
-  void AddHash(const model::Compiler& compiler, Items items,
-               const std::vector<std::string>& values);
+  void AddHash(const model::Compiler& compiler, const HashedItems& term);
   static Measurement Measure(const PassContext& context, const std::vector<Domain>& domains);
   Stats StatsFrom(const Measurement& measurement) const;
 
   const model::Definition& definition_;
   std::vector<Domain> stat_domains_;
   std::vector<Domain> hash_domains_;
+  std::unique_ptr<Supports> supports_;
   std::vector<Figure> figures_;
   std::uint32_t total_count_ = 0;
 };

@@ -44,11 +44,11 @@ class Splat : public Pass {
     layout["ink"] = {
         gpu::ImageShape{gpu::Format::kUint, sizes.picture_size[0], sizes.band_rows(), kInkLayers},
         sizes.ExplainPicture()};
-    layout["shape_queue"] = {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes},
-                             sizes.ExplainPicture()};
+    Widen(layout, "shape_queue",
+          {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}, sizes.ExplainPicture()});
     if (sweeps_[0].traced) {
-      layout["tile_queue"] = {BufferShape{16 + (run + kSpareTiles) * kTileBytes},
-                              sizes.ExplainPicture()};
+      Widen(layout, "tile_queue",
+            {BufferShape{16 + (run + kSpareTiles) * kTileBytes}, sizes.ExplainPicture()});
     }
   }
 
@@ -97,9 +97,9 @@ class Splat : public Pass {
   void AddSweep(const PassSource& source, const std::string& depth_only) {
     sweeps_.push_back({source.Compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),
                        source.Compile("splat_queued.comp", {{"DEPTH_ONLY", depth_only}})});
-    if (const std::string trace = source.ValueOf("trace"); !trace.empty()) {
-      sweeps_.back().traced =
-          source.Compile("splat_traced.comp", {{"DEPTH_ONLY", depth_only}, {"TRACE", trace}});
+    if (!source.ValueOf("trace").empty()) {
+      sweeps_.back().traced = source.Compile(
+          "splat_traced.comp", {{"DEPTH_ONLY", depth_only}, {"TRACE", source.FunctionOf("trace")}});
     }
   }
 
@@ -124,8 +124,8 @@ void CheckSplat(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing
 Primitive SplatPrimitive() {
   return {
       {.name = "splat",
-       .function = {"void", "Agent agent"},
-       .keys = {{"trace", {"vec4", "Agent agent, vec2 pixel, out float depth"}, kWhereToTrace}},
+       .function = {"void", "{agent} agent"},
+       .keys = {{"trace", {"vec4", "{agent} agent, vec2 pixel, out float depth"}, kWhereToTrace}},
        .check = CheckSplat,
        .draw_library = "lib/shapes.glsl",
        .resources = {{"ink", "draws shapes, so its pass needs primitive = \"splat\""},

@@ -10,7 +10,7 @@ class Team : public Pass {
   explicit Team(const PassSource& source)
       : function_(source.declared.function()),
         table_(GetNamed(source.compiler.schema().tables, source.declared.over(), "table")),
-        kernel_(source.Compile("team.comp", {{"TABLE", table_.name}})) {}
+        kernel_(source.Compile("team.comp", {{"TABLE", model::Marked(table_.name)}})) {}
 
   void Record(const PassContext& context) const override {
     const std::uint64_t words = context.state.buffer(table_.resource).size() / 4;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/passes/plain_passes.h"
+#include "server/passes/claims.h"
 #include "server/passes/primitives.h"
 
 namespace throng::engine {
@@ -44,35 +44,48 @@ std::uint64_t PurposeOf(Phase phase, std::uint64_t pass, std::uint64_t repetitio
 }
 
 PassSequence::PassSequence(const model::Compiler& compiler, Phase phase)
-    : phase_(phase), declared_(PassesOf(compiler.definition().manifest, phase)) {
-  const bool baking = phase == Phase::kBake;
-  const auto kind =
-      baking || phase == Phase::kDraw ? model::ShaderKind::kDraw : model::ShaderKind::kRules;
-  for (const v1::Pass& pass : declared_) {
-    const PassSource source{compiler, pass, kind};
-    passes_.push_back(baking ? MakeBakePass(source) : MakePass(source));
+    : definition_(compiler.definition()), phase_(phase) {
+  std::uint64_t number = 0;
+  for (const v1::Pass& declared : PassesOf(definition_.manifest, phase)) {
+    Entry& entry = entries_.emplace_back(Entry{&declared});
+    for (const v1::Pass* member : model::MembersOf(declared)) {
+      const PassSource source{compiler, *member, phase};
+      entry.members.push_back({member, &source.set(), number, MakePass(source)});
+      used_.insert(source.used.begin(), source.used.end());
+      // A sort draws no numbers and takes no place in the count, so adding one changes no result.
+      if (!member->function().empty()) ++number;
+    }
   }
 }
 
 void PassSequence::Declare(const SizeContext& sizes, Layout& layout) const {
-  for (const auto& pass : passes_) pass->Declare(sizes, layout);
+  for (const Entry& entry : entries_) {
+    for (const Member& member : entry.members) member.pass->Declare(sizes.For(*member.set), layout);
+  }
 }
 
-void PassSequence::Record(PassContext context,
+void PassSequence::Record(const PassContext& context,
                           const std::function<std::uint64_t(std::uint64_t)>& key_of,
                           const std::function<void()>& after_each) const {
-  // A sort draws no numbers and takes no place in the count, so adding one changes no result.
-  std::uint64_t counted = 0;
-  for (int i = 0; i < declared_.size(); ++i) {
-    const bool skipped = context.first_new_slot && declared_[i].over() != context.sizes.set.name;
-    const std::uint32_t runs = skipped ? 0 : Runs(declared_[i], context.sizes.parameters);
-    for (std::uint32_t run = 0; run < runs; ++run) {
-      context.constants.random_key = key_of(PurposeOf(phase_, counted, run));
-      context.constants.repetition = run;
-      passes_[i]->Record(context);
+  const model::Parameters& parameters = context.sizes.parameters;
+  const auto record = [&](const Member& member, std::uint32_t round) {
+    if (context.first_new_slot && member.declared->over() != context.sizes.set.name) return;
+    PassContext own = context.For(*member.set);
+    const std::uint32_t runs = Runs(*member.declared, parameters);
+    for (std::uint32_t run = round * runs; run < (round + 1) * runs; ++run) {
+      own.constants.random_key = key_of(PurposeOf(phase_, member.number, run));
+      own.constants.repetition = run;
+      member.pass->Record(own);
       if (after_each) after_each();
     }
-    if (!declared_[i].function().empty()) ++counted;
+  };
+  if (phase_ == Phase::kStart || phase_ == Phase::kStep) ForgetClaims(definition_, context);
+  for (const Entry& entry : entries_) {
+    const bool group = !entry.declared->passes().empty();
+    const std::uint32_t rounds = group ? Runs(*entry.declared, parameters) : 1;
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      for (const Member& member : entry.members) record(member, round);
+    }
   }
 }
 

@@ -9,8 +9,6 @@
 
 namespace throng::engine {
 
-enum class Phase : std::uint64_t { kStart, kStep, kDraw, kBake };
-
 // The keys of one step for lib/random.glsl: a chain of SplitMix64 over the seed, the step and a
 // purpose, which is a number for one run of one pass.
 class RandomKeys {
@@ -30,15 +28,33 @@ class PassSequence {
  public:
   PassSequence(const model::Compiler& compiler, Phase phase);
 
+  // By the kernels that call the model's functions.
+  const ResourceNames& used() const { return used_; }
+
   void Declare(const SizeContext& sizes, Layout& layout) const;
   // `key_of` gives the random key for a purpose.
-  void Record(PassContext context, const std::function<std::uint64_t(std::uint64_t)>& key_of,
+  void Record(const PassContext& context, const std::function<std::uint64_t(std::uint64_t)>& key_of,
               const std::function<void()>& after_each = nullptr) const;
 
  private:
+  struct Member {
+    const v1::Pass* declared;
+    const model::AgentSet* set;
+    // What sets its random numbers apart from those of other passes.
+    std::uint64_t number;
+    std::unique_ptr<Pass> pass;
+  };
+
+  // A group, or a pass that stands alone.
+  struct Entry {
+    const v1::Pass* declared;
+    std::vector<Member> members;
+  };
+
+  const model::Definition& definition_;
   Phase phase_;
-  const google::protobuf::RepeatedPtrField<v1::Pass>& declared_;
-  std::vector<std::unique_ptr<Pass>> passes_;
+  std::vector<Entry> entries_;
+  ResourceNames used_;
 };
 
 }  // namespace throng::engine

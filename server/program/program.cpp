@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "server/base/error.h"
 #include "server/core/kernel_fault.h"
 #include "server/core/shader_check_report.h"
@@ -19,6 +21,24 @@ void CheckWorld(const SizeContext& sizes, const v1::World& declared) {
   }
 }
 
+std::vector<Population> PopulationsOf(const model::Compiler& compiler) {
+  std::vector<Population> populations;
+  for (const model::AgentSet& set : compiler.schema().sets) populations.emplace_back(compiler, set);
+  return populations;
+}
+
+void CheckAgents(const SizeContext& sizes, const model::StateSchema& schema, const Limits& limits) {
+  std::uint64_t agents = 0;
+  std::vector<std::string> capacities;
+  for (const model::AgentSet& set : schema.sets) {
+    agents += sizes.For(set).capacity();
+    capacities.push_back(set.capacity);
+  }
+  if (agents <= limits.agents) return;
+  throw Error(Error::Code::kTooLarge, "{} = {} is past this server's limit of {}",
+              fmt::join(capacities, " + "), agents, limits.agents);
+}
+
 }  // namespace
 
 Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits& bounds,
@@ -32,30 +52,24 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       draw(compiler, Phase::kDraw),
       bake(compiler, Phase::kBake),
       follow_camera(compiler),
-      reductions(compiler),
-      population(compiler),
-      number_agents(CompileEngineKernel(compiler, "number_agents.comp")),
-      order_by_id(schema().agents().reordered ? CompileEngineKernel(compiler, "order_by_id.comp")
-                                              : gpu::Kernel()),
+      reductions(compiler, step.used()),
+      populations(PopulationsOf(compiler)),
       write_column(CompileEngineKernel(compiler, "write_column.comp")),
       to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
       to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
 
 SizeContext Program::SizesFor(const model::Parameters& parameters) const {
-  return {device.info(), parameters, World(manifest().world(), parameters), schema().agents()};
+  return {device.info(), parameters, World(manifest().world(), parameters), schema().sets.front()};
 }
 
 Layout Program::StateLayout(const model::Parameters& parameters) const {
   const SizeContext sizes = SizesFor(parameters);
-  Layout layout = {{"population", {BufferShape{16}}},
-                   {"fault", KernelFault::Room()},
+  Layout layout = {{"fault", KernelFault::Room()},
                    {"params", {BufferShape{4 * parameters.Pack(false).size()}}},
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
   CheckWorld(sizes, manifest().world());
-  if (sizes.capacity() > limits.agents) {
-    throw Error(Error::Code::kTooLarge, "{} = {} is past this server's limit of {}",
-                sizes.set.capacity, sizes.capacity(), limits.agents);
-  }
+  CheckAgents(sizes, schema(), limits);
+  for (const Population& population : populations) population.Declare(sizes, layout);
   for (const model::StateArray* array : schema().arrays()) {
     const Allocation& allocation = layout[array->resource] = sizes.Of(*array);
     if (!array->sorted.empty()) layout[array->sorted] = allocation;
@@ -73,8 +87,7 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
   }
   start.Declare(sizes, layout);
   step.Declare(sizes, layout);
-  Population::Declare(sizes, layout);
-  reductions.Declare(layout);
+  reductions.Declare(sizes, layout);
   if (compiler.trust() == model::TrustLevel::kChecked) ShaderCheckReport::Declare(layout);
   return layout;
 }

@@ -17,6 +17,7 @@ struct Program {
   const v1::Model& description() const { return definition.description(); }
 
   const model::StateSchema& schema() const { return definition.schema; }
+  // For the first kind of agent.
   SizeContext SizesFor(const model::Parameters& parameters) const;
   // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
   Layout StateLayout(const model::Parameters& parameters) const;
@@ -33,10 +34,8 @@ struct Program {
   const PassSequence bake;
   const FollowCamera follow_camera;
   const Reductions reductions;
-  const Population population;
-  const gpu::Kernel number_agents;
-  // Only for a model that reorders its agents.
-  const gpu::Kernel order_by_id;
+  // One for each set.
+  const std::vector<Population> populations;
   const gpu::Kernel write_column;
   const gpu::Kernel to_rgba;
   const gpu::Kernel to_yuv;

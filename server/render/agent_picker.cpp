@@ -24,42 +24,66 @@ std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& pos
 
 }  // namespace
 
-AgentPicker::AgentPicker(const Simulation& simulation, const v1::View& view,
+AgentPicker::AgentPicker(const Simulation& simulation, v1::GetAgentRequest request,
                          gpu::CommandList& commands)
-    : agents_(simulation.ReadAgents(commands)),
-      picture_(Painter().Aim(simulation, view, commands)) {
-  const std::vector<ColumnPlace> places = ColumnsOf(simulation.program()->schema().agents());
-  for (int i = 0; i < std::ssize(places); ++i) {
-    if (places[i].field->name == "position") axes_.push_back(i);
+    : request_(std::move(request)), picture_(Painter().Aim(simulation, request_.view(), commands)) {
+  if (!std::isfinite(request_.x() + request_.y())) {
+    throw Invalid("x and y must be finite, not {} and {}", request_.x(), request_.y());
+  }
+  const std::vector<model::AgentSet>& sets = simulation.program()->schema().sets;
+  if (request_.has_id() || !request_.kind().empty() || sets.size() == 1) {
+    kinds_.push_back(simulation.ReadAgents(request_.kind(), commands));
+    return;
+  }
+  for (const model::AgentSet& set : sets) {
+    if (FindNamed(set.fields, "position"))
+      kinds_.push_back(simulation.ReadAgents(set.name, commands));
   }
 }
 
-AgentPicker::Picked AgentPicker::Pick(std::optional<std::uint32_t> id, double x, double y) const {
-  if (!std::isfinite(x + y)) throw Invalid("x and y must be finite, not {} and {}", x, y);
+std::optional<AgentPicker::Picked> AgentPicker::PickAmong(const AgentSnapshot& agents,
+                                                          double& distance) const {
   constexpr std::size_t kSlice = 1 << 16;
+  std::vector<int> axes;
+  const std::vector<ColumnPlace> places = ColumnsOf(agents.set());
+  for (int i = 0; i < std::ssize(places); ++i) {
+    if (places[i].field->name == "position") axes.push_back(i);
+  }
   std::optional<std::size_t> best;
   std::array<double, 2> best_pixel{};
-  double best_distance = std::numeric_limits<double>::infinity();
-  for (std::size_t first = 0; first < agents_.size(); first += kSlice) {
-    const std::size_t count = std::min(kSlice, agents_.size() - first);
-    const Columns columns = agents_.Slice(first, count);
+  for (std::size_t first = 0; first < agents.size(); first += kSlice) {
+    const std::size_t count = std::min(kSlice, agents.size() - first);
+    const Columns columns = agents.Slice(first, count);
     for (std::size_t row = 0; row < count; ++row) {
-      if (id && NumberAt(columns[0], row) != *id) continue;
+      if (request_.has_id() && NumberAt(columns[0], row) != request_.id()) continue;
       std::array<double, 3> position{};
-      for (std::size_t i = 0; i < axes_.size(); ++i)
-        position.at(i) = NumberAt(columns[axes_[i]], row);
+      for (std::size_t i = 0; i < axes.size(); ++i)
+        position.at(i) = NumberAt(columns[axes[i]], row);
       const auto pixel = PixelOf(picture_.lens(), position);
-      const double distance = id ? 0 : std::hypot(pixel[0] - x, pixel[1] - y);
-      if (distance < best_distance) {
+      const double apart =
+          request_.has_id() ? 0 : std::hypot(pixel[0] - request_.x(), pixel[1] - request_.y());
+      if (apart < distance) {
         best = first + row;
         best_pixel = pixel;
-        best_distance = distance;
+        distance = apart;
       }
     }
   }
-  if (!best && id) throw Error(Error::Code::kNotFound, "there is no agent with the id {}", *id);
-  if (!best) throw Error(Error::Code::kNotFound, "there is no agent in front of the camera");
-  return {agents_.Slice(*best, 1), best_pixel[0], best_pixel[1]};
+  if (!best) return std::nullopt;
+  return Picked{agents.set().name, agents.Slice(*best, 1), best_pixel[0], best_pixel[1]};
+}
+
+AgentPicker::Picked AgentPicker::Pick() const {
+  std::optional<Picked> best;
+  double distance = std::numeric_limits<double>::infinity();
+  for (const AgentSnapshot& agents : kinds_) {
+    if (auto better = PickAmong(agents, distance)) best = std::move(better);
+  }
+  if (best) return *best;
+  if (!request_.has_id())
+    throw Error(Error::Code::kNotFound, "there is no agent in front of the camera");
+  throw Error(Error::Code::kNotFound, "there is no {} with the id {}", kinds_[0].set().singular,
+              request_.id());
 }
 
 }  // namespace throng::engine

@@ -5,6 +5,7 @@
 
 #include "server/inputs/agent_table.h"
 #include "server/render/painter.h"
+#include "throng/v1/service.pb.h"
 
 namespace throng::engine {
 
@@ -12,22 +13,27 @@ namespace throng::engine {
 class AgentPicker {
  public:
   struct Picked {
+    std::string kind;
     // One value in each, with the id first.
     Columns columns;
     double x = 0;
     double y = 0;
   };
 
-  // Throws Error for a view that is not valid.
-  AgentPicker(const Simulation& simulation, const v1::View& view, gpu::CommandList& commands);
+  // Throws Error for a request that is not valid.
+  AgentPicker(const Simulation& simulation, v1::GetAgentRequest request,
+              gpu::CommandList& commands);
 
-  // The agent with this id, or without one the nearest to the pixel. Throws Error if there is none.
-  Picked Pick(std::optional<std::uint32_t> id, double x, double y) const;
+  // The agent with the id, or without one the nearest to the pixel. Throws Error if there is none.
+  Picked Pick() const;
 
  private:
-  AgentSnapshot agents_;
-  // The indices of the columns of the field `position`.
-  std::vector<int> axes_;
+  // The best of one kind, if it beats `distance`, which it then lowers.
+  std::optional<Picked> PickAmong(const AgentSnapshot& agents, double& distance) const;
+
+  v1::GetAgentRequest request_;
+  // One for each kind that is meant.
+  std::vector<AgentSnapshot> kinds_;
   // Only the device knows where a followed target is, so the lens comes from a real picture.
   Picture picture_;
 };

@@ -49,6 +49,7 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
   if (sizes.world.dimensions == 3) {
     layout["depths"] = {gpu::ImageShape{gpu::Format::kUint, width, height}, sizes.ExplainPicture()};
   }
+  simulation.program()->follow_camera.Declare(sizes, layout);
   simulation.program()->draw.Declare(sizes, layout);
   return layout;
 }

@@ -95,7 +95,8 @@ void SendGrid(Download<v1::ReadGridResponse>& download, const engine::GridSnapsh
     chunk.set_step(step);
     chunk.set_width(grid.shape().width);
     chunk.set_height(grid.shape().height);
-    chunk.set_channels(grid.shape().channels());
+    chunk.set_depth(grid.depth());
+    chunk.set_channels(grid.channels());
     chunk.set_data(grid.Slice(first, count));
     return chunk;
   });
@@ -245,8 +246,8 @@ Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
                                             const v1::ReadAgentsRequest& request) {
   return ServeSnapshot<v1::ReadAgentsResponse>(
       backend, request.name(),
-      [](const engine::Runner& runner, gpu::CommandList& commands) {
-        return runner.simulation().ReadAgents(commands);
+      [kind = request.kind()](const engine::Runner& runner, gpu::CommandList& commands) {
+        return runner.simulation().ReadAgents(kind, commands);
       },
       SendAgents);
 }

@@ -42,12 +42,11 @@ void AddTimings(const std::vector<gpu::Timing>& timings, double weight,
 }
 
 std::uint64_t LeastStepBytes(const engine::Simulation& simulation) {
-  const v1::Model& model = simulation.program()->description();
   const engine::SizeContext sizes = simulation.sizes();
   std::uint64_t bytes = 0;
-  for (const v1::Field& field : model.fields()) {
-    if (field.role()) continue;
-    bytes += std::uint64_t{4} * model::ComponentCount(field.type()) * sizes.agents();
+  for (const model::AgentSet& set : simulation.program()->schema().sets) {
+    // Not the id, which a step has no need to write.
+    bytes += 4 * (engine::ColumnsOf(set).size() - 1) * sizes.For(set).agents();
   }
   for (const auto& grid : simulation.program()->schema().grids) {
     if (!grid.role && sizes.parameters.IsOn(grid.when)) bytes += sizes.Of(grid).bytes();

@@ -49,6 +49,7 @@ void DescribeAgent(const engine::AgentPicker::Picked& agent, v1::GetAgentRespons
   for (int i = 1; i < agent.columns.size(); ++i) {
     (*response.mutable_values())[agent.columns[i].name()] = engine::NumberAt(agent.columns[i], 0);
   }
+  response.set_kind(agent.kind);
   response.set_x(agent.x);
   response.set_y(agent.y);
 }
@@ -253,12 +254,11 @@ class Service final : public v1::ThrongService::CallbackService {
     return Unary(context, kWatch, [&](UnaryCall& call) {
       const auto take = [request](const Runner& runner, gpu::CommandList& commands) {
         runner.BakeTextures();
-        return engine::AgentPicker(runner.simulation(), request->view(), commands);
+        return engine::AgentPicker(runner.simulation(), *request, commands);
       };
       const auto pick = [=, &call](const engine::AgentPicker& picker, std::uint64_t step) {
         response->set_step(step);
-        DescribeAgent(picker.Pick(If(request->has_id(), request->id()), request->x(), request->y()),
-                      *response);
+        DescribeAgent(picker.Pick(), *response);
         call.Finish(grpc::Status::OK);
       };
       backend_.Snapshot(request->name(), call.Refuse(), take, pick);

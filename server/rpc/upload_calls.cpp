@@ -109,6 +109,7 @@ class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsRespon
  private:
   void Gather(v1::WriteAgentsRequest& piece) override {
     if (name_.empty()) name_ = piece.name();
+    if (kind_.empty()) kind_ = piece.kind();
     agents_.Append(piece.columns());
   }
 
@@ -121,12 +122,14 @@ class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsRespon
   }
 
   void Complete() override {
-    ApplyEdit(name_, {engine::kAgentsInput}, [this](auto& simulation, auto& commands) {
-      return simulation.WriteAgents(agents_, commands);
-    });
+    ApplyEdit(name_, {kind_.empty() ? model::kAgents : kind_},
+              [this](auto& simulation, auto& commands) {
+                return simulation.WriteAgents(kind_, agents_, commands);
+              });
   }
 
   std::string name_;
+  std::string kind_;
   engine::AgentUpload agents_;
 };
 

@@ -30,12 +30,16 @@ std::size_t BytesOfCommands(const v1::Scene& scene) {
 // A scene's file sets the number of agents. If that has been changed since, this changes it again.
 v1::Scene SceneWithAgentCount(const Simulation& simulation) {
   v1::Scene scene = simulation.Scene();
-  const GivenInput* file = simulation.inputs().agents();
-  const std::uint32_t agents = simulation.sizes().agents();
-  if (!file || file->rows() == agents) return scene;
+  model::Values counts;
+  for (const model::AgentSet& set : simulation.program()->schema().sets) {
+    const GivenInput* file = simulation.inputs().Find(set.name);
+    const std::uint32_t agents = simulation.sizes().For(set).agents();
+    if (file && file->rows() != agents) counts[set.name].set_number_value(agents);
+  }
+  if (counts.empty()) return scene;
   v1::Command& recount = *scene.add_commands();
   recount.set_step(simulation.start_step());
-  *recount.mutable_parameters()->mutable_params() = AgentCount(agents);
+  *recount.mutable_parameters()->mutable_params() = counts;
   recount.mutable_parameters()->set_reset(true);
   return scene;
 }

@@ -43,8 +43,7 @@ std::string Objection(const Cursor& at) {
   if (word == "double" || word == "dvec2" || word == "dvec3" || word == "dvec4") {
     return "not every device has double precision; use float and vec2, vec3 or vec4";
   }
-  if (((word == "constants" || word == "arguments") && at[1] == ".") ||
-      (word == "barrier" && at[1] == "(")) {
+  if (word == "barrier" && at[1] == "(" && at[2] == ")") {
     return fmt::format("'{}' is the engine's own; choose another name", word);
   }
   return {};
@@ -63,9 +62,11 @@ bool Assigns(const Cursor& at) {
 }
 
 // A function that takes a copy of its agent, and changes that, compiles and does nothing.
-bool ChangesOnlyACopy(Cursor at) {
+bool ChangesOnlyACopy(Cursor at, const StateSchema& schema) {
   const std::size_t type = at[2] == "in" ? 3 : 2;
-  if (at[1] != "(" || at[type] != "Agent" || at[type + 3] != "{") return false;
+  if (at[1] != "(" || std::ranges::count(schema.sets, at[type], &AgentSet::type) == 0 ||
+      at[type + 3] != "{")
+    return false;
   const std::string_view agent = at[type + 1];
   for (int depth = 0; !at.done() && !(at[0] == "}" && depth == 1); at.Advance()) {
     depth += static_cast<int>(at[0] == "{") - static_cast<int>(at[0] == "}");
@@ -89,7 +90,7 @@ void CheckGlsl(const Definition& definition) {
         throw SourceLine{path, at.line()}.Blame(objection);
       }
       const auto changer = changers.find(at[0]);
-      if (changer == changers.end() || !ChangesOnlyACopy(at)) continue;
+      if (changer == changers.end() || !ChangesOnlyACopy(at, definition.schema)) continue;
       throw SourceLine{path, at.line()}.Blame(
           fmt::format("without 'inout', '{}' changes only a copy of its agent; write {}", at[0],
                       changer->second.signature()));

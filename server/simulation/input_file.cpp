@@ -19,7 +19,7 @@ InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std:
   }
   const auto given = std::make_shared<GivenInput>(GivenInput{source});
   std::vector<formats::ColumnSpec> wanted;
-  for (const ColumnPlace& place : ColumnsOf(program.schema().agents())) {
+  for (const ColumnPlace& place : ColumnsOf(program.schema().set(source.name()))) {
     wanted.push_back({place.name, place.integer(), place.field->name == "position"});
   }
   const auto table = std::make_shared<formats::CsvTable>(
@@ -68,7 +68,7 @@ InputFile ParseInput(const Program& program, const v1::GivenInput& source, std::
   const auto table = [&] {
     return formats::Unpack(std::move(bytes), file_name, program.limits.upload_mib << 20);
   };
-  if (source.name() == kAgentsInput) return ParseAgents(program, source, table());
+  if (FindNamed(program.schema().sets, source.name())) return ParseAgents(program, source, table());
   const v1::Input& declared = GetInput(program.description(), source.name());
   const bool mask = declared.type() == v1::Input::TYPE_MASK;
   const auto given = std::make_shared<GivenInput>();

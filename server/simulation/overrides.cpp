@@ -36,10 +36,15 @@ v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides) {
 }
 
 v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Model& model) {
-  const v1::Parameter& agents = GetNamed(model.parameters(), model::kAgents, "parameter");
-  overrides[model::kAgents].set_number_value(agents.min(0));
   auto& inputs = *scene.mutable_inputs();
-  if (!inputs.contains(model::kAgents)) inputs[model::kAgents].set_string_value("");
+  const auto awaited = [&](const v1::AgentKind& kind) { return inputs.contains(kind.name()); };
+  if (std::ranges::none_of(model.kinds(), awaited) && FindNamed(model.kinds(), model::kAgents)) {
+    inputs[model::kAgents].set_string_value("");
+  }
+  for (const v1::AgentKind& kind : model.kinds()) {
+    if (!awaited(kind)) continue;
+    overrides[kind.name()].set_number_value(GetNamed(model.parameters(), kind.name(), "").min(0));
+  }
   return WithOverrides(std::move(scene), overrides);
 }
 

@@ -61,8 +61,17 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   if (before.world.size != after.world.size || before.world.origin != after.world.origin) {
     return "the world has changed";
   }
-  if (before.set.varies != after.set.varies || before.capacity() != after.capacity()) {
-    return "the room for agents has changed";
+  for (const model::AgentSet& set : program.schema().sets) {
+    const model::AgentSet* known = FindNamed(was.schema().sets, set.name);
+    if (!known) return fmt::format("the kind '{}' is new", set.name);
+    if (known->varies != set.varies || (set.lattice && !known->lattice) ||
+        before.For(*known).capacity() != after.For(set).capacity()) {
+      return fmt::format("the room for {} has changed", set.name);
+    }
+    // The start passes know only the first agents.
+    for (const model::StateArray& field : set.fields) {
+      if (set.varies && !FindNamed(known->fields, field.name)) return field.Describe() + " is new";
+    }
   }
   if (program.description().species_size() < was.description().species_size()) {
     return "there are fewer species";
@@ -71,28 +80,32 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   for (const model::StateArray* array : program.schema().arrays()) {
     if (array->kind == Kind::kCounter || !array->saved) continue;
     const model::StateArray* known = was.schema().FindResource(array->resource);
-    if (!known) {
-      // The start passes know only the first agents.
-      if (after.set.varies && array->kind == Kind::kField) return array->Describe() + " is new";
-    } else if (known->type != array->type || before.Of(*known).shape != after.Of(*array).shape) {
+    if (known &&
+        (known->type != array->type || before.Of(*known).shape != after.Of(*array).shape)) {
       return array->Describe() + " has changed its type or size";
     }
   }
   return {};
 }
 
-bool TakesAgents(const Program& program, const Simulation& old) {
-  const std::vector<ColumnPlace> before = ColumnsOf(old.program()->schema().agents());
-  const std::vector<ColumnPlace> after = ColumnsOf(program.schema().agents());
-  return std::ranges::all_of(old.inputs().agents()->source.columns(), [&](const auto& column) {
+bool TakesAgents(const Program& program, const model::AgentSet& was, const GivenInput& file) {
+  const model::AgentSet* set = FindNamed(program.schema().sets, was.name);
+  if (!set) return false;
+  const std::vector<ColumnPlace> before = ColumnsOf(was);
+  const std::vector<ColumnPlace> after = ColumnsOf(*set);
+  return std::ranges::all_of(file.source.columns(), [&](const auto& column) {
     const ColumnPlace* place = FindNamed(after, column);
-    return place && place->integer() == GetNamed(before, column, "column").integer();
+    const ColumnPlace& old = GetNamed(before, column, "column");
+    return place && place->integer() == old.integer() &&
+           place->integer_type() == old.integer_type();
   });
 }
 
 bool TakesInputs(const Program& program, const Simulation& old) {
   return std::ranges::all_of(old.inputs().all(), [&](const auto& given) {
-    if (given.first == kAgentsInput) return TakesAgents(program, old);
+    if (const auto* set = FindNamed(old.program()->schema().sets, given.first)) {
+      return TakesAgents(program, *set, *given.second);
+    }
     const v1::Input* input = FindNamed(program.description().inputs(), given.first);
     return input && input->type() == GetInput(old.program()->description(), given.first).type();
   });

@@ -33,6 +33,13 @@ std::uint64_t HashOfMagnitudes(const std::vector<std::uint32_t>& words) {
   return hash;
 }
 
+std::vector<std::uint32_t> CountsIn(const SizeContext& sizes, const model::StateSchema& schema) {
+  std::vector<std::uint32_t> counts;
+  counts.reserve(schema.sets.size());
+  for (const model::AgentSet& set : schema.sets) counts.push_back(sizes.For(set).agents());
+  return counts;
+}
+
 bool FitsGrids(const std::map<std::string, gpu::Buffer>& grids, const Storage& storage) {
   return std::ranges::all_of(grids, [&](const auto& grid) {
     return storage.image(grid.first).shape().bytes() == grid.second.size();
@@ -138,38 +145,46 @@ Effects Simulation::SetParameters(const v1::ParameterChange& change, gpu::Comman
   storage_.CheckFits(program_->device, program_->limits, program_->StateLayout(chosen));
   CheckTextures(chosen);
 
-  const std::uint32_t old_count = sizes().agents();
+  const std::vector<std::uint32_t> old_counts = CountsIn(sizes(), program_->schema());
   if (change.reset()) {
     Restart(chosen, commands);
   } else {
     const model::Parameters running = chosen.UntilReset(running_);
     // Agents come and go at the end of the id order.
-    if (program_->SizesFor(running).agents() != old_count) OrderById(commands);
+    const std::vector<std::uint32_t> counts =
+        CountsIn(program_->SizesFor(running), program_->schema());
+    if (counts != old_counts) OrderById(commands);
     const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
     Adopt(running, commands);
     inputs_.Write(*program_, ContextFor(commands), before);
-    if (opening_ && ((opening_->agents && sizes().agents() != old_count) ||
-                     !FitsGrids(opening_->grids, storage_))) {
-      opening_.reset();
+    if (opening_ && !FitsGrids(opening_->grids, storage_)) opening_.reset();
+    // A start pass may look at other kinds, so all have their ids before any starts.
+    std::vector<const model::AgentSet*> grown;
+    for (const Population& population : program_->populations) {
+      const model::AgentSet& set = population.set();
+      const std::uint32_t old_count = old_counts[set.number];
+      if (counts[set.number] == old_count) continue;
+      if (opening_ && opening_->agents.contains(set.name)) opening_.reset();
+      if (counts[set.number] < old_count) continue;
+      population.Number(ContextFor(commands), old_count);
+      grown.push_back(&set);
     }
-    if (sizes().agents() > old_count) {
-      NumberAgents(old_count, commands);
-      Start(old_count, {}, commands);
-    }
+    for (const model::AgentSet* set : grown) Start({}, commands, set, old_counts[set->number]);
     chosen_ = chosen;
   }
   if (!change.preset().empty()) preset_ = change.preset();
   if (change.reset()) return kReset;
-  return {.edited = true, .repopulated = sizes().agents() != old_count};
+  return {.edited = true, .repopulated = CountsIn(sizes(), program_->schema()) != old_counts};
 }
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
   const model::Parameters first = parameters.With(timeline_.ValuesAt(scene_.start_step()));
   Opening given;
-  if (const GivenInput* file = inputs_.agents()) {
+  for (const model::AgentSet& set : program_->schema().sets) {
+    const GivenInput* file = inputs_.Find(set.name);
+    if (!file) continue;
     try {
-      given.agents.emplace(*program_, UploadOf(*file, program_->schema().agents()), first,
-                           commands);
+      given.agents.try_emplace(set.name, *program_, set, UploadOf(*file, set), first, commands);
     } catch (const CellError& cell) {
       throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
     }
@@ -186,7 +201,8 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   Populate(model::Parameters(program_->description()).With(snapshot.state.params()), {}, commands);
   OrderById(commands);
   snapshot.Restore(storage_, commands);
-  program_->population.Resume(ContextFor(commands));
+  for (const Population& population : program_->populations)
+    population.Resume(ContextFor(commands));
   step_ = snapshot.state.step();
   mutations_ = snapshot.state.mutations();
   pointer_.Restore(program_->description(), snapshot.state);
@@ -200,19 +216,22 @@ void Simulation::Populate(const model::Parameters& parameters, const Opening& gi
   step_ = scene_.start_step();
   run_ = ++runs_begun;
   inputs_.Write(*program_, ContextFor(commands));
-  StartAgents(given, /*all_passes=*/true, commands);
+  for (const Population& population : program_->populations) Enrol(population, given, commands);
+  Start(given, commands);
 }
 
-void Simulation::StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands) {
-  CountAgents(commands);
-  NumberAgents(0, commands);
+void Simulation::Enrol(const Population& population, const Opening& given,
+                       gpu::CommandList& commands) {
+  const PassContext context = ContextFor(commands).For(population.set());
+  population.Count(context);
+  population.Number(context, 0);
   in_id_order_ = true;
-  if (given.agents) {
-    given.agents->WriteIds(ContextFor(commands));
-    if (given.agents->size() < sizes().agents()) NumberAgents(given.agents->size(), commands);
+  if (const auto file = given.agents.find(population.set().name); file != given.agents.end()) {
+    const StagedAgents& agents = file->second;
+    agents.WriteIds(context);
+    if (agents.size() < context.sizes.agents()) population.Number(context, agents.size());
   }
-  program_->population.Begin(ContextFor(commands));
-  Start(all_passes ? std::nullopt : std::optional<std::uint32_t>(0), given, commands);
+  population.Begin(context);
 }
 
 void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& commands) {
@@ -225,28 +244,16 @@ void Simulation::Adopt(const model::Parameters& parameters, gpu::CommandList& co
     commands.Update(storage_.buffer(look ? "look" : "params"), std::as_bytes(std::span(words)));
     workloads_[look ? 1 : 0] = HashOfMagnitudes(words);
   }
-  if (!program_->schema().agents().varies) CountAgents(commands);
-}
-
-void Simulation::CountAgents(gpu::CommandList& commands) const {
-  const std::uint32_t count = sizes().agents();
-  const gpu::Groups groups = gpu::Folded(gpu::DivideUp(count, kAgentGroupSize));
-  const std::array population = {groups[0], groups[1], groups[2], count};
-  commands.Update(storage_.buffer("population"), gpu::BytesOf(population));
+  for (const Population& population : program_->populations) {
+    if (!population.set().varies) population.Count(ContextFor(commands));
+  }
 }
 
 Storage Simulation::InIdOrder(gpu::CommandList& commands) const {
   Storage ordered = storage_;
-  const model::AgentSet& set = program_->schema().agents();
-  if (!set.reordered) return ordered;
-  // What lies past the last live agent goes into checkpoints too.
-  for (const model::StateArray& field : set.fields) {
-    if (set.varies) storage_.Clear(field.sorted, commands);
-  }
   PassContext context = ContextFor(commands);
   context.mutable_state = &ordered;
-  context.DispatchOverAgents(program_->order_by_id);
-  context.AdoptSortedAgents();
+  for (const Population& population : program_->populations) population.OrderById(context);
   return ordered;
 }
 
@@ -255,22 +262,18 @@ void Simulation::OrderById(gpu::CommandList& commands) {
   in_id_order_ = true;
 }
 
-void Simulation::NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const {
-  ContextFor(commands).DispatchOverAgents(program_->number_agents, {first_slot});
-}
-
 // Whenever an agent starts, it draws the numbers of step 0, so its start depends on its id alone.
-void Simulation::Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
-                       gpu::CommandList& commands) {
+void Simulation::Start(const Opening& given, gpu::CommandList& commands,
+                       const model::AgentSet* only, std::uint32_t first_new_slot) {
   const auto impose = [&] {
     for (const auto& [grid, texels] : given.grids) commands.Copy(texels, storage_.image(grid));
-    if (!given.agents) return;
+    if (given.agents.empty()) return;
     OrderById(commands);
-    given.agents->WriteFields(ContextFor(commands));
+    for (const auto& [kind, agents] : given.agents) agents.WriteFields(ContextFor(commands));
   };
   impose();
-  PassContext context = ContextFor(commands);
-  context.first_new_slot = first_new_slot;
+  PassContext context = only ? ContextFor(commands).For(*only) : ContextFor(commands);
+  if (only) context.first_new_slot = first_new_slot;
   context.mutable_state = &storage_;
   program_->start.Record(context, RandomKeys(seed_, 0), impose);
 }
@@ -361,28 +364,31 @@ v1::Command Simulation::Mutation(std::optional<std::uint64_t> seed) {
   return command;
 }
 
-AgentSnapshot Simulation::ReadAgents(gpu::CommandList& commands) const {
+AgentSnapshot Simulation::ReadAgents(std::string_view kind, gpu::CommandList& commands) const {
+  const model::AgentSet& set = program_->schema().set(kind);
   const Storage ordered = InIdOrder(commands);
-  return {program_, {commands, sizes(), ordered, ordered}};
+  return {program_, {commands, sizes().For(set), ordered, ordered}};
 }
 
-Effects Simulation::WriteAgents(const AgentUpload& upload, gpu::CommandList& commands) {
-  const model::Values count = AgentCount(upload.size());
+Effects Simulation::WriteAgents(std::string_view kind, const AgentUpload& upload,
+                                gpu::CommandList& commands) {
+  const model::AgentSet& set = program_->schema().set(kind);
+  const model::Values count = AgentCount(set.name, upload.size());
   const model::Parameters chosen = chosen_.With(count);
   const model::Parameters running = running_.With(count);
-  const StagedAgents staged(*program_, upload, running, commands);
+  const StagedAgents staged(*program_, set, upload, running, commands);
   if (opening_) {
     // The first keyframe is the implied one.
     if (timeline_.MoveStart(count)) *scene_.mutable_keyframes(0) = timeline_.implied();
-    opening_->agents = staged;
+    opening_->agents.insert_or_assign(set.name, staged);
     Populate(running, *opening_, commands);
   } else {
     Adopt(running, commands);
     ++edits_;
-    for (const model::StateArray& field : program_->schema().agents().fields) {
-      storage_.Clear(field.resource, commands);
-    }
-    StartAgents({staged}, /*all_passes=*/false, commands);
+    for (const model::StateArray& field : set.fields) storage_.Clear(field.resource, commands);
+    const Opening given{{{set.name, staged}}};
+    Enrol(program_->populations[set.number], given, commands);
+    Start(given, commands, &set);
   }
   chosen_ = chosen;
   return opening_ ? kReset : Effects{.edited = true, .repopulated = true};
@@ -399,8 +405,8 @@ Effects Simulation::WriteGrid(const model::StateArray& grid, const gpu::Buffer& 
 Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input,
                                gpu::CommandList& commands) {
   const std::string& name = input->source.name();
-  if (name == kAgentsInput) {
-    const Effects effects = WriteAgents(UploadOf(*input, program_->schema().agents()), commands);
+  if (const model::AgentSet* set = FindNamed(program_->schema().sets, name)) {
+    const Effects effects = WriteAgents(name, UploadOf(*input, *set), commands);
     inputs_ = inputs_.With(input, sizes().world);
     return effects;
   }

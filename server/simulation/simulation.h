@@ -71,9 +71,10 @@ class Simulation {
   // The scene's camera at this step, if it has one.
   std::optional<v1::Camera> Camera() const { return timeline_.CameraAt(step_, sizes().world); }
 
-  AgentSnapshot ReadAgents(gpu::CommandList& commands) const;
+  // `kind` is as in StateSchema::set.
+  AgentSnapshot ReadAgents(std::string_view kind, gpu::CommandList& commands) const;
   // While it is opening it starts again with them. Later only the start passes over agents run.
-  Effects WriteAgents(const AgentUpload& upload, gpu::CommandList& commands);
+  Effects WriteAgents(std::string_view kind, const AgentUpload& upload, gpu::CommandList& commands);
   // `texels` is a staging buffer of the grid's size.
   Effects WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
                     gpu::CommandList& commands);
@@ -121,7 +122,8 @@ class Simulation {
  private:
   // What the user has given for a first state. The start passes see it, and cannot change it.
   struct Opening {
-    std::optional<StagedAgents> agents;
+    // By kind.
+    std::map<std::string, StagedAgents> agents;
     // By resource.
     std::map<std::string, gpu::Buffer> grids;
   };
@@ -134,16 +136,13 @@ class Simulation {
   // Makes the state of the first step.
   void Populate(const model::Parameters& parameters, const Opening& given,
                 gpu::CommandList& commands);
-  // Numbers the agents and runs the start passes: all of them, or only those over agents.
-  void StartAgents(const Opening& given, bool all_passes, gpu::CommandList& commands);
+  // Counts and numbers the first agents of one kind.
+  void Enrol(const Population& population, const Opening& given, gpu::CommandList& commands);
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
-  // Makes the parameter `agents` the number of live ones.
-  void CountAgents(gpu::CommandList& commands) const;
-  void NumberAgents(std::uint32_t first_slot, gpu::CommandList& commands) const;
-  // Runs the start passes: all of them, or those over agents for the new ones alone.
-  void Start(std::optional<std::uint32_t> first_new_slot, const Opening& given,
-             gpu::CommandList& commands);
+  // Runs the start passes: all of them, or those over one kind for its new agents alone.
+  void Start(const Opening& given, gpu::CommandList& commands,
+             const model::AgentSet* only = nullptr, std::uint32_t first_new_slot = 0);
   // The state with its agents in id order. They are in the spare arrays, so reading them leaves the
   // order of the next step alone.
   Storage InIdOrder(gpu::CommandList& commands) const;

@@ -12,7 +12,8 @@ constexpr std::size_t kMostKinds = 16;
 
 // Each dispatch gets its purpose in place of its random key.
 void RecordPasses(const Program& program, const PassContext& context) {
-  Population::BeginStep(context);
+  program.reductions.BeginStep(context);
+  for (const Population& population : program.populations) population.BeginStep(context);
   for (const model::StateArray& grid : program.schema().grids) {
     if (grid.role != v1::ROLE_SCRATCH || !context.sizes.parameters.IsOn(grid.when)) continue;
     context.commands.Label("clear " + grid.name);

@@ -8,16 +8,9 @@
 
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
+#include "server/manifest/stats.h"
 
 namespace throng::engine {
-
-std::vector<std::string> StatKeysOf(const v1::Model& model) {
-  std::vector<std::string> keys;
-  for (const v1::Stat& stat : model.stats()) {
-    std::ranges::move(model::KeysOf(model, stat.name(), stat.per()), std::back_inserter(keys));
-  }
-  return keys;
-}
 
 StopCondition::StopCondition(std::string_view text, const v1::Model& model) {
   const std::map<std::string_view, std::function<bool(double, double)>> comparisons = {
@@ -38,7 +31,7 @@ StopCondition::StopCondition(std::string_view text, const v1::Model& model) {
         "{}",
         Quoted(text));
   }
-  if (const std::vector<std::string> keys = StatKeysOf(model);
+  if (const std::vector<std::string> keys = model::StatKeysOf(model);
       std::ranges::count(keys, key_) == 0) {
     throw Invalid("until: {}", UnknownName("stat", key_, keys));
   }

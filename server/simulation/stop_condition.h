@@ -10,9 +10,6 @@
 
 namespace throng::engine {
 
-// The key of each of the model's stats, in the order in which it declares them.
-std::vector<std::string> StatKeysOf(const v1::Model& model);
-
 // What ends a run early, such as "order > 0.9".
 class StopCondition {
  public:

@@ -66,11 +66,12 @@ void CheckCamera(const Program& program, const v1::Scene& scene, const v1::Camer
                  const model::Parameters& start) {
   ResolvedCamera(camera, program.SizesFor(start).world);
   // A file that is yet to come may have any number of agents.
-  const double most =
-      GetNamed(program.description().parameters(), model::kAgents, "parameter").max(0);
-  const model::Parameters counts = scene.inputs().contains(model::kAgents)
-                                       ? start.With(AgentCount(static_cast<std::uint64_t>(most)))
-                                       : start;
+  model::Parameters counts = start;
+  for (const model::AgentSet& set : program.schema().sets) {
+    if (!scene.inputs().contains(set.name)) continue;
+    const double most = GetNamed(program.description().parameters(), set.name, "parameter").max(0);
+    counts = counts.With(AgentCount(set.name, static_cast<std::uint64_t>(most)));
+  }
   program.follow_camera.Choose(camera.follow(), counts, /*may_be_gone=*/false);
 }
 

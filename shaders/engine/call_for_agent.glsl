@@ -3,10 +3,9 @@
 // `slot_` is where the pass will store it.
 void call_for_agent_(uint slot_, inout Agent agent) {
   random_stream = agent.id;
-#ifdef HAS_BIRTHS_
+  own_id_ = agent.id;
   own_row_ = agent.row;
   own_slot_ = slot_;
-#endif
   FUNCTION(agent);
-  IF_CHECKED(check_agent_(agent));
+  IF_CHECKED(OWN_(check_agent_)(agent));
 }

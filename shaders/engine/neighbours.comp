@@ -1,7 +1,7 @@
 #version 450
-// Calls the model's `void FUNCTION(inout Agent)` for each sorted agent, and stores the result as the
-// new state. The sorted arrays stay as they are, so every agent sees the same old neighbours.
-
+// Calls the model's `void FUNCTION(inout Agent)` for each agent, and stores the result as the new state.
+// The sorted arrays stay as they are, so every agent sees the same old neighbours. A kind that is
+// AMONG_OWN has been sorted too, and takes that order.
 #include "model.glsl"
 #include "engine/call_for_agent.glsl"
 
@@ -13,7 +13,11 @@ void main() {
   bool cut = a_loop_was_cut_();
   searcher_crowded_ = any_cell_crowded != 0u;
   if (slot >= agent_count || cut) return;
+#if AMONG_OWN
   Agent agent = load_sorted(slot);
+#else
+  Agent agent = load_agent(slot);
+#endif
   searcher_slot_ = slot;
   searcher_position_ = agent.position;
   call_for_agent_(slot, agent);

@@ -11,6 +11,6 @@ void main() {
   if (slot < first || slot >= agent_count) return;
   Agent agent = load_agent(slot);
   agent.row = slot;
-  agent.id = (first == 0u ? 0u : LOAD(uint, field_id, first - 1u) + 1u) + slot - first;
+  agent.id = (first == 0u ? 0u : LOAD(uint, OWN_(field_id), first - 1u) + 1u) + slot - first;
   store_agent(slot, agent);
 }

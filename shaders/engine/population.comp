@@ -1,83 +1,73 @@
 #version 450
 // Carries out the births and deaths of a pass. Rows are in id order, and `fates` has been scanned, so
-// with D(r) deaths and B(r) spawns in the rows before r:
+// with D(r) deaths in the rows before r, and B(p) spawns in the parents' rows before p:
 //   a survivor moves to row r - D(r)
-//   its child gets row survivors + B(r) and id next_id + B(r), if that row is within the capacity
-// When there is not room for all, the B(r) are shuffled first, so that each child has the same chance.
+//   a child gets row survivors + B(p) and id next_id + B(p), if that row is within the capacity
+// When there is not room for all, the B(p) are shuffled first, so that each child has the same chance.
 // Survivors close up in the order in which they are stored, so those that were sorted by cell stay so.
 //
 //   SETTLE  writes both to the sorted arrays
 //   COUNT   then notes the new numbers
 //   BEGIN   notes the numbers of the first agents
 //   RESUME  takes them from a checkpoint, whose agents are in id order
-
+#define ARGUMENTS uint parents; uint ids_are_kept;
 #include "prelude.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
-
-buffer population__next { uvec3 next_groups; uint next_count; };
 
 // Ids stay below it, so that a CSV of agents can be read back.
 const uint ID_LIMIT = 0x80000000u;
 
 void publish_count(uint count) {
   uint groups = (count + AGENT_GROUP_SIZE - 1u) / AGENT_GROUP_SIZE;
-  next_groups = groups <= MOST_GROUPS_ ? uvec3(groups, 1, 1)
-                                       : uvec3(FOLDED_ROW_, (groups + FOLDED_ROW_ - 1u) / FOLDED_ROW_, 1);
-  next_count = count;
-  alive_ = count;
+  OWN_(next_groups_) = groups <= MOST_GROUPS_ ? uvec3(groups, 1, 1)
+                                              : uvec3(FOLDED_ROW_, (groups + FOLDED_ROW_ - 1u) / FOLDED_ROW_, 1);
+  OWN_(next_count_) = count;
+  OWN_(alive_) = count;
 }
 
-uint fates_before(uint entry) { return LOAD(uint, fates, entry); }
-
-// A random permutation of the numbers below `count`: the swap-or-not shuffle of Viet Tung Hoang, Ben Morris
-// and Phillip Rogaway (2012).
-uint shuffled_(uint place, uint count, uint rounds) {
-  for (uint i = 0u; i < rounds; ++i) {
-    uint sum = pcg4d(uvec4(~random_key, i, ~0u)).x % count;
-    uint partner = sum >= place ? sum - place : sum + count - place;
-    if (pcg4d(uvec4(~random_key, i, max(place, partner))).x >> 31 == 1u) place = partner;
-  }
-  return place;
-}
+uint fates_before(uint entry) { return LOAD(uint, OWN_(fates), entry); }
 
 void main() {
-  uint slot = invocation_index();
+  uint slot = invocation_index(), most = OWN_(capacity_);
 #if defined(BEGIN)
   if (slot > 0u) return;
-  alive_ = agent_count;
-  next_id_ = LOAD(uint, field_id, agent_count - 1u) + 1u;
+  OWN_(alive_) = agent_count;
+  OWN_(next_id_) = agent_count == 0u ? 0u : LOAD(uint, OWN_(field_id), agent_count - 1u) + 1u;
 #elif defined(RESUME)
-  if (slot < capacity_()) STORE(field_row, slot, slot);
-  if (slot == 0u) publish_count(min(alive_, capacity_()));
+  if (slot < most) STORE(OWN_(field_row), slot, slot);
+  if (slot == 0u) publish_count(min(OWN_(alive_), most));
 #else
-  uint most = capacity_(), died = fates_before(most), survivors = agent_count - died;
-  uint wanted = fates_before(2u * most) - died, born = min(wanted, most - survivors);
+  uint parents = OPAQUE(arguments.parents), died = fates_before(most), survivors = agent_count - died;
+  uint wanted = fates_before(2u * most + parents) - 2u * died, born = min(wanted, most - survivors);
   // When the ids run out, every agent takes its row as its id, which keeps their order.
-  bool renumber = next_id_ > ID_LIMIT - born;
-
+  uint next_id = OWN_(next_id_);
+  bool renumber = next_id > ID_LIMIT - born;
 #if defined(COUNT)
   if (slot > 0u) return;
+  if (renumber && OPAQUE(arguments.ids_are_kept) == 1u) report_fault_(IDS_SPENT_);
   publish_count(survivors + born);
-  next_id_ = (renumber ? survivors : next_id_) + born;
-  births_ += born;
-  deaths_ += died;
-  refused_births_ += min(wanted - born, ~refused_births_);
+  OWN_(next_id_) = (renumber ? survivors : next_id) + born;
+  OWN_(births_) += born;
+  OWN_(deaths_) += died;
+  OWN_(refused_births_) += min(wanted - born, ~OWN_(refused_births_));
 #elif defined(SETTLE)
-  if (slot >= agent_count) return;
-  Agent agent = load_agent(slot);
-  uint row = agent.row, elder_children = fates_before(most + row) - died;
-  if (fates_before(row + 1u) == fates_before(row)) {
-    agent.row = row - fates_before(row);
+  if (slot >= max(agent_count, parents)) return;
+  Agent agent = load_agent(min(slot, most - 1u));
+  if (slot < agent_count && fates_before(agent.row + 1u) == fates_before(agent.row)) {
+    agent.row -= fates_before(agent.row);
     if (renumber) agent.id = agent.row;
-    store_sorted(slot - (fates_before(2u * most + slot) - died - wanted), agent);
+    store_sorted(slot - (fates_before(most + slot) - died), agent);
   }
-  bool spawned = fates_before(most + row + 1u) - died > elder_children;
-  uint place = shuffled_(elder_children, wanted, spawned && born < wanted ? 24u : 0u);
+  // The same invocation sees to the child of the parent in that row.
+  uint elder_children = fates_before(2u * most + min(slot, parents)) - 2u * died;
+  bool spawned = slot < parents && fates_before(2u * most + slot + 1u) - 2u * died > elder_children;
+  uint place = shuffled_(elder_children, wanted, spawned && born < wanted ? SHUFFLE_ROUNDS_ : 0u);
   if (spawned && place < born) {
-    Agent child = children_[row];
+    Agent child;
+    OWN_(UNPACK_)(OWN_(nursery), slot * OWN_(PACKED_WORDS_), child)
     child.row = survivors + place;
-    child.id = renumber ? child.row : next_id_ + place;
+    child.id = renumber ? child.row : next_id + place;
     store_sorted(child.row, child);
   }
 #endif

@@ -89,8 +89,6 @@ uvec4 mix_in(uvec4 hash, uvec2 bits) { return mix_in(hash, uvec4(bits, 0, 0)); }
 uvec4 mix_in(uvec4 hash, uint bits) { return mix_in(hash, uvec4(bits, 0, 0, 0)); }
 void add_hash(uvec4 hash) { own_bins_[0] = add_wide(own_bins_[0], uvec4(hash.xy ^ hash.zw >> 16, 0, 0)); }
 
-ivec2 texel_of(uint item, ivec2 size) { return ivec2(item % uint(size.x), item / uint(size.x)); }
-
 #include "items.glsl"
 
 void main() {

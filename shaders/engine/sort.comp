@@ -12,9 +12,7 @@
 // Peter Fenwick (1994), which needs no dispatch of its own. A cell of one bucket has no tree.
 
 #include "prelude.glsl"
-#ifndef for_each_neighbour
 #include "lib/cells.glsl"
-#endif
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
@@ -41,14 +39,14 @@ void main() {
   uint cell = cell_of(agent.position);
 
 #if defined(ARRIVE)
-  uint arrival = ATOMIC_ADD(cell_starts, cell, 1u);
+  uint arrival = ATOMIC_ADD(OWN_(cell_starts), cell, 1u);
   STORE(sort_arrivals, slot, arrival);
 #elif defined(PLACE)
-  store_sorted(LOAD(uint, cell_starts, cell) + LOAD(uint, sort_arrivals, slot), agent);
+  store_sorted(LOAD(uint, OWN_(cell_starts), cell) + LOAD(uint, sort_arrivals, slot), agent);
 #elif defined(COUNT)
-  ATOMIC_ADD(cell_starts, cell, 1u);
+  ATOMIC_ADD(OWN_(cell_starts), cell, 1u);
 #else
-  uint start = LOAD(uint, cell_starts, cell), count = LOAD(uint, cell_starts, cell + 1u) - start;
+  uint start = LOAD(uint, OWN_(cell_starts), cell), count = LOAD(uint, OWN_(cell_starts), cell + 1u) - start;
   uint key = scramble(agent.id), buckets = (count + BUCKET_SIZE - 1u) / BUCKET_SIZE;
   uint bucket, fraction;
   umulExtended(key, buckets, bucket, fraction);

@@ -21,6 +21,11 @@ layout(local_size_x = BLOCK / MERGED_BY_EACH) in;
 ARRAY_vec4(TREE_ACCESS_, tree_merged);
 ARRAY_uint(, tree_arrivals);
 
+vec4 tree_point(Agent agent) {
+  vec4 point = vec4(0, 0, 0, uintBitsToFloat(agent.row | 1u << 30));
+  for (int axis = 0; axis < DIMENSIONS; ++axis) point[axis] = agent.position[axis];
+  return point;
+}
 // The exponent of the highest binary digit in which two floats differ, give or take a constant.
 ivec3 parting_digit(ivec3 a, ivec3 b) {
   ivec3 differing = a ^ b, exponent = max(a >> 23 & 0xff, b >> 23 & 0xff);

@@ -11,6 +11,6 @@ writeonly buffer field { uint field_words[]; };
 
 void main() {
   uint slot = invocation_index();
-  if (slot >= min(agent_count, arguments.rows)) return;
+  if (slot >= arguments.rows) return;
   field_words[slot * arguments.stride + arguments.component] = column_values[slot];
 }

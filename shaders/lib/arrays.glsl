@@ -20,6 +20,8 @@ vec4 as_texel(vec4 value) { return value; }
 #define STORE(name, index, value) imageStore(name, int(index), as_texel(value))
 #define ATOMIC_ADD(name, index, value) imageAtomicAdd(name, int(index), value)
 #define ATOMIC_EXCHANGE_(name, index, value) imageAtomicExchange(name, int(index), value)
+#define ATOMIC_MAX_(name, index, value) imageAtomicMax(name, int(index), value)
+#define ATOMIC_COMP_SWAP_(name, index, expected, value) imageAtomicCompSwap(name, int(index), expected, value)
 
 #else
 
@@ -32,5 +34,7 @@ vec4 as_texel(vec4 value) { return value; }
 #define STORE(name, index, value) name.at[index] = value
 #define ATOMIC_ADD(name, index, value) atomicAdd(name.at[index], value)
 #define ATOMIC_EXCHANGE_(name, index, value) atomicExchange(name.at[index], value)
+#define ATOMIC_MAX_(name, index, value) atomicMax(name.at[index], value)
+#define ATOMIC_COMP_SWAP_(name, index, expected, value) atomicCompSwap(name.at[index], expected, value)
 
 #endif

@@ -1,7 +1,5 @@
 // The grid that agents are sorted into. It is a torus of cells.count cells, numbered along x first.
 
-// Once scanned, cell c holds the slots from cell_starts[c] up to cell_starts[c + 1].
-ARRAY_uint(, cell_starts);
 
 vec3 as_vec3(vec2 v) { return vec3(v, 0); }
 vec3 as_vec3(vec3 v) { return v; }

@@ -34,12 +34,18 @@ void check_texel_(uint grid, ivec2 texel, ivec2 size) {
   if (texel != clamp(texel, ivec2(0), size - 1)) report_(2u, checked_place_, grid, ivec4(texel, size));
 }
 
-void check_finite_(uint field, uint id, uvec4 bits) {
-  if (any(equal(bits & 0x7f800000u, uvec4(0x7f800000u)))) report_(3u, CHECKED, field, ivec4(id));
+void check_texel_(uint grid, ivec3 texel, ivec3 size) {
+  check_texel_(grid, texel.xy, size.xy);
+  check_index_(uint(texel.z), uint(size.z));
 }
 
-void check_position_(uint id, Point position) {
-  if (!world_is_open() && position != clamp(position, Point(0), world_size)) report_(4u, CHECKED, 0u, ivec4(id));
+void check_finite_(uint kind, uint field, uint id, uvec4 bits) {
+  if (any(equal(bits & 0x7f800000u, uvec4(0x7f800000u)))) report_(3u, CHECKED, field, ivec4(id, kind, 0, 0));
+}
+
+void check_position_(uint kind, uint id, Point position) {
+  bool outside = !world_is_open() && position != clamp(position, Point(0), world_size);
+  if (outside) report_(4u, CHECKED, 0u, ivec4(id, kind, 0, 0));
 }
 
 #ifdef MAY_RACE_

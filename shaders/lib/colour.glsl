@@ -13,11 +13,11 @@ vec3 heading_colour(vec2 heading) {
   return vec3(0.64, 0.66, 0.70) + h.x * vec3(0.36, -0.16, -0.12) + h.y * vec3(0.02, 0.20, -0.30);
 }
 
+// Hues of equal lightness, for `turn` from 0 to 1.
+vec3 category_colour_(float turn) { return 0.62 + 0.38 * cos(TAU * (turn + vec3(0.53, 0.87, 0.05))); }
+
 // Bright colours that lie evenly round the wheel, one for each species.
-vec3 species_colour(uint species) {
-  float turn = float(species) / float(SPECIES);
-  return 0.62 + 0.38 * cos(TAU * (turn + vec3(0.53, 0.87, 0.05)));
-}
+vec3 species_colour(uint species) { return category_colour_(float(species) / float(SPECIES)); }
 
 // Inigo Quilez's palette: a + b cos 2 pi (c t + d)
 vec3 palette(float t, vec3 a, vec3 b, vec3 c, vec3 d) { return a + b * cos(TAU * (c * t + d)); }

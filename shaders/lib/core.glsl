@@ -58,17 +58,15 @@ Cells cells = Cells(OPAQUE(constants.cells.per_unit), OPAQUE(constants.cells.rea
                     OPAQUE(constants.cells.count), OPAQUE(constants.cells.crowded_at));
 Arguments arguments = constants.arguments;  // the engine kernel's own
 
-// It lives on the device, because kernels are dispatched from it. It is not a uniform block, because
-// lavapipe 22.3 corrupts its own memory when a kernel has more than three of those. Its binding
-// is explicit, because glslang gives none to what only an initialiser uses.
-layout(binding = 0) readonly buffer population {
-  uvec3 agent_groups;
-  uint live_agents;
-};
-uint agent_count = live_agents;
+// No agent has it.
+const uint NO_ID = ~0u;
+
+// Of the agent that a pass's function is called for. The engine sets them.
+uint own_id_, own_row_, own_slot_;
 
 #include "lib/arrays.glsl"
 #include "lib/groups.glsl"
+#include "lib/places.glsl"
 #include "lib/random.glsl"
 
 uint bits_of(uint value) { return value; }

@@ -41,7 +41,7 @@ buffer shape_queue {
 };
 
 // Counts per unit of weight. Every agent can put 4 units on one pixel without overflow.
-float ink_scale() { return min(4096.0, 1073741824.0 / float(agent_count)); }
+float ink_scale() { return min(4096.0, 1073741824.0 / float(OWN_COUNT_)); }
 
 float cross2(vec2 a, vec2 b) { return a.x * b.y - a.y * b.x; }
 

@@ -12,6 +12,9 @@ const float ANY_DISTANCE = 1e18;
 #ifndef NEAREST_LIST
 #define NEAREST_LIST 1
 #endif
+#ifndef AMONG_OWN
+#define AMONG_OWN 1
+#endif
 #ifndef TREE_ACCESS_
 #define TREE_ACCESS_
 #endif
@@ -24,24 +27,15 @@ ARRAY_vec4(TREE_ACCESS_, tree_points);
 ARRAY_vec4(TREE_ACCESS_, tree_lows);
 ARRAY_vec4(TREE_ACCESS_, tree_highs);
 
-// The extra bit makes the row a normal float, which no device flushes to zero.
-vec4 tree_point(Agent agent) {
-  vec4 point = vec4(0, 0, 0, uintBitsToFloat(agent.row | 1u << 30));
-  for (int axis = 0; axis < DIMENSIONS; ++axis) point[axis] = agent.position[axis];
-  return point;
-}
+// A point's w is the row of its agent, with an extra bit that makes it a normal float, which no device
+// flushes to zero.
 uint row_of(vec4 point) { return floatBitsToUint(point.w) & ~(1u << 30); }
-
-struct Nearby {
-  AGENT_MEMBERS
-  Point offset;  // from the searching agent, the short way round
-  float distance;
-};
 
 // The engine sets it before it calls the function.
 struct Seeker {
   Point position;
-  uint place;  // among tree_points
+  uint place;   // among tree_points, or NO_ID if it is of another kind
+  uint points;  // how many of those there are
   uint count, leaves;
   uint key;  // for its lots
 } seeker;
@@ -79,9 +73,9 @@ void offer(inout Shortlist list, float squared, uint lot) {
 void offer_leaf(inout Shortlist list, uint leaf) {
   for (uint i = 0u; i < LEAF_SIZE; ++i) {
     uint place = leaf * LEAF_SIZE + i;
-    vec4 point = LOAD(vec4, tree_points, min(place, agent_count - 1u));
+    vec4 point = LOAD(vec4, tree_points, min(place, seeker.points - 1u));
     Point offset = short_way(Point(point) - seeker.position);
-    bool other = place < agent_count && place != seeker.place;
+    bool other = place < seeker.points && place != seeker.place;
     offer(list, other ? dot(offset, offset) : FARTHEST, lot_of_(row_of(point)));
   }
 }
@@ -91,6 +85,23 @@ float squared_distance_to_box(Point low, Point high) {
   if (world_wraps()) gap = min(gap, world_size + min(below, above));
   gap = clamp(gap, 0.0, 2.0 * ANY_DISTANCE);
   return dot(gap, gap);
+}
+
+bool is_past_split_(vec4 low, vec4 high) {
+  return dot(seeker.position, Point(equal(vec3(low.w), vec3(0, 1, 2)))) > high.w;
+}
+
+// For a seeker that is not in the tree, it is one that lies near.
+uint seeker_leaf_() {
+#if AMONG_OWN
+  return seeker.place / LEAF_SIZE;
+#else
+  uint node = 1u;
+  while (node < seeker.leaves) {
+    node = 2u * node + uint(is_past_split_(LOAD(vec4, tree_lows, node), LOAD(vec4, tree_highs, node)));
+  }
+  return node - seeker.leaves;
+#endif
 }
 
 // The walk needs no stack. `passed` counts leaves, and the next is number passed XOR route. The route
@@ -103,7 +114,7 @@ Shortlist find_nearest(float limit) {
     list.squared[i] = i < seeker.count ? limit * limit : -1.0;
     list.lots[i] = NOBODY;
   }
-  uint route = seeker.place / LEAF_SIZE, passed = 0u, span = 1u, leaf = route, ties = 0u;
+  uint route = seeker_leaf_(), passed = 0u, span = 1u, leaf = route, ties = 0u;
   for (bool found = true; found;) {
     offer_leaf(list, leaf);
     found = false;
@@ -125,27 +136,18 @@ Shortlist find_nearest(float limit) {
       descending = promising && span > 1u;
       if (descending) {
         span /= 2u;
-        float along = dot(seeker.position, Point(equal(vec3(low.w), vec3(0, 1, 2))));
-        route = along > high.w ? route | span : route & ~span;
+        route = is_past_split_(low, high) ? route | span : route & ~span;
       }
     }
   }
   return list;
 }
 
-// Takes the worst off the list, and says whether that was somebody.
-bool take_nearby(inout Shortlist list, out Nearby other) {
+// Takes the worst off the list, and gives its row. Returns whether that was somebody.
+bool take_row_(inout Shortlist list, out uint row) {
   uint lot = list.lots[0];
   for (int i = 1; i < NEAREST_LIST; ++i) list.lots[i - 1] = list.lots[i];
   --list.left;
-  Agent agent = load_sorted(lot == NOBODY ? 0u : unpermute_(lot - 1u, seeker.key));
-  COPY_AGENT(other, agent)
-  other.offset = short_way(agent.position - seeker.position);
-  other.distance = length(other.offset);
+  row = lot == NOBODY ? 0u : unpermute_(lot - 1u, seeker.key);
   return lot != NOBODY;
 }
-
-#define for_each_nearest(other, limit) \
-  for (Shortlist list_ = find_nearest(limit); list_.left > 0u;) \
-    for (Nearby other; list_.left > 0u;) \
-      if (take_nearby(list_, other))

@@ -5,12 +5,7 @@
 // It visits each other agent at a distance below the radius exactly once, as that agent was before
 // the pass, and in an order that depends only on ids and positions. The radius may be anything up to
 // the pass's own. `continue` works in the loop, but `break` does not leave it.
-
-struct Neighbour {
-  AGENT_MEMBERS
-  Point offset;  // from the searching agent, the short way round
-  float distance;
-};
+// templates/neighbours.glsl has the part that differs from kind to kind.
 
 buffer crowding {
   uint any_cell_crowded;
@@ -30,22 +25,8 @@ Point searcher_position_;
 // How many neighbours each visited one stands for: 1, unless the latest search passed crowd_limit.
 uint neighbour_weight = 1u;
 
-// Returns the square of its distance.
-float see_neighbour_(Agent agent, out Neighbour other) {
-  COPY_AGENT(other, agent)
-  other.offset = short_way(agent.position - searcher_position_);
-  float squared = dot(other.offset, other.offset);
-  other.distance = sqrt(squared);
-  return squared;
-}
-
 #ifdef FEW_AGENTS_
 #include "lib/search_few.glsl"
 #else
 #include "lib/search_cells.glsl"
 #endif
-
-#define for_each_neighbour(other, radius) \
-  for (Search_ search_ = begin_search_(radius); next_range_(search_);) \
-    for (Neighbour other; in_range_(search_);) \
-      if (meet_(search_, other))

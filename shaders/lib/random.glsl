@@ -43,9 +43,23 @@ uint unpermute_(uint x, uint key) {
   return ((x ^ x >> 16) * 0x1d69e2a5u ^ key) & LOW_31_;
 }
 
+uint ticket_of_(uint id, uvec2 keys) { return permute_(permute_(id, keys.x), keys.y) + 1u; }
+uint ticket_holder_(uint ticket, uvec2 keys) { return unpermute_(unpermute_(ticket - 1u, keys.y), keys.x); }
+
 // A number above 0 that no other id gets. Their order is drawn afresh for each seed, step and pass, so
 // letting the greatest win is fair, which letting the greatest id win is not.
-uint random_ticket(uint id) {
-  uvec4 keys = pcg4d(uvec4(~random_key, ~0u, ~0u));
-  return permute_(permute_(id, keys.x), keys.y) + 1u;
+uint random_ticket(uint id) { return ticket_of_(id, pcg4d(uvec4(~random_key, ~0u, ~0u)).xy); }
+
+// After so many, one number in 2^24 has never been moved.
+const uint SHUFFLE_ROUNDS_ = 24u;
+
+// A random permutation of the numbers below `count`: the swap-or-not shuffle of Viet Tung Hoang, Ben Morris
+// and Phillip Rogaway (2012).
+uint shuffled_(uint place, uint count, uint rounds) {
+  for (uint i = 0u; i < rounds; ++i) {
+    uint sum = pcg4d(uvec4(~random_key, i, ~0u)).x % count;
+    uint partner = sum >= place ? sum - place : sum + count - place;
+    if (pcg4d(uvec4(~random_key, i, max(place, partner))).x >> 31 == 1u) place = partner;
+  }
+  return place;
 }

@@ -43,15 +43,14 @@ ivec2 chord_(Ball_ ball, ivec2 row) {
   return ivec2(first, left < 0.0 ? 0 : min(last - first + 1, cells.count.x));
 }
 
-// The first slot and the end of a row's chord: of its part before the grid's seam, or after it.
+// The first cell and the end of a row's chord: of its part before the grid's seam, or after it.
 uvec2 run_(Ball_ ball, ivec2 row, bool after_seam) {
   ivec2 chord = chord_(ball, row);
   ivec3 cell = ivec3(chord.x, row);
   cell += mix(ivec3(0), cells.count, lessThan(cell, ivec3(0)));
   cell -= mix(ivec3(0), cells.count, greaterThanEqual(cell, cells.count));
   ivec2 ends = cell.x + ivec2(0, chord.y) - (after_seam ? cells.count.x : 0);
-  uvec2 numbers = cell_number(ivec3(0, cell.yz)) + uvec2(clamp(ends, 0, cells.count.x));
-  return uvec2(LOAD(uint, cell_starts, numbers.x), LOAD(uint, cell_starts, numbers.y));
+  return cell_number(ivec3(0, cell.yz)) + uvec2(clamp(ends, 0, cells.count.x));
 }
 
 // A walk over the ball's rows, a range of candidates at a time. The lanes of a device wait for the
@@ -67,46 +66,49 @@ struct Search_ {
   uint join, jump;  // from `join` on, a candidate's slot is `jump` more than its place in the range
 };
 
-bool next_range_(inout Search_ search) {
-  if (search.rows_left <= 0) return false;
+// The cells of the next two runs.
+uvec4 take_runs_(inout Search_ search) {
   Ball_ ball = search.ball;
   bool alone = ball.on_seam || search.rows_left == 1;
   ivec2 opposite = ball.first.yz + ball.last.yz - search.row;
-  uvec2 one = run_(ball, search.row, false);
-  uvec2 two = run_(ball, alone ? search.row : opposite, alone);
-  // A sample's stride carries on from one range into the next.
+  uvec4 runs = uvec4(run_(ball, search.row, false), run_(ball, alone ? search.row : opposite, alone));
+  search.rows_left -= alone ? 1 : 2;
+  if (++search.row.x > ball.last.y) search.row = ivec2(ball.first.y, search.row.y + 1);
+  return runs;
+}
+
+// Makes a range of two runs of slots. A sample's stride carries on from one range into the next.
+void join_runs_(inout Search_ search, uvec2 one, uvec2 two) {
   search.next = one.x + (search.next - search.end);
   search.join = one.y;
   search.jump = two.x - one.y;
   search.end = two.y - search.jump;
-  search.rows_left -= alone ? 1 : 2;
-  if (++search.row.x > ball.last.y) search.row = ivec2(ball.first.y, search.row.y + 1);
-  return true;
 }
 
-// Past crowd_limit, a search takes every k-th candidate from a random start, which gives each the
-// same chance.
-Search_ begin_search_(float radius) {
+Search_ search_within_(float radius) {
   radius = clamp(radius, 0.0, cells.reach);
   Ball_ ball = ball_of_(radius);
   ivec2 rows = ball.last.yz - ball.first.yz + 1;
-  Search_ search = Search_(radius * radius, ball, ball.first.yz, rows.x * rows.y, 0u, 0u, 0u, 0u);
-  uint candidates = 0u;
-  for (Search_ count = search; searcher_crowded_ && next_range_(count); count.next = count.end) {
-    candidates += count.end - count.next;
-  }
-  uint most = uint(max(params.crowd_limit, 1));
+  return Search_(radius * radius, ball, ball.first.yz, rows.x * rows.y, 0u, 0u, 0u, 0u);
+}
+
+#ifndef CROWD_LIMIT_
+#define CROWD_LIMIT_ 0
+#endif
+
+// Past crowd_limit, a search takes every k-th candidate from a random start, which gives each the
+// same chance.
+void sample_among_(inout Search_ search, uint candidates) {
+  uint most = uint(max(CROWD_LIMIT_, 1));
   neighbour_weight = max((candidates + most - 1u) / most, 1u);
   searcher_sampled_ = searcher_sampled_ || neighbour_weight > 1u;
   search.next = min(uint(random4_at(~0u).x * float(neighbour_weight)), neighbour_weight - 1u);
-  return search;
 }
 
 bool in_range_(Search_ search) { return search.next < search.end; }
 
-// Takes the next candidate, and says whether it is a neighbour.
-bool meet_(inout Search_ search, out Neighbour other) {
+uint take_slot_(inout Search_ search) {
   uint slot = search.next < search.join ? search.next : search.next + search.jump;
   search.next += neighbour_weight;
-  return see_neighbour_(load_sorted(slot), other) < (slot == searcher_slot_ ? 0.0 : search.radius_squared);
+  return slot;
 }

@@ -12,7 +12,6 @@ struct Search_ {
 uvec4 bit_of_slot_(uint slot) { return uvec4(equal(uvec4(slot / 32u), uvec4(0, 1, 2, 3))) << slot % 32u; }
 
 bool in_range_(Search_ search) { return (search.left.x | search.left.y | search.left.z | search.left.w) != 0u; }
-bool next_range_(Search_ search) { return in_range_(search); }
 
 // Each lane goes straight to its own next neighbour, so none waits for another's empty words.
 uint take_slot_(inout Search_ search) {
@@ -25,20 +24,4 @@ uint take_slot_(inout Search_ search) {
   search.left.x ^= lowest;
   // Conversion to float finds the bit faster than findLSB.
   return search.first + (floatBitsToUint(float(int(lowest))) >> 23 & 0xffu) - 127u;
-}
-
-Search_ begin_search_(float radius) {
-  radius = max(radius, 0.0);
-  Search_ search = Search_(within_reach_, 0u);
-  for (Search_ rest = search; radius < cells.reach && in_range_(rest);) {
-    uint slot = take_slot_(rest);
-    Neighbour other;
-    if (see_neighbour_(load_agent(slot), other) >= radius * radius) search.left ^= bit_of_slot_(slot);
-  }
-  return search;
-}
-
-bool meet_(inout Search_ search, out Neighbour other) {
-  see_neighbour_(load_agent(take_slot_(search)), other);
-  return true;
 }

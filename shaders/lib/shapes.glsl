@@ -10,7 +10,7 @@ uint drawn_slot;
 // The opacity at which one dot for each agent would leave the world about a third lit.
 float dot_opacity() {
   vec2 world_pixels = world_size.xy / camera.units_per_pixel;
-  return min(1.0, 0.35 * world_pixels.x * world_pixels.y / float(agent_count));
+  return min(1.0, 0.35 * world_pixels.x * world_pixels.y / float(OWN_COUNT_));
 }
 
 // A shape that crosses the edge of a wrapping world is drawn on the other side too.

@@ -85,3 +85,14 @@ ivec2 confine_texel(ivec2 texel, ivec2 size) {
   centre -= period * floor(centre * (1.0 / period));
   return ivec2(min(centre, twice - centre));
 }
+
+#if DIMENSIONS == 3
+// The same two for a 3D grid.
+ivec3 texel_under(vec3 position, ivec3 size) {
+  return clamp(ivec3(floor((position - world_origin) / world_size * vec3(size))), ivec3(0), size - 1);
+}
+
+ivec3 confine_texel(ivec3 texel, ivec3 size) {
+  return ivec3(confine_texel(texel.xy, size.xy), confine_texel(texel.zz, size.zz).x);
+}
+#endif

@@ -165,7 +165,7 @@ Sim& Sim::Point(const std::string& tool, double x, double y) {
   return Apply(command);
 }
 
-Sim& Sim::WriteAgents(const Table& agents) {
+Sim& Sim::WriteAgents(const Table& agents, const std::string& kind) {
   engine::Columns columns;
   for (const auto& [name, values] : agents) {
     v1::Column& column = *columns.Add();
@@ -181,7 +181,7 @@ Sim& Sim::WriteAgents(const Table& agents) {
   }
   engine::AgentUpload upload;
   upload.Append(columns);
-  Run([&](auto& commands) { simulation_->WriteAgents(upload, commands); });
+  Run([&](auto& commands) { simulation_->WriteAgents(kind, upload, commands); });
   return *this;
 }
 
@@ -219,9 +219,9 @@ std::map<std::string, double> Sim::Stats() const {
   return {stats.begin(), stats.end()};
 }
 
-Table Sim::Agents() const {
+Table Sim::Agents(const std::string& kind) const {
   std::optional<engine::AgentSnapshot> snapshot;
-  Run([&](auto& commands) { snapshot = simulation_->ReadAgents(commands); });
+  Run([&](auto& commands) { snapshot = simulation_->ReadAgents(kind, commands); });
   Table table;
   for (const v1::Column& column : snapshot->Slice(0, snapshot->size())) {
     std::vector<double>& values = table[column.name()];

@@ -86,14 +86,14 @@ class Sim {
   Sim& Apply(const v1::Command& command);
   // An empty tool releases the pointer.
   Sim& Point(const std::string& tool, double x = 0, double y = 0);
-  Sim& WriteAgents(const Table& agents);
+  Sim& WriteAgents(const Table& agents, const std::string& kind = {});
   Sim& WriteGrid(const std::string& grid, const std::vector<float>& values);
 
   // The bytes of a .throng file.
   std::string Save() const;
   std::string Hash() const;
   std::map<std::string, double> Stats() const;
-  Table Agents() const;
+  Table Agents(const std::string& kind = {}) const;
   template <typename T = float>
   std::vector<T> Grid(const std::string& grid) const {
     return ValuesIn<T>(GridBytes(grid));

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "server/manifest/definition.h"
+
+namespace throng::model {
+
+// The name of one of a claim's resources.
+std::string ResourceOf(const v1::Claim& claim, std::string_view stem);
+// How many entries each of its two tables has, for each agent that may make it.
+inline std::uint32_t EntriesPerAgent(const v1::Claim& claim) { return claim.pairs() ? 4 : 2; }
+
+// The functions with which rules make the model's claims, and learn who won them.
+std::string ClaimsGlsl(const Definition& definition);
+
+}  // namespace throng::model

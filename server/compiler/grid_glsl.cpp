@@ -1,0 +1,25 @@
+#include "server/compiler/grid_glsl.h"
+
+#include "server/manifest/glsl_template.h"
+#include "server/manifest/glsl_text.h"
+
+namespace throng::model {
+
+std::string GridsGlsl(const StateSchema& schema) {
+  std::string glsl;
+  for (std::size_t i = 0; i < schema.grids.size(); ++i) {
+    const StateArray& grid = schema.grids[i];
+    const bool counters = grid.type == v1::DATA_TYPE_UINT;
+    const char* format = counters ? "r32ui" : grid.type == v1::DATA_TYPE_FLOAT ? "r32f" : "rgba32f";
+    glsl += Filled(grid.deep ? "deep_grid.glsl" : "grid.glsl", {{"grid", Marked(grid.name)},
+                                                                {"image", grid.resource},
+                                                                {"number", std::to_string(i) + "u"},
+                                                                {"type", GlslType(grid.type)},
+                                                                {"format", format},
+                                                                {"counters", counters ? "1" : "0"},
+                                                                {"layers", grid.layers() + "u"}});
+  }
+  return glsl;
+}
+
+}  // namespace throng::model

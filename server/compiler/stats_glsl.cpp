@@ -1,0 +1,7 @@
+#include "server/compiler/stats_glsl.h"
+
+namespace throng::model {
+
+std::string StatsGlsl(const Definition&, ShaderKind) { return {}; }
+
+}  // namespace throng::model

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "server/passes/support.h"
+
+namespace throng::engine {
+
+// Throws Error unless the world is a lattice with a cell for each of these agents.
+void CheckLattice(const SizeContext& sizes);
+
+// For finding agents by their cells, and for moving them. See shaders/engine/lattice.comp.
+void AddLattices(const Demand& demand, SupportList& list);
+
+}  // namespace throng::engine
