@@ -70,12 +70,8 @@ class DeclarationReader {
       found.push_back({Kind::kGlobal, array});
       found.push_back({Kind::kGlobal, array + "_block"});
     } else if (Declares()) {
-      const bool function = (*this)[1].text == "(";
-      const bool global = parentheses_ == 0 && (braces_ == 0 || in_bare_block_);
-      found.push_back({function ? Kind::kFunction
-                       : global ? Kind::kGlobal
-                                : Kind::kLocal,
-                       std::string(text), function ? ParameterTypes() : ""});
+      found.push_back({KindDeclared(), std::string(text)});
+      if (found.back().kind == Kind::kFunction) found.back().parameter_types = ParameterTypes();
     }
   }
 
@@ -93,6 +89,12 @@ class DeclarationReader {
     const bool listed = (before.text == "," && (parentheses_ == 0 || after == "=")) ||
                         (before.text == "}" && braces_ == 0);
     return (typed || listed) && IsOneOf(after, {"=", ";", ",", ")", "[", "{"});
+  }
+
+  Kind KindDeclared() const {
+    if ((*this)[1].text == "(") return Kind::kFunction;
+    if (parentheses_ > 0 || (braces_ > 0 && !in_bare_block_)) return Kind::kLocal;
+    return (*this)[1].text == "{" ? Kind::kType : Kind::kGlobal;
   }
 
   std::string ParameterTypes() const {

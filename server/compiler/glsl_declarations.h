@@ -17,6 +17,8 @@ struct Declaration {
     // A macro that is defined only if it is not yet.
     kFallbackMacro,
     kFunction,
+    // A struct or a block.
+    kType,
     kGlobal,
     // Also a function's parameter, or a struct's member.
     kLocal

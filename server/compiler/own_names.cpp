@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <set>
 
 #include "server/base/name_lookup.h"
-#include "server/compiler/glsl_declarations.h"
 #include "server/manifest/glsl_text.h"
 
 namespace throng::model {
@@ -31,13 +31,14 @@ std::vector<Declaration> DeclaredInFolder(const Definition& definition, ShaderKi
   return all;
 }
 
-// `called` says whether the engine's code refers to the model's name, where a local could hide it.
-bool Clash(const Declaration& own, const Declaration& other, bool called) {
+// `referred` says whether the engine's code refers to the model's name, where a local could hide
+// it.
+bool Clash(const Declaration& own, const Declaration& other, bool referred) {
   using enum Declaration::Kind;
   if (own.kind == kFallbackMacro) return false;
   if (other.kind == kMacro || other.kind == kFallbackMacro) return true;
   if (own.kind == kMacro || own.kind == kLocal) return false;
-  if (other.kind == kLocal) return called;
+  if (other.kind == kLocal) return referred;
   return own.kind != kFunction || other.kind != kFunction ||
          own.parameter_types == other.parameter_types;
 }
@@ -67,7 +68,7 @@ std::string RespeltGenerated(const std::string& text, const Names& names) {
   });
 }
 
-// Members and the paths of includes are in name spaces of their own.
+// Members and the paths of includes are in name spaces of their own, and no variable is called.
 std::string RespeltFile(const std::string& text, const Names& names) {
   int include_line = 0;
   bool in_struct = false;
@@ -79,7 +80,11 @@ std::string RespeltFile(const std::string& text, const Names& names) {
     if (word == "struct" || word == "}") in_struct = word == "struct";
     const bool member =
         before == "." || (in_struct && (after == ";" || after == "," || after == "["));
-    return member || line == include_line ? std::string(word) : Spelling(word, names);
+    const auto name = names.find(word);
+    const bool foreign_call =
+        after == "(" && name != names.end() && name->second == Declaration::Kind::kGlobal;
+    return member || foreign_call || line == include_line ? std::string(word)
+                                                          : Spelling(word, names);
   });
 }
 
@@ -88,8 +93,15 @@ std::string RespeltFile(const std::string& text, const Names& names) {
 Names ClashingNames(const Definition& definition, ShaderKind kind, const Translation& marked) {
   std::vector<Declaration> own = DeclaredInFolder(definition, kind);
   std::multimap<std::string, Declaration> others;
-  Names called;
+  // The model's names that the engine refers to, and all that are called as functions.
+  std::set<std::string> referred;
+  std::set<std::string_view> called;
   const auto read = [&](std::string_view text, bool with_locals) {
+    const std::vector<Token> tokens = Tokens(text);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      if (IsMarked(tokens[i].text)) referred.insert(Unmarked(tokens[i].text));
+      if (i > 0 && tokens[i].text == "(") called.insert(tokens[i - 1].text);
+    }
     for (Declaration& found : DeclarationsIn(text, definition.description().dimensions())) {
       if (IsMarked(found.name)) {
         own.push_back({found.kind, Unmarked(found.name), found.parameter_types});
@@ -98,32 +110,26 @@ Names ClashingNames(const Definition& definition, ShaderKind kind, const Transla
       }
     }
   };
-  const auto note_calls = [&](std::string_view text) {
-    for (const Token& token : Tokens(text)) {
-      if (IsMarked(token.text)) called.insert(Unmarked(token.text));
-    }
-  };
   const std::set<std::string> kernel_files = IncludedFrom(marked.file, EmbeddedFiles());
   for (const auto& [path, text] : EmbeddedFiles()) {
     if (path.starts_with("lib/") || kernel_files.contains(path))
       read(text, !path.starts_with("lib/"));
   }
-  for (const auto& [path, text] : marked.generated) {
-    read(text, true);
-    note_calls(text);
-  }
+  for (const auto& [path, text] : marked.generated) read(text, true);
   for (const auto& [name, value] : marked.macros) {
     others.emplace(name, Declaration{Declaration::Kind::kMacro, name});
-    note_calls(value);
+    read(value, false);
   }
 
   Names clashing;
   for (const Declaration& one : own) {
     const auto [first, last] = others.equal_range(one.name);
     const auto clashes = [&](const auto& other) {
-      return Clash(one, other.second, called.contains(one.name));
+      return Clash(one, other.second, referred.contains(one.name));
     };
-    if (std::any_of(first, last, clashes)) clashing.insert(one.name);
+    // A variable would hide even one of GLSL's own functions.
+    const bool hides = one.kind == Declaration::Kind::kGlobal && called.contains(one.name);
+    if (hides || std::any_of(first, last, clashes)) clashing.emplace(one.name, one.kind);
   }
   return clashing;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 
+#include "server/compiler/glsl_declarations.h"
 #include "server/compiler/glsl_to_spirv.h"
 #include "server/manifest/definition.h"
 
@@ -11,10 +12,11 @@
 // Generated text has kOwnMark in each name that is the model's.
 namespace throng::model {
 
-using Names = std::set<std::string, std::less<>>;
+using Names = std::map<std::string, Declaration::Kind, std::less<>>;
 
 // Those of the model's names that the rest of this kernel declares too. A function of the model's
-// can stand beside one of the library's that has other parameters.
+// can stand beside one of the library's that has other parameters, and its variable named `floor`
+// leaves floor() to everybody.
 Names ClashingNames(const Definition& definition, ShaderKind kind, const Translation& marked);
 
 // Without the marks, and with these names of the model's respelt. Every line keeps its number.

@@ -24,15 +24,15 @@ std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& pos
 
 }  // namespace
 
-AgentPicker::AgentPicker(const Simulation& simulation, v1::GetAgentRequest request,
+AgentPicker::AgentPicker(const Simulation& simulation, const v1::View& view, Query query,
                          gpu::CommandList& commands)
-    : request_(std::move(request)), picture_(Painter().Aim(simulation, request_.view(), commands)) {
-  if (!std::isfinite(request_.x() + request_.y())) {
-    throw Invalid("x and y must be finite, not {} and {}", request_.x(), request_.y());
+    : query_(std::move(query)), picture_(Painter().Aim(simulation, view, commands)) {
+  if (!std::isfinite(query_.x + query_.y)) {
+    throw Invalid("x and y must be finite, not {} and {}", query_.x, query_.y);
   }
   const std::vector<model::AgentSet>& sets = simulation.program()->schema().sets;
-  if (request_.has_id() || !request_.kind().empty() || sets.size() == 1) {
-    kinds_.push_back(simulation.ReadAgents(request_.kind(), commands));
+  if (query_.id || !query_.kind.empty() || sets.size() == 1) {
+    kinds_.push_back(simulation.ReadAgents(query_.kind, commands));
     return;
   }
   for (const model::AgentSet& set : sets) {
@@ -55,13 +55,12 @@ std::optional<AgentPicker::Picked> AgentPicker::PickAmong(const AgentSnapshot& a
     const std::size_t count = std::min(kSlice, agents.size() - first);
     const Columns columns = agents.Slice(first, count);
     for (std::size_t row = 0; row < count; ++row) {
-      if (request_.has_id() && NumberAt(columns[0], row) != request_.id()) continue;
+      if (query_.id && NumberAt(columns[0], row) != *query_.id) continue;
       std::array<double, 3> position{};
       for (std::size_t i = 0; i < axes.size(); ++i)
         position.at(i) = NumberAt(columns[axes[i]], row);
       const auto pixel = PixelOf(picture_.lens(), position);
-      const double apart =
-          request_.has_id() ? 0 : std::hypot(pixel[0] - request_.x(), pixel[1] - request_.y());
+      const double apart = query_.id ? 0 : std::hypot(pixel[0] - query_.x, pixel[1] - query_.y);
       if (apart < distance) {
         best = first + row;
         best_pixel = pixel;
@@ -80,10 +79,9 @@ AgentPicker::Picked AgentPicker::Pick() const {
     if (auto better = PickAmong(agents, distance)) best = std::move(better);
   }
   if (best) return *best;
-  if (!request_.has_id())
-    throw Error(Error::Code::kNotFound, "there is no agent in front of the camera");
+  if (!query_.id) throw Error(Error::Code::kNotFound, "there is no agent in front of the camera");
   throw Error(Error::Code::kNotFound, "there is no {} with the id {}", kinds_[0].set().singular,
-              request_.id());
+              *query_.id);
 }
 
 }  // namespace throng::engine

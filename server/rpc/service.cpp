@@ -254,7 +254,10 @@ class Service final : public v1::ThrongService::CallbackService {
     return Unary(context, kWatch, [&](UnaryCall& call) {
       const auto take = [request](const Runner& runner, gpu::CommandList& commands) {
         runner.BakeTextures();
-        return engine::AgentPicker(runner.simulation(), *request, commands);
+        return engine::AgentPicker(
+            runner.simulation(), request->view(),
+            {request->kind(), If(request->has_id(), request->id()), request->x(), request->y()},
+            commands);
       };
       const auto pick = [=, &call](const engine::AgentPicker& picker, std::uint64_t step) {
         response->set_step(step);

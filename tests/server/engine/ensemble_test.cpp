@@ -1,6 +1,7 @@
 // Ensembles, against the same runs done alone. models/every_model_test.cpp does that for each
 // model.
 
+#include "server/manifest/stats.h"
 #include "server/pictures/picture_file.h"
 #include "server/simulation/overrides.h"
 #include "tests/server/engine/cut_loops.h"
@@ -87,7 +88,7 @@ TEST(Ensembles, SampleAfterTheWarmUpAndAtTheEnd) {
   EXPECT_EQ(run.params().size(), 1);
   EXPECT_EQ(run.params().at("noise").number_value(), 1);
 
-  const std::vector<std::string> keys = engine::StatKeysOf(BuiltIn("vicsek")->description());
+  const std::vector<std::string> keys = model::StatKeysOf(BuiltIn("vicsek")->description());
   const auto order = std::ranges::find(keys, "order") - keys.begin();
   Sim alone("vicsek", "agents=20 noise=1", {.seed = 1});
   alone.Step(3);

@@ -1,4 +1,4 @@
-// A model may use any plain word that the engine's kernels use for themselves.
+// A model's own names win over those of the library and the engine.
 
 #include "server/manifest/load_model.h"
 #include "server/passes/primitives.h"
@@ -37,6 +37,69 @@ float spread(ivec2 texel, float value, float mean) { return float(ROWS * COLUMNS
     EXPECT_THAT(sim.Step().TableValues<std::uint32_t>("fence"), testing::ElementsAre(20));
     EXPECT_THAT(sim.Grid("point"), testing::Each(15));
   }
+}
+
+TEST(Names, OfEverySortWinOverTheLibrarys) {
+  Sim sim(CompileModel(SampleModel(R"(capacity = 10
+step = [{ function = "slot", primitive = "neighbours", radius = 5 }, { function = "old" }]
+[fields]
+position = { type = "vec2" }
+distance = { type = "float" }
+to = { type = "float" }
+[grids]
+world = { type = "float", size = [3, 2] }
+[tables]
+totals = { type = "float", size = 8 }
+cells = { type = "uint", size = 1 }
+floor = { type = "float", size = 1 }
+[stats]
+population = {}
+[parameters]
+crowd_limit = { type = "float", default = 0.5, min = 0, max = 1 })",
+                                   R"(
+#define size 7
+#define NO_ID 12.0
+const float TAU = 6.0;
+struct Pointer { float floor; };
+float random() { return 4.0; }
+float unit(float x) { return 2.0 * x; }
+float find_agent(uint id, out Agent agent) { return 5.0; }
+void measure(uint item) {}
+
+void slot(inout Agent agent) {
+  for_each_neighbour(other, 5.0) agent.to += other.distance + length(other.offset);
+}
+
+void old(inout Agent agent) {
+  atomicAdd(cells[0], 1u);
+  if (agent.id > 0u) return;
+  const float STATE = 3.0;
+  floor[0] = floor(2.5);
+  totals[0] = Pointer(1.0).floor + TAU + size;
+  totals[1] = random() + NO_ID + STATE;
+  totals[2] = unit(1.0) + unit(vec2(0, 9)).y;
+  Agent spare;
+  totals[3] = find_agent(0u, spare) + params.crowd_limit;
+  totals[4] = float(world_size().x);
+}
+
+float stat_population(Agent agent) { return 42.0; })")),
+          "");
+  sim.WriteAgents({{"x", {0, 3}}, {"y", {0, 0}}, {"distance", {10, 20}}});
+  EXPECT_THAT(sim.Step().TableValues("totals"), testing::ElementsAre(14, 19, 3, 5.5, 3, 0, 0, 0));
+  EXPECT_THAT(sim.TableValues("floor"), testing::ElementsAre(2));
+  EXPECT_THAT(sim.TableValues<std::uint32_t>("cells"), testing::ElementsAre(2));
+  EXPECT_EQ(sim.Agents().at("to")[1], 13);
+  EXPECT_EQ(sim.Stats().at("population"), 42);
+}
+
+TEST(Names, InAnErrorAreSpeltAsTheModelHasThem) {
+  const auto compile = [] {
+    CompileModel(SampleModel("tables.cells = { type = 'uint', size = 1 }",
+                             "void move(inout Agent a) {\n cells[0] = 1u;\n cells = 2u;\n}"));
+  };
+  EXPECT_THAT(ErrorOf(compile), testing::AllOf(testing::StartsWith("rules.glsl:3: "),
+                                               testing::Not(testing::HasSubstr("OWN"))));
 }
 
 }  // namespace

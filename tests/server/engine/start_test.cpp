@@ -48,7 +48,7 @@ TEST(Start, WrittenAgentsResetASimulationOnlyBeforeItsFirstStep) {
     engine::AgentUpload upload;
     upload.Append(columns);
     engine::Effects effects;
-    sim.Run([&](auto& commands) { effects = sim.simulation().WriteAgents(upload, commands); });
+    sim.Run([&](auto& commands) { effects = sim.simulation().WriteAgents({}, upload, commands); });
     return effects;
   };
   EXPECT_TRUE(write_one_agent().reset);

@@ -1,5 +1,7 @@
 // What every built-in model and every example must do. A new model joins this suite by existing.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
@@ -8,6 +10,7 @@
 
 #include "server/base/name_lookup.h"
 #include "server/formats/checkpoint_file.h"
+#include "server/manifest/stats.h"
 #include "server/program/motion_precision.h"
 #include "server/recovery/data_directory.h"
 #include "tests/server/ensembles.h"
@@ -59,10 +62,14 @@ class EveryModel : public testing::TestWithParam<std::string> {
   // The model's scene, shrunk to about a thousand agents at most, at the same density.
   std::string Small() const {
     const model::Parameters preset(Model(), Model().software_preset());
+    const double agents = preset.Size(fmt::format("{}", fmt::join(NamesOf(Model().kinds()), "+")));
     // A network costs by its area, however few agents it has.
-    const double share = std::min(Model().has_network() ? 0.1 : 1.0, 1111 / preset.Size("agents"));
+    const double share = std::min(Model().has_network() ? 0.1 : 1.0, 1111 / agents);
     if (share == 1) return "";
-    std::string params = fmt::format("agents={} ", std::ceil(share * preset.Size("agents")));
+    std::string params;
+    for (const std::string& kind : NamesOf(Model().kinds())) {
+      params += fmt::format("{}={} ", kind, std::ceil(share * preset.Size(kind)));
+    }
     if (FindNamed(Model().parameters(), "capacity")) {
       params += fmt::format("capacity={} ", std::ceil(share * preset.Size("capacity")));
     }
@@ -103,8 +110,9 @@ class EveryModel : public testing::TestWithParam<std::string> {
       if (parameter.type() != Parameter::TYPE_FLOAT || parameter.per() || !nudged.empty()) continue;
       nudged = fmt::format("{}={} ", parameter.name(), 0.9 * small.Size(parameter.name()));
     }
-    const std::string fewer = fmt::format("agents={} ", std::ceil(0.9 * small.Size("agents")));
-    return {"", "agents=128 ", nudged, switched + fewer, "agents=101 " + nudged, fewer, switched};
+    const std::string& kind = Model().kinds(0).name();
+    const std::string fewer = fmt::format("{}={} ", kind, std::ceil(0.9 * small.Size(kind)));
+    return {"", kind + "=128 ", nudged, switched + fewer, kind + "=101 " + nudged, fewer, switched};
   }
 
   // Turns on what the parameter needs to have any effect.
@@ -136,6 +144,7 @@ class EveryModel : public testing::TestWithParam<std::string> {
     if (parameter.type() == Parameter::TYPE_INT || parameter.type() == Parameter::TYPE_FLOAT) {
       values.push_back(fmt::format("{}", std::min(parameter.max(0), parameter.min(0) + 7)));
     }
+    if (parameter.name() == "crowd_limit") values.emplace_back("1");
     if (parameter.name() == Model().capacity()) {
       const auto small =
           model::Parameters(Model(), Model().software_preset()).With(ParseValues(Small()));
@@ -211,7 +220,7 @@ TEST_P(EveryModel, EachWorldOfAnEnsembleIsAsItWouldBeAlone) {
   // None had to be done again by itself.
   EXPECT_EQ(together.LargestBatch(), runs.size());
   EXPECT_EQ(together.progress.back().steps_done(), kSteps * runs.size());
-  const std::vector<std::string> keys = engine::StatKeysOf(Model());
+  const std::vector<std::string> keys = model::StatKeysOf(Model());
   for (std::size_t run = 0; run < runs.size(); ++run) {
     for (std::size_t i = 0; i < keys.size(); ++i) {
       EXPECT_THAT(together.runs[run].stats(i),
@@ -236,7 +245,7 @@ TEST_P(EveryModel, HashIgnoresBatchingAndWatching) {
     if (step % 7 != 0) continue;
     watched.Draw(40, 30);
     watched.Stats();
-    watched.Agents();
+    watched.Agents(Model().kinds(0).name());
   }
   EXPECT_EQ(watched.Hash(), Make().Step(40).Hash());
 }
@@ -263,11 +272,18 @@ TEST_P(EveryModel, StaysFiniteAtTheEndsOfEveryRange) {
       SCOPED_TRACE(parameter.name() + "=" + value);
       Sim sim = Make(Prerequisites(parameter) + parameter.name() + "=" + value);
       Exercise(sim, 4);
-      for (const auto& [column, values] : sim.Agents()) {
-        EXPECT_TRUE(std::ranges::all_of(values, [](double v) { return std::isfinite(v); }))
-            << column;
+      bool extinct = false;
+      for (const v1::AgentKind& kind : Model().kinds()) {
+        for (const auto& [column, values] : sim.Agents(kind.name())) {
+          extinct |= values.empty();
+          EXPECT_TRUE(std::ranges::all_of(values, [](double v) { return std::isfinite(v); }))
+              << column;
+        }
       }
-      for (const auto& [stat, figure] : sim.Stats()) EXPECT_TRUE(std::isfinite(figure)) << stat;
+      // The mean of nothing is NaN.
+      for (const auto& [stat, figure] : sim.Stats()) {
+        EXPECT_TRUE(std::isfinite(figure) || (extinct && std::isnan(figure))) << stat;
+      }
     }
   }
 }
@@ -374,8 +390,10 @@ TEST_P(EveryModel, OpensItsPermanentCheckpointWhole) {
 }
 
 TEST_P(EveryModel, AgentsSurviveARoundTrip) {
-  const Table agents = Make().Step(10).Agents();
-  EXPECT_EQ(Make("", nullptr, 99).WriteAgents(agents).Agents(), agents);
+  for (const std::string& kind : NamesOf(Model().kinds())) {
+    const Table agents = Make().Step(10).Agents(kind);
+    EXPECT_EQ(Make("", nullptr, 99).WriteAgents(agents, kind).Agents(kind), agents);
+  }
 }
 
 // Guards may change the code of a kernel, but never its result.
