@@ -225,9 +225,8 @@ Table Sim::Agents(const std::string& kind) const {
   Table table;
   for (const v1::Column& column : snapshot->Slice(0, snapshot->size())) {
     std::vector<double>& values = table[column.name()];
-    for (const auto word : ValuesIn<std::uint32_t>(column.values())) {
-      values.push_back(column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word));
-    }
+    for (std::size_t i = 0; i < snapshot->size(); ++i)
+      values.push_back(engine::NumberAt(column, i));
   }
   return table;
 }
