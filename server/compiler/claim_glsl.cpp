@@ -41,6 +41,7 @@ std::string ClaimsGlsl(const Definition& definition) {
     blanks["claim"] = Marked(claim.name());
     blanks["of"] = ResourceOf(claim, "");
     blanks["by"] = std::to_string(claimants.number);
+    blanks["hashed"] = FindNamed(definition.schema.sets, claim.on()) ? "1" : "0";
     blanks["pairs"] = claim.pairs() ? "1" : "0";
     blanks["entries"] = fmt::format("{}u * {}", EntriesPerAgent(claim), claimants.Own("capacity_"));
     glsl += "#include \"lib/claims.glsl\"\n" + Filled("claim.glsl", blanks);

@@ -13,16 +13,18 @@ class Births : public Support {
   Births(const Demand& demand, const model::AgentSet& set)
       : set_(set),
         spawned_(demand.used.contains(set.Own("nursery"))),
-        prefix_sum_(demand.compiler),
+        prefix_sum_(demand.compiler, PrefixSum::Of::kBits),
         settle_(CompileStage(demand.compiler, "population.comp", "SETTLE", set)),
         count_(CompileStage(demand.compiler, "population.comp", "COUNT", set)) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const std::uint64_t children = std::max(Parents(sizes), 1U);
-    Widen(layout, set_.Own("fates"), sizes.For(set_).Array(v1::DATA_TYPE_UINT, FateCount(sizes)));
+    const Allocation fates = sizes.For(set_).Array(v1::DATA_TYPE_UINT, FateWords(sizes));
+    Widen(layout, set_.Own("fates"), fates);
+    Widen(layout, "fate_sums", fates);
     Widen(layout, set_.Own("nursery"),
           sizes.Array(v1::DATA_TYPE_UINT, children * set_.packed_words()));
-    PrefixSum::Declare(sizes, FateCount(sizes), layout);
+    PrefixSum::Declare(sizes, FateWords(sizes), layout);
   }
 
   void Before(const PassContext& context) const override {
@@ -35,7 +37,7 @@ class Births : public Support {
     const std::uint32_t parents = Parents(context.sizes);
     const bool ids_are_kept = context.state.layout().contains(set_.Own("roster"));
     context.commands.Label("births and deaths");
-    prefix_sum_.Record(own, set_.Own("fates"), FateCount(context.sizes));
+    prefix_sum_.Record(own, "fate_sums", FateWords(context.sizes), set_.Own("fates"));
     if (&context.sizes.set == &set_) {
       own.DispatchOverAgents(settle_, {parents});
     } else {
@@ -48,8 +50,8 @@ class Births : public Support {
  private:
   std::uint32_t Parents(const SizeContext& sizes) const { return spawned_ ? sizes.capacity() : 0; }
 
-  std::uint32_t FateCount(const SizeContext& sizes) const {
-    return 2 * sizes.For(set_).capacity() + Parents(sizes) + 1;
+  std::uint32_t FateWords(const SizeContext& sizes) const {
+    return 2 * gpu::DivideUp(sizes.For(set_).capacity(), 32) + Parents(sizes) / 32 + 1;
   }
 
   const model::AgentSet& set_;

@@ -18,15 +18,6 @@ double LatticeCells(const World& world) {
   return cells;
 }
 
-std::uint64_t CellCount(const SizeContext& sizes) {
-  return static_cast<std::uint64_t>(std::min(LatticeCells(sizes.world), kMostLatticeCells));
-}
-
-Allocation LatticeArray(const SizeContext& sizes, std::uint64_t words) {
-  return {sizes.Array(v1::DATA_TYPE_UINT, words).shape,
-          fmt::format("a lattice of {} cells", CellCount(sizes))};
-}
-
 // Looking must not make a simulation fail.
 std::uint32_t FaultOfSharing(const Demand& demand) {
   if (demand.phase != Phase::kStart && demand.phase != Phase::kStep) return 0;
@@ -100,6 +91,15 @@ class LatticeMoves : public Support {
 };
 
 }  // namespace
+
+std::uint64_t CellCount(const SizeContext& sizes) {
+  return static_cast<std::uint64_t>(std::min(LatticeCells(sizes.world), kMostLatticeCells));
+}
+
+Allocation LatticeArray(const SizeContext& sizes, std::uint64_t words) {
+  return {sizes.Array(v1::DATA_TYPE_UINT, words).shape,
+          fmt::format("a lattice of {} cells", CellCount(sizes))};
+}
 
 void CheckLattice(const SizeContext& sizes) {
   const World& world = sizes.world;

@@ -3,39 +3,47 @@
 //   bids[thing] = the greatest ticket among the agents that claim it
 // For pairs, an agent also bids for itself, so that it cannot both win and be won. This is one round of
 // the matching of Amos Israeli and Alon Itai (1986), with the lots of Michael Luby (1986).
-#define ARGUMENTS uint rows; uint entries; uint pairs; uint claim;
+#define ARGUMENTS uint claim; uint entries;
 #include "prelude.glsl"
 #include "lib/claims.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
 
-ARRAY_uint(, wishes);
-ARRAY_uint(, awards);
+// As in templates/claim.glsl.
+ARRAY_uint(readonly, wishes);
+buffer lots { uvec2 ticket_keys; uint claimants; };
+ARRAY_uint(, claimed);
+ARRAY_uint(, bids);
 
-void raise_entry(uint table, uint number, uint value) {
+void bid(uint key, uint ticket) {
+#if HASHED
   uint entries = OPAQUE(arguments.entries);
-  for (uint entry = first_probe_(number, entries);; entry = next_probe_(entry, entries)) {
-    uint word = word_of_entry_(table, entry, entries);
-    uint found = ATOMIC_COMP_SWAP_(awards, word, 0u, number + 1u);
-    if (found == 0u || found == number + 1u) {
-      ATOMIC_MAX_(awards, word + 1u, value);
+  for (uint entry = first_probe_(key, entries);; entry = next_probe_(entry, entries)) {
+    uint found = ATOMIC_COMP_SWAP_(bids, 2u * entry, 0u, key + 1u);
+    if (found == 0u || found == key + 1u) {
+      ATOMIC_MAX_(bids, 2u * entry + 1u, ticket);
       break;
     }
   }
+#else
+  ATOMIC_MAX_(bids, key, ticket);
+#endif
 }
 
 void main() {
-  uint row = invocation_index();
+  uint slot = invocation_index();
+  if (slot >= agent_count) return;
   // Each claim has lots of its own.
   uvec2 keys = pcg4d(uvec4(~random_key, ~0u, ~1u - arguments.claim)).xy;
-  if (row == 0u) {
-    STORE(awards, 0, keys.x);
-    STORE(awards, 1, keys.y);
+  if (slot == 0u) {
+    ticket_keys = keys;
+    claimants = agent_count;
   }
-  uint wish = row < OPAQUE(arguments.rows) ? LOAD(uint, wishes, 2u * row + 1u) : 0u;
+  Agent agent = load_agent(slot);
+  uint wish = LOAD(uint, wishes, agent.row);
+  STORE(claimed, 2u * agent.row, agent.id);
+  STORE(claimed, 2u * agent.row + 1u, wish);
   if (wish == 0u) return;
-  uint id = LOAD(uint, wishes, 2u * row) - 1u, ticket = ticket_of_(id, keys);
-  raise_entry(WISHES_, id, wish);
-  raise_entry(BIDS_, wish - 1u, ticket);
-  if (OPAQUE(arguments.pairs) == 1u) raise_entry(BIDS_, id, ticket);
+  bid(wish - 1u, ticket_of_(agent.id, keys));
+  if (PAIRS == 1) bid(agent.id, ticket_of_(agent.id, keys));
 }

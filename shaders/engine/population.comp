@@ -1,5 +1,5 @@
 #version 450
-// Carries out the births and deaths of a pass. Rows are in id order, and `fates` has been scanned, so
+// Carries out the births and deaths of a pass. Rows are in id order, so
 // with D(r) deaths in the rows before r, and B(p) spawns in the parents' rows before p:
 //   a survivor moves to row r - D(r)
 //   a child gets row survivors + B(p) and id next_id + B(p), if that row is within the capacity
@@ -26,7 +26,18 @@ void publish_count(uint count) {
   OWN_(alive_) = count;
 }
 
-uint fates_before(uint entry) { return LOAD(uint, OWN_(fates), entry); }
+// For each word of `fates`, the bits that are set in those before it.
+ARRAY_uint(readonly, fate_sums);
+
+struct Fate {
+  bool set;
+  uint earlier;
+};
+
+Fate fate_at(uint bit) {
+  uint word = LOAD(uint, OWN_(fates), bit / 32u), mask = 1u << bit % 32u;
+  return Fate((word & mask) != 0u, LOAD(uint, fate_sums, bit / 32u) + bitCount(word & mask - 1u));
+}
 
 void main() {
   uint slot = invocation_index(), most = OWN_(capacity_);
@@ -38,8 +49,9 @@ void main() {
   if (slot < most) STORE(OWN_(field_row), slot, slot);
   if (slot == 0u) publish_count(min(OWN_(alive_), most));
 #else
-  uint parents = OPAQUE(arguments.parents), died = fates_before(most), survivors = agent_count - died;
-  uint wanted = fates_before(2u * most + parents) - 2u * died, born = min(wanted, most - survivors);
+  uint parents = OPAQUE(arguments.parents), run = OWN_(fate_run_)();
+  uint died = LOAD(uint, fate_sums, run / 32u), survivors = agent_count - died;
+  uint wanted = fate_at(2u * run + parents).earlier - 2u * died, born = min(wanted, most - survivors);
   // When the ids run out, every agent takes its row as its id, which keeps their order.
   uint next_id = OWN_(next_id_);
   bool renumber = next_id > ID_LIMIT - born;
@@ -54,16 +66,16 @@ void main() {
 #elif defined(SETTLE)
   if (slot >= max(agent_count, parents)) return;
   Agent agent = load_agent(min(slot, most - 1u));
-  if (slot < agent_count && fates_before(agent.row + 1u) == fates_before(agent.row)) {
-    agent.row -= fates_before(agent.row);
+  Fate death = fate_at(agent.row);
+  if (slot < agent_count && !death.set) {
+    agent.row -= death.earlier;
     if (renumber) agent.id = agent.row;
-    store_sorted(slot - (fates_before(most + slot) - died), agent);
+    store_sorted(slot - (fate_at(run + slot).earlier - died), agent);
   }
   // The same invocation sees to the child of the parent in that row.
-  uint elder_children = fates_before(2u * most + min(slot, parents)) - 2u * died;
-  bool spawned = slot < parents && fates_before(2u * most + slot + 1u) - 2u * died > elder_children;
-  uint place = shuffled_(elder_children, wanted, spawned && born < wanted ? SHUFFLE_ROUNDS_ : 0u);
-  if (spawned && place < born) {
+  Fate birth = fate_at(2u * run + min(slot, parents));
+  uint place = shuffled_(birth.earlier - 2u * died, wanted, birth.set && born < wanted ? SHUFFLE_ROUNDS_ : 0u);
+  if (birth.set && place < born) {
     Agent child;
     OWN_(UNPACK_)(OWN_(nursery), slot * OWN_(PACKED_WORDS_), child)
     child.row = survivors + place;

@@ -4,6 +4,7 @@
 //   SCAN_BLOCKS  entries[i]   <- sum of block_sums[a] over a < b  +  sum of entries[j] over j < i in b
 // There are so few blocks that each can add up those before it, which spares a narrow scan in between.
 
+// With OF_BITS, what is summed is not the entries themselves, but the number of bits in each of `flags`.
 #define ARGUMENTS uint count; uint block_size;
 #include "prelude.glsl"
 
@@ -11,6 +12,7 @@ layout(local_size_x = GROUP_SIZE) in;
 
 ARRAY_uint(, entries);
 ARRAY_uint(, block_sums);
+ARRAY_uint(readonly, flags);
 
 #ifndef TEXEL_BUFFERS
 // Lanes side by side then move memory that lies side by side, 16 bytes each.
@@ -19,11 +21,15 @@ buffer entries__quads { uvec4 quads[]; };
 
 // Four entries from a multiple of four, with 0 for those from `end` on.
 uvec4 load_quad(uint first, uint end) {
+  uvec4 quad;
+#ifdef OF_BITS
+  for (uint i = 0u; i < 4u; ++i) quad[i] = first + i < end ? bitCount(LOAD(uint, flags, first + i)) : 0;
+#else
 #ifndef TEXEL_BUFFERS
   if (first + 4u <= end) return quads[first / 4u];
 #endif
-  uvec4 quad;
   for (uint i = 0u; i < 4u; ++i) quad[i] = first + i < end ? LOAD(uint, entries, first + i) : 0u;
+#endif
   return quad;
 }
 

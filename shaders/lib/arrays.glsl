@@ -21,6 +21,7 @@ vec4 as_texel(vec4 value) { return value; }
 #define ATOMIC_ADD(name, index, value) imageAtomicAdd(name, int(index), value)
 #define ATOMIC_EXCHANGE_(name, index, value) imageAtomicExchange(name, int(index), value)
 #define ATOMIC_MAX_(name, index, value) imageAtomicMax(name, int(index), value)
+#define ATOMIC_OR_(name, index, value) imageAtomicOr(name, int(index), value)
 #define ATOMIC_COMP_SWAP_(name, index, expected, value) imageAtomicCompSwap(name, int(index), expected, value)
 
 #else
@@ -35,6 +36,7 @@ vec4 as_texel(vec4 value) { return value; }
 #define ATOMIC_ADD(name, index, value) atomicAdd(name.at[index], value)
 #define ATOMIC_EXCHANGE_(name, index, value) atomicExchange(name.at[index], value)
 #define ATOMIC_MAX_(name, index, value) atomicMax(name.at[index], value)
+#define ATOMIC_OR_(name, index, value) atomicOr(name.at[index], value)
 #define ATOMIC_COMP_SWAP_(name, index, expected, value) atomicCompSwap(name.at[index], expected, value)
 
 #endif

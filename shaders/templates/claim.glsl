@@ -5,28 +5,49 @@
 //   if (won_prey()) wolf.energy += 20.0;
 //   if (prey_winner(sheep.id) != NO_ID) die();
 
-// For each row, 1 + its id and 1 + the thing that it claims.
+// For each row, 1 + the thing that it claims in this pass.
 ARRAY_uint(, wishes$of);
-ARRAY_uint(, awards$of);
 
-// 0 if the table does not have the number. No table is more than half full.
-uint look_up_$of(uint table, uint number) {
-  uint entries = $entries, entry = first_probe_(number, entries);
-  uint word = word_of_entry_(table, entry, entries), found = LOAD(uint, awards$of, word);
-  while (found != 0u && found != number + 1u) {
-    entry = next_probe_(entry, entries);
-    word = word_of_entry_(table, entry, entries);
-    found = LOAD(uint, awards$of, word);
+// The results of the latest such pass, from engine/claims.comp. There are none while `claimants` is 0.
+buffer lots$of { uvec2 ticket_keys_$of; uint claimants_$of; };
+// For each row as it was then, its id and its wish.
+ARRAY_uint(, claimed$of);
+// For each thing, the greatest ticket.
+ARRAY_uint(, bids$of);
+
+// 0 if there is none.
+uint bid_on_$of(uint key) {
+  if (claimants_$of == 0u || key == NO_ID) return 0u;
+#if $hashed
+  // The table is never more than half full.
+  uint entry = first_probe_(key, $entries), found = LOAD(uint, bids$of, 2u * entry);
+  while (found != 0u && found != key + 1u) {
+    entry = next_probe_(entry, $entries);
+    found = LOAD(uint, bids$of, 2u * entry);
   }
-  return LOAD(uint, awards$of, word + 1u);
+  return LOAD(uint, bids$of, 2u * entry + 1u);
+#else
+  return LOAD(uint, bids$of, key);
+#endif
+}
+
+// NO_ID if it claimed nothing. An agent is in the row that it had, unless some have died since.
+uint claimed_by_$of(uint id, uint likely_row) {
+  bool there = likely_row < claimants_$of && LOAD(uint, claimed$of, 2u * likely_row) == id;
+  uint row = there ? likely_row : 0u, end = there ? row + 1u : claimants_$of;
+  while (end - row > 1u) {
+    uint middle = (row + end) / 2u;
+    if (LOAD(uint, claimed$of, 2u * middle) <= id) row = middle;
+    else end = middle;
+  }
+  return end > 0u && LOAD(uint, claimed$of, 2u * row) == id ? LOAD(uint, claimed$of, 2u * row + 1u) - 1u : NO_ID;
 }
 
 uint winner_of_$of(uint key) {
-  uint ticket = look_up_$of(BIDS_, key);
-  uint id = ticket_holder_(ticket, uvec2(LOAD(uint, awards$of, 0), LOAD(uint, awards$of, 1)));
+  uint ticket = bid_on_$of(key), id = ticket_holder_(ticket, ticket_keys_$of);
 #if $pairs
   // The holder bid for itself too, and needs both.
-  if (look_up_$of(WISHES_, id) != key + 1u || look_up_$of(BIDS_, id) != ticket) return NO_ID;
+  if (claimed_by_$of(id, id) != key || bid_on_$of(id) != ticket) return NO_ID;
 #endif
   return ticket == 0u ? NO_ID : id;
 }
@@ -46,16 +67,15 @@ void claim_$claim($Target target) {
   CHECK_CLAIMANT_$of;
   uint key = $key;
   bool valid = $exists && !($pairs == 1 && key == own_id_);
-  STORE(wishes$of, 2u * own_row_, own_id_ + 1u);
-  STORE(wishes$of, 2u * own_row_ + 1u, valid ? key + 1u : 0u);
+  STORE(wishes$of, own_row_, valid ? key + 1u : 0u);
 }
 
 // Gives what this agent claimed, whether it won or not.
 bool won_$claim(out $Target target) {
   CHECK_CLAIMANT_$of;
-  uint key = look_up_$of(WISHES_, own_id_) - 1u;
+  uint key = claimed_by_$of(own_id_, own_row_);
   target = $thing;
-  return key != NO_ID && winner_of_$of(key) == own_id_;
+  return winner_of_$of(key) == own_id_;
 }
 
 bool won_$claim() {

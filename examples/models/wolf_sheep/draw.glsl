@@ -4,7 +4,8 @@ float grass_near(vec2 position) {
   for (int i = 0; i < 9; ++i) {
     ivec2 cell = ivec2(floor(position)) + ivec2(i % 3, i / 3) - 1;
     vec2 near = max(1.0 - abs(vec2(cell) + 0.5 - position) / 1.5, 0.0);
-    float bare = min(bare_at(confine_texel(cell, bare_size())) / float(params.regrowth), 1.0);
+    int wait = int(ripe_at(confine_texel(cell, ripe_size()), 0u) - step_number);
+    float bare = clamp(float(wait) / float(params.regrowth), 0.0, 1.0);
     sum += near.x * near.y * vec2(1.0 - sqrt(bare), 1);
   }
   return sum.x / sum.y;

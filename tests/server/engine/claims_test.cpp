@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "tests/server/engine/chi_square.h"
+#include "tests/server/engine/model_suite.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -17,8 +18,8 @@ using testing::ElementsAre;
 
 constexpr double kNoId = 0xffffffff;
 
-std::shared_ptr<const engine::Program> Contest() {
-  static const auto program = CompileModel(SampleModel(R"(step = [
+model::Files Contest() {
+  return SampleModel(R"(step = [
   { primitive = "sort", radius = 1, when = "sorted" },
   { repeat = "rounds", unless = "dance", passes = [
     { function = "want" }, { function = "cheer" }, { function = "hand_over", over = "holders" },
@@ -40,7 +41,7 @@ partner = { on = "agents", pairs = true }
 rounds = { type = "int", default = 1, min = 0, max = 250 }
 sorted = { type = "bool", default = false }
 dance = { type = "bool", default = false })",
-                                                       R"(
+                     R"(
 void start(inout Agent agent) { agent.partner = -1; }
 
 void want(inout Agent agent) { claim_prize(agent.prize); }
@@ -66,9 +67,10 @@ void pair_up(inout Agent agent) {
   if (won_partner(chosen)) agent.partner = int(chosen), ++agent.wins;
   if (suitor != NO_ID) agent.partner = int(suitor), ++agent.wins;
 })",
-                                                       "{ size = [100, 100], boundary = 'wrap' }"));
-  return program;
+                     "{ size = [100, 100], boundary = 'wrap' }");
 }
+
+using Claims = ModelSuite<Contest>;
 
 // Groups of 2, 3 and 100 rivals, each for a prize of its own, with ids of four sorts.
 Table Rivals() {
@@ -98,8 +100,8 @@ std::map<double, std::vector<double>> ByPrize(const Table& agents, const std::st
   return groups;
 }
 
-TEST(Claims, GoToExactlyOneAndBothSidesLearnWhich) {
-  Sim sim(Contest(), "");
+TEST_F(Claims, GoToExactlyOneAndBothSidesLearnWhich) {
+  Sim sim(program, "");
   const Table agents = sim.WriteAgents(Rivals()).Step().Agents();
   const std::vector<std::uint32_t> holders = sim.TableValues<std::uint32_t>("holders");
   auto ids = ByPrize(agents, "id");
@@ -111,8 +113,8 @@ TEST(Claims, GoToExactlyOneAndBothSidesLearnWhich) {
   EXPECT_THAT(std::vector(holders.begin() + 12, holders.end()), Each(kNoId));
 }
 
-TEST(Claims, AreFairAmongTwoThreeAndAHundredWhateverTheirIds) {
-  Sim sim(Contest(), "rounds=250 sorted=true");
+TEST_F(Claims, AreFairAmongTwoThreeAndAHundredWhateverTheirIds) {
+  Sim sim(program, "rounds=250 sorted=true");
   const auto groups = ByPrize(sim.WriteAgents(Rivals()).Step(8).Agents(), "wins");
   ASSERT_EQ(groups.size(), 12);
   for (const auto& [prize, wins] : groups) {
@@ -121,25 +123,25 @@ TEST(Claims, AreFairAmongTwoThreeAndAHundredWhateverTheirIds) {
   }
 }
 
-TEST(Claims, IgnoreTheOrderOfStorage) {
+TEST_F(Claims, IgnoreTheOrderOfStorage) {
   const auto wins = [](const std::string& sorted) {
-    Sim sim(Contest(), "rounds=20 sorted=" + sorted);
+    Sim sim(program, "rounds=20 sorted=" + sorted);
     return sim.WriteAgents(Rivals()).Step(2).Agents().at("wins");
   };
   EXPECT_EQ(wins("true"), wins("false"));
 }
 
-TEST(Claims, OnWhatDoesNotExistAreLost) {
-  Sim sim(Contest(), "");
+TEST_F(Claims, OnWhatDoesNotExistAreLost) {
+  Sim sim(program, "");
   sim.WriteAgents({{"prize", {15, 16, 1000}}});
   EXPECT_THAT(sim.Step().Agents().at("wins"), ElementsAre(1, 0, 0));
 }
 
-TEST(Claims, ForPairsGiveEachOnePartnerAndMoreWithEachRound) {
+TEST_F(Claims, ForPairsGiveEachOnePartnerAndMoreWithEachRound) {
   double single_before = 1000;
   for (const int rounds : {1, 4, 30}) {
     const Table agents =
-        Sim(Contest(), fmt::format("agents=1000 dance=true rounds={}", rounds)).Step().Agents();
+        Sim(program, fmt::format("agents=1000 dance=true rounds={}", rounds)).Step().Agents();
     const std::vector<double>& partners = agents.at("partner");
     for (int id = 0; id < 1000; ++id) {
       EXPECT_EQ(agents.at("wins")[id], partners[id] >= 0 ? 1 : 0);
@@ -158,8 +160,8 @@ TEST(Claims, ForPairsGiveEachOnePartnerAndMoreWithEachRound) {
   }
 }
 
-TEST(Groups, CountTheirRoundsAndMayHaveNone) {
-  Sim sim(Contest(), "rounds=5");
+TEST_F(Claims, AGroupCountsItsRoundsAndMayHaveNone) {
+  Sim sim(program, "rounds=5");
   EXPECT_THAT(sim.Step().TableValues<std::uint32_t>("rounds_seen"), ElementsAre(0 + 1 + 2 + 3 + 4));
   EXPECT_THAT(sim.Set("rounds=0").Step().Agents().at("wins"), ElementsAre(5));
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "server/simulation/reload.h"
-#include "tests/server/harness.h"
+#include "tests/server/engine/model_suite.h"
 
 namespace throng::test {
 namespace {
@@ -87,10 +87,7 @@ float stat_orphans(Cell cell) {
 })"}};
 }
 
-std::shared_ptr<const engine::Program> Farm() {
-  static const auto program = CompileModel(FarmFiles());
-  return program;
-}
+using Kinds = ModelSuite<FarmFiles>;
 
 double Apart(const Table& one, std::size_t i, const Table& other, std::size_t j) {
   return std::hypot(std::remainder(one.at("x")[i] - other.at("x")[j], 40),
@@ -109,11 +106,11 @@ std::vector<double> SumsWithin(const Table& seekers, const Table& others, double
   return sums;
 }
 
-TEST(Kinds, SearchesFindWhatBruteForceFinds) {
+TEST_F(Kinds, SearchesFindWhatBruteForceFinds) {
   for (const std::string counts :
        {"", "foxes=7 hens=400", "foxes=900 hens=3", "hens=0", "foxes=0"}) {
     SCOPED_TRACE(counts);
-    Sim sim(Farm(), counts);
+    Sim sim(program, counts);
     const Table foxes = sim.Step(2).Agents("foxes");
     const Table hens = sim.Agents("hens");
     EXPECT_EQ(foxes.at("foxes"), SumsWithin(foxes, foxes, 2));
@@ -128,8 +125,8 @@ TEST(Kinds, SearchesFindWhatBruteForceFinds) {
   }
 }
 
-Sim Laid() {
-  Sim sim(Farm(), "laying=true");
+Sim Laid(const std::shared_ptr<const engine::Program>& program) {
+  Sim sim(program, "laying=true");
   sim.WriteAgents({{"id", {3, 10, 11, 500, 70'000}},
                    {"x", {1, 2, 3, 4, 5}},
                    {"broody", {1, 0, 1, 0, 1}},
@@ -139,8 +136,8 @@ Sim Laid() {
   return sim;
 }
 
-TEST(Kinds, OneSpawnsAnotherWithEveryTypeOfField) {
-  const Sim sim = Laid();
+TEST_F(Kinds, OneSpawnsAnotherWithEveryTypeOfField) {
+  const Sim sim = Laid(program);
   const Table eggs = sim.Agents("cells");
   EXPECT_THAT(eggs.at("id"), ElementsAre(0, 1, 2));
   EXPECT_THAT(eggs.at("mother"), ElementsAre(3, 11, 70'000));
@@ -156,8 +153,8 @@ TEST(Kinds, OneSpawnsAnotherWithEveryTypeOfField) {
                                                                   {"cell_births", 3}}));
 }
 
-TEST(Kinds, AnAgentIsFoundByIdUntilItDies) {
-  Sim sim = Laid();
+TEST_F(Kinds, AnAgentIsFoundByIdUntilItDies) {
+  Sim sim = Laid(program);
   const Table eggs = sim.Agents("cells");
   EXPECT_THAT(eggs.at("orphan"), ElementsAre(0, 1, 0));
   EXPECT_THAT(eggs.at("seen_0_x"), ElementsAre(1, 0, 5));
@@ -166,14 +163,14 @@ TEST(Kinds, AnAgentIsFoundByIdUntilItDies) {
   EXPECT_EQ(sim.Step().Stats().at("cell_refused_births"), 1);
 }
 
-TEST(Kinds, IdsThatAreReferredToAreNeverGivenAgain) {
-  Sim sim = Laid();
+TEST_F(Kinds, IdsThatAreReferredToAreNeverGivenAgain) {
+  Sim sim = Laid(program);
   sim.WriteAgents({{"id", {0x7fffffff}}}, "cells");
   EXPECT_THAT(ErrorOf([&] { sim.Step(); }), HasSubstr("ids"));
 }
 
-TEST(Kinds, EachIsWrittenAndCountedByItself) {
-  Sim sim = Laid();
+TEST_F(Kinds, EachIsWrittenAndCountedByItself) {
+  Sim sim = Laid(program);
   const Table foxes = sim.Agents("foxes");
   const std::string hash = sim.Hash();
   Table eggs = sim.Agents("cells");
@@ -189,18 +186,18 @@ TEST(Kinds, EachIsWrittenAndCountedByItself) {
   EXPECT_THAT(ErrorOf([&] { sim.Agents(); }), HasSubstr("foxes, hens, cells"));
 }
 
-TEST(Kinds, AReloadKeepsThemAll) {
-  const Sim sim = Laid();
+TEST_F(Kinds, AReloadKeepsThemAll) {
+  const Sim sim = Laid(program);
   engine::ReloadReport report;
   std::function<std::string()> hash;
   sim.Run([&](gpu::CommandList& commands) {
-    hash = engine::Reload(sim.simulation(), {Farm()}, commands, report).MeasureHash(commands);
+    hash = engine::Reload(sim.simulation(), {program}, commands, report).MeasureHash(commands);
   });
   EXPECT_EQ(report.restart_reason, "");
   EXPECT_EQ(hash(), sim.Hash());
 }
 
-TEST(Kinds, MistakesNameTheLine) {
+TEST_F(Kinds, MistakesNameTheLine) {
   struct Case {
     std::string manifest;
     std::string rules;

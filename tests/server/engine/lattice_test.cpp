@@ -5,6 +5,7 @@
 #include <set>
 
 #include "tests/server/engine/chi_square.h"
+#include "tests/server/engine/model_suite.h"
 #include "tests/server/engine/sample_model.h"
 
 namespace throng::test {
@@ -12,15 +13,15 @@ namespace {
 
 using testing::HasSubstr;
 
-std::shared_ptr<const engine::Program> CompileBoard(const std::string& size) {
-  return CompileModel(SampleModel(R"(lattice = true
+model::Files Board(const std::string& size) {
+  return SampleModel(R"(lattice = true
 [fields]
 wish = { type = "int" }
 around = { type = "uint" }
 beside = { type = "int" }
 [parameters]
 radius = { type = "int", default = 1, min = 0, max = 20 })",
-                                  R"(
+                     R"(
 const int ANYWHERE = -1, JUMP = -2;
 #if DIMENSIONS == 2
 const ivec2 ONE_ALONG_X = ivec2(1, 0);
@@ -38,13 +39,12 @@ void move(inout Agent agent) {
   if (agent.wish == JUMP) agent.position = Point(0.5);
   if (agent.wish > 0) move_to_cell(agent.wish * ONE_ALONG_X);
 })",
-                                  "{ size = " + size + ", boundary = 'boundary' }"));
+                     "{ size = " + size + ", boundary = 'boundary' }");
 }
 
-std::shared_ptr<const engine::Program> Board() {
-  static const auto program = CompileBoard("['width', 'height']");
-  return program;
-}
+model::Files FlatBoard() { return Board("['width', 'height']"); }
+
+using Lattices = ModelSuite<FlatBoard>;
 
 std::vector<std::array<int, 3>> CellsOf(const Table& agents) {
   std::vector<std::array<int, 3>> cells(agents.at("id").size());
@@ -78,19 +78,19 @@ void ExpectSightOfAllAround(Sim sim, std::array<int, 3> size, int radius, bool w
   }
 }
 
-TEST(Lattice, ShowsEachAgentAroundOnceEvenInASmallWorld) {
+TEST_F(Lattices, ShowsEachAgentAroundOnceEvenInASmallWorld) {
   for (const bool wraps : {false, true}) {
     for (const int radius : {0, 2, 3, 20}) {
       const std::string params = fmt::format("agents=40 width=9 height=6 radius={} boundary={}",
                                              radius, wraps ? "wrap" : "reflect");
-      ExpectSightOfAllAround(Sim(Board(), params), {9, 6, 1}, radius, wraps);
+      ExpectSightOfAllAround(Sim(program, params), {9, 6, 1}, radius, wraps);
     }
   }
-  ExpectSightOfAllAround(Sim(CompileBoard("[5, 4, 6]"), "agents=90"), {5, 4, 6}, 1, true);
+  ExpectSightOfAllAround(Sim(CompileModel(Board("[5, 4, 6]")), "agents=90"), {5, 4, 6}, 1, true);
 }
 
-TEST(Lattice, CanBeFilledAndNoMore) {
-  Sim sim(Board(), "agents=100 width=20 height=10");
+TEST_F(Lattices, CanBeFilledAndNoMore) {
+  Sim sim(program, "agents=100 width=20 height=10");
   const auto before = CellsOf(sim.Agents());
   const auto cells = CellsOf(sim.Set("agents=200").Agents());
   EXPECT_EQ(std::set(cells.begin(), cells.end()).size(), 200);
@@ -99,13 +99,15 @@ TEST(Lattice, CanBeFilledAndNoMore) {
 }
 
 // In a row of six cells, with the agents in the first ones. Gives how often each outcome came.
-std::map<std::vector<double>, double> Outcomes(const std::vector<double>& wishes, int trials) {
+std::map<std::vector<double>, double> Outcomes(
+    const std::shared_ptr<const engine::Program>& program, const std::vector<double>& wishes,
+    int trials) {
   Table agents = {{"wish", wishes}};
   for (std::size_t i = 0; i < wishes.size(); ++i) {
     agents["x"].push_back(static_cast<double>(i) + 0.5);
     agents["y"].push_back(0.5);
   }
-  Sim sim(Board(), "width=6 height=1");
+  Sim sim(program, "width=6 height=1");
   std::map<std::vector<double>, double> counts;
   for (int i = 0; i < trials; ++i) ++counts[sim.WriteAgents(agents).Step().Agents().at("x")];
   return counts;
@@ -122,25 +124,25 @@ void ExpectEachAsLikely(const std::map<std::vector<double>, double>& outcomes,
   ExpectEqualChances(counts);
 }
 
-TEST(Lattice, PairsMoversWithEmptyCellsInEveryWayAlike) {
-  ExpectEachAsLikely(Outcomes({0, -1, -1}, 180), {{0.5, 3.5, 4.5},
-                                                  {0.5, 3.5, 5.5},
-                                                  {0.5, 4.5, 3.5},
-                                                  {0.5, 4.5, 5.5},
-                                                  {0.5, 5.5, 3.5},
-                                                  {0.5, 5.5, 4.5}});
+TEST_F(Lattices, PairsMoversWithEmptyCellsInEveryWayAlike) {
+  ExpectEachAsLikely(Outcomes(program, {0, -1, -1}, 180), {{0.5, 3.5, 4.5},
+                                                           {0.5, 3.5, 5.5},
+                                                           {0.5, 4.5, 3.5},
+                                                           {0.5, 4.5, 5.5},
+                                                           {0.5, 5.5, 3.5},
+                                                           {0.5, 5.5, 4.5}});
 }
 
-TEST(Lattice, DrawsLotsForTheLastEmptyCell) {
+TEST_F(Lattices, DrawsLotsForTheLastEmptyCell) {
   const std::set<std::vector<double>> one_moves = {
       {0.5, 1.5, 5.5, 3.5, 4.5}, {0.5, 1.5, 2.5, 5.5, 4.5}, {0.5, 1.5, 2.5, 3.5, 5.5}};
-  ExpectEachAsLikely(Outcomes({0, 0, -1, -1, -1}, 90), one_moves);
+  ExpectEachAsLikely(Outcomes(program, {0, 0, -1, -1, -1}, 90), one_moves);
   // A cell that is held cannot be had, and one that is asked for is not among the empty ones.
-  ExpectEachAsLikely(Outcomes({-1, 2, 5, 5, 5}, 90), one_moves);
+  ExpectEachAsLikely(Outcomes(program, {-1, 2, 5, 5, 5}, 90), one_moves);
 }
 
-TEST(Lattice, RefusesTwoInOneCell) {
-  Sim sim(Board(), "");
+TEST_F(Lattices, RefusesTwoInOneCell) {
+  Sim sim(program, "");
   EXPECT_THAT(ErrorOf([&] { sim.WriteAgents({{"x", {3.2, 7, 3.9}}, {"y", {1, 1, 1.5}}}); }),
               HasSubstr("same cell"));
   sim.WriteAgents({{"wish", {-2, -2}}});
