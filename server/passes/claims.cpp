@@ -24,7 +24,7 @@ class ClaimSupport : public Support {
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     const SizeContext own = sizes.For(claimants_);
-    layout[Name("lots")] = {BufferShape{16}};
+    layout[Name("lots")] = own.Array(v1::DATA_TYPE_UINT, 3);
     layout[Name("wishes")] = own.Array(v1::DATA_TYPE_UINT, own.capacity());
     layout[Name("claimed")] = own.Array(v1::DATA_TYPE_UINT, std::uint64_t{2} * own.capacity());
     layout[Name("bids")] = Bids(own);

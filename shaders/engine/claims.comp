@@ -11,7 +11,7 @@ layout(local_size_x = AGENT_GROUP_SIZE) in;
 
 // As in templates/claim.glsl.
 ARRAY_uint(readonly, wishes);
-buffer lots { uvec2 ticket_keys; uint claimants; };
+ARRAY_uint(, lots);
 ARRAY_uint(, claimed);
 ARRAY_uint(, bids);
 
@@ -36,8 +36,9 @@ void main() {
   // Each claim has lots of its own.
   uvec2 keys = pcg4d(uvec4(~random_key, ~0u, ~1u - arguments.claim)).xy;
   if (slot == 0u) {
-    ticket_keys = keys;
-    claimants = agent_count;
+    STORE(lots, 0, keys.x);
+    STORE(lots, 1, keys.y);
+    STORE(lots, 2, agent_count);
   }
   Agent agent = load_agent(slot);
   uint wish = LOAD(uint, wishes, agent.row);

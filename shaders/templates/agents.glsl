@@ -6,9 +6,9 @@
 // is explicit, because glslang gives none to what only an initialiser uses.
 layout(binding = $binding) readonly buffer population$of {
   uvec3 groups_$of;
-  uint live_$of, capacity_$of;
+  uint live_$of, room_$of;
 };
-uint $agent_count = live_$of;
+uint $agent_count = live_$of, capacity_$of = room_$of;
 
 struct $Agent { $members};
 

@@ -8,8 +8,9 @@
 // For each row, 1 + the thing that it claims in this pass.
 ARRAY_uint(, wishes$of);
 
-// The results of the latest such pass, from engine/claims.comp. There are none while `claimants` is 0.
-buffer lots$of { uvec2 ticket_keys_$of; uint claimants_$of; };
+// The results of the latest such pass, from engine/claims.comp: the two keys of its tickets, and the number
+// of agents then. There are no results while that is 0.
+ARRAY_uint(, lots$of);
 // For each row as it was then, its id and its wish.
 ARRAY_uint(, claimed$of);
 // For each thing, the greatest ticket.
@@ -17,7 +18,7 @@ ARRAY_uint(, bids$of);
 
 // 0 if there is none.
 uint bid_on_$of(uint key) {
-  if (claimants_$of == 0u || key == NO_ID) return 0u;
+  if (LOAD(uint, lots$of, 2) == 0u || key == NO_ID) return 0u;
 #if $hashed
   // The table is never more than half full.
   uint entry = first_probe_(key, $entries), found = LOAD(uint, bids$of, 2u * entry);
@@ -33,8 +34,9 @@ uint bid_on_$of(uint key) {
 
 // NO_ID if it claimed nothing. An agent is in the row that it had, unless some have died since.
 uint claimed_by_$of(uint id, uint likely_row) {
-  bool there = likely_row < claimants_$of && LOAD(uint, claimed$of, 2u * likely_row) == id;
-  uint row = there ? likely_row : 0u, end = there ? row + 1u : claimants_$of;
+  uint claimants = LOAD(uint, lots$of, 2);
+  bool there = likely_row < claimants && LOAD(uint, claimed$of, 2u * likely_row) == id;
+  uint row = there ? likely_row : 0u, end = there ? row + 1u : claimants;
   while (end - row > 1u) {
     uint middle = (row + end) / 2u;
     if (LOAD(uint, claimed$of, 2u * middle) <= id) row = middle;
@@ -44,7 +46,7 @@ uint claimed_by_$of(uint id, uint likely_row) {
 }
 
 uint winner_of_$of(uint key) {
-  uint ticket = bid_on_$of(key), id = ticket_holder_(ticket, ticket_keys_$of);
+  uint ticket = bid_on_$of(key), id = ticket_holder_(ticket, uvec2(LOAD(uint, lots$of, 0), LOAD(uint, lots$of, 1)));
 #if $pairs
   // The holder bid for itself too, and needs both.
   if (claimed_by_$of(id, id) != key || bid_on_$of(id) != ticket) return NO_ID;

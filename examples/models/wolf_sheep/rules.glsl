@@ -15,7 +15,8 @@ void sow(ivec2 cell) {
 }
 
 void stroll(inout vec2 position) {
-  position += round(direction(TAU / 8.0 * floor(8.0 * random())));
+  uint way = (5u + uint(8.0 * random())) % 9u;  // of the nine cells, all but the middle one
+  position += vec2(way % 3u, way / 3u) - 1.0;
   confine(position);
 }
 
