@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/base/error.h"
-#include "server/formats/npy_column.h"
+#include "server/formats/npy_array.h"
 #include "server/formats/unpack_limits.h"
 
 namespace throng::formats {
@@ -93,6 +93,17 @@ bool IsZip(std::string_view bytes) {
   return bytes.starts_with("PK\3\4") || bytes.starts_with("PK\5\6");
 }
 
+std::optional<std::string> OnlyArrayOfNpz(std::string_view bytes, const std::string& file_name,
+                                          std::uint64_t most_bytes) {
+  const Archive archive = Open(bytes, file_name);
+  const std::vector<Entry> entries = ListArrays(archive.get(), file_name);
+  if (entries.size() > 1) return std::nullopt;
+  CheckUnpackedSize(entries[0].size, bytes.size(), most_bytes, file_name);
+  std::string array = Read(archive.get(), entries[0], file_name);
+  if (!IsNpy(array)) throw Damaged(file_name, "its array is not in NumPy's format");
+  return array;
+}
+
 std::string NpzAsCsv(std::string_view bytes, const std::string& file_name,
                      std::uint64_t most_bytes) {
   const Archive archive = Open(bytes, file_name);
@@ -105,21 +116,27 @@ std::string NpzAsCsv(std::string_view bytes, const std::string& file_name,
   }
 
   std::string text;
-  std::vector<NpyColumn> columns;
+  std::vector<NpyArray> columns;
   columns.reserve(entries.size());
   for (const Entry& entry : entries) {
     const std::string title = fmt::format("{}: the array '{:.80}'", file_name, entry.name);
-    const NpyColumn& column = columns.emplace_back(Read(archive.get(), entry, file_name), title);
-    if (column.rows() != columns[0].rows()) {
+    const NpyArray& column = columns.emplace_back(Read(archive.get(), entry, file_name), title);
+    if (column.shape().size() != 1) {
+      throw Invalid(
+          "{} has the shape {:.40}; save one flat array for each column, as "
+          "numpy.savez(file, x=..., y=...) does",
+          title, column.ShapeText());
+    }
+    if (column.size() != columns[0].size()) {
       throw Invalid("{} has {} values, and '{:.80}' has {}; all must be equally long", title,
-                    column.rows(), entries[0].name, columns[0].rows());
+                    column.size(), entries[0].name, columns[0].size());
     }
     AppendQuoted(entry.name, text);
     text += ',';
   }
   text.back() = '\n';
-  for (std::size_t row = 0; row < columns[0].rows(); ++row) {
-    for (const NpyColumn& column : columns) {
+  for (std::size_t row = 0; row < columns[0].size(); ++row) {
+    for (const NpyArray& column : columns) {
       column.AppendCell(row, text);
       text += ',';
     }

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "server/base/error.h"
 #include "server/formats/gzip.h"
+#include "server/formats/npy_array.h"
 #include "server/formats/npz.h"
 
 namespace throng::formats {
@@ -49,18 +52,33 @@ void RefuseOtherFormats(std::string_view bytes, const std::string& file_name) {
   }
 }
 
+std::string WithoutGzip(std::string bytes, const std::string& file_name, std::uint64_t most_bytes) {
+  if (!IsGzip(bytes)) return bytes;
+  bytes = Gunzip(bytes, file_name, most_bytes);
+  // Each further layer would multiply the limit on the ratio.
+  if (IsGzip(bytes) || IsZip(bytes)) {
+    throw Invalid("{} is packed twice; unpack it once with gunzip", file_name);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 std::string Unpack(std::string bytes, const std::string& file_name, std::uint64_t most_bytes) {
   if (IsZip(bytes)) return NpzAsCsv(bytes, file_name, most_bytes);
-  if (IsGzip(bytes)) {
-    bytes = Gunzip(bytes, file_name, most_bytes);
-    // Each further layer would multiply the limit on the ratio.
-    if (IsGzip(bytes) || IsZip(bytes)) {
-      throw Invalid("{} is packed twice; unpack it once with gunzip", file_name);
-    }
-  }
+  bytes = WithoutGzip(std::move(bytes), file_name, most_bytes);
   RefuseOtherFormats(bytes, file_name);
+  return bytes;
+}
+
+std::string UnpackKeepingArray(std::string bytes, const std::string& file_name,
+                               std::uint64_t most_bytes) {
+  if (IsZip(bytes)) {
+    std::optional<std::string> array = OnlyArrayOfNpz(bytes, file_name, most_bytes);
+    return array ? std::move(*array) : NpzAsCsv(bytes, file_name, most_bytes);
+  }
+  bytes = WithoutGzip(std::move(bytes), file_name, most_bytes);
+  if (!IsNpy(bytes)) RefuseOtherFormats(bytes, file_name);
   return bytes;
 }
 

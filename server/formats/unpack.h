@@ -10,4 +10,8 @@ namespace throng::formats {
 // binary table, and with kTooLarge past the limits of CheckUnpackedSize.
 std::string Unpack(std::string bytes, const std::string& file_name, std::uint64_t most_bytes);
 
+// The same, but a NumPy array by itself, or alone in an .npz, is returned as an .npy file.
+std::string UnpackKeepingArray(std::string bytes, const std::string& file_name,
+                               std::uint64_t most_bytes);
+
 }  // namespace throng::formats

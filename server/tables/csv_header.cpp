@@ -13,8 +13,6 @@
 namespace throng::formats {
 namespace {
 
-// How far down a header is looked for.
-constexpr int kMostTitleRows = 100;
 // The earlier wins among equals. The semicolon comes first so that a lone column may hold decimal
 // commas, and the blank last because it also splits the words of a title.
 constexpr std::string_view kDelimiters = ";,\t| ";
@@ -81,11 +79,19 @@ CsvHeader::CsvHeader(const CsvScanner& names_row) : row(names_row), end(names_ro
   }
 }
 
-// Skips comments, and the repeated header of files that were joined.
+CsvHeader::CsvHeader(const CsvScanner& above, std::size_t width)
+    : row(above), end(above), in_file(false) {
+  for (std::size_t number = 1; number <= width; ++number) names.push_back(std::to_string(number));
+}
+
+// Skips comments, and the repeated header of files that were joined. But values may well equal a
+// header that is all numbers.
 bool CsvHeader::NextRow(CsvScanner& scanner) const {
   while (scanner.Next()) {
     const auto& cells = scanner.cells();
-    if (!IsComment(scanner) && cells != row.cells() && cells != end.cells()) return true;
+    const bool repeats = (cells == row.cells() || cells == end.cells()) &&
+                         !std::ranges::all_of(cells, StartsLikeNumber);
+    if (!IsComment(scanner) && !repeats) return true;
   }
   return false;
 }
@@ -102,9 +108,7 @@ CsvHeader FindHeader(std::string_view text, const std::string& file_name,
   if (WithoutBlanks(text).empty()) throw Invalid("{} is empty", file_name);
   std::set<std::string> keys;
   for (const std::string& name : known) keys.insert(KeyOf(name));
-  // Each candidate looks ahead, which must not cost a pass over a large file.
-  constexpr std::size_t kMostBytes = 1 << 20;
-  const std::string_view head = text.substr(0, kMostBytes);
+  const std::string_view head = text.substr(0, kMostTitleBytes);
 
   std::optional<Candidate> named;
   std::optional<Candidate> unnamed;

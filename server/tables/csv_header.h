@@ -2,6 +2,7 @@
 
 // Finds the header of a table among titles and comments, and with it the delimiter.
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,8 +11,16 @@
 
 namespace throng::formats {
 
+// How far down a header is looked for.
+inline constexpr int kMostTitleRows = 100;
+// Looking ahead must not cost a pass over a large file.
+inline constexpr std::size_t kMostTitleBytes = 1 << 20;
+
 struct CsvHeader {
   explicit CsvHeader(const CsvScanner& names_row);
+  // For a table without a header, whose columns are then called "1", "2" and so on. Its rows are
+  // those that follow `above`.
+  CsvHeader(const CsvScanner& above, std::size_t width);
 
   // Moves a copy of `end` on to its next row of values. Returns false if there is none.
   bool NextRow(CsvScanner& scanner) const;
@@ -21,6 +30,7 @@ struct CsvHeader {
   CsvScanner end;
   // On one line each.
   std::vector<std::string> names;
+  bool in_file = true;
 };
 
 bool IsComment(const CsvScanner& row);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 #include <limits>
@@ -115,9 +116,29 @@ Real ParseReal(std::string_view cell, DecimalMark file_mark) {
   return static_cast<Real>(*wide);
 }
 
+std::pair<double, double> LeastAndMost(v1::DataType scalar) {
+  using Int = std::numeric_limits<std::int32_t>;
+  if (scalar == v1::DATA_TYPE_INT) return {Int::min(), Int::max()};
+  return {0, scalar == v1::DATA_TYPE_BOOL ? 1 : std::numeric_limits<std::uint32_t>::max()};
+}
+
+bool IsWholeOf(double number, v1::DataType scalar) {
+  const auto [least, most] = LeastAndMost(scalar);
+  return least <= number && number <= most && number == std::floor(number);
+}
+
+[[noreturn]] void RefuseAsWhole(std::string_view cell, v1::DataType scalar) {
+  if (scalar == v1::DATA_TYPE_BOOL) Refuse(cell, "is not true, false, 1 or 0");
+  const auto [least, most] = LeastAndMost(scalar);
+  Refuse(cell, fmt::format("is not a whole number from {:.0f} to {:.0f}", least, most));
+}
+
 }  // namespace
 
 DecimalMark ProvenDecimalMark(std::string_view cell) {
+  if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) {
+    return DecimalMark::kUnknown;
+  }
   const std::string text = ToAscii(cell);
   const LastMark mark = FindLastMark(text);
   if (mark.meaning == LastMark::kDecimal) return static_cast<DecimalMark>(text[mark.position]);
@@ -136,23 +157,37 @@ std::optional<double> NumberInCell(std::string_view cell, DecimalMark file_mark)
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+std::optional<bool> TruthInCell(std::string_view cell) {
+  if (cell == "true" || cell == "True" || cell == "TRUE") return true;
+  if (cell == "false" || cell == "False" || cell == "FALSE") return false;
+  return std::nullopt;
+}
+
 double ParseDoubleCell(std::string_view cell, DecimalMark file_mark) {
   return ParseReal<double>(cell, file_mark);
 }
 
-float ParseFloatCell(std::string_view cell, DecimalMark file_mark) {
-  return ParseReal<float>(cell, file_mark);
+std::uint32_t ParseScalarCell(std::string_view cell, v1::DataType scalar, DecimalMark file_mark) {
+  if (scalar == v1::DATA_TYPE_FLOAT) {
+    return std::bit_cast<std::uint32_t>(ParseReal<float>(cell, file_mark));
+  }
+  std::optional<double> number = ParseAs<std::int64_t>(cell);
+  if (!number && scalar == v1::DATA_TYPE_BOOL) number = TruthInCell(cell);
+  // NumPy writes 3 as 3.000000000000000000e+00.
+  if (!number) number = NumberInCell(cell, file_mark);
+  if (!number || !IsWholeOf(*number, scalar)) RefuseAsWhole(cell, scalar);
+  return static_cast<std::uint32_t>(static_cast<std::int64_t>(*number));
 }
 
-std::uint32_t ParseIntegerCell(std::string_view cell, DecimalMark file_mark) {
-  if (const auto plain = ParseAs<std::uint32_t>(cell)) return *plain;
-  // NumPy writes 3 as 3.000000000000000000e+00.
-  const std::optional<double> number = NumberInCell(cell, file_mark);
-  constexpr std::uint32_t kLargest = std::numeric_limits<std::uint32_t>::max();
-  if (!number || *number < 0 || *number > kLargest || *number != std::floor(*number)) {
-    Refuse(cell, fmt::format("is not a whole number from 0 to {}", kLargest));
+std::uint32_t ScalarBits(double number, v1::DataType scalar) {
+  if (scalar != v1::DATA_TYPE_FLOAT) {
+    if (!IsWholeOf(number, scalar)) RefuseAsWhole(fmt::to_string(number), scalar);
+    return static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
   }
-  return static_cast<std::uint32_t>(*number);
+  if (!std::isfinite(number)) Refuse(fmt::to_string(number), "is not finite");
+  const auto rounded = static_cast<float>(number);
+  if (!std::isfinite(rounded)) Refuse(fmt::to_string(number), "is too large for a 32-bit float");
+  return std::bit_cast<std::uint32_t>(rounded);
 }
 
 }  // namespace throng::formats

@@ -14,6 +14,7 @@ bool IsVisibleAscii(char c) { return c > ' ' && c <= '~'; }
 
 bool CsvScanner::Next() {
   cells_.clear();
+  const std::size_t first_line = next_line_;
   while (cells_.empty() && position_ < text_.size()) {
     line_ = next_line_++;
     cells_.push_back(TakeCell());
@@ -30,6 +31,7 @@ bool CsvScanner::Next() {
     position_ += text_.substr(position_).starts_with("\r\n") ? 2 : 1;
     while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
   }
+  follows_blank_ = line_ > first_line;
   return !cells_.empty();
 }
 

@@ -35,6 +35,8 @@ class CsvScanner {
   std::size_t line() const { return line_; }
   // Whether empty cells were left out at its end.
   bool ends_empty() const { return ends_empty_; }
+  // Whether blank rows were skipped just before it.
+  bool follows_blank() const { return follows_blank_; }
   char delimiter() const { return delimiter_; }
 
  private:
@@ -50,6 +52,7 @@ class CsvScanner {
   std::size_t next_line_ = 1;
   std::size_t line_ = 0;
   bool ends_empty_ = false;
+  bool follows_blank_ = false;
   std::vector<std::string_view> cells_;
 };
 

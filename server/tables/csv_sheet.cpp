@@ -9,11 +9,14 @@
 
 namespace throng::formats {
 
-CsvSheet::CsvSheet(std::string_view text, std::string file_name,
+CsvSheet::CsvSheet(std::string_view text, const std::string& file_name,
                    const std::vector<std::string>& known)
+    : CsvSheet(text, file_name, FindHeader(text, file_name, known)) {}
+
+CsvSheet::CsvSheet(std::string_view text, std::string file_name, CsvHeader header)
     : text_(text),
       file_name_(std::move(file_name)),
-      header_(FindHeader(text_, file_name_, known)),
+      header_(std::move(header)),
       headers_(header_.names) {
   if (RowsHaveNames()) headers_.emplace(headers_.begin());
 }
@@ -22,7 +25,7 @@ CsvSheet::CsvSheet(std::string_view text, std::string file_name,
 bool CsvSheet::has_row_names() const {
   if (headers_.empty() || (!headers_[0].empty() && !headers_[0].starts_with("Unnamed: ")))
     return false;
-  const auto number = NumberInCell(FirstCell(0), DecimalMark::kUnknown);
+  const auto number = NumberInCell(FirstRow().Cell(0), DecimalMark::kUnknown);
   return !number || *number == std::floor(*number);
 }
 
@@ -51,16 +54,20 @@ bool CsvSheet::RowsHaveNames() const {
   return count > 0;
 }
 
-std::string_view CsvSheet::FirstCell(std::size_t column) const {
+CsvSheet::Row CsvSheet::FirstRow() const {
   CsvScanner row = header_.end;
   header_.NextRow(row);
-  return row.Cell(column);
+  return row;
 }
 
 void CsvSheet::ForEachRow(const std::function<void(const Row&)>& visit) const {
   bool any = false;
   for (CsvScanner row = header_.end; header_.NextRow(row); any = true) {
     if (row.cells().size() > headers_.size()) {
+      if (!header_.in_file) {
+        throw Invalid("{}, line {}: {} values, but line {} has {}", file_name_, row.line(),
+                      row.cells().size(), FirstRow().line(), headers_.size());
+      }
       throw Invalid("{}, line {}: {} values, but the header has {} columns{}", file_name_,
                     row.line(), row.cells().size(), headers_.size(),
                     row.delimiter() == ',' ? "; decimal commas need quotes or semicolons"
@@ -72,6 +79,7 @@ void CsvSheet::ForEachRow(const std::function<void(const Row&)>& visit) const {
 }
 
 DecimalMark CsvSheet::FindDecimalMark(const std::vector<std::size_t>& columns) const {
+  if (columns.empty()) return DecimalMark::kUnknown;
   bool saw_comma = false;
   for (CsvScanner row = header_.end; header_.NextRow(row);) {
     for (const std::size_t column : columns) {

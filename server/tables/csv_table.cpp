@@ -104,15 +104,7 @@ class TableReader {
   void ReadRow(const CsvSheet::Row& row, DecimalMark mark) {
     table_.lines.push_back(row.line());
     for (CsvTable::Column& column : table_.columns) {
-      const std::string_view cell = row.Cell(column.index);
-      try {
-        column.values.push_back(column.spec.integer
-                                    ? ParseIntegerCell(cell, mark)
-                                    : std::bit_cast<std::uint32_t>(ParseFloatCell(cell, mark)));
-      } catch (const Error& error) {
-        throw Invalid("{}: {}", table_.Locate(table_.lines.size() - 1, column.spec.name),
-                      error.what());
-      }
+      table_.Append(column, row.Cell(column.index), mark);
     }
   }
 
@@ -138,12 +130,21 @@ class TableReader {
 std::string CsvTable::Locate(std::size_t row, std::string_view column_name) const {
   std::string place =
       row < lines.size() ? fmt::format("{}, line {}", file_name, lines[row]) : file_name;
+  if (lines.empty()) place += fmt::format(", row {}", row + 1);
   for (const Column& column : columns) {
     if (column.spec.name == column_name) {
       place += fmt::format(", column {} ({})", column.index + 1, column_name);
     }
   }
   return place;
+}
+
+void CsvTable::Append(Column& column, std::string_view cell, DecimalMark mark) const {
+  try {
+    column.values.push_back(ParseScalarCell(cell, column.spec.scalar(), mark));
+  } catch (const Error& error) {
+    throw Invalid("{}: {}", Locate(lines.size() - 1, column.spec.name), error.what());
+  }
 }
 
 CsvTable ReadCsvTable(std::string bytes, const std::string& file_name,

@@ -6,9 +6,15 @@ namespace throng::fuzz {
 namespace {
 
 void Parse(const std::string& bytes) {
-  const formats::CsvTable table = formats::ReadCsvTable(
-      bytes, "fuzz.csv", {{"id", true}, {"x", false, true}, {"y", false, true}, {"heading"}},
-      ReadingFor(bytes));
+  const formats::CsvTable table =
+      formats::ReadCsvTable(bytes, "fuzz.csv",
+                            {{"id", true},
+                             {"x", false, true},
+                             {"y", false, true},
+                             {"heading"},
+                             {"species", true, false, v1::DATA_TYPE_INT},
+                             {"fed", true, false, v1::DATA_TYPE_BOOL}},
+                            ReadingFor(bytes));
   for (const formats::CsvTable::Column& column : table.columns) {
     if (column.values.empty() || column.values.size() != table.lines.size()) std::abort();
   }

@@ -1,4 +1,4 @@
-#include "server/formats/npy_column.h"
+#include "server/formats/npy_array.h"
 #include "server/formats/unpack.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -9,10 +9,10 @@ constexpr std::uint64_t kMostBytes = 1 << 20;
 
 void Parse(const std::string& bytes) {
   // Inside an .npz, mutations of an array would never get past the checksum.
-  if (bytes.starts_with("\x93NUMPY")) {
-    const formats::NpyColumn column(bytes, "fuzz");
+  if (formats::IsNpy(bytes)) {
+    const formats::NpyArray array(bytes, "fuzz");
     std::string text;
-    for (std::size_t row = 0; row < column.rows(); ++row) column.AppendCell(row, text);
+    for (std::size_t index = 0; index < array.size(); ++index) array.AppendCell(index, text);
   }
   if (formats::Unpack(bytes, "fuzz", kMostBytes).size() > kMostBytes) std::abort();
 }

@@ -21,7 +21,8 @@ set_source_files_properties(models/every_model_test.cpp PROPERTIES
   COMPILE_DEFINITIONS FIXTURES_FOLDER="${PROJECT_SOURCE_DIR}/tests/fixtures")
 
 # These need no device.
-add_executable(formats_tests formats/csv_table_test.cpp formats/points_file_test.cpp
+add_executable(formats_tests formats/csv_table_test.cpp formats/edge_list_test.cpp
+                             formats/number_array_test.cpp formats/points_file_test.cpp
                              formats/unpack_test.cpp)
 target_link_libraries(formats_tests PRIVATE throng_tables GTest::gmock_main z)
 target_compile_definitions(formats_tests PRIVATE FIXTURES_FOLDER="${PROJECT_SOURCE_DIR}/tests/fixtures")

@@ -73,6 +73,35 @@ std::string Utf16(const std::string& ascii, std::endian order) {
   return bytes;
 }
 
+TEST(CsvTableTypes, SignedAndTruthColumnsTakeWhatFitsThem) {
+  const auto read = [](const std::string& rows) {
+    return ReadCsvTable("debt,fed\n" + rows, "f",
+                        {{.name = "debt", .integer = true, .integer_type = v1::DATA_TYPE_INT},
+                         {.name = "fed", .integer = true, .integer_type = v1::DATA_TYPE_BOOL}});
+  };
+  const CsvTable table =
+      read("-1,True\n-2147483648,FALSE\n2147483647,true\n-3.0e+00,0\n\u22124,1.0\n+5,False\n");
+  EXPECT_THAT(table.columns[0].values, ElementsAre(-1U, 1U << 31, (1U << 31) - 1, -3U, -4U, 5));
+  EXPECT_THAT(table.columns[1].values, ElementsAre(1, 0, 1, 0, 1, 0));
+  for (const auto& [row, message] : std::map<std::string, std::string>{
+           {"2147483648,1", "(debt): '2147483648' is not a whole number from -2147483648 to 21474"},
+           {"-0.5,1", "(debt): '-0.5' is not a whole number"},
+           {"true,1", "(debt): 'true' is not a whole number"},
+           {"1,2", "line 2, column 2 (fed): '2' is not true, false, 1 or 0"},
+           {"1,NA", "(fed): 'NA' is not true"},
+           {"1,", "(fed): the value is missing"}}) {
+    const std::string& cells = row;
+    EXPECT_THAT([&] { read(cells); }, testing::ThrowsMessage<Error>(HasSubstr(message)));
+  }
+}
+
+TEST(CsvTableTypes, ATableOfTruthsAloneHasAHeader) {
+  const CsvTable table =
+      ReadCsvTable("\"\",\"fed\"\n\"1\",TRUE\n\"2\",FALSE\n", "f",
+                   {{.name = "fed", .integer = true, .integer_type = v1::DATA_TYPE_BOOL}});
+  EXPECT_THAT(table.columns[0].values, ElementsAre(1, 0));
+}
+
 TEST_F(CsvTableTest, EveryWayOfSavingReadsTheSame) {
   const std::string clean = "id,x,y\n7,1.5,-2\n1200,1234.25,0.125\n";
   const std::map<std::string, std::string> forms = {

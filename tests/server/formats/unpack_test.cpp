@@ -5,11 +5,10 @@
 #include <sys/resource.h>
 #include <zlib.h>
 
-#include <fstream>
-#include <iterator>
 #include <string>
 
 #include "server/base/error.h"
+#include "tests/server/formats/packed_fixture.h"
 
 namespace throng::formats {
 namespace {
@@ -22,13 +21,6 @@ constexpr std::uint64_t kMiB = 1 << 20;
 constexpr std::uint64_t kDefaultLimit = 16384 * kMiB;
 constexpr const char* kTable = "x,y\n1.5,2.5\n3.5,4.5\n";
 constexpr const char* kQuotedTable = "\"x\",\"y\"\n1.5,2.5\n3.5,4.5\n";
-
-// The folder's make.py shows what each holds.
-std::string Fixture(const std::string& name) {
-  std::ifstream file(FIXTURES_FOLDER "/packed/" + name, std::ios::binary);
-  EXPECT_TRUE(file) << name;
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 // The contents, or the kind of refusal and its message.
 std::string Outcome(const std::string& bytes, std::uint64_t most_bytes = kDefaultLimit) {

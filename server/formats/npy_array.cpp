@@ -1,4 +1,6 @@
-#include "server/formats/npy_column.h"
+#include "server/formats/npy_array.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +12,7 @@
 #include <utility>
 
 #include "server/base/error.h"
+#include "server/base/strings.h"
 
 namespace throng::formats {
 namespace {
@@ -60,12 +63,14 @@ std::string_view Describe(std::string_view type) {
 
 }  // namespace
 
-NpyColumn::NpyColumn(std::string file, const std::string& title) : file_(std::move(file)) {
+bool IsNpy(std::string_view bytes) { return bytes.starts_with("\x93NUMPY"); }
+
+NpyArray::NpyArray(std::string file, const std::string& title) : file_(std::move(file)) {
   const auto damaged = [&] { return Invalid("{} is damaged or cut short", title); };
   // The mark, two bytes of version, the header's length, and the header, which is a Python dict:
   // {'descr': '<f4', 'fortran_order': False, 'shape': (3,), }
   const std::string_view bytes = file_;
-  if (bytes.size() < 12 || !bytes.starts_with("\x93NUMPY")) throw damaged();
+  if (bytes.size() < 12 || !IsNpy(bytes)) throw damaged();
   const std::size_t length_bytes = bytes[6] == 1 ? 2 : 4;
   const std::size_t length = BitsOf(bytes.substr(8, length_bytes), /*big_endian=*/false);
   start_ = 8 + length_bytes + length;
@@ -88,28 +93,65 @@ NpyColumn::NpyColumn(std::string file, const std::string& title) : file_(std::mo
   big_endian_ = descr[0] == '>';
   kind_ = type[0];
   width_ = type[1] - '0';
+  fortran_order_ = header.find("'fortran_order':True") != std::string::npos;
 
-  const std::string_view shape = Between(header, "'shape':(", ')');
-  if (!shape.ends_with(',')) {
-    throw Invalid(
-        "{} has the shape ({:.40}); save one flat array for each column, as "
-        "numpy.savez(file, x=..., y=...) does",
-        title, shape);
+  // NumPy's own limit.
+  constexpr std::size_t kMostAxes = 64;
+  // A double cannot wrap round, and is exact for any size that a file can have.
+  double count = 1;
+  for (const std::string_view part : Split(Between(header, "'shape':(", ')'), ',')) {
+    if (part.empty()) continue;
+    const auto extent = ParseAs<std::uint64_t>(part);
+    if (!extent || shape_.size() == kMostAxes) throw damaged();
+    shape_.push_back(*extent);
+    count *= static_cast<double>(*extent);
   }
-  if (shape != fmt::format("{},", rows()) || (bytes.size() - start_) % width_ != 0) throw damaged();
+  if (count * static_cast<double>(width_) != static_cast<double>(bytes.size() - start_)) {
+    throw damaged();
+  }
 }
 
-void NpyColumn::AppendCell(std::size_t row, std::string& text) const {
-  const std::uint64_t bits = BitsOf({&file_[start_ + row * width_], width_}, big_endian_);
-  if (kind_ == 'b') return Append(bits == 0 ? 0 : 1, text);
-  if (kind_ == 'u') return Append(bits, text);
+std::string NpyArray::ShapeText() const {
+  return fmt::format("({}{})", fmt::join(shape_, ","), shape_.size() == 1 ? "," : "");
+}
+
+auto NpyArray::Visit(std::size_t index, const auto& take) const {
+  const std::uint64_t bits =
+      BitsOf({&file_[start_ + PlaceInFile(index) * width_], width_}, big_endian_);
+  if (kind_ == 'b') return take(bits == 0 ? 0 : 1);
+  if (kind_ == 'u') return take(bits);
   if (kind_ == 'i') {
     const std::size_t spare = 64 - 8 * width_;
-    return Append(static_cast<std::int64_t>(bits << spare) >> spare, text);
+    return take(static_cast<std::int64_t>(bits << spare) >> spare);
   }
-  if (width_ == 2) return Append(FromHalf(bits), text);
-  if (width_ == 4) return Append(std::bit_cast<float>(static_cast<std::uint32_t>(bits)), text);
-  Append(std::bit_cast<double>(bits), text);
+  if (width_ == 2) return take(FromHalf(bits));
+  if (width_ == 4) return take(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+  return take(std::bit_cast<double>(bits));
+}
+
+double NpyArray::At(std::size_t index) const {
+  return Visit(index, [](auto number) { return static_cast<double>(number); });
+}
+
+void NpyArray::AppendCell(std::size_t index, std::string& text) const {
+  Visit(index, [&](auto number) { Append(number, text); });
+}
+
+std::string NpyArray::Subscript(std::size_t index) const {
+  std::vector<std::uint64_t> subscript(shape_.size());
+  for (std::size_t axis = shape_.size(); axis-- > 0; index /= shape_[axis]) {
+    subscript[axis] = index % shape_[axis];
+  }
+  return fmt::format("[{}]", fmt::join(subscript, ", "));
+}
+
+std::size_t NpyArray::PlaceInFile(std::size_t index) const {
+  if (!fortran_order_) return index;
+  std::size_t place = 0;
+  for (std::size_t axis = shape_.size(); axis-- > 0; index /= shape_[axis]) {
+    place = place * shape_[axis] + index % shape_[axis];
+  }
+  return place;
 }
 
 }  // namespace throng::formats
