@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "server/base/name_lookup.h"
+#include "server/base/strings.h"
 #include "server/base/text_decoding.h"
 #include "server/formats/npy_array.h"
 #include "server/tables/array_upload.h"
@@ -19,6 +20,9 @@ namespace {
 
 const std::vector<std::string> kComponents = {"x", "y", "z", "w"};
 const std::vector<std::string> kNumberFields = {"value", "x", "y", "z", "w"};
+
+// A column with no number in so many rows is taken for text.
+constexpr int kRowsToJudgeText = 1000;
 
 void CheckValueCount(std::uint64_t count, const std::string& file_name, std::uint64_t most_bytes) {
   if (count <= most_bytes / sizeof(std::uint32_t)) return;
@@ -54,6 +58,7 @@ class NumberReader {
         chosen_(!reading.columns().empty()) {
     columns_ = chosen_ ? ChosenColumns(ColumnChoice(sheet_, reading)) : AllColumns();
     WarnOfFirstRow();
+    RefuseEmptyQuotes(text);
   }
 
   NumberArray Read(v1::DataType scalar, std::uint64_t most_bytes) && {
@@ -97,9 +102,10 @@ class NumberReader {
   }
 
   std::vector<std::size_t> AllColumns() {
-    const std::size_t first = sheet_.headers().size() > 1 && TakeRowNames() ? 1 : 0;
-    std::vector<std::size_t> columns(sheet_.headers().size() - first);
-    std::iota(columns.begin(), columns.end(), first);
+    std::vector<std::size_t> columns(sheet_.headers().size());
+    std::iota(columns.begin(), columns.end(), 0);
+    if (columns.size() > 1 && TakeIndex()) columns.erase(columns.begin());
+    LeaveOutText(columns);
     if (columns.size() > kComponents.size()) return columns;
     // Components go by their names, if they all have them.
     std::vector<std::size_t> by_name;
@@ -113,22 +119,19 @@ class NumberReader {
     return by_name;
   }
 
-  // Whether the first column names the rows. Warns unless the file leaves no doubt.
-  bool TakeRowNames() {
+  // Whether the first column is an index. Warns unless the file leaves no doubt.
+  bool TakeIndex() {
     const std::string& header = sheet_.headers()[0];
     if (header.empty() || header.starts_with("Unnamed: ")) return true;
-    bool words = true;
-    bool counts = true;
-    std::size_t next = first_.Cell(0) == "1" ? 1 : 0;
+    const std::size_t start = first_.Cell(0) == "1" ? 1 : 0;
     std::size_t rows = 0;
-    for (CsvScanner row = sheet_.header().end; (words || counts) && sheet_.header().NextRow(row);) {
-      words = words && !row.Cell(0).empty() && !IsValue(row.Cell(0));
-      counts = counts && row.Cell(0) == std::to_string(next++);
-      ++rows;
+    bool counts = true;
+    for (CsvScanner row = sheet_.header().end; counts && sheet_.header().NextRow(row); ++rows) {
+      counts = row.Cell(0) == std::to_string(start + rows);
     }
     const std::string key = KeyOf(header);
-    const bool index = key == "id" || key == "index" || (first_.IsQuoted(0) && !first_.IsQuoted(1));
-    if (words || (counts && index) || (HasNumbersInHeader() && !IsValue(header))) {
+    const bool named = key == "id" || key == "index" || (first_.IsQuoted(0) && !first_.IsQuoted(1));
+    if ((counts && named) || (HasNumbersInHeader() && !IsValue(header))) {
       Warn("column 1 is left out, as the names of the rows");
       return true;
     }
@@ -138,11 +141,41 @@ class NumberReader {
     return false;
   }
 
+  // Columns of names or remarks, unless there are no others.
+  void LeaveOutText(std::vector<std::size_t>& columns) {
+    std::vector<std::size_t> text = columns;
+    std::vector<bool> filled(sheet_.headers().size());
+    CsvScanner row = sheet_.header().end;
+    for (int count = 0; count < kRowsToJudgeText && sheet_.header().NextRow(row); ++count) {
+      for (const std::size_t column : text)
+        filled[column] = filled[column] || !row.Cell(column).empty();
+      std::erase_if(text, [&](std::size_t column) {
+        return IsValue(row.Cell(column)) || ParseAs<double>(row.Cell(column));
+      });
+    }
+    // Without a header, text further right is more likely a mistake.
+    std::erase_if(text, [&](std::size_t column) {
+      return !filled[column] || (column > 0 && !sheet_.header().in_file);
+    });
+    if (text.empty() || text.size() == columns.size()) return;
+    std::erase_if(columns, [&](std::size_t it) { return std::ranges::binary_search(text, it); });
+    Warn(text.size() == 1
+             ? fmt::format("column {} is left out, since it holds no numbers", text[0] + 1)
+             : fmt::format("column {} and {} more are left out, since they hold no numbers",
+                           text[0] + 1, text.size() - 1));
+  }
+
   bool HasNumbersInHeader() const {
     return sheet_.header().in_file && IsValue(sheet_.headers().back());
   }
 
   void WarnOfFirstRow() {
+    if (!sheet_.header().in_file && columns_[0] == 0 && first_.Cell(0).empty()) {
+      throw Invalid(
+          "{}, line {}, column 1: the value is missing; if this row and column hold labels, delete "
+          "them",
+          sheet_.file_name(), first_.line());
+    }
     const bool has_names = columns_[0] > 0 && !IsValue(first_.Cell(0));
     if (sheet_.header().in_file) {
       const auto& headers = sheet_.headers();
@@ -177,6 +210,15 @@ class NumberReader {
                     sheet_.file_name(), line);
     }
     Warn(fmt::format("blank rows, as on line {}, are left out", line));
+  }
+
+  // pandas writes a missing value in a lone column as "", which may be the first or last row.
+  void RefuseEmptyQuotes(std::string_view text) {
+    if (sheet_.headers().size() > 1) return;
+    if (text.starts_with("\"\"\n")) JudgeBlankLine(1);
+    const std::size_t place = text.find("\n\"\"\n");
+    if (place == std::string_view::npos) return;
+    JudgeBlankLine(std::ranges::count(text.substr(0, place), '\n') + 2);
   }
 
   void Warn(const std::string& what) {

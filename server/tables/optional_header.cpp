@@ -19,10 +19,11 @@ using Cells = std::span<const std::string_view>;
 // It splits no row.
 constexpr char kNoDelimiter = '\n';
 
-// Above the values, a comment needs no blank after its mark.
+// Above the values, a comment needs no blank after its mark. "sep=" is a hint for Excel.
 bool IsRemark(const CsvScanner& row) {
   const std::string_view cell = row.Cell(0);
-  return IsComment(row) || cell.starts_with('%') || (cell.starts_with('#') && !IsValue(cell));
+  return IsComment(row) || cell.starts_with('%') || cell.starts_with("sep=") ||
+         (cell.starts_with('#') && !IsValue(cell));
 }
 
 bool LooksLikeValues(const CsvScanner& row) {

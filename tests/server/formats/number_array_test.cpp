@@ -75,7 +75,7 @@ TEST_F(NumberArrayTest, EveryWayOfSavingAGridReadsTheSame) {
 TEST_F(NumberArrayTest, AVectorIsAColumnOrARow) {
   for (const char* bytes : {"1.5\n2\n3\n", "growth rate\n1.5\n2\n3\n\n", "# rate\n1.5\n2\n3",
                             ",0\n0,1.5\n1,2.0\n2,3.0\n", "\"x\"\n\"1\" 1.5\n\"2\" 2\n\"3\" 3\n",
-                            "1.5\r\r\n2\r\r\n3\r\r\n"}) {
+                            "sep=,\nrate\n1.5\n2\n3\n", "1.5\r\r\n2\r\r\n3\r\r\n"}) {
     EXPECT_EQ(Read(bytes), "3x1: 1.5 2 3") << bytes;
   }
   EXPECT_EQ(Read("0,1,2\n"), "1x3: 0 1 2");
@@ -95,7 +95,8 @@ TEST_F(NumberArrayTest, SaysWhatItDidWhereTheFileLeavesDoubt) {
            {"age,2020,2021,2022\n5,1,2,3\n",
             "1x3: 1 2 3 | f: column 1 is left out, as the names of the rows | f: line 1 is left"},
            {"a,7\nb,8\n",
-            "2x1: 7 8 | f: column 1 is left out, as the names of the rows | f: line 1 is read as"},
+            "2x1: 7 8 | f: column 1 is left out, since it holds no numbers | f: line 1 is read as"},
+           {"rate,note\n7,\n8,checked\n", "2x1: 7 8 | f: column 2 is left out"},
            {"rate\n1,5\n2,5\n", "2x1: 1.5 2.5 | f: it is read as one column, with decimal commas"},
            {"5,6\n,\n7,8\n", "2x2: 5 6 7 8 | f: blank rows, as on line 2, are left out"}}) {
     EXPECT_THAT(Read(bytes), StartsWith(outcome));
@@ -119,6 +120,8 @@ TEST_F(NumberArrayTest, RefusesGapsAndBadValuesWithTheirPlace) {
              {"rate\noops\n5\n", "f, line 2, column 1 ('rate'): 'oops' is not a number"},
              {"5\n6\n\n7\n", "f, line 3: the value is missing"},
              {"rate\n\"\"\n5\n", "f, line 2: the value is missing"},
+             {"\"\"\n5\n", "f, line 1: the value is missing"},
+             {"5\n6\n\"\"\n", "f, line 3: the value is missing"},
              {"1e39\n", "'1e39' is too large for a 32-bit float"}}) {
     EXPECT_THAT(Read(bytes), HasSubstr(message)) << bytes;
   }
