@@ -6,6 +6,7 @@
 #include "server/base/name_lookup.h"
 #include "server/compiler/kind_hints.h"
 #include "server/manifest/glsl_text.h"
+#include "server/compiler/link_glsl.h"
 
 namespace throng::model {
 namespace {
@@ -71,7 +72,7 @@ class Adviser {
     const SourceLine& place = complaint_.place;
     for (const Token& token : tokens_) {
       if (token.line != place.line) continue;
-      const std::string needs = NeedsOfKinds(definition_, prelude_, token.text);
+      const std::string needs = NeedsOfManifest(token.text);
       if (!needs.empty()) return place.Blame(needs);
     }
     for (std::size_t i = 1; i + 1 < tokens_.size(); ++i) {
@@ -114,6 +115,13 @@ class Adviser {
 
   std::string NoMember() const {
     const std::string_view owner = OwnerOfName();
+    for (const LinkSet& set : definition_.schema.links) {
+      if (owner != set.singular && (owner != "link" || model_.links_size() > 1)) continue;
+      std::vector<std::string> members = NamesOf(set.fields);
+      if (set.one_kind()) members.emplace_back("other");
+      members.emplace_back("outgoing");
+      return fmt::format("'{}' has no member '{}'; it has {}", owner, name_, Listed(members));
+    }
     if (owner != "params" && owner != "look") {
       std::vector<std::string> fields = FieldsOf(model_.kinds());
       for (const v1::AgentKind& kind : model_.kinds()) {
@@ -156,10 +164,16 @@ class Adviser {
                        Suggestion(KnownNames()));
   }
 
+  std::string NeedsOfManifest(std::string_view word) const {
+    const std::string needs =
+        NeedsOfLinks(definition_, drawing() ? ShaderKind::kDraw : ShaderKind::kRules, word);
+    return needs.empty() ? NeedsOfKinds(definition_, prelude_, word) : needs;
+  }
+
   // What the manifest or this kind of shader lacks for a name of the library to exist. Empty if
   // nothing.
   std::string Needs(std::string_view word) const {
-    if (std::string needs = NeedsOfKinds(definition_, prelude_, word); !needs.empty()) return needs;
+    if (std::string needs = NeedsOfManifest(word); !needs.empty()) return needs;
     if (word == "for_each_neighbor") return "Throng spells it for_each_neighbour";
     if (word == "for_each_neighbour" && !IncludedAlready("lib/neighbours.glsl")) {
       return "for_each_neighbour needs a step pass with primitive = \"neighbours\" and a radius in "

@@ -10,6 +10,7 @@
 #include "server/compiler/stats_glsl.h"
 #include "server/manifest/definition.h"
 #include "server/manifest/parameters.h"
+#include "server/compiler/link_glsl.h"
 
 namespace throng::model {
 namespace {
@@ -122,7 +123,7 @@ vec4 @{0}_at(vec2 at) {{ RETURN_BILINEAR(texture_{0}, at) }}
                      texture.name());
 }
 
-// NAME_given() says whether the user has filled that grid, so that start passes can leave it alone.
+// NAME_given() says whether the user has filled that grid or table, so that start passes can leave it alone.
 std::string Inputs(const v1::Model& model) {
   if (model.inputs().empty()) return {};
   std::string glsl = "readonly buffer inputs_given { uint input_is_given[]; };\n";
@@ -165,6 +166,7 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
   glsl += UniformBlock(model, false);
   if (drawing) glsl += UniformBlock(model, true);
   glsl += KindsGlsl(schema, kind);
+  if (!schema.links.empty()) glsl += Include("lib/links.glsl");
   // The engine's own kernels do without these, so that no name of theirs can clash with the
   // model's.
   glsl += "#ifdef WITH_MODEL_\n";
@@ -174,6 +176,7 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
     glsl += fmt::format("STATE buffer {} {{ {} @{}[]; }};\n", table.resource, GlslType(table.type),
                         table.name);
   }
+  glsl += LinksGlsl(definition, kind);
   if (!drawing) glsl += ClaimsGlsl(definition);
   glsl += StatsGlsl(definition, kind);
   glsl += "#endif\n";
@@ -185,6 +188,9 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
     const std::string& library = drawing ? primitive.draw_library : primitive.rules_library;
     if (!library.empty() && Uses(definition.manifest, primitive.name)) glsl += Include(library);
     if (!drawing) glsl += SearchesOf(definition, primitive);
+  }
+  if (drawing && !schema.links.empty()) {
+    glsl += "#ifdef WITH_MODEL_\n" + LinkDrawingGlsl(definition) + "#endif\n";
   }
   return glsl;
 }

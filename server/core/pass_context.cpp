@@ -20,7 +20,7 @@ Constants Completed(const PassContext& context, PassContext::Arguments arguments
 
 PassContext PassContext::For(const model::AgentSet& set) const {
   return {commands, sizes.For(set), state,         picture, constants,
-          workload, first_new_slot, mutable_state, sort_due};
+          workload, first_new_slot, mutable_state, sort_due, fixed_links};
 }
 
 void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments,

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <span>
+#include <string>
 
 #include "server/core/neighbour_grid.h"
 #include "server/core/size_context.h"
@@ -77,6 +79,8 @@ struct PassContext {
   Storage* mutable_state = nullptr;
   // Whether the agents may have lost the order that a sort gave them.
   bool sort_due = false;
+  // The sets of links that the user has given, which start passes can neither add to nor take from.
+  std::span<const std::string> fixed_links;
 };
 
 // The number of live agents. Ask once its command list has run.

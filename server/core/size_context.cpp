@@ -21,6 +21,13 @@ std::uint32_t SizeContext::capacity() const {
       std::clamp(std::ceil(parameters.Size(set.capacity)), 1.0, kMost));
 }
 
+std::uint32_t SizeContext::capacity(const model::LinkSet& links) const {
+  // As above, with room for the requests too.
+  constexpr double kMost = 1 << 29;
+  return static_cast<std::uint32_t>(
+      std::clamp(std::ceil(parameters.Size(links.capacity)), 1.0, kMost));
+}
+
 std::string SizeContext::ExplainPicture() const {
   return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
 }

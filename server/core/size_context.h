@@ -17,6 +17,7 @@ struct SizeContext {
   std::uint32_t agents() const { return static_cast<std::uint32_t>(parameters.Size(set.name)); }
   // At least 1, since no buffer can be empty.
   std::uint32_t capacity() const;
+  std::uint32_t capacity(const model::LinkSet& links) const;
   std::string ExplainCapacity() const { return parameters.Explain(set.capacity); }
   std::string ExplainPicture() const;
   SizeContext For(const model::AgentSet& other) const {

@@ -23,14 +23,19 @@ constexpr double kLargestValue = 1e15;
 // Turns the values of one column into the words that the state holds.
 class ColumnReader {
  public:
-  ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
-               const World& world, const Motion& motion)
+  ColumnReader(const v1::Column& column, const ColumnPlace& place)
       : column_(column), integer_(place.integer()), boundary_(Boundary::kOpen) {
     if (place.field->type == v1::DATA_TYPE_BOOL) greatest_ = 1;
     if (place.field->type == v1::DATA_TYPE_INT) {
       least_ = std::numeric_limits<std::int32_t>::min();
       greatest_ = std::numeric_limits<std::int32_t>::max();
     }
+  }
+
+  // Some of an agent's fields have narrower bounds than their types.
+  ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
+               const World& world, const Motion& motion)
+      : ColumnReader(column, place) {
     if (place.field->name == "id") greatest_ = kLastId;
     if (place.field->name == "species") greatest_ = std::max(model.species_size(), 1) - 1;
     if (place.field->name == "position") {
@@ -116,6 +121,18 @@ void RefuseSharedCells(const std::vector<ColumnReader>& axes, const std::string&
                   "an earlier agent is in the same cell, and a cell of the lattice holds one");
 }
 
+std::vector<ColumnPlace> PlacesIn(const std::vector<model::StateArray>& fields) {
+  std::vector<ColumnPlace> places;
+  for (const model::StateArray& field : fields) {
+    const std::uint32_t components = model::ComponentCount(field.type);
+    const std::uint32_t stored = model::StoredComponentCount(field.type);
+    for (std::uint32_t i = 0; i < field.columns.size(); ++i) {
+      places.push_back({field.columns[i], &field, i / components * stored + i % components});
+    }
+  }
+  return places;
+}
+
 }  // namespace
 
 double NumberAt(const v1::Column& column, std::size_t row) {
@@ -127,16 +144,15 @@ double NumberAt(const v1::Column& column, std::size_t row) {
   return column.integer() ? static_cast<double>(word) : std::bit_cast<float>(word);
 }
 
-std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set) {
-  std::vector<ColumnPlace> places;
-  for (const model::StateArray& field : set.fields) {
-    const std::uint32_t components = model::ComponentCount(field.type);
-    const std::uint32_t stored = model::StoredComponentCount(field.type);
-    for (std::uint32_t i = 0; i < field.columns.size(); ++i) {
-      places.push_back({field.columns[i], &field, i / components * stored + i % components});
-    }
-  }
-  return places;
+std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set) { return PlacesIn(set.fields); }
+
+std::vector<ColumnPlace> ColumnsOf(const model::LinkSet& set) { return PlacesIn(set.fields); }
+
+std::vector<std::uint32_t> WordsOf(const v1::Column& column, const ColumnPlace& place) {
+  const ColumnReader reader(column, place);
+  std::vector<std::uint32_t> words(column.values().size() / 4);
+  for (std::size_t row = 0; row < words.size(); ++row) words[row] = reader.Read(row);
+  return words;
 }
 
 AgentSnapshot::AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context)
@@ -151,10 +167,16 @@ AgentSnapshot::AgentSnapshot(std::shared_ptr<const Program> program, const PassC
 }
 
 Columns AgentSnapshot::Slice(std::size_t first, std::size_t count) const {
+  return SliceOf(places_, fields_, first, count);
+}
+
+Columns SliceOf(const std::vector<ColumnPlace>& places,
+                const std::map<std::string, gpu::Buffer>& fields, std::size_t first,
+                std::size_t count) {
   Columns columns;
   std::vector<std::uint32_t> values(count);
-  for (const ColumnPlace& place : places_) {
-    const auto words = fields_.at(place.field->name).contents<std::uint32_t>();
+  for (const ColumnPlace& place : places) {
+    const auto words = fields.at(place.field->name).contents<std::uint32_t>();
     for (std::size_t i = 0; i < count; ++i) {
       values[i] = words[(first + i) * place.stride() + place.component];
     }
@@ -175,7 +197,7 @@ void AgentUpload::Append(const Columns& piece) {
       throw Invalid("the column {} is given twice", Quoted(column.name()));
     }
     if (column.values().size() % 4 != 0 || column.values().size() != piece[0].values().size()) {
-      throw Invalid("the column {} has {} bytes; each needs 4 for every agent in the message",
+      throw Invalid("the column {} has {} bytes; each needs 4 for every row in the message",
                     Quoted(column.name()), column.values().size());
     }
   }
@@ -213,7 +235,10 @@ StagedAgents::StagedAgents(const Program& program, const model::AgentSet& set,
   std::vector<std::uint32_t> ranks(rows);
   std::iota(ranks.begin(), ranks.end(), 0);
   if (const v1::Column* ids = FindNamed(upload.columns(), "id")) {
-    ranks = Ranks(ColumnReader(*ids, places[0], program.description(), world, motion), rows);
+    const ColumnReader reader(*ids, places[0], program.description(), world, motion);
+    ranks = Ranks(reader, rows);
+    ids_->resize(rows);
+    for (std::size_t row = 0; row < rows; ++row) (*ids_)[ranks[row]] = reader.Read(row);
   }
   std::vector<ColumnReader> axes;
   for (const v1::Column& column : upload.columns()) {

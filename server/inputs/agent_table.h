@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <vector>
+#include <span>
 
 #include "server/base/error.h"
 #include "server/program/program.h"
@@ -32,6 +33,16 @@ struct ColumnPlace {
 
 // "id", then each column of the model's simulation state.
 std::vector<ColumnPlace> ColumnsOf(const model::AgentSet& set);
+// "source" and "target", then likewise.
+std::vector<ColumnPlace> ColumnsOf(const model::LinkSet& set);
+
+// Some rows of these columns, from copies of their fields' arrays by name.
+Columns SliceOf(const std::vector<ColumnPlace>& places,
+                const std::map<std::string, gpu::Buffer>& fields, std::size_t first,
+                std::size_t count);
+
+// The words that the state holds for a column of links. Throws CellError.
+std::vector<std::uint32_t> WordsOf(const v1::Column& column, const ColumnPlace& place);
 
 // A copy of every agent of the context's kind. Read it once its command list has run.
 class AgentSnapshot {
@@ -40,6 +51,9 @@ class AgentSnapshot {
   AgentSnapshot(std::shared_ptr<const Program> program, const PassContext& context);
 
   std::size_t size() const { return count_.get(); }
+  std::span<const std::uint32_t> ids() const {
+    return fields_.at("id").contents<std::uint32_t>().first(size());
+  }
   const model::AgentSet& set() const { return *set_; }
   std::size_t column_count() const { return places_.size(); }
   Columns Slice(std::size_t first, std::size_t count) const;
@@ -67,7 +81,7 @@ class CellError : public Error {
   std::string column_;
 };
 
-// Agents as a client sends them, piece by piece.
+// Agents or links as a client sends them, piece by piece.
 class AgentUpload {
  public:
   // Throws Error unless the columns are equally long and the same as before.
@@ -92,6 +106,8 @@ class StagedAgents {
 
   std::uint32_t size() const { return size_; }
 
+  // In rising order. Empty if the upload had none.
+  const std::vector<std::uint32_t>& ids() const { return *ids_; }
   // Where the simulation has more agents or fewer, these write as many as both have.
   void WriteIds(const PassContext& context) const;
   void WriteFields(const PassContext& context) const;
@@ -108,6 +124,7 @@ class StagedAgents {
   std::uint32_t size_;
   gpu::Kernel write_column_;
   std::vector<Staged> columns_;
+  std::shared_ptr<std::vector<std::uint32_t>> ids_ = std::make_shared<std::vector<std::uint32_t>>();
   gpu::Buffer on_device_;
 };
 

@@ -20,6 +20,10 @@ std::string WithTypes(const std::string& text, const v1::Model& model, const v1:
 
 Signature SignatureOf(const v1::Manifest& manifest, const Primitives& primitives,
                       const v1::Pass& pass) {
+  if (const v1::LinkSet* links = FindNamed(manifest.model().links(), pass.over())) {
+    return {"void",
+            (pass.primitive().empty() ? "inout " : "") + TypeNameOf(links->singular()) + " link"};
+  }
   if (const PrimitiveSyntax* primitive = FindNamed(primitives, pass.primitive()))
     return primitive->function;
   if (FindNamed(manifest.model().kinds(), pass.over())) return {"void", "inout {agent} agent"};

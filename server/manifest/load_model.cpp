@@ -12,6 +12,7 @@
 #include "server/manifest/parameters.h"
 #include "server/manifest/stats.h"
 #include "server/manifest/toml_binding.h"
+#include "server/manifest/links.h"
 
 namespace throng::model {
 namespace {
@@ -122,7 +123,10 @@ Definition LoadModel(const std::string& name, Files files, Primitives primitives
   v1::Manifest& manifest = definition.manifest;
   Origins origins;
   MergeToml(text->second, text->first, manifest, origins, OptionsFor(definition.primitives));
+  const v1::Manifest written = manifest;
+  AddLinkDomains(definition);
   AddDefaults(definition);
+  AddLinkDefaults(definition, written);
   for (const PrimitiveSyntax& primitive : definition.primitives) {
     if (!primitive.declarations.empty() && Uses(manifest, primitive.name)) {
       AddDeclarations(definition, primitive.declarations);

@@ -15,6 +15,7 @@
 #include "server/manifest/requirements.h"
 #include "server/manifest/state_schema.h"
 #include "server/manifest/stats.h"
+#include "server/manifest/links.h"
 
 namespace throng::model {
 namespace {
@@ -31,11 +32,18 @@ class Checker {
     // A parameter may have its name from a kind, whose line is then the one to blame.
     for (const v1::AgentKind& kind : model_.kinds())
       Locate(kind, [&] { CheckGlslName(kind.name()); });
+    for (const v1::LinkSet& links : model_.links())
+      Locate(links, [&] { CheckGlslName(links.name()); });
     CheckNamed(model_.parameters());
     Locate(manifest_, [&] { CheckModel(); });
     Locate(manifest_.world(), [&] { Check(manifest_.world()); });
     CheckNamed(model_.kinds());
     for (const v1::AgentKind& kind : model_.kinds()) CheckFields(kind.fields(), {"id", "step"});
+    CheckNamed(model_.links());
+    for (const v1::LinkSet& links : model_.links()) {
+      for (const v1::Field& field : links.fields()) Locate(field, [&] { CheckLinkField(field); });
+      CheckFields(links.fields(), {"source", "target", "step"});
+    }
     CheckNamed(model_.grids());
     CheckNamed(model_.inputs());
     if (model_.has_network()) Locate(model_.network(), [&] { Check(model_.network()); });
@@ -119,7 +127,9 @@ class Checker {
     Require(bounds == parameter.max_size(), "'min' and 'max' go together");
     Require(!number || bounds == 1, "a number needs 'min' and 'max'");
     CheckRange(parameter);
-    if (FindNamed(model_.kinds(), parameter.name())) CheckAgentCount(parameter);
+    if (FindNamed(model_.kinds(), parameter.name()) || FindNamed(model_.links(), parameter.name())) {
+      CheckAgentCount(parameter);
+    }
     Require(parameter.has_initial(), "a parameter needs a 'default'");
     Require(type != Parameter::TYPE_VECTOR || (bounds >= 2 && bounds <= 4),
             "a vector needs 'min' and 'max' with 2 to 4 components");
@@ -179,6 +189,8 @@ class Checker {
             "a lattice cannot be in an open world");
   }
 
+  void Check(const v1::LinkSet& links) const { CheckLinks(model_, links); }
+
   void Check(const v1::Claim& claim) const {
     Require(!claim.by().empty(), "a claim needs 'by', the kind of agent that makes it");
     GetNamed(model_.kinds(), claim.by(), "kind");
@@ -214,19 +226,26 @@ class Checker {
   void Check(const v1::Grid& grid) const { CheckGrid(model_, grid); }
 
   void Check(const v1::Input& input) const {
-    Require(model_.dimensions() == 2 && !manifest_.world().centred(),
-            "inputs need a 2D world that is not centred");
     Require(input.type() != v1::Input::TYPE_UNSPECIFIED, "an input needs a 'type'");
-    Require(!FindNamed(model_.kinds(), input.name()),
-            fmt::format("the kind '{}' is an input already", input.name()));
-    const v1::Grid& grid = GetNamed(model_.grids(), input.name(), "grid");
-    const bool picture = input.type() == v1::Input::TYPE_PICTURE;
-    Require(grid.type() == (picture ? v1::DATA_TYPE_VEC4 : v1::DATA_TYPE_FLOAT),
-            "a picture needs a grid of vec4, and a mask or a map one of float");
-    Require(grid.role() != v1::ROLE_SCRATCH, "an input cannot fill a scratch grid");
+    Require(!FindNamed(model_.kinds(), input.name()) && !FindNamed(model_.links(), input.name()),
+            fmt::format("'{}' is an input already", input.name()));
     Require(input.type() == v1::Input::TYPE_MASK ||
                 (input.radius().empty() && input.blocked_by().empty()),
             "only a mask takes 'radius' and 'blocked_by'");
+    if (input.type() == v1::Input::TYPE_NUMBERS && !FindNamed(model_.grids(), input.name())) {
+      std::vector<std::string> valid = NamesOf(model_.grids());
+      for (const v1::Table& table : model_.tables()) valid.push_back(table.name());
+      return Require(FindNamed(model_.tables(), input.name()) != nullptr,
+                     UnknownName("table or grid", input.name(), valid));
+    }
+    const v1::Grid& grid = GetNamed(model_.grids(), input.name(), "grid");
+    Require(grid.role() != v1::ROLE_SCRATCH, "an input cannot fill a scratch grid");
+    if (input.type() == v1::Input::TYPE_NUMBERS) return;
+    Require(model_.dimensions() == 2 && !manifest_.world().centred(),
+            "a mask, a map or a picture needs a 2D world that is not centred");
+    const bool picture = input.type() == v1::Input::TYPE_PICTURE;
+    Require(grid.type() == (picture ? v1::DATA_TYPE_VEC4 : v1::DATA_TYPE_FLOAT),
+            "a picture needs a grid of vec4, and a mask or a map one of float");
     if (!input.radius().empty()) CheckSize(model_, input.radius());
     if (!input.blocked_by().empty()) CheckMaskLike(grid, "blocked_by", input.blocked_by());
   }

@@ -56,12 +56,14 @@ void CheckCounts(const v1::Manifest& manifest) {
   const v1::Model& model = manifest.model();
   AtMost(model.species_size(), kMostSpecies, "species");
   AtMost(model.kinds_size(), kMostKinds, "kinds");
+  AtMost(model.links_size(), kMostKinds, "sets of links");
   AtMost(manifest.claims_size(), kMostKinds, "claims");
   AtMost(model.parameters_size(), kMostEntries, "parameters");
   AtMost(KeyCount(model, model.parameters()), kMostValues, "parameter values");
   AtMost(KeyCount(model, model.stats()), kMostEntries, "stats");
   int fields = 0;
   for (const v1::AgentKind& kind : model.kinds()) fields += kind.fields_size();
+  for (const v1::LinkSet& links : model.links()) fields += links.fields_size();
   AtMost(fields + model.grids_size() + manifest.model().tables_size() + manifest.textures_size(),
          kMostEntries, "fields, grids, tables and textures");
   AtMost(model.presets_size() + model.benchmarks_size() + model.tools_size() +

@@ -13,7 +13,7 @@ inline constexpr std::uint32_t kLongestField = 32;
 
 void CheckCounts(const v1::Manifest& manifest);
 void CheckRange(const v1::Parameter& parameter);
-// For the parameter that a kind has its name from.
+// For the parameter that has the name of a kind or of a set of links.
 void CheckAgentCount(const v1::Parameter& parameter);
 void CheckLength(const v1::Field& field);
 // For a pass that runs as often as the product of these sizes, of which an empty one is 1. The

@@ -35,12 +35,15 @@ void CheckKeys(const v1::Pass& pass, const PrimitiveSyntax& owner) {
 void CheckPlain(const v1::Model& model, const v1::Pass& pass, bool drawing) {
   Require(!drawing || !FindNamed(model.kinds(), pass.over()),
           "a draw pass needs primitive = \"splat\" to draw agents, or over = \"pixels\"");
+  Require(!drawing || !FindNamed(model.links(), pass.over()),
+          "a draw pass needs primitive = \"splat\" to draw links");
   Require(pass.radius().empty(),
           "a 'radius' needs a primitive, such as primitive = \"neighbours\"");
   std::vector<std::string> valid = {"pixels"};
   if (!drawing) {
     valid = NamesOf(model.kinds());
     valid.emplace_back("once");
+    for (const v1::LinkSet& links : model.links()) valid.push_back(links.name());
     for (const v1::Table& table : model.tables()) valid.push_back(table.name());
     for (const v1::Grid& grid : model.grids()) valid.push_back(grid.name());
   }
@@ -55,7 +58,10 @@ void CheckKinds(const v1::Model& model, const v1::Pass& pass, const PrimitiveSyn
   Require(std::set(pass.among().begin(), pass.among().end()).size() ==
               static_cast<std::size_t>(pass.among_size()),
           "'among' names a kind twice");
-  if (primitive && primitive->function.parameters.find("{agent}") != std::string::npos &&
+  if (FindNamed(model.links(), pass.over())) {
+    Require(!primitive || primitive->name == "splat",
+            fmt::format("the primitive '{}' cannot be over links", pass.primitive()));
+  } else if (primitive && primitive->function.parameters.find("{agent}") != std::string::npos &&
       model.kinds_size() > 1) {
     GetNamed(model.kinds(), pass.over(), "kind");
   }

@@ -64,6 +64,37 @@ AgentSet SetOf(const v1::AgentKind& kind, std::uint32_t number, bool sorted) {
   return set;
 }
 
+LinkSet LinkSetOf(const v1::LinkSet& declared, std::uint32_t number, const StateSchema& schema) {
+  const bool varies = !declared.capacity().empty();
+  LinkSet set{.name = declared.name(),
+              .singular = declared.singular(),
+              .number = number,
+              .source = schema.set(declared.source()).number,
+              .target = schema.set(declared.target()).number,
+              .directed = declared.directed(),
+              .capacity = varies ? declared.capacity() : declared.name(),
+              .varies = varies};
+  for (const char* end : {"source", "target"}) {
+    set.fields.push_back({.kind = Kind::kField, .name = end, .columns = {end}});
+  }
+  for (const v1::Field& field : declared.fields()) {
+    StateArray& array = set.fields.emplace_back(ArrayOf(Kind::kField, field, {}));
+    array.items = field.length();
+    if (!field.role()) array.columns.assign(field.columns().begin(), field.columns().end());
+  }
+  for (StateArray& field : set.fields) {
+    field.resource = set.Own("link_field_" + field.name);
+    field.extents = {set.capacity};
+  }
+  set.by_target = set.fields[1];
+  set.by_target.resource = set.Own("links_by_target");
+  set.tally = {.kind = Kind::kCounter,
+               .name = set.name,
+               .resource = set.Own("link_tally"),
+               .extents = {"2"}};
+  return set;
+}
+
 }  // namespace
 
 std::string StateArray::ResourceOf(Kind kind, const std::string& name) {
@@ -97,6 +128,10 @@ std::uint32_t AgentSet::packed_words() const {
   return words;
 }
 
+std::string LinkSet::Own(std::string_view stem) const {
+  return fmt::format("{}{}{}", stem, kOwnerSeparator, name);
+}
+
 std::string_view StemOf(std::string_view resource) {
   return resource.substr(0, resource.find(kOwnerSeparator));
 }
@@ -120,6 +155,9 @@ StateSchema::StateSchema(const v1::Manifest& manifest, const Primitives& primiti
     add_counter(sets.back().Own("lineage"), 3);
     add_counter(sets.back().Own("turnover"), 2);
   }
+  for (const v1::LinkSet& declared : model.links()) {
+    links.push_back(LinkSetOf(declared, links.size(), *this));
+  }
   for (const v1::Grid& grid : model.grids()) {
     const bool deep = grid.size_size() == 3;
     const std::string layers =
@@ -140,6 +178,17 @@ const AgentSet& StateSchema::set(std::string_view name) const {
   throw Invalid("this model has several kinds of agent, so name one of {}", Listed(NamesOf(sets)));
 }
 
+const LinkSet& StateSchema::link_set(std::string_view name) const {
+  if (links.empty()) throw Invalid("this model has no links");
+  if (!name.empty()) return GetNamed(links, name, "set of links");
+  if (links.size() == 1) return links.front();
+  throw Invalid("this model has several sets of links, so name one of {}", Listed(NamesOf(links)));
+}
+
+const StateArray& StateSchema::table(std::string_view name) const {
+  return GetNamed(tables, name, "table");
+}
+
 const StateArray& StateSchema::grid(std::string_view name) const {
   return GetNamed(grids, name, "grid");
 }
@@ -150,6 +199,10 @@ std::vector<const StateArray*> StateSchema::arrays() const {
     for (const StateArray& array : some) all.push_back(&array);
   };
   for (const AgentSet& set : sets) add(set.fields);
+  for (const LinkSet& set : links) {
+    add(set.fields);
+    all.insert(all.end(), {&set.by_target, &set.tally});
+  }
   for (const auto* others : {&grids, &tables, &counters}) add(*others);
   return all;
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <span>
 
 #include "server/manifest/kinds.h"
 #include "server/manifest/primitive_syntax.h"
@@ -78,6 +79,38 @@ struct AgentSet {
   std::vector<StateArray> fields;
 };
 
+// The links of one set, which are kept in order of source and then target.
+struct LinkSet {
+  // The name of a resource, or of something in GLSL, of which each set has its own.
+  std::string Own(std::string_view stem) const;
+  // Their struct in GLSL.
+  std::string type() const { return TypeNameOf(singular); }
+  bool one_kind() const { return source == target; }
+  bool Joins(const AgentSet& kind) const { return kind.number == source || kind.number == target; }
+  // The model's own fields.
+  std::span<const StateArray> values() const { return std::span(fields).subspan(2); }
+
+  // What a pass is `over`, and the parameter that gives their number at the start.
+  std::string name;
+  std::string singular;
+  // Its place among the sets.
+  std::uint32_t number = 0;
+  // The numbers of the kinds at their ends.
+  std::uint32_t source = 0;
+  std::uint32_t target = 0;
+  bool directed = false;
+  // A size expression for the most that there can be.
+  std::string capacity;
+  // Whether rules can add to them.
+  bool varies = false;
+  // `source` and `target`, which are ids, then the model's own.
+  std::vector<StateArray> fields;
+  // Their indices, in order of target and then source.
+  StateArray by_target;
+  // How many there are, and how many the capacity has had no room for.
+  StateArray tally;
+};
+
 // A resource's name without what AgentSet::Own adds.
 std::string_view StemOf(std::string_view resource);
 
@@ -90,12 +123,15 @@ struct StateSchema {
 
   // These throw Error for an unknown name. An empty one means the set "agents", or the only one.
   const AgentSet& set(std::string_view name) const;
+  const LinkSet& link_set(std::string_view name) const;
   const StateArray& grid(std::string_view name) const;
+  const StateArray& table(std::string_view name) const;
   std::vector<const StateArray*> arrays() const;
   // Null if there is none.
   const StateArray* FindResource(std::string_view resource) const;
 
   std::vector<AgentSet> sets;
+  std::vector<LinkSet> links;
   std::vector<StateArray> grids;
   std::vector<StateArray> tables;
   // A few words each, which births and some primitives keep.

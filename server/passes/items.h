@@ -9,13 +9,13 @@
 
 namespace throng::engine {
 
-// What a reduction visits: a set of agents, a grid or a table. With neither it runs once.
+// What a reduction visits: agents, links, a grid or a table. With none of them it runs once.
 struct Items {
   // By a stat's `over`.
   static Items Named(const model::StateSchema& schema, const std::string& over);
 
   std::string name() const;
-  // GLSL for their number, and statements that load the one numbered `item` as `agent`, or find its
+  // GLSL for their number, and statements that load the one numbered `item` as `agent` or `link`, or find its
   // `texel`. Those may return, if that number stands for no item.
   std::string CountGlsl() const;
   std::string LoadGlsl() const;
@@ -26,6 +26,9 @@ struct Items {
 
   const model::AgentSet* set = nullptr;
   const model::StateArray* array = nullptr;
+  const model::LinkSet* links = nullptr;
+  // Whether a link has only the ids of its agents, which needs no roster.
+  bool bare = false;
 };
 
 // One term of the state hash: a sum over the items, of a hash of these values.

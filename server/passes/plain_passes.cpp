@@ -1,4 +1,5 @@
 #include "server/passes/plain_passes.h"
+#include "server/compiler/link_glsl.h"
 
 #include <algorithm>
 #include <cmath>
@@ -57,6 +58,37 @@ PlainPass::Dispatcher OverEntries(const model::StateArray& table) {
     context.Dispatch(kernel, kernel.Cover(words / model::StoredComponentCount(table.type)));
   };
 }
+
+// It writes the links' values beside the old ones, which other links may still be reading.
+class LinkPass : public Pass {
+ public:
+  explicit LinkPass(const PassSource& source)
+      : function_(source.declared.function()),
+        set_(source.compiler.schema().link_set(source.declared.over())),
+        kernel_(source.Compile("links.comp", {{"LINK_", model::Marked(set_.type())},
+                                              {"LINK_COUNT_", model::CountGlsl(set_)},
+                                              {"LOAD_LINK_", set_.Own("load_link_")},
+                                              {"STORE_LINK_", set_.Own("store_link_")}})) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    for (const model::StateArray& field : set_.values()) {
+      layout[model::NextOf(field)] = sizes.Of(field);
+    }
+  }
+
+  void Record(const PassContext& context) const override {
+    context.commands.Label(function_);
+    context.Dispatch(kernel_, kernel_.Cover(context.sizes.capacity(set_)));
+    for (const model::StateArray& field : set_.values()) {
+      context.mutable_state->Swap(field.resource, model::NextOf(field));
+    }
+  }
+
+ private:
+  std::string function_;
+  const model::LinkSet& set_;
+  gpu::Kernel kernel_;
+};
 
 // Over the pixels `within` a ball. The device finds them and sizes the dispatch, so a costly
 // function runs only where it shows, even on a driver that takes both sides of every branch.
@@ -128,6 +160,7 @@ std::unique_ptr<Pass> MakePlainPass(const PassSource& source) {
     return make(grid->deep ? "deep_texels.comp" : "texels.comp", OverTexels(*grid));
   }
   if (!source.declared.within().empty()) return Make<RegionPass>(source);
+  if (FindNamed(schema.links, over)) return Make<LinkPass>(source);
   if (over == "pixels") return make("pixels.comp", OverPixels);
   if (FindNamed(schema.sets, over)) return make("agents.comp", OverAgents);
   if (const model::StateArray* table = FindNamed(schema.tables, over)) {

@@ -6,6 +6,7 @@
 #include "server/passes/claims.h"
 #include "server/passes/lattice.h"
 #include "server/passes/roster.h"
+#include "server/passes/link_change.h"
 
 namespace throng::engine {
 namespace {
@@ -33,12 +34,13 @@ class SupportedPass : public Pass {
 
 }  // namespace
 
-// Births and deaths come last, since they change the rows by which the others know agents.
+// Births and deaths change the rows by which those before them know agents.
 Supports::Supports(const Demand& demand) {
   AddRosters(demand, list_);
   AddLattices(demand, list_);
   AddClaims(demand, list_);
   AddBirths(demand, list_);
+  AddLinkChanges(demand, list_);
 }
 
 void Supports::Declare(const SizeContext& sizes, Layout& layout) const {

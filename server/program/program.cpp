@@ -27,6 +27,21 @@ std::vector<Population> PopulationsOf(const model::Compiler& compiler) {
   return populations;
 }
 
+std::vector<LinkChange> LinkBurialsOf(const model::Compiler& compiler) {
+  std::vector<LinkChange> burials;
+  for (const model::LinkSet& set : compiler.schema().links) {
+    burials.emplace_back(compiler, set, LinkChange::Causes{.deaths = true});
+  }
+  return burials;
+}
+
+void CheckLinkCount(const SizeContext& sizes, const model::LinkSet& set) {
+  const double count = sizes.parameters.Size(set.name);
+  if (count <= sizes.capacity(set)) return;
+  throw Invalid("{} = {} is more than the model's capacity of {}, which is '{}'", set.name, count,
+                sizes.capacity(set), set.capacity);
+}
+
 void CheckAgents(const SizeContext& sizes, const model::StateSchema& schema, const Limits& limits) {
   std::uint64_t agents = 0;
   std::vector<std::string> capacities;
@@ -54,6 +69,7 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       follow_camera(compiler),
       reductions(compiler, step.used()),
       populations(PopulationsOf(compiler)),
+      link_burials(LinkBurialsOf(compiler)),
       write_column(CompileEngineKernel(compiler, "write_column.comp")),
       to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
       to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
@@ -69,6 +85,7 @@ Layout Program::StateLayout(const model::Parameters& parameters) const {
                    {"look", {BufferShape{4 * parameters.Pack(true).size()}}}};
   CheckWorld(sizes, manifest().world());
   CheckAgents(sizes, schema(), limits);
+  for (const model::LinkSet& set : schema().links) CheckLinkCount(sizes, set);
   for (const Population& population : populations) population.Declare(sizes, layout);
   for (const model::StateArray* array : schema().arrays()) {
     const Allocation& allocation = layout[array->resource] = sizes.Of(*array);

@@ -4,6 +4,7 @@
 #include "server/passes/population.h"
 #include "server/passes/reductions.h"
 #include "server/program/pass_sequence.h"
+#include "server/passes/link_change.h"
 
 namespace throng::engine {
 
@@ -36,6 +37,8 @@ struct Program {
   const Reductions reductions;
   // One for each set.
   const std::vector<Population> populations;
+  // For each set of links: what removes those whose agents a user has taken away.
+  const std::vector<LinkChange> link_burials;
   const gpu::Kernel write_column;
   const gpu::Kernel to_rgba;
   const gpu::Kernel to_yuv;

@@ -76,16 +76,28 @@ void SendFile(Download<Response>& download, const Response& header, std::string 
   });
 }
 
-void SendAgents(Download<v1::ReadAgentsResponse>& download, const engine::AgentSnapshot& agents,
-                std::uint64_t step) {
-  download.Begin(agents.size(), 4 * agents.column_count(),
-                 [=](std::size_t first, std::size_t count) {
-                   v1::ReadAgentsResponse chunk;
-                   chunk.set_step(step);
-                   chunk.set_total(agents.size());
-                   *chunk.mutable_columns() = agents.Slice(first, count);
-                   return chunk;
-                 });
+// Agents or links.
+template <typename Response, typename Rows>
+void SendRows(Download<Response>& download, const Rows& rows, std::uint64_t step) {
+  download.Begin(rows.size(), 4 * rows.column_count(), [=](std::size_t first, std::size_t count) {
+    Response chunk;
+    chunk.set_step(step);
+    chunk.set_total(rows.size());
+    *chunk.mutable_columns() = rows.Slice(first, count);
+    return chunk;
+  });
+}
+
+void SendTable(Download<v1::ReadTableResponse>& download, const engine::TableSnapshot& table,
+               std::uint64_t step) {
+  download.Begin(table.size(), table.entry_bytes(), [=](std::size_t first, std::size_t count) {
+    v1::ReadTableResponse chunk;
+    chunk.set_step(step);
+    chunk.set_type(table.type());
+    chunk.set_total(table.size());
+    chunk.set_data(table.Slice(first, count));
+    return chunk;
+  });
 }
 
 void SendGrid(Download<v1::ReadGridResponse>& download, const engine::GridSnapshot& grid,
@@ -249,7 +261,25 @@ Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
       [kind = request.kind()](const engine::Runner& runner, gpu::CommandList& commands) {
         return runner.simulation().ReadAgents(kind, commands);
       },
-      SendAgents);
+      SendRows<v1::ReadAgentsResponse, engine::AgentSnapshot>);
+}
+
+Writer<v1::ReadLinksResponse>* ServeLinks(Backend& backend, const v1::ReadLinksRequest& request) {
+  return ServeSnapshot<v1::ReadLinksResponse>(
+      backend, request.name(),
+      [links = request.links()](const engine::Runner& runner, gpu::CommandList& commands) {
+        return runner.simulation().ReadLinks(links, commands);
+      },
+      SendRows<v1::ReadLinksResponse, engine::LinkSnapshot>);
+}
+
+Writer<v1::ReadTableResponse>* ServeTable(Backend& backend, const v1::ReadTableRequest& request) {
+  return ServeSnapshot<v1::ReadTableResponse>(
+      backend, request.name(),
+      [table = request.table()](const engine::Runner& runner, gpu::CommandList& commands) {
+        return engine::TableSnapshot(runner.simulation(), table, commands);
+      },
+      SendTable);
 }
 
 Writer<v1::ReadGridResponse>* ServeGrid(Backend& backend, const v1::ReadGridRequest& request) {

@@ -38,6 +38,8 @@ void ServeBandwidth(Backend& backend, v1::MeasureBandwidthResponse& response, Un
 Writer<v1::RenderImageResponse>* ServeImage(Backend& backend,
                                             const v1::RenderImageRequest& request);
 Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend, const v1::ReadAgentsRequest& request);
+Writer<v1::ReadLinksResponse>* ServeLinks(Backend& backend, const v1::ReadLinksRequest& request);
+Writer<v1::ReadTableResponse>* ServeTable(Backend& backend, const v1::ReadTableRequest& request);
 Writer<v1::ReadGridResponse>* ServeGrid(Backend& backend, const v1::ReadGridRequest& request);
 Writer<v1::MeasureNetworkResponse>* ServeNetwork(Backend& backend,
                                                  const v1::MeasureNetworkRequest& request);
@@ -48,6 +50,10 @@ Writer<v1::SaveSimulationResponse>* ServeArchive(Backend& backend,
 // upload_calls.cpp
 Reader<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
                                               v1::WriteAgentsResponse& response);
+Reader<v1::WriteLinksRequest>* ReceiveLinks(Backend& backend, Context& context,
+                                            v1::WriteLinksResponse& response);
+Reader<v1::WriteTableRequest>* ReceiveTable(Backend& backend, Context& context,
+                                            v1::WriteTableResponse& response);
 Reader<v1::WriteGridRequest>* ReceiveGrid(Backend& backend, Context& context,
                                           v1::WriteGridResponse& response);
 Reader<v1::WriteInputRequest>* ReceiveInput(Backend& backend, Context& context,

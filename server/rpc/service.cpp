@@ -282,6 +282,16 @@ class Service final : public v1::ThrongService::CallbackService {
     return Admit(context, kWatch, [&] { return ServeAgents(backend_, *request); });
   }
 
+  Writer<v1::ReadLinksResponse>* ReadLinks(Context* context,
+                                           const v1::ReadLinksRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeLinks(backend_, *request); });
+  }
+
+  Writer<v1::ReadTableResponse>* ReadTable(Context* context,
+                                           const v1::ReadTableRequest* request) override {
+    return Admit(context, kWatch, [&] { return ServeTable(backend_, *request); });
+  }
+
   Writer<v1::ReadGridResponse>* ReadGrid(Context* context,
                                          const v1::ReadGridRequest* request) override {
     return Admit(context, kWatch, [&] { return ServeGrid(backend_, *request); });
@@ -305,6 +315,16 @@ class Service final : public v1::ThrongService::CallbackService {
   Reader<v1::WriteAgentsRequest>* WriteAgents(Context* context,
                                               v1::WriteAgentsResponse* response) override {
     return Admit(context, kChange, [&] { return ReceiveAgents(backend_, *context, *response); });
+  }
+
+  Reader<v1::WriteLinksRequest>* WriteLinks(Context* context,
+                                            v1::WriteLinksResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveLinks(backend_, *context, *response); });
+  }
+
+  Reader<v1::WriteTableRequest>* WriteTable(Context* context,
+                                            v1::WriteTableResponse* response) override {
+    return Admit(context, kChange, [&] { return ReceiveTable(backend_, *context, *response); });
   }
 
   Reader<v1::WriteGridRequest>* WriteGrid(Context* context,

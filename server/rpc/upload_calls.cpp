@@ -102,35 +102,115 @@ class FileUpload : public Upload<Request, Response> {
   bool begun_ = false;
 };
 
-class AgentsUpload : public Upload<v1::WriteAgentsRequest, v1::WriteAgentsResponse> {
+// Joins the pieces' `columns`.
+template <typename Request, typename Response>
+class ColumnsUpload : public Upload<Request, Response> {
  public:
-  using Upload::Upload;
+  using Upload<Request, Response>::Upload;
 
- private:
-  void Gather(v1::WriteAgentsRequest& piece) override {
+ protected:
+  void Gather(Request& piece) override {
     if (name_.empty()) name_ = piece.name();
-    if (kind_.empty()) kind_ = piece.kind();
-    agents_.Append(piece.columns());
+    rows_.Append(piece.columns());
   }
 
   grpc::Status Explain(const std::exception& failure) override {
     if (const auto* cell = dynamic_cast<const engine::CellError*>(&failure)) {
-      context_.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
-      context_.AddTrailingMetadata("throng-column", cell->column());
+      this->context_.AddTrailingMetadata("throng-row", std::to_string(cell->row()));
+      this->context_.AddTrailingMetadata("throng-column", cell->column());
     }
     return StatusOf(failure);
+  }
+
+  std::string name_;
+  engine::AgentUpload rows_;
+};
+
+class AgentsUpload : public ColumnsUpload<v1::WriteAgentsRequest, v1::WriteAgentsResponse> {
+ public:
+  using ColumnsUpload::ColumnsUpload;
+
+ private:
+  void Gather(v1::WriteAgentsRequest& piece) override {
+    if (kind_.empty()) kind_ = piece.kind();
+    ColumnsUpload::Gather(piece);
   }
 
   void Complete() override {
     ApplyEdit(name_, {kind_.empty() ? model::kAgents : kind_},
               [this](auto& simulation, auto& commands) {
-                return simulation.WriteAgents(kind_, agents_, commands);
+                return simulation.WriteAgents(kind_, rows_, commands);
               });
   }
 
-  std::string name_;
   std::string kind_;
-  engine::AgentUpload agents_;
+};
+
+class LinksUpload : public ColumnsUpload<v1::WriteLinksRequest, v1::WriteLinksResponse> {
+ public:
+  using ColumnsUpload::ColumnsUpload;
+
+ private:
+  // The agents that the links may join.
+  struct Ends {
+    std::shared_ptr<const engine::Program> program;
+    const model::LinkSet& set;
+    engine::AgentSnapshot sources;
+    engine::AgentSnapshot targets;
+  };
+
+  void Gather(v1::WriteLinksRequest& piece) override {
+    if (links_.empty()) links_ = piece.links();
+    ColumnsUpload::Gather(piece);
+  }
+
+  // Only the device knows which ids are alive.
+  void Complete() override {
+    const auto take = [this](const engine::Runner& runner, gpu::CommandList& commands) {
+      const engine::Simulation& simulation = runner.simulation();
+      const model::StateSchema& schema = simulation.program()->schema();
+      const model::LinkSet& set = schema.link_set(links_);
+      const auto read = [&](std::uint32_t kind) {
+        return simulation.ReadAgents(schema.sets[kind].name, commands);
+      };
+      const engine::AgentSnapshot sources = read(set.source);
+      return Ends{simulation.program(), set, sources, set.one_kind() ? sources : read(set.target)};
+    };
+    backend_.Snapshot(
+        name_, Refuse(), take, [this](const Ends& ends, std::uint64_t) { Write(ends); },
+        /*even_if_wrong=*/true);
+  }
+
+  void Write(const Ends& ends) {
+    const auto locate = [](std::size_t row, std::string_view) { return fmt::format("row {}", row); };
+    std::vector<std::string> warnings;
+    list_ = engine::LinkList(ends.set, rows_.columns(), locate, warnings);
+    list_.CheckEnds(ends.program->schema(), ends.set, engine::AgentIds(ends.sources.ids()),
+                    engine::AgentIds(ends.targets.ids()));
+    for (const std::string& warning : warnings) response_.add_warnings(warning);
+    ApplyEdit(name_, {ends.set.name},
+              [this, program = ends.program](engine::Simulation& simulation, auto& commands) {
+                if (simulation.program() != program) {
+                  throw Error(Error::Code::kPrecondition, "the model was reloaded meanwhile");
+                }
+                return simulation.WriteLinks(links_, list_, commands);
+              });
+  }
+
+  std::string links_;
+  engine::LinkList list_;
+};
+
+class TableUpload : public FileUpload<v1::WriteTableRequest, v1::WriteTableResponse> {
+ public:
+  using FileUpload::FileUpload;
+
+ private:
+  void Complete() override {
+    ApplyEdit(whole_.name(), {whole_.table()}, [this](auto& simulation, auto& commands) {
+      return engine::WriteTable(simulation, whole_.table(), whole_.data(), commands);
+    });
+  }
 };
 
 class GridUpload : public FileUpload<v1::WriteGridRequest, v1::WriteGridResponse> {
@@ -240,6 +320,16 @@ class ArchiveUpload : public FileUpload<v1::LoadSimulationRequest, v1::LoadSimul
 Reader<v1::WriteAgentsRequest>* ReceiveAgents(Backend& backend, Context& context,
                                               v1::WriteAgentsResponse& response) {
   return new AgentsUpload(backend, context, response);
+}
+
+Reader<v1::WriteLinksRequest>* ReceiveLinks(Backend& backend, Context& context,
+                                            v1::WriteLinksResponse& response) {
+  return new LinksUpload(backend, context, response);
+}
+
+Reader<v1::WriteTableRequest>* ReceiveTable(Backend& backend, Context& context,
+                                            v1::WriteTableResponse& response) {
+  return new TableUpload(backend, context, response);
 }
 
 Reader<v1::WriteGridRequest>* ReceiveGrid(Backend& backend, Context& context,

@@ -54,6 +54,18 @@ void CheckArrays(const v1::State& state, const Program& program) {
   }
 }
 
+// Kernels and downloads trust the number of links.
+void CheckTally(const std::string& name, const gpu::Buffer& words, const v1::State& state,
+                const Program& program) {
+  for (const model::LinkSet& set : program.schema().links) {
+    if (set.tally.resource != name) continue;
+    const auto parameters = model::Parameters(program.description()).With(state.params());
+    if (words.contents<std::uint32_t>()[0] > program.SizesFor(parameters).capacity(set)) {
+      throw Invalid("it has more {} than its parameters give room for", set.name);
+    }
+  }
+}
+
 std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
                                              const Program& program) {
   const v1::State& stored = reader.header().state();
@@ -63,6 +75,7 @@ std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
     // The kind that the CPU reads quickly, for unpacking and saving both read it again.
     snapshot->contents.emplace_back(program.device, BytesOf(array), gpu::Memory::kReadback);
     reader.Read(snapshot->contents.back().contents());
+    CheckTally(array.name(), snapshot->contents.back(), stored, program);
   }
   snapshot->inputs = Inputs(program, reader);
   snapshot->state.clear_inputs();
@@ -80,7 +93,7 @@ std::string Archive::Pack(const std::string& folder) const {
     for (const gpu::Buffer& array : snapshot->contents) arrays.emplace_back(array.contents());
     for (const auto& [name, input] : snapshot->inputs.all()) {
       *whole.mutable_state()->add_inputs() = input->source;
-      arrays.push_back(std::as_bytes(std::span(input->file)));
+      arrays.push_back(input->contents());
     }
   }
   formats::MakePathsRelative(whole, folder);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/base/name_lookup.h"
+#include "server/simulation/overrides.h"
 
 namespace throng::engine {
 namespace {
@@ -53,6 +54,20 @@ std::string ChangeThatNeedsReset(const v1::Model& model, const Values& before,
   return {};
 }
 
+// Whether both have links of this name, and they join the same kinds in the same way.
+bool SameLinks(const Program& was, const Program& program, const std::string& name) {
+  const v1::LinkSet* before = FindNamed(was.description().links(), name);
+  const v1::LinkSet* after = FindNamed(program.description().links(), name);
+  return before && after && before->source() == after->source() &&
+         before->target() == after->target() && before->directed() == after->directed();
+}
+
+bool SameGenerator(const Program& was, const Program& program, const std::string& name) {
+  const v1::LinkSet& before = GetNamed(was.description().links(), name, "set of links");
+  const v1::LinkSet& after = GetNamed(program.description().links(), name, "set of links");
+  return before.generator() == after.generator() && before.rewiring() == after.rewiring();
+}
+
 // Why the old state cannot serve the new model with these parameters. Empty if it can.
 std::string Misfit(const Simulation& old, const Program& program, const Parameters& running) {
   const Program& was = *old.program();
@@ -73,6 +88,15 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
       if (set.varies && !FindNamed(known->fields, field.name)) return field.Describe() + " is new";
     }
   }
+  for (const model::LinkSet& set : program.schema().links) {
+    if (!SameLinks(was, program, set.name) || !SameGenerator(was, program, set.name)) {
+      return fmt::format("the links '{}' have changed", set.name);
+    }
+    // The start passes know only the first links.
+    for (const model::StateArray& field : set.fields) {
+      if (!was.schema().FindResource(field.resource)) return field.Describe() + " is new";
+    }
+  }
   if (program.description().species_size() < was.description().species_size()) {
     return "there are fewer species";
   }
@@ -88,11 +112,8 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   return {};
 }
 
-bool TakesAgents(const Program& program, const model::AgentSet& was, const GivenInput& file) {
-  const model::AgentSet* set = FindNamed(program.schema().sets, was.name);
-  if (!set) return false;
-  const std::vector<ColumnPlace> before = ColumnsOf(was);
-  const std::vector<ColumnPlace> after = ColumnsOf(*set);
+bool TakesColumns(const std::vector<ColumnPlace>& before, const std::vector<ColumnPlace>& after,
+                  const GivenInput& file) {
   return std::ranges::all_of(file.source.columns(), [&](const auto& column) {
     const ColumnPlace* place = FindNamed(after, column);
     const ColumnPlace& old = GetNamed(before, column, "column");
@@ -101,13 +122,32 @@ bool TakesAgents(const Program& program, const model::AgentSet& was, const Given
   });
 }
 
+bool TakesNumbers(const Program& was, const Program& program, const std::string& name) {
+  const model::StateArray& before = ArrayFor(was.schema(), name);
+  const model::StateArray& after = ArrayFor(program.schema(), name);
+  return before.kind == after.kind && before.type == after.type &&
+         before.extents == after.extents && before.max_length == after.max_length;
+}
+
+bool TakesInput(const Program& was, const Program& program, const GivenInput& file) {
+  const std::string& name = file.source.name();
+  if (const model::AgentSet* before = FindNamed(was.schema().sets, name)) {
+    const model::AgentSet* after = FindNamed(program.schema().sets, name);
+    return after && TakesColumns(ColumnsOf(*before), ColumnsOf(*after), file);
+  }
+  if (file.links) {
+    return SameLinks(was, program, name) &&
+           TakesColumns(ColumnsOf(was.schema().link_set(name)),
+                        ColumnsOf(program.schema().link_set(name)), file);
+  }
+  const v1::Input* input = FindNamed(program.description().inputs(), name);
+  return input && input->type() == GetInput(was.description(), name).type() &&
+         (input->type() != v1::Input::TYPE_NUMBERS || TakesNumbers(was, program, name));
+}
+
 bool TakesInputs(const Program& program, const Simulation& old) {
   return std::ranges::all_of(old.inputs().all(), [&](const auto& given) {
-    if (const auto* set = FindNamed(old.program()->schema().sets, given.first)) {
-      return TakesAgents(program, *set, *given.second);
-    }
-    const v1::Input* input = FindNamed(program.description().inputs(), given.first);
-    return input && input->type() == GetInput(old.program()->description(), given.first).type();
+    return TakesInput(*old.program(), program, *given.second);
   });
 }
 
@@ -151,7 +191,9 @@ Simulation Reload(const Simulation& old, const ModelRevision& revision, gpu::Com
   const Program& program = *revision.program;
   const v1::Model& model = program.description();
   v1::Scene scene = old.Scene();
-  const Values changed = ChangedValues(old.program()->description(), scene);
+  Values changed = ChangedValues(old.program()->description(), scene);
+  const bool keeps_inputs = TakesInputs(program, old);
+  if (keeps_inputs) Override(changed, old.inputs().Pins(program));
   if (!FindNamed(model.presets(), scene.preset())) scene.clear_preset();
   const Parameters chosen = WithValid(Parameters(model, scene.preset()), changed, report.warnings);
   std::vector<std::string> told_already;
@@ -164,7 +206,7 @@ Simulation Reload(const Simulation& old, const ModelRevision& revision, gpu::Com
   *scene.mutable_params() = chosen.values();
   scene.clear_inputs();
   scene.clear_reading();
-  if (!TakesInputs(program, old)) {
+  if (!keeps_inputs) {
     reason = "the inputs have changed, so those that were given are dropped";
     return StartWith({}, revision, scene, commands);
   }

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <set>
 
 #include "server/core/kernel_fault.h"
 #include "server/inputs/agent_table.h"
@@ -20,6 +21,7 @@
 #include "server/simulation/timeline.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
+#include "server/inputs/link_table.h"
 
 namespace throng::engine {
 
@@ -75,11 +77,17 @@ class Simulation {
   AgentSnapshot ReadAgents(std::string_view kind, gpu::CommandList& commands) const;
   // While it is opening it starts again with them. Later only the start passes over agents run.
   Effects WriteAgents(std::string_view kind, const AgentUpload& upload, gpu::CommandList& commands);
-  // `texels` is a staging buffer of the grid's size.
-  Effects WriteGrid(const model::StateArray& grid, const gpu::Buffer& texels,
-                    gpu::CommandList& commands);
-  // While it is opening it starts again, so that the start passes see the input, and keeps the
-  // agents and grids that were written. Later it only overwrites the input's grid, or the agents.
+  // `links` is as in StateSchema::link_set.
+  LinkSnapshot ReadLinks(std::string_view links, gpu::CommandList& commands) const;
+  // While it is opening it starts again with them. Later only the start passes over those links
+  // run. Any whose agents are not there are dropped.
+  Effects WriteLinks(std::string_view links, const LinkList& list, gpu::CommandList& commands);
+  // `values` is a staging buffer of the size of the grid or table. While it is opening it starts
+  // again with a table.
+  Effects WriteArray(const model::StateArray& array, const gpu::Buffer& values,
+                     gpu::CommandList& commands);
+  // While it is opening it starts again, so that the start passes see the input, and keeps all else
+  // that was written. Later it only overwrites what the input fills.
   Effects WriteInput(const std::shared_ptr<const GivenInput>& input, gpu::CommandList& commands);
 
   // For passes that only read the state, or that change no size.
@@ -124,8 +132,10 @@ class Simulation {
   struct Opening {
     // By kind.
     std::map<std::string, StagedAgents> agents;
-    // By resource.
-    std::map<std::string, gpu::Buffer> grids;
+    // Grids and tables, by resource.
+    std::map<std::string, gpu::Buffer> arrays;
+    // By set.
+    std::map<std::string, StagedLinks> links;
   };
 
   Effects UsePointer(const v1::Pointer& pointer, gpu::CommandList& commands);
@@ -133,6 +143,19 @@ class Simulation {
   Effects SetParameters(const v1::ParameterChange& change, gpu::CommandList& commands);
   void Restart(const model::Parameters& parameters, gpu::CommandList& commands);
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
+  // The agents of the files.
+  Opening FromFiles(const model::Parameters& parameters, gpu::CommandList& commands) const;
+  // What that many agents change among the values in force, or else among the chosen ones.
+  model::Values CountChange(const std::string& kind, std::size_t count, bool in_force) const;
+  Effects WriteEdgeList(const model::LinkSet& set, gpu::CommandList& commands);
+  Effects WriteInputArray(const std::string& name, gpu::CommandList& commands);
+  // Throws Error, with its line, if a set's edge list names an agent that the start would lack.
+  void CheckEdgeList(const model::LinkSet& set, const model::Parameters& parameters,
+                     const Opening& given) const;
+  // Gives a set its first links. Those of a file are added to `given`.
+  void Connect(const model::LinkSet& set, Opening& given, gpu::CommandList& commands);
+  // Removes the links whose agents are not there.
+  void Bury(const model::LinkSet& set, gpu::CommandList& commands);
   // Makes the state of the first step.
   void Populate(const model::Parameters& parameters, const Opening& given,
                 gpu::CommandList& commands);
@@ -140,9 +163,10 @@ class Simulation {
   void Enrol(const Population& population, const Opening& given, gpu::CommandList& commands);
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
-  // Runs the start passes: all of them, or those over one kind for its new agents alone.
+  // Runs the start passes: all of them, or those over `only`, from that agent on.
   void Start(const Opening& given, gpu::CommandList& commands,
-             const model::AgentSet* only = nullptr, std::uint32_t first_new_slot = 0);
+             const std::string& only = {},
+             std::uint32_t first_new_slot = 0);
   // The state with its agents in id order. They are in the spare arrays, so reading them leaves the
   // order of the next step alone.
   Storage InIdOrder(gpu::CommandList& commands) const;
@@ -168,6 +192,8 @@ class Simulation {
   std::uint64_t edits_ = 0;
   PointerQueue pointer_;
   Inputs inputs_;
+  // Those that its scene names files for, until they come or it steps.
+  std::set<std::string> awaited_;
   // Until the first step.
   std::optional<Opening> opening_;
   Storage storage_;

@@ -8,7 +8,6 @@
 
 #include "server/base/name_lookup.h"
 #include "server/core/lens.h"
-#include "server/inputs/agent_table.h"
 #include "server/program/scene_errors.h"
 #include "server/simulation/overrides.h"
 
@@ -66,13 +65,14 @@ void CheckCamera(const Program& program, const v1::Scene& scene, const v1::Camer
                  const model::Parameters& start) {
   ResolvedCamera(camera, program.SizesFor(start).world);
   // A file that is yet to come may have any number of agents.
-  model::Parameters counts = start;
+  // With every value given, none follows those numbers out of its range.
+  model::Values counts = start.values();
   for (const model::AgentSet& set : program.schema().sets) {
     if (!scene.inputs().contains(set.name)) continue;
-    const double most = GetNamed(program.description().parameters(), set.name, "parameter").max(0);
-    counts = counts.With(AgentCount(set.name, static_cast<std::uint64_t>(most)));
+    counts[set.name].set_number_value(
+        GetNamed(program.description().parameters(), set.name, "parameter").max(0));
   }
-  program.follow_camera.Choose(camera.follow(), counts, /*may_be_gone=*/false);
+  program.follow_camera.Choose(camera.follow(), start.With(counts), /*may_be_gone=*/false);
 }
 
 template <typename Key>
