@@ -1,7 +1,10 @@
 #include "server/compiler/grid_glsl.h"
 
+#include <algorithm>
+
 #include "server/manifest/glsl_template.h"
 #include "server/manifest/glsl_text.h"
+#include "server/manifest/pass_lists.h"
 
 namespace throng::model {
 
@@ -18,6 +21,18 @@ std::string GridsGlsl(const StateSchema& schema) {
                                                                 {"format", format},
                                                                 {"counters", counters ? "1" : "0"},
                                                                 {"layers", grid.layers() + "u"}});
+  }
+  return glsl;
+}
+
+std::string DownhillGlsl(const Definition& definition) {
+  std::string glsl;
+  for (const StateArray& grid : definition.schema.grids) {
+    const auto fills = [&](const v1::Pass* pass) {
+      return pass->primitive() == "distance" && pass->over() == grid.name;
+    };
+    if (std::ranges::none_of(AllPasses(definition.manifest), fills)) continue;
+    glsl += Filled("downhill.glsl", {{"grid", Marked(grid.name)}, {"image", grid.resource}});
   }
   return glsl;
 }

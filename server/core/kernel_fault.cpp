@@ -14,6 +14,7 @@ namespace {
 constexpr std::uint32_t kTooManyShapes = ~0U;
 constexpr std::uint32_t kTangledMaze = ~1U;
 constexpr std::uint32_t kIdsSpent = ~2U;
+constexpr std::uint32_t kUnfinishedMarch = ~3U;
 
 constexpr std::string_view kCutOff =
     "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
@@ -36,6 +37,10 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
   }
   if (code == kTangledMaze) {
     return "poisson ran out of room or time while it factorised these walls; use fewer tiles";
+  }
+  if (code == kUnfinishedMarch) {
+    return "a distance pass ran out of time before it had reached every texel; give its grid the "
+           "proportions of the world, so that the texels are nearer to square";
   }
   const std::vector<model::Function>& functions = definition.functions;
   if (code == kIdsSpent) {

@@ -1,5 +1,7 @@
 #include "server/manifest/grid_checks.h"
 
+#include "server/base/error.h"
+#include "server/base/name_lookup.h"
 #include "server/manifest/requirements.h"
 
 namespace throng::model {
@@ -16,6 +18,13 @@ void CheckGrid(const v1::Model& model, const v1::Grid& grid) {
   Require(!deep || !grid.per(), "a 3D grid cannot have a layer per species");
   for (const std::string& size : grid.size()) CheckSize(model, size);
   CheckSwitch(model, "when", grid.when(), grid.role() == v1::ROLE_DISPLAY);
+}
+
+const v1::Grid& FlatGrid(const v1::Model& model, const std::string& name,
+                         std::string_view primitive) {
+  const v1::Grid& grid = GetNamed(model.grids(), name, "grid");
+  if (grid.size_size() == 2) return grid;
+  throw Invalid("{} works only on 2D grids, but '{}' has three sizes", primitive, name);
 }
 
 }  // namespace throng::model

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "server/manifest/grid_checks.h"
 #include "server/passes/pass.h"
 
 namespace throng::engine {
@@ -63,7 +64,9 @@ class Bloom : public Pass {
 void CheckBloom(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
   model::Require(drawing, "bloom is for draw passes, and blur for the others");
   model::Require(!pass.radius().empty(), "this primitive needs a 'radius'");
-  if (pass.over() != "pixels") model::CheckDomain(manifest.model(), pass.over());
+  if (pass.over() == "pixels") return;
+  model::CheckDomain(manifest.model(), pass.over());
+  model::FlatGrid(manifest.model(), pass.over(), "bloom");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The blur primitive. Its equations are in shaders/engine/blur.comp.
+// The blur primitive. Its equations are in shaders/engine/blur.comp and deep_blur.comp.
 
 #include "server/passes/pass.h"
 
@@ -67,6 +67,47 @@ class Blur : public Pass {
   gpu::Kernel along_y_;
 };
 
+class DeepBlur : public Pass {
+ public:
+  explicit DeepBlur(const PassSource& source)
+      : declared_(source.declared),
+        grid_(source.grid()),
+        rods_name_("rods of " + grid_.name),
+        slabs_name_("slabs of " + grid_.name),
+        sum_(source.Compile("deep_blur.comp")),
+        finish_(source.Compile("deep_blur.comp", {{"LAST_AXIS", "1"}})) {}
+
+  void Declare(const SizeContext& sizes, Layout& layout) const override {
+    layout[rods_name_] = layout[slabs_name_] = sizes.Of(grid_);
+  }
+
+  void Record(const PassContext& context) const override {
+    const auto radius = static_cast<int>(context.sizes.parameters.Reach(declared_.radius()));
+    const gpu::Image& grid = context.state.image(grid_.resource);
+    const gpu::Image& rods = context.state.image(rods_name_);
+    const gpu::Image& slabs = context.state.image(slabs_name_);
+    const gpu::ImageShape& shape = grid.shape();
+    const gpu::Groups groups = sum_.Cover(std::uint64_t{shape.width} * shape.height * shape.layers);
+    context.commands.Label("blur x and y");
+    context.Dispatch(sum_, groups, {radius, 0}, {{"blur_terms", grid}, {"blur_sums", rods}});
+    context.Dispatch(sum_, groups, {radius, 1}, {{"blur_terms", rods}, {"blur_sums", slabs}});
+    context.commands.Label("blur z, " + declared_.function());
+    context.Dispatch(finish_, groups, {radius, 2}, {{"blur_terms", slabs}});
+  }
+
+ private:
+  const v1::Pass& declared_;
+  const model::StateArray& grid_;
+  std::string rods_name_;
+  std::string slabs_name_;
+  gpu::Kernel sum_;
+  gpu::Kernel finish_;
+};
+
+std::unique_ptr<Pass> MakeBlur(const PassSource& source) {
+  return source.grid().deep ? Make<DeepBlur>(source) : Make<Blur>(source);
+}
+
 void CheckBlur(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
   model::Require(!drawing, "bloom is for draw passes, and blur for the others");
   model::Require(!pass.radius().empty(), "this primitive needs a 'radius'");
@@ -77,9 +118,9 @@ void CheckBlur(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing)
 
 Primitive BlurPrimitive() {
   return {{.name = "blur",
-           .function = {"{texel}", "ivec2 texel, {texel} value, {texel} mean"},
+           .function = {"{texel}", "{place} texel, {texel} value, {texel} mean"},
            .check = CheckBlur},
-          Make<Blur>};
+          MakeBlur};
 }
 
 }  // namespace throng::engine

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "server/manifest/grid_checks.h"
 #include "server/passes/pass.h"
 
 namespace throng::engine {
@@ -51,7 +52,7 @@ void CheckComponents(const v1::Manifest& manifest, const v1::Pass& pass, bool dr
   Require(!drawing, "a draw pass cannot label components");
   Require(!model::ValueOf(pass, "joined").empty() && !model::ValueOf(pass, "sizes").empty(),
           "components needs 'joined' and 'sizes'");
-  const v1::Grid& labels = GetNamed(manifest.model().grids(), pass.over(), "grid");
+  const v1::Grid& labels = model::FlatGrid(manifest.model(), pass.over(), "components");
   const v1::Grid& sizes = GetNamed(manifest.model().grids(), model::ValueOf(pass, "sizes"), "grid");
   Require(labels.type() == v1::DATA_TYPE_UINT, "components must be over a grid of uint");
   Require(&sizes != &labels && sizes.type() == labels.type() && sizes.per() == labels.per() &&

@@ -4,6 +4,7 @@
 #include <bit>
 #include <utility>
 
+#include "server/manifest/grid_checks.h"
 #include "server/passes/pass.h"
 #include "server/passes/poisson_grid.h"
 #include "server/passes/poisson_sums.h"
@@ -222,9 +223,9 @@ void CheckPoisson(const v1::Manifest& manifest, const v1::Pass& pass, bool drawi
   for (const char* key : {"walls", "inflow", "cycles", "residual"}) {
     Require(!value(key).empty(), "poisson needs 'walls', 'inflow', 'cycles' and 'residual'");
   }
-  Require(GetNamed(model.grids(), pass.over(), "grid").type() == v1::DATA_TYPE_FLOAT,
+  Require(model::FlatGrid(model, pass.over(), "poisson").type() == v1::DATA_TYPE_FLOAT,
           "poisson must be over a grid of float");
-  Require(GetNamed(model.grids(), value("walls"), "grid").type() == v1::DATA_TYPE_UINT,
+  Require(model::FlatGrid(model, value("walls"), "poisson").type() == v1::DATA_TYPE_UINT,
           "'walls' must name a grid of uint");
   Require(
       GetNamed(manifest.model().tables(), value("residual"), "table").type() == v1::DATA_TYPE_FLOAT,

@@ -17,6 +17,7 @@ namespace throng::engine {
   DO(SplatPrimitive)                  \
   DO(PoissonPrimitive)                \
   DO(ComponentsPrimitive)             \
+  DO(DistancePrimitive)               \
   DO(NearestPrimitive)                \
   DO(TeamPrimitive)
 

@@ -6,6 +6,7 @@ buffer fault__report { uint fault_code_; };
 const uint TOO_MANY_SHAPES_ = ~0u;
 const uint TANGLED_MAZE_ = ~1u;
 const uint IDS_SPENT_ = ~2u;
+const uint UNFINISHED_MARCH_ = ~3u;
 
 void report_fault_(uint code) { atomicCompSwap(fault_code_, 0u, code); }
 
