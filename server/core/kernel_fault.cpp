@@ -15,6 +15,7 @@ constexpr std::uint32_t kTooManyShapes = ~0U;
 constexpr std::uint32_t kTangledMaze = ~1U;
 constexpr std::uint32_t kIdsSpent = ~2U;
 constexpr std::uint32_t kUnfinishedMarch = ~3U;
+constexpr std::uint32_t kTooManyLinks = ~4U;
 
 constexpr std::string_view kCutOff =
     "was cut off, for this driver (lavapipe) allows a kernel only 65,535 iterations";
@@ -41,6 +42,10 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
   if (code == kUnfinishedMarch) {
     return "a distance pass ran out of time before it had reached every texel; give its grid the "
            "proportions of the world, so that the texels are nearer to square";
+  }
+  if (code == kTooManyLinks) {
+    return "a pass asked for more than twice as many new links as their 'capacity', so that they "
+           "could not all take part in the draw for it; raise the capacity";
   }
   const std::vector<model::Function>& functions = definition.functions;
   if (code == kIdsSpent) {

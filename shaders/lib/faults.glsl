@@ -7,6 +7,7 @@ const uint TOO_MANY_SHAPES_ = ~0u;
 const uint TANGLED_MAZE_ = ~1u;
 const uint IDS_SPENT_ = ~2u;
 const uint UNFINISHED_MARCH_ = ~3u;
+const uint TOO_MANY_LINKS_ = ~4u;
 
 void report_fault_(uint code) { atomicCompSwap(fault_code_, 0u, code); }
 
