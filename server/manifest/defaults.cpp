@@ -7,6 +7,7 @@
 
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
+#include "server/manifest/colour_by.h"
 #include "server/manifest/glsl_template.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/manifest_limits.h"
@@ -194,6 +195,7 @@ void AddDefaults(Definition& definition) {
     AddDomains(*passes, model, definition.files);
   }
   AddUsualStats(model);
+  AddColourBy(definition);
 }
 
 std::string DefaultFunctions(const Definition& definition, ShaderKind kind) {
@@ -202,8 +204,7 @@ std::string DefaultFunctions(const Definition& definition, ShaderKind kind) {
     glsl += "#include \"engine/default_ground.glsl\"\n";
   }
   for (const AgentSet& set : definition.schema.sets) glsl += DefaultsOfKind(definition, kind, set);
-  if (kind == ShaderKind::kDraw) return glsl;
-  return glsl + SuppliedStatFunctions(definition.description(), definition.files);
+  return glsl;
 }
 
 }  // namespace throng::model

@@ -12,7 +12,7 @@ namespace throng::model {
 // need.
 void AddDefaults(Definition& definition);
 
-// The GLSL behind those passes and stats. It follows the model's own.
+// The GLSL behind those passes. It follows the model's own.
 std::string DefaultFunctions(const Definition& definition, ShaderKind kind);
 
 }  // namespace throng::model

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "server/compiler/compiler.h"
-#include "server/passes/items.h"
-#include "server/passes/supports.h"
+#include "server/passes/survey.h"
 
 namespace throng::engine {
 
@@ -20,7 +18,7 @@ class Reductions {
   Reductions(const model::Compiler& compiler, const ResourceNames& used_in_steps);
 
   void Declare(const SizeContext& sizes, Layout& layout) const;
-  // Readies the stats that the rules read.
+  // Readies the stats that the rules read. They follow from the state, and so need no saving.
   void BeginStep(const PassContext& context) const;
 
   // Call the result once the command list has run. That of the stats needs this object still, and
@@ -29,43 +27,22 @@ class Reductions {
   std::function<std::string()> MeasureHash(const PassContext& context) const;
 
  private:
-  // One kernel, and where its totals begin.
-  struct Domain {
-    Items items;
-    gpu::Kernel kernel;
-    std::uint32_t first_total = 0;
+  struct HashTerm {
+    Reduction reduction;
     // A bool parameter without which it is left out.
     std::string when;
   };
-  // One value among the stats, and the first of the totals that give it.
-  struct Figure {
-    std::string key;
-    v1::Stat::Reduce reduce;
-    std::size_t domain;
-    std::uint32_t total;
+  // The stats that rules read, and the kernel that makes floats of their totals.
+  struct Feedback {
+    Survey survey;
+    gpu::Kernel figures;
   };
-  // On its way back from the device.
-  struct Measurement {
-    gpu::Buffer totals;
-    gpu::Buffer fault;
-    // How many items each domain had room for.
-    std::vector<std::uint64_t> item_counts;
-    std::vector<LiveCount> agents;
-  };
-
-  static gpu::Kernel Compile(const model::Compiler& compiler, Items items, std::uint32_t totals,
-                             const std::string& body);
-  void AddStats(const model::Compiler& compiler, const std::string& over);
-  void AddHash(const model::Compiler& compiler, const HashedItems& term);
-  static Measurement Measure(const PassContext& context, const std::vector<Domain>& domains);
-  Stats StatsFrom(const Measurement& measurement) const;
 
   const model::Definition& definition_;
-  std::vector<Domain> stat_domains_;
-  std::vector<Domain> hash_domains_;
-  std::unique_ptr<Supports> supports_;
-  std::vector<Figure> figures_;
-  std::uint32_t total_count_ = 0;
+  std::vector<std::string> keys_;
+  Survey survey_;
+  std::optional<Feedback> feedback_;
+  std::vector<HashTerm> hash_terms_;
 };
 
 }  // namespace throng::engine

@@ -1,11 +1,9 @@
-// The splat primitive: draws the shapes of all agents. See shaders/lib/shapes.glsl.
+#include "server/passes/splat.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <optional>
-
-#include "server/passes/pass.h"
+#include <utility>
 
 namespace throng::engine {
 namespace {
@@ -28,85 +26,10 @@ std::uint32_t RunLength(const SizeContext& sizes) {
   return std::bit_ceil(std::clamp(sizes.capacity(), 1U << 15, 1U << 17));
 }
 
-class Splat : public Pass {
- public:
-  explicit Splat(const PassSource& source)
-      : name_(source.declared.function()),
-        resolve_(source.Compile("splat_resolve.comp", {{"COLUMN", std::to_string(kColumn)}})) {
-    if (source.compiler.definition().description().dimensions() == 3) AddSweep(source, "1");
-    AddSweep(source, "0");
-  }
-
-  void Declare(const SizeContext& sizes, Layout& layout) const override {
-    const std::uint64_t run = RunLength(sizes);
-    const auto shapes =
-        std::clamp<std::uint64_t>(std::uint64_t{8} * sizes.capacity(), 1 << 16, 1 << 18);
-    layout["ink"] = {
-        gpu::ImageShape{gpu::Format::kUint, sizes.picture_size[0], sizes.band_rows(), kInkLayers},
-        sizes.ExplainPicture()};
-    Widen(layout, "shape_queue",
-          {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}, sizes.ExplainPicture()});
-    if (sweeps_[0].traced) {
-      Widen(layout, "tile_queue",
-            {BufferShape{16 + (run + kSpareTiles) * kTileBytes}, sizes.ExplainPicture()});
-    }
-  }
-
-  void Record(const PassContext& context) const override {
-    const SizeContext& sizes = context.sizes;
-    const auto [width, height] = sizes.picture_size;
-    for (std::uint32_t row = 0; row < height; row += sizes.band_rows()) {
-      context.commands.Label(name_);
-      context.picture.Clear("ink", context.commands);
-      for (const Sweep& sweep : sweeps_) {
-        for (std::uint32_t slot = 0; slot < sizes.capacity(); slot += RunLength(sizes)) {
-          RecordRun(context, sweep, row, slot);
-        }
-      }
-      context.commands.Label("resolve");
-      context.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(sizes.band_rows(), kColumn)),
-                       {row});
-    }
-  }
-
- private:
-  // Every shape once: in 3D first for depth, and then for colour.
-  struct Sweep {
-    gpu::Kernel agents;
-    gpu::Kernel queued;
-    std::optional<gpu::Kernel> traced;
-  };
-
-  static void RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row,
-                        std::uint32_t slot) {
-    const SizeContext& sizes = context.sizes;
-    context.workload.erratic = true;
-    const auto sharers = static_cast<std::uint32_t>(
-        gpu::DivideUp(std::uint64_t{sizes.picture_size[0]} * sizes.band_rows(), kPixelsPerSharer));
-    const gpu::Buffer& queue = context.picture.buffer("shape_queue");
-    const auto tiles = [&] { return context.picture.buffer("tile_queue"); };
-
-    context.commands.Update(queue, gpu::BytesOf(std::array{0U, sharers, 1U, 0U, 0U}));
-    if (sweep.traced) context.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
-    const std::uint32_t agents = std::min(RunLength(sizes), sizes.capacity() - slot);
-    context.Dispatch(sweep.agents, sweep.agents.Cover(agents), {row, slot});
-    context.Dispatch(sweep.queued, queue, {row, sharers});
-    if (sweep.traced) context.Dispatch(*sweep.traced, tiles(), {row});
-  }
-
-  void AddSweep(const PassSource& source, const std::string& depth_only) {
-    sweeps_.push_back({source.Compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),
-                       source.Compile("splat_queued.comp", {{"DEPTH_ONLY", depth_only}})});
-    if (!source.ValueOf("trace").empty()) {
-      sweeps_.back().traced = source.Compile(
-          "splat_traced.comp", {{"DEPTH_ONLY", depth_only}, {"TRACE", source.FunctionOf("trace")}});
-    }
-  }
-
-  std::string name_;
-  std::vector<Sweep> sweeps_;
-  gpu::Kernel resolve_;
-};
+// As a kernel's argument.
+std::uint32_t Tinted(const PassContext& context) {
+  return context.picture.layout().contains(kOverlay) ? 1 : 0;
+}
 
 constexpr const char* kWhereToTrace = "'trace' is for splat passes in 3D";
 
@@ -119,7 +42,81 @@ void CheckSplat(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing
   model::Require(drawing, "splat is for draw passes");
 }
 
+std::unique_ptr<Pass> MakeSplat(const PassSource& source) {
+  return std::make_unique<Splat>(source.declared.function(),
+                                 source.compiler.definition().description().dimensions(),
+                                 std::bind_front(&PassSource::Compile, &source),
+                                 source.ValueOf("trace").empty() ? "" : source.FunctionOf("trace"));
+}
+
 }  // namespace
+
+Splat::Splat(std::string name, std::uint32_t dimensions, const Compile& compile,
+             const std::string& trace)
+    : name_(std::move(name)),
+      resolve_(compile("splat_resolve.comp", {{"COLUMN", std::to_string(kColumn)}})) {
+  const auto add_sweep = [&](const std::string& depth_only) {
+    sweeps_.push_back({compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),
+                       compile("splat_queued.comp", {{"DEPTH_ONLY", depth_only}})});
+    if (trace.empty()) return;
+    sweeps_.back().traced =
+        compile("splat_traced.comp", {{"DEPTH_ONLY", depth_only}, {"TRACE", trace}});
+  };
+  if (dimensions == 3) add_sweep("1");
+  add_sweep("0");
+}
+
+void Splat::Declare(const SizeContext& sizes, Layout& layout) const {
+  const std::uint64_t run = RunLength(sizes);
+  const auto shapes =
+      std::clamp<std::uint64_t>(std::uint64_t{8} * sizes.capacity(), 1 << 16, 1 << 18);
+  layout["ink"] = {
+      gpu::ImageShape{gpu::Format::kUint, sizes.picture_size[0], sizes.band_rows(), kInkLayers},
+      sizes.ExplainPicture()};
+  Widen(layout, "shape_queue",
+        {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}, sizes.ExplainPicture()});
+  if (sweeps_[0].traced) {
+    Widen(layout, "tile_queue",
+          {BufferShape{16 + (run + kSpareTiles) * kTileBytes}, sizes.ExplainPicture()});
+  }
+}
+
+void Splat::Record(const PassContext& context) const {
+  const SizeContext& sizes = context.sizes;
+  const auto [width, height] = sizes.picture_size;
+  gpu::Resources target;
+  if (Tinted(context) != 0) target["canvas"] = context.picture.image(kOverlay);
+  for (std::uint32_t row = 0; row < height; row += sizes.band_rows()) {
+    context.commands.Label(name_);
+    context.picture.Clear("ink", context.commands);
+    for (const Sweep& sweep : sweeps_) {
+      for (std::uint32_t slot = 0; slot < sizes.capacity(); slot += RunLength(sizes)) {
+        RecordRun(context, sweep, row, slot);
+      }
+    }
+    context.commands.Label("resolve");
+    context.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(sizes.band_rows(), kColumn)),
+                     {row, Tinted(context)}, target);
+  }
+}
+
+void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row,
+                      std::uint32_t slot) {
+  const SizeContext& sizes = context.sizes;
+  context.workload.erratic = true;
+  const auto sharers = static_cast<std::uint32_t>(
+      gpu::DivideUp(std::uint64_t{sizes.picture_size[0]} * sizes.band_rows(), kPixelsPerSharer));
+  const gpu::Buffer& queue = context.picture.buffer("shape_queue");
+  const auto tiles = [&] { return context.picture.buffer("tile_queue"); };
+  const gpu::Resources tints = {{"tints_", context.picture.buffer(sizes.set.Own(kTints))}};
+
+  context.commands.Update(queue, gpu::BytesOf(std::array{0U, sharers, 1U, 0U, 0U}));
+  if (sweep.traced) context.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
+  const std::uint32_t agents = std::min(RunLength(sizes), sizes.capacity() - slot);
+  context.Dispatch(sweep.agents, sweep.agents.Cover(agents), {row, slot, Tinted(context)}, tints);
+  context.Dispatch(sweep.queued, queue, {row, sharers});
+  if (sweep.traced) context.Dispatch(*sweep.traced, tiles(), {row, Tinted(context)}, tints);
+}
 
 Primitive SplatPrimitive() {
   return {
@@ -130,7 +127,7 @@ Primitive SplatPrimitive() {
        .draw_library = "lib/shapes.glsl",
        .resources = {{"ink", "draws shapes, so its pass needs primitive = \"splat\""},
                      {"tile_queue", "calls draw_traced(), so its pass needs a 'trace'", Traces}}},
-      Make<Splat>};
+      MakeSplat};
 }
 
 }  // namespace throng::engine

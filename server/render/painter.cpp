@@ -51,6 +51,7 @@ Layout LayoutOf(const Simulation& simulation, const Picture& picture, PixelForma
   }
   simulation.program()->follow_camera.Declare(sizes, layout);
   simulation.program()->draw.Declare(sizes, layout);
+  simulation.program()->colouring.Declare(sizes, layout);
   return layout;
 }
 
@@ -152,7 +153,9 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   Storage storage = std::exchange(storage_, {});
   const PassContext context = Prepare(simulation, picture, format, storage, commands);
   if (context.sizes.world.dimensions == 3) storage.Clear("depths", commands);
+  picture.legend = program.colouring.Begin(context);
   program.draw.Record(context, RandomKeys(simulation.seed(), simulation.step()));
+  program.colouring.Finish(context);
 
   picture.pixels = (format == PixelFormat::kYuv420 ? ReadYuv : ReadRgba)(program, context);
   picture.fault = {simulation.definition(), commands.Read(storage.buffer("fault"))};

@@ -22,6 +22,7 @@ struct Picture {
   gpu::Buffer pixels;
   // Read back too, because only the device knows where a followed target is.
   gpu::Buffer lens_bytes;
+  Legend legend;
   KernelFault fault;
   // As asked for, with the defaults filled in.
   v1::View view;

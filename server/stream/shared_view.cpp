@@ -21,6 +21,13 @@ bool SamePixels(const engine::Picture& a, const engine::Picture& b) {
          std::memcmp(a.pixels.contents().data(), b.pixels.contents().data(), a.pixels.size()) == 0;
 }
 
+bool SameLegend(const engine::Picture& a, const engine::Picture& b) {
+  const auto text = [](const engine::Picture& picture) {
+    return picture.legend.Scale().value_or(v1::ColourScale()).SerializeAsString();
+  };
+  return text(a) == text(b);
+}
+
 }  // namespace
 
 SharedView::SharedView(engine::Runner& runner, const v1::View& view)
@@ -91,7 +98,8 @@ std::shared_ptr<SharedPicture> SharedView::Submit(engine::PixelFormat format,
 
 void SharedView::Finish(SharedView* shared_view, SharedPicture& picture,
                         const SharedPicture* previous, Seconds busy) {
-  const bool same = previous && SamePixels(previous->image, picture.image);
+  const bool same = previous && SamePixels(previous->image, picture.image) &&
+                    SameLegend(previous->image, picture.image);
   picture.content = same ? previous->content : picture.version;
   picture.timing.set_draw_milliseconds(Milliseconds(busy));
   picture.timing.set_wait_milliseconds(Milliseconds(Clock::now() - picture.started - busy));

@@ -1,17 +1,44 @@
 #version 450
-// Calls the model's `void FUNCTION(Agent)` for a run of agents, to draw their shapes.
+// Calls the model's `void FUNCTION(Agent)` for a run of agents, to draw their shapes. With DOTS_, it
+// draws a dot for each agent that the model has drawn no shape for.
 
-#define ARGUMENTS int first_row; uint first_slot;
+#define ARGUMENTS int first_row; uint first_slot; uint tinted;
+#ifdef DOTS_
+#include "prelude.glsl"
+#include "lib/shapes.glsl"
+#else
 #include "model.glsl"
+#endif
+#include "engine/tints.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
+
+#ifdef DOTS_
+// It follows the spacing of the agents, but a few of them do not fill the world.
+float dot_radius_() {
+  float room = world_size.x * world_size.y / float(max(EVERYBODY_, 2000u));
+#if ON_LATTICE_
+  return 0.42;
+#elif DIMENSIONS == 2
+  return 0.24 * sqrt(room);
+#else
+  return 0.12 * pow(room * world_size.z, 1.0 / 3.0);
+#endif
+}
+#endif
 
 void main() {
   first_ink_row_ = OPAQUE(arguments.first_row);
   uint slot = OPAQUE(arguments.first_slot) + invocation_index();
   if (slot >= agent_count) return;
   Agent agent = load_agent(slot);
+  uint tint_entry_ = take_tint_(slot);
+#ifdef DOTS_
+  if (tint_entry_ < HAS_SHAPE_) draw_ball(agent.position, dot_radius_(), tint_);
+#else
   random_stream = agent.id;
   drawn_slot = slot;
   FUNCTION(agent);
+  if (tinted_ && drew_a_shape_) STORE(tints_, slot, tint_entry_ | HAS_SHAPE_);
+#endif
 }

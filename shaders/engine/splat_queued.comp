@@ -4,6 +4,7 @@
 
 #define ARGUMENTS int first_row; int sharers;
 #include "prelude.glsl"
+#include "lib/shapes.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

@@ -25,6 +25,11 @@ layout(r32ui) uniform uimage2DArray ink;
 // The engine sets it.
 int first_ink_row_ = 0;
 
+// While agents are coloured by a column, shapes take this colour in place of their own.
+bool tinted_ = false;
+vec3 tint_ = vec3(0);
+bool drew_a_shape_ = false;
+
 // The pixels from xy up to zw that are in the band.
 ivec4 within_band_(ivec4 bounds) {
   bounds.yw = clamp(bounds.yw, first_ink_row_, first_ink_row_ + imageSize(ink).y);
@@ -114,6 +119,8 @@ void add_ink(Shape shape, ivec2 pixel) {
 }
 
 void rasterise(Shape shape) {
+  drew_a_shape_ = true;
+  if (tinted_) shape.colour.rgb = tint_;
   // What cannot be solid has no part in the sweep for depth.
   if (DEPTH_ONLY == 1 && shape.colour.a <= 0.9) return;
   ivec4 bounds = shape_bounds(shape);

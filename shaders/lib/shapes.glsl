@@ -95,6 +95,7 @@ ivec2 unpack_pixel(uint bits) { return ivec2(bits & 0xffffu, bits >> 16); }
 
 // Draws the agent with the pass's `trace` function, which may give any shape that fits in this ball.
 void draw_traced(vec3 centre, float radius) {
+  drew_a_shape_ = true;
   ivec4 bounds = within_band_(ball_bounds(centre, radius));
   for (ivec2 first = bounds.xy; all(lessThan(first, bounds.zw));) {
     uint place = atomicAdd(tile_arrivals, 1u);
