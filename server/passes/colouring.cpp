@@ -102,7 +102,7 @@ Splat DotsOf(const model::Compiler& compiler, const model::AgentSet& set) {
     return compiler.Compile(
         {"engine/" + file, "dots", model::ShaderKind::kDraw, std::move(macros), {}, &set});
   };
-  return {"dots", compiler.definition().description().dimensions(), compile};
+  return {"dots", {.set = &set}, compiler.definition().description().dimensions(), compile};
 }
 
 }  // namespace

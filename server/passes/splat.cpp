@@ -26,11 +26,6 @@ std::uint32_t RunLength(const SizeContext& sizes) {
   return std::bit_ceil(std::clamp(sizes.capacity(), 1U << 15, 1U << 17));
 }
 
-// As a kernel's argument.
-std::uint32_t Tinted(const PassContext& context) {
-  return context.picture.layout().contains(kOverlay) ? 1 : 0;
-}
-
 constexpr const char* kWhereToTrace = "'trace' is for splat passes in 3D";
 
 bool Traces(const v1::Manifest&, const v1::Pass& pass) {
@@ -39,24 +34,34 @@ bool Traces(const v1::Manifest&, const v1::Pass& pass) {
 
 void CheckSplat(const v1::Manifest& manifest, const v1::Pass& pass, bool drawing) {
   model::Require(!Traces(manifest, pass) || manifest.model().dimensions() == 3, kWhereToTrace);
+  model::Require(!Traces(manifest, pass) || !FindNamed(manifest.model().links(), pass.over()),
+                 "'trace' is for agents, not links");
   model::Require(drawing, "splat is for draw passes");
 }
 
 std::unique_ptr<Pass> MakeSplat(const PassSource& source) {
-  return std::make_unique<Splat>(source.declared.function(),
-                                 source.compiler.definition().description().dimensions(),
+  const v1::Model& model = source.compiler.definition().description();
+  const std::string& over = source.declared.over();
+  const Items items = FindNamed(model.links(), over) ? Items::Named(source.compiler.schema(), over)
+                                                     : Items{.set = &source.set()};
+  return std::make_unique<Splat>(source.declared.function(), items, model.dimensions(),
                                  std::bind_front(&PassSource::Compile, &source),
                                  source.ValueOf("trace").empty() ? "" : source.FunctionOf("trace"));
 }
 
 }  // namespace
 
-Splat::Splat(std::string name, std::uint32_t dimensions, const Compile& compile,
+Splat::Splat(std::string name, Items items, std::uint32_t dimensions, const Compile& compile,
              const std::string& trace)
     : name_(std::move(name)),
+      items_(items),
       resolve_(compile("splat_resolve.comp", {{"COLUMN", std::to_string(kColumn)}})) {
   const auto add_sweep = [&](const std::string& depth_only) {
-    sweeps_.push_back({compile("splat.comp", {{"DEPTH_ONLY", depth_only}}),
+    sweeps_.push_back({compile("splat.comp", {{"DEPTH_ONLY", depth_only},
+                                              {"OVER_AGENTS_", items.set ? "1" : "0"},
+                                              {"ITEM_COUNT_", items.CountGlsl()},
+                                              {"LOAD_ITEM_", items.LoadGlsl()},
+                                              {"ITEM_", items.ValueGlsl()}}),
                        compile("splat_queued.comp", {{"DEPTH_ONLY", depth_only}})});
     if (trace.empty()) return;
     sweeps_.back().traced =
@@ -81,6 +86,10 @@ void Splat::Declare(const SizeContext& sizes, Layout& layout) const {
   }
 }
 
+std::uint32_t Splat::Tinted(const PassContext& context) const {
+  return items_.set && context.picture.layout().contains(kOverlay) ? 1 : 0;
+}
+
 void Splat::Record(const PassContext& context) const {
   const SizeContext& sizes = context.sizes;
   const auto [width, height] = sizes.picture_size;
@@ -90,7 +99,7 @@ void Splat::Record(const PassContext& context) const {
     context.commands.Label(name_);
     context.picture.Clear("ink", context.commands);
     for (const Sweep& sweep : sweeps_) {
-      for (std::uint32_t slot = 0; slot < sizes.capacity(); slot += RunLength(sizes)) {
+      for (std::uint32_t slot = 0; slot < items_.Room(context); slot += RunLength(sizes)) {
         RecordRun(context, sweep, row, slot);
       }
     }
@@ -101,7 +110,7 @@ void Splat::Record(const PassContext& context) const {
 }
 
 void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row,
-                      std::uint32_t slot) {
+                      std::uint32_t slot) const {
   const SizeContext& sizes = context.sizes;
   context.workload.erratic = true;
   const auto sharers = static_cast<std::uint32_t>(
@@ -112,8 +121,8 @@ void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row
 
   context.commands.Update(queue, gpu::BytesOf(std::array{0U, sharers, 1U, 0U, 0U}));
   if (sweep.traced) context.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
-  const std::uint32_t agents = std::min(RunLength(sizes), sizes.capacity() - slot);
-  context.Dispatch(sweep.agents, sweep.agents.Cover(agents), {row, slot, Tinted(context)}, tints);
+  const auto items = std::min<std::uint64_t>(RunLength(sizes), items_.Room(context) - slot);
+  context.Dispatch(sweep.agents, sweep.agents.Cover(items), {row, slot, Tinted(context)}, tints);
   context.Dispatch(sweep.queued, queue, {row, sharers});
   if (sweep.traced) context.Dispatch(*sweep.traced, tiles(), {row, Tinted(context)}, tints);
 }

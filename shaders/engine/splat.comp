@@ -1,6 +1,6 @@
 #version 450
-// Calls the model's `void FUNCTION(Agent)` for a run of agents, to draw their shapes. With DOTS_, it
-// draws a dot for each agent that the model has drawn no shape for.
+// Calls the model's `void FUNCTION(Agent)` for a run of agents, or the like for links, to draw their
+// shapes. With DOTS_, it draws a dot for each agent that the model has drawn no shape for.
 
 #define ARGUMENTS int first_row; uint first_slot; uint tinted;
 #ifdef DOTS_
@@ -29,16 +29,18 @@ float dot_radius_() {
 
 void main() {
   first_ink_row_ = OPAQUE(arguments.first_row);
-  uint slot = OPAQUE(arguments.first_slot) + invocation_index();
-  if (slot >= agent_count) return;
-  Agent agent = load_agent(slot);
-  uint tint_entry_ = take_tint_(slot);
-#ifdef DOTS_
-  if (tint_entry_ < HAS_SHAPE_) draw_ball(agent.position, dot_radius_(), tint_);
+  uint item = OPAQUE(arguments.first_slot) + invocation_index();
+  if (item >= ITEM_COUNT_) return;
+  LOAD_ITEM_
+  drawn_slot = item;
+#if !OVER_AGENTS_
+  FUNCTION(ITEM_);
+#elif defined(DOTS_)
+  if (take_tint_(item) < HAS_SHAPE_) draw_ball(agent.position, dot_radius_(), tint_);
 #else
   random_stream = agent.id;
-  drawn_slot = slot;
-  FUNCTION(agent);
-  if (tinted_ && drew_a_shape_) STORE(tints_, slot, tint_entry_ | HAS_SHAPE_);
+  uint tint_entry_ = take_tint_(item);
+  FUNCTION(ITEM_);
+  if (tinted_ && drew_a_shape_) STORE(tints_, item, tint_entry_ | HAS_SHAPE_);
 #endif
 }
