@@ -5,8 +5,8 @@
 
 #include "server/base/name_lookup.h"
 #include "server/compiler/kind_hints.h"
-#include "server/manifest/glsl_text.h"
 #include "server/compiler/link_glsl.h"
+#include "server/manifest/glsl_text.h"
 
 namespace throng::model {
 namespace {
@@ -122,6 +122,7 @@ class Adviser {
       members.emplace_back("outgoing");
       return fmt::format("'{}' has no member '{}'; it has {}", owner, name_, Listed(members));
     }
+    if (owner == "stats") return UnknownName("stat", name_, NamesOf(model_.stats()));
     if (owner != "params" && owner != "look") {
       std::vector<std::string> fields = FieldsOf(model_.kinds());
       for (const v1::AgentKind& kind : model_.kinds()) {

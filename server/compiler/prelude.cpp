@@ -7,10 +7,10 @@
 #include "server/compiler/claim_glsl.h"
 #include "server/compiler/grid_glsl.h"
 #include "server/compiler/kind_glsl.h"
+#include "server/compiler/link_glsl.h"
 #include "server/compiler/stats_glsl.h"
 #include "server/manifest/definition.h"
 #include "server/manifest/parameters.h"
-#include "server/compiler/link_glsl.h"
 
 namespace throng::model {
 namespace {
@@ -123,7 +123,8 @@ vec4 @{0}_at(vec2 at) {{ RETURN_BILINEAR(texture_{0}, at) }}
                      texture.name());
 }
 
-// NAME_given() says whether the user has filled that grid or table, so that start passes can leave it alone.
+// NAME_given() says whether the user has filled that grid or table, so that start passes can leave
+// it alone.
 std::string Inputs(const v1::Model& model) {
   if (model.inputs().empty()) return {};
   std::string glsl = "readonly buffer inputs_given { uint input_is_given[]; };\n";
@@ -192,7 +193,7 @@ std::string GeneratePrelude(const Definition& definition, ShaderKind kind) {
   if (drawing && !schema.links.empty()) {
     glsl += "#ifdef WITH_MODEL_\n" + LinkDrawingGlsl(definition) + "#endif\n";
   }
-  return glsl;
+  return glsl + DownhillGlsl(definition);
 }
 
 }  // namespace throng::model

@@ -19,7 +19,7 @@ Constants Completed(const PassContext& context, PassContext::Arguments arguments
 }  // namespace
 
 PassContext PassContext::For(const model::AgentSet& set) const {
-  return {commands, sizes.For(set), state,         picture, constants,
+  return {commands, sizes.For(set), state,         picture,  constants,
           workload, first_new_slot, mutable_state, sort_due, fixed_links};
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
-#include <span>
 
 #include "server/base/error.h"
 #include "server/program/program.h"

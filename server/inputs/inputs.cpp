@@ -1,17 +1,17 @@
 #include "server/inputs/inputs.h"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <utility>
-#include <optional>
 
 #include "server/base/name_lookup.h"
 #include "server/formats/reading_advice.h"
+#include "server/inputs/array_values.h"
 #include "server/inputs/given_points.h"
+#include "server/inputs/number_shape.h"
 #include "server/pictures/picture_file.h"
 #include "server/program/scene_errors.h"
-#include "server/inputs/array_values.h"
-#include "server/inputs/number_shape.h"
 
 namespace throng::engine {
 namespace {

@@ -3,15 +3,15 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <string>
 #include <span>
+#include <string>
 
 #include "server/formats/checkpoint_file.h"
 #include "server/inputs/agent_table.h"
+#include "server/inputs/link_list.h"
 #include "server/pictures/bitmap.h"
 #include "server/program/program.h"
 #include "throng/v1/checkpoint.pb.h"
-#include "server/inputs/link_list.h"
 
 // The pictures, points and numbers that users give for a model's inputs, and the agents and links
 // of files. They are kept, so that each reset can lay them over a world of any size.
@@ -26,8 +26,8 @@ struct GivenInput {
   std::span<const std::byte> contents() const;
 
   v1::GivenInput source;
-  // The picture, and what it shows. Both are empty for points. Agents have their columns in `file`, and
-  // numbers their values.
+  // The picture, and what it shows. Both are empty for points. Agents have their columns in `file`,
+  // and numbers their values.
   std::string file;
   formats::Bitmap bitmap;
   // For an edge list.

@@ -120,7 +120,8 @@ LinkList::LinkList(std::span<const std::uint64_t> pairs, const AgentIds& sources
                    const AgentIds& targets) {
   words_.reserve(2 * pairs.size());
   for (const std::uint64_t pair : pairs) words_.push_back(sources[pair >> 32]);
-  for (const std::uint64_t pair : pairs) words_.push_back(targets[static_cast<std::uint32_t>(pair)]);
+  for (const std::uint64_t pair : pairs)
+    words_.push_back(targets[static_cast<std::uint32_t>(pair)]);
   OrderByTarget(pairs.size());
 }
 

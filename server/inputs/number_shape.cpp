@@ -40,10 +40,10 @@ void NumberShape::MatchTable(std::vector<std::uint64_t> shape) {
       return;
     }
   }
-  throw Misfit(fmt::format(
-      "takes {0} in each row; choose its columns, as in --column {1}.{2}=HEADER",
-      channels_ == 1 ? "one" : std::to_string(channels_), array_.name,
-      channels_ == 1 ? "value" : "x"));
+  throw Misfit(
+      fmt::format("takes {0} in each row; choose its columns, as in --column {1}.{2}=HEADER",
+                  channels_ == 1 ? "one" : std::to_string(channels_), array_.name,
+                  channels_ == 1 ? "value" : "x"));
 }
 
 void NumberShape::MatchGrid(std::vector<std::uint64_t> shape) {

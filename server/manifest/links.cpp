@@ -101,8 +101,7 @@ void AddLinkPasses(Definition& definition, const v1::LinkSet& links, const v1::M
   PassList& drawing = *manifest.mutable_draw();
   add(drawing, defined("paint_") ? "paint_" : "default_paint_")->set_primitive("splat");
   // They lie on the ground, under the agents.
-  std::rotate(drawing.pointer_begin() + 1,
-              drawing.pointer_end() - 1, drawing.pointer_end());
+  std::rotate(drawing.pointer_begin() + 1, drawing.pointer_end() - 1, drawing.pointer_end());
 }
 
 void CheckGenerator(const v1::Model& model, const v1::LinkSet& links) {

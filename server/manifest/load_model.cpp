@@ -8,11 +8,11 @@
 #include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/manifest/defaults.h"
+#include "server/manifest/links.h"
 #include "server/manifest/manifest_checks.h"
 #include "server/manifest/parameters.h"
 #include "server/manifest/stats.h"
 #include "server/manifest/toml_binding.h"
-#include "server/manifest/links.h"
 
 namespace throng::model {
 namespace {

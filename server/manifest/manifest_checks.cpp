@@ -9,13 +9,13 @@
 #include "server/base/name_lookup.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/grid_checks.h"
+#include "server/manifest/links.h"
 #include "server/manifest/manifest_limits.h"
 #include "server/manifest/parameters.h"
 #include "server/manifest/pass_checks.h"
 #include "server/manifest/requirements.h"
 #include "server/manifest/state_schema.h"
 #include "server/manifest/stats.h"
-#include "server/manifest/links.h"
 
 namespace throng::model {
 namespace {
@@ -127,7 +127,8 @@ class Checker {
     Require(bounds == parameter.max_size(), "'min' and 'max' go together");
     Require(!number || bounds == 1, "a number needs 'min' and 'max'");
     CheckRange(parameter);
-    if (FindNamed(model_.kinds(), parameter.name()) || FindNamed(model_.links(), parameter.name())) {
+    if (FindNamed(model_.kinds(), parameter.name()) ||
+        FindNamed(model_.links(), parameter.name())) {
       CheckAgentCount(parameter);
     }
     Require(parameter.has_initial(), "a parameter needs a 'default'");
@@ -243,6 +244,7 @@ class Checker {
     if (input.type() == v1::Input::TYPE_NUMBERS) return;
     Require(model_.dimensions() == 2 && !manifest_.world().centred(),
             "a mask, a map or a picture needs a 2D world that is not centred");
+    FlatGrid(model_, input.name(), "a mask, a map or a picture");
     const bool picture = input.type() == v1::Input::TYPE_PICTURE;
     Require(grid.type() == (picture ? v1::DATA_TYPE_VEC4 : v1::DATA_TYPE_FLOAT),
             "a picture needs a grid of vec4, and a mask or a map one of float");

@@ -62,7 +62,7 @@ void CheckKinds(const v1::Model& model, const v1::Pass& pass, const PrimitiveSyn
     Require(!primitive || primitive->name == "splat",
             fmt::format("the primitive '{}' cannot be over links", pass.primitive()));
   } else if (primitive && primitive->function.parameters.find("{agent}") != std::string::npos &&
-      model.kinds_size() > 1) {
+             model.kinds_size() > 1) {
     GetNamed(model.kinds(), pass.over(), "kind");
   }
 }

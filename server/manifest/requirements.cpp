@@ -8,11 +8,14 @@
 
 namespace throng::model {
 
+bool IsName(std::string_view name) {
+  return !name.empty() && name[0] >= 'a' && name[0] <= 'z' && !name.ends_with('_') &&
+         name.find("__") == std::string::npos &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
+}
+
 void CheckName(const std::string& name) {
-  const bool valid = !name.empty() && name[0] >= 'a' && name[0] <= 'z' && !name.ends_with('_') &&
-                     name.find("__") == std::string::npos &&
-                     name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == name.npos;
-  if (!valid) throw Invalid("the name {} must be lower snake case", Quoted(name));
+  if (!IsName(name)) throw Invalid("the name {} must be lower snake case", Quoted(name));
 }
 
 void Require(bool condition, std::string_view problem) {

@@ -11,6 +11,7 @@
 namespace throng::model {
 
 void Require(bool condition, std::string_view problem);
+bool IsName(std::string_view name);
 // Names are pasted into GLSL, so this is also what keeps them from being code.
 void CheckName(const std::string& name);
 // The parameter, which may be one of the look only while drawing.

@@ -38,7 +38,8 @@ std::string Items::LoadGlsl() const {
   if (set) return "Agent agent = load_agent(item);";
   if (links) {
     return fmt::format(
-        "@{} link = {}(item); random_stream = pcg4d(uvec4(link.source.id, link.target.id, 0, 0)).x;",
+        "@{} link = {}(item); random_stream = pcg4d(uvec4(link.source.id, link.target.id, 0, "
+        "0)).x;",
         links->type(), links->Own(bare ? "load_bare_link_" : "load_link_"));
   }
   if (!IsGrid(array)) return {};

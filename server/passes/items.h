@@ -15,8 +15,8 @@ struct Items {
   static Items Named(const model::StateSchema& schema, const std::string& over);
 
   std::string name() const;
-  // GLSL for their number, and statements that load the one numbered `item` as `agent` or `link`, or find its
-  // `texel`. Those may return, if that number stands for no item.
+  // GLSL for their number, and statements that load the one numbered `item` as `agent` or `link`,
+  // or find its `texel`. Those may return, if that number stands for no item.
   std::string CountGlsl() const;
   std::string LoadGlsl() const;
   // What a stat's function gets for it. `layer` is for a 2D grid of uint.

@@ -33,6 +33,9 @@ std::string Overreach(const PassSource& source, std::string_view resource) {
       !(source.phase == Phase::kStep && source.over_agents())) {
     return "calls die() or spawn(), which only a step pass over agents can";
   }
+  if (stem == "stats" && source.phase != Phase::kStep) {
+    return "reads stats, which only a step pass can";
+  }
   if (stem == "immortal") return fmt::format("calls die(), so {} need a 'capacity'", pass.over());
   if (stem == "lattice_wishes" && !(source.over_agents() && source.set().lattice)) {
     return "moves to a cell, which only a pass over agents on a lattice can";

@@ -5,8 +5,8 @@
 #include "server/passes/births.h"
 #include "server/passes/claims.h"
 #include "server/passes/lattice.h"
-#include "server/passes/roster.h"
 #include "server/passes/link_change.h"
+#include "server/passes/roster.h"
 
 namespace throng::engine {
 namespace {

@@ -67,6 +67,7 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       draw(compiler, Phase::kDraw),
       bake(compiler, Phase::kBake),
       follow_camera(compiler),
+      colouring(device, definition),
       reductions(compiler, step.used()),
       populations(PopulationsOf(compiler)),
       link_burials(LinkBurialsOf(compiler)),

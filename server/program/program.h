@@ -1,10 +1,11 @@
 #pragma once
 
+#include "server/passes/colouring.h"
 #include "server/passes/follow_camera.h"
+#include "server/passes/link_change.h"
 #include "server/passes/population.h"
 #include "server/passes/reductions.h"
 #include "server/program/pass_sequence.h"
-#include "server/passes/link_change.h"
 
 namespace throng::engine {
 
@@ -34,6 +35,7 @@ struct Program {
   const PassSequence draw;
   const PassSequence bake;
   const FollowCamera follow_camera;
+  const Colouring colouring;
   const Reductions reductions;
   // One for each set.
   const std::vector<Population> populations;

@@ -182,7 +182,9 @@ class LinksUpload : public ColumnsUpload<v1::WriteLinksRequest, v1::WriteLinksRe
   }
 
   void Write(const Ends& ends) {
-    const auto locate = [](std::size_t row, std::string_view) { return fmt::format("row {}", row); };
+    const auto locate = [](std::size_t row, std::string_view) {
+      return fmt::format("row {}", row);
+    };
     std::vector<std::string> warnings;
     list_ = engine::LinkList(ends.set, rows_.columns(), locate, warnings);
     list_.CheckEnds(ends.program->schema(), ends.set, engine::AgentIds(ends.sources.ids()),

@@ -4,13 +4,13 @@
 #include <memory>
 #include <utility>
 
+#include "server/base/name_lookup.h"
 #include "server/formats/unpack.h"
 #include "server/inputs/given_points.h"
 #include "server/pictures/picture_file.h"
 #include "server/tables/csv_table.h"
 #include "server/tables/edge_list.h"
 #include "server/tables/number_array.h"
-#include "server/base/name_lookup.h"
 
 namespace throng::engine {
 namespace {
@@ -23,7 +23,8 @@ InputFile ParseAgents(const Program& program, const v1::GivenInput& source, std:
   const auto given = std::make_shared<GivenInput>(GivenInput{source});
   std::vector<formats::ColumnSpec> wanted;
   for (const ColumnPlace& place : ColumnsOf(program.schema().set(source.name()))) {
-    wanted.push_back({place.name, place.integer(), place.field->name == "position", place.integer_type()});
+    wanted.push_back(
+        {place.name, place.integer(), place.field->name == "position", place.integer_type()});
   }
   const auto table = std::make_shared<formats::CsvTable>(
       formats::ReadCsvTable(std::move(bytes), source.file_name(), wanted, source.reading()));

@@ -5,16 +5,16 @@
 #include <atomic>
 #include <bit>
 #include <boost/container_hash/hash.hpp>
+#include <cmath>
 #include <tuple>
 #include <utility>
-#include <cmath>
 
 #include "server/base/error.h"
 #include "server/base/name_lookup.h"
-#include "server/program/motion_precision.h"
-#include "server/simulation/overrides.h"
 #include "server/inputs/graph_generators.h"
 #include "server/inputs/number_shape.h"
+#include "server/program/motion_precision.h"
+#include "server/simulation/overrides.h"
 
 namespace throng::engine {
 namespace {
@@ -90,7 +90,8 @@ Simulation::Simulation(std::shared_ptr<const Program> program, const v1::Scene& 
       awaited_.insert(name);
       // Only the file's number of links is held against any limit.
       if (!FindNamed(program_->schema().links, name)) continue;
-      values[name].set_number_value(GetNamed(program_->description().parameters(), name, "").min(0));
+      values[name].set_number_value(
+          GetNamed(program_->description().parameters(), name, "").min(0));
     }
     Restart(chosen_.With(values), commands);
   }
@@ -228,7 +229,8 @@ Simulation::Opening Simulation::FromFiles(const model::Parameters& parameters,
     const GivenInput* file = inputs_.Find(set.name);
     if (!file) continue;
     try {
-      given.agents.try_emplace(set.name, *program_, set, UploadOf(*file, set), parameters, commands);
+      given.agents.try_emplace(set.name, *program_, set, UploadOf(*file, set), parameters,
+                               commands);
     } catch (const CellError& cell) {
       throw Invalid("the agents of {} do not fit: {}", file->source.file_name(), cell.what());
     }
@@ -309,7 +311,8 @@ void Simulation::Connect(const model::LinkSet& set, Opening& given, gpu::Command
       given.links.try_emplace(set.name, *program_, set, *file->links, commands);
     }
   }
-  if (given.links.contains(set.name)) return given.links.at(set.name).WriteEnds(ContextFor(commands));
+  if (given.links.contains(set.name))
+    return given.links.at(set.name).WriteEnds(ContextFor(commands));
   const LinkList generated = GenerateLinks(
       program_->description().links(static_cast<int>(set.number)), running_,
       FirstIds(source, running_, given.agents), FirstIds(target, running_, given.agents),
@@ -496,11 +499,13 @@ AgentSnapshot Simulation::ReadAgents(std::string_view kind, gpu::CommandList& co
 }
 
 // The number of links follows that of agents only at the start, and only if nobody has set it.
-model::Values Simulation::CountChange(const std::string& kind, std::size_t count, bool in_force) const {
+model::Values Simulation::CountChange(const std::string& kind, std::size_t count,
+                                      bool in_force) const {
   const model::Parameters& parameters = in_force ? running_ : chosen_;
   model::Values values = inputs_.Pins(*program_);
   for (const model::LinkSet& set : program_->schema().links) {
-    const std::string& rule = GetNamed(program_->description().parameters(), set.name, "").follows();
+    const std::string& rule =
+        GetNamed(program_->description().parameters(), set.name, "").follows();
     const double links = parameters.Size(set.name);
     const bool written = in_force && (!opening_ || opening_->links.contains(set.name));
     const bool set_by_hand = !rule.empty() && links != std::ceil(parameters.Size(rule));
@@ -516,8 +521,10 @@ Effects Simulation::WriteAgents(std::string_view kind, const AgentUpload& upload
                                 gpu::CommandList& commands) {
   const model::AgentSet& set = program_->schema().set(kind);
   const model::Values count = AgentCount(set.name, upload.size());
-  const model::Parameters chosen = chosen_.With(CountChange(set.name, upload.size(), /*in_force=*/false));
-  const model::Parameters running = running_.With(CountChange(set.name, upload.size(), /*in_force=*/true));
+  const model::Parameters chosen =
+      chosen_.With(CountChange(set.name, upload.size(), /*in_force=*/false));
+  const model::Parameters running =
+      running_.With(CountChange(set.name, upload.size(), /*in_force=*/true));
   inputs_.CheckSizes(*program_, chosen);
   const StagedAgents staged(*program_, set, upload, running, commands);
   awaited_.erase(set.name);
@@ -640,8 +647,9 @@ Effects Simulation::WriteInputArray(const std::string& name, gpu::CommandList& c
         !FindNamed(program_->schema().sets, changed)) {
       continue;
     }
-    throw Invalid("it would make {} {}, which a file can do only before the first step; reset first",
-                  changed, running.Size(changed));
+    throw Invalid(
+        "it would make {} {}, which a file can do only before the first step; reset first", changed,
+        running.Size(changed));
   }
   Layout before = storage_.layout();
   before.erase(array.resource);

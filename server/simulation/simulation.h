@@ -6,13 +6,14 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
-#include <set>
 
 #include "server/core/kernel_fault.h"
 #include "server/inputs/agent_table.h"
 #include "server/inputs/inputs.h"
+#include "server/inputs/link_table.h"
 #include "server/program/program.h"
 #include "server/simulation/effects.h"
 #include "server/simulation/pointer_queue.h"
@@ -21,7 +22,6 @@
 #include "server/simulation/timeline.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
-#include "server/inputs/link_table.h"
 
 namespace throng::engine {
 
@@ -164,8 +164,7 @@ class Simulation {
   // Sizes the storage for these parameters, and hands them to the kernels.
   void Adopt(const model::Parameters& parameters, gpu::CommandList& commands);
   // Runs the start passes: all of them, or those over `only`, from that agent on.
-  void Start(const Opening& given, gpu::CommandList& commands,
-             const std::string& only = {},
+  void Start(const Opening& given, gpu::CommandList& commands, const std::string& only = {},
              std::uint32_t first_new_slot = 0);
   // The state with its agents in id order. They are in the spare arrays, so reading them leaves the
   // order of the next step alone.
