@@ -1,6 +1,8 @@
 #pragma once
 
+#include "server/passes/colouring.h"
 #include "server/passes/follow_camera.h"
+#include "server/passes/link_change.h"
 #include "server/passes/population.h"
 #include "server/passes/reductions.h"
 #include "server/program/pass_sequence.h"
@@ -33,9 +35,12 @@ struct Program {
   const PassSequence draw;
   const PassSequence bake;
   const FollowCamera follow_camera;
+  const Colouring colouring;
   const Reductions reductions;
   // One for each set.
   const std::vector<Population> populations;
+  // For each set of links: what removes those whose agents a user has taken away.
+  const std::vector<LinkChange> link_burials;
   const gpu::Kernel write_column;
   const gpu::Kernel to_rgba;
   const gpu::Kernel to_yuv;
