@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -111,6 +112,8 @@ std::optional<v1::ColourScale> Legend::Scale() const {
   if (column.empty()) return std::nullopt;
   v1::ColourScale scale;
   scale.set_column(column);
+  scale.set_least(std::numeric_limits<double>::quiet_NaN());
+  scale.set_most(scale.least());
   std::vector<std::uint32_t> colours = {kPalette.no_value};
   if (const ValueRange keys = range.contents<ValueRange>()[0]; keys.most != 0) {
     scale.set_least(FromSortable(~keys.least));
