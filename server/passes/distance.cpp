@@ -14,12 +14,15 @@ namespace {
 // has only so many, which lavapipe's limit on loops also allows.
 constexpr std::uint32_t kLapsOfMarch = 32'768;
 
+// The texels of one invocation, in the stages that visit them all.
+constexpr std::uint32_t kRowsOfSurvey = 16;
+
 // As in distance/state.glsl.
 constexpr std::uint64_t kMarchStatusBytes = 40;
 
 gpu::Kernel CompileDistanceStage(const PassSource& source, const char* stage) {
-  Macros macros = {{"STAGE", stage}};
-  if (!source.ValueOf("blocked").empty()) macros["IS_WALL"] = source.FunctionOf("blocked");
+  Macros macros = {{stage, "1"}, {"ROWS_", std::to_string(kRowsOfSurvey)}};
+  if (!source.ValueOf("blocked").empty()) macros["IS_WALL_"] = source.FunctionOf("blocked");
   return source.Compile("distance/texels.comp", macros);
 }
 
@@ -29,12 +32,12 @@ class DistancePass : public Pass {
       : function_(source.declared.function()),
         grid_(source.grid()),
         lanes_(source.compiler.device().quirks.slow_wide_groups ? 8 : 256),
-        survey_(CompileDistanceStage(source, "survey_map_")),
-        begin_(CompileDistanceStage(source, "begin_march_")),
+        survey_(CompileDistanceStage(source, "SURVEY_")),
+        begin_(CompileDistanceStage(source, "BEGIN_")),
         march_(CompileEngineKernel(
             source.compiler, "distance/march.comp",
             {{"LANES", fmt::format("{}u", lanes_)}, {"LAPS", fmt::format("{}u", kLapsOfMarch)}})),
-        copy_(CompileDistanceStage(source, "copy_distances_")) {}
+        copy_(CompileDistanceStage(source, "COPY_")) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     Allocation words = sizes.Of(grid_);
@@ -54,7 +57,8 @@ class DistancePass : public Pass {
                                 {"distance_front", state.buffer(NameOf("front"))},
                                 {"distance_status", state.buffer(NameOf("status"))}};
     const gpu::ImageShape& shape = state.image(grid_.resource).shape();
-    const gpu::Groups texels = survey_.Cover(shape.width, shape.height);
+    const gpu::Groups texels =
+        survey_.Cover(shape.width, gpu::DivideUp(shape.height, kRowsOfSurvey));
     context.commands.Label("distance, " + function_);
     context.Dispatch(survey_, texels, {}, own);
     context.Dispatch(begin_, texels, {}, own);

@@ -13,9 +13,10 @@ Spot spot_at(vec2 position) {
   return Spot(way.y > 0.0 ? way.x / way.y : NO_WAY, sum.x, sum.y, sum.z);
 }
 
-// How much of a pixel lies where an interpolated mask is over a half.
+// How much of a pixel lies where an interpolated mask is over 0.4, which joins texels that touch at a corner.
 float crisp(float share) {
-  return clamp(0.5 + (share - 0.5) / min(params.detail * camera.units_per_pixel, 1.0), 0.0, 1.0);
+  float blur = min(0.5 * params.detail * camera.units_per_pixel, 0.4);
+  return smoothstep(0.4 - blur, 0.4 + blur, share);
 }
 
 // The floor is lit from the exits, and ruled with lines of equal distance from them.

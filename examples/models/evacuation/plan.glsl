@@ -15,7 +15,7 @@ bool plan_has_inner_wall(vec2 p, float thickness) {
   bool rooms = in_box(in_row, vec2(0, 4), vec2(thickness, 8)) ||
                (abs(p.y - 8.0) < 0.5 * thickness && abs(in_row.x - 4.8) > 0.625);
   bool corridor = abs(p.y - 11.0) < 0.5 * thickness && abs(p.x - 24.0) > 1.0 && abs(p.x - 40.0) > 1.0;
-  bool pillars = length(mod(p - vec2(4, 13.5), vec2(8, 5.5)) - vec2(4, 2.75)) < 0.55 && in_box(p, vec2(24, 19), vec2(40, 9));
+  bool pillars = length(mod(p - vec2(4, 13.5), vec2(8, 5.5)) - vec2(4, 2.75)) < 0.6 && in_box(p, vec2(24, 19), vec2(40, 9));
   return rooms || corridor || pillars;
 }
 

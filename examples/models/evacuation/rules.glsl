@@ -5,9 +5,10 @@
 
 #include "plan.glsl"
 
-const float BEHIND = 0.5;         // the weight of somebody behind, and of walls
-const float HARDEST_PUSH = 20.0;  // m/s^2
-const float TOP_SPEED = 1.3;      // times v0
+const float BEHIND = 0.5;     // the weight of somebody behind, where one ahead has 1
+const float TOP_SPEED = 1.3;  // times v0
+// The hardest pushes, as multiples of a person's own drive v0 / reaction.
+const float BY_WALL = 1.0, BY_CROWD = 6.0;
 
 bool is_wall(ivec2 texel) { return walls_at(texel) > 0.0; }
 bool is_exit(ivec2 texel) { return exits_at(texel) > 0.0; }
@@ -55,22 +56,22 @@ vec2 never_back(vec2 push, vec2 ahead) { return push - min(dot(push, ahead), 0.0
 
 void walk(inout Agent person) {
   float left = way_left(person.position), speed = params.speed * person.pace;
-  vec2 ahead = way_out_downhill(person.position);
-  float to_wall = clearance_at(texel_at(person.position));
-  vec2 push = never_back(-BEHIND * push_across(to_wall - params.radius) * clearance_downhill(person.position), ahead);
-
+  vec2 ahead = way_out_downhill(person.position), crowd = vec2(0);
   for_each_neighbour(other, 2.0 * params.radius + 5.0 * params.range) {
     float lag = way_left(other.position) - left;
     if (abs(lag) > other.distance + 1.0) continue;  // a wall is between them
     vec2 towards = unit(other.offset);
     float weight = mix(BEHIND, 1.0, 0.5 + 0.5 * dot(towards, ahead));
     vec2 shove = -weight * push_across(other.distance - 2.0 * params.radius) * towards;
-    push += neighbour_weight * (lag >= 0.0 ? never_back(shove, ahead) : shove);
+    crowd += neighbour_weight * (lag >= 0.0 ? never_back(shove, ahead) : shove);
   }
+  float to_wall = clearance_at(texel_at(person.position)), drive = speed / params.reaction;
+  vec2 wall = -min(push_across(to_wall - params.radius), BY_WALL * drive) * clearance_downhill(person.position);
 
-  vec2 force = (speed * ahead - person.velocity) / params.reaction + limit(push, HARDEST_PUSH);
+  vec2 force = drive * ahead - person.velocity / params.reaction + limit(crowd, BY_CROWD * drive) + never_back(wall, ahead);
   vec2 velocity = person.velocity + force * params.dt + params.noise * sqrt(params.dt) * random_normal4().xy;
-  vec2 move = possible_move(person.position, limit(velocity, TOP_SPEED * speed) * params.dt);
+  // Steps are short beside a wall, so that nobody keeps overshooting a narrow door.
+  vec2 move = possible_move(person.position, limit(velocity * params.dt, min(TOP_SPEED * speed * params.dt, to_wall)));
   person.position += move;
   person.velocity = move / params.dt;
   if (way_left(person.position) == 0.0) die();
