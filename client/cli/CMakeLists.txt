@@ -12,6 +12,7 @@ add_executable(
   command_line.cpp
   connect.cpp
   file_commands.cpp
+  histogram_text.cpp
   json_output.cpp
   labels.cpp
   main.cpp
@@ -27,6 +28,7 @@ add_executable(
   run_outputs.cpp
   simulation_commands.cpp
   simulation_report.cpp
+  state_request.cpp
   stats_command.cpp
   terminal.cpp
   text_output.cpp

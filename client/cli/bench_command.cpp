@@ -14,6 +14,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/labels.h"
 #include "client/cli/text_output.h"
+#include "client/lib/calls/model_parts.h"
 #include "client/lib/files/format_check.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/output_file.h"
@@ -31,7 +32,7 @@ std::vector<Trial> SelectTrials(const v1::ListModelsResponse& catalogue, bool so
     std::vector<std::string> labels;
     for (const v1::Model& model : catalogue.models()) {
       for (const v1::Benchmark& benchmark : model.benchmarks()) {
-        const Trial trial{model.name(), benchmark};
+        const Trial trial{model.name(), benchmark, client::KindNames(model)};
         const bool covered = selector.empty() || selector == model.name();
         if (selector == labels.emplace_back(trial.Label()) ||
             (covered && !(software && benchmark.needs_gpu()))) {

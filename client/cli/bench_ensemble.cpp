@@ -94,7 +94,7 @@ Json RunEnsembleTrial(const Remote& remote, const Trial& trial, const BenchOptio
   if (passed && !options.check_only) {
     figures["run_steps_per_second"] = ToJson(static_cast<double>(runs * steps) / found.seconds);
   }
-  return {{"agents", ToJson(alone.initial().params().at("agents").number_value())},
+  return {{"agents", ToJson(trial.CountAgents(alone.initial()))},
           {"passed", passed},
           {"checks", checks},
           {"ensemble", figures}};

@@ -116,6 +116,12 @@ Json Figures(const v1::ProfileResponse& profile, double agents) {
 
 }  // namespace
 
+double Trial::CountAgents(const v1::Simulation& simulation) const {
+  double count = 0;
+  for (const std::string& kind : kinds) count += simulation.params().at(kind).number_value();
+  return count;
+}
+
 v1::CreateSimulationRequest CreationOf(const Remote& remote, const Trial& trial,
                                        const client::Assignments& assignments) {
   const client::Placement placement = TemporaryPlacement(remote);
@@ -139,7 +145,7 @@ v1::Simulation StepAndMeasure(const Remote& remote, const std::string& name, std
 
 Json RunTrial(const Remote& remote, const Trial& trial, const BenchOptions& options) {
   const client::ScopedSimulation simulation(remote, CreationOf(remote, trial, options.assignments));
-  const double agents = simulation.initial().params().at("agents").number_value();
+  const double agents = trial.CountAgents(simulation.initial());
 
   auto expectations = trial.benchmark.expect();
   // They hold for the benchmark's own values alone.

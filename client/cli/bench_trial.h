@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "client/cli/connect.h"
 #include "client/cli/json_output.h"
@@ -10,9 +11,12 @@ namespace throng::cli {
 
 struct Trial {
   std::string Label() const { return model + '/' + benchmark.name(); }
+  // Those of all kinds, at the start.
+  double CountAgents(const v1::Simulation& simulation) const;
 
   std::string model;
   v1::Benchmark benchmark;
+  std::vector<std::string> kinds;
 };
 
 // For a temporary simulation of its scene.

@@ -54,6 +54,7 @@ class CommandLine {
     AddCommand("network", Network, "Measure the network that joins the food, and export it");
     AddCommand("image", Image, "Write a picture of a simulation");
     AddCommand("agents", Agents, "Write a simulation's agents as a table");
+    AddCommand("links", Links, "Write a simulation's links as an edge list or GraphML");
     AddCommand("save", Save, "Write a checkpoint of a simulation, or its scene");
     AddCommand("record", Record, "Write a simulation's run so far, for replay");
     AddCommand("new", New, "Write the folder of a new model");

@@ -50,6 +50,7 @@ void Network(const Context& context, const NetworkOptions& options);
 // file_commands.cpp: between a named simulation and a file.
 void Image(const Context& context, const ImageOptions& options);
 void Agents(const Context& context, const AgentsOptions& options);
+void Links(const Context& context, const LinksOptions& options);
 void Save(const Context& context, const SaveOptions& options);
 void Record(const Context& context, const SaveOptions& options);
 void Input(const Context& context, const InputOptions& options);

@@ -1,44 +1,67 @@
-#include <memory>
+#include <cstdint>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
 #include "client/cli/json_output.h"
 #include "client/cli/simulation_report.h"
+#include "client/cli/state_request.h"
 #include "client/cli/text_output.h"
 #include "client/cli/view_options.h"
-#include "client/lib/calls/agents_writer.h"
 #include "client/lib/calls/saving.h"
 #include "client/lib/calls/upload.h"
 #include "client/lib/files/input_error.h"
-#include "client/lib/table/open_table.h"
 
 namespace throng::cli {
 namespace {
 
 using client::OutputFile;
 
-std::unique_ptr<OutputFile> OpenFile(const std::string& path) {
-  return std::make_unique<OutputFile>(path);
-}
-
-// `fill` writes what `open` has opened, and returns what --json is to say about it.
-template <typename Open, typename Fill>
-void WriteFile(const Context& context, const FileOptions& options, Open open, Fill fill) {
-  if (context.json && client::IsStandardOutput(options.path)) {
+void RefuseSharedOutput(const Context& context, const std::string& path) {
+  if (context.json && client::IsStandardOutput(path)) {
     throw client::InputError("--json and the file cannot share standard output");
   }
-  const auto file = open(options.path);
+}
+
+// `fill` writes the file, and returns what --json is to say about it.
+template <typename Fill>
+void WriteFile(const Context& context, const FileOptions& options, Fill fill) {
+  RefuseSharedOutput(context, options.path);
+  OutputFile file(options.path);
   Json report = {{"name", options.name}, {"file", options.path}};
-  report.update(fill(Connect(context), *file));
-  file->Commit();
+  report.update(fill(Connect(context), file));
+  file.Commit();
   if (context.json) PrintJson(report);
+}
+
+// `rows_key` is what --json calls the number of agents or links.
+void WriteState(const Context& context, const std::string& name, const StateRequest& request,
+                const char* rows_key) {
+  RefuseSharedOutput(context, request.path());
+  const Remote remote = Connect(context);
+  const std::vector<StateRequest::File> files = request.Open(remote.GetModelOf(name));
+  std::vector<client::Snapshot> snapshots;
+  std::uint64_t rows = 0;
+  Json paths = Json::object();
+  for (const StateRequest::File& file : files) {
+    snapshots.push_back(file.output->Fill(remote, name));
+    client::RequireSameStep(snapshots.front(), snapshots.back());
+    rows += snapshots.back().rows;
+    paths[file.part] = file.path;
+  }
+  for (const StateRequest::File& file : files) file.output->Commit();
+  if (!context.json) return;
+  Json report = {{"name", name}};
+  report.update(files.size() == 1 ? Json{{"file", request.path()}} : Json{{"files", paths}});
+  report.update({{"step", snapshots.front().step}, {rows_key, rows}});
+  PrintJson(report);
 }
 
 // Saves the present, or with `history` the way there.
 void SaveAs(const Context& context, const FileOptions& options, bool history) {
-  WriteFile(context, options, OpenFile, [&](const Remote& remote, OutputFile& file) -> Json {
+  WriteFile(context, options, [&](const Remote& remote, OutputFile& file) -> Json {
     if (!client::NamesScene(options.path)) {
       const auto write = history ? client::WriteRecording : client::WriteCheckpoint;
       return {{"kind", history ? "recording" : "checkpoint"},
@@ -55,7 +78,7 @@ void SaveAs(const Context& context, const FileOptions& options, bool history) {
 
 void Image(const Context& context, const ImageOptions& options) {
   client::PictureFormatOf(options.file.path);
-  WriteFile(context, options.file, OpenFile, [&](const Remote& remote, OutputFile& file) -> Json {
+  WriteFile(context, options.file, [&](const Remote& remote, OutputFile& file) -> Json {
     const auto taken =
         client::WritePicture(remote, options.file.name, MakeView(options.view), file);
     return {{"step", taken.step}, {"width", taken.width}, {"height", taken.height}};
@@ -63,12 +86,13 @@ void Image(const Context& context, const ImageOptions& options) {
 }
 
 void Agents(const Context& context, const AgentsOptions& options) {
-  WriteFile(context, options, client::OpenTable,
-            [&](const Remote& remote, client::TableWriter& table) -> Json {
-              client::AgentsWriter writer(table, client::AgentsWriter::Layout::kAgents);
-              const auto snapshot = writer.Append(remote, options.name);
-              return {{"step", snapshot.step}, {"agents", snapshot.agents}};
-            });
+  WriteState(context, options.name, {StateRequest::Content::kAgents, options.path, options.kind},
+             "agents");
+}
+
+void Links(const Context& context, const LinksOptions& options) {
+  WriteState(context, options.name, {StateRequest::Content::kLinks, options.path, options.link_set},
+             "links");
 }
 
 void Save(const Context& context, const SaveOptions& options) { SaveAs(context, options, false); }
@@ -80,7 +104,7 @@ void Input(const Context& context, const InputOptions& options) {
   google::protobuf::Map<std::string, v1::Reading> readings;
   std::set<std::string> tables;
   if (!client::NamesPicture(path)) tables.insert(input);
-  options.reading.LayOver(tables, readings);
+  options.reading.LayOver(tables, /*model=*/{}, readings);
   auto request = Named<v1::WriteInputRequest>(options.name);
   request.set_input(input);
   *request.mutable_reading() = readings[input];

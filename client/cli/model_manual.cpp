@@ -4,13 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <vector>
 
 #include "client/cli/labels.h"
 #include "client/cli/text_output.h"
+#include "client/lib/calls/model_parts.h"
 
 namespace throng::cli {
 namespace {
+
+// An array with more is shown by its first and its last.
+constexpr int kMostListedColumns = 4;
 
 // The first row is the header, and the first column holds names that users type.
 struct Section {
@@ -88,10 +93,22 @@ std::vector<Section> ParameterSections(const v1::Model& model) {
   return sections;
 }
 
+std::string WithRemark(const std::string& help, const std::string& remark) {
+  return fmt::format("{}{}({})", help, help.empty() ? "" : " ", remark);
+}
+
 Section StatSection(const v1::Model& model) {
   Section section = {"Stats", {{"Key", "Meaning"}}};
   for (const v1::Stat& stat : model.stats()) {
-    section.rows.push_back({KeyPattern(stat.name(), stat.per()), stat.help()});
+    const std::string key = KeyPattern(stat.name(), stat.per());
+    if (stat.range_size() != 2) {
+      section.rows.push_back({key, stat.help()});
+      continue;
+    }
+    const std::string bins =
+        fmt::format("a histogram from {} to {}: B is below, a bin from 0 to {}, or above",
+                    FormatNumber(stat.range(0)), FormatNumber(stat.range(1)), stat.bins() - 1);
+    section.rows.push_back({key + ".B", WithRemark(stat.help(), bins)});
   }
   return section;
 }
@@ -118,8 +135,10 @@ Section ToolSection(const v1::Model& model) {
 Section InputSection(const v1::Model& model) {
   Section section = {"Inputs", {{"Name", "Takes", "Meaning"}}};
   for (const v1::Input& input : model.inputs()) {
-    const bool mask = input.type() == v1::Input::TYPE_MASK;
-    section.rows.push_back({input.name(), mask ? "Picture or points" : "Picture", input.help()});
+    const char* takes = "Picture";
+    if (input.type() == v1::Input::TYPE_MASK) takes = "Picture or points";
+    if (input.type() == v1::Input::TYPE_NUMBERS) takes = "Numbers";
+    section.rows.push_back({input.name(), takes, input.help()});
   }
   return section;
 }
@@ -132,20 +151,80 @@ Section TargetSection(const v1::Model& model) {
   return section;
 }
 
-Section ColumnSection(const v1::Model& model) {
-  Section section = {"Agent columns", {{"Name", "Meaning"}}};
-  for (const v1::Field& field : model.fields()) {
+bool IsPlain(const std::vector<v1::AgentKind>& kinds) {
+  return kinds.size() == 1 && kinds[0].name() == "agents";
+}
+
+Section KindSection(const std::vector<v1::AgentKind>& kinds) {
+  Section section = {"Kinds of agent", {{"Name", "Meaning"}}};
+  if (IsPlain(kinds) && !kinds[0].lattice()) return section;
+  for (const v1::AgentKind& kind : kinds) {
+    std::string meaning = kind.help();
+    if (kind.lattice()) meaning = WithRemark(meaning, "one to a cell");
+    if (!kind.capacity().empty()) meaning = WithRemark(meaning, "capacity: " + kind.capacity());
+    section.rows.push_back({kind.name(), meaning});
+  }
+  return section;
+}
+
+Section LinkSection(const v1::Model& model) {
+  Section section = {"Links", {{"Name", "Ends", "Meaning"}}};
+  for (const v1::LinkSet& links : model.links()) {
+    const std::string ends = links.directed()
+                                 ? fmt::format("from {} to {}", links.source(), links.target())
+                                 : "among " + links.source();
+    std::string meaning = links.help();
+    if (!links.capacity().empty()) meaning = WithRemark(meaning, "capacity: " + links.capacity());
+    section.rows.push_back({links.name(), ends, meaning});
+  }
+  return section;
+}
+
+// As a manifest spells it.
+std::string TypeLabel(v1::DataType type) {
+  std::string name = v1::DataType_Name(type);
+  name.erase(0, name.rfind('_') + 1);
+  for (char& c : name) c = static_cast<char>(std::tolower(c));
+  return name;
+}
+
+Section TableSection(const v1::Model& model) {
+  Section section = {"Tables", {{"Name", "Type", "Entries", "Meaning"}}};
+  for (const v1::Table& table : model.tables()) {
+    if (table.role() != v1::ROLE_UNSPECIFIED) continue;
+    section.rows.push_back({table.name(), TypeLabel(table.type()), table.size(), table.help()});
+  }
+  return section;
+}
+
+Section ColumnSection(const std::string& title,
+                      const google::protobuf::RepeatedPtrField<v1::Field>& fields) {
+  Section section = {title, {{"Name", "Meaning"}}};
+  for (const v1::Field& field : fields) {
     if (field.role() != v1::ROLE_UNSPECIFIED) continue;
-    section.rows.push_back({fmt::format("{}", fmt::join(field.columns(), ", ")), field.help()});
+    const auto& columns = field.columns();
+    const std::string names = columns.size() > kMostListedColumns
+                                  ? fmt::format("{} to {}", columns[0], *columns.rbegin())
+                                  : fmt::format("{}", fmt::join(columns, ", "));
+    const bool is_bool = field.type() == v1::DATA_TYPE_BOOL;
+    section.rows.push_back({names, is_bool ? WithRemark(field.help(), "1 or 0") : field.help()});
   }
   return section;
 }
 
 std::vector<Section> Sections(const v1::Model& model) {
+  const std::vector<v1::AgentKind> kinds = client::KindsOf(model);
   std::vector<Section> sections = ParameterSections(model);
-  sections.insert(sections.end(),
-                  {StatSection(model), PresetSection(model), ToolSection(model),
-                   InputSection(model), TargetSection(model), ColumnSection(model)});
+  sections.insert(sections.end(), {StatSection(model), PresetSection(model), ToolSection(model),
+                                   InputSection(model), TargetSection(model), KindSection(kinds),
+                                   LinkSection(model), TableSection(model)});
+  for (const v1::AgentKind& kind : kinds) {
+    const std::string title = IsPlain(kinds) ? "Agent columns" : "Columns of " + kind.name();
+    sections.push_back(ColumnSection(title, kind.fields()));
+  }
+  for (const v1::LinkSet& links : model.links()) {
+    sections.push_back(ColumnSection("Columns of " + links.name(), links.fields()));
+  }
   std::erase_if(sections, [](const Section& section) { return section.rows.size() == 1; });
   return sections;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -99,8 +100,8 @@ void AddInputs(CLI::App& app, client::Source& source) {
   };
   app.add_option_function<std::string>("--agents-in", add_agents, "Take the agents from this table")
       ->type_name("FILE");
-  app.add_option_function<std::vector<std::string>>("--input", add_each,
-                                                    "Read a file into one of the model's inputs")
+  app.add_option_function<std::vector<std::string>>(
+         "--input", add_each, "Read a file into a kind, links or another input")
       ->type_name("INPUT=FILE")
       ->allow_extra_args(false);
 }
@@ -138,12 +139,26 @@ void AddView(CLI::App& app, ViewOptions& view) {
   Add(app, "--follow", "TARGET", view.follow, ParseText, "3D: frame this, such as planet.2");
 }
 
+void AddKind(CLI::App& app, std::optional<std::string>& kind) {
+  Add(app, "--kind", "KIND", kind, ParseText,
+      "Write only agents of this kind (default: NAME.KIND.EXT for each of several)");
+}
+
+CLI::Option* AddLinkSet(CLI::App& app, std::optional<std::string>& link_set) {
+  return Add(app, "--link-set", "SET", link_set, ParseText,
+             "Write only these links (default: NAME.SET.EXT for each of several)");
+}
+
 void AddOutputs(CLI::App& app, OutputOptions& options) {
   Add(app, "--agents-out", "FILE", options.agents_out, ParsePath,
       "Write the final agents as .csv, .tsv, .csv.gz, .tsv.gz or .npz");
   Add(app, "--stats-out", "FILE", options.stats_out, ParsePath, "Record the stats, likewise");
   Add(app, "--trajectory-out", "FILE", options.trajectory_out, ParsePath,
       "Record agents, likewise");
+  AddKind(app, options.kind);
+  auto* links = Add(app, "--links-out", "FILE", options.links_out, ParsePath,
+                    "Write the final links as such a table, or as .graphml");
+  AddLinkSet(app, options.link_set)->needs(links);
   auto* video = Add(app, "--video", "FILE", options.video, ParsePath,
                     "Record a .webp or .mp4, or PNGs such as frames/%05d.png");
   Add(app, "--fps", "R", options.frames_per_second, ParsePositive,
@@ -261,6 +276,13 @@ void Declare(CLI::App& app, ImageOptions& options) {
 void Declare(CLI::App& app, AgentsOptions& options) {
   AddFile(app, options, ParsePath,
           "A .csv, .tsv, .csv.gz, .tsv.gz or .npz file, or - for standard output");
+  AddKind(app, options.kind);
+}
+
+void Declare(CLI::App& app, LinksOptions& options) {
+  AddFile(app, options, ParsePath,
+          "A .csv, .tsv, .csv.gz, .tsv.gz, .npz or .graphml file, or - for standard output");
+  AddLinkSet(app, options.link_set);
 }
 
 void Declare(CLI::App& app, SaveOptions& options) {

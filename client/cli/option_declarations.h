@@ -15,6 +15,7 @@ namespace throng::cli {
 void Declare(CLI::App& app, Context& context);
 
 void Declare(CLI::App& app, AgentsOptions& options);
+void Declare(CLI::App& app, LinksOptions& options);
 void Declare(CLI::App& app, BenchOptions& options);
 void Declare(CLI::App& app, CheckOptions& options);
 void Declare(CLI::App& app, CreateOptions& options);

@@ -126,7 +126,14 @@ struct FileOptions {
   std::string path;
 };
 
-struct AgentsOptions : FileOptions {};
+struct AgentsOptions : FileOptions {
+  std::optional<std::string> kind;
+};
+
+struct LinksOptions : FileOptions {
+  std::optional<std::string> link_set;
+};
+
 struct SaveOptions : FileOptions {};
 
 struct ImageOptions {
@@ -146,6 +153,9 @@ struct OutputOptions {
   std::optional<std::string> agents_out;
   std::optional<std::string> stats_out;
   std::optional<std::string> trajectory_out;
+  std::optional<std::string> kind;
+  std::optional<std::string> links_out;
+  std::optional<std::string> link_set;
   std::optional<std::string> video;
   double frames_per_second = kDefaultFramesPerSecond;
   std::optional<std::uint64_t> every;

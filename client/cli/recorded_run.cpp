@@ -11,8 +11,6 @@
 namespace throng::cli {
 namespace {
 
-using Layout = client::AgentsWriter::Layout;
-
 // Whether the simulation is out of reach, so that the failure is not just one output's.
 bool EndsRun(const std::exception& error) {
   const auto* call = dynamic_cast<const client::CallError*>(&error);
@@ -35,8 +33,6 @@ RecordedRun::RecordedRun(const Remote& remote, client::OpenedSource& source, con
   // The server refuses a bad condition even if there are no steps to do.
   if (!until.empty()) reconnector_.Persist([this] { stepper_.AdvanceTo(0, {}); });
   if (outputs.stats) stats_.emplace(model, *outputs.stats);
-  if (outputs.trajectory) trajectory_.emplace(*outputs.trajectory, Layout::kTrajectory);
-  if (outputs.agents) agents_.emplace(*outputs.agents, Layout::kAgents);
   if (outputs.video) video_.emplace(remote, source.name(), view_, *options.video, *outputs.video);
 }
 
@@ -50,7 +46,7 @@ v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
   try {
     const Progress progress(remote_, name, steps, source_.start().model());
     // The stream of stats goes by step numbers, which a reset takes back.
-    if (trajectory_ || video_ || (stats_ && source_.start().may_reset())) {
+    if (!outputs_.trajectories.empty() || video_ || (stats_ && source_.start().may_reset())) {
       AdvanceWithStops(steps);
     } else {
       stats_ ? AdvanceWithStats(steps) : AdvanceAtOnce(steps);
@@ -96,7 +92,9 @@ void RecordedRun::AdvanceWithStops(std::uint64_t steps) {
     reconnector_.Persist(
         [&] { latest_ = stepper_.AdvanceTo(done, {.stats = last || stats_, .hash = last}); });
     WriteStats(latest_.step(), latest_.stats());
-    Fill(outputs_.trajectory, [&] { trajectory_->Append(remote_, source_.name()); });
+    for (client::StateFile* file : outputs_.trajectories) {
+      Fill(file, [&] { file->Fill(remote_, source_.name()); });
+    }
     Fill(outputs_.video, [&] { video_->Capture(); });
     if (last || until_met()) return;
   }

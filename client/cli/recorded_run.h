@@ -9,7 +9,6 @@
 #include "client/cli/connect.h"
 #include "client/cli/options.h"
 #include "client/cli/run_outputs.h"
-#include "client/lib/calls/agents_writer.h"
 #include "client/lib/calls/stats_recorder.h"
 #include "client/lib/calls/stats_writer.h"
 #include "client/lib/calls/stepper.h"
@@ -63,8 +62,6 @@ class RecordedRun {
 
   std::optional<client::StatsWriter> stats_;
   std::optional<client::StatsRecorder> recorder_;
-  std::optional<client::AgentsWriter> trajectory_;
-  std::optional<client::AgentsWriter> agents_;
   std::optional<client::VideoRecorder> video_;
 };
 

@@ -1,6 +1,7 @@
 // What a run leaves behind, whether it reaches its last step or is cut off.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <stdexcept>
 #include <stop_token>
@@ -28,10 +29,12 @@ void RecordedRun::Finish() {
   };
   const std::string& name = source_.name();
   outputs_.Commit(outputs_.stats);
-  outputs_.Commit(outputs_.trajectory);
+  for (client::StateFile* file : outputs_.trajectories) outputs_.Commit(file);
   write(outputs_.video, [&] { video_->Finish(); });
   write(outputs_.save, [&] { WriteSave(remote_); });
-  write(outputs_.agents, [&] { agents_->Append(remote_, name); });
+  for (client::StateFile* file : outputs_.last_state) {
+    write(file, [&] { file->Fill(remote_, name); });
+  }
   write(outputs_.image, [&] { client::WritePicture(remote_, name, view_, *outputs_.image); });
   KeepUnfinished();
 }
@@ -43,7 +46,10 @@ void RecordedRun::Salvage(const std::exception& error) {
   bool cut_off = dynamic_cast<const client::Outage*>(&error) != nullptr;
   bool sound = call == nullptr ||
                (call->code() != grpc::UNAVAILABLE && call->code() != grpc::FAILED_PRECONDITION);
-  if (sound && (recorder_ || outputs_.IsOpen(outputs_.save) || outputs_.IsOpen(outputs_.agents))) {
+  const auto is_open = [this](const client::Output* output) { return outputs_.IsOpen(output); };
+  const bool wants_state =
+      is_open(outputs_.save) || std::ranges::any_of(outputs_.last_state, is_open);
+  if (sound && (recorder_ || wants_state)) {
     try {
       const std::optional<std::uint64_t> step = Halt();
       if (step && interrupted) cause += fmt::format(" at step {}", *step);
@@ -55,7 +61,7 @@ void RecordedRun::Salvage(const std::exception& error) {
     }
   }
   outputs_.KeepPartial(outputs_.stats);
-  outputs_.KeepPartial(outputs_.trajectory);
+  for (client::StateFile* file : outputs_.trajectories) outputs_.KeepPartial(file);
   video_.reset();
   outputs_.KeepPartial(outputs_.video);
   if (sound) KeepState();
@@ -98,7 +104,9 @@ void RecordedRun::KeepState() {
     }
   };
   write(outputs_.save, [&] { WriteSave(remote); });
-  write(outputs_.agents, [&] { agents_->Append(remote, source_.name()); });
+  for (client::StateFile* file : outputs_.last_state) {
+    write(file, [&] { file->Fill(remote, source_.name()); });
+  }
 }
 
 void RecordedRun::KeepUnfinished() {
@@ -106,9 +114,9 @@ void RecordedRun::KeepUnfinished() {
   video_.reset();
   outputs_.KeepPartial(outputs_.video);
   outputs_.KeepPartial(outputs_.stats);
-  outputs_.KeepPartial(outputs_.trajectory);
+  for (client::StateFile* file : outputs_.trajectories) outputs_.KeepPartial(file);
   outputs_.KeepPartial(outputs_.save);
-  outputs_.KeepPartial(outputs_.agents);
+  for (client::StateFile* file : outputs_.last_state) outputs_.KeepPartial(file);
   outputs_.KeepPartial(outputs_.image);
 }
 

@@ -40,6 +40,7 @@ std::optional<std::string> Perform(const Context& context, const client::Source&
                               Warn);
   const std::uint64_t steps = choose_steps(opened.start());
   const v1::Model model = remote.GetModelOf(opened.name());
+  outputs.OpenStateFiles(model);
   RecordedRun run(remote, opened, model, until, options, outputs);
   v1::Simulation last = run.Perform(steps);
 

@@ -37,9 +37,17 @@ RunOutputs::RunOutputs(const OutputOptions& options) {
     throw InputError(
         "--size, --zoom, --centre, --yaw, --pitch and --follow require --image or --video");
   }
+  if (options.kind && !options.agents_out && !options.trajectory_out) {
+    throw InputError("--kind requires --agents-out or --trajectory-out");
+  }
   if (options.image) client::PictureFormatOf(*options.image);
-  agents = Open(options.agents_out, client::OpenTable);
-  trajectory = Open(options.trajectory_out, client::OpenTable);
+  using enum StateRequest::Content;
+  if (options.agents_out) requests_.emplace_back(kAgents, *options.agents_out, options.kind);
+  if (options.trajectory_out) {
+    requests_.emplace_back(kTrajectory, *options.trajectory_out, options.kind);
+  }
+  if (options.links_out) requests_.emplace_back(kLinks, *options.links_out, options.link_set);
+  for (const StateRequest& request : requests_) Claim(request.path());
   stats = Open(options.stats_out, client::OpenTable);
   const auto open_file = [](const std::string& path) {
     return std::make_unique<client::OutputFile>(path);
@@ -51,6 +59,18 @@ RunOutputs::RunOutputs(const OutputOptions& options) {
     auto writer = client::OpenVideo(*options.video, options.frames_per_second);
     video = writer.get();
     entries_[video] = {std::move(writer), *options.video};
+  }
+}
+
+void RunOutputs::OpenStateFiles(const v1::Model& model) {
+  for (const StateRequest& request : requests_) {
+    const bool recorded = request.content() == StateRequest::Content::kTrajectory;
+    for (StateRequest::File& file : request.Open(model)) {
+      if (file.path != request.path()) Claim(file.path);
+      client::StateFile* const output = file.output.get();
+      (recorded ? trajectories : last_state).push_back(output);
+      entries_[output] = {std::move(file.output), file.path};
+    }
   }
   // A lone output may end the process, as usual in a pipeline.
   if (entries_.size() > 1) client::os::SurviveBrokenPipes();
@@ -69,7 +89,7 @@ bool RunOutputs::LacksState() const {
   const auto failed = [this](const client::Output* output) {
     return output != nullptr && entries_.at(output).failed;
   };
-  return save != nullptr ? failed(save) : failed(agents) || failed(image);
+  return save != nullptr ? failed(save) : std::ranges::any_of(last_state, failed) || failed(image);
 }
 
 void RunOutputs::Fail(const client::Output* output, const std::string& reason) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/cli/options.h"
+#include "client/cli/state_request.h"
 #include "client/lib/files/output_file.h"
 #include "client/lib/table/table_writer.h"
 #include "client/lib/video/video_writer.h"
@@ -20,8 +21,10 @@ namespace throng::cli {
 // methods pass over those and over any that are finished with.
 class RunOutputs {
  public:
-  // Throws client::InputError.
+  // Both throw client::InputError. The files of agents and links depend on the model, so the
+  // constructor only checks their paths.
   explicit RunOutputs(const OutputOptions& options);
+  void OpenStateFiles(const v1::Model& model);
 
   bool uses_standard_output() const { return claimed_.contains("-"); }
   bool IsOpen(const client::Output* output) const;
@@ -39,8 +42,9 @@ class RunOutputs {
   // well.
   std::string DescribeTrouble(const std::string& cause) const;
 
-  client::TableWriter* agents = nullptr;
-  client::TableWriter* trajectory = nullptr;
+  // The agents and links after the last step.
+  std::vector<client::StateFile*> last_state;
+  std::vector<client::StateFile*> trajectories;
   client::TableWriter* stats = nullptr;
   client::OutputFile* image = nullptr;
   client::OutputFile* save = nullptr;
@@ -59,6 +63,7 @@ class RunOutputs {
   auto* Open(const std::optional<std::string>& path, Opener open);
   void Claim(const std::string& path);
 
+  std::vector<StateRequest> requests_;
   std::map<const client::Output*, Entry> entries_;
   std::set<std::filesystem::path> claimed_;
   std::vector<std::string> failures_;

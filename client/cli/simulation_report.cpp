@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/histogram_text.h"
 #include "client/cli/json_output.h"
 #include "client/cli/labels.h"
 #include "client/cli/text_output.h"
@@ -79,7 +80,9 @@ void ReportMeasured(const Context& context, const v1::Simulation& simulation,
     parameters = FormatValues("Parameters", simulation.params(), model.parameters(), ValueLabel);
   }
   Print(FormatColumns(facts) + parameters +
-        FormatValues("Stats", simulation.stats(), model.stats(), FormatNumber));
+        FormatValues("Stats", WithoutHistograms(simulation.stats(), model), model.stats(),
+                     FormatNumber) +
+        FormatHistograms(simulation.stats(), model));
   NotifyOfPendingValues(simulation);
 }
 

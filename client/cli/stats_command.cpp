@@ -1,12 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
+#include "client/cli/histogram_text.h"
 #include "client/cli/json_output.h"
 #include "client/cli/text_output.h"
 #include "client/lib/calls/key_order.h"
@@ -20,13 +22,13 @@ class StatsTable {
  public:
   explicit StatsTable(v1::Model model) : model_(std::move(model)) {}
 
-  void PrintRow(const v1::StatsRow& row) {
-    const std::vector<std::string> keys = client::KeysInModelOrder(row.stats(), model_.stats());
+  void PrintRow(std::uint64_t step, const StatValues& stats) {
+    const std::vector<std::string> keys = client::KeysInModelOrder(stats, model_.stats());
     Row header = {"step"};
-    Row cells = {std::to_string(row.step())};
+    Row cells = {std::to_string(step)};
     for (const std::string& key : keys) {
       header.push_back(key);
-      cells.push_back(FormatNumber(row.stats().at(key)));
+      cells.push_back(FormatNumber(stats.at(key)));
     }
     if (header != header_) {
       header_ = header;
@@ -53,7 +55,8 @@ class StatsTable {
 
 void Stats(const Context& context, const StatsOptions& options) {
   const Remote remote = Connect(context);
-  StatsTable table(remote.GetModelOf(options.name));
+  const v1::Model model = remote.GetModelOf(options.name);
+  StatsTable table(model);
   client::ResponseStream stream(remote, &Stub::StreamStats,
                                 Named<v1::StreamStatsRequest>(options.name));
   try {
@@ -61,8 +64,11 @@ void Stats(const Context& context, const StatsOptions& options) {
       for (const v1::StatsRow& row : response->rows()) {
         if (context.json) {
           PrintJson(ToJson(row));
+        } else if (options.follow) {
+          table.PrintRow(row.step(), row.stats());
         } else {
-          table.PrintRow(row);
+          table.PrintRow(row.step(), WithoutHistograms(row.stats(), model));
+          Print(FormatHistograms(row.stats(), model));
         }
         if (!options.follow) return;
       }

@@ -24,15 +24,18 @@ add_subdirectory(stream)
 # Blocking calls that run a simulation, and move data between it and those files.
 add_library(
   throng_calls STATIC
-  calls/agents_writer.cpp
+  calls/graphml_file.cpp
   calls/measure_network.cpp
   calls/model_folder.cpp
+  calls/model_parts.cpp
   calls/model_watcher.cpp
   calls/reading_options.cpp
   calls/reconnector.cpp
+  calls/row_download.cpp
   calls/saving.cpp
   calls/scoped_simulation.cpp
   calls/simulation_source.cpp
+  calls/state_tables.cpp
   calls/stats_recorder.cpp
   calls/stats_writer.cpp
   calls/stepper.cpp

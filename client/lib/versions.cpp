@@ -12,6 +12,7 @@ namespace {
 constexpr Ability kTakingModelFiles = {"take a model's files from this client", "0.2.0"};
 constexpr Ability kReadingAsTold = {"be told how to read a table", "0.2.0"};
 constexpr Ability kEndingOnCondition = {"end a run when a condition holds", "0.2.0"};
+constexpr Ability kTellingKinds = {"tell kinds of agent apart", "0.2.0"};
 constexpr Ability kWeighingOverrides = {
     "check the values that you set against a scene's keyframes and commands", "0.2.0"};
 
@@ -29,6 +30,10 @@ std::optional<Ability> NeedIf(bool needed, const Ability& ability) {
 
 std::optional<Ability> NeedOfSource(const v1::ModelSource& source) {
   return NeedIf(!source.raw_files().empty(), kTakingModelFiles);
+}
+
+std::optional<Ability> NeedOfKind(const std::string& kind) {
+  return NeedIf(!kind.empty() && kind != "agents", kTellingKinds);
 }
 
 }  // namespace
@@ -52,6 +57,14 @@ std::optional<Ability> NeedOf(const v1::CreateSimulationRequest& request) {
   // The scene has the same values, but its timeline could replace them without a word.
   const bool has_timeline = !scene.keyframes().empty() || !scene.commands().empty();
   return NeedIf(has_timeline && !request.overrides().empty(), kWeighingOverrides);
+}
+
+std::optional<Ability> NeedOf(const v1::GetAgentRequest& request) {
+  return NeedOfKind(request.kind());
+}
+
+std::optional<Ability> NeedOf(const v1::ReadAgentsRequest& request) {
+  return NeedOfKind(request.kind());
 }
 
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request) {

@@ -28,6 +28,8 @@ inline constexpr Ability kCarryingOn = {"carry on a run that was cut off", "0.2.
 // What a server must be able to do, or it would give a wrong answer to this request.
 std::optional<Ability> NeedOf(const v1::CheckModelRequest& request);
 std::optional<Ability> NeedOf(const v1::CreateSimulationRequest& request);
+std::optional<Ability> NeedOf(const v1::GetAgentRequest& request);
+std::optional<Ability> NeedOf(const v1::ReadAgentsRequest& request);
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request);
 std::optional<Ability> NeedOf(const v1::StepRequest& request);
 std::optional<Ability> NeedOf(const v1::StreamStatsRequest& request);

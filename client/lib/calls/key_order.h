@@ -9,7 +9,8 @@
 namespace throng::client {
 
 // Returns the keys of a map of parameters or stats, such as "speed.0", in the order in which the
-// model declares them: KeysInModelOrder(simulation.stats(), model.stats()).
+// model declares them: KeysInModelOrder(simulation.stats(), model.stats()). A histogram's keys run
+// from "below" through its bins to "above".
 template <typename Map, typename Declarations>
 std::vector<std::string> KeysInModelOrder(const Map& values, const Declarations& declarations) {
   std::vector<std::string> keys;
@@ -19,8 +20,10 @@ std::vector<std::string> KeysInModelOrder(const Map& values, const Declarations&
     const std::string_view name = key.substr(0, key.find('.'));
     const auto declared = std::find_if(declarations.begin(), declarations.end(),
                                        [&](const auto& entry) { return entry.name() == name; });
-    // Shorter keys come first so that species 2 precedes species 10.
-    return std::tuple(declared - declarations.begin(), name, key.size(), key);
+    const std::string_view stem = key.substr(0, key.rfind('.'));
+    // Shorter ones come first, so that 2 precedes 10, and any bin precedes "above".
+    return std::tuple(declared - declarations.begin(), name, stem.size(), stem,
+                      !key.ends_with(".below"), key.size(), key);
   });
   return keys;
 }

@@ -8,6 +8,7 @@
 #include <map>
 #include <string_view>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"
 #include "client/lib/os/terminal.h"
@@ -50,7 +51,7 @@ std::string ShellWord(const std::string& word) {
 
 }  // namespace
 
-void ReadingOptions::LayOver(const std::set<std::string>& tables,
+void ReadingOptions::LayOver(const std::set<std::string>& tables, const v1::Model& model,
                              google::protobuf::Map<std::string, v1::Reading>& readings) const {
   if (!empty() && tables.empty()) {
     throw InputError("--column, --moment and --fit say how to read a table, but none is given");
@@ -66,9 +67,19 @@ void ReadingOptions::LayOver(const std::set<std::string>& tables,
                                    fmt::join(tables, ", ")));
     }
   }
+  std::set<std::string> agents;
+  std::set<std::string> points;
+  for (const std::string& input : tables) {
+    if (IsKind(model, input)) {
+      agents.insert(input);
+    } else if (!IsLinkSet(model, input) && !TakesNumbers(model, input)) {
+      points.insert(input);
+    }
+  }
+  const std::set<std::string>& fitted = points.empty() ? tables : points;
   for (const std::string& input : tables) {
     v1::Reading& reading = readings[input];
-    const bool takes_bare = input == "agents" || !tables.contains("agents");
+    const bool takes_bare = (agents.empty() ? fitted : agents).contains(input);
     for (const auto& [key, header] : headers) {
       if (key.starts_with(input + '.')) {
         (*reading.mutable_columns())[key.substr(input.size() + 1)] = header;
@@ -78,7 +89,7 @@ void ReadingOptions::LayOver(const std::set<std::string>& tables,
       }
     }
     if (takes_bare && !moment.empty()) *reading.mutable_moment() = MomentOf(moment);
-    if (fit && (input != "agents" || tables.size() == 1)) reading.set_fit(true);
+    if (fit && fitted.contains(input)) reading.set_fit(true);
   }
 }
 

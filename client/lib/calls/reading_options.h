@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "throng/v1/model.pb.h"
 #include "throng/v1/scene.pb.h"
 
 namespace throng::client {
@@ -15,15 +16,16 @@ struct ReadingOptions {
   bool empty() const { return columns.empty() && moment.empty() && !fit; }
 
   // Lays them over the reading of each table that they are for. Throws InputError if there is none.
-  void LayOver(const std::set<std::string>& tables,
+  // The model matters only if there are several.
+  void LayOver(const std::set<std::string>& tables, const v1::Model& model,
                google::protobuf::Map<std::string, v1::Reading>& readings) const;
 
   // INPUT.FIELD or FIELD, and the header of its column. A bare field, like the moment, is for the
-  // agents if they are among the tables, and otherwise for all.
+  // tables of agents; if there are none, for those of points; and otherwise for all.
   std::vector<std::pair<std::string, std::string>> columns;
   // One TIME, or any number of COLUMN=TIME.
   std::vector<std::string> moment;
-  // It is for the tables other than the agents, if there are any.
+  // It is for the tables of points, and for all only if there are none.
   bool fit = false;
 };
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "client/lib/calls/model_folder.h"
+#include "client/lib/calls/model_parts.h"
 #include "client/lib/calls/upload.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/input_file.h"
@@ -20,8 +21,9 @@ namespace throng::client {
 namespace {
 
 namespace fs = std::filesystem;
+using google::protobuf::Value;
 
-// By input, in the order in which they are sent.
+// By input.
 using InputFiles = std::map<std::string, InputFile>;
 
 enum class Kind { kModelName, kModelFolder, kScene, kSaved };
@@ -89,7 +91,15 @@ void EraseFamily(Map& map, const std::string& key) {
   }
 }
 
-void LayOverReading(const Source& source, v1::Scene& scene) {
+// The server keeps what it compiles, so a simulation of this model then starts sooner.
+v1::Model DescribeModel(const Remote& remote, const v1::Scene& scene) {
+  if (!scene.has_source()) return remote.GetModel(scene.model());
+  v1::CheckModelRequest request;
+  *request.mutable_source() = scene.source();
+  return remote.Call(&Stub::CheckModel, request).model();
+}
+
+void LayOverReading(const Source& source, const v1::Model& model, v1::Scene& scene) {
   std::set<std::string> tables;
   for (const auto& [input, path] : source.inputs) {
     if (!NamesPicture(path)) tables.insert(input);
@@ -97,7 +107,7 @@ void LayOverReading(const Source& source, v1::Scene& scene) {
   for (const auto& [input, value] : scene.inputs()) {
     if (!NamesPicture(value.string_value())) tables.insert(input);
   }
-  source.reading.LayOver(tables, *scene.mutable_reading());
+  source.reading.LayOver(tables, model, *scene.mutable_reading());
 }
 
 // An error in a value of the user's must not be blamed on a line of the scene.
@@ -119,7 +129,6 @@ void LayOver(const Source& source, v1::Scene& scene) {
     if (scene.mutable_inputs()->erase(input) > 0) scene.mutable_reading()->erase(input);
     origins.erase("inputs." + input);
   }
-  LayOverReading(source, scene);
 }
 
 InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
@@ -132,6 +141,24 @@ InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
     });
   }
   return files;
+}
+
+// Agents come first, because links refer to them, and tables may take their size from them.
+std::vector<std::string> SendingOrder(const InputFiles& files, const v1::Model& model) {
+  std::vector<std::string> inputs;
+  for (const auto& [input, file] : files) inputs.push_back(input);
+  std::ranges::stable_partition(inputs, [&](const std::string& it) { return IsKind(model, it); });
+  return inputs;
+}
+
+void AnnounceAgents(const InputFiles& files, const v1::Model& model,
+                    v1::CreateSimulationRequest& request) {
+  for (const auto& [input, file] : files) {
+    if (!IsKind(model, input)) continue;
+    request.set_agents_follow(true);
+    Value& named = (*request.mutable_scene()->mutable_inputs())[input];
+    if (!named.has_string_value()) named.set_string_value(ValidUtf8(file.path()));
+  }
 }
 
 void RefuseWhatOnlyStartsAScene(const Source& source) {
@@ -159,12 +186,14 @@ v1::Simulation AssignAfterLoading(const Remote& remote, const Source& source,
   return changed;
 }
 
+// For a file of agents or links, whose input has the name of the parameter that counts them.
 void WarnOfOverriddenCount(const Source& source, const v1::Simulation& read,
-                           const InputFile& agents, const Warn& warn) {
-  const double count = read.params().at("agents").number_value();
+                           const std::string& input, const InputFile& file, const Warn& warn) {
   for (const auto& [key, text] : source.assignments) {
-    if (key != "agents" || std::strtod(text.c_str(), nullptr) == count) continue;
-    warn(fmt::format("{} has {} agents, which overrides --set agents={}", agents.path(), count,
+    if (key != input) continue;
+    const double count = read.params().at(key).number_value();
+    if (std::strtod(text.c_str(), nullptr) == count) continue;
+    warn(fmt::format("{0} has {1} {2}, which overrides --set {2}={3}", file.path(), count, key,
                      text));
   }
 }
@@ -205,16 +234,19 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
                            const Warn& warn) {
   v1::Scene scene;
   InputFiles inputs;
+  // Asked for only if there are inputs.
+  v1::Model model;
   if (const Kind kind = Classify(remote, source.location); kind == Kind::kSaved) {
     InputFile file(source.location);
     RefuseWhatOnlyStartsAScene(source);
-    LayOverReading(source, scene);
     inputs = OpenInputs(source, scene);
     auto request = Named<v1::LoadSimulationRequest>(placement.name);
     const Lease lease = Granted(remote, placement.lease);
     lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, lease);
+    if (!inputs.empty()) model = remote.GetModelOf(start_.name());
+    LayOverReading(source, model, scene);
     if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
@@ -223,10 +255,12 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     LayOver(source, scene);
     Assign(source.assignments, *request.mutable_overrides());
     inputs = OpenInputs(source, scene);
+    if (!inputs.empty() || !scene.inputs().empty()) model = DescribeModel(remote, scene);
+    LayOverReading(source, model, scene);
     *request.mutable_scene() = scene;
+    AnnounceAgents(inputs, model, request);
     const Lease lease = Granted(remote, placement.lease);
     lease.AskIn(request);
-    request.set_agents_follow(inputs.contains("agents"));
     const auto created = remote.connection().Call(&Stub::CreateSimulation, request);
     start_ = created.simulation();
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, lease);
@@ -237,14 +271,18 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     }
   }
 
-  for (auto& [input, file] : inputs) {
+  const std::vector<std::string> order = SendingOrder(inputs, model);
+  for (const std::string& input : order) {
+    InputFile& file = inputs.at(input);
     auto request = Named<v1::WriteInputRequest>(start_.name());
     request.set_input(input);
-    request.set_more_files(input != inputs.rbegin()->first);
+    request.set_more_files(input != order.back());
     *request.mutable_reading() = (*scene.mutable_reading())[input];
     start_ = WriteInput(remote, request, file, warn,
                         {!source.inputs.contains(input), HasSeveralTables(inputs)});
-    if (input == "agents") WarnOfOverriddenCount(source, start_, file, warn);
+    if (IsKind(model, input) || IsLinkSet(model, input)) {
+      WarnOfOverriddenCount(source, start_, input, file, warn);
+    }
   }
 }
 

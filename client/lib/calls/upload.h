@@ -29,8 +29,8 @@ class Misread : public CallError {
   v1::ReadingAdvice advice_;
 };
 
-// Reads a file into "agents" or into another input of a simulation's model. The request says which,
-// and how. May throw Misread.
+// Reads a file into a kind, a set of links or another input of a simulation's model. The request
+// says which, and how. May throw Misread.
 v1::WriteInputResponse WriteInput(const Remote& remote, v1::WriteInputRequest request,
                                   InputFile& file);
 

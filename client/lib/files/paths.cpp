@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <string_view>
 #include <system_error>
+#include <utility>
 
 #include "client/lib/files/input_error.h"
 #include "client/lib/os/environment.h"
@@ -90,10 +91,12 @@ std::string EndingOf(const std::filesystem::path& path) {
   return extension == ".gz" ? ExtensionOf(path.stem()) + extension : extension;
 }
 
-fs::path PartialPath(fs::path path) {
+fs::path InfixedPath(fs::path path, const std::string& infix) {
   std::string name = path.filename().string();
-  return path.replace_filename(name.insert(name.size() - EndingOf(path).size(), ".partial"));
+  return path.replace_filename(name.insert(name.size() - EndingOf(path).size(), '.' + infix));
 }
+
+fs::path PartialPath(fs::path path) { return InfixedPath(std::move(path), "partial"); }
 
 // Links in the folders are resolved, because ".." in a relative path would not lead back over them.
 std::string AbsolutePath(const std::filesystem::path& path) {

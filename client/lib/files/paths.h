@@ -9,7 +9,9 @@ namespace throng::client {
 std::string ExtensionOf(const std::filesystem::path& path);
 // The same, but ".csv.gz" where that is ".gz".
 std::string EndingOf(const std::filesystem::path& path);
-// NAME.partial.EXT for NAME.EXT, where EXT is the whole ending.
+// NAME.INFIX.EXT for NAME.EXT, where EXT is the whole ending.
+std::filesystem::path InfixedPath(std::filesystem::path path, const std::string& infix);
+// NAME.partial.EXT, likewise.
 std::filesystem::path PartialPath(std::filesystem::path path);
 // The path from the root, as the API takes it and scenes come to hold it. It has '/' between its
 // parts, "$USER" for the name of the user's own folder, and U+FFFD with two hexadecimal digits

@@ -8,6 +8,7 @@
 #include <optional>
 #include <random>
 #include <stdexcept>
+#include <string_view>
 #include <vector>
 
 #include "client/lib/files/output_file.h"
@@ -20,13 +21,28 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 
+std::string_view NpyType(TableColumn::Type type) {
+  switch (type) {
+    case TableColumn::Type::kBool:
+      return "|b1";
+    case TableColumn::Type::kInt32:
+      return "<i4";
+    case TableColumn::Type::kUint32:
+      return "<u4";
+    case TableColumn::Type::kUint64:
+      return "<u8";
+    case TableColumn::Type::kFloat:
+      return "<f4";
+    case TableColumn::Type::kDouble:
+      break;
+  }
+  return "<f8";
+}
+
 // Version 1.0 of the .npy format. 118 bytes of text, which the 'v' counts, bring it to 128.
 std::string NpyHeader(const TableColumn& column, std::uint64_t rows) {
-  using Type = TableColumn::Type;
-  const char kind = column.type == Type::kUint32 || column.type == Type::kUint64 ? 'u' : 'f';
-  const std::string text =
-      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},), }}", kind,
-                  column.cell_bytes(), rows);
+  const std::string text = fmt::format(
+      "{{'descr': '{}', 'fortran_order': False, 'shape': ({},), }}", NpyType(column.type), rows);
   return "\x93NUMPY\1\0v\0"s + fmt::format("{:117}\n", text);
 }
 

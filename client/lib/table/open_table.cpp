@@ -7,8 +7,12 @@
 
 namespace throng::client {
 
-std::unique_ptr<TableWriter> OpenTable(const std::string& path) {
+void CheckTableFormat(const std::string& path) {
   RefuseOtherFormats(path, "a table", {".csv", ".tsv", ".csv.gz", ".tsv.gz", ".npz"});
+}
+
+std::unique_ptr<TableWriter> OpenTable(const std::string& path) {
+  CheckTableFormat(path);
   const std::string ending = EndingOf(path);
   if (ending == ".npz") return OpenNpzTable(path);
   const char delimiter = ending == ".tsv" || ending == ".tsv.gz" ? '\t' : ',';

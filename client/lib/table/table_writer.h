@@ -10,17 +10,23 @@
 namespace throng::client {
 
 struct TableColumn {
-  enum class Type { kUint32, kUint64, kFloat, kDouble };
+  enum class Type { kBool, kInt32, kUint32, kUint64, kFloat, kDouble };
 
   std::string name;
   Type type = Type::kFloat;
 
-  std::size_t cell_bytes() const { return type == Type::kUint32 || type == Type::kFloat ? 4 : 8; }
+  std::size_t cell_bytes() const {
+    if (type == Type::kBool) return 1;
+    return type == Type::kUint64 || type == Type::kDouble ? 8 : 4;
+  }
   bool operator==(const TableColumn&) const = default;
 };
 
 // Some rows: for each column, its numbers as they lie in memory.
 using TableRows = std::vector<std::string_view>;
+
+// Throws std::runtime_error unless all columns have the same number.
+std::size_t CountRows(const std::vector<TableColumn>& columns, const TableRows& rows);
 
 // Writes a table of numbers as its rows arrive, in bounded memory. Equal rows give equal bytes,
 // however they are divided among the calls. All methods throw std::runtime_error.

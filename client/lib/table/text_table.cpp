@@ -28,21 +28,6 @@ void AppendDigits(Number value, std::string& text) {
               std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
 }
 
-void AppendCell(TableColumn::Type type, std::string_view cells, std::size_t row,
-                std::string& text) {
-  switch (type) {
-    case TableColumn::Type::kUint32:
-      return AppendDigits(CellAt<std::uint32_t>(cells, row), text);
-    case TableColumn::Type::kUint64:
-      return AppendDigits(CellAt<std::uint64_t>(cells, row), text);
-    case TableColumn::Type::kFloat:
-      return AppendDigits(CellAt<float>(cells, row), text);
-    case TableColumn::Type::kDouble:
-      // Stats are often counts, and to_chars would write 100000 as 1e+05.
-      fmt::format_to(std::back_inserter(text), "{}", CellAt<double>(cells, row));
-  }
-}
-
 template <typename File>
 class TextTable : public TableWriter {
  public:
@@ -77,6 +62,25 @@ class TextTable : public TableWriter {
 };
 
 }  // namespace
+
+void AppendCell(TableColumn::Type type, std::string_view cells, std::size_t row,
+                std::string& text) {
+  switch (type) {
+    case TableColumn::Type::kBool:
+      return AppendDigits(CellAt<std::uint8_t>(cells, row), text);
+    case TableColumn::Type::kInt32:
+      return AppendDigits(CellAt<std::int32_t>(cells, row), text);
+    case TableColumn::Type::kUint32:
+      return AppendDigits(CellAt<std::uint32_t>(cells, row), text);
+    case TableColumn::Type::kUint64:
+      return AppendDigits(CellAt<std::uint64_t>(cells, row), text);
+    case TableColumn::Type::kFloat:
+      return AppendDigits(CellAt<float>(cells, row), text);
+    case TableColumn::Type::kDouble:
+      // Stats are often counts, and to_chars would write 100000 as 1e+05.
+      fmt::format_to(std::back_inserter(text), "{}", CellAt<double>(cells, row));
+  }
+}
 
 std::unique_ptr<TableWriter> OpenTextTable(const std::string& path, char delimiter) {
   return std::make_unique<TextTable<OutputFile>>(path, delimiter);
