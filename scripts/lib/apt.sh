@@ -12,7 +12,7 @@ declare -A PACKAGES=(
   [tests]="vulkan-validationlayers libgtest-dev libgmock-dev librapidcheck-dev
     python3 python3-pytest python3-pil python3-grpcio python3-protobuf python3-numpy python3-pandas
     python3-matplotlib python3-distributed python3-psutil python3-tqdm python3-prometheus-client
-    python3-scipy python3-websocket ffmpeg openssl zstd"
+    python3-networkx python3-scipy python3-websocket ffmpeg openssl zstd"
   [node]=nodejs
   [npm]=npm
   [browser]="chromium fonts-dejavu-core"

@@ -22,9 +22,10 @@ MEMBERS = [Member(seed, {"noise": seed, "agents": 10 + seed}) for seed in range(
 
 def start(client, members, inputs=None, **keys):
     setup = Setup(scene_pb2.Scene(model="vicsek"))
+    model = find_model(client._link, setup.scene)
     for name, value in (inputs or {}).items():
-        setup.set_input(name, value)
-    ensemble = Ensemble(setup, find_model(client._link, setup.scene), **keys)
+        setup.set_input(model, name, value)
+    ensemble = Ensemble(setup, model, **keys)
     return contextlib.closing(run_ensemble(client._link, ensemble, members))
 
 

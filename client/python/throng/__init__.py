@@ -26,6 +26,7 @@ from throng.errors import (
     VersionError,
 )
 from throng.experiments import Experiment, RunError
+from throng.histograms import Histogram
 from throng.keyframes import Keyframe
 from throng.parameters import Parameters
 from throng.pictures import Picture
@@ -49,6 +50,7 @@ __all__ = [
     "Camera",
     "Client",
     "Experiment",
+    "Histogram",
     "InvalidInputError",
     "Keyframe",
     "LimitError",

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from throng import scenes, values
-from throng.arrays import AgentTable
 from throng.connection import Connection
 from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
 from throng.ensembles import Ensemble, check_ensemble, find_model
@@ -19,11 +18,12 @@ from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
 from throng.leases import Claim
 from throng.link import PATIENCE_SECONDS
 from throng.model_folder import read_model
+from throng.model_parts import kind_names
 from throng.paths import api_path
 from throng.pictures import size_of_png
 from throng.private_server import PrivateServer
 from throng.reading_options import Moment, ReadingOptions
-from throng.scenes import Setup
+from throng.scenes import InputValue, Setup
 from throng.simulation import Simulation
 from throng.ssh_tunnel import SshTunnel
 from throng.status import Status, decode_status
@@ -153,7 +153,7 @@ class Client:
         lease: float | None = None,
         start_step: int | None = None,
         steps: int | None = None,
-        inputs: "Mapping[str, PathLike | Value | AgentTable] | None" = None,
+        inputs: "Mapping[str, InputValue] | None" = None,
         columns: "Mapping[str, str] | Value | None" = None,
         at_moment: Moment | None = None,
         fit_points: bool = False,
@@ -180,8 +180,9 @@ class Client:
                 from this process. 0 makes it stay.
             start_step: The number of the first step.
             steps: The length of the scene, for `run_to_end` and `save_video`. It does no steps.
-            inputs: By input, such as "agents", the path of a file, a list of points, or a table
-                like that of `Simulation.write_agents`. A reset keeps them all.
+            inputs: By input, such as "agents", the path of a file, a list of points, or what
+                `Simulation.write_agents`, `write_links`, `write_table` or `write_grid` would take.
+                A reset keeps them all.
             columns: By field, the header of its column: {"x": "easting"}. Beside agents, name
                 another input too, as in "food.x". A plain value is a model's parameter.
             at_moment: The rows to take from a trajectory: a time, "first", "last" or "all"; or
@@ -234,7 +235,7 @@ class Client:
         replicates: int = 1,
         common_random_numbers: bool = False,
         preset: str | None = None,
-        inputs: "Mapping[str, PathLike | Value | AgentTable] | None" = None,
+        inputs: "Mapping[str, InputValue] | None" = None,
         columns: "Mapping[str, str] | None" = None,
         at_moment: Moment | None = None,
         fit_points: bool = False,
@@ -315,6 +316,14 @@ class Client:
         request = api.GetModelRequest(simulation=simulation)
         return self._link.call(request, api.GetModelResponse).model
 
+    def _describe(self, scene: scene_pb2.Scene) -> model_pb2.Model:
+        """The server keeps what it compiles, so a simulation of this model then starts sooner."""
+        if scene.HasField("source"):
+            return find_model(self._link, scene)
+        if scene.model not in self._models:
+            self._models[scene.model] = self.model(scene.model)
+        return self._models[scene.model]
+
     def _parse_scene(self, file: InputFile) -> scene_pb2.Scene:
         return self._link.persist(lambda: scenes.parse_scene(self._connection.transport, file))
 
@@ -335,9 +344,10 @@ class Client:
         if preset is not None:
             scene.preset = preset
             scene.origins.pop("preset", None)
+        model = self._describe(scene) if inputs or scene.inputs else model_pb2.Model()
         for key, value in (inputs or {}).items():
-            setup.override_input(key, value)
-        reading.lay_over(setup.table_inputs(), scene.reading)
+            setup.override_input(model, key, value)
+        reading.lay_over(setup.table_inputs(), model, scene.reading)
         return setup
 
     def _try_experiment(self, setup: Setup) -> list[str]:
@@ -362,25 +372,23 @@ class Client:
         for file in setup.files.values():
             file.open().close()
         seconds, keep = _lease_terms(name, lease)
+        scene = setup.scene
+        kinds = kind_names(self._describe(scene)) if scene.inputs else []
         request = api.CreateSimulationRequest(
             name=name,
-            scene=setup.scene,
+            scene=scene,
             overrides=values.encode_all(setup.overrides),
             lease_seconds=seconds,
             keep_after_lease=keep,
             checked=checked,
-            agents_follow="agents" in setup.scene.inputs,
+            agents_follow=any(it in scene.inputs for it in kinds),
         )
         # The twin of a temporary simulation goes by itself. Any other would be in the way.
         call = self._link.call if seconds and not name else self._link.call_once
         created = call(request, api.CreateSimulationResponse)
         name = created.simulation.name
         with self._adopting(name, seconds) as held:
-            built_in = setup.scene.model
-            if setup.scene.HasField("source"):
-                model = self._model_of(name)
-            else:
-                model = self._models[built_in] = self._models.get(built_in) or self.model(built_in)
+            model = self._model_of(name) if scene.HasField("source") else self._describe(scene)
             warnings = list(created.warnings)
             for upload in setup.uploads(model):
                 send = functools.partial(upload.send, self._connection.transport, name)

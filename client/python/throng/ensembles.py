@@ -16,7 +16,7 @@ from throng.arrays import Array
 from throng.errors import NotFoundError, ThrongError, UnavailableError
 from throng.files import chunks
 from throng.link import MOST_TRIES, Link
-from throng.names import in_model_order
+from throng.names import in_model_order, stat_column
 from throng.scenes import Setup
 from throng.uploads import InputFile
 from throng.v1 import ensemble_pb2, model_pb2, scene_pb2, view_pb2
@@ -49,7 +49,10 @@ class Ensemble:
     def runs_per_call(self) -> int:
         """Returns the most runs that are sent to the server at once."""
         samples = max(math.ceil(self.steps / self.every), 1) if self.every else 1
-        keys = sum(len(self.model.species) if it.per else 1 for it in self.model.stats)
+        keys = sum(
+            (len(self.model.species) if it.per else 1) * (it.bins + 2 if it.bins else 1)
+            for it in self.model.stats
+        )
         sample_bytes = 8 * samples * (1 + keys)
         return min(max(_MOST_SAMPLE_BYTES_PER_CALL // sample_bytes, 1), _MOST_RUNS_PER_CALL)
 
@@ -106,7 +109,7 @@ def find_model(link: Link, scene: scene_pb2.Scene) -> model_pb2.Model:
 
 
 def check_ensemble(link: Link, setup: Setup, until: str = "") -> list[str]:
-    """Refuses a name, a value or a condition that is wrong in itself, and returns the stats' keys.
+    """Refuses a name, a value or a condition that is wrong in itself. Returns the stats' columns.
 
     It starts no run, so it does not ask whether the values suit each other, or the device.
     """
@@ -116,7 +119,7 @@ def check_ensemble(link: Link, setup: Setup, until: str = "") -> list[str]:
     def ask() -> list[str]:
         requests = [api.RunEnsembleRequest(ensemble=common)]
         with link.transport.exchange(requests, api.RunEnsembleResponse) as stream:
-            return [key for response in stream for key in response.header.stats]
+            return [stat_column(key) for response in stream for key in response.header.stats]
 
     return link.persist(ask)
 
@@ -264,8 +267,8 @@ class _Reader:
         self._model = model
         self._device = header.device
         self._params = values.decode_params(header.params, model)
-        self._stats = list(header.stats)
-        ordered = in_model_order(self._stats, [it.name for it in model.stats])
+        self._stats = [stat_column(it) for it in header.stats]
+        ordered = map(stat_column, in_model_order(header.stats, [it.name for it in model.stats]))
         self._dtype = np.dtype([("step", "<u8"), *((key, "<f8") for key in ordered)])
         self._so_far: dict[int, tuple[array.array[int], array.array[float]]] = (
             collections.defaultdict(lambda: (array.array("Q"), array.array("d")))

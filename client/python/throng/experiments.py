@@ -17,6 +17,7 @@ from throng.connection import Connection
 from throng.ensembles import Ensemble, Failure, Member, Outcome, run_ensemble
 from throng.errors import InvalidInputError, ThrongError
 from throng.files import as_path
+from throng.model_parts import counted_inputs, input_names
 from throng.names import bare_name, in_model_order, unknown_name
 from throng.parameter_tables import Columns, ParameterTable, read_columns
 from throng.progress import progress_bar
@@ -154,15 +155,16 @@ class Experiment:
     def _check(self, table: Columns) -> None:
         """Refuses what would be wrong with every row."""
         model, replicates = self._ensemble.model, self._seeding.replicates
-        inputs = [_INPUT + name for name in ("agents", *(it.name for it in model.inputs))]
+        inputs = [_INPUT + name for name in input_names(model)]
         params = [it.name for it in model.parameters]
         for key in table.cells:
             if key not in ("seed", *inputs) and bare_name(key) not in params:
                 raise InvalidInputError(unknown_name("column", key, [*params, *inputs, "seed"]))
-        if "agents" in table.cells and (
-            "agents" in self._ensemble.setup.files or f"{_INPUT}agents" in table.cells
-        ):
-            raise InvalidInputError("the column 'agents' cannot vary what the input 'agents' sets")
+        for name in table.cells.keys() & counted_inputs(model):
+            if name in self._ensemble.setup.files or _INPUT + name in table.cells:
+                raise InvalidInputError(
+                    f"the column {name!r} cannot vary what the input {name!r} sets"
+                )
         if "seed" in table.cells and (replicates > 1 or self._seeding.common):
             raise InvalidInputError(
                 "a column 'seed' gives each row one run with that seed, so it cannot go with "

@@ -8,8 +8,9 @@ import numpy as np
 
 from throng import partial
 from throng.arrays import Array
-from throng.errors import AbortedError, ThrongError, add_note
+from throng.errors import AbortedError, ThrongError
 from throng.interruption import Terminated
+from throng.names import stat_column
 from throng.stats_feed import StatsFeed
 from throng.stepping import Course, Stepper
 from throng.transport import Pending, Stream
@@ -48,19 +49,14 @@ class Measurement:
 
     def collect(self, convert: Callable[[Array], Rows]) -> Rows:
         """Runs it and returns the rows. An exception's `partial` has those so far."""
-        try:
+        with partial.offering_rows(lambda: convert(self.rows())):
             self._run()
-        except BaseException as error:
-            partial.attach(error, convert(self.rows()))
-            # They end with the process.
-            if not isinstance(error, Terminated):
-                add_note(error, "The rows so far are in this exception's attribute `partial`.")
-            raise
         return convert(self.rows())
 
     def rows(self) -> Array:
         """Returns the rows so far, as a structured array."""
-        return np.array(self._rows, [("step", np.uint64), *((it, np.float64) for it in self._keys)])
+        stats = ((stat_column(it), np.float64) for it in self._keys)
+        return np.array(self._rows, [("step", np.uint64), *stats])
 
     def _run(self) -> None:
         """The server waits rather than drop a row."""

@@ -25,6 +25,11 @@ def bare_name(key: str) -> str:
     return key.partition(".")[0]
 
 
+def stat_column(key: str) -> str:
+    """Returns what a stat is called beside the column "step"."""
+    return "stat.step" if key == "step" else key
+
+
 def covers(short: str, key: str) -> bool:
     """Whether setting `short` also sets `key`, as "speed" does "speed.0"."""
     return key == short or key.startswith(f"{short}.")
@@ -43,11 +48,11 @@ def select_stats(names: Iterable[str], stats: Collection[str]) -> list[str]:
 def in_model_order(keys: Iterable[str], declared: Sequence[str]) -> list[str]:
     """Sorts keys such as "speed.0" as their model declares them. A map's own order is arbitrary."""
     rank = {name: index for index, name in enumerate(declared)}
-    # Shorter indices come first, so that species 2 precedes species 10.
+    # Shorter indices come first, so that 2 precedes 10, and a histogram's bins precede "above".
     return sorted(
         keys,
         key=lambda key: (
             rank.get(bare_name(key), len(rank)),
-            [(len(part), part) for part in key.split(".")],
+            [(part != "below", len(part), part) for part in key.split(".")],
         ),
     )

@@ -9,11 +9,13 @@ _EXTRAS = {
     "distributed": "dask",
     "anywidget": "notebook",
     "scipy": "scipy",
+    "networkx": "networkx",
 }
 
 
 def require(
-    package: Literal["pandas", "matplotlib", "distributed", "anywidget", "scipy"], purpose: str
+    package: Literal["pandas", "matplotlib", "distributed", "anywidget", "scipy", "networkx"],
+    purpose: str,
 ) -> None:
     """Raises an ImportError that says what to install, unless the package can be imported."""
     try:

@@ -1,12 +1,12 @@
 """What a call had made when something cut it short."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from throng.endings import split_ending
 from throng.errors import ThrongError, add_note
-from throng.interruption import undisturbed
+from throng.interruption import Terminated, undisturbed
 
 
 def partial_path(path: Path) -> Path:
@@ -18,6 +18,19 @@ def partial_path(path: Path) -> Path:
 def attach(error: BaseException, made: object) -> None:
     """Makes `made` the exception's attribute `partial`."""
     vars(error)["partial"] = made
+
+
+@contextlib.contextmanager
+def offering_rows(so_far: Callable[[], object]) -> Iterator[None]:
+    """Attaches the rows so far to any exception that ends the block."""
+    try:
+        yield
+    except BaseException as error:
+        attach(error, so_far())
+        # They end with the process.
+        if not isinstance(error, Terminated):
+            add_note(error, "The rows so far are in this exception's attribute `partial`.")
+        raise
 
 
 @contextlib.contextmanager

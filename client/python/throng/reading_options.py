@@ -8,7 +8,8 @@ from google.protobuf import json_format
 
 from throng import values
 from throng.errors import InvalidInputError
-from throng.v1 import scene_pb2
+from throng.model_parts import counted_inputs, kind_names, number_inputs
+from throng.v1 import model_pb2, scene_pb2
 
 Moment: TypeAlias = float | str | Mapping[str, float | str]
 
@@ -22,7 +23,7 @@ class ReadingOptions:
     def __bool__(self) -> bool:
         return bool(self.columns) or self.at_moment is not None or self.fit_points
 
-    def lay_over(self, tables: Collection[str], readings: Any) -> None:
+    def lay_over(self, tables: Collection[str], model: model_pb2.Model, readings: Any) -> None:
         """Lays them over the reading of each table that they are for, in a scene's map.
 
         Given both, bare fields and the moment are for the agents, and fitting is for the points.
@@ -31,7 +32,9 @@ class ReadingOptions:
             raise InvalidInputError(
                 "columns, at_moment and fit_points say how to read a table, but none is given"
             )
-        first = ["agents"] if "agents" in tables else list(tables)
+        points = set(tables).difference(counted_inputs(model), number_inputs(model))
+        fitted = points or tables
+        first = set(tables).intersection(kind_names(model)) or fitted
         columns = checked_columns(self.columns)
         # What is for one input alone comes last, and wins.
         for key in sorted(columns, key=lambda key: "." in key):
@@ -44,7 +47,7 @@ class ReadingOptions:
             for name in first:
                 _encode_moment(self.at_moment, readings[name])
         if self.fit_points:
-            for name in set(tables) - {"agents"} or tables:
+            for name in fitted:
                 readings[name].fit = True
 
 

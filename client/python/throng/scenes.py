@@ -4,19 +4,22 @@ import os
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
-from throng import arrays, values
-from throng.arrays import AgentTable
+from throng import columns, graphs, grids_and_tables, values
 from throng.errors import InvalidInputError
 from throng.files import PathLike, as_path, chunks, label
+from throng.graphs import Edges
 from throng.model_folder import read_model
+from throng.model_parts import kind_names, kinds_of, number_inputs
 from throng.paths import path_from_scene
 from throng.transport import Transport
 from throng.uploads import InputFile, Upload
 from throng.v1 import model_pb2, scene_pb2
 from throng.v1 import service_pb2 as api
 from throng.values import Value
+
+InputValue: TypeAlias = "PathLike | Value | Edges"
 
 # What errors call an input that comes from no file.
 _TABLE = "the table of {}"
@@ -32,8 +35,8 @@ class Setup:
     files: dict[str, InputFile] = field(default_factory=dict)
     overrides: dict[str, Value] = field(default_factory=dict)
     """The values that the user gave, which the server lets no keyframe replace unseen."""
-    tables: "dict[str, AgentTable]" = field(default_factory=dict)
-    """In place of files."""
+    tables: dict[str, Any] = field(default_factory=dict)
+    """In place of files: tables with named columns, and arrays of numbers."""
 
     def override(self, params: Mapping[str, Value]) -> None:
         values.overlay(self.scene.params, params)
@@ -41,22 +44,28 @@ class Setup:
             self.scene.origins.pop(f"params.{key}", None)
         self.overrides = values.overlaid(self.overrides, params)
 
-    def set_input(self, name: str, value: Any) -> None:
-        """Takes the path of a file, a list of points, or a table."""
-        self.files.pop(name, None)
-        if arrays.is_table(value):
-            self.tables[name], value = value, _TABLE.format(name)
-        elif isinstance(value, str | os.PathLike):
-            self.files[name] = InputFile.at(as_path(value))
-            value = self.files[name].api_path
-        self.scene.inputs[name].CopyFrom(values.encode(name, value))
+    def set_file(self, name: str, path: PathLike) -> None:
+        self.files[name] = InputFile.at(as_path(path))
+        self.scene.inputs[name].string_value = self.files[name].api_path
 
-    def override_input(self, name: str, value: Any) -> None:
+    def set_input(self, model: model_pb2.Model, name: str, value: Any) -> None:
+        """Takes the path of a file, a list of points, or what a file would hold."""
+        self.files.pop(name, None)
+        if isinstance(value, str | os.PathLike):
+            self.set_file(name, value)
+        elif takes_as_table(model, name, value):
+            links = next((it for it in model.links if it.name == name), None)
+            self.tables[name] = graphs.edge_table(links, value) if links else value
+            self.scene.inputs[name].string_value = _TABLE.format(name)
+        else:
+            self.scene.inputs[name].CopyFrom(values.encode(name, value))
+
+    def override_input(self, model: model_pb2.Model, name: str, value: Any) -> None:
         # The scene's way of reading was for its own file.
         if name in self.scene.inputs:
             self.scene.reading.pop(name, None)
         self.scene.origins.pop(f"inputs.{name}", None)
-        self.set_input(name, value)
+        self.set_input(model, name, value)
 
     def table_inputs(self) -> list[str]:
         """Returns all but the pictures, as far as their endings tell."""
@@ -73,30 +82,40 @@ class Setup:
             name: table_as_file(model, name, table, readings[name])
             for name, table in self.tables.items()
         }
+        # Agents come first, because links refer to them, and tables may take their size from them.
+        order = sorted(files, key=lambda name: (name not in kind_names(model), name))
         return [
             Upload(
                 name,
-                file,
+                files[name],
                 readings[name],
-                more_files=name != max(files),
+                more_files=name != order[-1],
                 in_scene=f"inputs.{name}" in self.scene.origins,
                 among_tables=len(self.table_inputs()) > 1,
             )
-            for name, file in sorted(files.items())
+            for name in order
         ]
 
 
+def takes_as_table(model: model_pb2.Model, name: str, value: object) -> bool:
+    """Whether `table_as_file` is for this value of an input."""
+    any_shape = (*number_inputs(model), *(it.name for it in model.links))
+    return name in any_shape or columns.is_table(value)
+
+
 def table_as_file(
-    model: model_pb2.Model, name: str, table: AgentTable, reading: scene_pb2.Reading | None
+    model: model_pb2.Model, name: str, table: Any, reading: scene_pb2.Reading | None
 ) -> InputFile:
-    """A reset keeps a file of agents, and drops what WriteAgents wrote."""
-    as_it_is = (
-        name == "agents"
-        and not (reading and reading.ByteSize())
-        and arrays.has_only_fields(model, table)
-    )
-    data = arrays.as_csv(model, table) if as_it_is else arrays.any_as_csv(table)
-    return InputFile(_TABLE.format(name), data)
+    """A reset keeps a file, and drops what calls such as WriteAgents wrote."""
+    title = _TABLE.format(name)
+    if name in number_inputs(model):
+        return InputFile(title, grids_and_tables.as_npy(model, name, table))
+    known = {it.name: columns.agent_types(it) for it in kinds_of(model)}
+    known |= {it.name: columns.link_types(it) for it in model.links}
+    types = known.get(name)
+    if types and not (reading and reading.ByteSize()) and columns.has_only(types, table):
+        return InputFile(title, columns.as_csv(types, table))
+    return InputFile(title, columns.any_as_csv(table))
 
 
 def only_model(scene: scene_pb2.Scene) -> scene_pb2.Scene:
@@ -156,5 +175,5 @@ def _with_files(scene: scene_pb2.Scene, folder: Path) -> Setup:
         if value.HasField("string_value"):
             path = path_from_scene(folder, value.string_value)
             # A link keeps its own name, in errors and in the scenes that are saved.
-            setup.set_input(name, path.parent.resolve() / path.name)
+            setup.set_file(name, path.parent.resolve() / path.name)
     return setup

@@ -9,14 +9,30 @@ import numpy as np
 import numpy.typing as npt
 from google.protobuf.message import Message
 
-from throng import arrays, optional, pictures, saving, scenes, stats_feed
-from throng.arrays import AgentTable, Array
+from throng import (
+    graphs,
+    grids_and_tables,
+    histograms,
+    optional,
+    pictures,
+    rows,
+    saving,
+    scenes,
+    stats_feed,
+    trajectories,
+)
+from throng.arrays import Array
+from throng.columns import NamedColumns, agent_types, renamed
 from throng.connection import Connection
-from throng.errors import InvalidInputError, warn
+from throng.errors import AbortedError, InvalidInputError, warn
 from throng.files import PathLike, as_path, path_ending_in, write_file
+from throng.graphs import Edges
+from throng.histograms import Histogram
 from throng.leases import Claim
 from throng.measurement import Measurement, Rows
 from throng.model_folder import read_model
+from throng.model_parts import choose_kind, choose_links, kinds_of
+from throng.names import stat_column
 from throng.parameters import Parameters
 from throng.pictures import Picture, Size, make_view
 from throng.reading_options import Moment, ReadingOptions, checked_columns
@@ -31,6 +47,7 @@ from throng.values import Value, decode_stats, encode_all, whole_number
 from throng.video import Video
 
 if TYPE_CHECKING:
+    import networkx
     import pandas
     from typing_extensions import Self
 
@@ -46,6 +63,9 @@ class Simulation:
 
     `until` is a condition on a stat, such as "order > 0.9". It ends a call at the first step where
     it holds, which may be the present one. `steps` is then the most to do, and may be left out.
+
+    `kind` names a kind of agent, and `links` a set of links. Either may be left out if the model
+    has only one.
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
@@ -88,7 +108,7 @@ class Simulation:
 
     @property
     def model(self) -> model_pb2.Model:
-        """The description of its model: parameters, stats, tools, grids and presets."""
+        """The description of its model: parameters, kinds, links, stats, grids and more."""
         return self._model
 
     @property
@@ -241,7 +261,7 @@ class Simulation:
 
         If anything cuts it short, Ctrl-C included, the exception's `partial` has the rows so far.
         """
-        return self._measure(self._course(steps, every, until), lambda rows: rows)
+        return self._measure(self._course(steps, every, until), lambda table: table)
 
     def stats_frame(
         self, steps: int | None = None, every: int = 1, *, until: str | None = None
@@ -250,8 +270,8 @@ class Simulation:
         optional.require("pandas", "stats_frame")
         import pandas
 
-        def frame(rows: Array) -> pandas.DataFrame:
-            return pandas.DataFrame(rows).astype({"step": "int64"}).set_index("step")
+        def frame(table: Array) -> pandas.DataFrame:
+            return pandas.DataFrame(table).astype({"step": "int64"}).set_index("step")
 
         return self._measure(self._course(steps, every, until), frame)
 
@@ -265,57 +285,179 @@ class Simulation:
         for row in stats_feed.follow(self._link, self._name, every):
             yield self._row(row)
 
-    # Agents and grids
+    def histogram(self, name: str, stats: "NamedColumns | None" = None) -> Histogram:
+        """Returns the counts and edges of a stat that is a histogram.
 
-    def read_agents(self) -> Array:
+        It is the present one, or the one in `stats`: a row of `iter_stats`, or all the rows of
+        `stats_frame` or `stats_array`.
+        """
+        return histograms.gather(self._model, name, self.stats() if stats is None else stats)
+
+    # Agents
+
+    def read_agents(self, kind: str | None = None) -> Array:
         """Returns a structured array in id order, with the fields "id", "x", "y" and so on."""
-        return self._link.persist(lambda: arrays.read_agents(self._transport, self._name))
+        name = choose_kind(self._model, kind).name
+        return self._link.persist(lambda: rows.read_agents(self._transport, self._name, name)).rows
 
-    def write_agents(self, agents: AgentTable, *, columns: Mapping[str, str] | None = None) -> int:
-        """Replaces all agents by a structured array, a dict of arrays or a pandas frame.
+    def write_agents(
+        self,
+        agents: NamedColumns,
+        kind: str | None = None,
+        *,
+        columns: Mapping[str, str] | None = None,
+    ) -> int:
+        """Replaces all agents of a kind by a structured array, a dict of arrays or a pandas frame.
 
         A column that is left out takes the model's starting value, and ids then count from 0.
         A reset undoes this. It keeps agents that were given to `write_input` or `Client.create`.
         `columns` names the column of each field that has another name: {"x": "easting"}.
         """
-        table = arrays.renamed(agents, checked_columns(columns))
+        chosen, table = choose_kind(self._model, kind), renamed(agents, checked_columns(columns))
         return self._link.persist(
-            lambda: arrays.write_agents(self._transport, self._name, self._model, table)
+            lambda: rows.write_agents(self._transport, self._name, chosen, table)
+        ).simulation.step
+
+    def trajectory(
+        self,
+        steps: int | None = None,
+        every: int = 1,
+        *,
+        kind: str | None = None,
+        until: str | None = None,
+    ) -> "pandas.DataFrame":
+        """Steps it, and returns its agents: now, after each `every` steps, and at the end.
+
+        There is a row for each of those steps and each agent that is alive at it. The columns are
+        "step", and those of `read_agents`. If the model has several kinds and none is named, all
+        are there: the column "kind" tells them apart, and a field that a kind lacks is missing.
+
+        If anything cuts it short, Ctrl-C included, the exception's `partial` has the steps so far.
+        """
+        optional.require("pandas", "trajectory")
+        kinds = kinds_of(self._model) if kind is None else [choose_kind(self._model, kind)]
+        course = self._course(steps, every, until)
+        return trajectories.record(self._connection.stepper, self._name, kinds, course)
+
+    def agent(self, id: int, kind: str | None = None) -> dict[str, Any]:
+        """Returns the columns of the agent with this id."""
+        number, chosen = whole_number("id", id, most=2**32 - 1), choose_kind(self._model, kind)
+        return self._agent(api.GetAgentRequest(name=self._name, id=number, kind=chosen.name))
+
+    def agent_at(
+        self,
+        x: float,
+        y: float,
+        *,
+        size: Size | None = None,
+        camera: Camera | None = None,
+        kind: str | None = None,
+    ) -> dict[str, Any]:
+        """Returns the agent nearest to a pixel of the picture with this size and camera.
+
+        If the model has several kinds and none is named, it is of any, and "kind" says which.
+        """
+        view, name = make_view(size, camera), kind and choose_kind(self._model, kind).name
+        return self._agent(api.GetAgentRequest(name=self._name, view=view, x=x, y=y, kind=name))
+
+    # Links
+
+    def read_links(self, links: str | None = None) -> Array:
+        """Returns a structured array of "source", "target" and the links' values, in that order.
+
+        An undirected link comes once, with the lower id as its source.
+        """
+        name = choose_links(self._model, links).name
+        return self._link.persist(lambda: rows.read_links(self._transport, self._name, name)).rows
+
+    def write_links(
+        self, edges: Edges, links: str | None = None, *, columns: Mapping[str, str] | None = None
+    ) -> int:
+        """Replaces a set of links by a table like that of `read_links`, pairs of ids, or a graph.
+
+        The graph is one of NetworkX, with nodes as in `graph`. Only its edges count. A reset and
+        `columns` act as they do for `write_agents`.
+        """
+        chosen = choose_links(self._model, links)
+        table = renamed(graphs.edge_table(chosen, edges), checked_columns(columns))
+        response = self._link.persist(
+            lambda: rows.write_links(self._transport, self._name, chosen, table)
         )
+        for warning in response.warnings:
+            warn(warning)
+        return response.simulation.step
+
+    def graph(self, links: str | None = None) -> "networkx.Graph":
+        """Returns a set of links as a Graph or DiGraph of NetworkX, with columns as attributes.
+
+        Every agent that could have such a link is a node, and is called by its id. For links
+        between two kinds, nodes are pairs such as ("wolves", 3).
+        """
+        optional.require("networkx", "graph")
+        chosen = choose_links(self._model, links)
+
+        def read() -> "networkx.Graph":
+            edges, agents = rows.read_links(self._transport, self._name, chosen.name), {}
+            for kind in dict.fromkeys([chosen.source, chosen.target]):
+                step, agents[kind] = rows.read_agents(self._transport, self._name, kind)
+                if step != edges.step:
+                    raise AbortedError(
+                        "the simulation moved on while it was being read; pause it first"
+                    )
+            return graphs.make_graph(chosen, agents, edges.rows)
+
+        return self._link.persist(read)
+
+    # Grids, tables and inputs
 
     def read_grid(self, grid: str) -> Array:
-        """Returns a grid, indexed by [y, x], or by [y, x, channel] if it has several."""
+        """Returns a grid, indexed by [y, x] or [z, y, x], and then by channel if it has several."""
         return self._link.persist(
-            lambda: arrays.read_grid(self._transport, self._name, self._model, grid)
+            lambda: grids_and_tables.read_grid(self._transport, self._name, self._model, grid)
         )
 
     def write_grid(self, grid: str, texels: npt.ArrayLike) -> int:
         """Replaces a grid by an array of the shape that `read_grid` gives, or by one number."""
         return self._link.persist(
-            lambda: arrays.write_grid(self._transport, self._name, self._model, grid, texels)
+            lambda: grids_and_tables.write_grid(
+                self._transport, self._name, self._model, grid, texels
+            )
+        )
+
+    def read_table(self, table: str) -> Array:
+        """Returns a table, indexed by entry, and then by component if it holds vectors."""
+        return self._link.persist(
+            lambda: grids_and_tables.read_table(self._transport, self._name, table)
+        )
+
+    def write_table(self, table: str, entries: npt.ArrayLike) -> int:
+        """Replaces a table by an array of the shape that `read_table` gives, or by one number."""
+        return self._link.persist(
+            lambda: grids_and_tables.write_table(self._transport, self._name, table, entries)
         )
 
     def write_input(
         self,
         name: str,
-        path: "PathLike | AgentTable",
+        path: scenes.InputValue,
         *,
         columns: Mapping[str, str] | None = None,
         at_moment: Moment | None = None,
         fit_points: bool = False,
     ) -> int:
-        """Reads a file or a table into "agents", or into another input of its model.
+        """Reads a file or a table into a kind such as "agents", a set of links, or another input.
 
         The keywords are those of `Client.create`. A reset keeps what is given here.
         """
-        if not isinstance(path, str | os.PathLike) and not arrays.is_table(path):
+        is_path = isinstance(path, str | os.PathLike)
+        if not is_path and not scenes.takes_as_table(self._model, name, path):
             raise InvalidInputError(
                 f"the input {name!r} takes the path of a file, or a table with named columns"
             )
         setup = scenes.Setup(scene_pb2.Scene())
-        setup.set_input(name, path)
+        setup.set_input(self._model, name, path)
         ReadingOptions(columns, at_moment, fit_points).lay_over(
-            setup.table_inputs(), setup.scene.reading
+            setup.table_inputs(), self._model, setup.scene.reading
         )
         [upload] = setup.uploads(self._model)
         self._connection.stepper.forget(self._name)
@@ -323,18 +465,6 @@ class Simulation:
         for warning in response.warnings:
             warn(warning)
         return response.simulation.step
-
-    def agent(self, id: int) -> dict[str, float]:
-        """Returns the columns of the agent with this id."""
-        number = whole_number("id", id, most=2**32 - 1)
-        return self._agent(api.GetAgentRequest(name=self._name, id=number))
-
-    def agent_at(
-        self, x: float, y: float, *, size: Size | None = None, camera: Camera | None = None
-    ) -> dict[str, float]:
-        """Returns the agent nearest to a pixel of the picture with this size and camera."""
-        view = make_view(size, camera)
-        return self._agent(api.GetAgentRequest(name=self._name, view=view, x=x, y=y))
 
     # Networks
 
@@ -506,12 +636,19 @@ class Simulation:
         return self._change(request, api.UseToolResponse).simulation.step
 
     def _row(self, at: simulation_pb2.Simulation | simulation_pb2.StatsRow) -> dict[str, Any]:
-        return {"step": at.step, **decode_stats(at.stats, self._model)}
+        stats = decode_stats(at.stats, self._model)
+        return {"step": at.step, **{stat_column(key): it for key, it in stats.items()}}
 
-    def _agent(self, request: api.GetAgentRequest) -> dict[str, float]:
+    def _agent(self, request: api.GetAgentRequest) -> dict[str, Any]:
         agent = self._link.call(request, api.GetAgentResponse)
-        columns = [column for field in self._model.fields for column in field.columns]
-        return {"id": agent.id} | {it: agent.values[it] for it in columns if it in agent.values}
+        types = agent_types(choose_kind(self._model, agent.kind or None))
+        values = {"id": agent.id, **agent.values}
+        found = {key: it.type(values[key]).item() for key, it in types.items() if key in values}
+        if request.kind or len(self._model.kinds) <= 1:
+            return found
+        return {"kind": agent.kind} | {
+            "field.kind" if k == "kind" else k: it for k, it in found.items()
+        }
 
 
 def _seed(seed: int | None) -> int | None:

@@ -52,6 +52,10 @@ def _new_in_0_2(request: Message) -> str | None:
             return "the check that a scene does not replace the values that you give"
         case api.WriteInputRequest() if request.reading.ByteSize():
             return _READING
+        case api.ReadAgentsRequest() | api.WriteAgentsRequest() | api.GetAgentRequest() if (
+            request.kind not in ("", "agents")
+        ):
+            return "kinds of agent"
         case api.StepRequest() if request.until:
             return "the option until"
         case api.StreamStatsRequest() if request.recorder and request.rows_received:

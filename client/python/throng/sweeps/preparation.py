@@ -9,6 +9,7 @@ from throng import optional, scenes, values
 from throng.ensembles import Ensemble
 from throng.errors import InvalidInputError, NotFoundError, warn
 from throng.files import label
+from throng.model_parts import counted_inputs, input_names
 from throng.names import bare_name, select_stats, unknown_name
 from throng.paths import path_from_scene
 from throng.scenes import Setup
@@ -46,8 +47,9 @@ def prepare(plan: Plan, servers: Servers) -> Prepared:
     except InvalidInputError as error:
         raise refusal(plan.origins, "plot", str(error)) from None
     places = varied(plan)
-    if "agents" in places and ("agents" in setup.files or "inputs.agents" in places):
-        raise refusal(plan.origins, places["agents"], "the file of agents sets agents")
+    for name in counted_inputs(model):
+        if name in places and (name in setup.files or f"inputs.{name}" in places):
+            raise refusal(plan.origins, places[name], f"the file of {name} sets {name}")
 
     whole = {it.name for it in model.parameters if it.type == model_pb2.Parameter.TYPE_INT}
     settings = list(_settings_to_try(plan, whole))
@@ -119,7 +121,7 @@ def _load_inputs(
     plan: Plan, model: model_pb2.Model, settings: list[tuple[str, str, Any]]
 ) -> dict[str, InputFile]:
     """Returns the varied files, by their paths as the plan spells them."""
-    keys = [f"inputs.{name}" for name in ("agents", *(it.name for it in model.inputs))]
+    keys = [f"inputs.{name}" for name in input_names(model)]
     folder = Path(plan.origins.get("", "")).parent
     files = {}
     for place, key, path in settings:

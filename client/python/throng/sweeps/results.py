@@ -11,7 +11,7 @@ from throng.client import Client
 from throng.ensembles import Outcome
 from throng.errors import InvalidInputError, warn
 from throng.files import PathLike, as_path, path_ending_in, write_file
-from throng.names import covers, select_stats
+from throng.names import bare_name, covers, select_stats
 from throng.simulation import Simulation
 from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Run
@@ -123,6 +123,9 @@ class SweepResults:
         rows = [
             dict(zip(map(sys.intern, it), it.values(), strict=True)) for it in self.summary_rows()
         ]
+        # A histogram's bins would crowd out the other stats.
+        histograms = {it.name for it in self._model.stats if it.bins}
+        stats.sort(key=lambda it: bare_name(it) in histograms)
         chosen = chosen or _telling(self._measures(stats), rows)
         return plot_summary(self._plan, self._model, rows, self._varied, chosen)
 
