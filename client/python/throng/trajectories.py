@@ -42,13 +42,14 @@ def _frame(
     frames = [_frame_of(kind, [it[index] for it in stops]) for index, kind in enumerate(kinds)]
     if len(frames) == 1:
         return frames[0]
-    names, shared = [it.name for it in kinds], set.intersection(*(set(it) for it in frames))
+    kind_type = pandas.CategoricalDtype([it.name for it in kinds])
+    shared = set.intersection(*(set(it) for it in frames))
     for index, frame in enumerate(frames):
         # Integers and bools that other kinds lack need types with a missing value.
-        for key in set(frame.select_dtypes(exclude="floating")) - shared:
+        for key in set(frame.select_dtypes(exclude="float32")) - shared:
             frame[key] = frame[key].convert_dtypes()
         frame.rename(columns={"kind": "field.kind"}, inplace=True)
-        frame.insert(1, "kind", pandas.Categorical([names[index]] * len(frame), names))
+        frame.insert(1, "kind", pandas.Series(kinds[index].name, frame.index, kind_type))
         # A recording's steps may go back, so it is the stops that give the order.
         frame.index = pandas.RangeIndex(len(stops)).repeat([len(it[index].rows) for it in stops])
     return pandas.concat(frames).sort_index(kind="stable", ignore_index=True)
