@@ -122,6 +122,12 @@ def test_a_kinds_file_does_not_replace_another_output(throng):
     assert "two outputs would both be written to a.hens.csv" in result.stderr
 
 
+def test_an_unknown_model_beside_inputs_is_blamed_on_its_line(throng):
+    Path("a.csv").write_text("x,y\n1,1\n")
+    Path("s.toml").write_text('model = "fram"\ninputs.hens = "a.csv"\n')
+    assert "s.toml:1: unknown model 'fram'" in throng.refusal("run", "s.toml", "--steps", 0)
+
+
 def test_a_file_sets_the_number_of_its_kind(throng):
     Path("f.csv").write_text("need\n1\n2\n4\n")
     Path("a.csv").write_text("10\n20\n30\n")

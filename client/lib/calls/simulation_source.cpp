@@ -28,9 +28,10 @@ using InputFiles = std::map<std::string, InputFile>;
 
 enum class Kind { kModelName, kModelFolder, kScene, kSaved };
 
-bool HasModel(const Remote& remote, const std::string& name) {
+std::optional<v1::Model> FindOffered(const Remote& remote, const std::string& name) {
   const v1::ListModelsResponse listing = remote.Call(&Stub::ListModels, {});
-  return std::ranges::any_of(listing.models(), [&](const auto& it) { return it.name() == name; });
+  const auto found = std::ranges::find(listing.models(), name, &v1::Model::name);
+  return found == listing.models().end() ? std::nullopt : std::optional(*found);
 }
 
 Kind Classify(const Remote& remote, const std::string& location) {
@@ -93,7 +94,8 @@ void EraseFamily(Map& map, const std::string& key) {
 
 // The server keeps what it compiles, so a simulation of this model then starts sooner.
 v1::Model DescribeModel(const Remote& remote, const v1::Scene& scene) {
-  if (!scene.has_source()) return remote.GetModel(scene.model());
+  // An unknown name is left to CreateSimulation, which gives the scene's line.
+  if (!scene.has_source()) return FindOffered(remote, scene.model()).value_or(v1::Model());
   v1::CheckModelRequest request;
   *request.mutable_source() = scene.source();
   return remote.Call(&Stub::CheckModel, request).model();
@@ -227,7 +229,7 @@ bool NamesModel(const Remote& remote, const std::string& location) {
   const bool also_a_path = fs::is_regular_file(location, ignored) ||
                            fs::exists(fs::path(location) / kManifestName, ignored);
   // What happens to lie in the present folder must not hide one of the server's models.
-  return !also_a_path || HasModel(remote, location);
+  return !also_a_path || FindOffered(remote, location).has_value();
 }
 
 OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Placement& placement,
@@ -254,9 +256,9 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
     Assign(source.assignments, *request.mutable_overrides());
-    inputs = OpenInputs(source, scene);
-    if (!inputs.empty() || !scene.inputs().empty()) model = DescribeModel(remote, scene);
+    if (!source.inputs.empty() || !scene.inputs().empty()) model = DescribeModel(remote, scene);
     LayOverReading(source, model, scene);
+    inputs = OpenInputs(source, scene);
     *request.mutable_scene() = scene;
     AnnounceAgents(inputs, model, request);
     const Lease lease = Granted(remote, placement.lease);

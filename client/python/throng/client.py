@@ -11,7 +11,7 @@ from throng import scenes, values
 from throng.connection import Connection
 from throng.endpoint import Endpoint, find_endpoint, refuse_exposed_token
 from throng.ensembles import Ensemble, check_ensemble, find_model
-from throng.errors import InvalidInputError, LimitError, ThrongError, warn
+from throng.errors import InvalidInputError, LimitError, NotFoundError, ThrongError, warn
 from throng.experiments import MOST_RUNS, Experiment, Seeding
 from throng.files import PathLike, as_path, chunks, label, open_regular
 from throng.keyframes import Keyframe, encode_keyframe, refuse_replaced_camera
@@ -321,8 +321,10 @@ class Client:
         if scene.HasField("source"):
             return find_model(self._link, scene)
         if scene.model not in self._models:
-            self._models[scene.model] = self.model(scene.model)
-        return self._models[scene.model]
+            # An unknown name is left to CreateSimulation, which gives the scene's line.
+            with contextlib.suppress(NotFoundError):
+                self._models[scene.model] = self.model(scene.model)
+        return self._models.get(scene.model, model_pb2.Model())
 
     def _parse_scene(self, file: InputFile) -> scene_pb2.Scene:
         return self._link.persist(lambda: scenes.parse_scene(self._connection.transport, file))
