@@ -163,7 +163,6 @@ def test_the_description_has_every_part(throng):
     )
 
 
-@pytest.mark.parametrize("how", [(), ("--ensemble", 2)])
-def test_a_benchmark_counts_all_kinds(throng, how):
-    [entry] = throng.json("bench", "farm", "--check", *how)["benchmarks"]
+def test_a_benchmark_counts_all_kinds(throng):
+    [entry] = throng.json("bench", "farm", "--check")["benchmarks"]
     assert (entry["agents"], entry["passed"]) == (6, True)

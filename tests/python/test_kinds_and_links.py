@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from support import COMMAND, ROOT, run
+from support import COMMAND, ROOT, run, running_server
 
 import throng
 from throng import rows
@@ -20,6 +20,12 @@ HENS = {
     "memory_1": [4, -5, 6],
 }
 FRIENDS = {"source": [0, 1], "target": [3, 2], "trust": [0.25, 0.5], "kin": [True, False]}
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running_server("--allow-model-upload") as running:
+        yield running
 
 
 @pytest.fixture
