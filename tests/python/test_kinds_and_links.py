@@ -166,11 +166,14 @@ def test_links_may_be_bare_pairs(farm, pairs):
 
 
 def test_agents_are_sent_before_their_links(client):
-    farm = client.create(FARM, inputs={"friends": [(5, 7)], "hens": HENS})
+    inputs = {"friends": [(5, 7)], "hens": HENS}
+    farm = client.create(FARM, inputs=inputs)
     graph = farm.graph("friends")
     assert not graph.is_directed()
     assert dict(graph.nodes(data="age")) == dict(zip(HENS["id"], HENS["age"], strict=True))
     assert list(graph.edges(data=True)) == [(5, 7, {"trust": 0, "kin": False})]
+    experiment = client.experiment(FARM, steps=0, inputs=inputs)
+    assert experiment.run({"seed": [0]})["hash"].tolist() == [farm.hash()]
 
 
 def test_a_graph_between_two_kinds(farm):

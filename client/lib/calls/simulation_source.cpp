@@ -92,7 +92,6 @@ void EraseFamily(Map& map, const std::string& key) {
   }
 }
 
-// The server keeps what it compiles, so a simulation of this model then starts sooner.
 v1::Model DescribeModel(const Remote& remote, const v1::Scene& scene) {
   // An unknown name is left to CreateSimulation, which gives the scene's line.
   if (!scene.has_source()) return FindOffered(remote, scene.model()).value_or(v1::Model());

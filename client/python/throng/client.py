@@ -317,7 +317,6 @@ class Client:
         return self._link.call(request, api.GetModelResponse).model
 
     def _describe(self, scene: scene_pb2.Scene) -> model_pb2.Model:
-        """The server keeps what it compiles, so a simulation of this model then starts sooner."""
         if scene.HasField("source"):
             return find_model(self._link, scene)
         if scene.model not in self._models:
