@@ -26,9 +26,9 @@ constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
 constexpr std::array kFeatures = {
-    AddConnecting,     AddFiles,          AddInputs,     AddScreenshots, AddVideo,
+    AddConnecting,     AddFiles, AddExporting,       AddInputs,     AddScreenshots, AddVideo,
     AddNetworkOverlay, AddQuitting,       AddUndo,       AddCopying,     AddGallery,
-    AddReloading,      AddReplay,         AddParameters, AddInspector,   AddStats,
+    AddReloading,      AddReplay,         AddParameters, AddInspector, AddColouring,  AddStats,
     AddLatency,        AddStreamSettings, AddFullScreen, AddHelp};
 
 }  // namespace
@@ -60,7 +60,8 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(connec
 
   auto* below = new QWidget;
   QBoxLayout* below_picture = TightColumn(below);
-  below_picture->addWidget(new PointerBar(connection_, shown_, menus_, *canvas_));
+  auto* pointer_bar = new PointerBar(connection_, shown_, menus_, *canvas_);
+  below_picture->addWidget(pointer_bar);
   auto* middle = new QWidget;
   QBoxLayout* middle_column = TightColumn(middle);
   middle_column->addWidget(canvas_, 1);
@@ -91,6 +92,7 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(connec
                         .notice = *notice_,
                         .status = *status_bar_,
                         .top_bar = *top_bar,
+.pointer_bar = pointer_bar->room(),
                         .below_picture = *below_picture,
                         .sidebar = *TightColumn(sidebar),
                         .surroundings = {top, below, sidebar, bottom_rule, status_bar_},

@@ -6,18 +6,19 @@
 #include <cmath>
 #include <utility>
 
+#include "client/viewer/controls/plot_card.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 
 namespace throng::viewer {
 namespace {
 
+using plot_card::kMargin;
+using plot_card::kTextHeight;
+
 constexpr double kFirstSpan = 600;
 constexpr double kLeastSpan = 20;
 constexpr double kSpanPerNotch = 1.5;
-constexpr int kHeight = 124;
-constexpr int kTextHeight = 18;
-constexpr int kMargin = 8;
 
 }  // namespace
 
@@ -43,7 +44,7 @@ Plot::Plot(const StatHistory& history, QString title)
     : history_(history), title_(std::move(title)), span_(kFirstSpan) {
   setAccessibleName(title_);
   setMouseTracking(true);
-  setFixedHeight(kHeight);
+  setFixedHeight(plot_card::kHeight);
 }
 
 void Plot::SetLines(std::vector<Line> lines) {
@@ -53,10 +54,7 @@ void Plot::SetLines(std::vector<Line> lines) {
 
 void Plot::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.setRenderHint(QPainter::Antialiasing);
-  painter.setPen(Qt::NoPen);
-  painter.setBrush(theme::Mix(theme::kPanel, theme::kField, 0.55));
-  painter.drawRoundedRect(rect(), theme::kCornerRadius, theme::kCornerRadius);
+  plot_card::PaintGround(painter, *this);
   if (history_.steps().empty()) return;
 
   const Chart chart = Arrange();
@@ -155,22 +153,16 @@ void Plot::PaintReading(QPainter& painter, const Chart& chart) const {
     painter.drawLine(QLineF(x, chart.area.top(), x, chart.area.bottom()));
   }
 
-  QRectF header(kMargin, 5, width() - 2 * kMargin, kTextHeight);
-  for (auto line = lines_.rbegin(); line != lines_.rend(); ++line) {
-    const double value = history_.At(line->key, row);
-    const QString figure = FormatNumber(value, lines_.size() > 1 ? 3 : 4);
-    painter.setPen(line->colour);
-    painter.setBrush(line->colour);
+  std::vector<plot_card::Figure> figures;
+  for (const Line& line : lines_) {
+    const double value = history_.At(line.key, row);
+    figures.push_back({value, line.colour});
+    painter.setPen(line.colour);
+    painter.setBrush(line.colour);
     if (std::isfinite(value)) painter.drawEllipse(QPointF(x, chart.Y(value)), 2, 2);
-    if (header.width() < width() / 2.0) continue;
-    painter.drawText(header, Qt::AlignRight | Qt::AlignVCenter, figure);
-    header.setRight(header.right() - fontMetrics().horizontalAdvance(figure) - kMargin);
   }
   const QString caption = hover_x_ ? title_ + " at " + FormatNumber(steps[row]) : title_;
-  painter.setPen(theme::kText);
-  painter.drawText(
-      header, Qt::AlignVCenter,
-      fontMetrics().elidedText(caption, Qt::ElideRight, static_cast<int>(header.width())));
+  plot_card::PaintHeader(painter, *this, caption, figures);
 }
 
 }  // namespace throng::viewer

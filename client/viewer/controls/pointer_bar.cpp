@@ -30,7 +30,8 @@ PointerBar::PointerBar(const ServerConnection& connection, ShownSimulation& show
       canvas_(canvas),
       pickers_{{Qt::LeftButton, new theme::Picker("Left button")},
                {Qt::RightButton, new theme::Picker("Right button")}},
-      help_(ElidedLabel("tool help")) {
+      help_(ElidedLabel("tool help")),
+ room_(Row(nullptr)) {
   const auto zoom = [&canvas](double notches) {
     canvas.Zoom(notches, QRectF(canvas.rect()).center());
   };
@@ -50,6 +51,7 @@ PointerBar::PointerBar(const ServerConnection& connection, ShownSimulation& show
     AddLabelled(*row, picker, 104);
   }
   row->addWidget(help_, 1);
+  row->addLayout(room_);
   follow_->setFixedWidth(150);
   follow_->OnPick(std::bind_front(&Canvas::Follow, &canvas));
   row->addWidget(follow_);

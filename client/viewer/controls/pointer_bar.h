@@ -12,6 +12,7 @@
 #include "client/viewer/look/theme.h"
 #include "client/viewer/picture/canvas.h"
 
+class QBoxLayout;
 class QLabel;
 
 namespace throng::viewer {
@@ -21,6 +22,9 @@ class PointerBar : public QWidget, private SimulationListener {
  public:
   PointerBar(const ServerConnection& connection, ShownSimulation& shown, Menus& menus,
              Canvas& canvas);
+
+  // For other pickers, beside those for the camera.
+  QBoxLayout& room() const { return *room_; }
 
  private:
   void OnStatus() override { setEnabled(shown_.live()); }
@@ -38,6 +42,7 @@ class PointerBar : public QWidget, private SimulationListener {
   std::map<Qt::MouseButton, theme::Picker*> pickers_;
   std::map<std::string, QString> help_by_tool_;
   QLabel* help_;
+  QBoxLayout* room_;
   bool watch_only_ = false;
   theme::Picker* follow_ = new theme::Picker("Follow");
   std::vector<v1::Target> targets_;

@@ -25,8 +25,9 @@ struct Workbench {
   Canvas& canvas;
   Notice& notice;
   StatusBar& status;
-  // Room beside the pickers, below the picture, and in the column at the right.
+  // Room in the bars above and below the picture, under those, and in the column at the right.
   QBoxLayout& top_bar;
+  QBoxLayout& pointer_bar;
   QBoxLayout& below_picture;
   QBoxLayout& sidebar;
   // Everything around the picture.
@@ -46,8 +47,10 @@ class Feature : public QObject {
 };
 
 // Each is defined in the file of its name.
+void AddColouring(const Workbench& bench);
 void AddConnecting(const Workbench& bench);
 void AddCopying(const Workbench& bench);
+void AddExporting(const Workbench& bench);
 void AddFiles(const Workbench& bench);
 void AddFullScreen(const Workbench& bench);
 void AddGallery(const Workbench& bench);

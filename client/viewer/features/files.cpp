@@ -25,7 +25,7 @@ class Files : public Feature {
     const OnPath open = [this](const QString& path) { Open(path); };
     menus.Add({Menu::kFile, "Open…", {QKeySequence("Ctrl+O")}, Need::kControl, true}, [this, open] {
       AskFileToOpen(bench_.window, "Open",
-                    {QString("Scenes, checkpoints and agents (*.toml *.png *.throng %1)")
+                    {QString("Scenes, checkpoints and tables (*.toml *.png *.throng %1)")
                          .arg(kTablePatterns)},
                     open);
     });
@@ -87,10 +87,10 @@ class Files : public Feature {
       return;
     }
     if (!bench_.shown.live()) {
-      bench_.notice.Warn("Agents need a simulation to go into. Pick a model first.");
+      bench_.notice.Warn("A table needs a simulation to go into. Pick a model first.");
       return;
     }
-    LoadInput(bench_, "agents", path);
+    LoadTable(bench_, path);
   }
 
   void SaveScene() {

@@ -2,9 +2,12 @@
 
 #include <QFileInfo>
 #include <QStringList>
+#include <vector>
 
 #include "client/lib/calls/upload.h"
+#include "client/viewer/controls/choice_dialog.h"
 #include "client/viewer/controls/reading_dialog.h"
+#include "client/viewer/logic/kinds.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -35,7 +38,7 @@ void Send(const Workbench& bench, const v1::WriteInputRequest& request, const QS
     client::InputFile file(path.toStdString());
     try {
       return [=, &bench, response = client::WriteInput(remote, request, file)] {
-        Report(bench, response, request.input() == "agents" ? "the agents of " + title : title);
+        Report(bench, response, title + " as " + QString::fromStdString(request.input()));
         if (response.has_advice()) Ask(bench, request, path, response.advice());
       };
     } catch (const client::Misread& misread) {
@@ -52,6 +55,34 @@ void LoadInput(const Workbench& bench, const std::string& input, const QString& 
   request.set_input(input);
   request.set_file_name(QFileInfo(path).fileName().toStdString());
   Send(bench, request, path);
+}
+
+void LoadTable(const Workbench& bench, const QString& path) {
+  const v1::Model& model = bench.shown.model();
+  const QString file = QFileInfo(path).fileName();
+  std::vector<Choice> choices;
+  const auto add_replaced = [&](const auto& sets) {
+    for (const auto& set : sets) choices.push_back({set.name(), "Replaces all " + set.name() + '.'});
+  };
+  const auto add_inputs = [&](v1::Input::Type type) {
+    for (const v1::Input& input : model.inputs()) {
+      if (input.type() == type) choices.push_back({input.name(), input.help()});
+    }
+  };
+
+  const bool is_array = file.endsWith(".npy", Qt::CaseInsensitive);
+  if (!is_array) {
+    add_replaced(KindsOf(model));
+    add_replaced(model.links());
+  }
+  add_inputs(v1::Input::TYPE_NUMBERS);
+  // Points for a mask are too rare to be worth a question of their own.
+  if (!is_array && choices.size() > 1) add_inputs(v1::Input::TYPE_MASK);
+  if (choices.empty()) {
+    return bench.notice.Warn(QString::fromStdString(model.title()) + " takes no arrays of numbers.");
+  }
+  AskWhich(bench.window, "Read a File", "What does " + file + " hold?", choices,
+           [&bench, path](const std::string& input) { LoadInput(bench, input, path); });
 }
 
 }  // namespace throng::viewer

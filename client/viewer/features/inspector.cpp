@@ -10,6 +10,7 @@
 #include "client/viewer/controls/card.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/link/calls.h"
+#include "client/viewer/logic/kinds.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
 
@@ -73,9 +74,12 @@ class Inspector : public Feature, private SimulationListener {
     asking_ = true;
     outdated_ = false;
 
-    const auto ask = [=, this, question = ++question_, name = bench_.shown.simulation().name()](
-                         const client::Remote& remote) -> Then {
-      return [=, this, agent = calls::GetAgent(remote, name, view, id, pixel.x(), pixel.y())] {
+    const std::string name = bench_.shown.simulation().name();
+    const std::string kind = kind_.name();
+    const auto ask = [=, this, question = ++question_](const client::Remote& remote) -> Then {
+      const calls::Agent agent = id ? calls::GetAgent(remote, name, view, kind, *id)
+                                    : calls::PickAgent(remote, name, view, pixel.x(), pixel.y());
+      return [=, this] {
         if (question == question_) Show(agent, QSizeF(view.width(), view.height()));
       };
     };
@@ -85,25 +89,22 @@ class Inspector : public Feature, private SimulationListener {
                             Close();
                             if (!bench_.shown.live()) return;
                             const bool gone = id && failure.kind == Failure::Kind::kBadInput;
-                            bench_.notice.Warn(gone ? QString("Agent %1 has gone.").arg(*id)
+                            bench_.notice.Warn(gone ? AgentTitle(kind_, *id) + " has gone."
                                                     : Sentence(failure.reason));
                           });
   }
 
   void Show(const calls::Agent& agent, QSizeF view) {
     const v1::Model& model = bench_.shown.model();
+    const v1::AgentKind kind = KindNamed(model, agent.kind);
+    if (kind.name() != kind_.name()) card_->ClearRows();
+    kind_ = kind;
     id_ = agent.id;
     place_ = {agent.x / view.width(), agent.y / view.height()};
-    card_->SetTitle(QString("Agent %1").arg(agent.id));
-    for (const v1::Field& field : model.fields()) {
-      for (const std::string& column : field.columns()) {
-        if (!agent.values.contains(column)) continue;
-        const double value = agent.values.at(column);
-        const bool named = field.name() == "species" && value >= 0 && value < model.species_size();
-        card_->SetRow(
-            QString::fromStdString(column),
-            named ? Humanise(model.species(static_cast<int>(value))) : FormatNumber(value, 5),
-            QString::fromStdString(field.help()));
+    card_->SetTitle(AgentTitle(kind, agent.id));
+    for (const v1::Field& field : kind.fields()) {
+      for (const FieldRow& row : RowsOf(model, field, agent.values)) {
+        card_->SetRow(row.label, row.text, QString::fromStdString(field.help()));
       }
     }
     card_->show();
@@ -134,6 +135,7 @@ class Inspector : public Feature, private SimulationListener {
   }
 
   Card* card_;
+  v1::AgentKind kind_;
   std::optional<uint32_t> id_;
   // As a share of the frame's sides.
   QPointF place_;

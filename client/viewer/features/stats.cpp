@@ -5,10 +5,12 @@
 #include <QScrollArea>
 #include <QToolButton>
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 #include <vector>
 
+#include "client/viewer/controls/histogram.h"
 #include "client/viewer/controls/plot.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/logic/parameters.h"
@@ -51,12 +53,16 @@ class Stats : public Feature, private SimulationListener {
 
  private:
   struct Line {
-    const v1::Stat stat;
-    // One for each species or pair, where the stat has several.
+    bool per_species = false;
+    // One for each species, where the stat has several.
     std::vector<std::string> keys;
-    QLabel* figures;
-    QToolButton* button;
-    Plot* plot;
+    // What stands beside its name.
+    QWidget* summary = nullptr;
+    QWidget* plot = nullptr;
+    QToolButton* button = nullptr;
+    // Takes a colour for each key.
+    std::function<void(const std::vector<QColor>&)> tint;
+    std::function<void(const v1::StatsRow&)> show;
   };
 
   void OnStatus() override {
@@ -67,6 +73,7 @@ class Stats : public Feature, private SimulationListener {
     if (again) return;
     history_ = {};
     lines_.clear();
+    kept_keys_.clear();
     put_away_.clear();
     strip_->setWidget(new QWidget);
     plots_ = new QGridLayout(strip_->widget());
@@ -88,56 +95,90 @@ class Stats : public Feature, private SimulationListener {
   }
 
   void AddLine(QGridLayout& grid, const v1::Model& model, const v1::Stat& stat) {
+    Line line{.per_species = stat.per() != v1::PER_UNSPECIFIED,
+              .keys = KeysOf(model, stat.name(), stat.per())};
+    const bool histogram = stat.reduce() == v1::Stat::REDUCE_HISTOGRAM;
+    histogram ? MakeHistogram(line, stat) : MakeTimeSeries(line, stat);
+
     const QString key = QString::fromStdString(stat.name());
-    QLabel* name = PlainLabel(Humanise(stat.name()), "dim");
-    QLabel* figures = PlainLabel();
-    figures->setObjectName(key);
-    figures->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    figures->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    // About four figures fit on a line.
-    figures->setWordWrap(stat.per() && model.species_size() > 4);
-    for (QLabel* label : {name, figures})
-      label->setToolTip(PlainTooltip(QString::fromStdString(stat.help())));
+    QWidget* name = PlainLabel(Humanise(stat.name()), "dim");
+    for (QWidget* part : {name, line.summary})
+      part->setToolTip(PlainTooltip(QString::fromStdString(stat.help())));
+    line.summary->setObjectName(key);
+    line.plot->setObjectName("plot of " + key);
+    line.plot->setParent(strip_->widget());
+    line.button = theme::IconButton(theme::Symbol::kPlot, "plot " + key, "Plot it");
+    line.button->setAutoRaise(true);
+    line.button->setCheckable(true);
+    line.button->setFixedSize(24, 20);
+    connect(line.button, &QToolButton::toggled, this, [this] { ArrangePlots(); });
 
-    QToolButton* button = theme::IconButton(theme::Symbol::kPlot, "plot " + key, "Plot it");
-    button->setAutoRaise(true);
-    button->setCheckable(true);
-    button->setFixedSize(24, 20);
-    connect(button, &QToolButton::toggled, this, [this] { ArrangePlots(); });
-    auto* plot = new Plot(history_, name->text());
-    plot->setObjectName("plot of " + key);
-    plot->setParent(strip_->widget());
-
-    lines_.push_back({stat, KeysOf(model, stat.name(), stat.per()), figures, button, plot});
-    const int row = static_cast<int>(lines_.size());
+    const int row = static_cast<int>(lines_.size()) + 1;
     grid.addWidget(name, row, 0);
-    grid.addWidget(figures, row, 1);
-    grid.addWidget(button, row, 2);
+    grid.addWidget(line.summary, row, 1, histogram ? Qt::AlignRight : Qt::Alignment());
+    grid.addWidget(line.button, row, 2);
+    lines_.push_back(std::move(line));
+  }
+
+  void MakeTimeSeries(Line& line, const v1::Stat& stat) {
+    QLabel* label = PlainLabel();
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    // About four figures fit on a line.
+    label->setWordWrap(line.keys.size() > 4);
+    auto* plot = new Plot(history_, Humanise(stat.name()));
+    kept_keys_.insert(kept_keys_.end(), line.keys.begin(), line.keys.end());
+
+    line.summary = label;
+    line.plot = plot;
+    line.tint = [plot, keys = line.keys](const std::vector<QColor>& colours) {
+      std::vector<Plot::Line> drawn;
+      drawn.reserve(keys.size());
+      for (const std::string& key : keys) drawn.push_back({key, colours[drawn.size()]});
+      plot->SetLines(std::move(drawn));
+    };
+    line.show = [this, label, plot, keys = line.keys](const v1::StatsRow& /*row*/) {
+      QStringList figures;
+      for (const std::string& key : keys) {
+        figures << FormatNumber(history_.At(key, history_.steps().size() - 1),
+                                keys.size() > 1 ? 3 : 4);
+      }
+      label->setText(figures.join(" · "));
+      plot->update();
+    };
+  }
+
+  static void MakeHistogram(Line& line, const v1::Stat& stat) {
+    auto* summary = new Histogram(stat, line.keys, Histogram::Size::kSmall);
+    auto* plot = new Histogram(stat, line.keys, Histogram::Size::kFull);
+    line.summary = summary;
+    line.plot = plot;
+    line.tint = [summary, plot](const std::vector<QColor>& colours) {
+      for (Histogram* histogram : {summary, plot}) histogram->SetColours(colours);
+    };
+    line.show = [summary, plot](const v1::StatsRow& row) {
+      for (Histogram* histogram : {summary, plot}) histogram->Show(row);
+    };
   }
 
   void OnSimulation(const v1::Simulation& simulation) override {
     for (const Line& line : lines_) {
-      std::vector<Plot::Line> drawn;
-      for (const std::string& key : line.keys) {
-        const int index = static_cast<int>(drawn.size());
-        drawn.push_back({key, line.stat.per() ? ColourOf(index, bench_.shown.model(), simulation)
-                                              : theme::kAccent});
+      std::vector<QColor> colours(line.keys.size(), theme::kAccent);
+      for (size_t index = 0; line.per_species && index < colours.size(); ++index) {
+        colours[index] = ColourOf(static_cast<int>(index), bench_.shown.model(), simulation);
       }
-      line.plot->SetLines(std::move(drawn));
+      line.tint(colours);
     }
   }
 
   void OnStats(const v1::StatsRow& row) override {
-    history_.Add(row);
-    for (const Line& line : lines_) {
-      QStringList figures;
-      for (const std::string& key : line.keys) {
-        figures << FormatNumber(history_.At(key, history_.steps().size() - 1),
-                                line.keys.size() > 1 ? 3 : 4);
-      }
-      line.figures->setText(figures.join(" · "));
-      line.plot->update();
+    v1::StatsRow kept;
+    kept.set_step(row.step());
+    for (const std::string& key : kept_keys_) {
+      if (row.stats().contains(key)) (*kept.mutable_stats())[key] = row.stats().at(key);
     }
+    history_.Add(kept);
+    for (const Line& line : lines_) line.show(row);
   }
 
   void ArrangePlots() {
@@ -173,6 +214,8 @@ class Stats : public Feature, private SimulationListener {
   QScrollArea* strip_;
   QGridLayout* plots_ = nullptr;
   StatHistory history_;
+  // Only a histogram's latest counts are shown, and it can have thousands.
+  std::vector<std::string> kept_keys_;
   std::vector<Line> lines_;
   std::set<size_t> put_away_;
 };

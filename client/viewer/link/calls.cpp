@@ -64,6 +64,14 @@ std::string RenderPng(const Remote& remote, const std::string& name, const v1::V
   return png;
 }
 
+Agent AgentIn(const v1::GetAgentResponse& found) {
+  return {.kind = found.kind(),
+          .id = found.id(),
+          .values = {found.values().begin(), found.values().end()},
+          .x = found.x(),
+          .y = found.y()};
+}
+
 }  // namespace
 
 void AwaitServer(const Remote& remote) {
@@ -169,17 +177,21 @@ void ApplyPreset(const Remote& remote, const std::string& name, const std::strin
 }
 
 Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
-               std::optional<uint32_t> id, double x, double y) {
+               const std::string& kind, uint32_t id) {
   auto request = Named<v1::GetAgentRequest>(name);
   *request.mutable_view() = view;
-  if (id) request.set_id(*id);
+  request.set_kind(kind);
+  request.set_id(id);
+  return AgentIn(remote.Call(&Stub::GetAgent, request));
+}
+
+Agent PickAgent(const Remote& remote, const std::string& name, const v1::View& view, double x,
+                double y) {
+  auto request = Named<v1::GetAgentRequest>(name);
+  *request.mutable_view() = view;
   request.set_x(x);
   request.set_y(y);
-  const v1::GetAgentResponse found = remote.Call(&Stub::GetAgent, request);
-  return {.id = found.id(),
-          .values = {found.values().begin(), found.values().end()},
-          .x = found.x(),
-          .y = found.y()};
+  return AgentIn(remote.Call(&Stub::GetAgent, request));
 }
 
 void SaveScene(const Remote& remote, const std::string& name,

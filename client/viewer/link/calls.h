@@ -54,21 +54,28 @@ void Mutate(const Remote& remote, const std::string& name);
 void ApplyPreset(const Remote& remote, const std::string& name, const std::string& preset);
 
 struct Agent {
+  std::string kind;
   uint32_t id = 0;
   std::map<std::string, double> values;
   // In pixels of the view. NaN if it is behind the camera.
   double x = 0;
   double y = 0;
 };
-// Without an id, the one that the view shows nearest to (x, y).
 Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
-               std::optional<uint32_t> id, double x, double y);
+               const std::string& kind, uint32_t id);
+// The one, of any kind, that the view shows nearest to (x, y).
+Agent PickAgent(const Remote& remote, const std::string& name, const v1::View& view, double x,
+                double y);
 
 // Each file appears whole or not at all.
 void SaveScene(const Remote& remote, const std::string& name,
                const std::optional<v1::Camera>& camera, const std::string& path);
 void SaveCheckpoint(const Remote& remote, const std::string& name, const std::string& path);
 void SaveRecording(const Remote& remote, const std::string& name, const std::string& path);
+void SaveAgents(const Remote& remote, const std::string& name, const std::string& kind,
+                const std::string& path);
+void SaveLinks(const Remote& remote, const std::string& name, const std::string& links,
+               const std::string& path);
 void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,
                  const std::string& path);
 

@@ -26,7 +26,7 @@ QImage ImageOf(const client::Picture& picture) {
                 picture.height, QImage::Format_RGB32);
 }
 
-Canvas::Canvas(Actions actions) : actions_(std::move(actions)), overlays_(new QGridLayout(this)) {
+Canvas::Canvas(Actions actions) : actions_(std::move(actions)), overlays_(new QGridLayout(this)), bottom_left_(new QVBoxLayout) {
   setObjectName("canvas");
   setAttribute(Qt::WA_OpaquePaintEvent);
   setFocusPolicy(Qt::ClickFocus);
@@ -37,15 +37,15 @@ Canvas::Canvas(Actions actions) : actions_(std::move(actions)), overlays_(new QG
   overlays_->setContentsMargins(12, 12, 12, 12);
   overlays_->setRowStretch(1, 1);
   overlays_->setColumnStretch(1, 1);
+  bottom_left_->addStretch();
+  overlays_->addLayout(bottom_left_, 2, 0);
 }
 
 void Canvas::AddOverlay(QWidget* widget, Place place) {
   widget->setAttribute(Qt::WA_NoMousePropagation);
   widget->setCursor(Qt::ArrowCursor);
-  if (place != Place::kTop) {
-    overlays_->addWidget(widget, 2, place == Place::kBottomLeft ? 0 : 2, Qt::AlignBottom);
-    return;
-  }
+  if (place == Place::kBottomLeft) return bottom_left_->addWidget(widget, 0, Qt::AlignLeft);
+  if (place == Place::kBottomRight) return overlays_->addWidget(widget, 2, 2, Qt::AlignBottom);
   // An alignment would keep wrapped text from getting the height that it needs.
   auto* row = new QHBoxLayout;
   row->addStretch(1);

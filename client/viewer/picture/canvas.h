@@ -14,6 +14,7 @@
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
+class QBoxLayout;
 class QGridLayout;
 class QPainter;
 
@@ -36,7 +37,7 @@ class Canvas : public QWidget {
     std::function<void(const client::Picture&)> acknowledge;
   };
 
-  // Where a widget can stand over the picture.
+  // Where a widget can stand over the picture. At the bottom left, later ones stand lower.
   enum class Place { kTop, kBottomLeft, kBottomRight };
 
   explicit Canvas(Actions actions);
@@ -101,6 +102,7 @@ class Canvas : public QWidget {
 
   const Actions actions_;
   QGridLayout* overlays_;
+  QBoxLayout* bottom_left_;
   std::vector<std::function<void(QPainter&)>> painters_;
   std::vector<std::function<void(QPointF)>> click_handlers_;
   std::vector<std::function<void(v1::View&)>> view_filters_;

@@ -3,7 +3,7 @@
 import { rpc } from "../api";
 import type { App } from "../app";
 import { chooseFiles, openFiles } from "../files/opening";
-import { saveAgents, saveCheckpoint, savePicture, saveScene } from "../files/saving";
+import { saveAgents, saveCheckpoint, saveLinks, savePicture, saveScene } from "../files/saving";
 import { Gallery } from "../gallery/gallery";
 import { keysOf } from "../link/values";
 import type { Action } from "./action";
@@ -150,6 +150,12 @@ export function makeActions(app: App) {
       saveCheckpoint(app),
     ),
     saveAgents: action("Save the agents", [], picture, () => saveAgents(app)),
+    saveLinks: action(
+      "Save the links",
+      [],
+      { ...picture, offered: () => !!shown.model.value?.links.length },
+      () => saveLinks(app),
+    ),
     help: action("Keys", ["?"], nothing, () => dialogs.ask("Keys", () => <KeyHelp app={app} />)),
   };
 }

@@ -1,4 +1,4 @@
-// Below the picture: what the pointer does, and what the camera follows.
+// Below the picture: what the pointer does, what colours the agents, and what the camera follows.
 
 import type { JSX } from "preact";
 
@@ -7,6 +7,7 @@ import type { App } from "../app";
 import type { Values } from "../link/values";
 import { type Choice, LabelledPicker, Picker } from "../look/picker";
 import { humanise } from "../look/text";
+import { ColourPicker } from "../picture/colouring";
 import { LEFT, RIGHT } from "../picture/tools";
 import { ActionButton } from "./action_button";
 
@@ -55,6 +56,7 @@ export function PointerBar({ app }: { app: App }): JSX.Element {
       {offered.length > 0 && picker(byTouch.matches ? "Finger" : "Left button", LEFT)}
       {offered.length > 0 && !byTouch.matches && picker("Right button", RIGHT)}
       <span class="hint">{model && (toolHelp ?? cameraHelp(viewport.is3d.value))}</span>
+      <ColourPicker app={app} />
       {model && model.targets.length > 0 && (
         <Picker
           label="Follow"

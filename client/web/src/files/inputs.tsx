@@ -6,6 +6,7 @@ import type { JSX } from "preact";
 
 import {
   Input_Type,
+  type Model,
   type Reading,
   type ReadingAdvice,
   ReadingAdviceSchema,
@@ -13,10 +14,11 @@ import {
   rpc,
 } from "../api";
 import type { App } from "../app";
+import { kindsOf } from "../link/kinds";
 import { CallError } from "../link/relay";
 import { humanise, sentence } from "../look/text";
 
-export const TABLE = /\.(csv|tsv|txt|dat|gz|npz)$/i;
+export const TABLE = /\.(csv|tsv|txt|dat|gz|np[yz])$/i;
 export const PICTURE = /\.(png|jpe?g|webp)$/i;
 
 /** For errors, and for scenes to name the file by. A page learns no more of its path. */
@@ -82,17 +84,29 @@ function ReadingForm({
   );
 }
 
+/** The kinds, sets of links and inputs that a file of that name could be meant for. */
+export function inputsFor(model: Model, fileName: string): { name: string; help: string }[] {
+  const ofType = (...types: Input_Type[]) => model.inputs.filter(({ type }) => types.includes(type));
+  if (PICTURE.test(fileName)) return ofType(Input_Type.MASK, Input_Type.MAP, Input_Type.PICTURE);
+  if (/\.npy$/i.test(fileName)) return ofType(Input_Type.NUMBERS);
+  const replaced = [...kindsOf(model), ...model.links];
+  return [
+    ...replaced.map(({ name }) => ({ name, help: `Replaces all ${name}.` })),
+    ...ofType(Input_Type.MASK, Input_Type.NUMBERS),
+  ];
+}
+
 async function chooseInput({ shown, dialogs }: App, file: File): Promise<string | undefined> {
   const model = shown.model.value;
   if (!model || !shown.live.value) {
     throw new Error(`${file.name} needs a simulation to go into; pick one first`);
   }
-  const isTable = TABLE.test(file.name);
-  const inputs = model.inputs.filter(({ type }) => !isTable || type === Input_Type.MASK);
-  if (inputs.length === 0 && !isTable) throw new Error(`${model.title} takes no pictures`);
-  if (inputs.length === 0) return "agents";
-  const all = isTable ? [{ name: "agents", help: "Replaces all agents." }, ...inputs] : inputs;
-  const choices = all.map(({ name, help }) => ({ answer: name, label: humanise(name), help }));
+  const [inputs, isTable] = [inputsFor(model, file.name), TABLE.test(file.name)];
+  if (inputs.length === 0) {
+    throw new Error(`${model.title} takes no ${isTable ? "arrays of numbers" : "pictures"}`);
+  }
+  if (inputs.length === 1 && isTable) return inputs[0]?.name;
+  const choices = inputs.map(({ name, help }) => ({ answer: name, label: humanise(name), help }));
   return dialogs.choose("Read a file", `What does ${file.name} hold?`, choices);
 }
 

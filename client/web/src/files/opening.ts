@@ -8,12 +8,12 @@ import type { App } from "../app";
 import { made, type Opener } from "../link/launcher";
 import { Code, hasCode } from "../link/relay";
 import { closestPath, type Files } from "./dropped";
-import { namesOf, PICTURE, readIntoShown, TABLE } from "./inputs";
+import { inputsFor, namesOf, PICTURE, readIntoShown, TABLE } from "./inputs";
 import { isManifest, MANIFEST, readModel, withZipsUnpacked } from "./model_folder";
 
 const KINDS =
   "a scene (.toml, .png), a checkpoint (.throng), a model's folder or its .zip, " +
-  "a table (.csv, .tsv, .txt, .dat, .gz, .npz) or a picture (.png, .jpg, .webp)";
+  "a table (.csv, .tsv, .txt, .dat, .gz, .npy, .npz) or a picture (.png, .jpg, .webp)";
 
 export function chooseFiles(): Promise<Files> {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -100,7 +100,8 @@ function leadOf(files: Files): [string, File] {
 }
 
 async function open(app: App, files: Files, path: string, file: File): Promise<void> {
-  const takesPictures = app.shown.live.value && !!app.shown.model.value?.inputs.length;
+  const model = app.shown.live.value ? app.shown.model.value : undefined;
+  const isInput = model && PICTURE.test(path) && inputsFor(model, path).length > 0;
   const mayStart = app.host.role === "owner";
   let reopen: Opener;
   if (TABLE.test(path) || (PICTURE.test(path) && !(mayStart && /\.png$/i.test(path)))) {
@@ -118,7 +119,7 @@ async function open(app: App, files: Files, path: string, file: File): Promise<v
   } else if (/\.(toml|png)$/i.test(path)) {
     const scene = await parseScene(app, file).catch((error: unknown) => {
       // A picture that carries no scene may be meant as an input.
-      if (PICTURE.test(path) && takesPictures && hasCode(error, Code.invalid)) return undefined;
+      if (isInput && hasCode(error, Code.invalid)) return undefined;
       throw error;
     });
     if (!scene) return readIntoShown(app, file);

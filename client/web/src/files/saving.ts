@@ -3,7 +3,9 @@
 import { rpc } from "../api";
 import type { App } from "../app";
 import { blobOf } from "../link/calls";
-import { csvOf } from "./agents_csv";
+import { kindsOf } from "../link/kinds";
+import { humanise } from "../look/text";
+import { csvOf } from "./csv";
 
 // Long enough for any browser to have begun reading the file.
 const URL_LIFE_MS = 60_000;
@@ -16,15 +18,16 @@ export function download(name: string, contents: Blob): void {
   setTimeout(() => URL.revokeObjectURL(link.href), URL_LIFE_MS);
 }
 
-/** Names the file after the simulation, and the step that the server says it is from. */
+/** Names the file after the simulation, the part of it, and the step that the server says it is from. */
 function save<Piece extends { step?: bigint } | { data: Uint8Array }>(
   { shown, notices }: App,
   what: string,
   ending: string,
   pieces: AsyncIterable<Piece>,
   join: (pieces: AsyncIterable<Piece>) => Promise<Blob>,
+  part = "",
 ): Promise<void> {
-  let stem = shown.name.value;
+  let stem = shown.name.value + (part && `-${part}`);
   const name = stem;
   // A scene only names a model's folder.
   const needsModel = ending === ".toml" && shown.simulation.value?.extras.includes("source");
@@ -65,7 +68,29 @@ export function saveCheckpoint(app: App): Promise<void> {
   return save(app, "a checkpoint", ".throng", pieces, blobOf);
 }
 
-export function saveAgents(app: App): Promise<void> {
-  const pieces = app.server.bulk.download(rpc.readAgents, { name: app.shown.name.value });
-  return save(app, "the agents", ".csv", pieces, csvOf);
+/** Asks only if there are several. */
+async function chooseOne(
+  { dialogs }: App,
+  what: string,
+  sets: { name: string; help: string }[],
+): Promise<string | undefined> {
+  if (sets.length < 2) return sets[0]?.name;
+  const choices = sets.map(({ name, help }) => ({ answer: name, label: humanise(name), help }));
+  return dialogs.choose(`Save the ${what}`, `Which ${what} do you want to save?`, choices);
+}
+
+export async function saveAgents(app: App): Promise<void> {
+  const [name, model] = [app.shown.name.value, app.shown.model.value];
+  const kind = model && (await chooseOne(app, "agents", kindsOf(model)));
+  if (!kind) return;
+  const pieces = app.server.bulk.download(rpc.readAgents, { name, kind });
+  return save(app, `the ${kind}`, ".csv", pieces, csvOf, kind === "agents" ? "" : kind);
+}
+
+export async function saveLinks(app: App): Promise<void> {
+  const name = app.shown.name.value;
+  const links = await chooseOne(app, "links", app.shown.model.value?.links ?? []);
+  if (!links) return;
+  const pieces = app.server.bulk.download(rpc.readLinks, { name, links });
+  return save(app, `the ${links}`, ".csv", pieces, csvOf, links);
 }

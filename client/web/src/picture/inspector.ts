@@ -3,6 +3,7 @@
 import { effect, signal, untracked } from "@preact/signals";
 
 import { type Frame, type GetAgentResponse, rpc } from "../api";
+import { agentTitle } from "../link/kinds";
 import { Code, hasCode } from "../link/relay";
 import type { Server } from "../link/server";
 import type { ShownSimulation } from "../link/shown_simulation";
@@ -32,7 +33,7 @@ export class Inspector {
       const [found, frame] = [this.found.value, this.viewport.frame.value];
       if (!frame) this.close();
       else if (found && found.frame !== frame && !this.asking.value) {
-        untracked(() => void this.ask(frame, { id: found.agent.id }));
+        untracked(() => void this.ask(frame, { id: found.agent.id, kind: found.agent.kind }));
       }
     });
   }
@@ -49,7 +50,7 @@ export class Inspector {
     this.found.value = undefined;
   }
 
-  private async ask(frame: Frame, which: Partial<Point> & { id?: number }): Promise<void> {
+  private async ask(frame: Frame, which: Point | { id: number; kind: string }): Promise<void> {
     const question = ++this.question;
     const view = { width: frame.width, height: frame.height, camera: frame.camera };
     this.asking.value = true;
@@ -60,8 +61,10 @@ export class Inspector {
     } catch (error) {
       if (question !== this.question) return;
       this.close();
-      const gone = which.id !== undefined && hasCode(error, Code.notFound, Code.invalid);
-      if (this.shown.live.value) this.notices.warn(gone ? `Agent ${which.id} has gone` : error);
+      const { live, model } = this.shown;
+      if (!live.value) return;
+      const gone = "id" in which && hasCode(error, Code.notFound, Code.invalid);
+      this.notices.warn(gone ? `${agentTitle(model.value, which.kind, which.id)} has gone` : error);
     } finally {
       setTimeout(() => (this.asking.value = false), REST_MS);
     }

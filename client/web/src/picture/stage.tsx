@@ -7,6 +7,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { App } from "../app";
 import { Plots } from "../stats/plots";
 import { ActionButton } from "../controls/action_button";
+import { Legend } from "./colouring";
 import { Gestures } from "./gestures";
 import { InspectorCard, InspectorRing } from "./inspector_card";
 import { Messages, Waiting } from "./messages";
@@ -93,7 +94,10 @@ export function Stage({ app }: { app: App }): JSX.Element {
       <Waiting app={app} />
       <div class="overlays">
         <Messages app={app} />
-        <InspectorCard app={app} />
+        <div class="cards">
+          <InspectorCard app={app} />
+          <Legend app={app} />
+        </div>
         <Plots app={app} />
       </div>
       {app.bare.value && (

@@ -1,20 +1,19 @@
-// Stats against the step, over the picture.
+// The stats that are plotted, over the picture. All but histograms are plotted against the step.
 
 import { effect, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 
-import type { Model, Stat, StatsRow } from "../api";
+import { Stat_Reduce, type StatsRow } from "../api";
 import type { App } from "../app";
 import { keysOf } from "../link/values";
-import { IconButton } from "../look/icons";
-import { formatNumber, humanise } from "../look/text";
+import { formatNumber } from "../look/text";
+import { colourOf } from "./colours";
+import { Histogram } from "./histogram";
+import { PlotCard, type PlotProps } from "./plot_card";
 
-const SERIES_COLOURS = ["#6cb2f0", "#e8b866", "#74d09a", "#c795f0", "#f0767a"];
 const HEIGHT = 104;
-
-const colourOf = (series: number) => SERIES_COLOURS[series % SERIES_COLOURS.length] ?? "";
 
 function optionsFor(keys: string[], width: number, hover: (row?: number) => void): uPlot.Options {
   const axis: uPlot.Axis = {
@@ -61,7 +60,7 @@ function columnsOf(rows: StatsRow[], keys: string[]): uPlot.AlignedData {
   return [rows.map(({ step }) => Number(step)), ...values];
 }
 
-function Plot({ app, model, stat }: { app: App; model: Model; stat: Stat }): JSX.Element {
+function LinePlot({ app, model, stat }: PlotProps): JSX.Element {
   const keys = keysOf(model, stat);
   const box = useRef<HTMLDivElement>(null);
   const hovered = useSignal<number>();
@@ -83,31 +82,12 @@ function Plot({ app, model, stat }: { app: App; model: Model; stat: Stat }): JSX
   }, [keys.join()]);
 
   const row = app.stats.rows.value.at(hovered.value ?? -1);
-  const title = humanise(stat.name);
+  const figures = keys.map((key) => row?.stats[key] ?? NaN);
+  const where = hovered.value !== undefined && row ? `step ${formatNumber(Number(row.step))}` : "";
   return (
-    <figure class="card plot" aria-label={`Plot of ${title}`}>
-      <header>
-        <h3>{title}</h3>
-        {hovered.value !== undefined && row && (
-          <span class="hint">step {formatNumber(Number(row.step))}</span>
-        )}
-        <IconButton
-          icon="close"
-          label={`Close the plot of ${title}`}
-          class="flat"
-          onClick={() => app.stats.toggle(stat.name)}
-        />
-      </header>
-      <figcaption>
-        {keys.map((key, index) => (
-          <span style={{ color: colourOf(index) }}>
-            {keys.length > 1 && `${humanise(model.species[index] ?? "")} `}
-            {formatNumber(row?.stats[key] ?? NaN, 4)}
-          </span>
-        ))}
-      </figcaption>
+    <PlotCard {...{ app, model, stat, figures, where }}>
       <div ref={box} />
-    </figure>
+    </PlotCard>
   );
 }
 
@@ -117,9 +97,10 @@ export function Plots({ app }: { app: App }): JSX.Element | null {
   const plotted = model.stats.filter(({ name }) => app.stats.plotted.value.includes(name));
   return (
     <div class="plots">
-      {plotted.map((stat) => (
-        <Plot key={stat.name} {...{ app, model, stat }} />
-      ))}
+      {plotted.map((stat) => {
+        const Plot = stat.reduce === Stat_Reduce.HISTOGRAM ? Histogram : LinePlot;
+        return <Plot key={stat.name} {...{ app, model, stat }} />;
+      })}
     </div>
   );
 }

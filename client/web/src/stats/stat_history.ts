@@ -2,10 +2,19 @@
 
 import { effect, signal, untracked } from "@preact/signals";
 
-import type { StatsRow } from "../api";
+import { type Model, Stat_Reduce, type StatsRow } from "../api";
 import type { ShownSimulation } from "../link/shown_simulation";
 
 const MOST_ROWS = 6000;
+
+/** Only a histogram's latest counts are shown, and it can have thousands. */
+function withoutHistograms(row: StatsRow, model?: Model): StatsRow {
+  const histograms = model?.stats.filter(({ reduce }) => reduce === Stat_Reduce.HISTOGRAM) ?? [];
+  const kept = Object.entries(row.stats).filter(
+    ([key]) => !histograms.some(({ name }) => key.startsWith(`${name}.`)),
+  );
+  return { ...row, stats: Object.fromEntries(kept) };
+}
 
 export class StatHistory {
   /** Stats by name. */
@@ -18,7 +27,8 @@ export class StatHistory {
   /** Collects rows until the function that it returns is called. */
   run(): () => void {
     return effect(() => {
-      const row = this.shown.stats.value;
+      const latest = this.shown.stats.value;
+      const row = latest && withoutHistograms(latest, this.shown.model.peek());
       const rows = untracked(() => this.rows.value);
       const last = rows.at(-1);
       // A step that goes back is a reset, and one that repeats is a change during a pause.

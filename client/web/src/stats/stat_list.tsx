@@ -2,10 +2,12 @@
 
 import type { JSX } from "preact";
 
+import { Stat_Reduce } from "../api";
 import type { App } from "../app";
 import { keysOf } from "../link/values";
 import { IconButton } from "../look/icons";
 import { formatNumber, humanise } from "../look/text";
+import { SmallHistogram } from "./histogram";
 
 export function StatList({ app }: { app: App }): JSX.Element | null {
   const model = app.shown.model.value;
@@ -19,9 +21,13 @@ export function StatList({ app }: { app: App }): JSX.Element | null {
           <div key={stat.name} title={stat.help}>
             <dt>{humanise(stat.name)}</dt>
             <dd>
-              {keysOf(model, stat)
-                .map((key) => formatNumber(values.get(key) ?? NaN, 4))
-                .join(" · ")}
+              {stat.reduce === Stat_Reduce.HISTOGRAM ? (
+                <SmallHistogram {...{ app, model, stat }} />
+              ) : (
+                keysOf(model, stat)
+                  .map((key) => formatNumber(values.get(key) ?? NaN, 4))
+                  .join(" · ")
+              )}
             </dd>
             <IconButton
               icon="plot"

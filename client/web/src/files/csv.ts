@@ -1,6 +1,6 @@
-// Agents as a table, with the columns that `throng agents` writes.
+// Agents or links as a table, with the columns that the command line writes.
 
-import type { Column } from "../api";
+import { type Column, DataType } from "../api";
 
 const VALUE_BYTES = 4;
 const MOST_FLOAT_DIGITS = 9;
@@ -15,13 +15,13 @@ function floatText(value: number): string {
   }
 }
 
-function cellsOf({ values, integer }: Column): string[] {
+function cellsOf({ values, integer, integerType }: Column): string[] {
   const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
-  return Array.from({ length: values.length / VALUE_BYTES }, (_, row) =>
-    integer
-      ? String(view.getUint32(row * VALUE_BYTES, true))
-      : floatText(view.getFloat32(row * VALUE_BYTES, true)),
-  );
+  const cellAt = (at: number) => {
+    if (!integer) return floatText(view.getFloat32(at, true));
+    return String(integerType === DataType.INT ? view.getInt32(at, true) : view.getUint32(at, true));
+  };
+  return Array.from({ length: values.length / VALUE_BYTES }, (_, row) => cellAt(row * VALUE_BYTES));
 }
 
 export async function csvOf(pieces: AsyncIterable<{ columns: Column[] }>): Promise<Blob> {
