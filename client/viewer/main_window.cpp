@@ -26,10 +26,10 @@ constexpr int kSidebarWidth = 340;
 
 // In the order of their commands in the menus.
 constexpr std::array kFeatures = {
-    AddConnecting,     AddFiles, AddExporting,       AddInputs,     AddScreenshots, AddVideo,
-    AddNetworkOverlay, AddQuitting,       AddUndo,       AddCopying,     AddGallery,
-    AddReloading,      AddReplay,         AddParameters, AddInspector, AddColouring,  AddStats,
-    AddLatency,        AddStreamSettings, AddFullScreen, AddHelp};
+    AddConnecting,     AddFiles,      AddExporting, AddInputs,    AddScreenshots, AddVideo,
+    AddNetworkOverlay, AddQuitting,   AddUndo,      AddCopying,   AddGallery,     AddReloading,
+    AddReplay,         AddParameters, AddInspector, AddColouring, AddStats,       AddLatency,
+    AddStreamSettings, AddFullScreen, AddHelp};
 
 }  // namespace
 
@@ -92,7 +92,7 @@ MainWindow::MainWindow() : notice_(new Notice), status_bar_(new StatusBar(connec
                         .notice = *notice_,
                         .status = *status_bar_,
                         .top_bar = *top_bar,
-.pointer_bar = pointer_bar->room(),
+                        .pointer_bar = pointer_bar->room(),
                         .below_picture = *below_picture,
                         .sidebar = *TightColumn(sidebar),
                         .surroundings = {top, below, sidebar, bottom_rule, status_bar_},

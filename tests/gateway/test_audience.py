@@ -17,6 +17,14 @@ WATCHING = {
     "ReadAgents": ("name", {}),
     "Watch": ("name", {"view": VIEW}),
 }
+# These need a model that has kinds, links and a table.
+MEADOW = Path(__file__).parents[1] / "fixtures/models/meadow"
+READING_PARTS = {
+    "GetAgent": {"id": 1, "kind": "wolves", "view": VIEW},
+    "ReadAgents": {"kind": "sheep"},
+    "ReadLinks": {"links": "bonds"},
+    "ReadTable": {"table": "prices"},
+}
 DENIED = StatusCode.PERMISSION_DENIED
 RESET = {"restart": {"seed": 77}}
 
@@ -49,6 +57,23 @@ def test_it_reads_its_own_simulation_and_no_other(audience, method):
         assert (outcome.code, outcome.messages) == (DENIED, [])
 
 
+def test_it_reads_any_kind_links_or_table_of_its_own_simulation():
+    with running_server("--models", MEADOW.parent) as server:
+        for name in ("demo", "secret"):
+            server.throng("create", MEADOW.name, "--name", name)
+        with (
+            running_gateway(server.address) as gateway,
+            gateway.channel() as owner,
+            gateway.channel(owner.share("demo")) as audience,
+        ):
+            for method, fields in READING_PARTS.items():
+                own = audience.attempt(method, name="demo", **fields)
+                assert own.code == StatusCode.OK
+                assert own.messages == owner.attempt(method, name="demo", **fields).messages
+                other = audience.attempt(method, name="secret", **fields)
+                assert (other.code, other.messages) == (DENIED, [])
+
+
 def test_it_gets_frames_and_may_move_its_own_camera(audience):
     call = audience.watch("demo")
     frame = audience.await_news(call, "frame")
@@ -62,8 +87,8 @@ def test_it_gets_frames_and_may_move_its_own_camera(audience):
 
 def test_every_other_method_is_denied(server, audience):
     before = server.throng.json("list")
-    others = set(METHODS) - set(WATCHING) - {"GetServerInfo"}
-    assert {"DeleteSimulation", "ListSimulations", "GetModelSource"} < others
+    others = set(METHODS) - set(WATCHING) - set(READING_PARTS) - {"GetServerInfo"}
+    assert {"DeleteSimulation", "ListSimulations", "GetModelSource", "WriteLinks"} < others
     for method in others:
         fields = {"name": "demo"} if "name" in METHODS[method].input_type.fields_by_name else {}
         outcome = audience.attempt(method, **fields)

@@ -5,8 +5,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(viewer_test ${sources})
 target_link_libraries(viewer_test PRIVATE throng_viewer GTest::gtest PkgConfig::WebP
                                           PkgConfig::WebPDemux Qt6::Test)
-target_compile_definitions(viewer_test PRIVATE VIEWER_PROGRAM="$<TARGET_FILE:throng-viewer>"
-                                               VIEWER_MANUAL="${PROJECT_SOURCE_DIR}/docs/viewer.md")
+target_compile_definitions(
+  viewer_test PRIVATE VIEWER_PROGRAM="$<TARGET_FILE:throng-viewer>"
+                      VIEWER_MANUAL="${PROJECT_SOURCE_DIR}/docs/viewer.md"
+                      TEST_MODELS="${PROJECT_SOURCE_DIR}/tests/fixtures/models")
 add_dependencies(viewer_test throng-viewer)
 
 # A build without the server or the command tests against those on PATH.

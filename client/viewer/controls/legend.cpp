@@ -7,6 +7,7 @@
 #include <cmath>
 #include <optional>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/viewer/logic/kinds.h"
 #include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
@@ -23,7 +24,7 @@ constexpr QSize kSwatchSize(10, 10);
 // The field of that column, if it holds whole numbers of one type in every kind that has it.
 std::optional<v1::Field> WholeField(const v1::Model& model, const std::string& column) {
   std::optional<v1::Field> found;
-  for (const v1::AgentKind& kind : KindsOf(model)) {
+  for (const v1::AgentKind& kind : client::KindsOf(model)) {
     for (const v1::Field& field : kind.fields()) {
       if (std::ranges::count(field.columns(), column) == 0) continue;
       const v1::DataType type = field.type();
@@ -44,8 +45,8 @@ QPixmap Strip(const v1::ColourScale& scale, double from, double to, QSize size) 
     const auto stop = [&](double index) {
       return QColor(QString::fromStdString(scale.colours(static_cast<int>(index))));
     };
-    strip.setPixelColor(
-        x, 0, theme::Mix(stop(place), stop(std::ceil(place)), place - std::floor(place)));
+    strip.setPixelColor(x, 0,
+                        theme::Mix(stop(place), stop(std::ceil(place)), place - std::floor(place)));
   }
   return QPixmap::fromImage(strip.scaled(size));
 }
@@ -53,10 +54,7 @@ QPixmap Strip(const v1::ColourScale& scale, double from, double to, QSize size) 
 }  // namespace
 
 Legend::Legend()
-    : title_(PlainLabel()),
-      ramp_(PlainLabel()),
-      least_(PlainLabel()),
-      most_(PlainLabel()) {
+    : title_(PlainLabel()), ramp_(PlainLabel()), least_(PlainLabel()), most_(PlainLabel()) {
   setObjectName("legend");
   theme::SetRole(this, "card");
   title_->setObjectName("legend title");

@@ -31,7 +31,7 @@ PointerBar::PointerBar(const ServerConnection& connection, ShownSimulation& show
       pickers_{{Qt::LeftButton, new theme::Picker("Left button")},
                {Qt::RightButton, new theme::Picker("Right button")}},
       help_(ElidedLabel("tool help")),
- room_(Row(nullptr)) {
+      room_(Row(nullptr)) {
   const auto zoom = [&canvas](double notches) {
     canvas.Zoom(notches, QRectF(canvas.rect()).center());
   };

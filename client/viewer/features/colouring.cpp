@@ -38,7 +38,8 @@ class Colouring : public Feature, private SimulationListener {
     picker_->clear();
     // A model can have a parameter of that name for some other purpose.
     const v1::Parameter* parameter = FindParameter(model, kColourBy);
-    if (parameter != nullptr && parameter->kind() == v1::Parameter::KIND_LOOK && !parameter->per()) {
+    if (parameter != nullptr && parameter->kind() == v1::Parameter::KIND_LOOK &&
+        !parameter->per()) {
       for (const std::string& choice : parameter->choices()) picker_->Add(choice, Humanise(choice));
     }
     control_->setVisible(picker_->count() > 0);

@@ -4,10 +4,10 @@
 #include <QStringList>
 #include <vector>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/lib/calls/upload.h"
 #include "client/viewer/controls/choice_dialog.h"
 #include "client/viewer/controls/reading_dialog.h"
-#include "client/viewer/logic/kinds.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -62,7 +62,8 @@ void LoadTable(const Workbench& bench, const QString& path) {
   const QString file = QFileInfo(path).fileName();
   std::vector<Choice> choices;
   const auto add_replaced = [&](const auto& sets) {
-    for (const auto& set : sets) choices.push_back({set.name(), "Replaces all " + set.name() + '.'});
+    for (const auto& set : sets)
+      choices.push_back({set.name(), "Replaces all " + set.name() + '.'});
   };
   const auto add_inputs = [&](v1::Input::Type type) {
     for (const v1::Input& input : model.inputs()) {
@@ -72,14 +73,15 @@ void LoadTable(const Workbench& bench, const QString& path) {
 
   const bool is_array = file.endsWith(".npy", Qt::CaseInsensitive);
   if (!is_array) {
-    add_replaced(KindsOf(model));
+    add_replaced(client::KindsOf(model));
     add_replaced(model.links());
   }
   add_inputs(v1::Input::TYPE_NUMBERS);
   // Points for a mask are too rare to be worth a question of their own.
   if (!is_array && choices.size() > 1) add_inputs(v1::Input::TYPE_MASK);
   if (choices.empty()) {
-    return bench.notice.Warn(QString::fromStdString(model.title()) + " takes no arrays of numbers.");
+    return bench.notice.Warn(QString::fromStdString(model.title()) +
+                             " takes no arrays of numbers.");
   }
   AskWhich(bench.window, "Read a File", "What does " + file + " hold?", choices,
            [&bench, path](const std::string& input) { LoadInput(bench, input, path); });

@@ -3,10 +3,10 @@
 #include <QMenu>
 #include <string>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/viewer/controls/file_dialogs.h"
 #include "client/viewer/features/feature.h"
 #include "client/viewer/features/input_loading.h"
-#include "client/viewer/logic/kinds.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -34,7 +34,7 @@ class Inputs : public Feature, private SimulationListener {
  private:
   void OnJoined(const v1::Model& model, bool /*again*/) override {
     choices_->clear();
-    for (const v1::AgentKind& kind : KindsOf(model)) {
+    for (const v1::AgentKind& kind : client::KindsOf(model)) {
       Offer(kind.name(), QString("Tables (%1)").arg(kTablePatterns));
     }
     for (const v1::LinkSet& links : model.links()) {

@@ -6,11 +6,13 @@
 #include <random>
 #include <stdexcept>
 
+#include "client/lib/calls/graphml_file.h"
 #include "client/lib/calls/model_folder.h"
 #include "client/lib/calls/model_watcher.h"
 #include "client/lib/calls/saving.h"
 #include "client/lib/calls/scoped_simulation.h"
 #include "client/lib/calls/simulation_source.h"
+#include "client/lib/calls/state_tables.h"
 #include "client/lib/calls/upload.h"
 #include "client/lib/files/format_check.h"
 #include "client/lib/files/input_file.h"
@@ -216,6 +218,22 @@ void SaveRecording(const Remote& remote, const std::string& name, const std::str
   client::OutputFile file(path);
   client::WriteRecording(remote, name, file);
   file.Commit();
+}
+
+void SaveAgents(const Remote& remote, const std::string& name, const std::string& kind,
+                const std::string& path) {
+  const auto file = client::OpenAgentsTable(path, kind);
+  file->Fill(remote, name);
+  file->Commit();
+}
+
+void SaveLinks(const Remote& remote, const std::string& name, const std::string& links,
+               const std::string& path) {
+  const auto file = client::ExtensionOf(path) == ".graphml"
+                        ? client::OpenGraphMl(path, remote.GetModelOf(name), links)
+                        : client::OpenEdgeList(path, links);
+  file->Fill(remote, name);
+  file->Commit();
 }
 
 void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
@@ -14,17 +15,8 @@ constexpr int kValuesInARow = 4;
 
 }  // namespace
 
-std::vector<v1::AgentKind> KindsOf(const v1::Model& model) {
-  if (!model.kinds().empty()) return {model.kinds().begin(), model.kinds().end()};
-  v1::AgentKind kind;
-  kind.set_name("agents");
-  kind.set_singular("agent");
-  *kind.mutable_fields() = model.fields();
-  return {kind};
-}
-
 v1::AgentKind KindNamed(const v1::Model& model, const std::string& name) {
-  for (const v1::AgentKind& kind : KindsOf(model)) {
+  for (const v1::AgentKind& kind : client::KindsOf(model)) {
     if (kind.name() == (name.empty() ? "agents" : name)) return kind;
   }
   return {};

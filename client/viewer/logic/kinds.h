@@ -11,8 +11,6 @@
 // A model's kinds of agent, and their values as people read them.
 namespace throng::viewer {
 
-// A server that lists none has only the kind "agents".
-std::vector<v1::AgentKind> KindsOf(const v1::Model& model);
 // It has no fields if the model has no such kind.
 v1::AgentKind KindNamed(const v1::Model& model, const std::string& name);
 

@@ -26,7 +26,10 @@ QImage ImageOf(const client::Picture& picture) {
                 picture.height, QImage::Format_RGB32);
 }
 
-Canvas::Canvas(Actions actions) : actions_(std::move(actions)), overlays_(new QGridLayout(this)), bottom_left_(new QVBoxLayout) {
+Canvas::Canvas(Actions actions)
+    : actions_(std::move(actions)),
+      overlays_(new QGridLayout(this)),
+      bottom_left_(new QVBoxLayout) {
   setObjectName("canvas");
   setAttribute(Qt::WA_OpaquePaintEvent);
   setFocusPolicy(Qt::ClickFocus);

@@ -19,7 +19,9 @@ function cellsOf({ values, integer, integerType }: Column): string[] {
   const view = new DataView(values.buffer, values.byteOffset, values.byteLength);
   const cellAt = (at: number) => {
     if (!integer) return floatText(view.getFloat32(at, true));
-    return String(integerType === DataType.INT ? view.getInt32(at, true) : view.getUint32(at, true));
+    return String(
+      integerType === DataType.INT ? view.getInt32(at, true) : view.getUint32(at, true),
+    );
   };
   return Array.from({ length: values.length / VALUE_BYTES }, (_, row) => cellAt(row * VALUE_BYTES));
 }

@@ -86,7 +86,8 @@ function ReadingForm({
 
 /** The kinds, sets of links and inputs that a file of that name could be meant for. */
 export function inputsFor(model: Model, fileName: string): { name: string; help: string }[] {
-  const ofType = (...types: Input_Type[]) => model.inputs.filter(({ type }) => types.includes(type));
+  const ofType = (...types: Input_Type[]) =>
+    model.inputs.filter(({ type }) => types.includes(type));
   if (PICTURE.test(fileName)) return ofType(Input_Type.MASK, Input_Type.MAP, Input_Type.PICTURE);
   if (/\.npy$/i.test(fileName)) return ofType(Input_Type.NUMBERS);
   const replaced = [...kindsOf(model), ...model.links];

@@ -5,6 +5,7 @@ import { create } from "@bufbuild/protobuf";
 
 import { rpc, type Scene, SceneSchema } from "../api";
 import type { App } from "../app";
+import { kindsOf } from "../link/kinds";
 import { made, type Opener } from "../link/launcher";
 import { Code, hasCode } from "../link/relay";
 import { closestPath, type Files } from "./dropped";
@@ -24,6 +25,13 @@ export function chooseFiles(): Promise<Files> {
   });
 }
 
+async function kindNamesOf({ server: { bulk } }: App, scene: Scene): Promise<string[]> {
+  const { model } = await (scene.source
+    ? bulk.call(rpc.checkModel, { source: scene.source })
+    : bulk.call(rpc.getModel, { name: scene.model }));
+  return model ? kindsOf(model).map(({ name }) => name) : [];
+}
+
 async function sceneOpener(app: App, parsed: Scene, title: string, files: Files): Promise<Opener> {
   const { bulk } = app.server;
   const lacks = (what: string) => new Error(`${title} needs ${what}; drop the two together`);
@@ -40,10 +48,13 @@ async function sceneOpener(app: App, parsed: Scene, title: string, files: Files)
     if (!file) throw lacks(`the file ${kind.value}`);
     return { input, file };
   });
-  inputs.sort((a, b) => (a.input < b.input ? -1 : 1));
+  // Agents come first, because links refer to them, and tables may take their size from them.
+  const kinds = inputs.length > 0 ? await kindNamesOf(app, scene) : [];
+  const isKind = ({ input }: { input: string }) => kinds.includes(input);
+  inputs.sort((a, b) => Number(isKind(b)) - Number(isKind(a)) || (a.input < b.input ? -1 : 1));
 
   return async (asked) => {
-    const agentsFollow = inputs.some(({ input }) => input === "agents");
+    const agentsFollow = inputs.some(isKind);
     const created = await bulk.call(rpc.createSimulation, { name: asked, scene, agentsFollow });
     const { name } = made(created);
     const warnings = [...created.warnings];
