@@ -196,7 +196,7 @@ void Histogram::PaintReading(QPainter& painter) const {
     }
     figures.push_back({count, colours_[key]});
   }
-  const QString where = hovered_ ? ' ' + BarName(*hovered_) : QString();
+  const QString where = ": count " + (hovered_ ? BarName(*hovered_) : "in all");
   plot_card::PaintHeader(painter, *this, accessibleName() + where, figures);
 }
 

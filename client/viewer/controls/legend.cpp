@@ -1,11 +1,9 @@
 #include "client/viewer/controls/legend.h"
 
 #include <QGridLayout>
-#include <QImage>
 #include <QLabel>
+#include <QPainter>
 #include <algorithm>
-#include <cmath>
-#include <optional>
 
 #include "client/lib/calls/model_parts.h"
 #include "client/viewer/logic/kinds.h"
@@ -16,39 +14,40 @@
 namespace throng::viewer {
 namespace {
 
-// A column with no more whole values than this gets a swatch for each.
+// A scale with no more colours than this has one for each value.
 constexpr int kMostSwatches = 8;
 constexpr QSize kRampSize(170, 10);
 constexpr QSize kSwatchSize(10, 10);
 
-// The field of that column, if it holds whole numbers of one type in every kind that has it.
-std::optional<v1::Field> WholeField(const v1::Model& model, const std::string& column) {
-  std::optional<v1::Field> found;
+// The field that has that column. It is blank if kinds differ in its type.
+v1::Field FieldOf(const v1::Model& model, const std::string& column) {
+  v1::Field found;
   for (const v1::AgentKind& kind : client::KindsOf(model)) {
     for (const v1::Field& field : kind.fields()) {
       if (std::ranges::count(field.columns(), column) == 0) continue;
-      const v1::DataType type = field.type();
-      const bool whole =
-          type == v1::DATA_TYPE_UINT || type == v1::DATA_TYPE_INT || type == v1::DATA_TYPE_BOOL;
-      if (!whole || (found && found->type() != type)) return std::nullopt;
+      if (found.type() && found.type() != field.type()) return {};
       found = field;
     }
   }
   return found;
 }
 
-// The scale's colours from one share of the way along it to another.
-QPixmap Strip(const v1::ColourScale& scale, double from, double to, QSize size) {
-  QImage strip(size.width(), 1, QImage::Format_RGB32);
-  for (int x = 0; x < size.width(); ++x) {
-    const double place = std::lerp(from, to, x / (size.width() - 1.0)) * (scale.colours_size() - 1);
-    const auto stop = [&](double index) {
-      return QColor(QString::fromStdString(scale.colours(static_cast<int>(index))));
-    };
-    strip.setPixelColor(x, 0,
-                        theme::Mix(stop(place), stop(std::ceil(place)), place - std::floor(place)));
+QColor StopOf(const v1::ColourScale& scale, int index) {
+  return {QString::fromStdString(scale.colours(index))};
+}
+
+QPixmap Patch(QSize size, const QBrush& brush) {
+  QPixmap patch(size);
+  QPainter(&patch).fillRect(patch.rect(), brush);
+  return patch;
+}
+
+QPixmap RampOf(const v1::ColourScale& scale) {
+  QLinearGradient ramp(0, 0, kRampSize.width(), 0);
+  for (int index = 0; index < scale.colours_size(); ++index) {
+    ramp.setColorAt(index / std::max(scale.colours_size() - 1.0, 1.0), StopOf(scale, index));
   }
-  return QPixmap::fromImage(strip.scaled(size));
+  return Patch(kRampSize, ramp);
 }
 
 }  // namespace
@@ -83,24 +82,22 @@ Legend::Legend()
 
 void Legend::Show(const v1::Model& model, const v1::ColourScale& scale) {
   if (scale.colours().empty()) return hide();
-  const std::optional<v1::Field> field = WholeField(model, scale.column());
-  const double span = scale.most() - scale.least();
-  const bool few = span == 0 || (field && span > 0 && span < kMostSwatches);
-
+  const bool few = scale.colours_size() <= kMostSwatches;
   title_->setText(Humanise(scale.column()));
-  ramp_->setPixmap(Strip(scale, 0, 1, kRampSize));
+  ramp_->setPixmap(RampOf(scale));
   least_->setText(FormatNumber(scale.least(), 4));
   most_->setText(FormatNumber(scale.most(), 4));
   for (QLabel* label : {ramp_, least_, most_}) label->setVisible(!few);
+
+  const v1::Field field = FieldOf(model, scale.column());
+  const double step = (scale.most() - scale.least()) / std::max(scale.colours_size() - 1, 1);
   for (int index = 0; index < kMostSwatches; ++index) {
     const auto [colour, caption] = swatches_[index];
-    const bool shown = few && index <= span;
+    const bool shown = few && index < scale.colours_size();
     for (QLabel* label : {colour, caption}) label->setVisible(shown);
     if (!shown) continue;
-    const double share = span == 0 ? 0.5 : index / span;
-    const double value = scale.least() + index;
-    colour->setPixmap(Strip(scale, share, share, kSwatchSize));
-    caption->setText(field ? ValueText(model, *field, value) : FormatNumber(value, 4));
+    colour->setPixmap(Patch(kSwatchSize, StopOf(scale, index)));
+    caption->setText(ValueText(model, field, scale.least() + index * step));
   }
   show();
 }

@@ -27,7 +27,8 @@ QString AgentTitle(const v1::AgentKind& kind, uint32_t id) {
 }
 
 QString ValueText(const v1::Model& model, const v1::Field& field, double value, int digits) {
-  if (field.type() == v1::DATA_TYPE_BOOL) return value != 0 ? "true" : "false";
+  if (field.type() == v1::DATA_TYPE_BOOL && !std::isnan(value))
+    return value != 0 ? "true" : "false";
   if (field.type() == v1::DATA_TYPE_UINT && value == kNoId) return "NO_ID";
   const bool named = field.name() == "species" && value >= 0 && value < model.species_size();
   return named ? Humanise(model.species(static_cast<int>(value))) : FormatNumber(value, digits);

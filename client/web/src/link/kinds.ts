@@ -23,7 +23,7 @@ export function agentTitle(model: Model | undefined, kind: string, id: number): 
 }
 
 export function valueText(model: Model, { name, type }: Field, value: number, digits = 5): string {
-  if (type === DataType.BOOL) return String(value !== 0);
+  if (type === DataType.BOOL && !Number.isNaN(value)) return String(value !== 0);
   if (type === DataType.UINT && value === NO_ID) return "NO_ID";
   const species = name === "species" ? model.species[value] : undefined;
   return species ? humanise(species) : formatNumber(value, digits);

@@ -5,7 +5,6 @@ import type { JSX } from "preact";
 
 import {
   type ColourScale,
-  DataType,
   type Field,
   type Model,
   Parameter_Kind,
@@ -19,7 +18,7 @@ import { LabelledPicker } from "../look/picker";
 import { formatNumber, humanise } from "../look/text";
 
 const KEY = "colour_by";
-// A column with no more whole values than this gets a swatch for each.
+// A scale with no more colours than this has one for each value.
 const MOST_SWATCHES = 8;
 
 export function ColourPicker({ app }: { app: App }): JSX.Element | null {
@@ -44,45 +43,41 @@ export function ColourPicker({ app }: { app: App }): JSX.Element | null {
   );
 }
 
-/** The field of that column, if it holds whole numbers of one type in every kind that has it. */
-function wholeField(model: Model, column: string): Field | undefined {
+/** The field that has that column, unless kinds differ in its type. */
+function fieldOf(model: Model, column: string): Field | undefined {
   const [first, ...others] = kindsOf(model)
     .flatMap(({ fields }) => fields)
     .filter(({ columns }) => columns.includes(column));
-  const isWhole = first && [DataType.UINT, DataType.INT, DataType.BOOL].includes(first.type);
-  return isWhole && others.every(({ type }) => type === first.type) ? first : undefined;
-}
-
-function colourAt({ least, most, colours }: ColourScale, value: number): string {
-  const place = (most > least ? (value - least) / (most - least) : 0.5) * (colours.length - 1);
-  const [from, to] = [colours[Math.floor(place)] ?? "", colours[Math.ceil(place)] ?? ""];
-  return `color-mix(in srgb, ${from}, ${to} ${100 * (place % 1)}%)`;
+  return others.every(({ type }) => type === first?.type) ? first : undefined;
 }
 
 function Scale({ model, scale }: { model: Model; scale: ColourScale }): JSX.Element {
   const { column, least, most, colours } = scale;
-  const field = wholeField(model, column);
-  if (least === most || (field && most - least < MOST_SWATCHES)) {
-    const values = Array.from({ length: most - least + 1 }, (_, index) => least + index);
+  if (colours.length > MOST_SWATCHES) {
     return (
-      <ul>
-        {values.map((value) => (
-          <li>
-            <span class="swatch" style={{ background: colourAt(scale, value) }} />
-            {field ? valueText(model, field, value) : formatNumber(value, 4)}
-          </li>
-        ))}
-      </ul>
+      <>
+        <div class="ramp" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
+        <div class="ends">
+          <span>{formatNumber(least, 4)}</span>
+          <span>{formatNumber(most, 4)}</span>
+        </div>
+      </>
     );
   }
+  const field = fieldOf(model, column);
+  const step = (most - least) / Math.max(colours.length - 1, 1);
   return (
-    <>
-      <div class="ramp" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
-      <div class="ends">
-        <span>{formatNumber(least, 4)}</span>
-        <span>{formatNumber(most, 4)}</span>
-      </div>
-    </>
+    <ul>
+      {colours.map((background, index) => {
+        const value = least + index * step;
+        return (
+          <li>
+            <span class="swatch" style={{ background }} />
+            {field ? valueText(model, field, value) : formatNumber(value, 4)}
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 

@@ -75,7 +75,7 @@ export function SmallHistogram(props: PlotProps): JSX.Element {
 }
 
 export function Histogram(props: PlotProps): JSX.Element {
-  const { stat } = props;
+  const { model, stat } = props;
   const hovered = useSignal<number>();
   const counts = countsOf(props);
   const [top, labels, last] = [topOf(counts), labelsOf(stat), stat.bins + 1];
@@ -107,7 +107,7 @@ export function Histogram(props: PlotProps): JSX.Element {
     <PlotCard
       {...props}
       figures={read ?? totals}
-      where={read ? nameOf(hovered.value ?? 0) : "in all"}
+      where={read ? nameOf(hovered.value ?? 0) : ""} unit={model.grids.some(({ name }) => name === stat.over) ? "texels" : stat.over}
     >
       <div class="histogram" onPointerLeave={() => (hovered.value = undefined)}>
         {part("below", 0, 1, sum(counts[0] ?? []))}

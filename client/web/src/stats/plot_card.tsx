@@ -19,10 +19,13 @@ interface CardProps extends PlotProps {
   figures: number[];
   /** What the figures are of. */
   where: string;
+  /** What a single figure counts. */
+  unit?: string;
   children: ComponentChildren;
 }
 
-export function PlotCard({ app, model, stat, figures, where, children }: CardProps): JSX.Element {
+export function PlotCard(props: CardProps): JSX.Element {
+  const { app, model, stat, figures, where, unit, children } = props;
   const title = humanise(stat.name);
   return (
     <figure class="card plot" aria-label={`Plot of ${title}`}>
@@ -41,6 +44,7 @@ export function PlotCard({ app, model, stat, figures, where, children }: CardPro
           <span style={{ color: colourOf(index) }}>
             {figures.length > 1 && `${humanise(model.species[index] ?? "")} `}
             {formatNumber(figure, 4)}
+            {figures.length === 1 && unit && ` ${unit}`}
           </span>
         ))}
       </figcaption>
