@@ -1,0 +1,101 @@
+"""The examples `schelling` and `wolf_sheep` in NumPy, from the description of their rules.
+
+They share no method with the engine: lots are drawn by shuffling and sorting.
+"""
+
+import numpy as np
+
+MOVES = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
+
+
+def is_content(params, cells, groups):
+    """Cells are numbered row by row. The square must be no wider than a world that wraps."""
+    homes = np.zeros((2, params["height"], params["width"]), int)
+    y, x = np.divmod(cells, params["width"])
+    homes[groups, y, x] = 1
+    radius, mode = params["radius"], "wrap" if params["boundary"] == "wrap" else "constant"
+    padded = np.pad(homes, [(0, 0), (radius, radius), (radius, radius)], mode)
+    square = range(2 * radius + 1)
+    alike = sum(padded[groups, y + down, x + across] for down in square for across in square) - 1
+    return alike >= params["needs"]
+
+
+def schelling(params, steps, rng):
+    """Yields the stats after each step."""
+    everywhere = np.arange(params["width"] * params["height"])
+    cells = rng.permutation(everywhere)[: params["agents"]]
+    groups = np.arange(params["agents"]) % 2
+    content = is_content(params, cells, groups)
+    for _ in range(steps):
+        movers = rng.permutation(np.flatnonzero(~content))
+        empty = rng.permutation(np.setdiff1d(everywhere, cells))
+        cells[movers[: len(empty)]] = empty[: len(movers)]
+        content = is_content(params, cells, groups)
+        yield {"happy": content.mean()}
+
+
+def draw_lots(rivals, wishes, rng):
+    """Returns a winner for each thing that is wished for, and those things."""
+    order = rng.permutation(len(rivals))
+    things, first = np.unique(wishes[order], return_index=True)
+    return rivals[order[first]], things
+
+
+class Herd:
+    def __init__(self, params, count, gain, fertility, rng):
+        self.size = np.array([params["width"], params["height"]])
+        self.wraps = params["boundary"] == "wrap"
+        self.gain, self.fertility, self.rng = gain, fertility, rng
+        self.places = rng.integers(self.size, size=(count, 2))
+        self.energy = rng.uniform(0, 2 * gain, count)
+
+    def roam(self):
+        """Returns their new cells."""
+        places = self.places + self.rng.choice(MOVES, len(self.places))
+        self.places = places % self.size if self.wraps else places.clip(0, self.size - 1)
+        return self.places @ (1, self.size[0])
+
+    def live(self, fed, caught=False):
+        self.energy[fed] += self.gain
+        self.energy -= 1
+        alive = (self.energy >= 0) & np.logical_not(caught)
+        parents = self.rng.random(len(alive)) < self.fertility
+        copies = alive * (1 + parents)
+        self.places = self.places.repeat(copies, axis=0)
+        self.energy = (self.energy / (1 + parents)).repeat(copies)
+
+
+def hunt(wolf_cells, sheep_cells, tries, rng):
+    """Returns which wolves have fed, and which sheep are caught."""
+    fed, caught = np.zeros(len(wolf_cells), bool), np.zeros(len(sheep_cells), bool)
+    by_cell = np.argsort(sheep_cells)
+    for _ in range(tries):
+        free = by_cell[~caught[by_cell]]
+        first, end = (np.searchsorted(sheep_cells[free], wolf_cells, it) for it in ("left", "right"))
+        hunters = np.flatnonzero(~fed & (end > first))
+        winners, prey = draw_lots(hunters, free[rng.integers(first[hunters], end[hunters])], rng)
+        fed[winners] = caught[prey] = True
+    return fed, caught
+
+
+def wolf_sheep(params, steps, rng):
+    """Yields the stats after each step. There is room for every birth."""
+    sheep = Herd(params, params["sheep"], params["sheep_gain"], params["sheep_fertility"], rng)
+    wolves = Herd(params, params["wolves"], params["wolf_gain"], params["wolf_fertility"], rng)
+    area, regrowth = params["width"] * params["height"], params["regrowth"]
+    bare = rng.integers(2, size=area) * rng.integers(1, regrowth + 1, area)
+    for _ in range(steps):
+        sheep_cells, wolf_cells = sheep.roam(), wolves.roam()
+        on_grass = np.flatnonzero(bare[sheep_cells] == 0)
+        grazers, eaten = draw_lots(on_grass, sheep_cells[on_grass], rng)
+        fed, caught = hunt(wolf_cells, sheep_cells, params["tries"], rng)
+        sheep.live(grazers, caught)
+        wolves.live(fed)
+        bare = np.maximum(bare - 1, 0)
+        bare[eaten] = regrowth
+        yield {
+            "sheep_count": len(sheep.energy),
+            "wolf_count": len(wolves.energy),
+            "sheep_mean_energy": sheep.energy.mean(),
+            "wolf_mean_energy": wolves.energy.mean(),
+        }
