@@ -18,7 +18,6 @@ import sys
 import time
 from types import SimpleNamespace
 
-import numpy as np
 from mesa import Agent, Model
 from mesa.space import MultiGrid, SingleGrid
 
@@ -112,7 +111,7 @@ class WolfSheep(Model):
         size = params.width, params.height
         self.grid = MultiGrid(*size, torus=False)
         waits = self.rng.integers(1, params.regrowth + 1, size)
-        self.bare_until = np.where(self.rng.random(size) < 0.5, 0, waits)
+        self.bare_until = waits * self.rng.integers(2, size=size)
         self.populate(Sheep, params.sheep, params.sheep_gain)
         self.populate(Wolf, params.wolves, params.wolf_gain)
 

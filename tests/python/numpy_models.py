@@ -71,7 +71,9 @@ def hunt(wolf_cells, sheep_cells, tries, rng):
     by_cell = np.argsort(sheep_cells)
     for _ in range(tries):
         free = by_cell[~caught[by_cell]]
-        first, end = (np.searchsorted(sheep_cells[free], wolf_cells, it) for it in ("left", "right"))
+        first, end = (
+            np.searchsorted(sheep_cells[free], wolf_cells, it) for it in ("left", "right")
+        )
         hunters = np.flatnonzero(~fed & (end > first))
         winners, prey = draw_lots(hunters, free[rng.integers(first[hunters], end[hunters])], rng)
         fed[winners] = caught[prey] = True
