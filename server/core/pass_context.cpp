@@ -32,12 +32,13 @@ void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, A
 
 void PassContext::DispatchOverAgents(const gpu::Kernel& kernel, Arguments arguments,
                                      const gpu::Resources& extra) const {
-  // Stacked worlds share a dispatch, so it cannot take its size from the population of one.
+  // Stacked worlds share a dispatch, so it cannot simply take its size from the population of one.
   const gpu::Buffer& population = state.buffer(sizes.set.Own("population"));
   if (sizes.set.varies && !population.placeholder()) {
     return Dispatch(kernel, population, arguments, extra);
   }
   Dispatch(kernel, kernel.Cover(sizes.capacity()), arguments, extra);
+  if (sizes.set.varies) commands.NoteEnoughGroups(population);
 }
 
 void PassContext::AdoptSortedAgents() const {

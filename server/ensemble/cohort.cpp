@@ -71,7 +71,7 @@ std::uint32_t Cohort::Step(Round& round) {
 }
 
 stacking::MergedCommands Cohort::Merge(std::span<const stacking::Script> scripts) const {
-  return {plan_.program->device, scripts, plan_.MostUsedBytes()};
+  return {plan_.program->device, scripts, plan_.MostUsedBytes(), plan_.program->most_groups};
 }
 
 const stacking::MergedCommands& Cohort::MergedStep(const std::vector<engine::StepCue>& cues) {

@@ -53,6 +53,9 @@ struct Command {
     GroupSource groups;
     std::array<std::byte, kConstantBytes> constants{};
     Workload workload;
+    // If it is a placeholder: a buffer that starts with a number of groups which may be less, and
+    // would do.
+    Resource enough;
   };
   struct Zero {
     Resource target;
@@ -132,6 +135,11 @@ class CommandList {
 
   // Marks the latest command; see Command::overlaps.
   void LetOverlap() { commands_.back().overlaps = true; }
+
+  // For the latest dispatch; see Command::Dispatch::enough.
+  void NoteEnoughGroups(const Buffer& groups) {
+    std::get<Command::Dispatch>(commands_.back().action).enough = groups;
+  }
 
   // Adds copies of another list's commands and labels, and returns them so that their constants can
   // be changed.

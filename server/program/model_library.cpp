@@ -88,14 +88,18 @@ std::shared_ptr<const Program> ModelLibrary::Compile(const v1::Scene& scene, boo
 
 std::shared_ptr<const Program> ModelLibrary::Compile(const v1::ModelSource& source,
                                                      bool checked) const {
+  return ProgramOf(
+      *Remember(Load(source), checked ? model::TrustLevel::kChecked : model::TrustLevel::kGuarded));
+}
+
+model::Definition ModelLibrary::Load(const v1::ModelSource& source) const {
   if (!accepts_uploads_) {
     throw Error(Error::Code::kDenied,
                 "the model {} is code, which this server runs only if it is started with "
                 "--allow-model-upload; its operator can also offer the model with --models",
                 Quoted(source.name()));
   }
-  return ProgramOf(*Remember(model::LoadSource(source, Primitives()),
-                             checked ? model::TrustLevel::kChecked : model::TrustLevel::kGuarded));
+  return model::LoadSource(source, Primitives());
 }
 
 const ModelLibrary::Entry& ModelLibrary::Find(std::string_view name) const {

@@ -38,6 +38,9 @@ class ModelLibrary {
   const v1::Model& model(std::string_view name) const;
   v1::ModelSource SourceOf(std::string_view name) const;
 
+  // Reads a model that a client brings, without compiling it.
+  model::Definition Load(const v1::ModelSource& source) const;
+
   // The first call for a model takes a while, and later ones share its result.
   std::shared_ptr<const Program> Compile(std::string_view name) const;
   std::shared_ptr<const Program> Compile(const v1::Scene& scene, bool checked = false) const;

@@ -71,6 +71,9 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       reductions(compiler, step.used()),
       populations(PopulationsOf(compiler)),
       link_burials(LinkBurialsOf(compiler)),
+      most_groups(std::ranges::any_of(schema().sets, &model::AgentSet::varies)
+                      ? CompileEngineKernel(compiler, "most_groups.comp")
+                      : gpu::Kernel()),
       write_column(CompileEngineKernel(compiler, "write_column.comp")),
       to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
       to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}

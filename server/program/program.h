@@ -41,6 +41,8 @@ struct Program {
   const std::vector<Population> populations;
   // For each set of links: what removes those whose agents a user has taken away.
   const std::vector<LinkChange> link_burials;
+  // For ensembles. Only a model whose agents are born or die has it.
+  const gpu::Kernel most_groups;
   const gpu::Kernel write_column;
   const gpu::Kernel to_rgba;
   const gpu::Kernel to_yuv;

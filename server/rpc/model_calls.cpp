@@ -56,7 +56,11 @@ void ServeCheck(Backend& backend, const v1::CheckModelRequest& request,
   backend.compiling.Post(call.Refuse(), [&] {
     RequireCaller(call);
     const v1::ModelSource source = model::DecodeSource(request.source());
-    *response.mutable_model() = backend.library.Compile(source, /*checked=*/true)->description();
+    if (request.describe_only()) {
+      *response.mutable_model() = backend.library.Load(source).description();
+    } else {
+      *response.mutable_model() = backend.library.Compile(source, /*checked=*/true)->description();
+    }
     call.Finish(grpc::Status::OK);
   });
 }

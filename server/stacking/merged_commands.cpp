@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string>
 
+#include <bit>
+
 #include "server/base/error.h"
 #include "server/stacking/row.h"
 #include "server/stacking/stacked_kernel.h"
@@ -13,6 +15,9 @@ namespace throng::stacking {
 namespace {
 
 using gpu::Command;
+
+// With fewer, finding out how many are needed takes longer than running them all.
+constexpr std::uint32_t kFewestGroupsToTrim = 4;
 
 // Whether they are in one stack, or could be. Staging buffers that are real need none.
 bool StackTogether(const gpu::Resource& a, const gpu::Resource& b) {
@@ -30,6 +35,10 @@ const gpu::Groups& GroupsOf(const Command::Dispatch& dispatch) {
   return std::get<gpu::Groups>(dispatch.groups);
 }
 
+bool KnowsEnough(const Command::Dispatch& dispatch) {
+  return gpu::PlaceholderOf(dispatch.enough) != nullptr;
+}
+
 // A world may get more groups along the first axis than it asked for, since kernels skip a surplus.
 bool AreAlike(const Command& a, const Command& b) {
   if (a.action.index() != b.action.index()) return false;
@@ -37,6 +46,7 @@ bool AreAlike(const Command& a, const Command& b) {
     const auto& other = std::get<Command::Dispatch>(b.action);
     return dispatch->kernel().state() == other.kernel().state() &&
            GroupsOf(*dispatch)[1] == GroupsOf(other)[1] &&
+           StackTogether(dispatch->enough, other.enough) &&
            std::ranges::equal(dispatch->resources(), other.resources(), StackTogether);
   }
   if (const auto* zero = std::get_if<Command::Zero>(&a.action)) {
@@ -66,11 +76,13 @@ std::vector<std::vector<std::size_t>> GroupedByLikeness(std::span<const Script> 
   return groups;
 }
 
+// For each world, at most.
 std::uint64_t RowQuadsOf(Script script) {
   std::uint64_t quads = 0;
   for (const Command& command : script) {
     const auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
-    if (dispatch) quads += Row::Quads(dispatch->resources().size());
+    if (dispatch)
+      quads += Row::Quads(dispatch->resources().size()) + (KnowsEnough(*dispatch) ? 1 : 0);
   }
   return quads;
 }
@@ -93,6 +105,18 @@ EachWorld Each(const std::vector<const Action*>& actions, Pick pick) {
   return resources;
 }
 
+bool Changes(const Command& command, const void* identity) {
+  const auto is_it = [&](const gpu::Resource& it) { return gpu::IdentityOf(it) == identity; };
+  if (const auto* zero = std::get_if<Command::Zero>(&command.action)) return is_it(zero->target);
+  if (const auto* write = std::get_if<Command::Write>(&command.action)) return is_it(write->target);
+  if (const auto* copy = std::get_if<Command::Transfer>(&command.action)) return is_it(copy->to);
+  const auto& dispatch = std::get<Command::Dispatch>(command.action);
+  for (std::size_t i = 0; i < dispatch.resources().size(); ++i) {
+    if (dispatch.kernel().bindings()[i].written && is_it(dispatch.resources()[i])) return true;
+  }
+  return false;
+}
+
 // Fills in Row::Start and Row::Length.
 void DescribeSlot(const gpu::Resource& resource, std::span<std::uint32_t> words) {
   const gpu::Placeholder& placeholder = *gpu::PlaceholderOf(resource);
@@ -105,8 +129,8 @@ void DescribeSlot(const gpu::Resource& resource, std::span<std::uint32_t> words)
 }  // namespace
 
 MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script> scripts,
-                               std::uint64_t most_used_bytes)
-    : commands_(device) {
+                               std::uint64_t most_used_bytes, gpu::Kernel most_groups)
+    : most_groups_(std::move(most_groups)), commands_(device) {
   const auto groups = GroupedByLikeness(scripts);
   std::uint64_t quads = 0;
   for (const auto& worlds : groups) quads += worlds.size() * RowQuadsOf(scripts[worlds[0]]);
@@ -125,6 +149,7 @@ MergedCommands::MergedCommands(const gpu::Device& device, std::span<const Script
 void MergedCommands::Merge(std::span<const Script> scripts, const std::vector<std::size_t>& worlds,
                            SlotCommands& slots) {
   const Script first = scripts[worlds[0]];
+  enough_groups_.clear();
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (std::holds_alternative<Command::Dispatch>(first[i].action)) {
       AddDispatch(ActionsAt<Command::Dispatch>(i, scripts, worlds), worlds, slots);
@@ -141,6 +166,8 @@ void MergedCommands::Merge(std::span<const Script> scripts, const std::vector<st
       slots.Copy(Each(transfers, &Command::Transfer::from),
                  Each(transfers, &Command::Transfer::to));
     }
+    std::erase_if(enough_groups_,
+                  [&](const auto& known) { return Changes(first[i], known.first); });
   }
 }
 
@@ -168,8 +195,34 @@ void MergedCommands::AddDispatch(const std::vector<const Command::Dispatch*>& di
       DescribeSlot(dispatch.resources()[i], row.subspan(Row::Start(i)));
     }
   }
-  commands_.Dispatch(StackedKernel(commands_.device(), kernel), groups, gpu::BytesOf(first_quad),
-                     {&stacks});
+  // A software device takes as long over a surplus group as over any other.
+  gpu::GroupSource source = groups;
+  if (KnowsEnough(*dispatches[0]) && groups[0] >= kFewestGroupsToTrim && groups[1] == 1) {
+    source = EnoughGroups(Each(dispatches, &Command::Dispatch::enough), slots);
+  }
+  // The time of a dispatch whose groups are in a buffer depends on this too.
+  const gpu::Workload workload{
+      .hash = std::holds_alternative<gpu::Buffer>(source) ? std::bit_ceil(groups[2]) : 0};
+  commands_.Dispatch(StackedKernel(commands_.device(), kernel), source, gpu::BytesOf(first_quad),
+                     {&stacks}, workload);
+}
+
+gpu::Buffer MergedCommands::EnoughGroups(const EachWorld& needs, SlotCommands& slots) {
+  gpu::Buffer& groups = enough_groups_[gpu::IdentityOf(*needs[0])];
+  if (groups.size() > 0) return groups;
+  groups = commands_.NewBuffer(sizeof(gpu::Groups));
+  const gpu::Resources resources = {
+      {kRowTable, table_}, {"needs", slots.StackOf(needs).whole()}, {"groups", groups}};
+  const std::array constants = {static_cast<std::uint32_t>(words_.size()),
+                                static_cast<std::uint32_t>(needs.size())};
+  for (const gpu::Resource* need : needs) {
+    std::array<std::uint32_t, 2> slot{};
+    DescribeSlot(*need, slot);
+    words_.push_back(slot[0]);
+  }
+  words_.resize(4 * gpu::DivideUp(words_.size(), 4));
+  commands_.Dispatch(most_groups_, gpu::Groups{1, 1, 1}, gpu::BytesOf(constants), {&resources});
+  return groups;
 }
 
 void MergedCommands::AddTo(gpu::CommandList& list, std::uint64_t workload,
@@ -188,7 +241,7 @@ void MergedCommands::AddTo(gpu::CommandList& list, std::uint64_t workload,
   }
   for (Command& command : list.Append(commands_)) {
     auto* dispatch = std::get_if<Command::Dispatch>(&command.action);
-    if (dispatch) dispatch->workload.hash = workload;
+    if (dispatch) dispatch->workload.hash ^= workload;
   }
 }
 

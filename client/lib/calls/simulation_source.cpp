@@ -97,6 +97,7 @@ v1::Model DescribeModel(const Remote& remote, const v1::Scene& scene) {
   if (!scene.has_source()) return FindOffered(remote, scene.model()).value_or(v1::Model());
   v1::CheckModelRequest request;
   *request.mutable_source() = scene.source();
+  request.set_describe_only(true);
   return remote.Call(&Stub::CheckModel, request).model();
 }
 

@@ -104,7 +104,8 @@ class News:
 
 def find_model(link: Link, scene: scene_pb2.Scene) -> model_pb2.Model:
     if scene.HasField("source"):
-        return link.call(api.CheckModelRequest(source=scene.source), api.CheckModelResponse).model
+        request = api.CheckModelRequest(source=scene.source, describe_only=True)
+        return link.call(request, api.CheckModelResponse).model
     return link.call(api.GetModelRequest(name=scene.model), api.GetModelResponse).model
 
 

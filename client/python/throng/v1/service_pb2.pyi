@@ -15,10 +15,12 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CheckModelRequest(_message.Message):
-    __slots__ = ["source"]
+    __slots__ = ["describe_only", "source"]
+    DESCRIBE_ONLY_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
+    describe_only: bool
     source: _scene_pb2.ModelSource
-    def __init__(self, source: _Optional[_Union[_scene_pb2.ModelSource, _Mapping]] = ...) -> None: ...
+    def __init__(self, source: _Optional[_Union[_scene_pb2.ModelSource, _Mapping]] = ..., describe_only: bool = ...) -> None: ...
 
 class CheckModelResponse(_message.Message):
     __slots__ = ["model"]
