@@ -19,15 +19,16 @@ bool plan_has_inner_wall(vec2 p, float thickness) {
   return rooms || corridor || pillars;
 }
 
-// With the user's walls but no exits, the way out is over the edge of the world.
+// With the user's walls but no exits, or with texels too coarse for the plan's doors, the way out is over the
+// edge of the world.
 void build(ivec2 texel) {
   if (exits_given()) return;
-  if (walls_given()) {
+  vec2 spacing = PLAN_SIZE / vec2(walls_size()), p = (vec2(texel) + 0.5) * spacing;
+  float thickness = max(0.25, 1.01 * max(spacing.x, spacing.y));
+  if (walls_given() || thickness > 1.2) {
     store_exits(texel, float(texel != clamp(texel, ivec2(1), exits_size() - 2)));
     return;
   }
-  vec2 spacing = PLAN_SIZE / vec2(walls_size()), p = (vec2(texel) + 0.5) * spacing;
-  float thickness = max(0.25, 1.01 * max(spacing.x, spacing.y));
   bool is_exit = plan_has_exit(p, 2.0 * thickness), indoors = in_box(p, 0.5 * PLAN_SIZE, PLAN_SIZE - 4.0 * thickness);
   store_exits(texel, float(is_exit));
   store_walls(texel, float(indoors ? plan_has_inner_wall(p, thickness) : !is_exit));

@@ -51,6 +51,13 @@ vec2 possible_move(vec2 from, vec2 wanted) {
 
 float push_across(float gap) { return params.repulsion * exp(-gap / params.range); }
 
+// The slope of the clearance. It vanishes midway between two walls, whose pushes cancel there.
+vec2 away_from_walls(ivec2 texel) {
+  ivec2 low = max(texel - 1, 0), high = min(texel + 1, clearance_size() - 1);
+  return 0.5 * params.detail * vec2(clearance_at(ivec2(high.x, texel.y)) - clearance_at(ivec2(low.x, texel.y)),
+                                    clearance_at(ivec2(texel.x, high.y)) - clearance_at(ivec2(texel.x, low.y)));
+}
+
 // Walls, and people with farther to go, turn a person aside but never back. So no doorway jams for good.
 vec2 never_back(vec2 push, vec2 ahead) { return push - min(dot(push, ahead), 0.0) * ahead; }
 
@@ -66,12 +73,14 @@ void walk(inout Agent person) {
     crowd += neighbour_weight * (lag >= 0.0 ? never_back(shove, ahead) : shove);
   }
   float to_wall = clearance_at(texel_at(person.position)), drive = speed / params.reaction;
-  vec2 wall = -min(push_across(to_wall - params.radius), BY_WALL * drive) * clearance_downhill(person.position);
+  vec2 wall = min(push_across(to_wall - params.radius), BY_WALL * drive) * away_from_walls(texel_at(person.position));
 
-  vec2 force = drive * ahead - person.velocity / params.reaction + limit(crowd, BY_CROWD * drive) + never_back(wall, ahead);
+  vec2 push = limit(crowd, BY_CROWD * drive) + never_back(wall, ahead);
+  vec2 force = (speed * ahead - person.velocity) / params.reaction + push;
   vec2 velocity = person.velocity + force * params.dt + params.noise * sqrt(params.dt) * random_normal4().xy;
-  // Steps are short beside a wall, so that nobody keeps overshooting a narrow door.
-  vec2 move = possible_move(person.position, limit(velocity * params.dt, min(TOP_SPEED * speed * params.dt, to_wall)));
+  // Strides are short beside a wall or an exit, so that nobody keeps overshooting a narrow door.
+  float stride = min(TOP_SPEED * speed * params.dt, min(to_wall, left));
+  vec2 move = possible_move(person.position, limit(velocity * params.dt, stride));
   person.position += move;
   person.velocity = move / params.dt;
   if (way_left(person.position) == 0.0) die();

@@ -11,6 +11,7 @@
 
 #include "server/core/shader_check_report.h"
 #include "server/simulation/archive.h"
+#include "tests/server/engine/model_suite.h"
 #include "tests/server/ensembles.h"
 
 namespace throng::test {
@@ -20,7 +21,7 @@ constexpr std::array<int, 3> kDeepSize = {7, 5, 4};
 constexpr int kDeepTexels = 7 * 5 * 4;
 
 // Agents count themselves into `visits`, which adds to `scent`. That spreads, and they sniff it.
-model::Files DeepModel(const std::string& extra_pass = "", const std::string& lists = "") {
+model::Files DeepModelWith(const std::string& extra_pass, const std::string& lists) {
   return {{"model.toml", lists + R"(
 start = [{ function = "start" }, { function = "number", over = "places" }]
 step = [
@@ -56,10 +57,9 @@ float stat_busiest(uint visits) { return float(visits); }
 )"}};
 }
 
-const std::shared_ptr<const engine::Program>& DeepProgram() {
-  static const auto program = CompileModel(DeepModel());
-  return program;
-}
+model::Files DeepModel() { return DeepModelWith("", ""); }
+
+using DeepGrids = ModelSuite<DeepModel>;
 
 v1::ModelSource DeepSource() {
   v1::ModelSource source;
@@ -99,8 +99,8 @@ double MeanOfCube(const std::vector<float>& values, int texel, int reach, bool w
   return sum / (side * side * side);
 }
 
-TEST(DeepGrids, AreVisitedInFullAndReadAlongXFirst) {
-  const std::vector<float> places = Sim(DeepProgram(), "").Grid("places");
+TEST_F(DeepGrids, AreVisitedInFullAndReadAlongXFirst) {
+  const std::vector<float> places = Sim(program, "").Grid("places");
   ASSERT_EQ(places.size(), 4 * kDeepTexels);
   std::set<float> draws;
   for (int texel = 0; texel < kDeepTexels; ++texel) {
@@ -111,11 +111,10 @@ TEST(DeepGrids, AreVisitedInFullAndReadAlongXFirst) {
   EXPECT_EQ(draws.size(), kDeepTexels);
 }
 
-TEST(DeepGrids, AreAddedToBlurredReadAndMeasured) {
+TEST_F(DeepGrids, AreAddedToBlurredReadAndMeasured) {
   for (const bool wraps : {false, true}) {
     for (const int reach : {0, 1, 5}) {
-      Sim sim(DeepProgram(),
-              fmt::format("reach={} boundary={}", reach, wraps ? "wrap" : "reflect"));
+      Sim sim(program, fmt::format("reach={} boundary={}", reach, wraps ? "wrap" : "reflect"));
       const std::vector<float> before = RandomScent();
       const Table agents = sim.Step().WriteGrid("scent", before).Step().Agents();
       const std::vector<float> after = sim.Grid("scent");
@@ -135,8 +134,8 @@ TEST(DeepGrids, AreAddedToBlurredReadAndMeasured) {
   }
 }
 
-TEST(DeepGrids, AreHashedInEveryLayer) {
-  Sim sim(DeepProgram(), "");
+TEST_F(DeepGrids, AreHashedInEveryLayer) {
+  Sim sim(program, "");
   std::set<std::string> hashes = {sim.Hash()};
   for (int layer = 0; layer < 4; ++layer) {
     std::vector<float> scent(kDeepTexels);
@@ -146,22 +145,22 @@ TEST(DeepGrids, AreHashedInEveryLayer) {
   EXPECT_EQ(hashes.size(), 5);
 }
 
-TEST(DeepGrids, AreTheSameInAnEnsemble) {
+TEST_F(DeepGrids, AreTheSameInAnEnsemble) {
   v1::Ensemble settings;
   settings.set_steps(3);
   std::vector<v1::EnsembleRun> runs;
   std::vector<std::string> hashes;
   for (const char* params : {"", "reach=2 boundary=wrap", "agents=250", "layers=1", "layers=1"}) {
     runs.push_back(RunOf(runs.size(), params));
-    hashes.push_back(Sim(DeepProgram(), params, {.seed = runs.back().seed()}).Step(3).Hash());
+    hashes.push_back(Sim(program, params, {.seed = runs.back().seed()}).Step(3).Hash());
   }
-  const EnsembleResults together = RunEnsemble(DeepProgram(), settings, runs);
+  const EnsembleResults together = RunEnsemble(program, settings, runs);
   EXPECT_EQ(together.Hashes(), hashes);
   EXPECT_EQ(together.LargestBatch(), runs.size());
 }
 
-TEST(DeepGrids, GoOnFromACheckpoint) {
-  Sim unbroken(DeepProgram(), "");
+TEST_F(DeepGrids, GoOnFromACheckpoint) {
+  Sim unbroken(program, "");
   engine::Archive archive;
   v1::Scene& scene = *archive.header.mutable_scene() = unbroken.Step(3).simulation().Scene();
   *scene.mutable_source() = DeepSource();
@@ -170,7 +169,7 @@ TEST(DeepGrids, GoOnFromACheckpoint) {
   EXPECT_EQ(resumed.Step(2).Hash(), unbroken.Step(2).Hash());
 }
 
-TEST(DeepGrids, AreGuardedInACheckedRun) {
+TEST_F(DeepGrids, AreGuardedInACheckedRun) {
   Sim sim(DefaultMachine().library.Compile(DeepSource(), /*checked=*/true), "");
   const auto mistake = [&] {
     std::optional<engine::ShaderCheckReport> report;
@@ -179,16 +178,16 @@ TEST(DeepGrids, AreGuardedInACheckedRun) {
     });
     return report ? report->Describe() : "not read";
   };
-  EXPECT_EQ(sim.Step(3).Hash(), Sim(DeepProgram(), "").Step(3).Hash());
+  EXPECT_EQ(sim.Step(3).Hash(), Sim(program, "").Step(3).Hash());
   EXPECT_EQ(mistake(), "");
   sim.Set("stray=1").Step();
   EXPECT_THAT(mistake(), testing::AllOf(testing::HasSubstr("rules.glsl:5: "),
                                         testing::HasSubstr("out of bounds")));
 }
 
-TEST(DeepGrids, AreRefusedWhereTheyCannotWork) {
+TEST_F(DeepGrids, AreRefusedWhereTheyCannotWork) {
   const auto error_with = [](const std::string& pass, const std::string& lists = "") {
-    return ErrorOf([&] { CompileModel(DeepModel(pass, lists)); });
+    return ErrorOf([&] { CompileModel(DeepModelWith(pass, lists)); });
   };
   using testing::HasSubstr;
   EXPECT_THAT(error_with(R"({ function = "f", primitive = "distance", over = "scent" })"),
@@ -204,7 +203,7 @@ TEST(DeepGrids, AreRefusedWhereTheyCannotWork) {
                  R"(draw = [{ function = "f", primitive = "bloom", over = "scent", radius = 2 }])"),
       HasSubstr("bloom works only on 2D grids"));
   EXPECT_THAT(error_with("", R"(inputs = { scent = { type = "map" } })"), HasSubstr("2D"));
-  EXPECT_THAT(ErrorOf([] { Sim(DeepProgram(), "layers=100000"); }), HasSubstr("100000"));
+  EXPECT_THAT(ErrorOf([] { Sim(program, "layers=100000"); }), HasSubstr("100000"));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 
 #include "server/manifest/load_model.h"
 #include "server/passes/primitives.h"
+#include "tests/server/engine/model_suite.h"
 #include "tests/server/ensembles.h"
 
 namespace throng::test {
@@ -21,7 +22,7 @@ constexpr float kWallMark = 1;
 constexpr float kGoalMark = 2;
 
 // With `clutter`, a rule draws a new plan in every third step.
-model::Files DistanceModel(const std::string& keys = R"(over = "way", blocked = "is_wall")") {
+model::Files DistanceModel(const std::string& keys) {
   return {{"model.toml", R"(step = [
   { function = "scatter", over = "plan" },
   { function = "is_goal", primitive = "distance", )" +
@@ -57,10 +58,9 @@ void note_slope(ivec2 texel) {
           {"draw.glsl", "vec3 ground(vec2 pixel) { return vec3(0); }"}};
 }
 
-const std::shared_ptr<const engine::Program>& DistanceProgram() {
-  static const auto program = CompileModel(DistanceModel());
-  return program;
-}
+model::Files UsualDistanceModel() { return DistanceModel(R"(over = "way", blocked = "is_wall")"); }
+
+using Distance = ModelSuite<UsualDistanceModel>;
 
 struct FloorPlan {
   std::string Params() const {
@@ -101,7 +101,7 @@ struct FloorPlan {
     return ways;
   }
 
-  Sim Solved(const std::shared_ptr<const engine::Program>& program = DistanceProgram()) const {
+  Sim Solved(const std::shared_ptr<const engine::Program>& program) const {
     Sim sim(program, Params());
     sim.WriteGrid("plan", marks).Step();
     return sim;
@@ -123,12 +123,12 @@ FloorPlan Cluttered(FloorPlan plan, unsigned percent, unsigned seed) {
 }
 
 // Interpolation rounds a front off, so the error is one of excess.
-TEST(Distance, IsNearlyEuclideanInTheOpen) {
+TEST_F(Distance, IsNearlyEuclideanInTheOpen) {
   for (FloorPlan plan :
        {FloorPlan{150, 120}, FloorPlan{150, 120, 0.25, 0.25, true}, FloorPlan{150, 120, 3, 2}}) {
     SCOPED_TRACE(plan.Params());
     plan.marks[20 * 150 + 30] = kGoalMark;
-    const std::vector<float> ways = plan.Solved().Grid("way");
+    const std::vector<float> ways = plan.Solved(program).Grid("way");
     for (int texel = 0; texel < 150 * 120; ++texel) {
       const auto apart = [&](int offset, int size) {
         return plan.wraps ? std::remainder(offset, size) : offset;
@@ -141,26 +141,26 @@ TEST(Distance, IsNearlyEuclideanInTheOpen) {
   }
 }
 
-TEST(Distance, GoesRoundTheEndOfAWall) {
+TEST_F(Distance, GoesRoundTheEndOfAWall) {
   FloorPlan plan{101, 100};
   for (int y = 0; y < 70; ++y) plan.marks[y * 101 + 50] = kWallMark;
   plan.marks[10 * 101 + 10] = kGoalMark;
   const double taut = 2 * std::hypot(39.5, 59.5) + 1;
-  EXPECT_NEAR(plan.Solved().Grid("way")[10 * 101 + 90], taut, 0.01 * taut);
+  EXPECT_NEAR(plan.Solved(program).Grid("way")[10 * 101 + 90], taut, 0.01 * taut);
 }
 
-TEST(Distance, DoesNotLeakThroughADiagonalWall) {
+TEST_F(Distance, DoesNotLeakThroughADiagonalWall) {
   FloorPlan plan{30, 30};
   for (int i = 0; i < 30; ++i) plan.marks[i * 30 + i] = kWallMark;
   plan.marks[20] = kGoalMark;
-  const std::vector<float> ways = plan.Solved().Grid("way");
+  const std::vector<float> ways = plan.Solved(program).Grid("way");
   for (int texel = 0; texel < 900; ++texel) {
     ASSERT_EQ(ways[texel] == kNoWay, texel % 30 <= texel / 30) << texel;
   }
 }
 
 // A path in eight directions is longer than a free one by at most 1 / cos of half their widest gap.
-TEST(Distance, IsBoundedByDijkstraAmongRandomWallsAndLeadsDownhill) {
+TEST_F(Distance, IsBoundedByDijkstraAmongRandomWallsAndLeadsDownhill) {
   unsigned seed = 0;
   for (const FloorPlan& empty :
        {FloorPlan{70, 45}, FloorPlan{33, 64, 1, 1, true}, FloorPlan{50, 50, 0.1, 1.5},
@@ -169,7 +169,7 @@ TEST(Distance, IsBoundedByDijkstraAmongRandomWallsAndLeadsDownhill) {
       const FloorPlan plan = Cluttered(empty, percent, ++seed);
       SCOPED_TRACE(plan.Params() + std::to_string(percent));
       const double gap = std::atan(std::max(plan.across / plan.down, plan.down / plan.across));
-      const Sim sim = plan.Solved();
+      const Sim sim = plan.Solved(program);
       const std::vector<float> ways = sim.Grid("way");
       const std::vector<float> slopes = sim.Grid("slope");
       const std::vector<double> stepped = plan.Dijkstra();
@@ -188,7 +188,7 @@ TEST(Distance, IsBoundedByDijkstraAmongRandomWallsAndLeadsDownhill) {
 }
 
 // Longer than the 65,535 iterations after which lavapipe ends a loop.
-TEST(Distance, FollowsACorridorOfEightyThousandTexels) {
+TEST_F(Distance, FollowsACorridorOfEightyThousandTexels) {
   FloorPlan plan{400, 401};
   for (int y = 1; y < 401; y += 2) {
     for (int x = 0; x < 399; ++x) plan.marks[y * 400 + x + (y % 4 == 1 ? 0 : 1)] = kWallMark;
@@ -196,24 +196,26 @@ TEST(Distance, FollowsACorridorOfEightyThousandTexels) {
   plan.marks[0] = kGoalMark;
   // Each of the 400 bends saves 2 - sqrt 2.
   const double length = 201 * 399 + 400 - 400 * (2 - std::numbers::sqrt2);
-  EXPECT_NEAR(plan.Solved().Grid("way").back(), length, 1e-4 * length);
+  EXPECT_NEAR(plan.Solved(program).Grid("way").back(), length, 1e-4 * length);
 }
 
-TEST(Distance, HasTheSameBitsWithTheKernelsOfAGpu) {
+TEST_F(Distance, HasTheSameBitsWithTheKernelsOfAGpu) {
   // Unlike those of the harness, it has wide workgroups.
   gpu::DeviceOptions options{.choice = "cpu", .validate = true};
   options.quirks = {.crashes_on_constants = true, .waits_at_fences = true};
   const Machine machine(options);
-  const auto program = std::make_shared<engine::Program>(
-      machine.device, model::LoadModel("sample", DistanceModel(), engine::Primitives()));
+  const auto for_gpu = std::make_shared<engine::Program>(
+      machine.device, model::LoadModel("sample", UsualDistanceModel(), engine::Primitives()));
   const FloorPlan plan = Cluttered({200, 150, 1, 0.7, true}, 25, 1);
-  EXPECT_TRUE(plan.Solved(program).Grid("way") == plan.Solved().Grid("way"));
+  EXPECT_TRUE(plan.Solved(for_gpu).Grid("way") == plan.Solved(program).Grid("way"));
 }
 
-TEST(Distance, FollowsEveryChangeOfThePlanAndTheWorld) {
+TEST_F(Distance, FollowsEveryChangeOfThePlanAndTheWorld) {
   FloorPlan plan = Cluttered({40, 30}, 20, 1);
-  Sim sim = plan.Solved();
-  const auto is_as_if_fresh = [&] { return sim.Step().Grid("way") == plan.Solved().Grid("way"); };
+  Sim sim = plan.Solved(program);
+  const auto is_as_if_fresh = [&] {
+    return sim.Step().Grid("way") == plan.Solved(program).Grid("way");
+  };
   sim.WriteGrid("way", plan.marks);
   EXPECT_TRUE(is_as_if_fresh());
   *std::ranges::find(plan.marks, kGoalMark) = kWallMark;
@@ -232,26 +234,26 @@ TEST(Distance, FollowsEveryChangeOfThePlanAndTheWorld) {
   EXPECT_THAT(sim.WriteGrid("plan", plan.marks).Step().Grid("way"), testing::Each(kNoWay));
 }
 
-TEST(Distance, IsTheSameInAnEnsembleWhileARuleMovesTheWalls) {
+TEST_F(Distance, IsTheSameInAnEnsembleWhileARuleMovesTheWalls) {
   v1::Ensemble settings;
   settings.set_steps(5);
   std::vector<v1::EnsembleRun> runs;
   std::vector<std::string> hashes;
   for (const char* params : {"clutter=0.1", "clutter=0.4 boundary=wrap", "clutter=0"}) {
     runs.push_back(RunOf(runs.size(), params));
-    hashes.push_back(Sim(DistanceProgram(), params, {.seed = runs.back().seed()}).Step(5).Hash());
+    hashes.push_back(Sim(program, params, {.seed = runs.back().seed()}).Step(5).Hash());
   }
-  const EnsembleResults together = RunEnsemble(DistanceProgram(), settings, runs);
+  const EnsembleResults together = RunEnsemble(program, settings, runs);
   EXPECT_EQ(together.Hashes(), hashes);
   EXPECT_EQ(together.LargestBatch(), 3);
 }
 
-TEST(Distance, FailsRatherThanStopsShortWhenTexelsAreNeedles) {
+TEST_F(Distance, FailsRatherThanStopsShortWhenTexelsAreNeedles) {
   const FloorPlan plan = Cluttered({400, 400, 0.001, 1}, 10, 1);
-  EXPECT_THAT(ErrorOf([&] { plan.Solved(); }), testing::HasSubstr("nearer to square"));
+  EXPECT_THAT(ErrorOf([&] { plan.Solved(program); }), testing::HasSubstr("nearer to square"));
 }
 
-TEST(Distance, SaysWhatIsWrongWithItsDeclaration) {
+TEST_F(Distance, SaysWhatIsWrongWithItsDeclaration) {
   const auto error_with = [](const std::string& keys) {
     return ErrorOf([&] { CompileModel(DistanceModel(keys)); });
   };
