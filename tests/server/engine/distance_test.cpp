@@ -249,7 +249,8 @@ TEST_F(Distance, IsTheSameInAnEnsembleWhileARuleMovesTheWalls) {
 }
 
 TEST_F(Distance, FailsRatherThanStopsShortWhenTexelsAreNeedles) {
-  const FloorPlan plan = Cluttered({400, 400, 0.001, 1}, 10, 1);
+  FloorPlan plan{1000, 12, 0.001, 1};
+  plan.marks[0] = kGoalMark;
   EXPECT_THAT(ErrorOf([&] { plan.Solved(program); }), testing::HasSubstr("nearer to square"));
 }
 

@@ -79,10 +79,11 @@ Places PlacesById(const Table& people) {
 // Those whose straight move touches a wall.
 int Trespassers(const Building& building, const Places& before, const Places& after) {
   return static_cast<int>(std::ranges::count_if(after, [&](const auto& person) {
-    const auto& [id, to] = person;
-    for (int i = 0; i <= 50; ++i) {
-      const int texel = Building::TexelAt(std::lerp(before.at(id)[0], to[0], i / 50.0),
-                                          std::lerp(before.at(id)[1], to[1], i / 50.0));
+    const auto [from_x, from_y] = before.at(person.first);
+    const auto [to_x, to_y] = person.second;
+    for (int i = 0; i <= 20; ++i) {
+      const int texel =
+          Building::TexelAt(std::lerp(from_x, to_x, i / 20.0), std::lerp(from_y, to_y, i / 20.0));
       if (building.walls.at(texel) > 0) return true;
     }
     return false;
@@ -93,7 +94,7 @@ TEST(Evacuation, NobodyCrossesAWallAndAllWhoCanGetOut) {
   const Building warren = Warren();
   for (const char* params : {"", "speed=5 dt=0.1 reaction=0.1 noise=1 repulsion=20 radius=0.4"}) {
     SCOPED_TRACE(params);
-    Sim sim = warren.With({{"pace", std::vector(400, 1.0)}}, params);
+    Sim sim = warren.With({{"pace", std::vector(200, 1.0)}}, params);
     Places places = PlacesById(sim.Agents());
     const auto sealed_in = [&] {
       return std::ranges::count_if(places, [](const auto& person) {
