@@ -63,10 +63,11 @@ class EveryModel : public testing::TestWithParam<std::string> {
   std::string Small() const {
     const model::Parameters preset(Model(), Model().software_preset());
     const double agents = preset.Size(fmt::format("{}", fmt::join(NamesOf(Model().kinds()), "+")));
-    // A network costs by its area, however few agents it has.
-    const double share = std::min(Model().has_network() ? 0.1 : 1.0, 1111 / agents);
+    // A network or a floor plan costs by its area, however few agents it has.
+    const bool plan = FindNamed(Model().inputs(), "exits") != nullptr;
+    const double share = std::min(Model().has_network() ? 0.1 : plan ? 0.25 : 1.0, 1111 / agents);
     if (share == 1) return "";
-    std::string params;
+    std::string params = plan ? "detail=4 " : "";
     for (const std::string& kind : NamesOf(Model().kinds())) {
       params += fmt::format("{}={} ", kind, std::ceil(share * preset.Size(kind)));
     }
