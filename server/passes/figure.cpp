@@ -39,12 +39,11 @@ double RoundedSum(const Total& total) {
 }
 
 // (n (the sum of x^2) - (the sum of x)^2) / n^2, from the parts that add_with_square_() sums.
-double VarianceOf(std::span<const Total> totals) {
+double VarianceOf(std::span<const Total> totals, std::uint32_t count) {
   const Exact sum = ExactSum(totals[0]);
   const Exact squares = ExactSum(totals[1]) * PowerOfTwo(23) +
                         ExactSum(totals[2]) * PowerOfTwo(13) + ExactSum(totals[3]) * 2;
-  const Exact spread = squares * totals[0].count * PowerOfTwo(160) - sum * sum;
-  const double count = totals[0].count;
+  const Exact spread = squares * count * PowerOfTwo(160) - sum * sum;
   // Only squares that are too small for a float can make it negative.
   return std::ldexp(std::max(spread.convert_to<double>(), 0.0), 2 * kUnitExponent) / count / count;
 }
@@ -57,15 +56,14 @@ double ExtremeOf(const Total& total, v1::DataType type, bool least) {
   return std::bit_cast<float>(key ^ (key >= kSignBit ? kSignBit : ~0U));
 }
 
-double SingleValueOf(const Figure& figure, std::span<const Total> totals) {
+double SingleValueOf(const Figure& figure, std::span<const Total> totals, std::uint32_t count) {
   const v1::Stat::Reduce reduce = figure.stat->reduce();
-  const double count = totals[0].count;
   if (count == 0 && reduce != v1::Stat::REDUCE_SUM) return kNoValue;
   if (reduce == v1::Stat::REDUCE_MAX || reduce == v1::Stat::REDUCE_MIN) {
     return ExtremeOf(totals[0], figure.term.type, reduce == v1::Stat::REDUCE_MIN);
   }
   if (!std::ranges::all_of(totals, IsFinite)) return kNoValue;
-  if (reduce == v1::Stat::REDUCE_VARIANCE) return VarianceOf(totals);
+  if (reduce == v1::Stat::REDUCE_VARIANCE) return VarianceOf(totals, count);
   if (reduce == v1::Stat::REDUCE_LENGTH_OF_MEAN) {
     return std::hypot(RoundedSum(totals[0]), RoundedSum(totals[1]), RoundedSum(totals[2])) / count;
   }
@@ -109,7 +107,7 @@ std::uint32_t Figure::size() const {
 
 std::string Figure::Glsl(std::uint32_t first_total) const {
   std::string glsl = AdditionOf(*this, total - first_total);
-  if (!is_histogram() && stat->reduce() != v1::Stat::REDUCE_SUM) {
+  if (needs_count() && counter == total) {
     glsl += fmt::format(" count_item_({}u);", total - first_total);
   }
   if (term.condition.empty()) return glsl + "\n";
@@ -119,7 +117,7 @@ std::string Figure::Glsl(std::uint32_t first_total) const {
 
 std::vector<double> Figure::Values(std::span<const Total> all) const {
   const std::span<const Total> totals = all.subspan(total, size());
-  if (!is_histogram()) return {SingleValueOf(*this, totals)};
+  if (!is_histogram()) return {SingleValueOf(*this, totals, all[counter].count)};
   std::vector<double> tallies;
   for (std::uint32_t i = 0; i < TallyCountOf(*stat); ++i) {
     tallies.push_back(totals[i / Total::kWords].words[i % Total::kWords]);

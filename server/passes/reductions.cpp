@@ -22,9 +22,10 @@ gpu::Kernel CompileFigures(const model::Compiler& compiler, const std::vector<Fi
   for (const Figure& figure : figures) {
     const v1::Stat& stat = *figure.stat;
     if (stat.reduce() == v1::Stat::REDUCE_VARIANCE) source.macros["VARIANCES_"] = "1";
-    entries.push_back(fmt::format(
-        "Figure_({}_, {}_, {}u, {}u, {}u)", v1::Stat::Reduce_Name(stat.reduce()),
-        v1::DataType_Name(figure.term.type), figure.total, stat.bins(), figure.first_key));
+    entries.push_back(fmt::format("Figure_({}_, {}_, {}u, {}u, {}u, {}u)",
+                                  v1::Stat::Reduce_Name(stat.reduce()),
+                                  v1::DataType_Name(figure.term.type), figure.total, figure.counter,
+                                  stat.bins(), figure.first_key));
   }
   source.extra_files["figures.glsl"] =
       fmt::format("const Figure_ FIGURES_[] = {{{}}};\n", fmt::join(entries, ",\n"));

@@ -80,6 +80,7 @@ void Survey::AddDomain(const model::Compiler& compiler, std::vector<const v1::St
       stats, [](const v1::Stat* stat) { return stat->reduce() != v1::Stat::REDUCE_HISTOGRAM; });
   Reduction::Span span{total_count_};
   std::string body;
+  std::map<std::string, std::uint32_t> counters;
   const auto finish_kernel = [&] {
     reductions_.emplace_back(compiler, items, std::exchange(span, {total_count_}), body);
     body.clear();
@@ -90,6 +91,9 @@ void Survey::AddDomain(const model::Compiler& compiler, std::vector<const v1::St
     for (Figure& figure : FiguresOf(compiler.definition(), items, *stat)) {
       if (span.size() + figure.size() > Reduction::kMostTotals) finish_kernel();
       figure.total = total_count_;
+      if (figure.needs_count()) {
+        figure.counter = counters.try_emplace(figure.term.condition, figure.total).first->second;
+      }
       figure.first_edge = first_edge;
       body += figure.Glsl(span.first);
       (figure.is_histogram() ? span.for_tallies : span.for_values) += figure.size();

@@ -16,7 +16,7 @@ const uint REDUCE_MEAN_ = 1u, REDUCE_SUM_ = 2u, REDUCE_LENGTH_OF_MEAN_ = 3u, RED
 const uint REDUCE_MIN_ = 5u, REDUCE_VARIANCE_ = 6u, REDUCE_HISTOGRAM_ = 7u;
 const uint DATA_TYPE_FLOAT_ = 1u, DATA_TYPE_UINT_ = 5u, DATA_TYPE_INT_ = 6u;
 
-struct Figure_ { uint reduce, type, total, bins, first_key; };
+struct Figure_ { uint reduce, type, total, counter, bins, first_key; };
 #include "figures.glsl"
 
 const uint NOT_A_NUMBER_ = 0x7fc00000u, INFINITY_ = 0x7f800000u;
@@ -102,7 +102,7 @@ uint extreme_of(Figure_ figure) {
 
 // As bits, since a compiler may assume that no float is NaN.
 uint value_of(Figure_ figure) {
-  uint count = figure.reduce == REDUCE_SUM_ ? 1u : device_totals[figure.total].count;
+  uint count = figure.reduce == REDUCE_SUM_ ? 1u : device_totals[figure.counter].count;
   if (count == 0u) return NOT_A_NUMBER_;
   if (figure.reduce == REDUCE_MAX_ || figure.reduce == REDUCE_MIN_) return extreme_of(figure);
   uint totals = figure.reduce == REDUCE_VARIANCE_ ? 4u : figure.reduce == REDUCE_LENGTH_OF_MEAN_ ? 3u : 1u;

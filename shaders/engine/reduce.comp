@@ -60,7 +60,7 @@ void raise_float_(uint total, float value, uint flip) {
 }
 
 void add_value(uint total, float value) {
-  raise_float_(total, value, 0u);
+  if (!is_finite_(value)) own_greatest_[total] = ~0u;
   uint bits = bits_of(value);
   uint usual = bin_of_(bits) == USUAL_BIN_ ? bits : 0u;
   own_bins_[total] = add_wide(own_bins_[total], widened_(usual));
@@ -151,7 +151,7 @@ void main() {
 
   for (uint i = lane; i < OWN_TOTALS_; i += GROUP_SIZE) {
     atomicMax(device_totals[arguments.first_total + i].greatest, group_greatest_[i]);
-    atomicAdd(device_totals[arguments.first_total + i].count, group_counts_[i]);
+    if (group_counts_[i] != 0u) atomicAdd(device_totals[arguments.first_total + i].count, group_counts_[i]);
   }
   for (uint i = lane; i < TOTALS * BINS_; i += GROUP_SIZE) {
     uint total = i / BINS_, bin = i % BINS_;
