@@ -5,7 +5,7 @@
 
 #include "server/base/name_lookup.h"
 #include "server/compiler/kind_hints.h"
-#include "server/compiler/link_glsl.h"
+#include "server/compiler/link_hints.h"
 #include "server/manifest/glsl_text.h"
 
 namespace throng::model {
@@ -115,10 +115,9 @@ class Adviser {
 
   std::string NoMember() const {
     const std::string_view owner = OwnerOfName();
-    for (const LinkSet& set : definition_.schema.links) {
-      if (owner != set.singular && (owner != "link" || model_.links_size() > 1)) continue;
-      std::vector<std::string> members = NamesOf(set.fields);
-      if (set.one_kind()) members.emplace_back("other");
+    if (const LinkSet* set = LinksOfVariable(definition_, tokens_, owner, complaint_.place.line)) {
+      std::vector<std::string> members = NamesOf(set->fields);
+      if (set->one_kind()) members.emplace_back("other");
       members.emplace_back("outgoing");
       return fmt::format("'{}' has no member '{}'; it has {}", owner, name_, Listed(members));
     }

@@ -101,25 +101,4 @@ std::string LinkDrawingGlsl(const Definition& definition) {
   return glsl;
 }
 
-std::string NeedsOfLinks(const Definition& definition, ShaderKind kind, std::string_view word) {
-  if (FindFunction(definition.files, word)) return {};
-  for (const LinkSet& set : definition.schema.links) {
-    const bool adds = word == "add_" + set.singular;
-    if (kind == ShaderKind::kDraw && (adds || word == "remove_" + set.singular)) {
-      return fmt::format("{}() works only in rules.glsl", word);
-    }
-    if (adds && !set.varies) {
-      return fmt::format("{}() needs a 'capacity' for {} in model.toml", word, set.name);
-    }
-    const std::string loop = "for_each_" + set.singular;
-    if (!set.directed && (word == loop + "_from" || word == loop + "_to")) {
-      return fmt::format("{} needs directed = true for {} in model.toml", word, set.name);
-    }
-  }
-  if (word != "for_each_link" || FindNamed(definition.schema.links, "links")) return {};
-  if (definition.schema.links.empty()) return "for_each_link needs [links.links] in model.toml";
-  return fmt::format("name the links to visit, as in for_each_{}",
-                     definition.schema.links.front().singular);
-}
-
 }  // namespace throng::model

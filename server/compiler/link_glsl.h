@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "server/manifest/definition.h"
 
@@ -20,8 +19,5 @@ std::string LinksGlsl(const Definition& definition, ShaderKind kind);
 
 // What draws links. It goes after the library of shapes.
 std::string LinkDrawingGlsl(const Definition& definition);
-
-// What the model lacks for this word to be one of the names that links bring, or else nothing.
-std::string NeedsOfLinks(const Definition& definition, ShaderKind kind, std::string_view word);
 
 }  // namespace throng::model

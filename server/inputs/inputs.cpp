@@ -282,6 +282,19 @@ model::Values Inputs::Pins(const Program& program) const {
   return values;
 }
 
+model::Values Inputs::Holding(const Program& program, model::Values changes) const {
+  const auto is_changed = [&](std::string_view name) {
+    return std::any_of(changes.begin(), changes.end(), [&](const auto& change) {
+      return change.first.substr(0, change.first.find('.')) == name;
+    });
+  };
+  for (const auto& pin : Pins(program)) {
+    const std::string& rule = GetNamed(program.description().parameters(), pin.first, "").follows();
+    if (std::ranges::any_of(model::NamesIn(rule), is_changed)) changes.insert(pin);
+  }
+  return changes;
+}
+
 void Inputs::CheckSizes(const Program& program, const model::Parameters& parameters) const {
   for (const auto& [name, input] : given_) {
     if (IsNumbers(program.description(), name)) {

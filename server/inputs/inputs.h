@@ -69,6 +69,8 @@ class Inputs {
   model::Values Switches(const Program& program) const;
   // Those of them that cannot change while the inputs stay: numbers of links, and sizes.
   model::Values Pins(const Program& program) const;
+  // The changes, with those pins that would otherwise follow them.
+  model::Values Holding(const Program& program, model::Values changes) const;
   // Throws Error unless the edge lists and the numbers have the sizes that these parameters give.
   void CheckSizes(const Program& program, const model::Parameters& parameters) const;
   // Names them in a scene for this world. It cannot name a picture that has no path.

@@ -39,6 +39,11 @@ StagedLinks::StagedLinks(const Program& program, const model::LinkSet& set, cons
 }
 
 void StagedLinks::WriteEnds(const PassContext& context) const {
+  if (size_ > context.sizes.capacity(*set_)) {
+    throw Invalid(
+        "the {} {} that were given would be more than their capacity of {}, which is '{}'", size_,
+        set_->name, context.sizes.capacity(*set_), set_->capacity);
+  }
   context.commands.Update(context.state.buffer(set_->tally.resource), gpu::BytesOf(size_));
   for (const auto& [resource, words] : ends_) {
     context.commands.Copy(words, context.state.buffer(resource));

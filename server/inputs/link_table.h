@@ -38,7 +38,7 @@ class StagedLinks {
               const gpu::CommandList& commands);
 
   std::uint32_t size() const { return size_; }
-  // Makes them the set's links, with all values 0. It must have room for them.
+  // Makes them the set's links, with all values 0. Throws Error if it has no room for them.
   void WriteEnds(const PassContext& context) const;
   // Only the columns that were given.
   void WriteValues(const PassContext& context) const;

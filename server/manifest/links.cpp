@@ -141,14 +141,6 @@ void AddLinkDomains(Definition& definition) {
          {manifest.mutable_start(), manifest.mutable_step(), manifest.mutable_draw()}) {
       AddDomainOfLinks(*passes, links, definition.files);
     }
-    const auto takes_link = [&](const std::string& function) {
-      return FindFunction(definition.files, function, TypeNameOf(links.singular())).has_value();
-    };
-    for (v1::Stat& stat : *manifest.mutable_model()->mutable_stats()) {
-      if (stat.over().empty() && (takes_link("stat_" + stat.name()) || takes_link(stat.where()))) {
-        stat.set_over(links.name());
-      }
-    }
   }
 }
 

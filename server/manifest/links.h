@@ -17,7 +17,7 @@ Generator GeneratorOf(const v1::LinkSet& links, const Parameters& parameters);
 inline std::string CountStatOf(const std::string& singular) { return singular + "_count"; }
 inline std::string RefusalStatOf(const std::string& plural) { return "refused_" + plural; }
 
-// Gives each set a singular, and an `over` to each pass and stat whose function takes a link. It
+// Gives each set a singular, and an `over` to each pass whose function takes a link. It
 // goes before AddDefaults, which would take those to be over agents.
 void AddLinkDomains(Definition& definition);
 

@@ -12,4 +12,6 @@ struct Effects {
   bool repopulated = false;
 };
 
+inline constexpr Effects kReset{.edited = true, .reset = true, .repopulated = true};
+
 }  // namespace throng::engine

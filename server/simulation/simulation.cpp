@@ -5,14 +5,11 @@
 #include <atomic>
 #include <bit>
 #include <boost/container_hash/hash.hpp>
-#include <cmath>
 #include <tuple>
 #include <utility>
 
 #include "server/base/error.h"
 #include "server/base/name_lookup.h"
-#include "server/inputs/graph_generators.h"
-#include "server/inputs/number_shape.h"
 #include "server/program/motion_precision.h"
 #include "server/simulation/overrides.h"
 
@@ -21,11 +18,6 @@ namespace {
 
 // JSON clients hold whole numbers exactly up to here.
 constexpr std::uint64_t kLastStartStep = std::uint64_t{1} << 53;
-
-constexpr Effects kReset{.edited = true, .reset = true, .repopulated = true};
-
-// For the random keys of standard graphs. No start pass has this number.
-constexpr std::uint64_t kGeneratorPass = 0xffff;
 
 std::atomic<std::uint64_t> runs_begun = 0;
 
@@ -44,20 +36,6 @@ std::vector<std::uint32_t> CountsIn(const SizeContext& sizes, const model::State
   counts.reserve(schema.sets.size());
   for (const model::AgentSet& set : schema.sets) counts.push_back(sizes.For(set).agents());
   return counts;
-}
-
-bool FitsArrays(const std::map<std::string, gpu::Buffer>& arrays, const Storage& storage) {
-  return std::ranges::all_of(arrays, [&](const auto& array) {
-    return storage.layout().at(array.first).bytes() == array.second.size();
-  });
-}
-
-// The ids that a kind starts with.
-AgentIds FirstIds(const model::AgentSet& kind, const model::Parameters& parameters,
-                  const std::map<std::string, StagedAgents>& given) {
-  const auto found = given.find(kind.name);
-  return {static_cast<std::uint32_t>(parameters.Size(kind.name)),
-          found == given.end() ? std::span<const std::uint32_t>() : found->second.ids()};
 }
 
 }  // namespace
@@ -154,9 +132,7 @@ Effects Simulation::UsePointer(const v1::Pointer& pointer, gpu::CommandList& com
 }
 
 model::Parameters Simulation::ChosenAfter(const v1::ParameterChange& change) const {
-  // What a file has set does not follow other parameters.
-  model::Values changes = inputs_.Pins(*program_);
-  Override(changes, change.params());
+  const model::Values changes = inputs_.Holding(*program_, change.params());
   if (change.preset().empty()) return chosen_.With(changes);
   // A preset does not switch off what the user has loaded, nor take agents from an edge list.
   model::Values kept = inputs_.Switches(*program_);
@@ -196,7 +172,7 @@ Effects Simulation::SetParameters(const v1::ParameterChange& change, gpu::Comman
     const Layout before = inputs_.all().empty() ? Layout() : storage_.layout();
     Adopt(running, commands);
     inputs_.Write(*program_, ContextFor(commands), before);
-    if (opening_ && !FitsArrays(opening_->arrays, storage_)) opening_.reset();
+    if (opening_ && opening_->DropArraysThatMisfit(storage_)) opening_.reset();
     // A start pass may look at other kinds, so all have their ids before any starts.
     std::vector<const model::AgentSet*> grown;
     for (const Population& population : program_->populations) {
@@ -222,6 +198,13 @@ Effects Simulation::SetParameters(const v1::ParameterChange& change, gpu::Comman
   return {.edited = true, .repopulated = CountsIn(sizes(), program_->schema()) != old_counts};
 }
 
+bool Simulation::Opening::DropArraysThatMisfit(const Storage& storage) {
+  const auto misfits = [&](const auto& array) {
+    return storage.layout().at(array.first).bytes() != array.second.size();
+  };
+  return std::erase_if(arrays, misfits) > 0;
+}
+
 Simulation::Opening Simulation::FromFiles(const model::Parameters& parameters,
                                           gpu::CommandList& commands) const {
   Opening given;
@@ -239,9 +222,8 @@ Simulation::Opening Simulation::FromFiles(const model::Parameters& parameters,
 }
 
 void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& commands) {
-  model::Values values = inputs_.Pins(*program_);
-  Override(values, timeline_.ValuesAt(scene_.start_step()));
-  const model::Parameters first = parameters.With(values);
+  const model::Parameters first =
+      parameters.With(inputs_.Holding(*program_, timeline_.ValuesAt(scene_.start_step())));
   inputs_.CheckSizes(*program_, first);
   Opening given = FromFiles(first, commands);
   Populate(first, given, commands);
@@ -253,7 +235,7 @@ void Simulation::Restart(const model::Parameters& parameters, gpu::CommandList& 
 // State that the snapshot lacks, because the model has gained it since, keeps its starting value.
 void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   inputs_ = snapshot.inputs;
-  // Links are never among that, so none need be made.
+  // It has all the links, so none need be made.
   Opening unlinked;
   for (const model::LinkSet& set : program_->schema().links) {
     unlinked.links.try_emplace(set.name, *program_, set, LinkList(), commands);
@@ -273,66 +255,18 @@ void Simulation::Populate(const model::Parameters& parameters, const Opening& gi
                           gpu::CommandList& commands) {
   storage_.Clear(commands);
   Adopt(parameters, commands);
+  Opening whole = given;
+  whole.DropArraysThatMisfit(storage_);
   textures_ = {};
   step_ = scene_.start_step();
   run_ = ++runs_begun;
   inputs_.Write(*program_, ContextFor(commands));
   for (const Population& population : program_->populations) Enrol(population, given, commands);
-  Opening whole = given;
   for (const model::LinkSet& set : program_->schema().links) Connect(set, whole, commands);
   Start(whole, commands);
   for (const auto& [name, links] : given.links) {
     if (links.size() > 0) Bury(program_->schema().link_set(name), commands);
   }
-}
-
-void Simulation::CheckEdgeList(const model::LinkSet& set, const model::Parameters& parameters,
-                               const Opening& given) const {
-  const model::StateSchema& schema = program_->schema();
-  const GivenInput& file = *inputs_.Find(set.name);
-  try {
-    file.links->CheckEnds(schema, set, FirstIds(schema.sets[set.source], parameters, given.agents),
-                          FirstIds(schema.sets[set.target], parameters, given.agents));
-  } catch (const CellError& cell) {
-    throw Invalid("{}: {}", file.locate(cell.row(), cell.column()), cell.what());
-  }
-}
-
-void Simulation::Connect(const model::LinkSet& set, Opening& given, gpu::CommandList& commands) {
-  const model::AgentSet& source = program_->schema().sets[set.source];
-  const model::AgentSet& target = program_->schema().sets[set.target];
-  const GivenInput* file = inputs_.Find(set.name);
-  if (!given.links.contains(set.name) && (file || awaited_.contains(set.name))) {
-    // An edge list waits for the files of its agents.
-    if (!file || awaited_.contains(source.name) || awaited_.contains(target.name)) {
-      given.links.try_emplace(set.name, *program_, set, LinkList(), commands);
-    } else {
-      CheckEdgeList(set, running_, given);
-      given.links.try_emplace(set.name, *program_, set, *file->links, commands);
-    }
-  }
-  if (given.links.contains(set.name))
-    return given.links.at(set.name).WriteEnds(ContextFor(commands));
-  const LinkList generated = GenerateLinks(
-      program_->description().links(static_cast<int>(set.number)), running_,
-      FirstIds(source, running_, given.agents), FirstIds(target, running_, given.agents),
-      RandomKeys(seed_, 0)(PurposeOf(Phase::kStart, kGeneratorPass, set.number)));
-  StagedLinks(*program_, set, generated, commands).WriteEnds(ContextFor(commands));
-}
-
-// It has its working storage only meanwhile, since most models never need it.
-void Simulation::Bury(const model::LinkSet& set, gpu::CommandList& commands) {
-  const LinkChange& burial = program_->link_burials[set.number];
-  const Layout usual = storage_.layout();
-  Layout layout = usual;
-  burial.Declare(sizes(), layout);
-  storage_.Fit(program_->device, program_->limits, std::move(layout), commands);
-  PassContext context = ContextFor(commands);
-  context.mutable_state = &storage_;
-  burial.Before(context);
-  burial.After(context);
-  storage_.Fit(program_->device, program_->limits, usual, commands);
-  steps_.Clear();
 }
 
 void Simulation::Enrol(const Population& population, const Opening& given,
@@ -498,164 +432,8 @@ AgentSnapshot Simulation::ReadAgents(std::string_view kind, gpu::CommandList& co
   return {program_, {commands, sizes().For(set), ordered, ordered}};
 }
 
-// The number of links follows that of agents only at the start, and only if nobody has set it.
-model::Values Simulation::CountChange(const std::string& kind, std::size_t count,
-                                      bool in_force) const {
-  const model::Parameters& parameters = in_force ? running_ : chosen_;
-  model::Values values = inputs_.Pins(*program_);
-  for (const model::LinkSet& set : program_->schema().links) {
-    const std::string& rule =
-        GetNamed(program_->description().parameters(), set.name, "").follows();
-    const double links = parameters.Size(set.name);
-    const bool written = in_force && (!opening_ || opening_->links.contains(set.name));
-    const bool set_by_hand = !rule.empty() && links != std::ceil(parameters.Size(rule));
-    if (written || (set_by_hand && !values.contains(set.name))) {
-      values[set.name].set_number_value(links);
-    }
-  }
-  Override(values, AgentCount(kind, count));
-  return values;
-}
-
-Effects Simulation::WriteAgents(std::string_view kind, const AgentUpload& upload,
-                                gpu::CommandList& commands) {
-  const model::AgentSet& set = program_->schema().set(kind);
-  const model::Values count = AgentCount(set.name, upload.size());
-  const model::Parameters chosen =
-      chosen_.With(CountChange(set.name, upload.size(), /*in_force=*/false));
-  const model::Parameters running =
-      running_.With(CountChange(set.name, upload.size(), /*in_force=*/true));
-  inputs_.CheckSizes(*program_, chosen);
-  const StagedAgents staged(*program_, set, upload, running, commands);
-  awaited_.erase(set.name);
-  if (opening_) {
-    // The first keyframe is the implied one.
-    if (timeline_.MoveStart(count)) *scene_.mutable_keyframes(0) = timeline_.implied();
-    opening_->agents.insert_or_assign(set.name, staged);
-    Populate(running, *opening_, commands);
-  } else {
-    for (const model::LinkSet& links : program_->schema().links) {
-      if (program_->SizesFor(running).capacity(links) >= sizes().capacity(links)) continue;
-      throw Invalid("so few {} would shrink the capacity of {}, which is '{}'; reset first",
-                    set.name, links.name, links.capacity);
-    }
-    Adopt(running, commands);
-    ++edits_;
-    for (const model::StateArray& field : set.fields) storage_.Clear(field.resource, commands);
-    const Opening given{{{set.name, staged}}};
-    Enrol(program_->populations[set.number], given, commands);
-    for (const model::LinkSet& links : program_->schema().links) {
-      if (links.Joins(set)) Bury(links, commands);
-    }
-    Start(given, commands, set.name);
-  }
-  chosen_ = chosen;
-  return opening_ ? kReset : Effects{.edited = true, .repopulated = true};
-}
-
 LinkSnapshot Simulation::ReadLinks(std::string_view links, gpu::CommandList& commands) const {
   return {program_, program_->schema().link_set(links), ContextFor(commands)};
-}
-
-// Only the running value of their parameter changes, so that a reset brings the first links back.
-Effects Simulation::WriteLinks(std::string_view links, const LinkList& list,
-                               gpu::CommandList& commands) {
-  const model::LinkSet& set = program_->schema().link_set(links);
-  const bool fits = set.varies && list.size() <= sizes().capacity(set);
-  const model::Parameters running =
-      fits ? running_ : running_.With(AgentCount(set.name, list.size()));
-  const StagedLinks staged(*program_, set, list, commands);
-  if (opening_) {
-    opening_->links.insert_or_assign(set.name, staged);
-    Populate(running, *opening_, commands);
-    return kReset;
-  }
-  Adopt(running, commands);
-  ++edits_;
-  staged.WriteEnds(ContextFor(commands));
-  Start({.links = {{set.name, staged}}}, commands, set.name);
-  Bury(set, commands);
-  return {.edited = true};
-}
-
-Effects Simulation::WriteArray(const model::StateArray& array, const gpu::Buffer& values,
-                               gpu::CommandList& commands) {
-  commands.Copy(values, storage_.resources().at(array.resource));
-  ++edits_;
-  if (opening_) opening_->arrays[array.resource] = values;
-  if (!opening_ || array.kind == model::StateArray::Kind::kGrid) return {.edited = true};
-  Populate(running_, *opening_, commands);
-  return kReset;
-}
-
-Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input,
-                               gpu::CommandList& commands) {
-  const std::string& name = input->source.name();
-  if (const model::AgentSet* set = FindNamed(program_->schema().sets, name)) {
-    const Effects effects = WriteAgents(name, UploadOf(*input, *set), commands);
-    inputs_ = inputs_.With(input, sizes().world);
-    return effects;
-  }
-  ++edits_;
-  awaited_.erase(name);
-  inputs_ = inputs_.With(input, sizes().world);
-  return input->links ? WriteEdgeList(program_->schema().link_set(name), commands)
-                      : WriteInputArray(name, commands);
-}
-
-Effects Simulation::WriteEdgeList(const model::LinkSet& set, gpu::CommandList& commands) {
-  const LinkList& list = *inputs_.Find(set.name)->links;
-  const model::Values count = AgentCount(set.name, list.size());
-  chosen_ = chosen_.With(count);
-  if (!opening_) {
-    CheckEdgeList(set, chosen_, FromFiles(chosen_, commands));
-    std::ignore = program_->StateLayout(chosen_);
-    return WriteLinks(set.name, list, commands);
-  }
-  opening_->links.erase(set.name);
-  Populate(running_.With(count), *opening_, commands);
-  return kReset;
-}
-
-Effects Simulation::WriteInputArray(const std::string& name, gpu::CommandList& commands) {
-  const model::StateArray& array = ArrayFor(program_->schema(), name);
-  model::Values values = SwitchOf(program_->schema(), name);
-  if (!inputs_.Find(name)->source.shape().empty()) {
-    Override(values, NumberShape(array, inputs_.Find(name)->source).Sizes(program_->description()));
-  }
-  model::Values pinned = inputs_.Pins(*program_);
-  Override(pinned, values);
-  chosen_ = chosen_.With(pinned);
-  inputs_.CheckSizes(*program_, chosen_);
-  // The links that are there keep their room.
-  for (const model::LinkSet& set : program_->schema().links) {
-    if (!opening_ || opening_->links.contains(set.name)) {
-      pinned[set.name].set_number_value(running_.Size(set.name));
-    }
-  }
-  const model::Parameters running = running_.With(pinned);
-  if (opening_) {
-    opening_->arrays.erase(array.resource);
-    Adopt(running, commands);
-    std::erase_if(opening_->arrays, [&](const auto& one) { return !FitsArrays({one}, storage_); });
-    Populate(running, *opening_, commands);
-    return kReset;
-  }
-  for (const std::string& changed : running.NamesThatDiffer(running_)) {
-    if (changed == array.when) continue;
-    if (!GetNamed(program_->description().parameters(), changed, "").needs_reset() &&
-        !FindNamed(program_->schema().sets, changed)) {
-      continue;
-    }
-    throw Invalid(
-        "it would make {} {}, which a file can do only before the first step; reset first", changed,
-        running.Size(changed));
-  }
-  Layout before = storage_.layout();
-  before.erase(array.resource);
-  Adopt(running, commands);
-  inputs_.Write(*program_, ContextFor(commands), before);
-  return {.edited = true};
 }
 
 PassContext Simulation::ContextFor(gpu::CommandList& commands) const {

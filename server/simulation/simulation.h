@@ -130,6 +130,9 @@ class Simulation {
  private:
   // What the user has given for a first state. The start passes see it, and cannot change it.
   struct Opening {
+    // Says whether any had another size than the storage has for it.
+    bool DropArraysThatMisfit(const Storage& storage);
+
     // By kind.
     std::map<std::string, StagedAgents> agents;
     // Grids and tables, by resource.
@@ -145,13 +148,17 @@ class Simulation {
   void Restore(const Snapshot& snapshot, gpu::CommandList& commands);
   // The agents of the files.
   Opening FromFiles(const model::Parameters& parameters, gpu::CommandList& commands) const;
-  // What that many agents change among the values in force, or else among the chosen ones.
-  model::Values CountChange(const std::string& kind, std::size_t count, bool in_force) const;
+  // Some values, or those in force, with the sizes that a file or an upload sets.
+  model::Parameters WithFromFile(const model::Parameters& parameters, model::Values values) const;
+  model::Parameters RunningWith(model::Values values) const;
   Effects WriteEdgeList(const model::LinkSet& set, gpu::CommandList& commands);
   Effects WriteInputArray(const std::string& name, gpu::CommandList& commands);
   // Throws Error, with its line, if a set's edge list names an agent that the start would lack.
   void CheckEdgeList(const model::LinkSet& set, const model::Parameters& parameters,
                      const Opening& given) const;
+  // Throws Error if these values would leave less room for links that are there.
+  void CheckLinksKeepRoom(const model::Parameters& running,
+                          const model::LinkSet* replaced = nullptr) const;
   // Gives a set its first links. Those of a file are added to `given`.
   void Connect(const model::LinkSet& set, Opening& given, gpu::CommandList& commands);
   // Removes the links whose agents are not there.
