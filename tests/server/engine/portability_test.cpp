@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "server/compiler/glsl_to_spirv.h"
-#include "server/compiler/prelude.h"
+#include "server/passes/pass.h"
 #include "server/sandbox/spirv.h"
 #include "tests/server/harness.h"
 
@@ -27,17 +27,14 @@ TEST(Portability, NoSmoothstepHasItsEdgesReversed) {
 }
 
 TEST(Portability, TheKernelsOfASortMayNotFuseTheArithmeticOfACell) {
-  const model::Definition& vicsek = DefaultMachine().library.Compile("vicsek")->definition;
-  const model::Translated translated = model::Translate(
-      {.file = "engine/sort.comp",
-       .macros = {{"COUNT", "1"}, {"AGENT_GROUP_SIZE", "128"}, {"GRID_PADDING", "0"}},
-       .generated = {{"prelude.glsl", model::GeneratePrelude(vicsek, model::ShaderKind::kRules)}}});
-  ASSERT_EQ(translated.errors, "");
+  const auto vicsek = DefaultMachine().library.Compile("vicsek");
+  const gpu::Kernel kernel =
+      engine::CompileStage(vicsek->compiler, "sort.comp", "COUNT", vicsek->schema().sets.front());
   const auto unfused = [](const model::Instruction& it) {
     return it.op == spv::OpDecorate && it.operands[1] == spv::DecorationNoContraction;
   };
   // Two products, a sum and a difference.
-  EXPECT_GE(std::ranges::count_if(model::Module(translated.spirv).instructions, unfused), 4);
+  EXPECT_GE(std::ranges::count_if(model::Module(kernel.spirv()).instructions, unfused), 4);
 }
 
 }  // namespace
