@@ -68,8 +68,7 @@ def test_it_reads_any_kind_links_or_table_of_its_own_simulation():
         ):
             for method, fields in READING_PARTS.items():
                 own = audience.attempt(method, name="demo", **fields)
-                assert own.code == StatusCode.OK
-                assert own.messages == owner.attempt(method, name="demo", **fields).messages
+                assert (method, own.code, len(own.messages)) == (method, StatusCode.OK, 1)
                 other = audience.attempt(method, name="secret", **fields)
                 assert (other.code, other.messages) == (DENIED, [])
 

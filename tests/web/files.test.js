@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { BEACONS, GREEN, Pixels, RED } from "./support/pixels.js";
 import { MODELS } from "./support/programs.js";
 import { suite } from "./support/rig.js";
-import { becomes, eventually } from "./support/waiting.js";
+import { becomes } from "./support/waiting.js";
 
 const TWO_AGENTS = "x,y,species\n20,70,0\n140,20,1\n";
 
@@ -13,15 +13,6 @@ const TWO_AGENTS = "x,y,species\n20,70,0\n140,20,1\n";
 function tableIn(csv) {
   const [header, ...rows] = String(csv).trim().split("\n");
   return [header, ...rows.map((row) => row.split(",").map(Math.fround))];
-}
-
-/** Waits until the page shows another simulation than "demo", and returns its name. */
-function opened(viewer) {
-  return eventually(async () => {
-    const name = await viewer.role("combobox", "Simulation").inputValue();
-    assert.notEqual(name, "demo");
-    return name;
-  });
 }
 
 suite("files", (test) => {
@@ -79,7 +70,7 @@ suite("files", (test) => {
     assert.deepEqual(await rig.server.names(), ["demo"]);
 
     await viewer.drop(scene, rig.write("in/two.csv", TWO_AGENTS));
-    const name = await opened(viewer);
+    const name = await viewer.opened();
     await viewer.showsDisc(RED, await viewer.place([20, 70], { zoom: 0.5 }));
     const { seed, params } = await rig.state(name);
     assert.deepEqual([seed, params.agents], [7, 2]);
@@ -91,7 +82,7 @@ suite("files", (test) => {
     const rules = readFileSync(rig.path("mine/rules.glsl"), "utf8");
     rig.write("mine/rules.glsl", rules.replace("vec2(40, 25)", "vec2(10, 15)"));
     await viewer.drop(rig.path("mine"));
-    assert.equal((await rig.state(await opened(viewer))).model, "mine");
+    assert.equal((await rig.state(await viewer.opened())).model, "mine");
     await viewer.showsDisc(RED, await viewer.place([10, 15]));
 
     await viewer.pick("Simulation", "demo");
@@ -99,7 +90,7 @@ suite("files", (test) => {
     await viewer.drop(scene);
     await viewer.warns(/scene\.toml needs the model's folder/);
     await viewer.drop(scene, rig.path("mine"));
-    const { model, params } = await rig.state(await opened(viewer));
+    const { model, params } = await rig.state(await viewer.opened());
     assert.deepEqual([model, params.size], ["mine", 8]);
   });
 
@@ -107,7 +98,7 @@ suite("files", (test) => {
     const viewer = await rig.show({ set: ["size=9"] });
     await rig.server.throng("image", "demo", rig.path("still.png"), "--size", "64x36");
     await viewer.drop(rig.path("still.png"));
-    const { model, params } = await rig.state(await opened(viewer));
+    const { model, params } = await rig.state(await viewer.opened());
     assert.deepEqual([model, params.size], ["beacons", 9]);
   });
 
@@ -122,7 +113,7 @@ suite("files", (test) => {
     const chooser = viewer.page.waitForEvent("filechooser");
     await viewer.menu("Open…");
     await (await chooser).setFiles(rig.path("kept.throng"));
-    const copy = await rig.state(await opened(viewer));
+    const copy = await rig.state(await viewer.opened());
     assert.deepEqual([copy.step, copy.state, copy.hash], [2, "paused", hash]);
     await viewer.showsStep(2);
 

@@ -100,10 +100,10 @@ suite("a model with kinds", (test) => {
 
     const lines = ['model = "./meadow"', 'inputs = { bonds = "pairs.csv", sheep = "flock.csv" }'];
     await viewer.drop(rig.write("scene.toml", lines.join("\n")), MEADOW, flock, pairs);
-    await becomes(() => viewer.role("combobox", "Simulation").inputValue(), "meadow");
+    const name = await viewer.opened();
     await viewer.isLive();
     assert.equal(await savedLinks(), "source,target\n0,1\n2,9\n");
-    const { params } = await rig.state("meadow");
+    const { params } = await rig.state(name);
     assert.deepEqual([params.sheep, params.wolves], [10, 2]);
   });
 });

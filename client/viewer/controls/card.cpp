@@ -1,7 +1,10 @@
 #include "client/viewer/controls/card.h"
 
 #include <QBoxLayout>
+#include <QEvent>
 #include <QLabel>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QToolButton>
 #include <algorithm>
 #include <utility>
@@ -11,6 +14,39 @@
 #include "client/viewer/look/theme.h"
 
 namespace throng::viewer {
+namespace {
+
+// Takes the size of its rows, and scrolls only if the picture is too low for them.
+class RowScroller : public QScrollArea {
+ public:
+  explicit RowScroller(QLayout* rows) {
+    auto* table = new QWidget;
+    table->setLayout(rows);
+    rows->setContentsMargins({});
+    setWidget(table);
+    setWidgetResizable(true);
+    setFrameShape(QFrame::NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    for (QWidget* ground : {table, viewport()}) ground->setAutoFillBackground(false);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, &QWidget::updateGeometry);
+  }
+
+  QSize sizeHint() const override {
+    const QScrollBar& bar = *verticalScrollBar();
+    return widget()->sizeHint() + QSize(bar.maximum() > 0 ? bar.sizeHint().width() : 0, 0);
+  }
+  QSize minimumSizeHint() const override { return {sizeHint().width(), 0}; }
+
+ protected:
+  bool event(QEvent* event) override {
+    if (event->type() == QEvent::LayoutRequest) updateGeometry();
+    return QScrollArea::event(event);
+  }
+};
+
+}  // namespace
 
 Card::Card(const QString& name, std::function<void()> close)
     : column_(new QVBoxLayout(this)), title_(PlainLabel()), rows_(new QGridLayout) {
@@ -28,7 +64,7 @@ Card::Card(const QString& name, std::function<void()> close)
   column_->setContentsMargins(12, 7, 10, 10);
   column_->setSpacing(6);
   column_->addLayout(header);
-  column_->addLayout(rows_);
+  column_->addWidget(new RowScroller(rows_));
   rows_->setVerticalSpacing(3);
   rows_->setColumnStretch(2, 1);
   hide();

@@ -89,6 +89,15 @@ export class Viewer {
     return Object.fromEntries(new URLSearchParams(new URL(this.page.url()).hash.slice(1)));
   }
 
+  /** Waits until the page shows another simulation than "demo", and returns its name. */
+  opened() {
+    return eventually(async () => {
+      const name = await this.role("combobox", "Simulation").inputValue();
+      assert.notEqual(name, "demo");
+      return name;
+    });
+  }
+
   async watchOnlyLink() {
     await this.click("Share");
     const link = await this.role("textbox", "Watch-only link").inputValue();

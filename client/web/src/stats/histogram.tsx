@@ -107,7 +107,8 @@ export function Histogram(props: PlotProps): JSX.Element {
     <PlotCard
       {...props}
       figures={read ?? totals}
-      where={read ? nameOf(hovered.value ?? 0) : ""} unit={model.grids.some(({ name }) => name === stat.over) ? "texels" : stat.over}
+      where={read ? nameOf(hovered.value ?? 0) : ""}
+      unit={model.grids.some(({ name }) => name === stat.over) ? "texels" : stat.over}
     >
       <div class="histogram" onPointerLeave={() => (hovered.value = undefined)}>
         {part("below", 0, 1, sum(counts[0] ?? []))}
