@@ -27,7 +27,7 @@ export function chooseFiles(): Promise<Files> {
 
 async function kindNamesOf({ server: { bulk } }: App, scene: Scene): Promise<string[]> {
   const { model } = await (scene.source
-    ? bulk.call(rpc.checkModel, { source: scene.source })
+    ? bulk.call(rpc.checkModel, { source: scene.source, describeOnly: true })
     : bulk.call(rpc.getModel, { name: scene.model }));
   return model ? kindsOf(model).map(({ name }) => name) : [];
 }
