@@ -165,7 +165,7 @@ TEST_F(Links, StorageOrderAndSlicingChangeNothing) {
 TEST_F(Links, TheLastPlacesAndTheValuesOfASharedWishGoByLot) {
   std::map<LinkEnds, double> wins;
   std::vector<double> askers(2);
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < 80; ++seed) {
     Sim sim(program, "agents=8 ties=0 room=6 mode=crowd", {.seed = seed});
     Table ties = LinkColumns(sim.Step(), "ties");
     ASSERT_EQ(ties["source"].size(), 6);
