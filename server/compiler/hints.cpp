@@ -56,6 +56,8 @@ class Adviser {
     }
     if (says("can't modify a uniform"))
       return "parameters cannot be changed from GLSL; keep what changes in a field or a table";
+    if (says("readonly") && !drawing() && std::ranges::count(tokens_, "stats", &Token::text) > 0)
+      return "stats cannot be changed from GLSL; keep what changes in a field or a table";
     if (says("readonly")) return "drawing cannot change the state; do that in rules.glsl";
     if (says("redefinition") || says("already has a body") || says("overloaded functions must")) {
       return fmt::format("'{}' is defined already, here or by Throng; choose another name",
