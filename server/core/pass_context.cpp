@@ -19,8 +19,8 @@ Constants Completed(const PassContext& context, PassContext::Arguments arguments
 }  // namespace
 
 PassContext PassContext::For(const model::AgentSet& set) const {
-  return {commands, sizes.For(set), state,         picture,  constants,
-          workload, first_new_slot, mutable_state, sort_due, fixed_links};
+  return {commands,       sizes.For(set), state,    picture,     constants, workload,
+          first_new_slot, mutable_state,  sort_due, fixed_links, placed};
 }
 
 void PassContext::Dispatch(const gpu::Kernel& kernel, gpu::GroupSource groups, Arguments arguments,
@@ -44,6 +44,12 @@ void PassContext::DispatchOverAgents(const gpu::Kernel& kernel, Arguments argume
 void PassContext::AdoptSortedAgents() const {
   for (const model::StateArray& field : sizes.set.fields)
     mutable_state->Swap(field.resource, field.sorted);
+}
+
+std::uint32_t PassContext::PlacedAgents() const {
+  const auto own =
+      std::ranges::find(placed, sizes.set.name, [](const auto& it) { return it.first; });
+  return own == placed.end() ? 0 : own->second;
 }
 
 LiveCount::LiveCount(const PassContext& context) : most_(context.sizes.agents()) {

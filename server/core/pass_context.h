@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "server/core/neighbour_grid.h"
 #include "server/core/size_context.h"
@@ -64,6 +65,8 @@ struct PassContext {
                           const gpu::Resources& extra = {}) const;
   // Once a kernel has moved the agents into the sorted arrays, makes those the state.
   void AdoptSortedAgents() const;
+  // The entry of `placed` for the context's kind, or else 0.
+  std::uint32_t PlacedAgents() const;
 
   gpu::CommandList& commands;
   SizeContext sizes;
@@ -81,6 +84,8 @@ struct PassContext {
   bool sort_due = false;
   // The sets of links that the user has given, which start passes can neither add to nor take from.
   std::span<const std::string> fixed_links;
+  // For each kind, how many agents the user has given a position.
+  std::span<const std::pair<std::string, std::uint32_t>> placed;
 };
 
 // The number of live agents. Ask once its command list has run.

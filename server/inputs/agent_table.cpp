@@ -250,7 +250,9 @@ StagedAgents::StagedAgents(const Program& program, const model::AgentSet& set,
     columns_.push_back({place, values});
     if (!set.lattice || place.field->name != "position") continue;
     axes.push_back(reader);
-    if (std::ssize(axes) == world.dimensions) RefuseSharedCells(axes, place.name, rows);
+    if (std::ssize(axes) < world.dimensions) continue;
+    RefuseSharedCells(axes, place.name, rows);
+    placed_ = size_;
   }
   on_device_ = commands.NewBuffer(4 * rows);
 }

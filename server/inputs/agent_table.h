@@ -105,6 +105,8 @@ class StagedAgents {
                const model::Parameters& parameters, const gpu::CommandList& commands);
 
   std::uint32_t size() const { return size_; }
+  // How many of them come with a cell of a lattice: all or none.
+  std::uint32_t placed() const { return placed_; }
 
   // In rising order. Empty if the upload had none.
   const std::vector<std::uint32_t>& ids() const { return *ids_; }
@@ -122,6 +124,7 @@ class StagedAgents {
 
   const model::AgentSet* set_;
   std::uint32_t size_;
+  std::uint32_t placed_ = 0;
   gpu::Kernel write_column_;
   std::vector<Staged> columns_;
   std::shared_ptr<std::vector<std::uint32_t>> ids_ = std::make_shared<std::vector<std::uint32_t>>();

@@ -52,7 +52,7 @@ class LatticeMoves : public Support {
  public:
   explicit LatticeMoves(const Demand& demand)
       : fault_(FaultOfSharing(demand)),
-        unplaced_(demand.phase == Phase::kStart ? 1 : 0),
+        starting_(demand.phase == Phase::kStart ? 1 : 0),
         mark_(CompileStage(demand.compiler, "lattice.comp", "MARK", *demand.set)),
         prefix_sum_(demand.compiler),
         move_(CompileStage(demand.compiler, "lattice.comp", "MOVE", *demand.set)) {}
@@ -73,9 +73,10 @@ class LatticeMoves : public Support {
 
   void After(const PassContext& context) const override {
     context.commands.Label("moves");
-    context.DispatchOverAgents(mark_, {fault_, unplaced_});
+    const std::uint32_t placed = context.PlacedAgents();
+    context.DispatchOverAgents(mark_, {fault_, starting_, placed});
     prefix_sum_.Record(context, "lattice_tally", TallyLength(context.sizes));
-    context.DispatchOverAgents(move_);
+    context.DispatchOverAgents(move_, {fault_, starting_, placed});
   }
 
  private:
@@ -84,7 +85,7 @@ class LatticeMoves : public Support {
   }
 
   std::uint32_t fault_;
-  std::uint32_t unplaced_;
+  std::uint32_t starting_;
   gpu::Kernel mark_;
   PrefixSum prefix_sum_;
   gpu::Kernel move_;

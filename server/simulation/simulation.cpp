@@ -330,12 +330,16 @@ void Simulation::Start(const Opening& given, gpu::CommandList& commands, const s
     const bool rewritten = !only.empty() && !(given.agents.empty() && given.links.empty());
     if (rewritten || given.links.contains(set.name)) fixed_links.push_back(set.name);
   }
+  std::vector<std::pair<std::string, std::uint32_t>> placed;
+  placed.reserve(given.agents.size());
+  for (const auto& [kind, agents] : given.agents) placed.emplace_back(kind, agents.placed());
   // The sequence needs no more than the name of what it is to start.
   const model::AgentSet named{.name = only};
   PassContext context = only.empty() ? ContextFor(commands) : ContextFor(commands).For(named);
   if (!only.empty()) context.first_new_slot = first_new_slot;
   context.mutable_state = &storage_;
   context.fixed_links = fixed_links;
+  context.placed = placed;
   program_->start.Record(context, RandomKeys(seed_, 0), impose);
 }
 

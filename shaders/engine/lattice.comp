@@ -8,7 +8,7 @@
 //           agents that want any goes to the shuffled(m)-th of E empty cells, if shuffled(m) < E
 //
 // The shuffle is of the numbers below max(M, E), so every way to pair agents with cells is as likely.
-#define ARGUMENTS uint fault; uint unplaced;
+#define ARGUMENTS uint fault; uint starting; uint placed;
 #include "prelude.glsl"
 
 layout(local_size_x = AGENT_GROUP_SIZE) in;
@@ -47,10 +47,12 @@ void main() {
   if (ATOMIC_EXCHANGE_(OWN_(occupants), first, agent.row + 1u) != 0u) report_fault_(OPAQUE(arguments.fault));
   OWN_(PACK_)(OWN_(occupants), first + 1u, agent)
 #else
-  uint wish = LOAD(uint, lattice_wishes, agent.row), wanted = wish - FIRST_CELL_;
+  // The first rows may have been given their cells by a file.
+  uint wish = agent.row < OPAQUE(arguments.placed) ? STAYS_ : LOAD(uint, lattice_wishes, agent.row);
+  uint wanted = wish - FIRST_CELL_;
 #if defined(MARK)
   // At the start, an agent that asks for a cell has none yet.
-  if (wish == STAYS_ || OPAQUE(arguments.unplaced) == 0u) {
+  if (wish == STAYS_ || OPAQUE(arguments.starting) == 0u) {
     if (ATOMIC_MAX_(lattice_bids, own, HELD) == HELD) report_fault_(OPAQUE(arguments.fault));
     STORE(lattice_tally, OWN_(capacity_) + own, 1u);
   }

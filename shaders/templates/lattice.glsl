@@ -16,6 +16,6 @@ bool find_in_cell_$of(uint number, out $Agent agent) {
 bool find_$agent_at(Cell_ cell, out $Agent agent) { return find_in_cell_$of(number_of_cell_(cell), agent); }
 
 #define for_each_$agent_around(other_, position_, radius_) \
-  for (Around_ around_ = begin_around_(position_, radius_); around_.more;) \
+  for (Around_ around_ = begin_around_(position_, radius_); around_.more; around_.more = false) \
     for ($Agent other_; around_.more;) \
       if (find_in_cell_$of(take_cell_(around_), other_))

@@ -71,6 +71,17 @@ def test_only_discontented_agents_move_and_only_to_empty_cells(client, params):
         assert moved.sum() == min((~content).sum(), room)
 
 
+def test_agents_beyond_those_of_a_file_take_the_cells_that_it_leaves(client, tmp_path):
+    file = tmp_path / "street.csv"
+    file.write_text("x,y\n" + "".join(f"{x + 0.5},0.5\n" for x in range(TOWN["width"])))
+    town = client.create(SCHELLING, TOWN, inputs={"agents": file})
+    town.set({"agents": 600})
+    town.reset()
+    cells = cells_of(town.read_agents())
+    assert list(cells[:30]) == list(range(30))
+    assert sorted(cells) == list(range(600))
+
+
 @pytest.mark.parametrize("params", [TOWN, FULL_TOWN], ids=["town", "full_town"])
 def test_segregation_takes_the_same_course(client, params):
     ours = histories(client, SCHELLING, params, 20)

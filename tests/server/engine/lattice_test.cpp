@@ -18,6 +18,7 @@ model::Files Board(const std::string& size) {
 [fields]
 wish = { type = "int" }
 around = { type = "uint" }
+seen = { type = "uint" }
 beside = { type = "int" }
 [parameters]
 radius = { type = "int", default = 1, min = 0, max = 20 })",
@@ -32,6 +33,8 @@ const ivec3 ONE_ALONG_X = ivec3(1, 0, 0);
 void move(inout Agent agent) {
   agent.around = 0u;
   for_each_agent_around(other, agent.position, params.radius) agent.around += other.id + 1u;
+  agent.seen = 0u;
+  for_each_agent_around(other, agent.position, params.radius) if (++agent.seen == 2u) break;
   Agent next;
   find_agent_at(cell_under(agent.position) + ONE_ALONG_X, next);
   agent.beside = int(next.id);
@@ -64,6 +67,7 @@ void ExpectSightOfAllAround(Sim sim, std::array<int, 3> size, int radius, bool w
     next[0] = wraps ? (next[0] + 1) % size[0] : next[0] + 1;
     double around = 0;
     double beside = -1;
+    int others = 0;
     for (std::size_t j = 0; j < cells.size(); ++j) {
       int apart = 0;
       for (int axis = 0; axis < 3; ++axis) {
@@ -71,9 +75,11 @@ void ExpectSightOfAllAround(Sim sim, std::array<int, 3> size, int radius, bool w
         apart = std::max(apart, wraps ? std::min(gap, size[axis] - gap) : gap);
       }
       if (i != j && apart <= radius) around += static_cast<double>(j + 1);
+      others += i != j && apart <= radius ? 1 : 0;
       if (cells[j] == next) beside = static_cast<double>(j);
     }
     EXPECT_EQ(agents.at("around")[i], around);
+    EXPECT_EQ(agents.at("seen")[i], std::min(others, 2));
     EXPECT_EQ(agents.at("beside")[i], beside);
   }
 }
