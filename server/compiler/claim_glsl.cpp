@@ -10,21 +10,25 @@ namespace {
 // How the thing that is claimed becomes a number: $Target is its type, $key the number of `target`,
 // $exists whether there is such a thing, and $thing the way back from `key`.
 Blanks TargetBlanks(const StateSchema& schema, const std::string& on) {
-  const auto numbered = [](const std::string& exists) {
-    return Blanks{{"Target", "uint"}, {"exists", exists}, {"key", "target"}, {"thing", "key"}};
+  const auto numbered = [](const std::string& key, const std::string& exists) {
+    return Blanks{{"Target", "uint"}, {"exists", exists}, {"key", key}, {"thing", "key"}};
   };
   if (const AgentSet* set = FindNamed(schema.sets, on)) {
-    return numbered(set->Own("row_of_id_") + "(target) != NO_ID");
+    return numbered("target", set->Own("row_of_id_") + "(target) != NO_ID");
   }
-  if (FindNamed(schema.tables, on)) return numbered("target < uint(" + Marked(on) + ".length())");
+  if (FindNamed(schema.tables, on)) {
+    return numbered(fmt::format("target < uint({}.length()) ? target : NO_ID", Marked(on)),
+                    "key != NO_ID");
+  }
   const StateArray* grid = FindNamed(schema.grids, on);
   const std::string size = grid ? Marked(on + "_size()") : "lattice_size()";
-  return {{"Target", !grid        ? "Cell_"
-                     : grid->deep ? "ivec3"
-                                  : "ivec2"},
-          {"exists", "key != NO_ID"},
-          {"key", fmt::format("place_number_(target, {})", size)},
-          {"thing", fmt::format("numbered_place_(key, {})", size)}};
+  return {
+      {"Target", !grid        ? "Cell_"
+                 : grid->deep ? "ivec3"
+                              : "ivec2"},
+      {"exists", "key != NO_ID"},
+      {"key", grid ? fmt::format("place_number_(target, {})", size) : "number_of_cell_(target)"},
+      {"thing", fmt::format("numbered_place_(key, {})", size)}};
 }
 
 }  // namespace

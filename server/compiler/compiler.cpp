@@ -6,6 +6,7 @@
 #include "server/base/error.h"
 #include "server/compiler/diagnosis.h"
 #include "server/compiler/kind_glsl.h"
+#include "server/compiler/lost_writes.h"
 #include "server/compiler/own_names.h"
 #include "server/compiler/prelude.h"
 #include "server/compiler/translator_process.h"
@@ -43,6 +44,7 @@ Compiler::Compiler(const gpu::Device& device, const Definition& definition, Trus
                 "only built-in models can run here, for the driver lacks VK_EXT_image_robustness, "
                 "which keeps a model out of others' memory; update the driver");
   }
+  RefuseLostWrites(definition);
   for (const ShaderKind kind : {ShaderKind::kRules, ShaderKind::kDraw}) {
     generated_[kind] = {{"declarations.glsl", GeneratePrelude(definition, kind)},
                         {"prelude.glsl", std::string(kDeclarations) + kOwnKind},
@@ -100,11 +102,12 @@ Translated Compiler::Run(const Translation& translation, const KernelSource& sou
 gpu::Kernel Compiler::Compile(const KernelSource& source) const {
   const Translation marked = TranslationOf(source);
   const Translation plain = Respelt(marked, {});
-  Translated translated = Run(plain, source);
-  // Code that compiles as it stands is never touched, so a misread name cannot break it.
+  const Names replacing = ReplacingNames(definition_, source.kind);
+  Translated translated = Run(replacing.empty() ? plain : Respelt(marked, replacing), source);
+  // Other clashes are sought only after a failure, so a misread name cannot break sound code.
   if (translated.spirv.empty()) {
     const Names clashing = ClashingNames(definition_, source.kind, marked);
-    if (!clashing.empty()) translated = Run(Respelt(marked, clashing), source);
+    if (clashing != replacing) translated = Run(Respelt(marked, clashing), source);
   }
   if (translated.spirv.empty()) throw Diagnose(definition_, plain, AsWritten(translated.errors));
   try {

@@ -50,7 +50,7 @@ class Adviser {
     if (says("undeclared identifier")) return Undeclared();
     if (says("no such field in structure")) return NoMember();
     if (says("no matching overloaded function")) return NoFunction();
-    if (says("cannot convert from")) {
+    if (says("cannot convert from") || says("function's return type")) {
       return complaint_.text +
              "; convert it with a constructor, such as float(x), uint(x) or vec2(x)";
     }
@@ -276,6 +276,7 @@ Error Explain(const Definition& definition, const Translation& translation,
 }
 
 std::string NameIsTaken(std::string_view name) {
+  if (name == "length") return "GLSL keeps the member 'length' for arrays; choose another name";
   return fmt::format(
       "the name '{}' is in use, by Throng's library or elsewhere in the model; choose another",
       name);

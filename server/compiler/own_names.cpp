@@ -134,6 +134,19 @@ Names ClashingNames(const Definition& definition, ShaderKind kind, const Transla
   return clashing;
 }
 
+Names ReplacingNames(const Definition& definition, ShaderKind kind) {
+  std::set<std::string_view> gained = {"draw_link", "find_agent", "link_opacity", "random_ticket",
+                                       "sin_turns"};
+  if (definition.description().dimensions() == 3) gained.insert("texel_under");
+  Names names;
+  for (const Declaration& own : DeclaredInFolder(definition, kind)) {
+    if (own.kind == Declaration::Kind::kFunction && gained.contains(own.name)) {
+      names.emplace(own.name, own.kind);
+    }
+  }
+  return names;
+}
+
 Translation Respelt(Translation marked, const Names& names) {
   for (auto& [name, value] : marked.macros) value = RespeltGenerated(value, names);
   for (auto& [path, text] : marked.generated) text = RespeltGenerated(text, names);
@@ -153,10 +166,10 @@ std::string AsWritten(std::string messages) {
 std::string UndefineMacros(const Definition& definition, ShaderKind kind) {
   std::string glsl;
   for (const Declaration& found : DeclaredInFolder(definition, kind)) {
-    // A macro may stand for a function that the engine calls.
-    if (found.kind == Declaration::Kind::kMacro && !FindNamed(definition.functions, found.name)) {
-      glsl += fmt::format("#undef {}\n", Marked(found.name));
-    }
+    if (found.kind != Declaration::Kind::kMacro) continue;
+    // One that stands for a function that the engine calls may need any of the others.
+    if (FindNamed(definition.functions, found.name)) return {};
+    glsl += fmt::format("#undef {}\n", Marked(found.name));
   }
   return glsl;
 }

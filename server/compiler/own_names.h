@@ -19,6 +19,10 @@ using Names = std::map<std::string, Declaration::Kind, std::less<>>;
 // leaves floor() to everybody.
 Names ClashingNames(const Definition& definition, ShaderKind kind, const Translation& marked);
 
+// The model's functions that take the place of the library's whatever their parameters. The library
+// gained these after a release, and as overloads they could take calls from a model's own.
+Names ReplacingNames(const Definition& definition, ShaderKind kind);
+
 // Without the marks, and with these names of the model's respelt. Every line keeps its number.
 Translation Respelt(Translation marked, const Names& names);
 // The compiler's messages, with names as their author wrote them.

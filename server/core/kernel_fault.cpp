@@ -54,8 +54,8 @@ std::string ReasonFor(const model::Definition& definition, const gpu::Buffer& re
   }
   if (const std::uint32_t index = code - KernelFault::SharedCell(1); index < functions.size()) {
     return model::PlaceOfFunction(definition, functions[index].name)
-        .Say(fmt::format("two agents were in one cell of the lattice when '{}' ran; only "
-                         "move_to_cell() and move_to_empty_cell() keep them apart",
+        .Say(fmt::format("two agents were in one cell of the lattice when '{}' began; an earlier "
+                         "pass must have assigned a position, or spawned, where a cell was taken",
                          functions[index].name));
   }
   if (code > functions.size()) {

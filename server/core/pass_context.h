@@ -5,7 +5,6 @@
 #include <concepts>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -75,9 +74,8 @@ struct PassContext {
   const Storage& picture;
   Constants constants;
   gpu::Workload workload;
-  // Set when agents join a running simulation: then only passes over their kind run, from this slot
-  // on.
-  std::optional<std::uint32_t> first_new_slot;
+  // When agents join a running simulation, the start passes run from this slot on.
+  std::uint32_t first_new_slot = 0;
   // For passes that swap two resources. Null outside the start and step passes.
   Storage* mutable_state = nullptr;
   // Whether the agents may have lost the order that a sort gave them.

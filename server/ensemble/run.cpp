@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <functional>
-#include <set>
 #include <string>
+#include <tuple>
 #include <utility>
+#include <vector>
 
+#include "server/base/name_lookup.h"
 #include "server/codecs/image_file.h"
 #include "server/render/painter.h"
 #include "server/simulation/overrides.h"
@@ -35,11 +37,17 @@ v1::Scene SceneOf(const Plan& plan, const v1::EnsembleRun& run) {
 }
 
 // In the order in which clients send them.
-std::set<std::string> InputsWithFiles(const v1::Scene& scene) {
-  std::set<std::string> inputs;
+std::vector<std::string> InputsWithFiles(const v1::Scene& scene, const v1::Model& model) {
+  std::vector<std::string> inputs;
   for (const auto& [input, value] : scene.inputs()) {
-    if (value.has_string_value()) inputs.insert(input);
+    if (value.has_string_value()) inputs.push_back(input);
   }
+  std::ranges::sort(inputs, {}, [&](const std::string& name) {
+    const v1::Input* input = FindNamed(model.inputs(), name);
+    const bool map =
+        input && input->type() == v1::Input::TYPE_NUMBERS && FindNamed(model.grids(), name);
+    return std::tuple(!map, !FindNamed(model.kinds(), name), name);
+  });
   return inputs;
 }
 
@@ -68,7 +76,8 @@ Run::Run(const Plan& plan, const v1::EnsembleRun& asked, RunList& runs,
   model::Values overrides = plan.settings.overrides();
   engine::Override(overrides, asked.params());
   *scene_.mutable_commands() = engine::CheckedCommands(scene_, overrides, simulation_);
-  for (const std::string& input : InputsWithFiles(scene_)) {
+  simulation_.Insist(overrides);
+  for (const std::string& input : InputsWithFiles(scene_, plan.program->description())) {
     runs.Parse(*plan.program, scene_, input).apply(simulation_, commands);
   }
   if (!engine::RunsVerbatim(scene_)) simulation_.CheckMotion();

@@ -34,13 +34,14 @@ class ColumnReader {
 
   // Some of an agent's fields have narrower bounds than their types.
   ColumnReader(const v1::Column& column, const ColumnPlace& place, const v1::Model& model,
-               const World& world, const Motion& motion)
+               const World& world, const Motion& motion, bool lattice = false)
       : ColumnReader(column, place) {
     if (place.field->name == "id") greatest_ = kLastId;
     if (place.field->name == "species") greatest_ = std::max(model.species_size(), 1) - 1;
     if (place.field->name == "position") {
       boundary_ = world.boundary;
       extent_ = world.size[place.component];
+      in_cells_ = lattice;
       if (boundary_ == Boundary::kOpen) farthest_ = motion.Farthest();
     }
   }
@@ -74,7 +75,7 @@ class ColumnReader {
       const double wrapped = number - extent_ * std::floor(number / extent_);
       value = std::clamp(static_cast<float>(wrapped), 0.0F, std::nextafter(extent_, 0.0F));
     }
-    return std::bit_cast<std::uint32_t>(value);
+    return std::bit_cast<std::uint32_t>(in_cells_ ? std::floor(value) + 0.5F : value);
   }
 
  private:
@@ -84,6 +85,7 @@ class ColumnReader {
   std::uint32_t greatest_ = ~0U;
   Boundary boundary_;
   float extent_ = 0;
+  bool in_cells_ = false;
   double farthest_ = kLargestValue;
 };
 
@@ -243,7 +245,7 @@ StagedAgents::StagedAgents(const Program& program, const model::AgentSet& set,
   std::vector<ColumnReader> axes;
   for (const v1::Column& column : upload.columns()) {
     const ColumnPlace& place = GetNamed(places, column.name(), "column");
-    const ColumnReader reader(column, place, program.description(), world, motion);
+    const ColumnReader reader(column, place, program.description(), world, motion, set.lattice);
     const gpu::Buffer values(program.device, 4 * rows, gpu::Memory::kUpload);
     const auto words = values.contents<std::uint32_t>();
     for (std::size_t row = 0; row < rows; ++row) words[ranks[row]] = reader.Read(row);
@@ -253,6 +255,9 @@ StagedAgents::StagedAgents(const Program& program, const model::AgentSet& set,
     if (std::ssize(axes) < world.dimensions) continue;
     RefuseSharedCells(axes, place.name, rows);
     placed_ = size_;
+  }
+  if (!axes.empty() && placed_ == 0) {
+    throw Invalid("agents on a lattice need all the coordinates of their position, or none");
   }
   on_device_ = commands.NewBuffer(4 * rows);
 }

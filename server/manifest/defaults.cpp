@@ -1,7 +1,5 @@
 #include "server/manifest/defaults.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <vector>
 
@@ -164,11 +162,14 @@ std::string DefaultsOfKind(const Definition& definition, ShaderKind shader, cons
   note("has_velocity", HasField(kind, "velocity", PointType(model.dimensions())));
   note("has_heading", HasField(kind, "heading", v1::DATA_TYPE_FLOAT) && model.dimensions() == 2);
   note("has_species", HasField(kind, "species", v1::DATA_TYPE_UINT) && !model.species().empty());
-  note("on_lattice", set.lattice);
   note("starts", CallsDefault(definition, shader, "default_start", set.name));
   note("paints", CallsDefault(definition, shader, "default_paint", set.name));
   blanks["kinds"] = std::to_string(model.kinds_size());
-  blanks["everybody"] = fmt::format("params.{}", fmt::join(NamesOf(model.kinds()), " + params."));
+  // A population that grows needs smaller shapes, but one that dies out should not swell.
+  std::string& everybody = blanks["everybody"] = "0";
+  for (const AgentSet& any : definition.schema.sets) {
+    everybody += fmt::format(" + max(params.{}, int({}))", any.name, any.Own("live_"));
+  }
   return Filled("defaults.glsl", blanks);
 }
 

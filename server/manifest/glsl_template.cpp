@@ -31,6 +31,7 @@ Blanks BlanksFor(const AgentSet& set) {
   return {{"agent", spelt(set.singular)},
           {"Agent", spelt(set.type())},
           {"number", std::to_string(set.number)},
+          {"on_lattice", set.lattice ? "1" : "0"},
           {"of", set.Own("")}};
 }
 

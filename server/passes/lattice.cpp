@@ -40,6 +40,8 @@ class Occupants : public Support {
     context.commands.Label("occupants");
     context.picture.Clear(set_.Own("occupants"), context.commands);
     context.For(set_).DispatchOverAgents(kernel_, {fault_});
+    // Where a shared cell is no fault, what is seen in it must still be repeatable.
+    if (fault_ == 0) context.For(set_).DispatchOverAgents(kernel_, {fault_});
   }
 
  private:
@@ -55,7 +57,10 @@ class LatticeMoves : public Support {
         starting_(demand.phase == Phase::kStart ? 1 : 0),
         mark_(CompileStage(demand.compiler, "lattice.comp", "MARK", *demand.set)),
         prefix_sum_(demand.compiler),
-        move_(CompileStage(demand.compiler, "lattice.comp", "MOVE", *demand.set)) {}
+        move_(CompileStage(demand.compiler, "lattice.comp", "MOVE", *demand.set)) {
+    if (starting_ == 1)
+      rehouse_ = CompileStage(demand.compiler, "lattice.comp", "REHOUSE", *demand.set);
+  }
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
     Widen(layout, "lattice_wishes", sizes.Array(v1::DATA_TYPE_UINT, sizes.capacity()));
@@ -75,6 +80,7 @@ class LatticeMoves : public Support {
     context.commands.Label("moves");
     const std::uint32_t placed = context.PlacedAgents();
     context.DispatchOverAgents(mark_, {fault_, starting_, placed});
+    if (starting_ == 1) context.DispatchOverAgents(rehouse_, {fault_, starting_, placed});
     prefix_sum_.Record(context, "lattice_tally", TallyLength(context.sizes));
     context.DispatchOverAgents(move_, {fault_, starting_, placed});
   }
@@ -89,6 +95,7 @@ class LatticeMoves : public Support {
   gpu::Kernel mark_;
   PrefixSum prefix_sum_;
   gpu::Kernel move_;
+  gpu::Kernel rehouse_;
 };
 
 }  // namespace

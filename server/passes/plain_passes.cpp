@@ -31,7 +31,7 @@ class PlainPass : public Pass {
 };
 
 void OverAgents(const PassContext& context, const gpu::Kernel& kernel) {
-  context.DispatchOverAgents(kernel, {context.first_new_slot.value_or(0)});
+  context.DispatchOverAgents(kernel, {context.first_new_slot});
 }
 
 void OverPixels(const PassContext& context, const gpu::Kernel& kernel) {

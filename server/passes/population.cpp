@@ -48,7 +48,8 @@ void Population::Number(const PassContext& context, std::uint32_t first_slot) co
 }
 
 void Population::Begin(const PassContext& context) const {
-  if (set_.varies) context.Dispatch(begin_, begin_.Cover(1));
+  const bool ids_are_kept = context.state.layout().contains(set_.Own("roster"));
+  if (set_.varies) context.Dispatch(begin_, begin_.Cover(1), {0, ids_are_kept ? 1 : 0});
 }
 
 void Population::Resume(const PassContext& context) const {

@@ -47,17 +47,26 @@ std::vector<Figure> FiguresOf(const model::Definition& definition, const Items& 
   return figures;
 }
 
-// One of these stats reads `stats`. Compiling each alone tells which.
-[[noreturn]] void RefuseReader(const model::Compiler& compiler,
-                               const std::vector<const v1::Stat*>& stats) {
+// What is wrong with a stat's using this resource. Empty if nothing is.
+std::string_view OverreachOfStat(std::string_view resource) {
+  const std::string_view stem = model::StemOf(resource);
+  if (stem == model::kStatsResource) {
+    return "reads stats, which only a step pass can; have one copy what it needs to a table";
+  }
+  if (stem == "fates" || stem == "immortal") return "calls die() or spawn(), which only a pass can";
+  return stem == "lattice_wishes" ? "moves to a cell, which only a pass can" : "";
+}
+
+// One of these stats has the problem. Compiling each alone tells which.
+[[noreturn]] void RefuseCulprit(const model::Compiler& compiler,
+                                const std::vector<const v1::Stat*>& stats,
+                                std::string_view problem) {
   for (std::size_t i = 0; i + 1 < stats.size(); ++i) std::ignore = Survey(compiler, {stats[i]});
   const model::Definition& definition = compiler.definition();
   const v1::Stat& stat = *stats.back();
   const std::string function = model::FunctionsOf(definition.description(), stat).back().name;
   throw model::PlaceOfFunction(definition, function)
-      .Blame(fmt::format("the stat '{}' reads stats, which only a step pass can; have one copy "
-                         "what it needs to a table",
-                         stat.name()));
+      .Blame(fmt::format("the stat '{}' {}", stat.name(), problem));
 }
 
 }  // namespace
@@ -69,7 +78,10 @@ Survey::Survey(const model::Compiler& compiler, const std::vector<const v1::Stat
   for (const auto& [over, some] : by_domain) {
     AddDomain(compiler, some);
     for (const Reduction& reduction : reductions_) AddResourcesOf(reduction.kernel(), used);
-    if (used.contains(model::kStatsResource)) RefuseReader(compiler, some);
+    for (const std::string& resource : used) {
+      const std::string_view problem = OverreachOfStat(resource);
+      if (!problem.empty()) RefuseCulprit(compiler, some, problem);
+    }
   }
   supports_ = std::make_unique<Supports>(Demand{compiler, used});
 }

@@ -66,10 +66,10 @@ void PassSequence::Declare(const SizeContext& sizes, Layout& layout) const {
 
 void PassSequence::Record(const PassContext& context,
                           const std::function<std::uint64_t(std::uint64_t)>& key_of,
-                          const std::function<void()>& after_each) const {
+                          const std::function<void()>& after_each, std::string_view only) const {
   const model::Parameters& parameters = context.sizes.parameters;
   const auto record = [&](const Member& member, std::uint32_t round) {
-    if (context.first_new_slot && member.declared->over() != context.sizes.set.name) return;
+    if (!only.empty() && member.declared->over() != only) return;
     PassContext own = context.For(*member.set);
     const std::uint32_t runs = Runs(*member.declared, parameters);
     for (std::uint32_t run = round * runs; run < (round + 1) * runs; ++run) {

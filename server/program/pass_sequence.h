@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "server/passes/pass.h"
@@ -32,9 +33,9 @@ class PassSequence {
   const ResourceNames& used() const { return used_; }
 
   void Declare(const SizeContext& sizes, Layout& layout) const;
-  // `key_of` gives the random key for a purpose.
+  // `key_of` gives the random key for a purpose. `only` may name what the passes must be over.
   void Record(const PassContext& context, const std::function<std::uint64_t(std::uint64_t)>& key_of,
-              const std::function<void()>& after_each = nullptr) const;
+              const std::function<void()>& after_each = nullptr, std::string_view only = {}) const;
 
  private:
   struct Member {

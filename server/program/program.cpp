@@ -38,7 +38,7 @@ std::vector<LinkChange> LinkBurialsOf(const model::Compiler& compiler) {
 void CheckLinkCount(const SizeContext& sizes, const model::LinkSet& set) {
   const double count = sizes.parameters.Size(set.name);
   if (count <= sizes.capacity(set)) return;
-  throw Invalid("{} = {} is more than the model's capacity of {}, which is '{}'", set.name, count,
+  throw Invalid("{} = {} is more than their capacity of {}, which is '{}'", set.name, count,
                 sizes.capacity(set), set.capacity);
 }
 

@@ -38,6 +38,7 @@ Runner::Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared
       replay_(start, simulation_, *lane_),
       playback_(start.program->description().rate()),
       lease_(lease) {
+  simulation_.Insist(start.overrides);
   if (!start.snapshot) replay_.CheckMotion();
   if (start.header.has_rate()) playback_.Play(start.header.rate(), Clock::now());
   playback_.Pause();

@@ -69,6 +69,9 @@ Edit Giving(const std::shared_ptr<const GivenInput>& given) {
 }
 
 InputFile ParseLinks(const Program& program, const v1::GivenInput& source, std::string bytes) {
+  if (source.file_name().ends_with(".graphml")) {
+    throw Invalid("{}: Throng does not read GraphML; give an edge list", source.file_name());
+  }
   const model::LinkSet& set = program.schema().link_set(source.name());
   std::vector<formats::ColumnSpec> values;
   for (const ColumnPlace& place : ColumnsOf(set)) {

@@ -92,9 +92,8 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
     if (!SameLinks(was, program, set.name) || !SameGenerator(was, program, set.name)) {
       return fmt::format("the links '{}' have changed", set.name);
     }
-    // The start passes know only the first links.
-    for (const model::StateArray& field : set.fields) {
-      if (!was.schema().FindResource(field.resource)) return field.Describe() + " is new";
+    if (before.capacity(was.schema().link_set(set.name)) != after.capacity(set)) {
+      return fmt::format("the room for {} has changed", set.name);
     }
   }
   if (program.description().species_size() < was.description().species_size()) {
@@ -104,6 +103,8 @@ std::string Misfit(const Simulation& old, const Program& program, const Paramete
   for (const model::StateArray* array : program.schema().arrays()) {
     if (array->kind == Kind::kCounter || !array->saved) continue;
     const model::StateArray* known = was.schema().FindResource(array->resource);
+    // The start passes would not see the links as they are.
+    if (!known && !program.schema().links.empty()) return array->Describe() + " is new";
     if (known &&
         (known->type != array->type || before.Of(*known).shape != after.Of(*array).shape)) {
       return array->Describe() + " has changed its type or size";

@@ -242,6 +242,10 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   }
   Populate(model::Parameters(program_->description()).With(snapshot.state.params()), unlinked,
            commands);
+  // Those start passes lacked the agents that were given, and may have found all in one cell.
+  if (std::ranges::any_of(program_->schema().sets, &model::AgentSet::lattice)) {
+    storage_.Clear("fault", commands);
+  }
   OrderById(commands);
   snapshot.Restore(storage_, commands);
   for (const Population& population : program_->populations)
@@ -333,14 +337,12 @@ void Simulation::Start(const Opening& given, gpu::CommandList& commands, const s
   std::vector<std::pair<std::string, std::uint32_t>> placed;
   placed.reserve(given.agents.size());
   for (const auto& [kind, agents] : given.agents) placed.emplace_back(kind, agents.placed());
-  // The sequence needs no more than the name of what it is to start.
-  const model::AgentSet named{.name = only};
-  PassContext context = only.empty() ? ContextFor(commands) : ContextFor(commands).For(named);
-  if (!only.empty()) context.first_new_slot = first_new_slot;
+  PassContext context = ContextFor(commands);
+  context.first_new_slot = first_new_slot;
   context.mutable_state = &storage_;
   context.fixed_links = fixed_links;
   context.placed = placed;
-  program_->start.Record(context, RandomKeys(seed_, 0), impose);
+  program_->start.Record(context, RandomKeys(seed_, 0), impose, only);
 }
 
 Effects Simulation::Step(gpu::CommandList& commands) {
@@ -351,6 +353,7 @@ Effects Simulation::Step(gpu::CommandList& commands) {
 StepCue Simulation::BeginStep() {
   opening_.reset();
   awaited_.clear();
+  stated_.clear();
   StepCue cue{steps_.Take(*program_, running_, storage_, sort_due()), RandomKeys(seed_, step_),
               static_cast<std::uint32_t>(step_), pointer_.TakeStep(), workload()};
   in_id_order_ = false;

@@ -38,6 +38,9 @@ class Simulation {
   Simulation(std::shared_ptr<const Program> program, const v1::Scene& scene,
              gpu::CommandList& commands, const Snapshot* snapshot = nullptr);
 
+  // Values that the user gave with the scene. A file that would replace one is then refused.
+  void Insist(const model::Values& overrides);
+
   // The command, with a reset added if it has a preset that could not take effect whole without
   // one.
   v1::Command MadeWhole(v1::Command command) const;
@@ -152,6 +155,8 @@ class Simulation {
   model::Parameters WithFromFile(const model::Parameters& parameters, model::Values values) const;
   model::Parameters RunningWith(model::Values values) const;
   Effects WriteEdgeList(const model::LinkSet& set, gpu::CommandList& commands);
+  // Reads the opening's agents anew if these values give the world another size.
+  void FitAgentsTo(const model::Parameters& running, gpu::CommandList& commands);
   Effects WriteInputArray(const std::string& name, gpu::CommandList& commands);
   // Throws Error, with its line, if a set's edge list names an agent that the start would lack.
   void CheckEdgeList(const model::LinkSet& set, const model::Parameters& parameters,
@@ -200,6 +205,8 @@ class Simulation {
   Inputs inputs_;
   // Those that its scene names files for, until they come or it steps.
   std::set<std::string> awaited_;
+  // The parameters of Insist, until it steps.
+  std::set<std::string> stated_;
   // Until the first step.
   std::optional<Opening> opening_;
   Storage storage_;

@@ -11,6 +11,10 @@
 
 namespace throng::engine {
 
+void Simulation::Insist(const model::Values& overrides) {
+  for (const auto& [key, value] : overrides) stated_.insert(key);
+}
+
 // A number of links that somebody has set does not follow what a file sets.
 model::Parameters Simulation::WithFromFile(const model::Parameters& parameters,
                                            model::Values values) const {
@@ -26,7 +30,7 @@ model::Parameters Simulation::WithFromFile(const model::Parameters& parameters,
   return parameters.With(values);
 }
 
-// Nor does the number of links that are to stay.
+// The number of links that are to stay follows nothing.
 model::Parameters Simulation::RunningWith(model::Values values) const {
   for (const model::LinkSet& set : program_->schema().links) {
     if (opening_ && !opening_->links.contains(set.name)) continue;
@@ -51,6 +55,10 @@ Effects Simulation::WriteAgents(std::string_view kind, const AgentUpload& upload
     Populate(running, *opening_, commands);
   } else {
     CheckLinksKeepRoom(running);
+    for (const model::LinkSet& links : program_->schema().links) {
+      if (!links.Joins(set) || !inputs_.Find(links.name)) continue;
+      CheckEdgeList(links, chosen, FromFiles(chosen, commands));
+    }
     Adopt(running, commands);
     ++edits_;
     for (const model::StateArray& field : set.fields) storage_.Clear(field.resource, commands);
@@ -100,14 +108,12 @@ Effects Simulation::WriteArray(const model::StateArray& array, const gpu::Buffer
 Effects Simulation::WriteInput(const std::shared_ptr<const GivenInput>& input,
                                gpu::CommandList& commands) {
   const std::string& name = input->source.name();
+  inputs_ = inputs_.With(input, sizes().world);
   if (const model::AgentSet* set = FindNamed(program_->schema().sets, name)) {
-    const Effects effects = WriteAgents(name, UploadOf(*input, *set), commands);
-    inputs_ = inputs_.With(input, sizes().world);
-    return effects;
+    return WriteAgents(name, UploadOf(*input, *set), commands);
   }
   ++edits_;
   awaited_.erase(name);
-  inputs_ = inputs_.With(input, sizes().world);
   return input->links ? WriteEdgeList(program_->schema().link_set(name), commands)
                       : WriteInputArray(name, commands);
 }
@@ -126,17 +132,34 @@ Effects Simulation::WriteEdgeList(const model::LinkSet& set, gpu::CommandList& c
   return kReset;
 }
 
+void Simulation::FitAgentsTo(const model::Parameters& running, gpu::CommandList& commands) {
+  if (program_->SizesFor(running).world.size == sizes().world.size) return;
+  for (const auto& [kind, agents] : opening_->agents) {
+    if (inputs_.Find(kind)) continue;
+    throw Invalid("it would resize the world of the {} that were written; write them after it",
+                  kind);
+  }
+  opening_->agents = FromFiles(running, commands).agents;
+}
+
 Effects Simulation::WriteInputArray(const std::string& name, gpu::CommandList& commands) {
   const model::StateArray& array = ArrayFor(program_->schema(), name);
   model::Values values = SwitchOf(program_->schema(), name);
   if (!inputs_.Find(name)->source.shape().empty()) {
     Override(values, NumberShape(array, inputs_.Find(name)->source).Sizes(program_->description()));
   }
+  for (const auto& [key, value] : values) {
+    if (!value.has_number_value() || stated_.erase(key) == 0 || awaited_.contains(key)) continue;
+    if (value.number_value() == chosen_.Size(key)) continue;
+    throw Invalid("it makes {} {}, so that cannot be set to {}", key, value.number_value(),
+                  chosen_.Size(key));
+  }
   chosen_ = WithFromFile(chosen_, values);
   inputs_.CheckSizes(*program_, chosen_);
   const model::Parameters running = RunningWith(values);
   if (opening_) {
     opening_->arrays.erase(array.resource);
+    FitAgentsTo(running, commands);
     Populate(running, *opening_, commands);
     return kReset;
   }

@@ -1,9 +1,10 @@
 #version 450
 // Finds who is where on a lattice, and carries out the moves that a pass has asked for.
 //
-//   OCCUPY  occupants[1 + cell] = agent
+//   OCCUPY  occupants[1 + cell] = agent. If agents share a cell, a second run leaves the last row there
 //   MARK    bids[cell] = the greatest ticket among those that want it, or HELD if an agent is there
 //           tally      = 1 for each row that wants any empty cell, then for each cell that is held or wanted
+//   REHOUSE at the start, those that have lost a cell have none to stay in, and so want any
 //   MOVE    once the tally is scanned: whoever holds the ticket of a cell goes there, and the m-th of M
 //           agents that want any goes to the shuffled(m)-th of E empty cells, if shuffled(m) < E
 //
@@ -44,7 +45,9 @@ void main() {
   uint own = place_number_(cell_under(agent.position), lattice_size());
 #if defined(OCCUPY)
   uint first = (own + 1u) * (OWN_(PACKED_WORDS_) + 1u);
-  if (ATOMIC_EXCHANGE_(OWN_(occupants), first, agent.row + 1u) != 0u) report_fault_(OPAQUE(arguments.fault));
+  uint before = ATOMIC_MAX_(OWN_(occupants), first, agent.row + 1u);
+  if (before != 0u) report_fault_(OPAQUE(arguments.fault));
+  if (before > agent.row + 1u) return;
   OWN_(PACK_)(OWN_(occupants), first + 1u, agent)
 #else
   // The first rows may have been given their cells by a file.
@@ -61,6 +64,10 @@ void main() {
     ATOMIC_MAX_(lattice_bids, wanted, random_ticket(agent.id));
     STORE(lattice_tally, OWN_(capacity_) + wanted, 1u);
   }
+#elif defined(REHOUSE)
+  if (wish < FIRST_CELL_ || LOAD(uint, lattice_bids, wanted) == random_ticket(agent.id)) return;
+  STORE(lattice_wishes, agent.row, ANY_CELL_);
+  STORE(lattice_tally, agent.row, 1u);
 #elif defined(MOVE)
   if (wish == STAYS_) return;
   uint cell = NO_ID;

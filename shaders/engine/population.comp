@@ -44,7 +44,9 @@ void main() {
 #if defined(BEGIN)
   if (slot > 0u) return;
   OWN_(alive_) = agent_count;
-  OWN_(next_id_) = agent_count == 0u ? 0u : LOAD(uint, OWN_(field_id), agent_count - 1u) + 1u;
+  // Agents that are written in mid-run may remember the ids of the dead.
+  uint least = OPAQUE(arguments.ids_are_kept) == 1u ? OWN_(next_id_) : 0u;
+  OWN_(next_id_) = max(least, agent_count == 0u ? 0u : LOAD(uint, OWN_(field_id), agent_count - 1u) + 1u);
 #elif defined(RESUME)
   if (slot < most) STORE(OWN_(field_row), slot, slot);
   if (slot == 0u) publish_count(min(OWN_(alive_), most));

@@ -31,6 +31,9 @@ void die() {
 
 // Adds an agent with these fields and a new id. Of each kind, an agent has one child in a pass: the last.
 void spawn($Agent child) {
+#if $on_lattice
+  child.position = floor(child.position) + 0.5;
+#endif
   note_fate_$of(2u * fate_run_$of() + own_row_);
   PACK_$of(nursery$of, own_row_ * PACKED_WORDS_$of, child)
 }

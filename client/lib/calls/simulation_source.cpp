@@ -145,11 +145,15 @@ InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
   return files;
 }
 
-// Agents come first, because links refer to them, and tables may take their size from them.
+// Grids of numbers come first, for they may size the world. Agents come next, because
+// links refer to them, and tables may take their size from them.
 std::vector<std::string> SendingOrder(const InputFiles& files, const v1::Model& model) {
   std::vector<std::string> inputs;
   for (const auto& [input, file] : files) inputs.push_back(input);
   std::ranges::stable_partition(inputs, [&](const std::string& it) { return IsKind(model, it); });
+  std::ranges::stable_partition(inputs, [&](const std::string& it) {
+    return TakesNumbers(model, it) && std::ranges::count(model.grids(), it, &v1::Grid::name) > 0;
+  });
   return inputs;
 }
 

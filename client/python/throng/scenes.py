@@ -82,8 +82,10 @@ class Setup:
             name: table_as_file(model, name, table, readings[name])
             for name, table in self.tables.items()
         }
-        # Agents come first, because links refer to them, and tables may take their size from them.
-        order = sorted(files, key=lambda name: (name not in kind_names(model), name))
+        # Grids of numbers come first, for they may size the world. Agents come next, because
+        # links refer to them, and tables may take their size from them.
+        maps = [it.name for it in model.grids if it.name in number_inputs(model)]
+        order = sorted(files, key=lambda it: (it not in maps, it not in kind_names(model), it))
         return [
             Upload(
                 name,

@@ -151,8 +151,49 @@ TEST_F(Lattices, RefusesTwoInOneCell) {
   Sim sim(program, "");
   EXPECT_THAT(ErrorOf([&] { sim.WriteAgents({{"x", {3.2, 7, 3.9}}, {"y", {1, 1, 1.5}}}); }),
               HasSubstr("same cell"));
+  EXPECT_THAT(ErrorOf([&] { sim.WriteAgents({{"x", {1, 2}}}); }), HasSubstr("all the coordinates"));
   sim.WriteAgents({{"wish", {-2, -2}}});
   EXPECT_THAT(ErrorOf([&] { sim.Step(); }), testing::ContainsRegex("^rules.glsl:.*one cell"));
+}
+
+model::Files Colony() {
+  return SampleModel(R"(lattice = true
+capacity = 100
+step = [{ function = "seek" }, { function = "breed" }]
+claims.nest = { on = "cells" })",
+                     R"(
+void start(inout Agent agent) { move_to_cell(ivec2(random_position())); }
+
+void seek(inout Agent agent) {
+  ivec2 cell = cell_under(agent.position) + ivec2(1, 0);
+  Agent other;
+  if (!find_agent_at(cell, other)) claim_nest(cell);
+}
+
+void breed(inout Agent agent) {
+  ivec2 cell;
+  if (won_nest(cell)) {
+    Agent child = agent;
+    child.position = vec2(cell);
+    spawn(child);
+  }
+})",
+                     "{ size = [10, 10], boundary = 'wrap' }");
+}
+
+using Colonies = ModelSuite<Colony>;
+
+TEST_F(Colonies, StartApartThoughManyAskForTheSameCells) {
+  const auto cells = CellsOf(Sim(program, "agents=90").Agents());
+  EXPECT_EQ(std::set(cells.begin(), cells.end()).size(), 90);
+}
+
+TEST_F(Colonies, GrowAcrossTheSeamIntoTheMiddlesOfCells) {
+  Sim sim(program, "");
+  sim.WriteAgents({{"x", {9}}, {"y", {4.2}}});
+  const Table agents = sim.Step().Agents();
+  EXPECT_THAT(agents.at("x"), testing::ElementsAre(9.5, 0.5));
+  EXPECT_THAT(agents.at("y"), testing::Each(4.5));
 }
 
 }  // namespace

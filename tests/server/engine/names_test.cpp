@@ -93,6 +93,17 @@ float stat_population(Agent agent) { return 42.0; })")),
   EXPECT_EQ(sim.Stats().at("population"), 42);
 }
 
+TEST(Names, OfFunctionsWinEvenIfALaterOneOfTheLibraryFitsBetter) {
+  Sim sim(CompileModel(SampleModel("fields.found = { type = 'float' }", R"(
+float find_agent(float id, out Agent agent) { return 7.0; }
+void move(inout Agent agent) {
+  Agent other;
+  agent.found = float(find_agent(agent.id, other));
+})")),
+          "");
+  EXPECT_THAT(sim.Step().Agents().at("found"), testing::ElementsAre(7));
+}
+
 TEST(Names, InAnErrorAreSpeltAsTheModelHasThem) {
   const auto compile = [] {
     CompileModel(SampleModel("tables.cells = { type = 'uint', size = 1 }",

@@ -3,7 +3,7 @@
 
 import { create } from "@bufbuild/protobuf";
 
-import { rpc, type Scene, SceneSchema } from "../api";
+import { Input_Type, type Model, rpc, type Scene, SceneSchema } from "../api";
 import type { App } from "../app";
 import { kindsOf } from "../link/kinds";
 import { made, type Opener } from "../link/launcher";
@@ -25,11 +25,11 @@ export function chooseFiles(): Promise<Files> {
   });
 }
 
-async function kindNamesOf({ server: { bulk } }: App, scene: Scene): Promise<string[]> {
+async function modelOf({ server: { bulk } }: App, scene: Scene): Promise<Model | undefined> {
   const { model } = await (scene.source
     ? bulk.call(rpc.checkModel, { source: scene.source, describeOnly: true })
     : bulk.call(rpc.getModel, { name: scene.model }));
-  return model ? kindsOf(model).map(({ name }) => name) : [];
+  return model;
 }
 
 async function sceneOpener(app: App, parsed: Scene, title: string, files: Files): Promise<Opener> {
@@ -48,10 +48,16 @@ async function sceneOpener(app: App, parsed: Scene, title: string, files: Files)
     if (!file) throw lacks(`the file ${kind.value}`);
     return { input, file };
   });
-  // Agents come first, because links refer to them, and tables may take their size from them.
-  const kinds = inputs.length > 0 ? await kindNamesOf(app, scene) : [];
+  // Grids of numbers come first, for they may size the world. Agents come next, because
+  // links refer to them, and tables may take their size from them.
+  const model = inputs.length > 0 ? await modelOf(app, scene) : undefined;
+  const kinds = model ? kindsOf(model).map(({ name }) => name) : [];
   const isKind = ({ input }: { input: string }) => kinds.includes(input);
-  inputs.sort((a, b) => Number(isKind(b)) - Number(isKind(a)) || (a.input < b.input ? -1 : 1));
+  const isMap = ({ input }: { input: string }) =>
+    model?.inputs.some(({ name, type }) => name === input && type === Input_Type.NUMBERS) &&
+    model.grids.some(({ name }) => name === input);
+  const rank = (it: { input: string }) => (isMap(it) ? 0 : isKind(it) ? 1 : 2);
+  inputs.sort((a, b) => rank(a) - rank(b) || (a.input < b.input ? -1 : 1));
 
   return async (asked) => {
     const agentsFollow = inputs.some(isKind);
