@@ -2,8 +2,9 @@
 
 Usage: python mesa_models.py < JOB
 
-The rules are the examples' own, but agents take their turns one after another, in a random order.
-Both worlds have walls. They use `mesa.space`, since `mesa.discrete_space` takes longer here.
+They are the usual sequential models, in which agents take whole turns in a random order, so that
+several wolves can eat in one cell. Both worlds have walls. They use `mesa.space`, since
+`mesa.discrete_space` takes longer here.
 
 JOB is a JSON object with the "model", its "params", the "steps", the "runs", and the "processes" to
 share them among. It prints the "seconds" that all took, and the "stats" by name, run and step. Only
@@ -87,9 +88,9 @@ class Animal(Agent):
 class Sheep(Animal):
     def eat(self) -> bool:
         model = self.model
-        if model.steps <= model.bare_until[self.pos]:
+        if model.steps < model.ripe[self.pos]:
             return False
-        model.bare_until[self.pos] = model.steps + model.params.regrowth
+        model.ripe[self.pos] = model.steps + model.params.regrowth
         return True
 
 
@@ -111,7 +112,7 @@ class WolfSheep(Model):
         size = params.width, params.height
         self.grid = MultiGrid(*size, torus=False)
         waits = self.rng.integers(1, params.regrowth + 1, size)
-        self.bare_until = waits * self.rng.integers(2, size=size)
+        self.ripe = 1 + waits * self.rng.integers(2, size=size)
         self.populate(Sheep, params.sheep, params.sheep_gain)
         self.populate(Wolf, params.wolves, params.wolf_gain)
 
@@ -130,8 +131,11 @@ class WolfSheep(Model):
         return {"sheep_count": len(kinds[Sheep]), "wolf_count": len(kinds[Wolf])}
 
 
+MODELS: dict[str, type[Schelling | WolfSheep]] = {"schelling": Schelling, "wolf_sheep": WolfSheep}
+
+
 def run(job: SimpleNamespace, seed: int) -> list[Stats]:
-    model = {"schelling": Schelling, "wolf_sheep": WolfSheep}[job.model](job.params, seed)
+    model = MODELS[job.model](job.params, seed)
     stats = []
     for _ in range(job.steps):
         model.step()

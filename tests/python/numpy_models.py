@@ -34,11 +34,10 @@ def schelling(params, steps, rng):
         yield {"happy": content.mean()}
 
 
-def draw_lots(rivals, wishes, rng):
-    """Returns a winner for each thing that is wished for, and those things."""
-    order = rng.permutation(len(rivals))
-    things, first = np.unique(wishes[order], return_index=True)
-    return rivals[order[first]], things
+def one_for_each_cell(cells, rng):
+    """Returns a random animal of each cell that has any."""
+    order = rng.permutation(len(cells))
+    return order[np.unique(cells[order], return_index=True)[1]]
 
 
 class Herd:
@@ -55,29 +54,15 @@ class Herd:
         self.places = places % self.size if self.wraps else places.clip(0, self.size - 1)
         return self.places @ (1, self.size[0])
 
-    def live(self, fed, caught=False):
+    def live(self, fed, caught):
         self.energy[fed] += self.gain
         self.energy -= 1
-        alive = (self.energy >= 0) & np.logical_not(caught)
+        alive = self.energy >= 0
+        alive[caught] = False
         parents = self.rng.random(len(alive)) < self.fertility
         copies = alive * (1 + parents)
         self.places = self.places.repeat(copies, axis=0)
         self.energy = (self.energy / (1 + parents)).repeat(copies)
-
-
-def hunt(wolf_cells, sheep_cells, tries, rng):
-    """Returns which wolves have fed, and which sheep are caught."""
-    fed, caught = np.zeros(len(wolf_cells), bool), np.zeros(len(sheep_cells), bool)
-    by_cell = np.argsort(sheep_cells)
-    for _ in range(tries):
-        free = by_cell[~caught[by_cell]]
-        first, end = (
-            np.searchsorted(sheep_cells[free], wolf_cells, it) for it in ("left", "right")
-        )
-        hunters = np.flatnonzero(~fed & (end > first))
-        winners, prey = draw_lots(hunters, free[rng.integers(first[hunters], end[hunters])], rng)
-        fed[winners] = caught[prey] = True
-    return fed, caught
 
 
 def wolf_sheep(params, steps, rng):
@@ -88,13 +73,13 @@ def wolf_sheep(params, steps, rng):
     bare = rng.integers(2, size=area) * rng.integers(1, regrowth + 1, area)
     for _ in range(steps):
         sheep_cells, wolf_cells = sheep.roam(), wolves.roam()
-        on_grass = np.flatnonzero(bare[sheep_cells] == 0)
-        grazers, eaten = draw_lots(on_grass, sheep_cells[on_grass], rng)
-        fed, caught = hunt(wolf_cells, sheep_cells, params["tries"], rng)
-        sheep.live(grazers, caught)
-        wolves.live(fed)
+        chosen, hunters = (one_for_each_cell(it, rng) for it in (sheep_cells, wolf_cells))
+        grazers = chosen[bare[sheep_cells[chosen]] == 0]
+        caught = chosen[np.isin(sheep_cells[chosen], wolf_cells)]
+        sheep.live(fed=grazers, caught=caught)
+        wolves.live(fed=hunters[np.isin(wolf_cells[hunters], sheep_cells)], caught=[])
+        bare[sheep_cells[grazers]] = regrowth
         bare = np.maximum(bare - 1, 0)
-        bare[eaten] = regrowth
         yield {
             "sheep_count": len(sheep.energy),
             "wolf_count": len(wolves.energy),

@@ -15,11 +15,11 @@ MOST_STANDARD_ERRORS = 4.5
 TOWN = {"agents": 480, "width": 30, "height": 20, "radius": 2, "needs": 10, "boundary": "reflect"}
 # More want to move than there are empty cells.
 FULL_TOWN = TOWN | {"agents": 560, "radius": 1, "needs": 4, "boundary": "wrap"}
-MEADOW = {"width": 24, "height": 16, "boundary": "wrap", "regrowth": 5, "tries": 2}
+MEADOW = {"width": 24, "height": 16, "boundary": "wrap", "regrowth": 5}
 MEADOW |= {"sheep": 150, "sheep_gain": 5, "sheep_fertility": 0.4, "sheep_room": 1}
 MEADOW |= {"wolves": 30, "wolf_gain": 4, "wolf_fertility": 0.1, "wolf_room": 0.5}
 # So crowded that most grass and many sheep are contested.
-PEN = MEADOW | {"width": 12, "height": 8, "boundary": "reflect", "regrowth": 2}
+PEN = MEADOW | {"width": 12, "height": 8, "boundary": "reflect", "regrowth": 2, "sheep_room": 4}
 PEN |= {"sheep": 600, "sheep_gain": 8, "wolves": 150, "wolf_gain": 2, "wolf_room": 2}
 
 
