@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from support import COMMAND, ROOT, run
+from support import COMMAND, ROOT, run, running_server
 
 import throng
 from throng import rows
@@ -20,6 +20,12 @@ HENS = {
     "memory_1": [4, -5, 6],
 }
 FRIENDS = {"source": [0, 1], "target": [3, 2], "trust": [0.25, 0.5], "kin": [True, False]}
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running_server("--allow-model-upload") as running:
+        yield running
 
 
 @pytest.fixture
@@ -160,11 +166,14 @@ def test_links_may_be_bare_pairs(farm, pairs):
 
 
 def test_agents_are_sent_before_their_links(client):
-    farm = client.create(FARM, inputs={"friends": [(5, 7)], "hens": HENS})
+    inputs = {"friends": [(5, 7)], "hens": HENS}
+    farm = client.create(FARM, inputs=inputs)
     graph = farm.graph("friends")
     assert not graph.is_directed()
     assert dict(graph.nodes(data="age")) == dict(zip(HENS["id"], HENS["age"], strict=True))
     assert list(graph.edges(data=True)) == [(5, 7, {"trust": 0, "kin": False})]
+    experiment = client.experiment(FARM, steps=0, inputs=inputs)
+    assert experiment.run({"seed": [0]})["hash"].tolist() == [farm.hash()]
 
 
 def test_a_graph_between_two_kinds(farm):

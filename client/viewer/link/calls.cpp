@@ -6,11 +6,13 @@
 #include <random>
 #include <stdexcept>
 
+#include "client/lib/calls/graphml_file.h"
 #include "client/lib/calls/model_folder.h"
 #include "client/lib/calls/model_watcher.h"
 #include "client/lib/calls/saving.h"
 #include "client/lib/calls/scoped_simulation.h"
 #include "client/lib/calls/simulation_source.h"
+#include "client/lib/calls/state_tables.h"
 #include "client/lib/calls/upload.h"
 #include "client/lib/files/format_check.h"
 #include "client/lib/files/input_file.h"
@@ -62,6 +64,14 @@ std::string RenderPng(const Remote& remote, const std::string& name, const v1::V
   std::string png;
   while (const auto piece = pieces.Next()) png += piece->data();
   return png;
+}
+
+Agent AgentIn(const v1::GetAgentResponse& found) {
+  return {.kind = found.kind(),
+          .id = found.id(),
+          .values = {found.values().begin(), found.values().end()},
+          .x = found.x(),
+          .y = found.y()};
 }
 
 }  // namespace
@@ -169,17 +179,21 @@ void ApplyPreset(const Remote& remote, const std::string& name, const std::strin
 }
 
 Agent GetAgent(const Remote& remote, const std::string& name, const v1::View& view,
-               std::optional<uint32_t> id, double x, double y) {
+               const std::string& kind, uint32_t id) {
   auto request = Named<v1::GetAgentRequest>(name);
   *request.mutable_view() = view;
-  if (id) request.set_id(*id);
+  request.set_kind(kind);
+  request.set_id(id);
+  return AgentIn(remote.Call(&Stub::GetAgent, request));
+}
+
+Agent PickAgent(const Remote& remote, const std::string& name, const v1::View& view, double x,
+                double y) {
+  auto request = Named<v1::GetAgentRequest>(name);
+  *request.mutable_view() = view;
   request.set_x(x);
   request.set_y(y);
-  const v1::GetAgentResponse found = remote.Call(&Stub::GetAgent, request);
-  return {.id = found.id(),
-          .values = {found.values().begin(), found.values().end()},
-          .x = found.x(),
-          .y = found.y()};
+  return AgentIn(remote.Call(&Stub::GetAgent, request));
 }
 
 void SaveScene(const Remote& remote, const std::string& name,
@@ -204,6 +218,22 @@ void SaveRecording(const Remote& remote, const std::string& name, const std::str
   client::OutputFile file(path);
   client::WriteRecording(remote, name, file);
   file.Commit();
+}
+
+void SaveAgents(const Remote& remote, const std::string& name, const std::string& kind,
+                const std::string& path) {
+  const auto file = client::OpenAgentsTable(path, kind);
+  file->Fill(remote, name);
+  file->Commit();
+}
+
+void SaveLinks(const Remote& remote, const std::string& name, const std::string& links,
+               const std::string& path) {
+  const auto file = client::ExtensionOf(path) == ".graphml"
+                        ? client::OpenGraphMl(path, remote.GetModelOf(name), links)
+                        : client::OpenEdgeList(path, links);
+  file->Fill(remote, name);
+  file->Commit();
 }
 
 void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,

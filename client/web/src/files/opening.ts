@@ -5,15 +5,16 @@ import { create } from "@bufbuild/protobuf";
 
 import { rpc, type Scene, SceneSchema } from "../api";
 import type { App } from "../app";
+import { kindsOf } from "../link/kinds";
 import { made, type Opener } from "../link/launcher";
 import { Code, hasCode } from "../link/relay";
 import { closestPath, type Files } from "./dropped";
-import { namesOf, PICTURE, readIntoShown, TABLE } from "./inputs";
+import { inputsFor, namesOf, PICTURE, readIntoShown, TABLE } from "./inputs";
 import { isManifest, MANIFEST, readModel, withZipsUnpacked } from "./model_folder";
 
 const KINDS =
   "a scene (.toml, .png), a checkpoint (.throng), a model's folder or its .zip, " +
-  "a table (.csv, .tsv, .txt, .dat, .gz, .npz) or a picture (.png, .jpg, .webp)";
+  "a table (.csv, .tsv, .txt, .dat, .gz, .npy, .npz) or a picture (.png, .jpg, .webp)";
 
 export function chooseFiles(): Promise<Files> {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -22,6 +23,13 @@ export function chooseFiles(): Promise<Files> {
       resolve(new Map([...(input.files ?? [])].map((file) => [file.name, file])));
     input.click();
   });
+}
+
+async function kindNamesOf({ server: { bulk } }: App, scene: Scene): Promise<string[]> {
+  const { model } = await (scene.source
+    ? bulk.call(rpc.checkModel, { source: scene.source })
+    : bulk.call(rpc.getModel, { name: scene.model }));
+  return model ? kindsOf(model).map(({ name }) => name) : [];
 }
 
 async function sceneOpener(app: App, parsed: Scene, title: string, files: Files): Promise<Opener> {
@@ -40,10 +48,13 @@ async function sceneOpener(app: App, parsed: Scene, title: string, files: Files)
     if (!file) throw lacks(`the file ${kind.value}`);
     return { input, file };
   });
-  inputs.sort((a, b) => (a.input < b.input ? -1 : 1));
+  // Agents come first, because links refer to them, and tables may take their size from them.
+  const kinds = inputs.length > 0 ? await kindNamesOf(app, scene) : [];
+  const isKind = ({ input }: { input: string }) => kinds.includes(input);
+  inputs.sort((a, b) => Number(isKind(b)) - Number(isKind(a)) || (a.input < b.input ? -1 : 1));
 
   return async (asked) => {
-    const agentsFollow = inputs.some(({ input }) => input === "agents");
+    const agentsFollow = inputs.some(isKind);
     const created = await bulk.call(rpc.createSimulation, { name: asked, scene, agentsFollow });
     const { name } = made(created);
     const warnings = [...created.warnings];
@@ -100,7 +111,8 @@ function leadOf(files: Files): [string, File] {
 }
 
 async function open(app: App, files: Files, path: string, file: File): Promise<void> {
-  const takesPictures = app.shown.live.value && !!app.shown.model.value?.inputs.length;
+  const model = app.shown.live.value ? app.shown.model.value : undefined;
+  const isInput = model && PICTURE.test(path) && inputsFor(model, path).length > 0;
   const mayStart = app.host.role === "owner";
   let reopen: Opener;
   if (TABLE.test(path) || (PICTURE.test(path) && !(mayStart && /\.png$/i.test(path)))) {
@@ -118,7 +130,7 @@ async function open(app: App, files: Files, path: string, file: File): Promise<v
   } else if (/\.(toml|png)$/i.test(path)) {
     const scene = await parseScene(app, file).catch((error: unknown) => {
       // A picture that carries no scene may be meant as an input.
-      if (PICTURE.test(path) && takesPictures && hasCode(error, Code.invalid)) return undefined;
+      if (isInput && hasCode(error, Code.invalid)) return undefined;
       throw error;
     });
     if (!scene) return readIntoShown(app, file);

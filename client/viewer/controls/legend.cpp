@@ -1,0 +1,105 @@
+#include "client/viewer/controls/legend.h"
+
+#include <QGridLayout>
+#include <QLabel>
+#include <QPainter>
+#include <algorithm>
+
+#include "client/lib/calls/model_parts.h"
+#include "client/viewer/logic/kinds.h"
+#include "client/viewer/look/labels.h"
+#include "client/viewer/look/text.h"
+#include "client/viewer/look/theme.h"
+
+namespace throng::viewer {
+namespace {
+
+// A scale with no more colours than this has one for each value.
+constexpr int kMostSwatches = 8;
+constexpr QSize kRampSize(170, 10);
+constexpr QSize kSwatchSize(10, 10);
+
+// The field that has that column. It is blank if kinds differ in its type.
+v1::Field FieldOf(const v1::Model& model, const std::string& column) {
+  v1::Field found;
+  for (const v1::AgentKind& kind : client::KindsOf(model)) {
+    for (const v1::Field& field : kind.fields()) {
+      if (std::ranges::count(field.columns(), column) == 0) continue;
+      if (found.type() && found.type() != field.type()) return {};
+      found = field;
+    }
+  }
+  return found;
+}
+
+QColor StopOf(const v1::ColourScale& scale, int index) {
+  return {QString::fromStdString(scale.colours(index))};
+}
+
+QPixmap Patch(QSize size, const QBrush& brush) {
+  QPixmap patch(size);
+  QPainter(&patch).fillRect(patch.rect(), brush);
+  return patch;
+}
+
+QPixmap RampOf(const v1::ColourScale& scale) {
+  QLinearGradient ramp(0, 0, kRampSize.width(), 0);
+  for (int index = 0; index < scale.colours_size(); ++index) {
+    ramp.setColorAt(index / std::max(scale.colours_size() - 1.0, 1.0), StopOf(scale, index));
+  }
+  return Patch(kRampSize, ramp);
+}
+
+}  // namespace
+
+Legend::Legend()
+    : title_(PlainLabel()), ramp_(PlainLabel()), least_(PlainLabel()), most_(PlainLabel()) {
+  setObjectName("legend");
+  theme::SetRole(this, "card");
+  title_->setObjectName("legend title");
+  title_->setStyleSheet("font-weight: bold");
+  least_->setObjectName("legend least");
+  most_->setObjectName("legend most");
+
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(12, 8, 12, 9);
+  grid->setVerticalSpacing(4);
+  grid->setColumnStretch(1, 1);
+  grid->addWidget(title_, 0, 0, 1, 3);
+  grid->addWidget(ramp_, 1, 0, 1, 3);
+  grid->addWidget(least_, 2, 0, 1, 2);
+  grid->addWidget(most_, 2, 2, Qt::AlignRight);
+  ramp_->setScaledContents(true);
+  for (int index = 0; index < kMostSwatches; ++index) {
+    const Swatch swatch{PlainLabel(), PlainLabel()};
+    swatch.caption->setObjectName(QString("legend %1").arg(index));
+    grid->addWidget(swatch.colour, 3 + index, 0);
+    grid->addWidget(swatch.caption, 3 + index, 1, 1, 2);
+    swatches_ << swatch;
+  }
+  hide();
+}
+
+void Legend::Show(const v1::Model& model, const v1::ColourScale& scale) {
+  if (scale.colours().empty()) return hide();
+  const bool few = scale.colours_size() <= kMostSwatches;
+  title_->setText(Humanise(scale.column()));
+  ramp_->setPixmap(RampOf(scale));
+  least_->setText(FormatNumber(scale.least(), 4));
+  most_->setText(FormatNumber(scale.most(), 4));
+  for (QLabel* label : {ramp_, least_, most_}) label->setVisible(!few);
+
+  const v1::Field field = FieldOf(model, scale.column());
+  const double step = (scale.most() - scale.least()) / std::max(scale.colours_size() - 1, 1);
+  for (int index = 0; index < kMostSwatches; ++index) {
+    const auto [colour, caption] = swatches_[index];
+    const bool shown = few && index < scale.colours_size();
+    for (QLabel* label : {colour, caption}) label->setVisible(shown);
+    if (!shown) continue;
+    colour->setPixmap(Patch(kSwatchSize, StopOf(scale, index)));
+    caption->setText(ValueText(model, field, scale.least() + index * step));
+  }
+  show();
+}
+
+}  // namespace throng::viewer
