@@ -8,7 +8,7 @@ import threading
 from typing import IO
 
 from throng.errors import InvalidInputError, UnavailableError
-from throng.files import PathLike, as_path
+from throng.files import PathLike
 from throng.programs import find_program, own_folders
 
 _PROGRAM = "throng-server"
@@ -34,7 +34,8 @@ class PrivateServer:
     """It exits when its standard input closes, which the kernel sees to if this process dies."""
 
     def __init__(self, program: PathLike | None, device: str | None) -> None:
-        program = as_path(program) if program else _find_server()
+        # A Path would drop a leading "./", and the rest would be sought along PATH.
+        program = os.path.expanduser(program) if program else _find_server()  # noqa: PTH111
         device = device or os.environ.get("THRONG_DEVICE")
         arguments = ["--listen", "127.0.0.1:0", "--private"]
         try:

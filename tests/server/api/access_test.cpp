@@ -16,7 +16,8 @@ namespace {
 const std::set<std::string> kReadOnly = {
     "GetServerInfo", "ListModels",     "GetModel",   "GetSimulation",  "ListSimulations",
     "RenderImage",   "StreamStats",    "ReadAgents", "ReadGrid",       "GetAgent",
-    "SaveScene",     "SaveSimulation", "Watch",      "GetModelSource", "MeasureNetwork"};
+    "SaveScene",     "SaveSimulation", "Watch",      "GetModelSource", "MeasureNetwork",
+    "ReadLinks",     "ReadTable"};
 
 // The fields of a message with this number.
 std::vector<std::string> FieldsIn(const std::string& message, int number) {

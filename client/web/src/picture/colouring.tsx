@@ -34,7 +34,7 @@ export function ColourPicker({ app }: { app: App }): JSX.Element | null {
   return (
     <LabelledPicker
       label="Colour by"
-      class="roomy"
+      class="roomy colour-picker"
       choices={parameter.choices.map((name) => ({ name, title: humanise(name) }))}
       value={value}
       disabled={!steerable.value}
