@@ -14,13 +14,14 @@ std::string GridsGlsl(const StateSchema& schema) {
     const StateArray& grid = schema.grids[i];
     const bool counters = grid.type == v1::DATA_TYPE_UINT;
     const char* format = counters ? "r32ui" : grid.type == v1::DATA_TYPE_FLOAT ? "r32f" : "rgba32f";
-    glsl += Filled(grid.deep ? "deep_grid.glsl" : "grid.glsl", {{"grid", Marked(grid.name)},
-                                                                {"image", grid.resource},
-                                                                {"number", std::to_string(i) + "u"},
-                                                                {"type", GlslType(grid.type)},
-                                                                {"format", format},
-                                                                {"counters", counters ? "1" : "0"},
-                                                                {"layers", grid.layers() + "u"}});
+    const char* file = grid.deep ? "deep_grid.glsl" : counters ? "counter_grid.glsl" : "grid.glsl";
+    glsl += Filled(file, {{"grid", Marked(grid.name)},
+                          {"image", grid.resource},
+                          {"number", std::to_string(i) + "u"},
+                          {"type", GlslType(grid.type)},
+                          {"format", format},
+                          {"counters", counters ? "1" : "0"},
+                          {"layers", grid.layers() + "u"}});
   }
   return glsl;
 }

@@ -60,7 +60,7 @@ class Adviser {
       return "stats cannot be changed from GLSL; keep what changes in a field or a table";
     if (says("readonly")) return "drawing cannot change the state; do that in rules.glsl";
     if (says("redefinition") || says("already has a body") || says("overloaded functions must")) {
-      return fmt::format("'{}' is defined already, here or by Throng; choose another name",
+      return fmt::format("'{}' is defined already; choose another name",
                          says("overloaded") ? FunctionOnLine() : name_);
     }
     return complaint_.Quote();

@@ -10,6 +10,9 @@ namespace {
 constexpr std::uint64_t kBytesPerBusyGroup = 4 << 20;
 // Each also takes some 40 kB of main memory.
 constexpr std::size_t kMostRunsAtOnce = 16'384;
+// A step has many dispatches, whose fixed cost counts if a small device takes only a few runs.
+constexpr std::uint64_t kRunsToShareDispatches = 32;
+constexpr std::uint64_t kBytesToShareDispatches = 64 << 20;
 // Padding may double what runs take, and moving them to new stacks double that.
 constexpr std::uint64_t kShareOfFreeMemory = 4;
 // The search for small runs goes past only so many large ones.
@@ -59,14 +62,16 @@ std::shared_ptr<Outcome> Queue::Next() {
 }
 
 // For those that are under way and for newcomers together.
-std::uint64_t Queue::Room(std::uint64_t bytes_under_way) const {
+std::uint64_t Queue::Room(std::uint64_t bytes_under_way, std::uint64_t bytes_each) const {
   const gpu::Device& device = plan_.program->device;
   const std::uint64_t most = plan_.MostUsedBytes();
   const std::uint64_t free = most - std::min(most, device.used_bytes());
   const std::uint64_t room =
       std::min((free + bytes_under_way) / kShareOfFreeMemory, 4 * device.info().max_buffer_bytes);
   if (plan_.settings.batch_size() > 0) return room;
-  return std::min(room, device.info().busy_groups * kBytesPerBusyGroup);
+  const std::uint64_t shared =
+      std::min(kRunsToShareDispatches * bytes_each, kBytesToShareDispatches);
+  return std::min(room, std::max(device.info().busy_groups * kBytesPerBusyGroup, shared));
 }
 
 bool Queue::PrepareNext(std::uint64_t room) {
@@ -85,8 +90,9 @@ bool Queue::PrepareNext(std::uint64_t room) {
 }
 
 std::map<std::uint64_t, std::vector<Newcomer>> Queue::TakeNewcomers(const Cohorts& under_way) {
-  std::uint64_t taken = BytesIn(under_way);
-  const std::uint64_t room = Room(taken);
+  const std::uint64_t before = BytesIn(under_way);
+  std::uint64_t taken = before;
+  const std::uint64_t room = Room(before, 0);
   std::map<std::uint64_t, std::vector<Newcomer>> by_kind;
   last_batch_ = RunsIn(under_way);
   for (std::size_t tried = 0; tried < kMostRunsAtOnce && !empty(); ++tried) {
@@ -96,7 +102,7 @@ std::map<std::uint64_t, std::vector<Newcomer>> Queue::TakeNewcomers(const Cohort
     const std::size_t alike = (under_way.contains(kind) ? under_way.at(kind).size() : 0) +
                               (by_kind.contains(kind) ? by_kind.at(kind).size() : 0);
     taken += waiting_->bytes;
-    if (taken > room || alike >= waiting_->most_alike) break;
+    if (taken > Room(before, waiting_->bytes) || alike >= waiting_->most_alike) break;
     by_kind[kind].push_back(std::move(*waiting_));
     waiting_.reset();
     ++last_batch_;

@@ -39,7 +39,7 @@ class Queue {
 
  private:
   std::shared_ptr<Outcome> Next();
-  std::uint64_t Room(std::uint64_t bytes_under_way) const;
+  std::uint64_t Room(std::uint64_t bytes_under_way, std::uint64_t bytes_each) const;
   // Returns whether the next run is then waiting.
   bool PrepareNext(std::uint64_t room);
 

@@ -69,7 +69,6 @@ MISTAKES = {
         "model.toml:6",
         "'active' is a word that GLSL reserves",
     ),
-    "library's name": ("notes = {", "cells = {", "model.toml:17", "the name 'cells' is in use"),
     "radius without a search": (
         STEP,
         '{ function = "move", radius = 2 }',
@@ -123,11 +122,11 @@ MISTAKES = {
         "rules.glsl:2",
         "'sample' is a word that GLSL reserves",
     ),
-    "library's function": (
+    "function defined twice": (
         RULES,
-        "float random() { return 0.5; }\n" + RULES,
-        "rules.glsl:1",
-        "'random' is defined already",
+        "float coin() { return 0.5; }\n" * 2 + RULES,
+        "rules.glsl:2",
+        "'coin' is defined already",
     ),
     "assigned parameter": (PACE, PACE + " *= 2.0", "rules.glsl:2", "parameters cannot be changed"),
     "search without the primitive": (
