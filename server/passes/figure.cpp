@@ -119,6 +119,7 @@ std::vector<double> Figure::Values(std::span<const Total> all) const {
   const std::span<const Total> totals = all.subspan(total, size());
   if (!is_histogram()) return {SingleValueOf(*this, totals, all[counter].count)};
   std::vector<double> tallies;
+  tallies.reserve(TallyCountOf(*stat));
   for (std::uint32_t i = 0; i < TallyCountOf(*stat); ++i) {
     tallies.push_back(totals[i / Total::kWords].words[i % Total::kWords]);
   }

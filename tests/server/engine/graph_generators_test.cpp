@@ -71,6 +71,7 @@ TEST(StandardGraphs, EveryPairOfARandomGraphIsAsLikely) {
       for (const auto& link : StandardGraph("random", 10, links, key)) ++seen[link];
     }
     std::vector<double> counts;
+    counts.reserve(seen.size());
     for (const auto& [link, count] : seen) counts.push_back(count);
     ASSERT_EQ(counts.size(), 45);
     ExpectEqualChances(counts);

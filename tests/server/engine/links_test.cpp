@@ -176,6 +176,7 @@ TEST_F(Links, TheLastPlacesAndTheValuesOfASharedWishGoByLot) {
     }
   }
   std::vector<double> counts;
+  counts.reserve(wins.size());
   for (const auto& [tie, count] : wins) counts.push_back(count);
   ASSERT_EQ(counts.size(), 18);
   ExpectEqualChances(counts);
