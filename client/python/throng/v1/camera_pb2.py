@@ -13,7 +13,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16throng/v1/camera.proto\x12\tthrong.v1\"R\n\x06\x43\x61mera\x12\x0e\n\x06\x63\x65ntre\x18\x01 \x03(\x01\x12\x0c\n\x04zoom\x18\x02 \x01(\x01\x12\x0b\n\x03yaw\x18\x03 \x01(\x01\x12\r\n\x05pitch\x18\x04 \x01(\x01\x12\x0e\n\x06\x66ollow\x18\x05 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16throng/v1/camera.proto\x12\tthrong.v1\"`\n\x06\x43\x61mera\x12\x0e\n\x06\x63\x65ntre\x18\x01 \x03(\x01\x12\x0c\n\x04zoom\x18\x02 \x01(\x01\x12\x0b\n\x03yaw\x18\x03 \x01(\x01\x12\r\n\x05pitch\x18\x04 \x01(\x01\x12\x0e\n\x06\x66ollow\x18\x05 \x01(\t\x12\x0c\n\x04roll\x18\x06 \x01(\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'throng.v1.camera_pb2', globals())
@@ -21,5 +21,5 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _CAMERA._serialized_start=37
-  _CAMERA._serialized_end=119
+  _CAMERA._serialized_end=133
 # @@protoc_insertion_point(module_scope)

@@ -154,7 +154,7 @@ class LinkSet(_message.Message):
     def __init__(self, name: _Optional[str] = ..., singular: _Optional[str] = ..., source: _Optional[str] = ..., target: _Optional[str] = ..., directed: bool = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., capacity: _Optional[str] = ..., generator: _Optional[str] = ..., rewiring: _Optional[str] = ..., help: _Optional[str] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "inputs", "kinds", "lattice", "links", "name", "network", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "tables", "targets", "title", "tools"]
+    __slots__ = ["benchmarks", "capacity", "credit", "dimensions", "fields", "grids", "inputs", "kinds", "lattice", "links", "name", "network", "parameters", "presets", "rate", "software_preset", "species", "stats", "summary", "tables", "targets", "title", "tools", "viewer_preset"]
     BENCHMARKS_FIELD_NUMBER: _ClassVar[int]
     CAPACITY_FIELD_NUMBER: _ClassVar[int]
     CREDIT_FIELD_NUMBER: _ClassVar[int]
@@ -178,6 +178,7 @@ class Model(_message.Message):
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     TOOLS_FIELD_NUMBER: _ClassVar[int]
+    VIEWER_PRESET_FIELD_NUMBER: _ClassVar[int]
     benchmarks: _containers.RepeatedCompositeFieldContainer[Benchmark]
     capacity: str
     credit: str
@@ -201,7 +202,8 @@ class Model(_message.Message):
     targets: _containers.RepeatedCompositeFieldContainer[Target]
     title: str
     tools: _containers.RepeatedCompositeFieldContainer[Tool]
-    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., network: _Optional[_Union[NetworkSource, _Mapping]] = ..., kinds: _Optional[_Iterable[_Union[AgentKind, _Mapping]]] = ..., lattice: bool = ..., links: _Optional[_Iterable[_Union[LinkSet, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[Table, _Mapping]]] = ...) -> None: ...
+    viewer_preset: str
+    def __init__(self, name: _Optional[str] = ..., title: _Optional[str] = ..., summary: _Optional[str] = ..., credit: _Optional[str] = ..., species: _Optional[_Iterable[str]] = ..., dimensions: _Optional[int] = ..., rate: _Optional[float] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., fields: _Optional[_Iterable[_Union[Field, _Mapping]]] = ..., grids: _Optional[_Iterable[_Union[Grid, _Mapping]]] = ..., stats: _Optional[_Iterable[_Union[Stat, _Mapping]]] = ..., tools: _Optional[_Iterable[_Union[Tool, _Mapping]]] = ..., presets: _Optional[_Iterable[_Union[Preset, _Mapping]]] = ..., software_preset: _Optional[str] = ..., viewer_preset: _Optional[str] = ..., benchmarks: _Optional[_Iterable[_Union[Benchmark, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[Target, _Mapping]]] = ..., capacity: _Optional[str] = ..., inputs: _Optional[_Iterable[_Union[Input, _Mapping]]] = ..., network: _Optional[_Union[NetworkSource, _Mapping]] = ..., kinds: _Optional[_Iterable[_Union[AgentKind, _Mapping]]] = ..., lattice: bool = ..., links: _Optional[_Iterable[_Union[LinkSet, _Mapping]]] = ..., tables: _Optional[_Iterable[_Union[Table, _Mapping]]] = ...) -> None: ...
 
 class NetworkSource(_message.Message):
     __slots__ = ["field", "food", "threshold"]
@@ -214,11 +216,18 @@ class NetworkSource(_message.Message):
     def __init__(self, field: _Optional[str] = ..., threshold: _Optional[str] = ..., food: _Optional[str] = ...) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ["choices", "follows", "group", "help", "initial", "kind", "logarithmic", "max", "min", "mutate", "name", "needs_reset", "per", "slider", "type", "unit", "when"]
+    __slots__ = ["choices", "follows", "group", "help", "initial", "kind", "logarithmic", "max", "min", "mutate", "name", "needs_reset", "per", "scales", "slider", "type", "unit", "when"]
     class Kind(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
+    class ScalesEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
     CHOICES_FIELD_NUMBER: _ClassVar[int]
     FOLLOWS_FIELD_NUMBER: _ClassVar[int]
     GROUP_FIELD_NUMBER: _ClassVar[int]
@@ -236,6 +245,7 @@ class Parameter(_message.Message):
     NAME_FIELD_NUMBER: _ClassVar[int]
     NEEDS_RESET_FIELD_NUMBER: _ClassVar[int]
     PER_FIELD_NUMBER: _ClassVar[int]
+    SCALES_FIELD_NUMBER: _ClassVar[int]
     SLIDER_FIELD_NUMBER: _ClassVar[int]
     TYPE_BOOL: Parameter.Type
     TYPE_CHOICE: Parameter.Type
@@ -260,14 +270,15 @@ class Parameter(_message.Message):
     name: str
     needs_reset: bool
     per: Per
+    scales: _containers.ScalarMap[str, float]
     slider: _containers.RepeatedScalarFieldContainer[float]
     type: Parameter.Type
     unit: str
     when: str
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., per: _Optional[_Union[Per, str]] = ..., kind: _Optional[_Union[Parameter.Kind, str]] = ..., initial: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[_Iterable[float]] = ..., max: _Optional[_Iterable[float]] = ..., slider: _Optional[_Iterable[float]] = ..., logarithmic: bool = ..., choices: _Optional[_Iterable[str]] = ..., unit: _Optional[str] = ..., group: _Optional[str] = ..., help: _Optional[str] = ..., needs_reset: bool = ..., mutate: _Optional[_Iterable[float]] = ..., follows: _Optional[str] = ..., when: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., per: _Optional[_Union[Per, str]] = ..., kind: _Optional[_Union[Parameter.Kind, str]] = ..., initial: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., min: _Optional[_Iterable[float]] = ..., max: _Optional[_Iterable[float]] = ..., slider: _Optional[_Iterable[float]] = ..., logarithmic: bool = ..., choices: _Optional[_Iterable[str]] = ..., unit: _Optional[str] = ..., group: _Optional[str] = ..., help: _Optional[str] = ..., needs_reset: bool = ..., mutate: _Optional[_Iterable[float]] = ..., follows: _Optional[str] = ..., scales: _Optional[_Mapping[str, float]] = ..., when: _Optional[str] = ...) -> None: ...
 
 class Preset(_message.Message):
-    __slots__ = ["help", "name", "params"]
+    __slots__ = ["help", "light_version_of", "name", "params"]
     class ParamsEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -276,12 +287,14 @@ class Preset(_message.Message):
         value: _struct_pb2.Value
         def __init__(self, key: _Optional[str] = ..., value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ...) -> None: ...
     HELP_FIELD_NUMBER: _ClassVar[int]
+    LIGHT_VERSION_OF_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     help: str
+    light_version_of: str
     name: str
     params: _containers.MessageMap[str, _struct_pb2.Value]
-    def __init__(self, name: _Optional[str] = ..., help: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., help: _Optional[str] = ..., params: _Optional[_Mapping[str, _struct_pb2.Value]] = ..., light_version_of: _Optional[str] = ...) -> None: ...
 
 class Stat(_message.Message):
     __slots__ = ["bins", "column", "help", "name", "over", "per", "range", "reduce", "where"]

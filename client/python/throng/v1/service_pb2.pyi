@@ -429,18 +429,26 @@ class ReloadModelResponse(_message.Message):
     def __init__(self, simulation: _Optional[_Union[_simulation_pb2.Simulation, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.Model, _Mapping]] = ..., restart_reason: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RenderImageRequest(_message.Message):
-    __slots__ = ["check_only", "folder", "format", "name", "view"]
+    __slots__ = ["check_only", "dpi", "folder", "format", "name", "shutter", "tile_samples", "transparent", "view"]
     CHECK_ONLY_FIELD_NUMBER: _ClassVar[int]
+    DPI_FIELD_NUMBER: _ClassVar[int]
     FOLDER_FIELD_NUMBER: _ClassVar[int]
     FORMAT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    SHUTTER_FIELD_NUMBER: _ClassVar[int]
+    TILE_SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    TRANSPARENT_FIELD_NUMBER: _ClassVar[int]
     VIEW_FIELD_NUMBER: _ClassVar[int]
     check_only: bool
+    dpi: float
     folder: str
     format: _view_pb2.ImageFormat
     name: str
+    shutter: int
+    tile_samples: int
+    transparent: bool
     view: _view_pb2.View
-    def __init__(self, name: _Optional[str] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., format: _Optional[_Union[_view_pb2.ImageFormat, str]] = ..., folder: _Optional[str] = ..., check_only: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., view: _Optional[_Union[_view_pb2.View, _Mapping]] = ..., format: _Optional[_Union[_view_pb2.ImageFormat, str]] = ..., folder: _Optional[str] = ..., check_only: bool = ..., shutter: _Optional[int] = ..., transparent: bool = ..., dpi: _Optional[float] = ..., tile_samples: _Optional[int] = ...) -> None: ...
 
 class RenderImageResponse(_message.Message):
     __slots__ = ["data", "height", "step", "width"]

@@ -10,7 +10,10 @@ CODEC_UNSPECIFIED: Codec
 CODEC_WEBP: Codec
 DESCRIPTOR: _descriptor.FileDescriptor
 IMAGE_FORMAT_PNG: ImageFormat
+IMAGE_FORMAT_PNG_16: ImageFormat
 IMAGE_FORMAT_RGBA: ImageFormat
+IMAGE_FORMAT_RGBA_16: ImageFormat
+IMAGE_FORMAT_SVG: ImageFormat
 IMAGE_FORMAT_UNSPECIFIED: ImageFormat
 IMAGE_FORMAT_WEBP: ImageFormat
 
@@ -27,7 +30,7 @@ class ColourScale(_message.Message):
     def __init__(self, column: _Optional[str] = ..., least: _Optional[float] = ..., most: _Optional[float] = ..., colours: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Frame(_message.Message):
-    __slots__ = ["camera", "coded_height", "coded_width", "colour_scale", "command_id", "complete", "down", "h264", "height", "link", "lossless", "right", "sequence", "settings", "step", "strips", "timing", "units_per_pixel", "width"]
+    __slots__ = ["camera", "coded_height", "coded_width", "colour_scale", "command_id", "complete", "down", "h264", "height", "link", "lossless", "repeats", "right", "sequence", "settings", "step", "strips", "timing", "units_per_pixel", "width"]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     CODED_HEIGHT_FIELD_NUMBER: _ClassVar[int]
     CODED_WIDTH_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +42,7 @@ class Frame(_message.Message):
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
     LINK_FIELD_NUMBER: _ClassVar[int]
     LOSSLESS_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
     RIGHT_FIELD_NUMBER: _ClassVar[int]
     SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
@@ -58,6 +62,7 @@ class Frame(_message.Message):
     height: int
     link: Link
     lossless: bool
+    repeats: _containers.RepeatedScalarFieldContainer[float]
     right: _containers.RepeatedScalarFieldContainer[float]
     sequence: int
     settings: StreamSettings
@@ -66,7 +71,7 @@ class Frame(_message.Message):
     timing: FrameTiming
     units_per_pixel: float
     width: int
-    def __init__(self, sequence: _Optional[int] = ..., step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., units_per_pixel: _Optional[float] = ..., strips: _Optional[_Iterable[_Union[Strip, _Mapping]]] = ..., complete: bool = ..., right: _Optional[_Iterable[float]] = ..., down: _Optional[_Iterable[float]] = ..., coded_width: _Optional[int] = ..., coded_height: _Optional[int] = ..., h264: _Optional[bytes] = ..., lossless: bool = ..., command_id: _Optional[int] = ..., settings: _Optional[_Union[StreamSettings, _Mapping]] = ..., timing: _Optional[_Union[FrameTiming, _Mapping]] = ..., link: _Optional[_Union[Link, _Mapping]] = ..., colour_scale: _Optional[_Union[ColourScale, _Mapping]] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., step: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., camera: _Optional[_Union[_camera_pb2.Camera, _Mapping]] = ..., units_per_pixel: _Optional[float] = ..., strips: _Optional[_Iterable[_Union[Strip, _Mapping]]] = ..., complete: bool = ..., right: _Optional[_Iterable[float]] = ..., down: _Optional[_Iterable[float]] = ..., coded_width: _Optional[int] = ..., coded_height: _Optional[int] = ..., h264: _Optional[bytes] = ..., lossless: bool = ..., command_id: _Optional[int] = ..., settings: _Optional[_Union[StreamSettings, _Mapping]] = ..., timing: _Optional[_Union[FrameTiming, _Mapping]] = ..., link: _Optional[_Union[Link, _Mapping]] = ..., colour_scale: _Optional[_Union[ColourScale, _Mapping]] = ..., repeats: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class FrameTiming(_message.Message):
     __slots__ = ["draw_milliseconds", "encode_milliseconds", "network_milliseconds", "simulate_milliseconds", "wait_milliseconds"]
