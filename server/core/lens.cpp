@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <string_view>
 
@@ -10,7 +11,7 @@
 namespace throng::engine {
 namespace {
 
-constexpr double kLargestSide = 8192;
+constexpr double kMostWorldsAcross = 8;
 constexpr double kDefaultPixels = 1280 * 720;
 
 // The default direction shows three faces of a cube.
@@ -31,9 +32,40 @@ Lens::Vector Narrowed(double x, double y, double z) {
   return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
 }
 
+// At zoom 1.
+float UnitsPerPixel(const v1::View& resolved, const World& world) {
+  return std::max(world.size[0] / static_cast<float>(resolved.width()),
+                  world.size[1] / static_cast<float>(resolved.height()));
+}
+
+// y is up. The eye orbits the centre, at zoom 1 just far enough to see the ball around the world.
+void Orbit(const v1::Camera& camera, const World& world, Lens& lens) {
+  const double yaw = Radians(kDefaultYaw + camera.yaw());
+  const double pitch = Radians(kDefaultPitch + camera.pitch());
+  lens.right = Narrowed(std::cos(yaw), 0, -std::sin(yaw));
+  lens.down =
+      Narrowed(std::sin(pitch) * std::sin(yaw), -std::cos(pitch), std::sin(pitch) * std::cos(yaw));
+  lens.forward = Narrowed(-std::cos(pitch) * std::sin(yaw), -std::sin(pitch),
+                          -std::cos(pitch) * std::cos(yaw));
+  const double radius = std::hypot(world.size[0], world.size[1], world.size[2]) / 2;
+  lens.distance = static_cast<float>(radius / std::sin(Radians(kHalfFieldOfView)) / lens.zoom);
+  lens.units_per_pixel = static_cast<float>(2 * std::tan(Radians(kHalfFieldOfView)) *
+                                            lens.distance / std::ranges::min(lens.size));
+}
+
+void Roll(double degrees, Lens& lens) {
+  const double cosine = std::cos(Radians(degrees));
+  const double sine = std::sin(Radians(degrees));
+  for (std::size_t i = 0; i < lens.right.size(); ++i) {
+    const double right = lens.right[i];
+    lens.right[i] = static_cast<float>(cosine * right - sine * lens.down[i]);
+    lens.down[i] = static_cast<float>(sine * right + cosine * lens.down[i]);
+  }
+}
+
 }  // namespace
 
-v1::View Resolved(v1::View view, const World& world) {
+v1::View Resolved(v1::View view, const World& world, std::uint32_t largest_side) {
   if (view.width() == 0 && view.height() == 0) {
     const double shape = world.dimensions == 2 ? world.size[0] / world.size[1] : 16.0 / 9;
     const auto side = [](double ratio) {
@@ -42,8 +74,8 @@ v1::View Resolved(v1::View view, const World& world) {
     view.set_width(side(shape));
     view.set_height(side(1 / shape));
   }
-  CheckRange("the picture's width", view.width(), 1, kLargestSide);
-  CheckRange("the picture's height", view.height(), 1, kLargestSide);
+  CheckRange("the picture's width", view.width(), 1, largest_side);
+  CheckRange("the picture's height", view.height(), 1, largest_side);
   CheckRange("frame_rate", view.frame_rate(), 0, 240);
   CheckRange("quality", view.quality(), 0, 100);
 
@@ -52,6 +84,7 @@ v1::View Resolved(v1::View view, const World& world) {
   CheckRange("zoom", camera.zoom(), 0.01, 10'000);
   CheckRange("yaw", camera.yaw(), -1e6, 1e6);
   CheckRange("pitch", camera.pitch(), -1e6, 1e6);
+  CheckRange("roll", camera.roll(), -1e6, 1e6);
   if (world.dimensions == 2 && (camera.yaw() != 0 || camera.pitch() != 0)) {
     throw Invalid("yaw and pitch are for 3D models, and this one is 2D");
   }
@@ -69,31 +102,51 @@ v1::View Resolved(v1::View view, const World& world) {
   return view;
 }
 
-Lens LensFor(const v1::View& resolved, const World& world) {
+void LimitCopies(v1::View& resolved, const World& world) {
+  Lens lens;
+  Roll(resolved.camera().roll(), lens);
+  v1::Camera& camera = *resolved.mutable_camera();
+  for (int axis = 0; axis < 2; ++axis) {
+    const double pixels = 1.0 * resolved.width() * std::abs(lens.right[axis]) +
+                          1.0 * resolved.height() * std::abs(lens.down[axis]);
+    const double worlds = pixels * UnitsPerPixel(resolved, world) / world.size[axis];
+    camera.set_zoom(std::max(camera.zoom(), worlds / kMostWorldsAcross));
+  }
+}
+
+Lens LensFor(const v1::View& resolved, const World& world, bool repeats) {
   const v1::Camera& camera = resolved.camera();
   Lens lens{.zoom = static_cast<float>(camera.zoom()),
-            .size = {resolved.width(), resolved.height()}};
-  std::ranges::copy(camera.centre(), lens.centre.begin());
-  const auto width = static_cast<float>(resolved.width());
-  const auto height = static_cast<float>(resolved.height());
-  if (world.dimensions == 2) {
-    lens.units_per_pixel = std::max(world.size[0] / width, world.size[1] / height) / lens.zoom;
-    return lens;
+            .size = {resolved.width(), resolved.height()},
+            .end = {resolved.width(), resolved.height()},
+            .repeats = repeats ? 1U : 0U};
+  for (int axis = 0; axis < world.dimensions; ++axis) {
+    // Far from the world, a float would be too coarse.
+    const double laps =
+        repeats ? std::floor((camera.centre(axis) - world.origin[axis]) / world.size[axis]) : 0;
+    lens.centre[axis] = static_cast<float>(camera.centre(axis) - laps * world.size[axis]);
   }
-
-  // y is up. The eye orbits the centre, at zoom 1 just far enough to see the ball around the world.
-  const double yaw = Radians(kDefaultYaw + camera.yaw());
-  const double pitch = Radians(kDefaultPitch + camera.pitch());
-  lens.right = Narrowed(std::cos(yaw), 0, -std::sin(yaw));
-  lens.down =
-      Narrowed(std::sin(pitch) * std::sin(yaw), -std::cos(pitch), std::sin(pitch) * std::cos(yaw));
-  lens.forward = Narrowed(-std::cos(pitch) * std::sin(yaw), -std::sin(pitch),
-                          -std::cos(pitch) * std::cos(yaw));
-  const double radius = std::hypot(world.size[0], world.size[1], world.size[2]) / 2;
-  lens.distance = static_cast<float>(radius / std::sin(Radians(kHalfFieldOfView)) / lens.zoom);
-  lens.units_per_pixel = static_cast<float>(2 * std::tan(Radians(kHalfFieldOfView)) *
-                                            lens.distance / std::min(width, height));
+  if (world.dimensions == 2) {
+    lens.units_per_pixel = UnitsPerPixel(resolved, world) / lens.zoom;
+  } else {
+    Orbit(camera, world, lens);
+  }
+  Roll(camera.roll(), lens);
   return lens;
+}
+
+// A 2D lens has no distance.
+std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& position) {
+  const auto along = [&](const Lens::Vector& axis) {
+    double sum = 0;
+    for (std::size_t i = 0; i < axis.size(); ++i) sum += (position[i] - lens.centre[i]) * axis[i];
+    return sum;
+  };
+  const double depth = lens.distance > 0 ? 1 + along(lens.forward) / lens.distance : 1;
+  const double scale =
+      depth > 0 ? lens.units_per_pixel * depth : std::numeric_limits<double>::quiet_NaN();
+  return {along(lens.right) / scale + lens.size[0] / 2.0,
+          along(lens.down) / scale + lens.size[1] / 2.0};
 }
 
 }  // namespace throng::engine

@@ -20,12 +20,33 @@ struct Lens {
   float zoom = 1;
   Vector forward = {0, 0, 1};
   alignas(16) std::array<std::uint32_t, 2> size{};
+  // The tile's first pixel, and past its last.
+  std::array<std::uint32_t, 2> corner{};
+  std::array<std::uint32_t, 2> end{};
+  // Bools, as GLSL holds them.
+  std::uint32_t repeats = 0;
+  std::uint32_t plain_ground = 0;
 };
+
+// A still is drawn in tiles, and so may be larger than a live view.
+inline constexpr std::uint32_t kLargestLiveSide = 8192;
+inline constexpr std::uint32_t kLargestStillSide = 16'384;
 
 // The view with nothing left to defaults but its frame rate and quality. Throws Error if any part
 // of it is not valid.
-v1::View Resolved(v1::View view, const World& world);
+v1::View Resolved(v1::View view, const World& world, std::uint32_t largest_side = kLargestLiveSide);
 
-Lens LensFor(const v1::View& resolved, const World& world);
+// Whether a picture repeats this world while the look parameter `tile` is on.
+inline bool CanTile(const World& world) {
+  return world.dimensions == 2 && world.boundary == Boundary::kWrap;
+}
+// Each copy of a world costs as much as the first, so a picture may not have too many.
+void LimitCopies(v1::View& resolved, const World& world);
+
+// For the whole picture.
+Lens LensFor(const v1::View& resolved, const World& world, bool repeats);
+
+// As pixel_at() in GLSL. NaN for a point that is behind the camera.
+std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& position);
 
 }  // namespace throng::engine

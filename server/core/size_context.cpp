@@ -29,12 +29,11 @@ std::uint32_t SizeContext::capacity(const model::LinkSet& links) const {
 }
 
 std::string SizeContext::ExplainPicture() const {
-  return fmt::format("a picture of {}x{}", picture_size[0], picture_size[1]);
+  return fmt::format("a picture of {}x{}", picture.whole[0], picture.whole[1]);
 }
 
-std::uint32_t SizeContext::band_rows() const {
-  constexpr std::uint32_t kMostPixels = 1 << 24;
-  return std::min(picture_size[1], kMostPixels / picture_size[0]);
+Allocation SizeContext::Canvas(gpu::Format format, std::uint32_t layers) const {
+  return {gpu::ImageShape{format, picture.canvas[0], picture.canvas[1], layers}, ExplainPicture()};
 }
 
 Allocation SizeContext::Of(const model::StateArray& array) const {

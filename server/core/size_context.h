@@ -11,6 +11,20 @@
 
 namespace throng::engine {
 
+// How large a picture is, in samples, and how much of it is being drawn.
+struct PictureSizes {
+  using Size = std::array<std::uint32_t, 2>;
+
+  // Light spreads from tile to tile, so that is taken from a sketch: the whole picture, made small.
+  enum class Part { kWhole, kSketch, kTile };
+
+  Part part = Part::kWhole;
+  Size whole{};
+  Size canvas{};
+  // For a tile, that of its sketch. Otherwise the whole.
+  Size sketch{};
+};
+
 // All that the sizes of buffers, images and dispatches depend on.
 struct SizeContext {
   // The number of agents at the start. It stays the same unless the set varies.
@@ -21,10 +35,10 @@ struct SizeContext {
   std::string ExplainCapacity() const { return parameters.Explain(set.capacity); }
   std::string ExplainPicture() const;
   SizeContext For(const model::AgentSet& other) const {
-    return {device, parameters, world, other, picture_size};
+    return {device, parameters, world, other, picture};
   }
-  // What needs much memory for each pixel works through the picture in bands of this many rows.
-  std::uint32_t band_rows() const;
+  // An image with a texel for each of the canvas's.
+  Allocation Canvas(gpu::Format format, std::uint32_t layers = 0) const;
 
   Allocation Of(const model::StateArray& array) const;
   // An array of lib/arrays.glsl whose length follows the number of agents.
@@ -36,7 +50,7 @@ struct SizeContext {
   // The agents that are being worked on.
   const model::AgentSet& set;
   // 0 unless a picture is being drawn.
-  std::array<std::uint32_t, 2> picture_size{};
+  PictureSizes picture{};
 };
 
 }  // namespace throng::engine

@@ -5,7 +5,7 @@
 
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
-#include "server/manifest/colour_by.h"
+#include "server/manifest/darkroom.h"
 #include "server/manifest/glsl_template.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/manifest_limits.h"
@@ -196,7 +196,7 @@ void AddDefaults(Definition& definition) {
     AddDomains(*passes, model, definition.files);
   }
   AddUsualStats(model);
-  AddColourBy(definition);
+  AddDarkroom(definition);
 }
 
 std::string DefaultFunctions(const Definition& definition, ShaderKind kind) {

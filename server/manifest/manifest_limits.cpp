@@ -8,6 +8,7 @@
 
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
+#include "server/manifest/darkroom.h"
 #include "server/manifest/state_schema.h"
 
 namespace throng::model {
@@ -58,8 +59,9 @@ void CheckCounts(const v1::Manifest& manifest) {
   AtMost(model.kinds_size(), kMostKinds, "kinds");
   AtMost(model.links_size(), kMostKinds, "sets of links");
   AtMost(manifest.claims_size(), kMostKinds, "claims");
-  AtMost(model.parameters_size(), kMostEntries, "parameters");
-  AtMost(KeyCount(model, model.parameters()), kMostValues, "parameter values");
+  const int darkroom = DarkroomParameters().parameters_size();
+  AtMost(model.parameters_size() - darkroom, kMostEntries, "parameters");
+  AtMost(KeyCount(model, model.parameters()) - darkroom, kMostValues, "parameter values");
   AtMost(KeyCount(model, model.stats()), kMostEntries, "stats");
   int fields = 0;
   for (const v1::AgentKind& kind : model.kinds()) fields += kind.fields_size();

@@ -46,6 +46,8 @@ class Parameters {
 
   Values values() const;
   std::vector<std::string> NamesThatDiffer(const Parameters& other) const;
+  // The value of a parameter, or that for its first species.
+  const Numbers& ValueOf(std::string_view name) const { return values_[IndexOf(name)][0]; }
   const std::string& Choice(std::string_view name) const;
   // The value of a bool parameter, or true for an empty name.
   bool IsOn(std::string_view name) const { return name.empty() || Size(name) != 0; }

@@ -10,6 +10,8 @@
 namespace throng::engine {
 namespace {
 
+constexpr std::string_view kKeptHalo = "kept_halo_";
+
 class Bloom : public Pass {
  public:
   explicit Bloom(const PassSource& source)
@@ -19,7 +21,7 @@ class Bloom : public Pass {
         spread_(source.Compile("bloom_spread.comp")) {}
 
   void Declare(const SizeContext& sizes, Layout& layout) const override {
-    const auto [width, height] = sizes.picture_size;
+    const auto [width, height] = sizes.picture.sketch;
     Allocation allocation = grid_ ? sizes.Of(*grid_)
                                   : Allocation{gpu::ImageShape{.width = width, .height = height},
                                                sizes.ExplainPicture()};
@@ -29,10 +31,20 @@ class Bloom : public Pass {
     shape.width = gpu::DivideUp(shape.width, Shrink(sizes));
     shape.height = gpu::DivideUp(shape.height, Shrink(sizes));
     layout["halo"] = layout["halo_across"] = allocation;
+    if (sizes.picture.part != PictureSizes::Part::kSketch) return;
+    if (!grid_) layout[KeptName()] = allocation;
+    // All bloom passes work at the size of the last.
+    for (auto& [name, kept] : layout) {
+      if (name.starts_with(kKeptHalo)) kept = allocation;
+    }
   }
 
   void Record(const PassContext& context) const override {
     const gpu::Image& halo = context.picture.image("halo");
+    const PictureSizes::Part part = grid_ ? PictureSizes::Part::kWhole : context.sizes.picture.part;
+    if (part == PictureSizes::Part::kTile) {
+      return context.commands.Copy(context.picture.image(KeptName()), halo);
+    }
     const gpu::Image& across = context.picture.image("halo_across");
     const gpu::Groups groups = gather_.Cover(halo.shape().width, halo.shape().height);
     const auto sigma = static_cast<float>(Radius(context.sizes) / Shrink(context.sizes));
@@ -41,12 +53,18 @@ class Bloom : public Pass {
     context.Dispatch(gather_, groups);
     context.Dispatch(spread_, groups, {1, 0, sigma}, {{"from", halo}, {"to", across}});
     context.Dispatch(spread_, groups, {0, 1, sigma}, {{"from", across}, {"to", halo}});
+    if (part == PictureSizes::Part::kSketch) {
+      context.commands.Copy(halo, context.picture.image(KeptName()));
+    }
   }
 
  private:
+  // Of the image in which a sketch keeps this pass's halo for the tiles.
+  std::string KeptName() const { return fmt::format("{}{}", kKeptHalo, fmt::ptr(this)); }
+
   // The Gaussian's standard deviation, in texels of the source.
   double Radius(const SizeContext& sizes) const {
-    const double unit = grid_ ? 1 : std::ranges::min(sizes.picture_size) / 100.0;
+    const double unit = grid_ ? 1 : std::ranges::min(sizes.picture.sketch) / 100.0;
     return std::clamp(unit * sizes.parameters.Reach(declared_.radius()), 0.5, 256.0);
   }
 

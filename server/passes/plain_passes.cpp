@@ -35,7 +35,7 @@ void OverAgents(const PassContext& context, const gpu::Kernel& kernel) {
 }
 
 void OverPixels(const PassContext& context, const gpu::Kernel& kernel) {
-  const auto [width, height] = context.sizes.picture_size;
+  const auto [width, height] = context.sizes.picture.canvas;
   context.Dispatch(kernel, kernel.Cover(width, height));
 }
 
@@ -102,7 +102,7 @@ class RegionPass : public Pass {
 
   void Declare(const SizeContext&, Layout& layout) const override {
     // As in shaders/engine/region.comp.
-    layout["region"] = {BufferShape{24}};
+    layout["region"] = {BufferShape{32}};
   }
 
   void Record(const PassContext& context) const override {

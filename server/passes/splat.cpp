@@ -13,7 +13,7 @@ constexpr std::uint64_t kQueueHeaderBytes = 32;
 constexpr std::uint64_t kShapeBytes = 48;
 constexpr std::uint64_t kTileBytes = 12;
 constexpr std::uint32_t kInkLayers = 4;
-// Beside a tile for each agent, room for large ones to cover the largest band 64 times over.
+// Beside a tile for each agent, room for large ones to cover a canvas of 2^24 pixels 64 times over.
 constexpr std::uint64_t kSpareTiles = 1 << 18;
 // Bounds the work of one workgroup on a shape that fills the picture.
 constexpr std::uint64_t kPixelsPerSharer = 1 << 18;
@@ -75,9 +75,7 @@ void Splat::Declare(const SizeContext& sizes, Layout& layout) const {
   const std::uint64_t run = RunLength(sizes);
   const auto shapes =
       std::clamp<std::uint64_t>(std::uint64_t{8} * sizes.capacity(), 1 << 16, 1 << 18);
-  layout["ink"] = {
-      gpu::ImageShape{gpu::Format::kUint, sizes.picture_size[0], sizes.band_rows(), kInkLayers},
-      sizes.ExplainPicture()};
+  layout["ink"] = sizes.Canvas(gpu::Format::kUint, kInkLayers);
   Widen(layout, "shape_queue",
         {BufferShape{kQueueHeaderBytes + shapes * kShapeBytes}, sizes.ExplainPicture()});
   if (sweeps_[0].traced) {
@@ -92,29 +90,27 @@ std::uint32_t Splat::Tinted(const PassContext& context) const {
 
 void Splat::Record(const PassContext& context) const {
   const SizeContext& sizes = context.sizes;
-  const auto [width, height] = sizes.picture_size;
+  const auto [width, height] = sizes.picture.canvas;
   gpu::Resources target;
   if (Tinted(context) != 0) target["canvas"] = context.picture.image(kOverlay);
-  for (std::uint32_t row = 0; row < height; row += sizes.band_rows()) {
-    context.commands.Label(name_);
-    context.picture.Clear("ink", context.commands);
-    for (const Sweep& sweep : sweeps_) {
-      for (std::uint32_t slot = 0; slot < items_.Room(context); slot += RunLength(sizes)) {
-        RecordRun(context, sweep, row, slot);
-      }
+  context.commands.Label(name_);
+  context.picture.Clear("ink", context.commands);
+  for (const Sweep& sweep : sweeps_) {
+    for (std::uint32_t slot = 0; slot < items_.Room(context); slot += RunLength(sizes)) {
+      RecordRun(context, sweep, slot);
     }
-    context.commands.Label("resolve");
-    context.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(sizes.band_rows(), kColumn)),
-                     {row, Tinted(context)}, target);
   }
+  context.commands.Label("resolve");
+  context.Dispatch(resolve_, resolve_.Cover(width, gpu::DivideUp(height, kColumn)),
+                   {Tinted(context)}, target);
 }
 
-void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row,
-                      std::uint32_t slot) const {
+void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t slot) const {
   const SizeContext& sizes = context.sizes;
   context.workload.erratic = true;
-  const auto sharers = static_cast<std::uint32_t>(
-      gpu::DivideUp(std::uint64_t{sizes.picture_size[0]} * sizes.band_rows(), kPixelsPerSharer));
+  const auto [width, height] = sizes.picture.canvas;
+  const auto sharers =
+      static_cast<std::uint32_t>(gpu::DivideUp(std::uint64_t{width} * height, kPixelsPerSharer));
   const gpu::Buffer& queue = context.picture.buffer("shape_queue");
   const auto tiles = [&] { return context.picture.buffer("tile_queue"); };
   const gpu::Resources tints = {{"tints_", context.picture.buffer(sizes.set.Own(kTints))}};
@@ -122,9 +118,9 @@ void Splat::RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row
   context.commands.Update(queue, gpu::BytesOf(std::array{0U, sharers, 1U, 0U, 0U}));
   if (sweep.traced) context.commands.Update(tiles(), gpu::BytesOf(std::array{0U, 1U, 1U, 0U}));
   const auto items = std::min<std::uint64_t>(RunLength(sizes), items_.Room(context) - slot);
-  context.Dispatch(sweep.agents, sweep.agents.Cover(items), {row, slot, Tinted(context)}, tints);
-  context.Dispatch(sweep.queued, queue, {row, sharers});
-  if (sweep.traced) context.Dispatch(*sweep.traced, tiles(), {row, Tinted(context)}, tints);
+  context.Dispatch(sweep.agents, sweep.agents.Cover(items), {slot, Tinted(context)}, tints);
+  context.Dispatch(sweep.queued, queue, {sharers});
+  if (sweep.traced) context.Dispatch(*sweep.traced, tiles(), {Tinted(context)}, tints);
 }
 
 Primitive SplatPrimitive() {

@@ -38,8 +38,7 @@ class Splat : public Pass {
 
   // As a kernel's argument. Links have no tints, and stay on the canvas.
   std::uint32_t Tinted(const PassContext& context) const;
-  void RecordRun(PassContext context, const Sweep& sweep, std::uint32_t row,
-                 std::uint32_t slot) const;
+  void RecordRun(PassContext context, const Sweep& sweep, std::uint32_t slot) const;
 
   std::string name_;
   Items items_;

@@ -67,16 +67,14 @@ Program::Program(const gpu::Device& gpu, model::Definition loaded, const Limits&
       draw(compiler, Phase::kDraw),
       bake(compiler, Phase::kBake),
       follow_camera(compiler),
-      colouring(device, definition),
+      late_kernels(device, definition),
       reductions(compiler, step.used()),
       populations(PopulationsOf(compiler)),
       link_burials(LinkBurialsOf(compiler)),
       most_groups(std::ranges::any_of(schema().sets, &model::AgentSet::varies)
                       ? CompileEngineKernel(compiler, "most_groups.comp")
                       : gpu::Kernel()),
-      write_column(CompileEngineKernel(compiler, "write_column.comp")),
-      to_rgba(CompileEngineKernel(compiler, "to_rgba.comp")),
-      to_yuv(CompileEngineKernel(compiler, "to_yuv.comp")) {}
+      write_column(CompileEngineKernel(compiler, "write_column.comp")) {}
 
 SizeContext Program::SizesFor(const model::Parameters& parameters) const {
   return {device.info(), parameters, World(manifest().world(), parameters), schema().sets.front()};

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "server/passes/colouring.h"
+#include "server/core/darkroom.h"
 #include "server/passes/follow_camera.h"
+#include "server/passes/late_kernels.h"
 #include "server/passes/link_change.h"
 #include "server/passes/population.h"
 #include "server/passes/reductions.h"
@@ -21,6 +22,7 @@ struct Program {
   const model::StateSchema& schema() const { return definition.schema; }
   // For the first kind of agent.
   SizeContext SizesFor(const model::Parameters& parameters) const;
+  Darkroom DarkroomOf(const model::Parameters& parameters) const { return {definition, parameters}; }
   // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
   Layout StateLayout(const model::Parameters& parameters) const;
   // What it holds besides, once it has been drawn.
@@ -35,7 +37,7 @@ struct Program {
   const PassSequence draw;
   const PassSequence bake;
   const FollowCamera follow_camera;
-  const Colouring colouring;
+  const LateKernels late_kernels;
   const Reductions reductions;
   // One for each set.
   const std::vector<Population> populations;
@@ -44,8 +46,6 @@ struct Program {
   // For ensembles. Only a model whose agents are born or die has it.
   const gpu::Kernel most_groups;
   const gpu::Kernel write_column;
-  const gpu::Kernel to_rgba;
-  const gpu::Kernel to_yuv;
 };
 
 }  // namespace throng::engine

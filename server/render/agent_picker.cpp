@@ -8,18 +8,17 @@
 namespace throng::engine {
 namespace {
 
-// As pixel_at() in lib/perspective.glsl. A 2D lens has no distance.
-std::array<double, 2> PixelOf(const Lens& lens, const std::array<double, 3>& position) {
-  const auto along = [&](const Lens::Vector& axis) {
-    double sum = 0;
-    for (std::size_t i = 0; i < axis.size(); ++i) sum += (position[i] - lens.centre[i]) * axis[i];
-    return sum;
-  };
-  const double depth = lens.distance > 0 ? 1 + along(lens.forward) / lens.distance : 1;
-  const double scale =
-      depth > 0 ? lens.units_per_pixel * depth : std::numeric_limits<double>::quiet_NaN();
-  return {along(lens.right) / scale + lens.size[0] / 2.0,
-          along(lens.down) / scale + lens.size[1] / 2.0};
+// In a picture that repeats the world: the copy of the position that shows nearest to the pixel.
+std::array<double, 3> NearestCopy(std::array<double, 3> position, const Picture& picture,
+                                  const Lens& lens, const std::array<double, 2>& pixel) {
+  if (lens.repeats == 0) return position;
+  for (int axis = 0; axis < 2; ++axis) {
+    const double there =
+        lens.centre[axis] + lens.units_per_pixel * ((pixel[0] - lens.size[0] / 2.0) * lens.right[axis] +
+                                                    (pixel[1] - lens.size[1] / 2.0) * lens.down[axis]);
+    position[axis] = there + std::remainder(position[axis] - there, picture.repeats[2 + axis]);
+  }
+  return position;
 }
 
 }  // namespace
@@ -49,6 +48,9 @@ std::optional<AgentPicker::Picked> AgentPicker::PickAmong(const AgentSnapshot& a
   for (int i = 0; i < std::ssize(places); ++i) {
     if (places[i].field->name == "position") axes.push_back(i);
   }
+  const Lens lens = picture_.lens();
+  const std::array<double, 2> near = {query_.id ? lens.size[0] / 2.0 : query_.x,
+                                      query_.id ? lens.size[1] / 2.0 : query_.y};
   std::optional<std::size_t> best;
   std::array<double, 2> best_pixel{};
   for (std::size_t first = 0; first < agents.size(); first += kSlice) {
@@ -59,7 +61,7 @@ std::optional<AgentPicker::Picked> AgentPicker::PickAmong(const AgentSnapshot& a
       std::array<double, 3> position{};
       for (std::size_t i = 0; i < axes.size(); ++i)
         position.at(i) = NumberAt(columns[axes[i]], row);
-      const auto pixel = PixelOf(picture_.lens(), position);
+      const auto pixel = PixelOf(lens, NearestCopy(position, picture_, lens, near));
       const double apart = query_.id ? 0 : std::hypot(pixel[0] - query_.x, pixel[1] - query_.y);
       if (apart < distance) {
         best = first + row;

@@ -32,28 +32,36 @@ class Exposure {
   Exposure(const Simulation& present, const v1::View& view, const Options& options);
 
   // With the defaults filled in.
-  const v1::View& view() const { return resolved_; }
+  const v1::View& view() const { return whole_.view; }
   // Row by row. Those of one row have the same top and height.
   const std::vector<Tile>& tiles() const { return tiles_; }
-  std::uint64_t steps_back() const;
+  std::uint64_t steps_back() const { return whole_.darkroom.steps_back(); }
 
   void Begin(const Tile& tile);
   void Gather(const Simulation& simulation, gpu::CommandList& commands);
   Picture Develop(const Simulation& simulation, gpu::CommandList& commands);
 
  private:
-  // Of the right size, and with no camera if each step is to have the scene's.
+  // The scene's camera may move from step to step.
+  Shot WholeAt(const Simulation& simulation) const;
+  Shot TileOf(Shot whole) const;
+  Shot SketchOf(Shot whole) const;
+  // Whether the sketch is to be shown the steps of the present tile.
+  bool sketching() const { return sketch_ && (tiles_begun_ == 1 || model_blooms_); }
+
   v1::View asked_;
-  v1::View resolved_;
-  Options options_;
-  Darkroom darkroom_;
+  // At the present step.
+  Shot whole_;
   std::uint64_t last_step_;
   std::vector<Tile> tiles_;
+  // Whether the model's drawing spreads light from pixel to pixel, which it does at each step.
+  bool model_blooms_;
   Plate plate_;
   // The whole picture, perhaps shrunk, from which tiles take the light that spreads between them.
   std::optional<Plate> sketch_;
+  Tile tile_;
   std::size_t tiles_begun_ = 0;
-  std::uint32_t steps_gathered_ = 0;
+  bool first_step_ = true;
 };
 
 }  // namespace throng::engine

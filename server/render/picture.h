@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "server/core/kernel_fault.h"
 #include "server/core/lens.h"
-#include "server/passes/legend.h"
+#include "server/render/legend.h"
 #include "throng/v1/view.pb.h"
 
 namespace throng::engine {
@@ -35,6 +36,8 @@ struct Picture {
   Tile tile;
   // Read back too, because only the device knows where a followed target is.
   gpu::Buffer lens_bytes;
+  // If it repeats the world: the x and y of the world's corner, then its width and height.
+  std::vector<double> repeats;
   Legend legend;
   KernelFault fault;
   // As asked for, with the defaults filled in.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/base/name_lookup.h"
+#include "server/manifest/darkroom.h"
 #include "server/manifest/state_schema.h"
 #include "server/program/scene_errors.h"
 
@@ -51,7 +52,10 @@ v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Mod
 model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
   const auto preset =
       Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
-  return WithBlame(preset, scene.params(), scene, "params");
+  // Throng names the preset in every scene that it writes.
+  const model::Values values =
+      scene.preset().empty() ? scene.params() : model::WithStoredLook(scene.params(), model);
+  return WithBlame(preset, values, scene, "params");
 }
 
 }  // namespace throng::engine

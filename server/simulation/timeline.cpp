@@ -51,6 +51,7 @@ v1::Camera ResolvedCamera(const v1::Camera& camera, const World& world) {
 v1::Camera Blend(v1::Camera from, const v1::Camera& to, double share) {
   from.set_yaw(std::lerp(from.yaw(), to.yaw(), share));
   from.set_pitch(std::lerp(from.pitch(), to.pitch(), share));
+  from.set_roll(std::lerp(from.roll(), to.roll(), share));
   // With another target, the centre and the zoom are measured from something else.
   if (from.follow() != to.follow()) return from;
   const auto [least, most] = std::minmax({from.zoom(), to.zoom()});

@@ -3,7 +3,7 @@
 namespace throng::stream {
 
 v1::Frame SharedPicture::Header() const {
-  const engine::Lens& lens = image.lens();
+  const engine::Lens lens = image.lens();
   v1::Frame header;
   header.set_step(image.step);
   header.set_width(image.view.width());
@@ -12,6 +12,7 @@ v1::Frame SharedPicture::Header() const {
   header.set_units_per_pixel(lens.units_per_pixel);
   header.mutable_right()->Assign(lens.right.begin(), lens.right.end());
   header.mutable_down()->Assign(lens.down.begin(), lens.down.end());
+  header.mutable_repeats()->Assign(image.repeats.begin(), image.repeats.end());
   if (const auto scale = image.legend.Scale()) *header.mutable_colour_scale() = *scale;
   *header.mutable_timing() = timing;
   return header;

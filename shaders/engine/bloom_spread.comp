@@ -10,6 +10,15 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(rgba16f) readonly uniform image2D from;
 layout(rgba16f) writeonly uniform image2D to;
 
+// The darkroom's glow ends with the picture, whatever the world's edges are.
+ivec2 inside(ivec2 texel, ivec2 size) {
+#ifdef GLOW_
+  return clamp(texel, ivec2(0), size - 1);
+#else
+  return confine_texel(texel, size);
+#endif
+}
+
 void main() {
   ivec2 texel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(to);
   if (any(greaterThanEqual(texel, size))) return;
@@ -17,7 +26,7 @@ void main() {
   vec4 sum = vec4(0);
   for (int i = -reach; i <= reach; ++i) {
     float weight = exp(-0.5 * float(i * i) / (arguments.sigma * arguments.sigma));
-    sum += weight * vec4(imageLoad(from, confine_texel(texel + i * arguments.along, size)).rgb, 1);
+    sum += weight * vec4(imageLoad(from, inside(texel + i * arguments.along, size)).rgb, 1);
   }
   imageStore(to, texel, sum / sum.w);
 }

@@ -2,7 +2,7 @@
 // Calls the model's `void FUNCTION(Agent)` for a run of agents, or the like for links, to draw their
 // shapes. With DOTS_, it draws a dot for each agent that the model has drawn no shape for.
 
-#define ARGUMENTS int first_row; uint first_slot; uint tinted;
+#define ARGUMENTS uint first_slot; uint tinted;
 #ifdef DOTS_
 #include "prelude.glsl"
 #include "lib/shapes.glsl"
@@ -28,7 +28,6 @@ float dot_radius_() {
 #endif
 
 void main() {
-  first_ink_row_ = OPAQUE(arguments.first_row);
   uint item = OPAQUE(arguments.first_slot) + invocation_index();
   if (item >= ITEM_COUNT_) return;
   LOAD_ITEM_

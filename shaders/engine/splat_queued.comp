@@ -2,14 +2,13 @@
 // Rasterises the large shapes. Workgroups along x take the shapes in turn, and the `sharers` along y
 // share the rows of each.
 
-#define ARGUMENTS int first_row; int sharers;
+#define ARGUMENTS int sharers;
 #include "prelude.glsl"
 #include "lib/shapes.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
 void main() {
-  first_ink_row_ = OPAQUE(arguments.first_row);
   int rows_apart = OPAQUE(arguments.sharers) * int(gl_WorkGroupSize.y);
   uint shapes = min(queue_arrivals, uint(queued_shapes.length()));
   for (uint i = gl_WorkGroupID.x; i < shapes; i += MOST_GROUPS_) {

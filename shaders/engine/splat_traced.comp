@@ -2,7 +2,7 @@
 // Inks the tiles that draw_traced() queued. The model's `vec4 TRACE(Agent, vec2 at, out float depth)`
 // gives a colour and an opacity, and a pixel takes the mean of four samples and their least depth.
 
-#define ARGUMENTS int first_row; uint tinted;
+#define ARGUMENTS uint tinted;
 #include "model.glsl"
 #include "engine/tints.glsl"
 
@@ -27,7 +27,6 @@ void trace_pixel(Agent agent, ivec2 pixel) {
 }
 
 void main() {
-  first_ink_row_ = OPAQUE(arguments.first_row);
   uint tiles = min(tile_arrivals, uint(queued_tiles.length()));
   for (uint i = gl_WorkGroupID.x; i < tiles; i += MOST_GROUPS_) {
     Tile tile = queued_tiles[i];

@@ -1,4 +1,4 @@
-// The colour of each agent as 0xrrggbb, while the parameter `colour_by` names a column. See tint.comp.
+// The colour of each agent as 0xrrggbb, while the parameter `colour_by` names a column. See darkroom/tint.comp.
 ARRAY_uint(, tints_);
 // Is added once the model has drawn a shape for the agent.
 const uint HAS_SHAPE_ = 1u << 24;

@@ -20,21 +20,13 @@ struct Shape {
   float depth;
 };
 
-// Red, green, blue and weight. A large picture is inked in bands of rows, and this holds one of them.
+// Red, green, blue and weight.
 layout(r32ui) uniform uimage2DArray ink;
-// The engine sets it.
-int first_ink_row_ = 0;
 
 // While agents are coloured by a column, shapes take this colour in place of their own.
 bool tinted_ = false;
 vec3 tint_ = vec3(0);
 bool drew_a_shape_ = false;
-
-// The pixels from xy up to zw that are in the band.
-ivec4 within_band_(ivec4 bounds) {
-  bounds.yw = clamp(bounds.yw, first_ink_row_, first_ink_row_ + imageSize(ink).y);
-  return bounds;
-}
 
 // Large shapes wait here, and then get workgroups of their own. Those of middling size may take only
 // half of the places, for an invocation can draw them itself. At a pinch it draws larger ones too.
@@ -93,8 +85,7 @@ ivec4 shape_bounds(Shape shape) {
   } else {
     margin += shape.c.x + (shape.kind == SHAPE_RING ? shape.c.y : 0.0);
   }
-  vec4 bounds = floor(vec4(low - margin, high + margin) + 0.5);
-  return within_band_(ivec4(clamp(bounds, vec4(0), vec4(camera.size, camera.size))));
+  return within_tile_(floor(vec4(low - margin, high + margin) + 0.5));
 }
 
 // `dither`, from 0 to 1, is added before rounding down.
@@ -107,7 +98,7 @@ void deposit(ivec2 pixel, vec3 colour, float weight, float depth, float dither) 
   if (is_hidden(pixel, depth)) return;
 #endif
   uvec4 counts = uvec4(vec4(clamp(colour, 0.0, 1.0), 1) * weight * ink_scale() + dither);
-  for (int i = 0; i < 4; ++i) imageAtomicAdd(ink, ivec3(pixel.x, pixel.y - first_ink_row_, i), counts[i]);
+  for (int i = 0; i < 4; ++i) imageAtomicAdd(ink, ivec3(pixel - camera.corner_, i), counts[i]);
 #endif
 }
 

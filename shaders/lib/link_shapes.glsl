@@ -37,14 +37,22 @@ void draw_link(Point from, Point to, float width, vec3 colour, float opacity) {
   }
   if (DEPTH_ONLY == 1 && opacity <= 0.9) return;
   Point offset = offset_between(from, to);
+#if DIMENSIONS == 2
+  vec2 a = pixel_at(from), b = pixel_at(from + offset);
+  vec2 style = vec2(max(0.5 * width / camera.units_per_pixel, 0.5), 1);
+  Copies_ copies = copies_of_(0.5 * (a + b), 0.5 * distance(a, b) + style.x);
+  for (int i = 0; i < number_of_(copies); ++i) {
+    vec2 move = shift_of_(copies, i);
+    walk_line_(Shape(vec4(colour, opacity), a + move, b + move, style, SHAPE_LINE, 0.0));
+  }
+#else
   for (int part = offset == to - from ? 1 : 0; part < 2; ++part) {
     Point a = part == 1 ? from : to - offset, b = a + offset, middle = a + 0.5 * offset;
-#if DIMENSIONS == 3
     if (min(depth_of(a), depth_of(b)) <= 0.01 * camera.distance) continue;
-#endif
     vec2 style = vec2(max(0.5 * width / units_per_pixel_at(middle), 0.5), 1);
     walk_line_(Shape(vec4(colour, opacity), pixel_at(a), pixel_at(b), style, SHAPE_LINE, depth_of(middle)));
   }
+#endif
 }
 
 // The opacity, up to 1, at which `count` thin lines of this length would leave the world about half lit.

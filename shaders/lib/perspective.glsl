@@ -52,7 +52,9 @@ ivec4 ball_bounds(vec3 centre, float r) {
 layout(r32ui) uniform uimage2D depths;
 
 // Hides the shapes that later passes draw behind this depth.
-void occlude(ivec2 pixel, float depth) { imageAtomicMax(depths, pixel, ~bits_of(depth)); }
+void occlude(ivec2 pixel, float depth) { imageAtomicMax(depths, pixel - camera.corner_, ~bits_of(depth)); }
 
 // The slack lets a surface pass its own depth, even if another kernel rounded that differently.
-bool is_hidden(ivec2 pixel, float depth) { return ~bits_of(0.9999 * depth) < imageLoad(depths, pixel).x; }
+bool is_hidden(ivec2 pixel, float depth) {
+  return ~bits_of(0.9999 * depth) < imageLoad(depths, pixel - camera.corner_).x;
+}

@@ -1,4 +1,5 @@
-// What draw passes can use. Pixel (0, 0) is the top left corner of the picture.
+// What draw passes can use. Pixel (0, 0) is the top left corner of the picture. A large picture is
+// drawn a tile at a time, and the canvas holds only that tile.
 
 #include "lib/colour.glsl"
 
@@ -11,7 +12,10 @@
   vec3 down; \
   float zoom; \
   vec3 forward; \
-  ivec2 size;
+  ivec2 size; \
+  ivec2 corner_, end_;   /* the tile's first pixel, and past its last */ \
+  bool repeats_;         /* whether the world is repeated */ \
+  bool plain_ground;
 layout(std140) uniform camera_block { CAMERA_MEMBERS } camera;
 
 // What the function `within` of a pass returns: the ball to draw, and a number to pass on to the
@@ -34,45 +38,37 @@ layout(rgba16f) uniform image2D canvas;
 layout(rgba16f) uniform image2D halo;
 
 // What earlier passes drew. A pass over pixels may read only its own.
-vec3 canvas_at(vec2 pixel) { return imageLoad(canvas, ivec2(pixel)).rgb; }
+vec3 canvas_at(vec2 pixel) { return imageLoad(canvas, ivec2(pixel) - camera.corner_).rgb; }
 
-vec4 halo_texel(vec2 at) { RETURN_BILINEAR(halo, at) }
+// In a world that repeats, it blends across the edges.
+vec4 halo_texel(vec2 at) {
+  ivec2 last = imageSize(halo) - 1;
+  vec2 margin = vec2(camera.repeats_), inside = clamp(at, -0.5 * margin, vec2(last) + 0.5 * margin), f = fract(inside);
+  ivec2 low = ivec2(floor(inside)), high = low + 1;
+  low = mix(low, last, lessThan(low, ivec2(0)));
+  high = mix(high, camera.repeats_ ? ivec2(0) : last, greaterThan(high, last));
+  return mix(mix(imageLoad(halo, low), imageLoad(halo, ivec2(high.x, low.y)), f.x),
+             mix(imageLoad(halo, ivec2(low.x, high.y)), imageLoad(halo, high), f.x), f.y);
+}
 
 // The light of the latest bloom pass, with uv from 0 to 1 across its source.
 vec3 halo_at(vec2 uv) { return halo_texel(uv * vec2(imageSize(halo)) - 0.5).rgb; }
 
-// The pixels that a box touches: xy is the first, and zw is past the last.
-ivec4 pixels_between(vec2 low, vec2 high) {
-  return ivec4(clamp(vec4(floor(low), ceil(high)), vec4(0), vec4(camera.size, camera.size)));
-}
+// Those of these pixels that are in the tile. xy is the first, and zw is past the last.
+ivec4 within_tile_(vec4 bounds) { return ivec4(clamp(bounds, vec4(camera.corner_.xyxy), vec4(camera.end_.xyxy))); }
+
+// The pixels that a box touches.
+ivec4 pixels_between(vec2 low, vec2 high) { return within_tile_(vec4(floor(low), ceil(high))); }
 
 #if DIMENSIONS == 2
-vec2 world_at(vec2 pixel) {
-  return camera.centre.xy + (pixel - 0.5 * vec2(camera.size)) * camera.units_per_pixel;
-}
-
-vec2 pixel_at(vec2 position) {
-  return (position - camera.centre.xy) / camera.units_per_pixel + 0.5 * vec2(camera.size);
-}
-
-// How much of the pixel at this world position lies inside the world, from 0 to 1.
-float world_coverage(vec2 position) {
-  vec2 depth = min(position - world_origin, world_origin + world_size - position);
-  return clamp(min(depth.x, depth.y) / camera.units_per_pixel + 0.5, 0.0, 1.0);
-}
-
-float depth_of(vec2 position) { return 0.0; }
-float units_per_pixel_at(vec2 position) { return camera.units_per_pixel; }
-
-ivec4 ball_bounds(vec2 centre, float radius) {
-  return radius > 0.0 ? pixels_between(pixel_at(centre - radius), pixel_at(centre + radius)) : ivec4(0);
-}
+#include "lib/plane.glsl"
 #else
 #include "lib/perspective.glsl"
 #endif
 
 // A plain ground for agents: the colour, darker towards the corners and outside a 2D world.
 vec3 backdrop(vec2 pixel, vec3 colour) {
+  if (camera.plain_ground) return colour;
   vec2 off_centre = pixel / vec2(camera.size) - 0.5;
   colour *= 1.15 - 0.9 * dot(off_centre, off_centre);
 #if DIMENSIONS == 2

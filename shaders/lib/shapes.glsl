@@ -13,16 +13,13 @@ float dot_opacity() {
   return min(1.0, 0.35 * world_pixels.x * world_pixels.y / float(OWN_COUNT_));
 }
 
-// A shape that crosses the edge of a wrapping world is drawn on the other side too.
 void draw_shape(Shape shape) {
 #if DIMENSIONS == 2
-  vec2 period = world_wraps() ? world_size / camera.units_per_pixel : vec2(0);
-  vec2 corner = pixel_at(world_origin);
+  drew_a_shape_ = true;
   float reach = distance(shape.a, shape.b) + (shape.kind == SHAPE_TRIANGLE ? distance(shape.a, shape.c) : shape.c.x);
-  vec2 shift = period * (step(shape.a - reach, corner) - step(corner + period, shape.a + reach));
-  int copies = (shift.x != 0.0 ? 2 : 1) * (shift.y != 0.0 ? 2 : 1);
-  for (int i = 0; i < copies; ++i) {
-    vec2 move = shift * vec2(i & 1, copies == 4 ? i >> 1 : i);
+  Copies_ copies = copies_of_(shape.a, reach);
+  for (int i = 0; i < number_of_(copies); ++i) {
+    vec2 move = shift_of_(copies, i);
     vec2 c = shape.c + (shape.kind == SHAPE_TRIANGLE ? move : vec2(0));
     rasterise(Shape(shape.colour, shape.a + move, shape.b + move, c, shape.kind, 0.0));
   }
@@ -90,13 +87,13 @@ buffer tile_queue {
   Tile queued_tiles[];
 };
 
-uint pack_pixel(ivec2 pixel) { return uint(pixel.x | pixel.y << 16); }
-ivec2 unpack_pixel(uint bits) { return ivec2(bits & 0xffffu, bits >> 16); }
+uint pack_pixel(ivec2 pixel) { return uint(pixel.x - camera.corner_.x | pixel.y - camera.corner_.y << 16); }
+ivec2 unpack_pixel(uint bits) { return camera.corner_ + ivec2(bits & 0xffffu, bits >> 16); }
 
 // Draws the agent with the pass's `trace` function, which may give any shape that fits in this ball.
 void draw_traced(vec3 centre, float radius) {
   drew_a_shape_ = true;
-  ivec4 bounds = within_band_(ball_bounds(centre, radius));
+  ivec4 bounds = ball_bounds(centre, radius);
   for (ivec2 first = bounds.xy; all(lessThan(first, bounds.zw));) {
     uint place = atomicAdd(tile_arrivals, 1u);
     if (place >= uint(queued_tiles.length())) {

@@ -39,7 +39,7 @@ vec3 shade(vec2 pixel) {
   float glint = pow(max(dot(normal, normalize(LIGHT + vec3(0, 0, 1))), 1e-6), 24.0);
   vec3 tube = colour_of(girth) * (0.5 + 0.6 * max(dot(normal, LIGHT), 0.0)) + 0.45 * glint * girth;
   vec3 ground = look.background + tone_map(look.bloom * halo_at(position / world_size), 1.0);
-  return mix(0.5 * look.background, mix(ground, tube, cover), world_coverage(position));
+  return mix((camera.plain_ground ? 1.0 : 0.5) * look.background, mix(ground, tube, cover), world_coverage(position));
 }
 
 void draw_grain(Agent grain) {

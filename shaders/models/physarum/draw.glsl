@@ -6,7 +6,14 @@
 
 #include "lib/terrain_picture.glsl"
 
-vec3 pigment(vec3 trail) { return mat3(look.colour[0], look.colour[1], look.colour[2]) * trail; }
+// Ink goes where there is light, so for paper a dark colour is first made pale.
+vec3 species_light(vec3 colour) {
+  return look.medium == MEDIUM_INK ? colour + 1.0 - max(colour.r, max(colour.g, colour.b)) : colour;
+}
+
+vec3 pigment(vec3 trail) {
+  return mat3(species_light(look.colour[0]), species_light(look.colour[1]), species_light(look.colour[2])) * trail;
+}
 
 // Only bright trail glows, and its glow levels off, so that the dark between the veins stays dark.
 vec3 glow(vec4 trail) {
@@ -53,14 +60,26 @@ vec3 dyed(vec3 colour, vec4 tint) {
   return mix(colour, to_light(tint.rgb) * max(colour.r, max(colour.g, colour.b)), tint.a);
 }
 
-vec3 lit_gel(vec2 position, vec4 tint) {
+// With the thickness of the trail in the alpha.
+vec4 lit_gel(vec2 position, vec4 tint) {
   vec2 gradient;
   vec3 trail = surface(position, gradient);
-  vec3 normal = normalize(vec3(-look.bump * gradient, 1));
+  vec3 normal = normalize(vec3(-look.bump * params.scale * gradient, 1));
   vec3 light = normalize(look.light * vec3(1, -1, 1));  // its y points up, the world's down
   float glint = pow(max(dot(normal, normalize(light + vec3(0, 0, 1))), 1e-6), look.shininess);
-  return (tint.a > 0.0 ? dyed(pigment(trail), tint) : pigment(trail)) * (0.3 + 0.7 * max(dot(normal, light), 0.0)) +
-         look.specular * glint * smoothstep(0.02, 0.15, dot(trail, vec3(1.0 / 3.0)));
+  float thickness = dot(trail, vec3(1));
+  return vec4((tint.a > 0.0 ? dyed(pigment(trail), tint) : pigment(trail)) * (0.3 + 0.7 * max(dot(normal, light), 0.0)) +
+                  look.specular * glint * smoothstep(0.02, 0.15, dot(trail, vec3(1.0 / 3.0))),
+              thickness);
+}
+
+// A plain ground shows through the gel with its very colour, and any other is part of the gel's light.
+// A tone curve that the user has chosen takes the place of ours.
+vec3 on_ground(vec3 light, float thickness) {
+  bool own_curve = look.tone_curve == TONE_CURVE_AUTO, plain = camera.plain_ground || !own_curve;
+  if (!plain) light += look.background;
+  vec3 gel = own_curve ? tone_map(light, look.exposure) : look.exposure * light;
+  return plain ? gel + look.background * exp(-look.exposure * max(thickness, 0.0)) : gel;
 }
 
 // A pixel that covers several texels averages several samples, so a small picture looks like a
@@ -70,15 +89,16 @@ vec3 shade_with(vec2 pixel, vec4 tint) {
   float coverage = world_coverage(centre);
   int side = coverage > 0.0 ? clamp(int(camera.units_per_pixel + 0.5), 1, 8) : 0;
   vec3 halo = halo_at(centre / world_size);
-  vec3 ambient = look.background + look.bloom * (tint.a > 0.0 ? dyed(halo, tint) : halo);
+  vec3 ambient = look.bloom * (tint.a > 0.0 ? dyed(halo, tint) : halo);
   vec3 sum = vec3(0);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
       vec2 position = world_at(pixel - 0.5 + (vec2(x, y) + 0.5) / float(side));
-      sum += tone_map(ambient + lit_gel(position, tint), look.exposure);
+      vec4 gel = lit_gel(position, tint);
+      sum += on_ground(ambient + gel.rgb, gel.a);
     }
   }
-  return mix(0.5 * look.background, sum / float(max(side * side, 1)), coverage);
+  return mix((camera.plain_ground ? 1.0 : 0.5) * look.background, sum / float(max(side * side, 1)), coverage);
 }
 
 vec3 shade(vec2 pixel) { return shade_with(pixel, vec4(0)); }

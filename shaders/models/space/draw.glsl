@@ -43,11 +43,13 @@ Region around_sun() { return Region(vec3(0), CORONA_REACH * SUN_RADIUS, 0u); }
 
 vec3 glare(vec3 light) { return light * smoothstep(0.5, 2.0, max(light.r, max(light.g, light.b))); }
 
-// The dither hides the bands that 8 bits would leave in a dark sky.
+// The dither hides the bands that 8 bits would leave in a dark sky. A tone curve that the user has
+// chosen takes the place of the film.
 vec3 develop(vec2 pixel) {
   vec3 light = canvas_at(pixel) + look.bloom * halo_at(pixel / vec2(camera.size));
   float dither = fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
-  return film(look.exposure * light) + dither / 255.0;
+  light *= look.exposure;
+  return (look.tone_curve == TONE_CURVE_AUTO ? film(light) : to_screen(light)) + dither / 255.0;
 }
 
 Target target_sun() { return Target(vec3(0), 1.45 * SUN_RADIUS, 0.0); }

@@ -1,0 +1,91 @@
+#include "server/core/darkroom.h"
+
+#include <fmt/format.h>
+
+#include "server/base/name_lookup.h"
+#include "server/manifest/darkroom.h"
+#include "server/manifest/field_columns.h"
+#include "server/manifest/kinds.h"
+
+namespace throng::engine {
+namespace {
+
+Colour ColourOf(const model::Numbers& levels) {
+  const auto channel = [&](int i) { return static_cast<float>(levels[i] / 255); };
+  return {channel(0), channel(1), channel(2)};
+}
+
+Colour BackgroundOf(const v1::Model& model, const model::Parameters& parameters) {
+  const v1::Parameter* declared = FindNamed(model.parameters(), "background");
+  if (!declared || declared->type() != v1::Parameter::TYPE_COLOUR) return {};
+  return ColourOf(parameters.ValueOf("background"));
+}
+
+bool IsDark(const Colour& colour) {
+  return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] < 0.5;
+}
+
+bool NeedsMoves(const v1::Model& model, const std::string& colour_by) {
+  if (colour_by != "speed" && colour_by != "heading") return false;
+  return std::ranges::any_of(model.kinds(), [&](const v1::AgentKind& kind) {
+    const std::vector<model::FieldColumn> columns = model::FieldColumnsOf(kind);
+    return !FindNamed(columns, colour_by) && !HasVelocity(kind, model.dimensions());
+  });
+}
+
+}  // namespace
+
+bool HasVelocity(const v1::AgentKind& kind, std::uint32_t dimensions) {
+  return model::HasField(kind, "velocity", model::PointType(dimensions)) &&
+         FindNamed(kind.fields(), "velocity")->role() != v1::ROLE_SCRATCH;
+}
+
+Darkroom::Darkroom(const model::Definition& definition, const model::Parameters& parameters) {
+  static const model::Parameters defaults(model::DarkroomParameters());
+  // A model that has taken a control's name goes without that control.
+  const auto source = [&](std::string_view name) -> const model::Parameters& {
+    return definition.engine_parameters.contains(name) ? parameters : defaults;
+  };
+  const auto value = [&](std::string_view name) { return source(name).ValueOf(name); };
+  const auto number = [&](std::string_view name) { return static_cast<float>(value(name)[0]); };
+  const auto whole = [&](std::string_view name) {
+    return static_cast<std::uint32_t>(value(name)[0]);
+  };
+  const auto choice = [&](std::string_view name) { return source(name).Choice(name); };
+
+  draw_as = static_cast<DrawAs>(whole("draw_as"));
+  shutter = whole("shutter");
+  on_paper = choice("medium") == "ink";
+  background = BackgroundOf(definition.description(), parameters);
+  paper = ColourOf(value("paper"));
+  line_width = number("line_width");
+  underlay = number("underlay");
+  brightness = number("brightness");
+  contrast = number("contrast");
+  curve = static_cast<Curve>(whole("tone_curve"));
+  if (curve == Curve::kAuto) curve = agents_as_light() ? Curve::kSoft : Curve::kOff;
+  glow = number("glow");
+  glow_radius = number("glow_radius");
+  vignette = number("vignette");
+  const std::string shading = choice("ground_shading");
+  plain_ground = on_paper || shading == "off" || (shading == "auto" && !IsDark(background));
+  supersampling = whole("supersampling");
+  tile = whole("tile") != 0;
+
+  if (choice(model::kColourBy) != model::kOwnColours) colour_by = choice(model::kColourBy);
+  colours_by_moves = NeedsMoves(definition.description(), colour_by);
+  colour_range = {number("colour_range"), static_cast<float>(value("colour_range")[1])};
+  ramp_is_default = value("ramp_colours") == defaults.ValueOf("ramp_colours");
+  for (std::uint32_t i = 1; i <= whole("ramp_colours"); ++i) {
+    const std::string name = fmt::format("ramp_{}", i);
+    ramp.push_back(ColourOf(value(name)));
+    ramp_is_default = ramp_is_default && value(name) == defaults.ValueOf(name);
+  }
+}
+
+bool Darkroom::grades() const {
+  return agents_as_light() || on_paper || brightness != 1 || contrast != 1 ||
+         curve != Curve::kOff || glow > 0 || vignette > 0 || supersampling > 1;
+}
+
+}  // namespace throng::engine

@@ -1,0 +1,122 @@
+#include "server/render/gatherer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/passes/splat.h"
+#include "server/render/tracker.h"
+
+namespace throng::engine {
+namespace {
+
+// What an even spread of white agents gives: a middle grey, or in ink a light wash.
+constexpr double kEvenLight = 0.18;
+constexpr double kEvenInk = 0.5;
+// Fine enough for 16 bits.
+constexpr double kMostCountsPerUnit = 16'384;
+
+}  // namespace
+
+Colour LightOf(Colour colour) {
+  for (float& channel : colour) {
+    channel = channel <= 0.04045F ? channel / 12.92F : std::pow((channel + 0.055F) / 1.055F, 2.4F);
+  }
+  return colour;
+}
+
+std::uint32_t Gatherer::layers() const {
+  if (!darkroom_.agents_as_light()) return 0;
+  return darkroom_.colours_by_level() ? 1 : 3;
+}
+
+float Gatherer::WidthIn(const World& world) const {
+  return darkroom_.line_width / 1000 * std::min(world.size[0], world.size[1]);
+}
+
+std::string Gatherer::OwnColourOf(const model::AgentSet& set) const {
+  const v1::Model& model = program_.description();
+  const v1::AgentKind& kind = KindOf(set);
+  const v1::Parameter* colour = FindNamed(model.parameters(), "colour");
+  const bool chosen = colour && colour->type() == v1::Parameter::TYPE_COLOUR &&
+                      colour->kind() == v1::Parameter::KIND_LOOK;
+  if (model::HasField(kind, "species", v1::DATA_TYPE_UINT) && !model.species().empty()) {
+    return chosen && colour->per() == v1::PER_SPECIES
+               ? "look.colour[min(agent.species, SPECIES - 1u)]"
+               : "species_colour(agent.species)";
+  }
+  if (model.kinds_size() > 1) {
+    return fmt::format("category_colour_({}.0 / {}.0)", set.number, model.kinds_size());
+  }
+  if (chosen && !colour->per()) return "look.colour";
+  if (HasVelocity(kind, model.dimensions())) return "heading_colour(agent.velocity.xy)";
+  return model::HasField(kind, "heading", v1::DATA_TYPE_FLOAT)
+             ? "heading_colour(direction(agent.heading))"
+             : "vec3(1)";
+}
+
+void Gatherer::Declare(const SizeContext& sizes, Layout& layout) const {
+  if (darkroom_.exposes()) layout["exposure"] = sizes.Canvas(gpu::Format::kFloat4);
+  if (layers() > 0) layout["light_counts"] = sizes.Canvas(gpu::Format::kUint, layers());
+}
+
+Gatherer::Scale Gatherer::ScaleFor(const SizeContext& sizes, const Lens& lens) const {
+  double agents = 1;
+  for (const model::AgentSet* set : PlacedKinds()) agents += sizes.For(*set).capacity();
+  // A near agent in 3D gives four times the light, and a tiny picture may have several worlds in a
+  // pixel.
+  double most_units = 1.5 * agents * (sizes.world.dimensions == 3 ? 4 : 1);
+  for (int axis = 0; axis < 2 && lens.repeats != 0; ++axis) {
+    most_units *= std::ceil(2 * lens.units_per_pixel / sizes.world.size[axis]);
+  }
+  const double room = std::exp2(32) / most_units;
+  const double unit = std::min(room, kMostCountsPerUnit);
+  // The canvas holds only one step.
+  const double steps = darkroom_.drawn_share() > 0 ? 1 : std::floor(room / unit);
+  return {static_cast<float>(unit), static_cast<std::uint32_t>(steps)};
+}
+
+void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& scale, bool first,
+                     bool with_paths) const {
+  if (layers() == 0) return;
+  const World& world = context.sizes.world;
+  const float width = WidthIn(world);
+  const bool hairline =
+      width == 0 || (lens && world.dimensions == 2 && width <= lens->units_per_pixel);
+  const bool paths = darkroom_.draw_as == Darkroom::DrawAs::kPaths;
+  context.commands.Label("shine");
+  if (first) context.picture.Clear("light_counts", context.commands);
+  for (const model::AgentSet* set : PlacedKinds()) {
+    const gpu::Kernel kernel = KernelOf("shine.comp",
+                                        {{"LAYERS_", std::to_string(layers())},
+                                         {"HAIRLINE_", Switch(hairline)},
+                                         {"PATHS_", Switch(paths)},
+                                         {"TINTED_", Switch(!darkroom_.colour_by.empty())},
+                                         {"OWN_COLOUR_", OwnColourOf(*set)}},
+                                        set);
+    gpu::Resources own = {{"tints_", context.picture.buffer(set->Own(kTints))}};
+    if (paths) own[kMoves] = context.picture.buffer(set->Own(kMoves));
+    context.For(*set).DispatchOverAgents(
+        kernel, {scale.counts_per_unit, width, with_paths ? 1U : 0U, darkroom_.on_paper ? 1U : 0U},
+        own);
+  }
+}
+
+void Gatherer::Expose(const PassContext& context, const Scale& scale, std::uint32_t steps,
+                      double share) const {
+  const gpu::Kernel kernel =
+      KernelOf("expose.comp", {{"LAYERS_", std::to_string(layers())},
+                               {"DRAWN_", Switch(darkroom_.drawn_share() > 0)},
+                               {"ON_PAPER_", Switch(darkroom_.on_paper)}});
+  const double per_count = (darkroom_.on_paper ? kEvenInk : kEvenLight) /
+                           (PlacedAgents(context.sizes) * scale.counts_per_unit * steps);
+  const auto [width, height] = context.sizes.picture.canvas;
+  const auto [red, green, blue] = LightOf(darkroom_.background);
+  context.commands.Label("expose");
+  context.Dispatch(kernel, kernel.Cover(width, height),
+                   {red, green, blue, static_cast<float>(share), darkroom_.drawn_share(),
+                    static_cast<float>(per_count), WidthIn(context.sizes.world)});
+}
+
+}  // namespace throng::engine
