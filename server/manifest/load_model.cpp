@@ -86,6 +86,24 @@ void SpellOutDefaults(v1::Model& model) {
   }
 }
 
+// A light version gives only what differs from its full preset. Clients get the rest too.
+void SpellOutLightVersions(v1::Model& model) {
+  for (v1::Preset& preset : *model.mutable_presets()) {
+    if (preset.light_version_of().empty()) continue;
+    const Parameters light(model, preset.name());
+    std::vector<std::string> names = light.NamesThatDiffer(Parameters(model));
+    // A value that equals the default must stay if something would otherwise scale it or lead it.
+    const v1::Preset& full = GetNamed(model.presets(), preset.light_version_of(), "preset");
+    for (const Values* given : {&full.params(), &preset.params()}) {
+      for (const auto& [key, value] : *given) names.emplace_back(NameIn(key));
+    }
+    preset.clear_params();
+    for (const auto& [key, value] : light.values()) {
+      if (std::ranges::count(names, NameIn(key)) > 0) (*preset.mutable_params())[key] = value;
+    }
+  }
+}
+
 // Makes every text, at any depth, fit for a terminal or a table. Maps are left alone, for they hold
 // values and not prose.
 void MakeTextsPrintable(google::protobuf::Message& message) {
@@ -137,6 +155,7 @@ Definition LoadModel(const std::string& name, Files files, Primitives primitives
   FillInDefaults(manifest);
   CheckManifest(manifest, definition.primitives, origins);
   SpellOutDefaults(*manifest.mutable_model());
+  SpellOutLightVersions(*manifest.mutable_model());
   DescribeAgents(*manifest.mutable_model());
   MakeTextsPrintable(*manifest.mutable_model());
   definition.schema = StateSchema(manifest, definition.primitives);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
+#include <map>
 #include <set>
 
 #include "server/base/error.h"
@@ -112,8 +113,8 @@ class Checker {
     Require(model_.fields().empty() && model_.capacity().empty() && !model_.lattice(),
             "in a model with 'kinds', each kind has its own 'fields', 'capacity' and 'lattice'; "
             "move them there, as in [kinds.agents.fields]");
-    if (!model_.software_preset().empty()) {
-      GetNamed(model_.presets(), model_.software_preset(), "preset");
+    for (const std::string& preset : {model_.software_preset(), model_.viewer_preset()}) {
+      if (!preset.empty()) GetNamed(model_.presets(), preset, "preset");
     }
   }
 
@@ -147,11 +148,36 @@ class Checker {
       Require(number && !parameter.per(), "only a single number can follow others");
       CheckSize(model_, parameter.follows());
     }
+    if (!parameter.scales().empty()) {
+      Require(number && !parameter.per() && parameter.min(0) > 0 && parameter.follows().empty(),
+              "'scales' is for a single number whose 'min' is above 0, and which follows nothing");
+      CheckScaled(parameter);
+    }
     CheckSwitch(model_, "when", parameter.when(), parameter.kind() == Parameter::KIND_LOOK);
     v1::Model alone;
     *alone.mutable_species() = model_.species();
     *alone.add_parameters() = parameter;
     std::ignore = Parameters(alone);
+  }
+
+  void CheckScaled(const Parameter& scale) const {
+    // In order, so that the same mistake is always the first.
+    for (const auto& [name, power] :
+         std::map<std::string, double>(scale.scales().begin(), scale.scales().end())) {
+      const Parameter& target = GetNamed(model_.parameters(), name, "parameter");
+      Require(target.type() == Parameter::TYPE_FLOAT || target.type() == Parameter::TYPE_INT,
+              fmt::format("'{}' is not a number, so it cannot be scaled", name));
+      Require(std::isfinite(power), fmt::format("the power of '{}' must be finite", name));
+      Require(target.scales().empty(),
+              fmt::format("'{}' has 'scales' itself, so it cannot be scaled", name));
+      Require(scale.kind() != Parameter::KIND_LOOK || target.kind() == Parameter::KIND_LOOK,
+              fmt::format("a look parameter cannot scale '{}', which is not one", name));
+      const auto scales_it = [&](const Parameter& other) {
+        return other.scales().contains(target.name());
+      };
+      Require(std::ranges::count_if(model_.parameters(), scales_it) == 1,
+              fmt::format("only one parameter can scale '{}'", name));
+    }
   }
 
   void Check(const v1::World& world) const {
@@ -295,7 +321,18 @@ class Checker {
     CheckSwitch(model_, "enables", tool.enables(), false);
   }
 
-  void Check(const v1::Preset& preset) const { std::ignore = Parameters(model_, preset.name()); }
+  void Check(const v1::Preset& preset) const {
+    if (const std::string& name = preset.light_version_of(); !name.empty()) {
+      const auto& presets = model_.presets();
+      const auto place = [&](const std::string& it) {
+        return std::ranges::find(presets, it, &v1::Preset::name);
+      };
+      Require(GetNamed(presets, name, "preset").light_version_of().empty() &&
+                  place(name) < place(preset.name()),
+              "'light_version_of' must name an earlier preset that is not a light version itself");
+    }
+    std::ignore = Parameters(model_, preset.name());
+  }
 
   void Check(const v1::Benchmark& benchmark) const {
     Require(benchmark.steps() > 0 || !benchmark.expect().empty(),

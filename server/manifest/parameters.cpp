@@ -15,8 +15,6 @@ namespace {
 
 using google::protobuf::Value;
 
-std::string_view NameIn(std::string_view key) { return key.substr(0, key.find('.')); }
-
 // "1, 2, 3" or "[1, 2, 3]", as a shell passes a list of single values.
 Value WithListParsed(const v1::Parameter& parameter, const Value& value) {
   if (ComponentCount(parameter) > 1 || value.string_value().find(',') == std::string::npos)
@@ -35,7 +33,32 @@ bool IsListOfValues(const v1::Parameter& parameter, const Value& value) {
   return ComponentCount(parameter) == 1 || (!items.empty() && !items[0].has_number_value());
 }
 
+// The whole number that gave `value` when it was multiplied by `factor` and rounded. Of several it
+// is the one with the most factors of two, so that rounding errors cannot pile up as a slider is
+// dragged.
+double BeforeRounding(double value, double factor) {
+  for (int bits = 30; bits >= 0; --bits) {
+    const double whole = std::ldexp(std::round(std::ldexp(value / factor, -bits)), bits);
+    if (std::round(whole * factor) == value) return whole;
+  }
+  return value / factor;
+}
+
+// `from` and `to` are factors on the value that it has where the scale is at its default.
+double Rescaled(const v1::Parameter& parameter, double value, double from, double to) {
+  if (parameter.type() != v1::Parameter::TYPE_INT) return value / from * to;
+  return std::round(BeforeRounding(value, from) * to);
+}
+
+Value NumberValue(double number) {
+  Value value;
+  value.set_number_value(number);
+  return value;
+}
+
 }  // namespace
+
+std::string_view NameIn(std::string_view key) { return key.substr(0, key.find('.')); }
 
 std::vector<std::string> KeysOf(const v1::Model& model, const std::string& name, v1::Per per) {
   if (per == v1::PER_UNSPECIFIED) return {name};
@@ -63,10 +86,15 @@ Parameters::Parameters(const v1::Model& model, std::string_view preset) : model_
     values_.emplace_back(KeysOf(model, parameter.name(), parameter.per()).size());
     Set(parameter.name(), parameter.initial());
   }
-  if (!preset.empty()) *this = With(GetNamed(model.presets(), preset, "preset").params());
+  if (preset.empty()) return;
+  const v1::Preset& chosen = GetNamed(model.presets(), preset, "preset");
+  if (!chosen.light_version_of().empty()) *this = Parameters(model, chosen.light_version_of());
+  *this = With(chosen.params());
 }
 
-Parameters Parameters::With(const Values& changes) const {
+Parameters Parameters::With(const Values& asked) const {
+  Values changes = ScaledBy(asked);
+  changes.insert(asked.begin(), asked.end());
   // In sorted order a key comes before the longer ones that refine it.
   std::set<std::string_view> keys;
   std::set<std::string_view> given;
@@ -89,12 +117,41 @@ Parameters Parameters::With(const Values& changes) const {
     if (source.empty() || is_given(parameter.name())) continue;
     if (std::ranges::none_of(NamesIn(source), is_given)) continue;
     const double size = changed.Size(source);
-    Value value;
-    value.set_number_value(parameter.type() == v1::Parameter::TYPE_INT ? std::ceil(size) : size);
+    const Value value =
+        NumberValue(parameter.type() == v1::Parameter::TYPE_INT ? std::ceil(size) : size);
     const std::string blame = fmt::format("{}, which follows {},", parameter.name(), source);
     changed.values_[IndexOf(parameter.name())] = {ParseValue(parameter, blame, value)};
   }
   return changed;
+}
+
+Values Parameters::ScaledBy(const Values& changes) const {
+  std::set<std::string_view> given;
+  for (const auto& [key, value] : changes) given.insert(NameIn(key));
+  Values scaled;
+  for (const v1::Parameter& scale : model_->parameters()) {
+    const std::string& name = scale.name();
+    if (scale.scales().empty() || !changes.contains(name)) continue;
+    try {
+      const double usual = ParseValue(scale, name, scale.initial())[0];
+      const double from = Size(name) / usual;
+      const double to = ParseValue(scale, name, changes.at(name))[0] / usual;
+      for (int i = 0; i < model_->parameters_size() && from != to; ++i) {
+        const v1::Parameter& target = model_->parameters(i);
+        if (!scale.scales().contains(target.name()) || given.contains(target.name())) continue;
+        const double power = scale.scales().at(target.name());
+        auto numbers = values_[i].begin();
+        for (const std::string& key : KeysOf(*model_, target.name(), target.per())) {
+          scaled[key] = NumberValue(
+              Rescaled(target, (*numbers++)[0], std::pow(from, power), std::pow(to, power)));
+          ParseValue(target, fmt::format("{}, which changes with {},", key, name), scaled[key]);
+        }
+      }
+    } catch (const Error& error) {
+      throw KeyError(name, error);
+    }
+  }
+  return scaled;
 }
 
 void Parameters::Set(std::string_view key, const Value& value) {
@@ -132,7 +189,11 @@ void Parameters::SetNested(int index, const std::string& key, std::size_t first,
 Parameters Parameters::UntilReset(const Parameters& running) const {
   Parameters mixed = *this;
   for (int i = 0; i < model_->parameters_size(); ++i) {
-    if (model_->parameters(i).needs_reset()) mixed.values_[i] = running.values_[i];
+    if (!model_->parameters(i).needs_reset() || values_[i] == running.values_[i]) continue;
+    mixed.values_[i] = running.values_[i];
+    for (const auto& [name, power] : model_->parameters(i).scales()) {
+      mixed.values_[IndexOf(name)] = running.values_[IndexOf(name)];
+    }
   }
   return mixed;
 }

@@ -17,6 +17,9 @@ using Values = google::protobuf::Map<std::string, google::protobuf::Value>;
 // The full keys of a parameter or stat: "decay", or "speed.0", "speed.1", ...
 std::vector<std::string> KeysOf(const v1::Model& model, const std::string& name, v1::Per per);
 
+// The parameter of a key: "speed" for "speed.0".
+std::string_view NameIn(std::string_view key);
+
 // The parameters that a size expression mentions.
 std::vector<std::string_view> NamesIn(std::string_view expression);
 
@@ -38,8 +41,11 @@ class Parameters {
   explicit Parameters(const v1::Model& model, std::string_view preset = {});
 
   // A copy with some values changed. Throws Error for the first that is not valid.
-  Parameters With(const Values& changes) const;
-  // A copy that keeps the values of `running` for parameters that need a reset.
+  Parameters With(const Values& asked) const;
+  // The new values, by full key, of the parameters that these changes scale and do not set.
+  Values ScaledBy(const Values& changes) const;
+  // A copy that keeps the values of `running` for parameters that need a reset, and for those that
+  // one of them scales while it waits.
   Parameters UntilReset(const Parameters& running) const;
   // New values for the parameters that have a mutate range.
   Values Mutation(std::uint64_t seed) const;

@@ -145,20 +145,20 @@ bool holds_trail(ivec2 texel, ivec2 confined) {
   return (world_wraps() || texel == confined) && obstacles_at(confined) <= 0.5;
 }
 
-// The mean of the texels within blur_radius along one axis, with 0 from the first wall on. One pass
+// The mean of the texels within blur_reach() along one axis, with 0 from the first wall on. One pass
 // for each axis makes the box blur. Walls soak up trail, so strands do not cling to them.
 #define MEAN_BETWEEN_WALLS(value_at, texel, axis, mean) \
   vec4 mean = value_at(texel); \
   { \
     bvec2 open = bvec2(true); \
-    int i = 1; \
+    int i = 1, reach = blur_reach(); \
     do { \
       ivec2 before = confine_texel(texel - i * axis, trail_size()); \
       ivec2 after = confine_texel(texel + i * axis, trail_size()); \
       open = bvec2(ivec2(open) & ivec2(holds_trail(texel - i * axis, before), holds_trail(texel + i * axis, after))); \
       mean += float(open.x) * value_at(before) + float(open.y) * value_at(after); \
-    } while (++i <= params.blur_radius); \
-    mean /= float(2 * params.blur_radius + 1); \
+    } while (++i <= reach); \
+    mean /= float(2 * reach + 1); \
   }
 
 void blur_between_walls(ivec2 texel) {

@@ -17,8 +17,8 @@ Gait modulated_gait(Agent agent) {
 
   // The limits keep the walk along a line of sight short.
   Gait gait = gait_of(agent.species);
-  return Gait(min(factor.x * gait.sensor_distance, 200.0), min(factor.y * gait.sensor_angle, PI),
-              min(factor.z * gait.turn, PI), min(factor.w * gait.speed, 20.0));
+  return Gait(min(factor.x * gait.sensor_distance, 200.0 * params.scale), min(factor.y * gait.sensor_angle, PI),
+              min(factor.z * gait.turn, PI), min(factor.w * gait.speed, 20.0 * params.scale));
 }
 
 void move_modulated(inout Agent agent) { walk(agent, modulated_gait(agent)); }

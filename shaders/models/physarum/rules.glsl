@@ -1,4 +1,5 @@
 // Slime mould, after Jeff Jones (2010). Agents follow a trail that they themselves lay.
+// `scale` multiplies every length, and leaves times, angles and amounts for each texel alone.
 
 #include "tally.glsl"
 
@@ -24,8 +25,8 @@ struct Gait {
 };
 
 Gait gait_of(uint s) {
-  return Gait(OF_SPECIES(s, params.sensor_distance), radians(OF_SPECIES(s, params.sensor_angle)),
-              OF_SPECIES(s, params.turn), OF_SPECIES(s, params.speed));
+  return Gait(params.scale * OF_SPECIES(s, params.sensor_distance), radians(OF_SPECIES(s, params.sensor_angle)),
+              OF_SPECIES(s, params.turn), params.scale * OF_SPECIES(s, params.speed));
 }
 
 vec3 attraction_of(uint s) {
@@ -63,7 +64,7 @@ float steering(vec3 sensed, float u) {
 // At a distance d from the pointer, 5 <= d <= reach:  gravity (1 - d / reach) (bearing - heading)
 float pointer_turn(Agent agent) {
   vec2 offset = offset_between(agent.position, pointer.position);
-  float d = length(offset);
+  float d = length(offset) / params.scale;
   if (pointer.tool != TOOL_ATTRACT && pointer.tool != TOOL_REPEL) return 0.0;
   if (d < 5.0 || d > params.gravity_reach) return 0.0;
   float gravity = pointer.tool == TOOL_ATTRACT ? params.gravity : -params.gravity;
@@ -84,8 +85,19 @@ void walk(inout Agent agent, Gait gait) {
 
 void move(inout Agent agent) { walk(agent, gait_of(agent.species)); }
 
-// T <- clamp((1 - decay) mix(T, box(T), diffusion) + deposit count - evaporation, 0, trail_max)
-vec3 spread(vec3 trail, vec3 box) { return (1.0 - params.decay) * mix(trail, box, params.diffusion); }
+// The radius R of the narrowest box that is `scale` times as wide as one of radius r = blur_radius.
+int blur_reach() { return max(int((float(params.blur_radius) + 0.5) * params.scale + 0.4999), 1); }
+
+// Blurring a share D with such a box adds the variance D R (R + 1) / 3, which must grow as scale^2:
+//   D = diffusion scale^2 r (r + 1) / (R (R + 1))
+float blurred_share() {
+  int r = params.blur_radius, reach = blur_reach();
+  float ratio = params.scale * params.scale * float(r * (r + 1)) / float(reach * (reach + 1));
+  return params.scale == 1.0 ? params.diffusion : min(params.diffusion * ratio, 1.0);
+}
+
+// T <- clamp((1 - decay) mix(T, box(T), D) + deposit count - evaporation, 0, trail_max)
+vec3 spread(vec3 trail, vec3 box) { return (1.0 - params.decay) * mix(trail, box, blurred_share()); }
 vec3 lay(vec3 trail, vec3 count) {
   return clamp(trail + params.deposit * count - params.evaporation, 0.0, params.trail_max);
 }
