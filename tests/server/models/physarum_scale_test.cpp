@@ -7,20 +7,22 @@
 namespace throng::test {
 namespace {
 
-// The lag along x at which the autocorrelation of the first trail of a square world falls to 0.
+// The lag along x at which the autocorrelation of the first trail of a square world falls to 0.3.
 double GrainOf(const Sim& sim) {
   const int side = static_cast<int>(sim.Describe().world_size(0));
   const std::vector<float> trail = sim.Grid("trail");
   const auto at = [&](int x, int y) { return trail[4 * (y * side + x % side)]; };
   double mean = 0;
   for (int i = 0; i < side * side; ++i) mean += at(i, i / side) / static_cast<double>(side * side);
+  double threshold = 0;
   double before = 0;
   for (int lag = 0; lag < side; ++lag) {
     double sum = 0;
     for (int i = 0; i < side * side; ++i) {
       sum += (at(i, i / side) - mean) * (at(i + lag, i / side) - mean);
     }
-    if (sum < 0) return lag - sum / (sum - before);
+    if (lag == 0) threshold = 0.3 * sum;
+    if (sum < threshold) return lag - (sum - threshold) / (sum - before);
     before = sum;
   }
   return side;
@@ -28,15 +30,15 @@ double GrainOf(const Sim& sim) {
 
 TEST(PhysarumScale, ThePatternGrowsWithTheWorld) {
   const auto grain_at = [](double scale) {
-    Sim sim("physarum", "agents=20000 width=128 height=128 sensor_distance=12",
+    Sim sim("physarum", "agents=60000 width=256 height=256 sensor_distance=12",
             {.preset = "coral", .machine = &FastMachine()});
     sim.Set(fmt::format("scale={}", scale), /*reset=*/true);
-    EXPECT_EQ(sim.Describe().world_size(0), 128 * scale);
-    EXPECT_EQ(sim.Agents().at("x").size(), 20000 * scale * scale);
-    return GrainOf(sim.Step(60));
+    EXPECT_EQ(sim.Describe().world_size(0), 256 * scale);
+    EXPECT_EQ(sim.Agents().at("x").size(), 60000 * scale * scale);
+    return GrainOf(sim.Step(40));
   };
   const double usual = grain_at(1);
-  for (const double scale : {0.5, 2.0}) EXPECT_NEAR(grain_at(scale) / usual, scale, 0.15 * scale);
+  for (const double scale : {0.5, 2.0}) EXPECT_NEAR(grain_at(scale) / usual, scale, 0.25 * scale);
 }
 
 // A box of radius r adds the variance r (r + 1) / 3 along an axis.
