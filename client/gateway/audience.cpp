@@ -4,6 +4,8 @@
 #include <google/protobuf/message.h>
 #include <grpcpp/support/status.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
@@ -25,14 +27,15 @@ struct OpenFields {
 };
 
 // What the API gains is closed until it is listed here. `folder` is left out because a scene's
-// paths are made relative to it, so that "/" would spell them out.
+// paths are made relative to it, so that "/" would spell them out. `shutter` and `tile_samples` are
+// left out because they multiply the work of a picture.
 const std::map<std::string_view, OpenFields>& OpenMethods() {
   static const std::map<std::string_view, OpenFields> kMethods = {
       {"GetServerInfo", {}},
       {"GetModel", {"simulation", {}}},
       {"GetSimulation", {"name", {"include_stats", "include_hash"}}},
       {"GetAgent", {"name", {"id", "kind", "view", "x", "y"}}},
-      {"RenderImage", {"name", {"view", "format", "check_only"}}},
+      {"RenderImage", {"name", {"view", "format", "check_only", "transparent", "dpi"}}},
       {"SaveScene", {"name", {"history", "camera"}}},
       {"ReadAgents", {"name", {"kind"}}},
       {"ReadLinks", {"name", {"links"}}},
@@ -41,6 +44,13 @@ const std::map<std::string_view, OpenFields>& OpenMethods() {
        {"name", {"view", "command_id", "ack", "decode_milliseconds", "held_milliseconds"}}},
   };
   return kMethods;
+}
+
+// The server takes a link's calls for its owner's, so posters are refused here.
+bool AsksForPoster(const protobuf::Message& request) {
+  constexpr std::uint32_t kLargestSide = 8192;
+  const auto* image = dynamic_cast<const v1::RenderImageRequest*>(&request);
+  return image && std::max(image->view().width(), image->view().height()) > kLargestSide;
 }
 
 // Null if the bytes hold anything that the message does not show: a field that is unknown here but
@@ -65,7 +75,7 @@ std::optional<std::string> VetRequest(const Method& method, const std::string& r
                                       bool is_first, const std::string& simulation) {
   const OpenFields& open = OpenMethods().at(method.name());
   const auto message = ParseExactly(*method.input_type(), request);
-  if (!message) return std::nullopt;
+  if (!message || AsksForPoster(*message)) return std::nullopt;
   const protobuf::Reflection& reflection = *message->GetReflection();
   std::vector<const protobuf::FieldDescriptor*> fields;
   reflection.ListFields(*message, &fields);

@@ -10,6 +10,8 @@ struct Counters {
   using Counter = std::atomic<std::uint64_t>;
 
   Counter steps;
+  // On copies, for pictures that gather several steps.
+  Counter steps_redone;
   Counter batches;
   Counter device_microseconds;
   Counter frames_drawn;

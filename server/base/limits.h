@@ -12,7 +12,7 @@ struct Limits {
   // For each simulation.
   std::uint64_t agents = 1'000'000'000;
   std::uint64_t grid_side = 32'768;
-  std::uint64_t picture_side = 8'192;
+  std::uint64_t picture_side = 16'384;
   // All uploads under way together, and one checkpoint once it is unpacked.
   std::uint64_t upload_mib = 16'384;
   // For all simulations and views together. 0 is all that the device has.

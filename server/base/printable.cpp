@@ -1,6 +1,8 @@
 #include "server/base/printable.h"
 
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/utf.hpp>
+#include <utility>
 
 namespace throng {
 namespace {
@@ -33,6 +35,20 @@ std::string Printable(std::string_view text) {
     text.remove_prefix(length);
   }
   return printable;
+}
+
+// XML has no way to hold the last two characters.
+std::string XmlText(std::string_view text) {
+  std::string escaped = Printable(text);
+  for (const auto& [from, to] : {std::pair("&", "&amp;"),
+                                 {"<", "&lt;"},
+                                 {">", "&gt;"},
+                                 {"\"", "&quot;"},
+                                 {"\uFFFE", "?"},
+                                 {"\uFFFF", "?"}}) {
+    boost::replace_all(escaped, from, to);
+  }
+  return escaped;
 }
 
 }  // namespace throng

@@ -9,4 +9,7 @@ namespace throng {
 // it. Tabs and line breaks become spaces, and other control characters and stray bytes become '?'.
 std::string Printable(std::string_view text);
 
+// The same, as the content of an XML element or of an attribute in double quotes.
+std::string XmlText(std::string_view text);
+
 }  // namespace throng

@@ -27,4 +27,10 @@ void Attempt(const OnFailure& fail, Work&& work) {
   }
 }
 
+// For work that only saves time, so that its failure is no loss.
+template <typename Work>
+void IfPossible(Work&& work) {
+  Attempt([](const std::exception&) {}, std::forward<Work>(work));
+}
+
 }  // namespace throng

@@ -34,18 +34,6 @@ std::string EncodeWebp(const WebPConfig& config, WebPPicture& picture) {
   return file;
 }
 
-std::string EncodeRgba(const WebPConfig& config, const engine::Picture& source, std::uint32_t first,
-                       std::uint32_t rows) {
-  WebPPicture picture = BlankPicture(source.view.width(), rows);
-  picture.use_argb = 1;
-  const int stride = 4 * picture.width;
-  const std::uint8_t* const rgba = source.pixels.contents<std::uint8_t>().data();
-  if (!WebPPictureImportRGBX(&picture, rgba + std::size_t{first} * stride, stride)) {
-    throw std::bad_alloc();
-  }
-  return EncodeWebp(config, picture);
-}
-
 WebPConfig LosslessConfig() {
   WebPConfig config;
   WebPConfigInit(&config);
@@ -64,16 +52,39 @@ std::vector<v1::Strip> Divide(std::uint32_t height, std::uint32_t rows, std::uin
   return strips;
 }
 
+class WebpEncoder : public ImageEncoder {
+ public:
+  explicit WebpEncoder(const ImageHeader& header)
+      : picture_(BlankPicture(header.width, header.height)) {
+    if (header.quality > 0) {
+      WebPConfigInit(&config_);
+      config_.quality = static_cast<float>(header.quality);
+      config_.use_sharp_yuv = 1;
+    }
+    picture_.use_argb = 1;
+    if (!WebPPictureAlloc(&picture_)) throw std::bad_alloc();
+  }
+  ~WebpEncoder() override { WebPPictureFree(&picture_); }
+
+  void AddRow(std::span<const std::uint8_t> row, std::string&) override {
+    std::uint32_t* argb = picture_.argb + rows_++ * picture_.argb_stride;
+    for (std::size_t i = 0; i < row.size(); i += 4) {
+      *argb++ = std::uint32_t{row[i + 3]} << 24 | row[i] << 16 | row[i + 1] << 8 | row[i + 2];
+    }
+  }
+
+  void Finish(std::string& file) override { file += EncodeWebp(config_, picture_); }
+
+ private:
+  WebPConfig config_ = LosslessConfig();
+  WebPPicture picture_;
+  std::size_t rows_ = 0;
+};
+
 }  // namespace
 
-std::string EncodeWebpImage(const engine::Picture& source) {
-  WebPConfig config = LosslessConfig();
-  if (source.view.quality() > 0) {
-    WebPConfigInit(&config);
-    config.quality = static_cast<float>(source.view.quality());
-    config.use_sharp_yuv = 1;
-  }
-  return EncodeRgba(config, source, 0, source.view.height());
+std::unique_ptr<ImageEncoder> NewWebpEncoder(const ImageHeader& header) {
+  return std::make_unique<WebpEncoder>(header);
 }
 
 std::vector<v1::Strip> PlanStrips(std::uint32_t width, std::uint32_t height, unsigned threads) {
@@ -103,7 +114,14 @@ std::vector<v1::Strip> PlanLosslessStrips(std::uint32_t width, std::uint32_t hei
 }
 
 void EncodeLosslessStrip(const engine::Picture& source, v1::Strip& strip) {
-  strip.set_webp(EncodeRgba(LosslessConfig(), source, strip.top(), strip.rows()));
+  WebPPicture picture = BlankPicture(source.view.width(), strip.rows());
+  picture.use_argb = 1;
+  const int stride = 4 * picture.width;
+  const std::uint8_t* const rgba = source.pixels.contents<std::uint8_t>().data();
+  if (!WebPPictureImportRGBX(&picture, rgba + std::size_t{strip.top()} * stride, stride)) {
+    throw std::bad_alloc();
+  }
+  strip.set_webp(EncodeWebp(LosslessConfig(), picture));
 }
 
 }  // namespace throng::stream

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <memory>
 #include <vector>
 
+#include "server/codecs/image_encoder.h"
 #include "server/codecs/planes.h"
 #include "server/render/painter.h"
 #include "throng/v1/view.pb.h"
@@ -11,8 +12,8 @@
 // Encoding takes a while, so keep it off the GPU thread. It throws if it fails.
 namespace throng::stream {
 
-// A whole file, from a picture in PixelFormat::kRgba. It is lossless if the view's quality is 0.
-std::string EncodeWebpImage(const engine::Picture& source);
+// It holds the whole picture until it is finished, for libwebp can take no less.
+std::unique_ptr<ImageEncoder> NewWebpEncoder(const ImageHeader& header);
 
 // Divides a frame among about this many threads. The strips have no data yet.
 std::vector<v1::Strip> PlanStrips(std::uint32_t width, std::uint32_t height, unsigned threads);

@@ -162,7 +162,8 @@ void Run::Draw(Round& round, bool may_wait) {
     encode = [picture = engine::Painter().Draw(simulation_, plan_.settings.view(),
                                                engine::PixelFormat::kRgba, round.commands)] {
       picture.fault.Raise();
-      return stream::EncodeImage(picture, v1::IMAGE_FORMAT_PNG, {});
+      return stream::ImageFile(v1::IMAGE_FORMAT_PNG, {picture.view.width(), picture.view.height()})
+          .Add({&picture, 1});
     };
   } catch (const Error& refusal) {
     if (may_wait && refusal.code() == Error::Code::kTooLarge) throw;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <string_view>
 #include <utility>
 
@@ -19,16 +18,6 @@ using namespace fmt::literals;
 constexpr std::string_view kXml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
 std::string NameOf(Node::Kind kind) { return Lowered(Node::Kind_Name(kind).substr(sizeof "KIND")); }
-
-// A user's text, for an element's content. XML has no way to hold the last two characters.
-std::string AsText(const std::string& text) {
-  std::string escaped = Printable(text);
-  for (const auto& [from, to] :
-       {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\uFFFE", "?"}, {"\uFFFF", "?"}}) {
-    boost::replace_all(escaped, from, to);
-  }
-  return escaped;
-}
 
 // As SVG's `points` takes them.
 std::string CourseOf(const v1::NetworkLink& link) {
@@ -52,7 +41,7 @@ std::string Data(std::string_view owner, std::string_view name, const Value& val
 std::string DataOf(const Node& node) {
   std::string data = Data("node", "kind", NameOf(node.kind())) + Data("node", "x", node.x()) +
                      Data("node", "y", node.y());
-  if (!node.name().empty()) data += Data("node", "name", AsText(node.name()));
+  if (!node.name().empty()) data += Data("node", "name", XmlText(node.name()));
   if (!node.has_latitude()) return data;
   return data + Data("node", "latitude", node.latitude()) +
          Data("node", "longitude", node.longitude());
@@ -103,7 +92,7 @@ std::string Graph(const v1::Network& network, double dot) {
     svg += fmt::format(
         "<circle class=\"{}\" cx=\"{:g}\" cy=\"{:g}\" r=\"{:g}\"{}\n",
         node.kind() == Node::KIND_FOOD ? "food" : "apart", node.x(), node.y(), dot,
-        node.name().empty() ? "/>" : "><title>" + AsText(node.name()) + "</title></circle>");
+        node.name().empty() ? "/>" : "><title>" + XmlText(node.name()) + "</title></circle>");
   }
   return svg;
 }
@@ -120,7 +109,7 @@ std::string Labels(const v1::Network& network, double scale) {
     const bool left = node.x() > 0.75 * network.world_size(0);
     svg += fmt::format("<text class=\"name\" x=\"{:g}\" y=\"{:g}\" text-anchor=\"{}\">{}</text>\n",
                        scale * node.x() + (left ? -8 : 8), std::max(scale * node.y() - 8, 13.0),
-                       left ? "end" : "start", AsText(node.name()));
+                       left ? "end" : "start", XmlText(node.name()));
   }
   return svg;
 }

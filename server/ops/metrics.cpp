@@ -67,6 +67,8 @@ std::string MetricsPage(const gpu::Device& device, const Health& health) {
             device.used_bytes()),
 
       Counter("throng_steps_total", "Steps of all simulations.", counters.steps),
+      Counter("throng_steps_redone_total", "Steps done again on copies, for exposures.",
+              counters.steps_redone),
       Counter("throng_batches_total", "Batches of work given to the device.", counters.batches),
       Counter("throng_device_seconds_total", "Time that the device spent on them.",
               counters.device_microseconds * 1e-6),

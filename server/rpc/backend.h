@@ -36,11 +36,10 @@ struct Backend {
   }
 
   // `take(runner, commands)` records a snapshot on the GPU thread. Once the device has made it,
-  // `use(snapshot, step)` runs in bulk, unless a pass has gone wrong. Give `cancelled` only if
-  // `take` leaves the state alone.
+  // `use(snapshot, step)` runs in bulk, unless a pass has gone wrong.
   template <typename Take, typename Use>
   void Snapshot(const std::string& name, const OnFailure& fail, Take take, Use use,
-                bool even_if_wrong = false, const std::function<bool()>& cancelled = nullptr) {
+                bool even_if_wrong = false) {
     scheduler.With(name, fail, [=, this](engine::Runner& runner) {
       runner.lane().Submit([&](engine::Batch& batch) {
         const engine::KernelFault fault =
@@ -52,7 +51,6 @@ struct Backend {
         };
         batch.Then([=, this] { bulk.Post(fail, deliver); });
         batch.IfDropped(fail);
-        batch.CancelWhen(cancelled);
       });
     });
   }
@@ -72,6 +70,8 @@ struct Backend {
   const engine::ModelLibrary library;
   // Of the uploads that are under way.
   std::atomic<std::uint64_t> upload_bytes = 0;
+  // Copies of simulations, from which pictures are being made for those who may only watch.
+  std::atomic<std::uint64_t> watchers_copies = 0;
   // For long jobs, which must not delay frames: compiling, parsing, packing, and single pictures.
   Workers bulk;
   // For models that clients bring, which may take until the limit and must delay nothing else.

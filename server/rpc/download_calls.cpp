@@ -1,19 +1,16 @@
 // Calls that send bulk data, in chunks that stock clients accept.
 
 #include <algorithm>
-#include <functional>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "server/codecs/image_file.h"
-#include "server/formats/scene_file.h"
+#include "server/core/lens.h"
 #include "server/network/export.h"
-#include "server/render/painter.h"
-#include "server/rpc/chunk_sizer.h"
+#include "server/rpc/download.h"
 #include "server/rpc/handlers.h"
 #include "server/rpc/network_readback.h"
-#include "server/rpc/outbox.h"
+#include "server/rpc/taken_scene.h"
 #include "server/simulation/grid_transfer.h"
 
 namespace throng::rpc {
@@ -21,60 +18,6 @@ namespace {
 
 // Of a network, whose pieces are cut before the first is sent.
 constexpr std::size_t kPieceBytes = 256 << 10;
-
-// Sends a run of items, making each chunk only when the one before has gone.
-template <typename Response>
-class Download : public WriteOutbox<Response> {
- public:
-  using MakeChunk = std::function<Response(std::size_t first, std::size_t count)>;
-
-  static std::shared_ptr<Download> Open() {
-    return WriteOutbox<Response>::template Open<Download>();
-  }
-
-  // Tells the client that it may step on, since what it asked for has been taken.
-  void Acknowledge() {
-    this->UnlessEnding([&] { this->StartSendInitialMetadata(); });
-  }
-
-  void Begin(std::size_t items, std::size_t item_bytes, MakeChunk make_chunk) {
-    items_ = items;
-    item_bytes_ = item_bytes;
-    make_chunk_ = std::move(make_chunk);
-    OnDrained();
-  }
-
- private:
-  void OnDrained() override {
-    const std::size_t room =
-        std::max<std::size_t>(chunk_sizer_.Next(Clock::now()) / item_bytes_, 1);
-    const std::size_t count = std::min(room, items_ - sent_);
-    // Even no items make one chunk, which says so.
-    if (std::exchange(begun_, true) && count == 0) {
-      this->End(grpc::Status::OK);
-    } else {
-      this->Send(make_chunk_(std::exchange(sent_, sent_ + count), count));
-    }
-  }
-
-  std::size_t items_ = 0;
-  std::size_t item_bytes_ = 1;
-  ChunkSizer chunk_sizer_;
-  std::size_t sent_ = 0;
-  bool begun_ = false;
-  MakeChunk make_chunk_;
-};
-
-// Every chunk is the header with the next piece of the file.
-template <typename Response>
-void SendFile(Download<Response>& download, const Response& header, std::string file) {
-  const std::size_t size = file.size();
-  download.Begin(size, 1, [header, file = std::move(file)](std::size_t first, std::size_t count) {
-    Response chunk = header;
-    chunk.set_data(file.substr(first, count));
-    return chunk;
-  });
-}
 
 // Agents or links.
 template <typename Response, typename Rows>
@@ -143,56 +86,9 @@ std::vector<v1::MeasureNetworkResponse> PiecesOf(v1::Network network, const std:
   return pieces;
 }
 
-// A scene on its way to a file. Format it once its command list has run.
-class TakenScene {
- public:
-  TakenScene(const engine::Runner& runner, bool history, const v1::Camera* camera,
-             gpu::CommandList& commands)
-      : scene_(history ? runner.replay().History() : runner.replay().PresentScene()),
-        step_(runner.simulation().step()) {
-    if (camera) {
-      *scene_.mutable_camera() = *camera;
-      for (v1::Keyframe& keyframe : *scene_.mutable_keyframes()) keyframe.clear_camera();
-    }
-    for (const auto& [name, input] : runner.simulation().inputs().all()) {
-      if (scene_.inputs().contains(name) || !scene_.incomplete().empty()) continue;
-      scene_.set_incomplete("the input '" + name + "' came from no file that it could name");
-    }
-    if (history && scene_.incomplete().empty()) {
-      engine::SetRecordedOn(runner.simulation().program()->device.info(), scene_);
-      hash_ = runner.simulation().MeasureHash(commands);
-    }
-  }
-
-  std::string Format(const std::string& folder) const {
-    v1::Scene scene = scene_;
-    if (hash_) {
-      v1::Command& check = *scene.add_commands();
-      check.set_step(step_);
-      check.set_hash(hash_());
-    }
-    return formats::FormatScene(std::move(scene), folder);
-  }
-
- private:
-  v1::Scene scene_;
-  std::uint64_t step_;
-  std::function<std::string()> hash_;
-};
-
-struct Photograph {
-  engine::Picture picture;
-  // Only for a PNG.
-  std::optional<TakenScene> scene;
-};
-
-// Whether the device stops making a snapshot that nobody waits for any longer.
-enum class IfCancelled { kFinish, kStop };
-
 // `send(download, snapshot, step)` gets what `take` returns; see Backend::Snapshot.
 template <typename Response, typename Take, typename Send>
-Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Take take, Send send,
-                                  IfCancelled policy = IfCancelled::kFinish) {
+Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Take take, Send send) {
   const auto download = Download<Response>::Open();
   const auto use = [=](const auto& snapshot, std::uint64_t step) {
     download->Acknowledge();
@@ -200,59 +96,11 @@ Download<Response>* ServeSnapshot(Backend& backend, const std::string& name, Tak
   };
   // A scene holds none of the state, and shows how to come to the fault.
   constexpr bool kEvenIfWrong = std::is_same_v<Response, v1::SaveSceneResponse>;
-  backend.Snapshot(name, download->EndOnFailure(), take, use, kEvenIfWrong,
-                   [=] { return policy == IfCancelled::kStop && download->ended(); });
-  return download.get();
-}
-
-void CheckFormat(v1::ImageFormat format) {
-  if (v1::ImageFormat_IsValid(format)) return;
-  throw Invalid("format must be PNG, WEBP or RGBA, not {}", static_cast<int>(format));
-}
-
-Download<v1::RenderImageResponse>* CheckImage(Backend& backend,
-                                              const v1::RenderImageRequest& request) {
-  const auto download = Download<v1::RenderImageResponse>::Open();
-  backend.scheduler.With(request.name(), download->EndOnFailure(), [=](engine::Runner& runner) {
-    CheckFormat(request.format());
-    engine::Painter().Check(runner.simulation(), request.view(), engine::PixelFormat::kRgba);
-    download->End(grpc::Status::OK);
-  });
+  backend.Snapshot(name, download->EndOnFailure(), take, use, kEvenIfWrong);
   return download.get();
 }
 
 }  // namespace
-
-Writer<v1::RenderImageResponse>* ServeImage(Backend& backend,
-                                            const v1::RenderImageRequest& request) {
-  if (request.check_only()) return CheckImage(backend, request);
-  const auto take = [request](const engine::Runner& runner, gpu::CommandList& commands) {
-    CheckFormat(request.format());
-    const v1::View& view = request.view();
-    runner.BakeTextures();
-    Photograph photograph{
-        engine::Painter().Draw(runner.simulation(), view, engine::PixelFormat::kRgba, commands)};
-    if (request.format() == v1::IMAGE_FORMAT_UNSPECIFIED ||
-        request.format() == v1::IMAGE_FORMAT_PNG) {
-      photograph.scene.emplace(runner, /*history=*/true,
-                               view.has_camera() ? &view.camera() : nullptr, commands);
-    }
-    return photograph;
-  };
-  const auto send = [request](auto& download, const Photograph& photograph, std::uint64_t step) {
-    photograph.picture.fault.Raise();
-    v1::RenderImageResponse header;
-    header.set_step(step);
-    header.set_width(photograph.picture.view.width());
-    header.set_height(photograph.picture.view.height());
-    std::vector<formats::PngText> texts;
-    if (photograph.scene)
-      texts = formats::PngTextsOf(photograph.scene->Format(request.folder()), step);
-    SendFile(download, header, stream::EncodeImage(photograph.picture, request.format(), texts));
-  };
-  return ServeSnapshot<v1::RenderImageResponse>(backend, request.name(), take, send,
-                                                IfCancelled::kStop);
-}
 
 Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend,
                                             const v1::ReadAgentsRequest& request) {

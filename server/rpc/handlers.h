@@ -34,9 +34,16 @@ void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
 // bandwidth_call.cpp
 void ServeBandwidth(Backend& backend, v1::MeasureBandwidthResponse& response, UnaryCall& call);
 
+// exposure_call.cpp
+Writer<v1::RenderImageResponse>* ServeExposure(Backend& backend,
+                                               const v1::RenderImageRequest& request,
+                                               Rights rights);
+
+// plot_call.cpp
+Writer<v1::RenderImageResponse>* ServePlot(Backend& backend, const v1::RenderImageRequest& request,
+                                           Rights rights);
+
 // download_calls.cpp
-Writer<v1::RenderImageResponse>* ServeImage(Backend& backend,
-                                            const v1::RenderImageRequest& request);
 Writer<v1::ReadAgentsResponse>* ServeAgents(Backend& backend, const v1::ReadAgentsRequest& request);
 Writer<v1::ReadLinksResponse>* ServeLinks(Backend& backend, const v1::ReadLinksRequest& request);
 Writer<v1::ReadTableResponse>* ServeTable(Backend& backend, const v1::ReadTableRequest& request);

@@ -277,7 +277,9 @@ class Service final : public v1::ThrongService::CallbackService {
 
   Writer<v1::RenderImageResponse>* RenderImage(Context* context,
                                                const v1::RenderImageRequest* request) override {
-    return Admit(context, kWatch, [&] { return ServeImage(backend_, *request); });
+    const auto serve = request->format() == v1::IMAGE_FORMAT_SVG ? ServePlot : ServeExposure;
+    return Admit(context, kWatch,
+                 [&] { return serve(backend_, *request, gate_.RightsOf(*context)); });
   }
 
   Writer<v1::ReadAgentsResponse>* ReadAgents(Context* context,

@@ -147,7 +147,12 @@ void Replay::Log(const v1::Command& stamped, Effects effects) {
   log_.push_back(std::make_shared<v1::Command>(stamped));
   log_bytes_ += stamped.ByteSizeLong();
   history_bytes_ += stamped.ByteSizeLong();
-  if (effects.reset) BeginHistory();
+  if (effects.reset) {
+    BeginHistory();
+    past_ = std::make_shared<Past>(simulation_, nullptr);
+  } else {
+    past_->Add(log_.back());
+  }
   if (history_bytes_ > kMostHistoryBytes) {
     BreakHistory("there were too many commands for a scene; a recording holds more");
   }
@@ -221,9 +226,11 @@ void Replay::ClearLog() {
   history_ = History();
   log_.clear();
   log_bytes_ = 0;
+  past_ = std::make_shared<Past>();
 }
 
 void Replay::BeginRecording(std::shared_ptr<const Snapshot> snapshot) {
+  past_ = std::make_shared<Past>(simulation_, snapshot);
   recording_ = Archive{simulation_.program(), {}, std::move(snapshot)};
   *recording_->header.mutable_scene() = simulation_.Scene();
   recording_->header.mutable_scene()->set_steps(0);

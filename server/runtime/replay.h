@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/runtime/lane.h"
+#include "server/runtime/past.h"
 #include "server/runtime/scene_commands.h"
 #include "server/simulation/archive.h"
 #include "server/simulation/simulation.h"
@@ -26,9 +27,10 @@ struct EditSource {
 void SetRecordedOn(const gpu::DeviceInfo& device, v1::Scene& scene);
 
 // The commands of one simulation: those of its scene, which it applies as they fall due, and a log
-// of all that have been applied. From the log come two ways to repeat the run:
+// of all that have been applied. From the log come three ways to repeat the run:
 // - The history is a scene that starts at the last reset. Pictures carry it.
 // - The recording starts from a snapshot if need be, so it can follow what no scene can say.
+// - The past stays on the server, and leads back to any step since the last reset or edit.
 class Replay {
  public:
   // For a simulation just made from `start`. Throws Error if the scene's commands are not valid, or
@@ -60,6 +62,8 @@ class Replay {
   bool has_recording() const { return recording_.has_value(); }
   // `deliver` runs when the batch has, for the recording ends with the present hash.
   void ExportRecording(Batch& batch, std::function<void(Archive)> deliver) const;
+  // A reset or an edit puts another in its place.
+  const std::shared_ptr<Past>& past() const { return past_; }
 
  private:
   void CheckHash(const v1::Command& expected, Batch& batch);
@@ -101,6 +105,7 @@ class Replay {
   v1::Scene history_;
   // Of all the history's commands.
   std::size_t history_bytes_ = 0;
+  std::shared_ptr<Past> past_;
 };
 
 }  // namespace throng::engine

@@ -35,6 +35,7 @@ Runner::Runner(const Archive& start, Lease lease, GpuThread& thread, std::shared
     : thread_(thread),
       simulation_(start.program, start.header.scene(), commands, start.snapshot.get()),
       lane_(std::move(lane)),
+      rerun_lane_(thread.OpenLane(lane_->owner())),
       replay_(start, simulation_, *lane_),
       playback_(start.program->description().rate()),
       lease_(lease) {
@@ -224,6 +225,12 @@ void Runner::Save(bool recording, const Reply<Archive>& reply) {
   });
 }
 
+void Runner::KeepPast() {
+  const std::uint64_t for_look =
+      simulation_.program()->DarkroomOf(simulation_.sizes().parameters).steps_back();
+  replay_.past()->KeepUp(simulation_, for_look > 0 ? for_look : expected_steps_back_, step_cost_, *lane_);
+}
+
 void Runner::Play(std::optional<double> rate) {
   ThrowIfFailed();
   replay_.CheckMotion();
@@ -322,6 +329,7 @@ void Runner::SubmitSteps(const std::function<void()>& on_done) {
   if (for_job) jobs_.front().steps -= steps;
   if (ends_job) jobs_.pop_front();
   last_batch_steps_ = std::max(steps, last_batch_steps_);
+  KeepPast();
   if (edited) Announce(Event::kEdited);
   if (steps > 0) Announce(Event::kStepped);
   if (ends_job) Announce(Event::kStatusChanged);

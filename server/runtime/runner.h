@@ -15,6 +15,7 @@
 #include "server/runtime/observer.h"
 #include "server/runtime/playback.h"
 #include "server/runtime/replay.h"
+#include "server/runtime/rerun.h"
 #include "server/runtime/weak.h"
 #include "server/simulation/reload.h"
 #include "server/simulation/simulation.h"
@@ -92,6 +93,14 @@ class Runner : public std::enable_shared_from_this<Runner> {
 
   // A checkpoint of the present state, or the recording that leads to it.
   void Save(bool recording, const Reply<Archive>& reply);
+  // Its last steps, to be done again. See Rerun for the arguments.
+  Rerun Revisit(std::uint64_t steps_back, gpu::CommandList& commands) const {
+    return {simulation_, replay_.past(), steps_back, rerun_lane_, commands};
+  }
+  // Has it keep snapshots from which such reruns are quick. It always does if its look needs them.
+  void ExpectReruns(std::uint64_t steps_back) {
+    if (steps_back > 0) expected_steps_back_ = steps_back;
+  }
   // Grows whenever a checkpoint would differ.
   std::uint64_t revision() const { return revision_; }
 
@@ -126,6 +135,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   void WatchForFault(KernelFault fault, Batch& batch);
   // Returns whether the scene changed anything on the way.
   bool RecordSteps(std::uint64_t steps, Batch& batch);
+  void KeepPast();
   void RecordDescription(Detail detail, Batch& batch, const Reply<v1::Simulation>& reply) const;
   // In a checked model, warns of the first shader check that has failed.
   void WatchShaderChecks(Batch& batch);
@@ -144,7 +154,10 @@ class Runner : public std::enable_shared_from_this<Runner> {
   GpuThread& thread_;
   Simulation simulation_;
   std::shared_ptr<Lane> lane_;
+  // For all its reruns, which together get one share of the device, and may outlive it.
+  std::shared_ptr<Lane> rerun_lane_;
   Replay replay_;
+  std::uint64_t expected_steps_back_ = 0;
   std::uint64_t revision_ = 0;
   Playback playback_;
   Lease lease_;

@@ -69,6 +69,14 @@ class Simulation {
   std::function<std::string()> MeasureHash(gpu::CommandList& commands) const;
 
   std::shared_ptr<const Snapshot> TakeSnapshot(gpu::CommandList& commands) const;
+  // A copy without device memory, which only Refill makes of use again.
+  Simulation Husk() const;
+  // Gives a husk its state back: from a snapshot, or without one if it had just been reset.
+  void Refill(const Snapshot* snapshot, gpu::CommandList& commands);
+  // Spares it the baking, if the other's textures are what it would bake.
+  void ShareTextures(const Simulation& other);
+  // A copy to draw, which shares this one's state and has the other's look. Do not step it.
+  Simulation WithLookOf(const Simulation& other, gpu::CommandList& commands) const;
   // The scene that a reset would start: the present parameters, without commands.
   v1::Scene Scene() const;
   // A press that nothing has released yet.
