@@ -34,14 +34,16 @@ std::string SvgStart(const SvgFile::Page& page) {
 
 }  // namespace
 
-void SvgFile::Add(std::size_t pen, const Polyline& line) {
+std::size_t SvgFile::Add(std::size_t pen, const Polyline& line) {
   std::string& layer = layers_[pen];
   layer += "<polyline points=\"";
-  for (const auto& [x, y] : Simplified(line, kLineTolerance)) {
+  const Polyline kept = Simplified(line, kLineTolerance);
+  for (const auto& [x, y] : kept) {
     fmt::format_to(std::back_inserter(layer), "{:.2f},{:.2f} ", x, y);
   }
   layer.back() = '"';
   layer += "/>\n";
+  return kept.size();
 }
 
 // Plotting programs choose a layer by the number that its label starts with.

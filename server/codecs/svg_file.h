@@ -34,7 +34,8 @@ class SvgFile {
 
   explicit SvgFile(Page page) : page_(std::move(page)), layers_(page_.pens.size()) {}
 
-  void Add(std::size_t pen, const Polyline& line);
+  // Returns how many of its points were worth keeping.
+  std::size_t Add(std::size_t pen, const Polyline& line);
   // A pen that has drawn nothing gets no layer.
   std::string Finish() &&;
 

@@ -13,7 +13,6 @@ constexpr std::uint32_t kLargestWatchersWebp = 8192;
 
 constexpr std::uint32_t kLongestShutterAsked = 100'000;
 constexpr double kMostDpi = 100'000;
-constexpr std::uint32_t kFewestTileSamples = 256;
 constexpr std::uint32_t kLargestWebp = 16'383;
 
 void CheckRequest(const v1::RenderImageRequest& request, Rights rights) {
@@ -26,10 +25,6 @@ void CheckRequest(const v1::RenderImageRequest& request, Rights rights) {
   }
   if (request.dpi() != 0 && !(request.dpi() >= 1 && request.dpi() <= kMostDpi)) {
     throw Invalid("dpi must be from 1 to {}, not {}", kMostDpi, request.dpi());
-  }
-  if (request.tile_samples() != 0 && request.tile_samples() < kFewestTileSamples) {
-    throw Invalid("tile_samples must be 0 or at least {}, not {}", kFewestTileSamples,
-                  request.tile_samples());
   }
   if (request.format() != v1::IMAGE_FORMAT_WEBP) return;
   const v1::View& view = request.view();

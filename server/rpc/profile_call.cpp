@@ -54,22 +54,41 @@ std::uint64_t LeastStepBytes(const engine::Simulation& simulation) {
   return 2 * bytes;
 }
 
-// The first frame is not timed: it allocates, and some drivers compile a kernel on first use.
-engine::Picture TimeFrame(engine::Runner& runner, const v1::View& view, const Findings& findings) {
-  runner.BakeTextures();
-  engine::Painter painter;
-  engine::Picture picture;
-  for (const bool timed : {false, true}) {
+// The frame before the steps is not timed: it allocates, and some drivers compile a kernel on first
+// use. It also leaves an afterglow for the timed one to fade.
+class FrameTimer {
+ public:
+  explicit FrameTimer(v1::View view) : view_(std::move(view)) {}
+
+  void WarmUp(engine::Runner& runner, const std::function<void()>& then) {
+    runner.BakeTextures();
+    runner.lane().Submit([&](engine::Batch& batch) {
+      Draw(runner, batch);
+      batch.Then(then);
+    });
+  }
+
+  engine::Picture Time(engine::Runner& runner, const Findings& findings) {
+    runner.BakeTextures();
+    engine::Picture picture;
     const auto record = [&](engine::Batch& batch) {
-      picture = painter.Draw(runner.simulation(), view, PixelFormat::kYuv420, batch.commands());
+      picture = Draw(runner, batch);
       batch.Then([&batch, findings] {
         AddTimings(batch.commands().timings(), 1, *findings->mutable_draw_passes());
       });
     };
-    runner.lane().Submit(record, timed);
+    runner.lane().Submit(record, /*timed=*/true);
+    return picture;
   }
-  return picture;
-}
+
+ private:
+  engine::Picture Draw(const engine::Runner& runner, engine::Batch& batch) {
+    return painter_.Draw(runner.simulation(), view_, PixelFormat::kYuv420, batch.commands());
+  }
+
+  v1::View view_;
+  engine::Painter painter_;
+};
 
 void TimeEncoders(const stream::Planes& planes, v1::ProfileResponse& response) {
   const auto time = [&](const char* codec, const std::function<void()>& encode) {
@@ -94,11 +113,12 @@ void TimeEncoders(const stream::Planes& planes, v1::ProfileResponse& response) {
 void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
                   v1::ProfileResponse& response, UnaryCall& call) {
   const Findings findings = std::make_shared<v1::ProfileResponse>();
-  const auto time_frame_and_answer = [&, findings](engine::Runner& runner) {
+  const auto frame = request.has_view() ? std::make_shared<FrameTimer>(request.view()) : nullptr;
+  const auto time_frame_and_answer = [&, findings, frame](engine::Runner& runner) {
     findings->set_record_microseconds(1e6 *
                                       engine::MeasureRecordingCost(runner.simulation()).count());
     std::optional<engine::Picture> picture;
-    if (request.has_view()) picture = TimeFrame(runner, request.view(), findings);
+    if (frame) picture = frame->Time(runner, findings);
     const auto answer = [&, findings, picture](v1::Simulation simulation) {
       response = *findings;
       *response.mutable_simulation() = std::move(simulation);
@@ -113,13 +133,12 @@ void ServeProfile(Backend& backend, const v1::ProfileRequest& request,
   backend.scheduler.With(
       request.name(), call.Refuse(), [=, &request, &call](engine::Runner& runner) {
         if (request.steps() == 0) throw Invalid("steps must be at least 1 for a profile, not 0");
-        if (request.has_view())
-          engine::Painter().Check(runner.simulation(), request.view(), PixelFormat::kYuv420);
+        const auto start = std::make_shared<Clock::time_point>(Clock::now());
+        if (frame) frame->WarmUp(runner, [start] { *start = Clock::now(); });
         findings->set_least_step_bytes(LeastStepBytes(runner.simulation()));
         const double weight = 1 / static_cast<double>(request.steps());
-        const auto after_steps = [=, &call, self = runner.shared_from_this(),
-                                  start = Clock::now()](const auto&) {
-          findings->set_wall_milliseconds(weight * stream::Milliseconds(Clock::now() - start));
+        const auto after_steps = [=, &call, self = runner.shared_from_this()](const auto&) {
+          findings->set_wall_milliseconds(weight * stream::Milliseconds(Clock::now() - *start));
           Attempt(call.Refuse(), [&] { time_frame_and_answer(*self); });
         };
         const auto add_timings = [=](const auto& timings) {

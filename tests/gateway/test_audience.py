@@ -115,6 +115,15 @@ def test_nothing_can_be_slipped_past_the_check(audience):
     assert audience.attempt("GetModel", name="boids", simulation="demo").code == DENIED
 
 
+def test_it_may_choose_a_pictures_form_but_not_make_it_dear(audience):
+    def code(**fields):
+        return audience.attempt("RenderImage", name="demo", **{"view": VIEW, **fields}).code
+
+    assert code(transparent=True, dpi=300) == StatusCode.OK
+    assert code(shutter=2) == code(tile_samples=1000) == DENIED
+    assert code(view={"width": 8193, "height": 1}) == DENIED
+
+
 def test_a_token_cannot_be_turned_to_another_simulation(gateway, owner):
     with gateway.channel(owner.share("demo").replace("demo", "secret")) as channel:
         assert channel.outcome(0).code == StatusCode.UNAUTHENTICATED

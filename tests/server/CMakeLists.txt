@@ -1,3 +1,4 @@
+find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 add_library(server_test_harness OBJECT harness.cpp)
@@ -12,7 +13,7 @@ function(throng_server_tests folder)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
-throng_server_tests(api throng_rpc throng_service xxhash)
+throng_server_tests(api throng_rpc throng_service xxhash PNG::PNG PkgConfig::WebP)
 throng_server_tests(engine rapidcheck PkgConfig::WebP)
 throng_server_tests(models rapidcheck)
 throng_server_tests(threads)
