@@ -7,7 +7,7 @@
 #include <string>
 
 #include "server/base/name_lookup.h"
-#include "server/manifest/requirements.h"
+#include "server/manifest/kinds.h"
 
 namespace throng::stream {
 namespace {
@@ -31,6 +31,14 @@ std::optional<engine::Colour> OwnColour(const engine::Simulation& simulation, st
       model::ParseValue(*colour, key, simulation.sizes().parameters.values().at(key));
   const auto channel = [&](int i) { return static_cast<float>(levels[i] / 255); };
   return engine::Colour{channel(0), channel(1), channel(2)};
+}
+
+// A pale colour loses its white, as in engine/darkroom/shine.comp.
+engine::Colour AsInk(engine::Colour colour) {
+  const auto [least, greatest] = std::ranges::minmax(colour);
+  const float paleness = std::clamp((greatest - 0.5F) / 0.4F, 0.0F, 1.0F);
+  for (float& channel : colour) channel -= least * paleness * paleness * (3 - 2 * paleness);
+  return colour;
 }
 
 }  // namespace
@@ -58,9 +66,12 @@ Pens::Pens(const engine::Simulation& simulation) {
       colours.push_back(OwnColour(simulation, i));
     }
   }
-  const bool black = pens_.size() == 1 && program.DarkroomOf(simulation.sizes().parameters).on_paper;
+  const bool on_paper = program.DarkroomOf(simulation.sizes().parameters).on_paper;
   for (std::size_t i = 0; i < pens_.size(); ++i) {
-    pens_[i].colour = Packed(colours[i].value_or(black ? engine::Colour{} : HueOf(i, pens_.size())));
+    const bool black = on_paper && pens_.size() == 1;
+    const engine::Colour colour =
+        colours[i].value_or(black ? engine::Colour{} : HueOf(i, pens_.size()));
+    pens_[i].colour = Packed(on_paper ? AsInk(colour) : colour);
   }
 }
 
@@ -82,8 +93,8 @@ void Pens::AddAgents(const engine::AgentSnapshot& agents, Sightings& sightings) 
   for (std::size_t row = 0; row < ids.size(); ++row) {
     Sightings::Agent agent{std::uint64_t{kind.set->number} << 32 | ids[row], kind.first_pen};
     if (species) {
-      agent.pen += std::min(static_cast<std::uint32_t>(engine::NumberAt(*species, row)),
-                            kind.species - 1);
+      agent.pen +=
+          std::min(static_cast<std::uint32_t>(engine::NumberAt(*species, row)), kind.species - 1);
     }
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       agent.position[axis] = static_cast<float>(engine::NumberAt(*axes[axis], row));

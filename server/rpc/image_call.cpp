@@ -34,9 +34,10 @@ void CheckRequest(const v1::RenderImageRequest& request, Rights rights) {
                   view.width(), view.height());
   }
   if (side > kLargestWatchersWebp && rights != Rights::kChange) {
-    throw Error(Error::Code::kTooLarge,
-                "a watch-only token may ask for a WebP file of {} pixels a side, not {}x{}; use PNG",
-                kLargestWatchersWebp, view.width(), view.height());
+    throw Error(
+        Error::Code::kTooLarge,
+        "a watch-only token may ask for a WebP file of {} pixels a side, not {}x{}; use PNG",
+        kLargestWatchersWebp, view.width(), view.height());
   }
 }
 
@@ -67,8 +68,8 @@ void ImageCall::Open(engine::Runner& runner) {
   });
 }
 
-void ImageCall::PrepareRerun(const engine::Runner& runner, std::uint64_t steps_back, std::uint64_t rounds,
-                             gpu::CommandList& commands) {
+void ImageCall::PrepareRerun(const engine::Runner& runner, std::uint64_t steps_back,
+                             std::uint64_t rounds, gpu::CommandList& commands) {
   rerun_.emplace(runner.Revisit(steps_back, commands));
   if (rights_ != Rights::kChange) LimitWatcher(rerun_->StepsFor(rounds));
 }

@@ -124,7 +124,8 @@ class PlotCall : public ImageCall {
   }
 
   stream::SvgFile::Page PageFor(const stream::Sightings& last) const {
-    const double units = 1e-3 * darkroom_->line_width * std::min(last.world.size[0], last.world.size[1]);
+    const double units =
+        1e-3 * darkroom_->line_width * std::min(last.world.size[0], last.world.size[1]);
     const double widest = kWidestPen * std::min(view_.width(), view_.height());
     stream::SvgFile::Page page{
         .width = view_.width(),
