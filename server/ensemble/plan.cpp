@@ -38,7 +38,7 @@ Plan::Plan(std::shared_ptr<const engine::Program> compiled, v1::Ensemble asked)
   v1::Scene& scene = *settings.mutable_scene();
   // Each run would hold a copy.
   scene.clear_source();
-  scene = engine::WithOverrides(scene, settings.overrides());
+  scene = engine::WithOverrides(scene, settings.overrides(), model);
   engine::CheckCommands(scene, model);
   scene_bytes = scene.SpaceUsedLong();
 

@@ -31,7 +31,7 @@ v1::Scene SceneOf(const Plan& plan, const v1::EnsembleRun& run) {
     return scene.inputs().contains(kind.name());
   };
   if (std::ranges::none_of(plan.program->description().kinds(), has_file)) {
-    return engine::WithOverrides(std::move(scene), run.params());
+    return engine::WithOverrides(std::move(scene), run.params(), plan.program->description());
   }
   return engine::AwaitingAgents(std::move(scene), run.params(), plan.program->description());
 }

@@ -41,7 +41,7 @@ void ServeCreate(Backend& backend, const v1::CreateSimulationRequest& request,
     *start.header.mutable_scene() =
         request.agents_follow()
             ? engine::AwaitingAgents(scene, start.overrides, start.program->description())
-            : engine::WithOverrides(scene, start.overrides);
+            : engine::WithOverrides(scene, start.overrides, start.program->description());
     backend.scheduler.Create(
         request.name(), std::move(start),
         engine::Lease(Seconds(request.lease_seconds()), request.keep_after_lease()),

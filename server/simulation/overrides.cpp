@@ -18,6 +18,11 @@ void EraseCovered(Map& map, std::string_view key) {
   }
 }
 
+// Throng names the preset in every scene that it writes.
+model::Values StoredValues(const v1::Scene& scene, const v1::Model& model) {
+  return scene.preset().empty() ? scene.params() : model::WithStoredLook(scene.params(), model);
+}
+
 }  // namespace
 
 bool Covers(std::string_view key, std::string_view other) {
@@ -29,7 +34,15 @@ void Override(model::Values& values, const model::Values& overrides) {
   values.insert(overrides.begin(), overrides.end());
 }
 
-v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides) {
+v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides, const v1::Model& model) {
+  *scene.mutable_params() = StoredValues(scene, model);
+  // A scene may list the values that an override scales.
+  const auto scales = [&](const v1::Parameter& parameter) {
+    return !parameter.scales().empty() && overrides.contains(parameter.name());
+  };
+  if (std::ranges::any_of(model.parameters(), scales)) {
+    Override(*scene.mutable_params(), ParametersOf(scene, model).ScaledBy(overrides));
+  }
   Override(*scene.mutable_params(), overrides);
   for (const auto& [key, value] : overrides)
     EraseCovered(*scene.mutable_origins(), "params." + key);
@@ -46,16 +59,13 @@ v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Mod
     if (!awaited(kind)) continue;
     overrides[kind.name()].set_number_value(GetNamed(model.parameters(), kind.name(), "").min(0));
   }
-  return WithOverrides(std::move(scene), overrides);
+  return WithOverrides(std::move(scene), overrides, model);
 }
 
 model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
   const auto preset =
       Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
-  // Throng names the preset in every scene that it writes.
-  const model::Values values =
-      scene.preset().empty() ? scene.params() : model::WithStoredLook(scene.params(), model);
-  return WithBlame(preset, values, scene, "params");
+  return WithBlame(preset, StoredValues(scene, model), scene, "params");
 }
 
 }  // namespace throng::engine

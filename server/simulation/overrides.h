@@ -16,7 +16,7 @@ inline bool Overlap(std::string_view a, std::string_view b) { return Covers(a, b
 void Override(model::Values& values, const model::Values& overrides);
 
 // An error in one of the overrides is not blamed on a line of the scene.
-v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides);
+v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides, const v1::Model& model);
 
 // The same for a scene whose agents are about to come from a file. Until then it has the fewest
 // that its model allows, so that only the file's number is held against any limit.
