@@ -27,10 +27,11 @@ void main() {
 #ifdef COUNT_
   ATOMIC_ADD(crowd_counts, crowd_cell(place), 1u);
 #else
+  vec3 first = floor(place - 0.5), beyond = place - 0.5 - first;
   float sum = 0.0;
   for (int corner = 0; corner < 1 << DIMENSIONS; ++corner) {
-    vec3 side = vec3(corner & 1, corner >> 1 & 1, corner >> 2), weights = abs(1.0 - side - fract(place - 0.5));
-    sum += weights.x * weights.y * weights.z * float(LOAD(uint, crowd_counts, crowd_cell(place - 0.5 + side)));
+    vec3 side = vec3(corner & 1, corner >> 1 & 1, corner >> 2), weights = abs(1.0 - side - beyond);
+    sum += weights.x * weights.y * weights.z * float(LOAD(uint, crowd_counts, crowd_cell(first + side)));
   }
   STORE(crowding, slot, sum * arguments.per_count);
 #endif

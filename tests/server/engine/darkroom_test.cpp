@@ -223,8 +223,8 @@ TEST_F(DarkroomLook, TheCameraRollsClockwise) {
 }
 
 TEST(DarkroomGround, AWrappingWorldRepeatsUnlessTilingIsOff) {
-  Sim slime("physarum", "agents=3000 width=40 height=40");
-  Sim flock("boids", "agents=40 width=200 height=200");
+  Sim slime("physarum", "agents=3000 width=40 height=40 background=#000000");
+  Sim flock("boids", "agents=40 width=200 height=200 background=#000000");
   for (Sim* sim : {&slime.Step(30), &flock.Step(30)}) {
     for (const char* look : {"ground_shading=off", "draw_as=paths shutter=4 brightness=0.02"}) {
       const Print wide = Expose(sim->Set(look), ViewOf(240, 80));
@@ -245,7 +245,7 @@ TEST(DarkroomGround, WhiteStaysWhiteAndBlackInkIsBlack) {
     for (const char* look :
          {"background=#ffffff", "medium=ink", "medium=ink draw_as=paths shutter=9 vignette=1"}) {
       Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 {}", look));
-      if (model == std::string("physarum")) sim.Set("deposit=2 bloom=0 specular=0");
+      if (model == std::string("physarum")) sim.Set("deposit=8 bloom=0 specular=0");
       const Print print = Expose(sim.Step(20), ViewOf(240, 240), {});
       for (const int corner : {0, 239}) {
         for (const int channel : {0, 1, 2}) EXPECT_EQ(print.at(corner, corner, channel), 1) << model << look;
@@ -261,7 +261,7 @@ TEST(DarkroomGround, ATransparentPictureOverTheGroundIsTheOpaqueOne) {
       {"boids", "background=#203040"},
       {"boids", "background=#203040 shutter=6"},
       {"boids", "paper=#203040 medium=ink draw_as=paths shutter=6"},
-      {"physarum", "background=#203040 bloom=0"},
+      {"physarum", "background=#203040 bloom=0 deposit=1"},
       {"physarum", "background=#203040 draw_as=points glow=0.5 glow_radius=0.5 supersampling=2"}};
   const std::array ground = {0x20 / 255.0, 0x30 / 255.0, 0x40 / 255.0};
   for (const auto& [model, look] : looks) {
