@@ -51,7 +51,7 @@ TEST_F(Exposures, EqualTheOneGatheredByHandWithThePresentLook) {
   Create("a", Parse(R"(model = "physarum"
     params = { agents = 700, width = 61, height = 47 }
     keyframes = [{ step = 27, ease = "jump", params.decay = 0.5 }]
-    commands = [{ step = 24, parameters.params.turn = 10 }])"));
+    commands = [{ step = 24, parameters.params.turn = 0.5 }])"));
   Step("a", 12);
   Set("a", "speed=1.5");
   Point("a", "attract", 20, 20);
@@ -65,7 +65,7 @@ TEST_F(Exposures, EqualTheOneGatheredByHandWithThePresentLook) {
   const auto advance = [](Sim& sim) {
     const std::uint64_t step = sim.Step().simulation().step();
     if (step == 12) sim.Set("speed=1.5").Point("attract", 20, 20);
-    if (step == 24) sim.Set("turn=10");
+    if (step == 24) sim.Set("turn=0.5");
     if (step == 27) sim.Set("decay=0.5");
     if (step == 33) sim.Point("repel", 40, 30).Set("agents=900");
   };
@@ -80,17 +80,6 @@ TEST_F(Exposures, EqualTheOneGatheredByHandWithThePresentLook) {
     EXPECT_TRUE(Render("a", Raw(shutter)) == ByHand(sim, at_end, shutter, [&] { advance(sim); }))
         << shutter;
   }
-}
-
-TEST_F(Exposures, LeaveTheSimulationAndItsCourseAlone) {
-  Create("a", std::string(kPaths) + " shutter=8");
-  Step("a", 30);
-  const std::string checkpoint = Save("a");
-  const std::string recording = Save("a", /*recording=*/true);
-  Render("a", Raw({}));
-  EXPECT_TRUE(Save("a") == checkpoint);
-  EXPECT_TRUE(Save("a", /*recording=*/true) == recording);
-  EXPECT_EQ(Step("a", 30).hash(), Reference().Step(60).Hash());
 }
 
 TEST_F(Exposures, ReachBackNoFurtherThanAResetOrACheckpoint) {
@@ -137,7 +126,7 @@ TEST_F(Exposures, TilesMakeTheSamePictureWhateverBecomesOfTheSimulation) {
   }
 }
 
-TEST_F(Exposures, AFilmRedoesLittleMoreThanItsShutterForEachFrame) {
+TEST_F(Exposures, AFilmRedoesLittleMoreThanItsShutterAndLeavesTheRunAlone) {
   constexpr int kShutter = 8;
   Create("film", kPaths);
   Step("film", 40);
@@ -150,6 +139,11 @@ TEST_F(Exposures, AFilmRedoesLittleMoreThanItsShutterForEachFrame) {
   }
   Create("still", kPaths);
   Step("still", 48);
+  v1::SaveSceneRequest history;
+  history.set_history(true);
+  EXPECT_EQ(Download(&Stub::SaveScene, "film", history),
+            Download(&Stub::SaveScene, "still", history));
+  EXPECT_EQ(Step("film", 30).hash(), Reference().Step(78).Hash());
   EXPECT_TRUE(frame == Render("still", Raw(kShutter)));
 }
 
@@ -189,15 +183,14 @@ TEST_F(Exposures, OthersGoOnDuringOneAndCancellingEndsIt) {
 }
 
 TEST_F(Exposures, WithoutRoomForACopyOnlyThePictureIsRefused) {
-  Restart({}, FastMachine());
-  const std::uint64_t others = FastMachine().device.used_bytes();
-  Create("a", "agents=10 width=512 height=512 shutter=2");
-  const std::uint64_t needed = others + Get("a").memory_bytes() * 3 / 2;
-  Restart({.limits = {.gpu_memory_mib = needed >> 20}}, FastMachine());
+  Sim alone = Reference("agents=10 width=512 height=512");
+  const std::uint64_t room =
+      FastMachine().device.used_bytes() + alone.Describe().memory_bytes() * 3 / 2;
+  Restart({.limits = {.gpu_memory_mib = room >> 20}}, FastMachine());
   Create("a", "agents=10 width=512 height=512 shutter=2");
   Step("a", 3);
   ExpectRefused("a", Raw({}), grpc::RESOURCE_EXHAUSTED, "device memory");
-  EXPECT_EQ(Step("a", 3).hash(), Reference("agents=10 width=512 height=512").Step(6).Hash());
+  EXPECT_EQ(Step("a", 3).hash(), alone.Step(6).Hash());
 }
 
 TEST_F(Exposures, BadRequestsAreRefusedWithTheirCause) {

@@ -85,9 +85,8 @@ TEST_F(ImageFiles, APngHasThePixelsAndSaysHowToShowAndPrintThem) {
     }
   }
   EXPECT_EQ(ReadPng(Render("a", Request(v1::IMAGE_FORMAT_PNG))).pixels_per_metre, 0);
-}
 
-TEST_F(ImageFiles, SixteenBitsAreTheEightBitValuesMadeFiner) {
+  // Sixteen bits are the eight-bit values, made finer.
   const std::string coarse = Render("a", Request(v1::IMAGE_FORMAT_RGBA));
   const std::string bytes = ReadPng(Render("a", Request(v1::IMAGE_FORMAT_PNG_16))).rgba;
   std::vector<std::uint16_t> fine(coarse.size());
