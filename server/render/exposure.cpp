@@ -60,52 +60,44 @@ bool BloomsPixels(const v1::Manifest& manifest) {
 }  // namespace
 
 Exposure::Exposure(const Simulation& present, const v1::View& view, const Options& options)
-    : asked_(view),
-      whole_(WholeShot(present, view, options)),
+    : whole_(WholeShot(present, view, options)),
       last_step_(present.step()),
       tiles_(TilesOf(whole_, options.tile_samples,
                      std::min(present.program()->device.info().max_image_side, kLargestStillSide))),
       model_blooms_(whole_.darkroom.drawn_share() > 0 &&
                     BloomsPixels(present.program()->manifest())),
       tile_(tiles_.front()) {
-  asked_.set_width(whole_.view.width());
-  asked_.set_height(whole_.view.height());
   if (tiles_.size() > 1 && (model_blooms_ || whole_.darkroom.glow > 0)) {
-    sketch_.emplace().Check(present, SketchOf(whole_));
+    sketch_.emplace().Check(present, SketchShot());
   }
-  plate_.Check(present, TileOf(whole_));
+  plate_.Check(present, TileShot());
+  whole_.target_may_be_gone = true;
 }
 
-Shot Exposure::WholeAt(const Simulation& simulation) const {
-  Shot shot(simulation, asked_, whole_.darkroom, kLargestStillSide);
-  shot.format = whole_.format;
-  shot.transparent = whole_.transparent;
-  shot.target_may_be_gone = true;
+Shot Exposure::TileShot() const {
+  Shot shot = whole_;
+  if (tiles_.size() == 1) return shot;
+  shot.sketch_size = SketchShot().sizes().whole;
+  shot.part = PictureSizes::Part::kTile;
+  shot.tile = tile_;
   return shot;
 }
 
-Shot Exposure::TileOf(Shot whole) const {
-  if (tiles_.size() == 1) return whole;
-  whole.sketch_size = SketchOf(whole).sizes().whole;
-  whole.part = PictureSizes::Part::kTile;
-  whole.tile = tile_;
-  return whole;
-}
-
 // Its size depends on the picture's alone, so the number of tiles changes no pixel.
-Shot Exposure::SketchOf(Shot whole) const {
-  whole.part = PictureSizes::Part::kSketch;
-  if (SamplesOf(whole) <= kTileSamples && std::ranges::max(whole.sizes().whole) <= kLargestStillSide) {
-    return whole;
+Shot Exposure::SketchShot() const {
+  Shot shot = whole_;
+  shot.part = PictureSizes::Part::kSketch;
+  if (SamplesOf(shot) <= kTileSamples && std::ranges::max(shot.sizes().whole) <= kLargestStillSide) {
+    return shot;
   }
-  const auto [width, height] = whole.sizes().whole;
+  const auto [width, height] = shot.sizes().whole;
   const double shrink = std::max(4.0 * std::max(width, height) / kLargestStillSide,
-                                 std::sqrt(static_cast<double>(SamplesOf(whole)) / kSketchSamples));
-  whole.darkroom.supersampling = 1;
-  whole.view.set_width(static_cast<std::uint32_t>(std::ceil(width / shrink)));
-  whole.view.set_height(static_cast<std::uint32_t>(std::ceil(height / shrink)));
-  whole.tile = {.width = whole.view.width(), .height = whole.view.height()};
-  return whole;
+                                 std::sqrt(static_cast<double>(SamplesOf(shot)) / kSketchSamples));
+  shot.darkroom.supersampling = 1;
+  shot.view.set_width(static_cast<std::uint32_t>(std::ceil(width / shrink)));
+  shot.view.set_height(static_cast<std::uint32_t>(std::ceil(height / shrink)));
+  shot.tile = {.width = shot.view.width(), .height = shot.view.height()};
+  return shot;
 }
 
 void Exposure::Begin(const Tile& tile) {
@@ -120,21 +112,19 @@ void Exposure::Begin(const Tile& tile) {
 }
 
 void Exposure::Gather(const Simulation& simulation, gpu::CommandList& commands) {
-  const Shot whole = WholeAt(simulation);
   // The first step only says where paths begin.
-  if (std::exchange(first_step_, false) && whole.darkroom.tracks() &&
+  if (std::exchange(first_step_, false) && whole_.darkroom.tracks() &&
       simulation.step() < last_step_) {
-    if (sketching()) sketch_->Track(simulation, SketchOf(whole), commands);
-    return plate_.Track(simulation, TileOf(whole), commands);
+    if (sketching()) sketch_->Track(simulation, SketchShot(), commands);
+    return plate_.Track(simulation, TileShot(), commands);
   }
-  if (sketching()) sketch_->Gather(simulation, SketchOf(whole), /*keep=*/1, commands);
-  plate_.Gather(simulation, TileOf(whole), /*keep=*/1, commands, sketch_ ? &*sketch_ : nullptr);
+  if (sketching()) sketch_->Gather(simulation, SketchShot(), /*keep=*/1, commands);
+  plate_.Gather(simulation, TileShot(), /*keep=*/1, commands, sketch_ ? &*sketch_ : nullptr);
 }
 
 Picture Exposure::Develop(const Simulation& simulation, gpu::CommandList& commands) {
-  const Shot whole = WholeAt(simulation);
-  if (sketching()) sketch_->Develop(simulation, SketchOf(whole), commands);
-  return plate_.Develop(simulation, TileOf(whole), commands, sketch_ ? &*sketch_ : nullptr);
+  if (sketching()) sketch_->Develop(simulation, SketchShot(), commands);
+  return plate_.Develop(simulation, TileShot(), commands, sketch_ ? &*sketch_ : nullptr);
 }
 
 }  // namespace throng::engine

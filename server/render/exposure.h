@@ -42,15 +42,12 @@ class Exposure {
   Picture Develop(const Simulation& simulation, gpu::CommandList& commands);
 
  private:
-  // The scene's camera may move from step to step.
-  Shot WholeAt(const Simulation& simulation) const;
-  Shot TileOf(Shot whole) const;
-  Shot SketchOf(Shot whole) const;
+  Shot TileShot() const;
+  Shot SketchShot() const;
   // Whether the sketch is to be shown the steps of the present tile.
   bool sketching() const { return sketch_ && (tiles_begun_ == 1 || model_blooms_); }
 
-  v1::View asked_;
-  // At the present step.
+  // Every step is seen through the present camera, so one that keyframes move smears nothing.
   Shot whole_;
   std::uint64_t last_step_;
   std::vector<Tile> tiles_;

@@ -92,6 +92,7 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
                                         {{"LAYERS_", std::to_string(layers())},
                                          {"HAIRLINE_", Switch(hairline)},
                                          {"PATHS_", Switch(paths)},
+                                         {"FOLLOWS_", Switch(!lens)},
                                          {"TINTED_", Switch(!darkroom_.colour_by.empty())},
                                          {"OWN_COLOUR_", OwnColourOf(*set)}},
                                         set);

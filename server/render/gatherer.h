@@ -27,7 +27,7 @@ class Gatherer : public Stage {
   void Declare(const SizeContext& sizes, Layout& layout) const;
   Scale ScaleFor(const SizeContext& sizes, const Lens& lens) const;
   // Adds the agents to the counts, which it first clears if this is their `first` step. The lens is
-  // null if it is known only to the device.
+  // null if it follows a target, and so is known only to the device.
   void Shine(const PassContext& context, const Lens* lens, const Scale& scale, bool first,
              bool with_paths) const;
   // Moves the exposure by this share towards the mean of the counts' steps, and the canvas.

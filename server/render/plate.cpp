@@ -122,7 +122,9 @@ PassContext Plate::Ready(const Simulation& simulation, const Shot& shot, gpu::Co
 }
 
 void Plate::Track(const Simulation& simulation, const Shot& shot, gpu::CommandList& commands) {
-  TrackAgents(simulation, shot, Ready(simulation, shot, commands, nullptr));
+  const PassContext context = Ready(simulation, shot, commands, nullptr);
+  AimCamera(simulation, shot, context);
+  TrackAgents(simulation, shot, context);
 }
 
 void Plate::TrackAgents(const Simulation& simulation, const Shot& shot,

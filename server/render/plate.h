@@ -22,7 +22,7 @@ class Plate {
   // The next paths begin where the agents then are.
   void ForgetAgents() { tracked_step_.reset(); }
 
-  // Only notes where the agents are.
+  // Only notes where the agents and the camera are.
   void Track(const Simulation& simulation, const Shot& shot, gpu::CommandList& commands);
   // Adds the present step to the mean. The weight of the earlier ones is first multiplied by `keep`.
   // A tile may need its sketch, which must have gathered this step if the model blooms its pixels.

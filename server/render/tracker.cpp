@@ -3,6 +3,8 @@
 #include <array>
 #include <string>
 
+#include "server/core/lens.h"
+
 namespace throng::engine {
 namespace {
 
@@ -13,6 +15,7 @@ constexpr std::array kNoteParts = {"count", "ids", "positions"};
 
 void Tracker::Declare(const SizeContext& sizes, Layout& layout) const {
   if (!darkroom_.tracks()) return;
+  layout["earlier_camera"] = layout["later_camera"] = {BufferShape{sizeof(Lens)}};
   for (const model::AgentSet* set : PlacedKinds()) {
     const SizeContext own = sizes.For(*set);
     layout[set->Own(kMoves)] = own.Array(point_type(), own.capacity());
@@ -26,6 +29,7 @@ void Tracker::Declare(const SizeContext& sizes, Layout& layout) const {
 
 void Tracker::Advance(Storage& picture, bool forget, gpu::CommandList& commands) const {
   if (!darkroom_.tracks()) return;
+  picture.Swap("earlier_camera", "later_camera");
   for (const model::AgentSet* set : PlacedKinds()) {
     for (const std::string part : kNoteParts) {
       picture.Swap(set->Own("earlier_" + part), set->Own("later_" + part));
@@ -38,6 +42,7 @@ void Tracker::Advance(Storage& picture, bool forget, gpu::CommandList& commands)
 void Tracker::Record(const PassContext& context) const {
   if (!darkroom_.tracks()) return;
   context.commands.Label("track");
+  context.commands.Copy(context.picture.buffer("camera"), context.picture.buffer("later_camera"));
   for (const model::AgentSet* set : PlacedKinds()) {
     gpu::Resources notes = {{kMoves, context.picture.buffer(set->Own(kMoves))}};
     for (const std::string note : {"earlier_", "later_"}) {

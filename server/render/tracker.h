@@ -7,7 +7,7 @@ namespace throng::engine {
 // What a picture has for each kind while it tracks: each agent's move, by slot.
 inline constexpr const char* kMoves = "moves";
 
-// Finds how agents have moved from one picture to the next. Its notes are the picture's own, so the
+// Finds how the agents and the camera have moved from one picture to the next. Its notes are the picture's own, so the
 // simulation carries nothing for it.
 class Tracker : public Stage {
  public:

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/base/counters.h"
+#include "server/stream/paused_exposure.h"
 
 namespace throng::stream {
 namespace {
@@ -67,18 +68,26 @@ std::shared_ptr<SharedPicture> SharedView::Draw(double frame_rate) {
 
 std::shared_ptr<SharedPicture> SharedView::DrawExact() {
   std::shared_ptr<SharedPicture> exact = exact_.lock();
-  if (!exact || exact->version != version_) {
-    exact_ = exact = Submit(engine::PixelFormat::kRgba, nullptr);
+  if (exact && exact->version == version_) return exact;
+  exact = NewPicture();
+  if (running_ || !ExposePaused(*runner_.lock(), view_, exact)) {
+    exact = Submit(engine::PixelFormat::kRgba, nullptr);
   }
+  exact_ = exact;
   return exact;
+}
+
+std::shared_ptr<SharedPicture> SharedView::NewPicture() const {
+  auto picture = std::make_shared<SharedPicture>();
+  picture->version = version_;
+  picture->started = Clock::now();
+  return picture;
 }
 
 std::shared_ptr<SharedPicture> SharedView::Submit(engine::PixelFormat format,
                                                   std::shared_ptr<SharedPicture> previous) {
   const auto runner = runner_.lock();
-  auto picture = std::make_shared<SharedPicture>();
-  picture->version = version_;
-  picture->started = Clock::now();
+  auto picture = NewPicture();
   runner->BakeTextures();
   runner->lane().Submit([&](engine::Batch& batch) {
     picture->image = painter_.Draw(runner->simulation(), view_, format, batch.commands());

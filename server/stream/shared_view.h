@@ -36,13 +36,14 @@ class SharedView : public engine::Observer, public std::enable_shared_from_this<
   Clock::time_point NextTurn() const;
   // These throw Error if the picture cannot be drawn.
   std::shared_ptr<SharedPicture> Draw(double frame_rate);
-  // The present picture in PixelFormat::kRgba.
+  // The present picture in PixelFormat::kRgba. While paused, it has the exposure of a still.
   std::shared_ptr<SharedPicture> DrawExact();
 
  private:
   void OnEvent(Event event) override;
   void OnStep(const engine::Simulation& simulation, engine::Batch& batch) override;
 
+  std::shared_ptr<SharedPicture> NewPicture() const;
   // `previous` is compared with the new one, if it is given.
   std::shared_ptr<SharedPicture> Submit(engine::PixelFormat format,
                                         std::shared_ptr<SharedPicture> previous);

@@ -17,6 +17,8 @@ ARRAY_vec2(readonly, moves);
 #else
 ARRAY_vec3(readonly, moves);
 #endif
+// A camera that follows a target sees paths relative to that.
+readonly buffer earlier_camera { vec3 earlier_centre_; };
 
 // A path that would cover more pixels keeps its light, and loses its older part.
 const float MOST_PATH_PIXELS_ = 8192.0;
@@ -109,7 +111,12 @@ void main() {
   Point from = agent.position;
 #if PATHS_
   Point move = LOAD(Point, moves, slot);
-  if (OPAQUE(arguments.follows_path) != 0u && bits_of(move.x) >> 23 != 0xffu) from -= move;
+  if (OPAQUE(arguments.follows_path) != 0u && bits_of(move.x) >> 23 != 0xffu) {
+    from -= move;
+#if FOLLOWS_
+    from += Point(camera.centre - earlier_centre_);
+#endif
+  }
 #endif
   float radius = light_radius_(arguments.width), nearness = 1.0;
 #if DIMENSIONS == 3
