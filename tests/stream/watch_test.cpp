@@ -284,6 +284,16 @@ TEST_F(Watch, AThinLinkBringsH264ToThoseWhoOfferIt) {
   EXPECT_GE(picture.frame.link().round_trip_milliseconds(), 20);
 }
 
+TEST_F(Watch, APausedViewSettlesToTheExposureOfAStillWhereverItsCameraGoes) {
+  Create(std::string(kFlock) + " draw_as=paths shutter=20");
+  v1::View view = ViewOf();
+  Watcher watcher(address_, "a", view);
+  EXPECT_EQ(watcher.Lossless().pixels, Truth(view));
+  view.mutable_camera()->set_roll(30);
+  watcher.SetView(view);
+  EXPECT_EQ(watcher.Lossless().pixels, Truth(view));
+}
+
 TEST_F(Watch, ALosslessFrameGivesWayToAChange) {
   Create("agents=30000 width=480 height=270", "physarum");
   // The exact picture would take half a minute.
