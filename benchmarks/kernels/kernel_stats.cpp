@@ -68,11 +68,29 @@ void PrintTable(const Json& kernels) {
   }
 }
 
+// The largest forms of the kernels that a look would ask for.
+void CompileDarkroom(const engine::Program& program) {
+  const engine::Macros graded = {{"EXPOSED_", "1"}, {"GRADED_SAMPLES_", "4"}, {"GLOW_", "1"}};
+  const auto shine = [](const char* hairline) {
+    return engine::Macros{{"LAYERS_", "3"}, {"PATHS_", "1"}, {"TINTED_", "1"}, {"HAIRLINE_", hairline}};
+  };
+  const std::vector<std::pair<std::string, engine::Macros>> kernels = {
+      {"track.comp", {}},
+      {"shine.comp", shine("0")},
+      {"shine.comp", shine("1")},
+      {"expose.comp", {{"LAYERS_", "3"}, {"DRAWN_", "1"}, {"ON_PAPER_", "1"}}},
+      {"to_rgba.comp", graded},
+      {"to_yuv.comp", graded}};
+  for (const auto& [file, macros] : kernels) program.late_kernels.Get("darkroom/" + file, macros);
+}
+
 // A library of its own leaves the device with this model's kernels alone.
 std::vector<gpu::KernelReport> KernelsOf(const gpu::Device& device, std::string_view model,
                                          std::vector<std::string>& faults) {
   const engine::ModelLibrary library(device);
-  faults = StackKernels(library.Compile(model));
+  const auto program = library.Compile(model);
+  faults = StackKernels(program);
+  CompileDarkroom(*program);
   return gpu::ReportKernels(device);
 }
 

@@ -64,6 +64,12 @@ Translation Compiler::TranslationOf(const KernelSource& source) const {
                                generated_.at(source.kind).end());
   const AgentSet& set = source.set ? *source.set : schema().sets.front();
   translation.generated["own_kind.glsl"] = OwnKindGlsl(set);
+  if (!source.sees_folder) {
+    translation.folder.clear();
+    const bool has_prelude =
+        EmbeddedFiles().at(source.file).find("prelude.glsl") != std::string::npos;
+    if (!has_prelude) return {source.file, source.macros};
+  }
   auto& macros = translation.macros;
   macros["KIND_"] = std::to_string(source.set ? set.number : schema().sets.size());
   macros["OWN_COUNT_"] = CountGlsl(set);

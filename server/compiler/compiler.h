@@ -25,6 +25,8 @@ struct KernelSource {
   Files extra_files;
   // The agents that it is over, if any. The kernel's own code knows them as Agent.
   const AgentSet* set = nullptr;
+  // If false, it sees none of the model's files, and its cached SPIR-V outlasts edits to them.
+  bool sees_folder = true;
 };
 
 // How far a model's code is trusted.

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <tuple>
 
@@ -14,18 +13,16 @@ namespace throng::engine {
 // for. None may hold any of the model's code, for they are trusted.
 class LateKernels {
  public:
-  LateKernels(const gpu::Device& device, const model::Definition& definition)
-      : device_(device), definition_(definition) {}
+  // It compiles those that every plain picture needs, so that the GPU thread need not.
+  LateKernels(const gpu::Device& device, const model::Definition& definition);
 
   // For a file of shaders/engine/, and perhaps for one kind. Any thread may call it.
   gpu::Kernel Get(const std::string& file, Macros macros = {},
                   const model::AgentSet* set = nullptr) const;
 
  private:
-  const gpu::Device& device_;
-  const model::Definition& definition_;
+  const model::Compiler compiler_;
   mutable std::mutex mutex_;
-  mutable std::optional<model::Compiler> compiler_;
   mutable std::map<std::tuple<std::string, Macros, const model::AgentSet*>, gpu::Kernel> kernels_;
 };
 

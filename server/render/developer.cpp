@@ -49,10 +49,11 @@ DevelopSettings SettingsFor(const Shot& shot) {
 }  // namespace
 
 Macros Developer::Variant() const {
-  return {{"EXPOSED_", Switch(darkroom_.exposes())},
-          {"GRADED_", Switch(darkroom_.grades())},
-          {"GLOW_", Switch(darkroom_.glow > 0)},
-          {"SAMPLES_", std::to_string(darkroom_.supersampling)}};
+  Macros macros;
+  if (darkroom_.exposes()) macros["EXPOSED_"] = "1";
+  if (darkroom_.grades()) macros["GRADED_SAMPLES_"] = std::to_string(darkroom_.supersampling);
+  if (darkroom_.glow > 0) macros["GLOW_"] = "1";
+  return macros;
 }
 
 double Developer::GlowRadius() const {
@@ -93,7 +94,7 @@ void Developer::Prepare(const PassContext& context) const {
   if (darkroom_.glow == 0 || shot_.part == PictureSizes::Part::kTile) return;
   const gpu::Image& glow = context.picture.image("glow");
   const gpu::Image& across = context.picture.image("glow_across");
-  const gpu::Kernel gather = KernelOf("glow.comp", {{"EXPOSED_", "1"}, {"GRADED_", "0"}});
+  const gpu::Kernel gather = KernelOf("glow.comp");
   const gpu::Kernel spread = program_.late_kernels.Get("bloom_spread.comp", {{"GLOW_", "1"}});
   const gpu::Groups groups = gather.Cover(glow.shape().width, glow.shape().height);
   const auto sigma = static_cast<float>(GlowRadius() / GlowShrink());
@@ -121,8 +122,8 @@ gpu::Buffer Developer::ReadYuv(const PassContext& context) const {
 
 gpu::Buffer Developer::ReadRgba(const PassContext& context) const {
   Macros macros = Variant();
-  macros["DEEP_"] = Switch(shot_.format == PixelFormat::kRgba16);
-  macros["TRANSPARENT_"] = Switch(shot_.transparent);
+  if (shot_.format == PixelFormat::kRgba16) macros["DEEP_"] = "1";
+  if (shot_.transparent) macros["TRANSPARENT_"] = "1";
   const gpu::Kernel to_rgba = KernelOf("to_rgba.comp", macros);
   const std::uint32_t height = shot_.tile.height;
   const std::uint32_t rows = band_rows();

@@ -1,4 +1,5 @@
-// The finished picture. With GRADED_, and e the exposure of a sample, g the ground and r its way to a corner:
+// The finished picture. GRADED_SAMPLES_ is the number of samples along a pixel's side. With e the exposure
+// of one, g the ground and r its way to a corner:
 //   x = (brightness e / (1 - g) + glow halo),  x <- x (|x| / 0.18)^(contrast - 1) (1 - vignette fade(r))
 //   light:  g + (1 - g) curve(x),   ink:  g (1 - curve(x))
 // The curve never touches the ground, which so keeps its very colour. A pixel is the mean light of its samples.
@@ -33,7 +34,7 @@ vec3 strength_of(vec3 exposed) {
   return settings.brightness * max(exposed, 0.0) / (settings.on_paper ? vec3(1) : max(1.0 - settings.ground, 1e-4));
 }
 
-#if GRADED_
+#ifdef GRADED_SAMPLES_
 // A quadratic B-spline, for the creases of a linear blend would show around a bright point.
 vec3 glow_at(vec2 uv) {
   vec2 place = uv * vec2(imageSize(glow)), f = fract(place);
@@ -75,7 +76,7 @@ vec4 graded(vec4 exposed, vec3 halo, float fade) {
 #endif
 
 ivec2 developed_size() {
-#if EXPOSED_
+#ifdef EXPOSED_
   return imageSize(exposure) / settings.samples;
 #else
   return imageSize(canvas);
@@ -84,21 +85,22 @@ ivec2 developed_size() {
 
 // The colour of a pixel of the tile, and the share of it that shapes cover.
 vec4 developed(ivec2 pixel) {
-#if GRADED_
-  ivec2 first = pixel * settings.samples;
-  vec2 uv = (vec2(first + settings.corner) + 0.5 * float(settings.samples)) / vec2(settings.whole);
+#ifdef GRADED_SAMPLES_
+  const int SIDE = GRADED_SAMPLES_;
+  ivec2 first = pixel * SIDE;
+  vec2 uv = (vec2(first + settings.corner) + 0.5 * float(SIDE)) / vec2(settings.whole);
   float fade = 1.0 - settings.vignette * smoothstep(0.15, 0.72, length(uv - 0.5));
   vec3 halo = vec3(0);
-#if GLOW_
+#ifdef GLOW_
   halo = settings.glow * glow_at(uv);
 #endif
   vec4 sum = vec4(0);
-  for (int i = 0; i < SAMPLES_ * SAMPLES_; ++i) {
-    sum += graded(imageLoad(exposure, first + ivec2(i % SAMPLES_, i / SAMPLES_)), halo, fade * fade);
+  for (int i = 0; i < SIDE * SIDE; ++i) {
+    sum += graded(imageLoad(exposure, first + ivec2(i % SIDE, i / SIDE)), halo, fade * fade);
   }
-  sum = clamp(sum / float(SAMPLES_ * SAMPLES_), 0.0, 1.0);
+  sum = clamp(sum / float(SIDE * SIDE), 0.0, 1.0);
   return vec4(colour_of_(sum.rgb), sum.a);
-#elif EXPOSED_
+#elif defined(EXPOSED_)
   vec4 exposed = imageLoad(exposure, pixel);
   return vec4(colour_of_(clamp(settings.ground + exposed.rgb, 0.0, 1.0)), exposed.a);
 #else

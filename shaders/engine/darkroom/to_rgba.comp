@@ -11,7 +11,13 @@ layout(local_size_x = 16, local_size_y = 8) in;
 layout(push_constant) uniform constants_block { layout(offset = 96) int first_row; };
 writeonly buffer pixels { uint words[]; };
 
-const float LEVELS = DEEP_ == 1 ? 65535.0 : 255.0;
+#ifdef DEEP_
+const int WORDS = 2;
+const float LEVELS = 65535.0;
+#else
+const int WORDS = 1;
+const float LEVELS = 255.0;
+#endif
 
 vec4 without_ground(vec4 colour) {
   vec3 ground = settings.ground_colour, apart = colour.rgb - ground;
@@ -31,17 +37,17 @@ float dither(ivec2 pixel) {
 
 void main() {
   ivec2 place = ivec2(gl_GlobalInvocationID.xy), size = developed_size();
-  int index = (place.y * size.x + place.x) * (1 + DEEP_);
+  int index = (place.y * size.x + place.x) * WORDS;
   if (place.x >= size.x || index >= words.length()) return;
   ivec2 pixel = min(place + ivec2(0, first_row), size - 1);
-#if TRANSPARENT_
+#ifdef TRANSPARENT_
   vec4 colour = without_ground(developed(pixel));
-#elif EXPOSED_ && !DEEP_
+#elif defined(EXPOSED_) && !defined(DEEP_)
   vec4 colour = vec4(developed(pixel).rgb + dither(pixel), 1);
 #else
   vec4 colour = vec4(developed(pixel).rgb, 1);
 #endif
-#if DEEP_
+#ifdef DEEP_
   words[index] = packUnorm2x16(colour.rg);
   words[index + 1] = packUnorm2x16(colour.ba);
 #else
