@@ -44,7 +44,7 @@ TEST_F(Turns, OthersStepDuringALongStepAndDeletingEndsIt) {
 }
 
 TEST_F(Turns, OthersStepDuringALongPictureAndCancellingEndsIt) {
-  Create("heavy", "agents=100000 width=150 height=150 size=10000", "vicsek");
+  Create("heavy", "agents=100000 width=150 height=150 size=10000 tile=false", "vicsek");
   // The same kernels cost nothing while the camera is on empty space.
   v1::RenderImageRequest empty = HeavyPicture();
   empty.mutable_view()->mutable_camera()->add_centre(1e5);
