@@ -21,6 +21,7 @@ add_executable(
   network_command.cpp
   new_command.cpp
   option_declarations.cpp
+  png_facts.cpp
   progress.cpp
   recorded_run.cpp
   recorded_run_ending.cpp

@@ -97,6 +97,23 @@ Size ParseSize(const std::string& text) {
          fmt::format("WIDTHxHEIGHT with sides from 1 to {}, such as 1280x720", Size::kLongestSide));
 }
 
+std::uint32_t ParseShutter(const std::string& text) {
+  if (const auto steps = Read<std::uint32_t>(text)) return *steps;
+  Refuse(text, "a whole number of steps");
+}
+
+std::uint32_t ParseBits(const std::string& text) {
+  const std::uint32_t bits = Read<std::uint32_t>(text).value_or(0);
+  if (bits == 8 || bits == 16) return bits;
+  Refuse(text, "8 or 16");
+}
+
+double ParseDpi(const std::string& text) {
+  const double dpi = Read<double>(text).value_or(0);
+  if (dpi >= kLeastDpi && dpi <= kMostDpi) return dpi;
+  Refuse(text, fmt::format("a number from {} to {}", kLeastDpi, kMostDpi));
+}
+
 std::vector<double> ParsePoint(const std::string& text) {
   const auto parts = Split(text, ",");
   std::vector<double> point;

@@ -24,6 +24,9 @@ double ParseFinite(const std::string& text);
 double ParsePositive(const std::string& text);
 // WIDTHxHEIGHT.
 Size ParseSize(const std::string& text);
+std::uint32_t ParseShutter(const std::string& text);
+std::uint32_t ParseBits(const std::string& text);
+double ParseDpi(const std::string& text);
 // X,Y or X,Y,Z.
 std::vector<double> ParsePoint(const std::string& text);
 // KEY=VALUE.

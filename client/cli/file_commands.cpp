@@ -77,10 +77,10 @@ void SaveAs(const Context& context, const FileOptions& options, bool history) {
 }  // namespace
 
 void Image(const Context& context, const ImageOptions& options) {
-  client::PictureFormatOf(options.file.path);
+  client::PictureFormatOf(options.file.path, options.view.picture);
   WriteFile(context, options.file, [&](const Remote& remote, OutputFile& file) -> Json {
-    const auto taken =
-        client::WritePicture(remote, options.file.name, MakeView(options.view), file);
+    const auto taken = client::WritePicture(remote, options.file.name, MakeView(options.view),
+                                            options.view.picture, file);
     return {{"step", taken.step}, {"width", taken.width}, {"height", taken.height}};
   });
 }

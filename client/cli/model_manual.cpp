@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <vector>
 
 #include "client/cli/labels.h"
@@ -16,6 +17,8 @@ namespace {
 
 // An array with more is shown by its first and its last.
 constexpr int kMostListedColumns = 4;
+
+constexpr std::string_view kDarkroomTitle = "Parameters: Darkroom";
 
 // The first row is the header, and the first column holds names that users type.
 struct Section {
@@ -68,10 +71,24 @@ std::string FormatValid(const v1::Parameter& parameter) {
   }
 }
 
+// Such as "scales agents by the power 2, height, width".
+std::string FormatScales(const v1::Parameter& parameter) {
+  // Sorted, because a message's map has no order.
+  const std::map<std::string, double> powers(parameter.scales().begin(), parameter.scales().end());
+  std::vector<std::string> items;
+  items.reserve(powers.size());
+  for (const auto& [name, power] : powers) {
+    items.push_back(power == 1 ? name
+                               : fmt::format("{} by the power {}", name, FormatNumber(power)));
+  }
+  return fmt::format("scales {}", fmt::join(items, ", "));
+}
+
 std::string FormatMeaning(const v1::Parameter& parameter) {
   std::string meaning = parameter.help();
   if (parameter.kind() == v1::Parameter::KIND_LOOK) meaning += " (picture only)";
   if (!parameter.when().empty()) meaning += fmt::format(" (with {})", parameter.when());
+  if (!parameter.scales().empty()) meaning += fmt::format(" ({})", FormatScales(parameter));
   if (parameter.needs_reset()) meaning += " (needs a reset)";
   return meaning;
 }
@@ -116,7 +133,10 @@ Section StatSection(const v1::Model& model) {
 Section PresetSection(const v1::Model& model) {
   Section section = {"Presets", {{"Name", "Description"}}};
   for (const v1::Preset& preset : model.presets()) {
-    section.rows.push_back({preset.name(), preset.help()});
+    const std::string& full = preset.light_version_of();
+    section.rows.push_back(
+        {preset.name(),
+         full.empty() ? preset.help() : WithRemark(preset.help(), "light version of " + full)});
   }
   return section;
 }
@@ -252,7 +272,15 @@ std::string FormatManual(const v1::Model& model) {
   return text;
 }
 
-std::string FormatMarkdownManual(const v1::Model& model) {
+std::string FormatMarkdownManual(v1::Model model) {
+  // These are the same for every model, and have a page of their own. The choices of colour_by
+  // differ.
+  auto& parameters = *model.mutable_parameters();
+  const auto shared = std::ranges::remove_if(parameters, [](const v1::Parameter& parameter) {
+    return client::IsDarkrooms(parameter) && parameter.name() != "colour_by";
+  });
+  parameters.erase(shared.begin(), shared.end());
+
   std::string text = SpeciesLegend(model, EscapeMarkdown);
   for (Section& section : Sections(model)) {
     for (auto row = section.rows.begin() + 1; row != section.rows.end(); ++row) {
@@ -260,6 +288,10 @@ std::string FormatMarkdownManual(const v1::Model& model) {
     }
     text += fmt::format("\n### {}\n\n{}", EscapeMarkdown(section.title),
                         FormatMarkdownTable(section.rows));
+    if (section.title == kDarkroomTitle) {
+      text +=
+          "\nThe other [controls of the darkroom](../darkroom.md) are the same in every model.\n";
+    }
   }
   return text.erase(0, text.find_first_not_of('\n'));
 }

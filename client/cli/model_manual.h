@@ -8,7 +8,7 @@ namespace throng::cli {
 
 // All that a model says about itself, for a terminal.
 std::string FormatManual(const v1::Model& model);
-// The tables alone, for the model's page in docs/.
-std::string FormatMarkdownManual(const v1::Model& model);
+// The tables alone, for the model's page in docs/models. It links to what all models share.
+std::string FormatMarkdownManual(v1::Model model);
 
 }  // namespace throng::cli

@@ -137,6 +137,15 @@ void AddView(CLI::App& app, ViewOptions& view) {
   Add(app, "--yaw", "DEGREES", view.yaw, ParseFinite, "3D: turn round the vertical axis");
   Add(app, "--pitch", "DEGREES", view.pitch, ParseFinite, "3D: turn upwards");
   Add(app, "--follow", "TARGET", view.follow, ParseText, "3D: frame this, such as planet.2");
+  Add(app, "--roll", "DEGREES", view.roll, ParseFinite, "Turn the picture clockwise");
+  Add(app, "--shutter", "STEPS", view.picture.shutter, ParseShutter,
+      "Gather light over this many steps (default: the look's shutter)");
+  auto* transparent = app.add_flag("--transparent", view.picture.transparent,
+                                   "Leave out the ground, and give each pixel an opacity");
+  app.add_flag("--opaque", view.opaque, "Draw the ground, even if the source is a transparent PNG")
+      ->excludes(transparent);
+  Add(app, "--bits", "8|16", view.picture.bits, ParseBits, "Bits for each channel of a PNG");
+  Add(app, "--dpi", "N", view.picture.dpi, ParseDpi, "Pixels to the inch of a PNG or SVG on paper");
 }
 
 void AddKind(CLI::App& app, std::optional<std::string>& kind) {
@@ -160,13 +169,17 @@ void AddOutputs(CLI::App& app, OutputOptions& options) {
                     "Write the final links as such a table, or as .graphml");
   AddLinkSet(app, options.link_set)->needs(links);
   auto* video = Add(app, "--video", "FILE", options.video, ParsePath,
-                    "Record a .webp or .mp4, or PNGs such as frames/%05d.png");
+                    "Record a .webp, .gif, .webm, .mov or .mp4, or PNGs such as frames/%05d.png");
   Add(app, "--fps", "R", options.frames_per_second, ParsePositive,
       fmt::format("The video's frames per second (default {})", kDefaultFramesPerSecond))
       ->needs(video);
+  app.add_flag("--loop", options.loop, "Fade the video's end into its start")->needs(video);
   Add(app, "--every", "K", options.every, ParseCount,
       "Record the first step, every Kth and the last (default 1)");
-  Add(app, "--image", "FILE", options.image, ParsePath, "Write the final picture as .png or .webp");
+  Add(app, "--skip", "STEPS", options.skip, ParseWhole,
+      "Begin to record after this many of the run's steps");
+  Add(app, "--image", "FILE", options.image, ParsePath,
+      "Write the final picture as .png, .webp or .svg");
   AddView(app, options.view);
   Add(app, "--save", "FILE", options.save, ParseSavePath,
       "Write a .throng checkpoint at the end, or the run's scene as .toml");
@@ -269,7 +282,7 @@ void Declare(CLI::App& app, NetworkOptions& options) {
 }
 
 void Declare(CLI::App& app, ImageOptions& options) {
-  AddFile(app, options.file, ParsePath, "A .png or .webp file");
+  AddFile(app, options.file, ParsePath, "A .png, .webp or .svg file");
   AddView(app, options.view);
 }
 

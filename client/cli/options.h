@@ -11,6 +11,7 @@
 
 #include "client/gateway/settings.h"
 #include "client/lib/calls/simulation_source.h"
+#include "client/lib/video/picture_options.h"
 
 namespace throng::cli {
 
@@ -18,9 +19,13 @@ inline constexpr double kDefaultFramesPerSecond = 30;
 // The steps of a run that only its condition ends.
 inline constexpr std::uint64_t kEndless = std::numeric_limits<std::uint64_t>::max();
 
+// The limits of the API's RenderImageRequest.
+inline constexpr double kLeastDpi = 1;
+inline constexpr double kMostDpi = 100'000;
+
 struct Size {
-  // The limit of the API's View. Checking it here spares a long run that ends without its picture.
-  static constexpr std::uint32_t kLongestSide = 8192;
+  // The limit of the API's RenderImage.
+  static constexpr std::uint32_t kLongestSide = 16384;
 
   bool IsValid() const {
     return width >= 1 && width <= kLongestSide && height >= 1 && height <= kLongestSide;
@@ -30,15 +35,30 @@ struct Size {
   std::uint32_t height = 0;
 };
 
+struct PngFacts {
+  Size size;
+  std::uint32_t bits = 8;
+  bool transparent = false;
+  std::optional<double> dpi;
+};
+
 struct ViewOptions {
-  bool IsGiven() const { return size || !centre.empty() || zoom || yaw || pitch || follow; }
+  bool IsGiven() const {
+    return size || !centre.empty() || zoom || yaw || pitch || roll || follow || picture.shutter ||
+           picture.transparent || picture.bits || picture.dpi || opaque;
+  }
 
   std::optional<Size> size;
   std::vector<double> centre;
   std::optional<double> zoom;
   std::optional<double> yaw;
   std::optional<double> pitch;
+  std::optional<double> roll;
   std::optional<std::string> follow;
+  client::PictureOptions picture;
+  bool opaque = false;
+  // Of a source that is a PNG, for what the user leaves open.
+  std::optional<PngFacts> source_png;
 };
 
 struct DescribeOptions {
@@ -158,7 +178,9 @@ struct OutputOptions {
   std::optional<std::string> link_set;
   std::optional<std::string> video;
   double frames_per_second = kDefaultFramesPerSecond;
+  bool loop = false;
   std::optional<std::uint64_t> every;
+  std::optional<std::uint64_t> skip;
   std::optional<std::string> image;
   ViewOptions view;
   std::optional<std::string> save;

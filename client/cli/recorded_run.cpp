@@ -27,24 +27,32 @@ RecordedRun::RecordedRun(const Remote& remote, client::OpenedSource& source, con
       source_(source),
       outputs_(outputs),
       view_(MakeView(options.view)),
+      still_options_(StillOptions(options.view, options.image.value_or(""))),
       every_(options.every.value_or(1)),
+      skip_(options.skip.value_or(0)),
       reconnector_(ReconnectorFor(remote, source.simulation())),
-      stepper_(remote, source, until) {
+      stepper_(remote, source, until),
+      latest_(source.start()) {
   // The server refuses a bad condition even if there are no steps to do.
   if (!until.empty()) reconnector_.Persist([this] { stepper_.AdvanceTo(0, {}); });
   if (outputs.stats) stats_.emplace(model, *outputs.stats);
-  if (outputs.video) video_.emplace(remote, source.name(), view_, *options.video, *outputs.video);
+  if (outputs.video) {
+    video_.emplace(remote, source.name(), view_, options.view.picture, *options.video,
+                   *outputs.video);
+  }
 }
 
 v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
   const std::string& name = source_.name();
   reconnector_.Persist([&] {
-    if (outputs_.video) client::CheckPicture(remote_, name, view_, outputs_.video->format());
+    if (video_) video_->Check();
     if (outputs_.image == nullptr) return;
-    client::CheckPicture(remote_, name, view_, client::PictureFormatOf(outputs_.image->path()));
+    const v1::ImageFormat format = client::PictureFormatOf(outputs_.image->path(), still_options_);
+    client::CheckPicture(remote_, client::PictureRequest(name, view_, still_options_, format));
   });
   try {
     const Progress progress(remote_, name, steps, source_.start().model());
+    if (skip_ > 0) Skip();
     // The stream of stats goes by step numbers, which a reset takes back.
     if (!outputs_.trajectories.empty() || video_ || (stats_ && source_.start().may_reset())) {
       AdvanceWithStops(steps);
@@ -64,15 +72,21 @@ v1::Simulation RecordedRun::Perform(std::uint64_t steps) {
   return latest_;
 }
 
+void RecordedRun::Skip() {
+  reconnector_.Persist([&] { latest_ = stepper_.AdvanceTo(skip_, {}); });
+  // The condition may hold sooner, and the last step is always recorded.
+  skip_ = stepper_.done();
+}
+
 void RecordedRun::AdvanceAtOnce(std::uint64_t steps) {
   reconnector_.Persist([&] { latest_ = stepper_.AdvanceTo(steps, {.stats = true, .hash = true}); });
 }
 
 void RecordedRun::AdvanceWithStats(std::uint64_t steps) {
-  recorder_.emplace(source_.start(), every_,
+  recorder_.emplace(latest_, every_,
                     [this](const v1::StatsRow& row) { WriteStats(row.step(), row.stats()); });
   const std::uint64_t first_step = source_.start().step();
-  std::uint64_t done = 0;
+  std::uint64_t done = skip_;
   do {
     done += std::min(steps - done, every_ * client::StatsRecorder::kMostRowsAtOnce);
     const auto advance = [&] {
@@ -83,11 +97,11 @@ void RecordedRun::AdvanceWithStats(std::uint64_t steps) {
     };
     reconnector_.Persist([&] { recorder_->RecordTo(remote_, first_step + done, advance); });
   } while (done < steps && !until_met() && !outputs_.AllFailed());
-  if (stepper_.done() % every_ != 0) WriteStats(latest_.step(), latest_.stats());
+  if ((stepper_.done() - skip_) % every_ != 0) WriteStats(latest_.step(), latest_.stats());
 }
 
 void RecordedRun::AdvanceWithStops(std::uint64_t steps) {
-  for (std::uint64_t done = 0; !outputs_.AllFailed(); done += std::min(every_, steps - done)) {
+  for (std::uint64_t done = skip_; !outputs_.AllFailed(); done += std::min(every_, steps - done)) {
     const bool last = done == steps;
     reconnector_.Persist(
         [&] { latest_ = stepper_.AdvanceTo(done, {.stats = last || stats_, .hash = last}); });

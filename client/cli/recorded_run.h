@@ -32,6 +32,7 @@ class RecordedRun {
 
  private:
   // In recorded_run.cpp.
+  void Skip();
   void AdvanceAtOnce(std::uint64_t steps);
   void AdvanceWithStats(std::uint64_t steps);
   void AdvanceWithStops(std::uint64_t steps);
@@ -53,7 +54,9 @@ class RecordedRun {
   client::OpenedSource& source_;
   RunOutputs& outputs_;
   v1::View view_;
+  client::PictureOptions still_options_;
   std::uint64_t every_;
+  std::uint64_t skip_;
   client::Reconnector reconnector_;
   client::Stepper stepper_;
   // The simulation after the latest steps, and whether those were the last.

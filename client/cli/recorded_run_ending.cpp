@@ -35,7 +35,8 @@ void RecordedRun::Finish() {
   for (client::StateFile* file : outputs_.last_state) {
     write(file, [&] { file->Fill(remote_, name); });
   }
-  write(outputs_.image, [&] { client::WritePicture(remote_, name, view_, *outputs_.image); });
+  write(outputs_.image,
+        [&] { client::WritePicture(remote_, name, view_, still_options_, *outputs_.image); });
   KeepUnfinished();
 }
 
@@ -83,7 +84,7 @@ std::optional<std::uint64_t> RecordedRun::Halt() {
   try {
     const std::uint64_t step =
         remote.Call(&Stub::Pause, Named<v1::PauseRequest>(source_.name())).simulation().step();
-    if (recorder_ && !stepped_ && step > source_.start().step()) recorder_->CatchUp(remote, step);
+    if (recorder_ && !stepped_ && step > recorder_->first_step()) recorder_->CatchUp(remote, step);
     return step;
   } catch (const CallError&) {
     if (!deadline.stop_requested()) throw;

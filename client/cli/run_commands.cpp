@@ -9,11 +9,11 @@
 #include "client/cli/commands.h"
 #include "client/cli/connect.h"
 #include "client/cli/labels.h"
+#include "client/cli/png_facts.h"
 #include "client/cli/recorded_run.h"
 #include "client/cli/run_outputs.h"
 #include "client/cli/simulation_report.h"
 #include "client/cli/text_output.h"
-#include "client/cli/view_options.h"
 #include "client/lib/files/input_error.h"
 
 namespace throng::cli {
@@ -26,19 +26,25 @@ using StepChooser = std::function<std::uint64_t(const v1::Simulation&)>;
 
 // Runs a source, writes its outputs and reports the result. Returns one line if the run has left
 // the course that its source recorded.
-std::optional<std::string> Perform(const Context& context, const client::Source& source,
+std::optional<std::string> Perform(const Context& context, client::Source source,
                                    const std::string& until, OutputOptions options,
                                    const StepChooser& choose_steps) {
+  options.view.source_png = ReadPngFacts(source.location);
+  source.shutter = options.view.picture.shutter;
   RunOutputs outputs(options);
   if (context.json && outputs.uses_standard_output()) {
     throw InputError("--json and a file cannot share standard output");
   }
-  if (!options.view.size) options.view.size = SizeOfPng(source.location);
 
   const Remote remote = ConnectOrStart(context);
   client::OpenedSource opened(remote, source, TemporaryPlacement(remote, options.lease_seconds),
                               Warn);
   const std::uint64_t steps = choose_steps(opened.start());
+  if (options.skip > steps) {
+    throw InputError(
+        fmt::format("--skip {} is beyond the end of the run, whose {} steps include those skipped",
+                    *options.skip, steps));
+  }
   const v1::Model model = remote.GetModelOf(opened.name());
   outputs.OpenStateFiles(model);
   RecordedRun run(remote, opened, model, until, options, outputs);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "client/cli/terminal.h"
+#include "client/cli/view_options.h"
 #include "client/lib/calls/saving.h"
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"
@@ -30,17 +31,20 @@ auto* RunOutputs::Open(const std::optional<std::string>& path, Opener open) {
 }
 
 RunOutputs::RunOutputs(const OutputOptions& options) {
-  if (options.every && !options.stats_out && !options.trajectory_out && !options.video) {
-    throw InputError("--every requires --stats-out, --trajectory-out or --video");
+  if ((options.every || options.skip) && !options.stats_out && !options.trajectory_out &&
+      !options.video) {
+    throw InputError(fmt::format("{} requires --stats-out, --trajectory-out or --video",
+                                 options.every ? "--every" : "--skip"));
   }
   if (options.view.IsGiven() && !options.image && !options.video) {
     throw InputError(
-        "--size, --zoom, --centre, --yaw, --pitch and --follow require --image or --video");
+        "--size, --zoom, --centre, --yaw, --pitch, --roll, --follow, --shutter, --transparent, "
+        "--opaque, --bits and --dpi require --image or --video");
   }
   if (options.kind && !options.agents_out && !options.trajectory_out) {
     throw InputError("--kind requires --agents-out or --trajectory-out");
   }
-  if (options.image) client::PictureFormatOf(*options.image);
+  if (options.image) client::PictureFormatOf(*options.image, options.view.picture);
   using enum StateRequest::Content;
   if (options.agents_out) requests_.emplace_back(kAgents, *options.agents_out, options.kind);
   if (options.trajectory_out) {
@@ -56,7 +60,12 @@ RunOutputs::RunOutputs(const OutputOptions& options) {
   save = Open(options.save, open_file);
   if (options.video) {
     Claim(*options.video);
-    auto writer = client::OpenVideo(*options.video, options.frames_per_second);
+    const v1::View view = MakeView(options.view);
+    auto writer = client::OpenVideo(*options.video, {.frames_per_second = options.frames_per_second,
+                                                     .picture = options.view.picture,
+                                                     .loop = options.loop,
+                                                     .width = view.width(),
+                                                     .height = view.height()});
     video = writer.get();
     entries_[video] = {std::move(writer), *options.video};
   }

@@ -1,44 +1,34 @@
 #include "client/cli/view_options.h"
 
-#include <cstddef>
-#include <cstdint>
-#include <string_view>
-
-#include "client/lib/files/input_file.h"
 #include "client/lib/files/paths.h"
 
 namespace throng::cli {
 
 v1::View MakeView(const ViewOptions& options) {
   v1::View view;
-  if (options.size) {
-    view.set_width(options.size->width);
-    view.set_height(options.size->height);
+  if (options.size || options.source_png) {
+    const Size size = options.size ? *options.size : options.source_png->size;
+    view.set_width(size.width);
+    view.set_height(size.height);
   }
   for (const double coordinate : options.centre) view.mutable_camera()->add_centre(coordinate);
   if (options.zoom) view.mutable_camera()->set_zoom(*options.zoom);
   if (options.yaw) view.mutable_camera()->set_yaw(*options.yaw);
   if (options.pitch) view.mutable_camera()->set_pitch(*options.pitch);
+  if (options.roll) view.mutable_camera()->set_roll(*options.roll);
   if (options.follow) view.mutable_camera()->set_follow(*options.follow);
   return view;
 }
 
-std::optional<Size> SizeOfPng(const std::string& path) {
-  // The signature and the first chunk's header. The width and the height follow, big-endian.
-  using namespace std::string_view_literals;
-  constexpr std::string_view kStart = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR"sv;
-  if (client::ExtensionOf(path) != ".png" || !client::IsLasting(path)) return std::nullopt;
-  const std::string head = client::InputFile(path).Read(kStart.size() + 8);
-  if (head.size() < kStart.size() + 8 || !head.starts_with(kStart)) return std::nullopt;
-  const auto number = [&](std::size_t offset) {
-    std::uint32_t value = 0;
-    for (const char byte : head.substr(kStart.size() + offset, 4)) {
-      value = value << 8 | static_cast<unsigned char>(byte);
-    }
-    return value;
-  };
-  const Size size = {.width = number(0), .height = number(4)};
-  return size.IsValid() ? std::optional(size) : std::nullopt;
+client::PictureOptions StillOptions(const ViewOptions& options, const std::string& path) {
+  client::PictureOptions picture = options.picture;
+  if (!options.source_png) return picture;
+  if (options.source_png->transparent && !options.opaque) picture.transparent = true;
+  if (client::ExtensionOf(path) == ".png") {
+    if (!picture.bits) picture.bits = options.source_png->bits;
+    if (!picture.dpi) picture.dpi = options.source_png->dpi;
+  }
+  return picture;
 }
 
 }  // namespace throng::cli

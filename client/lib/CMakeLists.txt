@@ -7,10 +7,21 @@ add_subdirectory(ssh)
 add_subdirectory(table)
 
 # The same for videos.
-add_library(throng_video STATIC video/mp4_video.cpp video/open_video.cpp video/png_sequence.cpp
-                                video/webp_video.cpp)
+find_package(ZLIB REQUIRED)
+add_library(
+  throng_video STATIC
+  video/cross_fade.cpp
+  video/ffmpeg_command.cpp
+  video/ffmpeg_video.cpp
+  video/frame_spool.cpp
+  video/looped_video.cpp
+  video/open_video.cpp
+  video/picture_options.cpp
+  video/png_encoding.cpp
+  video/png_sequence.cpp
+  video/webp_video.cpp)
 target_link_libraries(throng_video PUBLIC throng_files throng_messages
-                      PRIVATE PkgConfig::WebP fmt::fmt Threads::Threads)
+                      PRIVATE PkgConfig::WebP fmt::fmt Threads::Threads ZLIB::ZLIB)
 
 # Reaching a server.
 add_library(throng_client STATIC channel.cpp connection.cpp endpoint.cpp private_server.cpp

@@ -13,6 +13,8 @@ constexpr Ability kTakingModelFiles = {"take a model's files from this client", 
 constexpr Ability kReadingAsTold = {"be told how to read a table", "0.2.0"};
 constexpr Ability kEndingOnCondition = {"end a run when a condition holds", "0.2.0"};
 constexpr Ability kTellingKinds = {"tell kinds of agent apart", "0.2.0"};
+constexpr Ability kPrinting = {
+    "draw a picture with a shutter, transparency, a DPI, a roll, 16 bits or as SVG", "0.2.0"};
 constexpr Ability kWeighingOverrides = {
     "check the values that you set against a scene's keyframes and commands", "0.2.0"};
 
@@ -69,6 +71,12 @@ std::optional<Ability> NeedOf(const v1::ReadAgentsRequest& request) {
 
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request) {
   return NeedOfSource(request.source());
+}
+
+std::optional<Ability> NeedOf(const v1::RenderImageRequest& request) {
+  return NeedIf(request.shutter() > 0 || request.transparent() || request.dpi() != 0 ||
+                    request.view().camera().roll() != 0 || request.format() > v1::IMAGE_FORMAT_RGBA,
+                kPrinting);
 }
 
 std::optional<Ability> NeedOf(const v1::StepRequest& request) {

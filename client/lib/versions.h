@@ -31,6 +31,7 @@ std::optional<Ability> NeedOf(const v1::CreateSimulationRequest& request);
 std::optional<Ability> NeedOf(const v1::GetAgentRequest& request);
 std::optional<Ability> NeedOf(const v1::ReadAgentsRequest& request);
 std::optional<Ability> NeedOf(const v1::ReloadModelRequest& request);
+std::optional<Ability> NeedOf(const v1::RenderImageRequest& request);
 std::optional<Ability> NeedOf(const v1::StepRequest& request);
 std::optional<Ability> NeedOf(const v1::StreamStatsRequest& request);
 std::optional<Ability> NeedOf(const v1::WriteInputRequest& request);

@@ -43,4 +43,8 @@ bool TakesNumbers(const v1::Model& model, const std::string& input) {
   });
 }
 
+bool IsDarkrooms(const v1::Parameter& parameter) {
+  return parameter.kind() == v1::Parameter::KIND_LOOK && parameter.group() == "Darkroom";
+}
+
 }  // namespace throng::client

@@ -19,4 +19,7 @@ bool IsLinkSet(const v1::Model& model, const std::string& name);
 // Whether the input of this name takes the very numbers of a file.
 bool TakesNumbers(const v1::Model& model, const std::string& input);
 
+// Whether it is one of the look parameters that Throng adds to every model.
+bool IsDarkrooms(const v1::Parameter& parameter);
+
 }  // namespace throng::client

@@ -2,14 +2,23 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
 #include "client/lib/files/input_error.h"
 #include "client/lib/files/paths.h"
+#include "client/lib/video/video_writer.h"
 
 namespace throng::client {
 namespace {
+
+constexpr auto kPictureFormats = std::to_array<FormatAbilities>({
+    {.extension = ".png", .alpha = true, .sixteen_bits = true, .dpi = true},
+    {.extension = ".webp", .alpha = true},
+    {.extension = ".svg", .alpha = true, .dpi = true},
+});
 
 // Writes the data of every piece of an answer, and returns the last piece.
 template <typename Request, typename Response>
@@ -56,27 +65,36 @@ void WriteScene(const Remote& remote, v1::SaveSceneRequest request, OutputFile& 
   Download(remote, &Stub::SaveScene, request, file);
 }
 
-v1::ImageFormat PictureFormatOf(const std::string& path) {
+v1::ImageFormat PictureFormatOf(const std::string& path, const PictureOptions& options) {
   const std::string extension = ExtensionOf(path);
-  if (extension == ".png") return v1::IMAGE_FORMAT_PNG;
+  if (std::ranges::count(kPictureFormats, extension, &FormatAbilities::extension) == 0) {
+    throw InputError(fmt::format("'{}' does not end in .svg, .png or .webp", path));
+  }
+  RefuseUnfitOptions(path, options, kPictureFormats);
   if (extension == ".webp") return v1::IMAGE_FORMAT_WEBP;
-  throw InputError(fmt::format("'{}' does not end in .png or .webp", path));
+  if (extension == ".svg") return v1::IMAGE_FORMAT_SVG;
+  return options.bits == 16U ? v1::IMAGE_FORMAT_PNG_16 : v1::IMAGE_FORMAT_PNG;
 }
 
-void CheckPicture(const Remote& remote, const std::string& simulation, const v1::View& view,
-                  v1::ImageFormat format) {
+v1::RenderImageRequest PictureRequest(const std::string& simulation, const v1::View& view,
+                                      const PictureOptions& options, v1::ImageFormat format) {
   auto request = Named<v1::RenderImageRequest>(simulation);
   *request.mutable_view() = view;
   request.set_format(format);
+  if (options.shutter) request.set_shutter(*options.shutter);
+  request.set_transparent(options.transparent);
+  if (options.dpi && !IsRaw(format)) request.set_dpi(*options.dpi);
+  return request;
+}
+
+void CheckPicture(const Remote& remote, v1::RenderImageRequest request) {
   request.set_check_only(true);
   ResponseStream(remote, &Stub::RenderImage, request).Next();
 }
 
 PictureFacts WritePicture(const Remote& remote, const std::string& simulation, const v1::View& view,
-                          OutputFile& file) {
-  auto request = Named<v1::RenderImageRequest>(simulation);
-  *request.mutable_view() = view;
-  request.set_format(PictureFormatOf(file.path()));
+                          const PictureOptions& options, OutputFile& file) {
+  auto request = PictureRequest(simulation, view, options, PictureFormatOf(file.path(), options));
   request.set_folder(file.Folder());
   const v1::RenderImageResponse last = Download(remote, &Stub::RenderImage, request, file);
   return {.step = last.step(), .width = last.width(), .height = last.height()};

@@ -9,6 +9,7 @@
 
 #include "client/lib/files/output_file.h"
 #include "client/lib/remote.h"
+#include "client/lib/video/picture_options.h"
 
 namespace throng::client {
 
@@ -28,13 +29,16 @@ struct PictureFacts {
   std::uint32_t height = 0;
 };
 
-// By the path's extension. Throws InputError unless that is .png or .webp.
-v1::ImageFormat PictureFormatOf(const std::string& path);
+// By the path's extension. Throws InputError unless that is .png, .webp or .svg, and suits the
+// options.
+v1::ImageFormat PictureFormatOf(const std::string& path, const PictureOptions& options);
+// A view without a camera takes the scene's.
+v1::RenderImageRequest PictureRequest(const std::string& simulation, const v1::View& view,
+                                      const PictureOptions& options, v1::ImageFormat format);
 // Throws what drawing the picture would, without the work.
-void CheckPicture(const Remote& remote, const std::string& simulation, const v1::View& view,
-                  v1::ImageFormat format);
-// In the format of the file's name. A view without a camera takes the scene's.
+void CheckPicture(const Remote& remote, v1::RenderImageRequest request);
+// In the format of the file's name. Only a piece of it is in memory at a time.
 PictureFacts WritePicture(const Remote& remote, const std::string& simulation, const v1::View& view,
-                          OutputFile& file);
+                          const PictureOptions& options, OutputFile& file);
 
 }  // namespace throng::client

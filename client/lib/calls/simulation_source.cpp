@@ -112,6 +112,19 @@ void LayOverReading(const Source& source, const v1::Model& model, v1::Scene& sce
   source.reading.LayOver(tables, model, *scene.mutable_reading());
 }
 
+Assignments AssignmentsWithShutter(const Source& source, const v1::Model& model) {
+  Assignments assignments = source.assignments;
+  const auto found = std::ranges::find(model.parameters(), "shutter", &v1::Parameter::name);
+  if (!source.shutter || found == model.parameters().end() || !IsDarkrooms(*found)) {
+    return assignments;
+  }
+  if (std::ranges::count(assignments, found->name(), &Assignments::value_type::first) != 0) {
+    throw InputError("--shutter and --set shutter mean the same; give only one");
+  }
+  assignments.emplace_back(found->name(), std::to_string(*source.shutter));
+  return assignments;
+}
+
 // An error in a value of the user's must not be blamed on a line of the scene.
 void LayOver(const Source& source, v1::Scene& scene) {
   auto& origins = *scene.mutable_origins();
@@ -178,9 +191,11 @@ void RefuseWhatOnlyStartsAScene(const Source& source) {
 }
 
 v1::Simulation AssignAfterLoading(const Remote& remote, const Source& source,
-                                  const v1::Simulation& loaded) {
+                                  const v1::Model& model, const v1::Simulation& loaded) {
+  const Assignments assignments = AssignmentsWithShutter(source, model);
+  if (assignments.empty()) return loaded;
   auto request = Named<v1::SetParametersRequest>(loaded.name());
-  Assign(source.assignments, *request.mutable_change()->mutable_params());
+  Assign(assignments, *request.mutable_change()->mutable_params());
   v1::Simulation changed = remote.Call(&Stub::SetParameters, request).simulation();
   for (const std::string& key : changed.awaiting_reset()) {
     if (std::ranges::count(loaded.awaiting_reset(), key) != 0) continue;
@@ -240,7 +255,7 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
                            const Warn& warn) {
   v1::Scene scene;
   InputFiles inputs;
-  // Asked for only if there are inputs.
+  // Asked for only if there are inputs or a shutter.
   v1::Model model;
   if (const Kind kind = Classify(remote, source.location); kind == Kind::kSaved) {
     InputFile file(source.location);
@@ -251,16 +266,18 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     lease.AskIn(request);
     start_ = LoadSimulation(remote, request, file);
     simulation_ = std::make_unique<ScopedSimulation>(remote, start_, lease);
-    if (!inputs.empty()) model = remote.GetModelOf(start_.name());
+    if (!inputs.empty() || source.shutter) model = remote.GetModelOf(start_.name());
     LayOverReading(source, model, scene);
-    if (!source.assignments.empty()) start_ = AssignAfterLoading(remote, source, start_);
+    start_ = AssignAfterLoading(remote, source, model, start_);
   } else {
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
     request.set_checked(placement.checked);
     scene = LoadScene(remote, kind, source.location);
     LayOver(source, scene);
-    Assign(source.assignments, *request.mutable_overrides());
-    if (!source.inputs.empty() || !scene.inputs().empty()) model = DescribeModel(remote, scene);
+    if (!source.inputs.empty() || !scene.inputs().empty() || source.shutter) {
+      model = DescribeModel(remote, scene);
+    }
+    Assign(AssignmentsWithShutter(source, model), *request.mutable_overrides());
     LayOverReading(source, model, scene);
     inputs = OpenInputs(source, scene);
     *request.mutable_scene() = scene;

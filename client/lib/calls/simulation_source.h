@@ -40,6 +40,9 @@ struct Source {
   // Paths of files by input, such as "agents".
   std::map<std::string, std::string> inputs;
   ReadingOptions reading;
+  // For the darkroom's parameter of this name, if the model has not hidden it with its own. Scenes
+  // then carry it, and the server is ready for it from the first step.
+  std::optional<std::uint32_t> shutter;
 };
 
 // What the server is to call the simulation, its lease, and whether to check it. As in

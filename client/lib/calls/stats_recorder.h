@@ -21,6 +21,8 @@ class StatsRecorder {
   StatsRecorder(const v1::Simulation& start, std::uint64_t every,
                 std::function<void(const v1::StatsRow&)> take);
 
+  std::uint64_t first_step() const { return first_step_; }
+
   // Runs `advance`, which brings the simulation to that step or an earlier one and returns which,
   // and waits for the rows up to there. After a CallError it may be called again, and no row is
   // lost.

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "client/lib/calls/saving.h"
 #include "client/lib/files/paths.h"
 
 namespace throng::client {
@@ -17,20 +18,18 @@ using PictureStream = ResponseStream<v1::RenderImageResponse>;
 constexpr std::size_t kBytesUnderWay = 256 << 20;
 constexpr unsigned kMostThreads = 8;
 
-std::size_t RawBytes(const VideoFrame& frame) {
-  return std::size_t{4} * frame.width * frame.height;
-}
-
 VideoFrame Receive(PictureStream& stream, v1::ImageFormat format) {
-  const bool raw = format == v1::IMAGE_FORMAT_RGBA;
+  const bool raw = IsRaw(format);
   VideoFrame frame;
   while (const auto piece = stream.Next()) {
     frame.width = piece->width();
     frame.height = piece->height();
-    if (raw) frame.data.reserve(RawBytes(frame));
+    frame.step = piece->step();
+    if (raw) frame.data.reserve(frame.RawBytes(format));
     frame.data += piece->data();
   }
-  if (RawBytes(frame) == 0 || (raw && frame.data.size() != RawBytes(frame))) {
+  const std::size_t bytes = frame.RawBytes(format);
+  if (bytes == 0 || (raw && frame.data.size() != bytes)) {
     throw std::runtime_error("the server sent a picture of the wrong size");
   }
   return frame;
@@ -39,12 +38,15 @@ VideoFrame Receive(PictureStream& stream, v1::ImageFormat format) {
 }  // namespace
 
 VideoRecorder::VideoRecorder(const Remote& remote, const std::string& simulation,
-                             const v1::View& view, const std::string& path, VideoWriter& writer)
-    : remote_(remote), writer_(writer), request_(Named<v1::RenderImageRequest>(simulation)) {
-  *request_.mutable_view() = view;
-  request_.set_format(writer.format());
+                             const v1::View& view, const PictureOptions& options,
+                             const std::string& path, VideoWriter& writer)
+    : remote_(remote),
+      writer_(writer),
+      request_(PictureRequest(simulation, view, options, writer.format())) {
   request_.set_folder(AbsolutePath(std::filesystem::path(path).parent_path()));
 }
+
+void VideoRecorder::Check() const { CheckPicture(remote_, request_); }
 
 void VideoRecorder::Capture() {
   if (depth_ == 0) return CaptureFirst();
@@ -91,7 +93,8 @@ void VideoRecorder::CaptureFirst() {
   request_.mutable_view()->set_width(frame.width);
   request_.mutable_view()->set_height(frame.height);
   const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 2U, kMostThreads);
-  depth_ = std::clamp<std::size_t>(kBytesUnderWay / RawBytes(frame), 2, threads + 1);
+  depth_ =
+      std::clamp<std::size_t>(kBytesUnderWay / frame.RawBytes(writer_.format()), 2, threads + 1);
   writer_.Add(std::move(frame));
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "client/lib/remote.h"
+#include "client/lib/video/picture_options.h"
 #include "client/lib/video/video_writer.h"
 
 namespace throng::client {
@@ -19,8 +20,10 @@ class VideoRecorder {
   // The path is that of the video, which PNG frames need for their scenes. The remote and the
   // writer must outlive this object.
   VideoRecorder(const Remote& remote, const std::string& simulation, const v1::View& view,
-                const std::string& path, VideoWriter& writer);
+                const PictureOptions& options, const std::string& path, VideoWriter& writer);
 
+  // Throws what drawing a frame would, without the work.
+  void Check() const;
   // Adds a frame of the present step, and returns once the simulation may move on. After an Outage
   // it may be called again at the same step.
   void Capture();

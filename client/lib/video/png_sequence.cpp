@@ -16,6 +16,7 @@
 #include "client/lib/files/output_file.h"
 #include "client/lib/files/paths.h"
 #include "client/lib/os/files.h"
+#include "client/lib/video/png_encoding.h"
 
 namespace throng::client {
 namespace {
@@ -88,8 +89,9 @@ fs::path DraftPattern(const fs::path& pattern) {
 
 class PngSequence : public VideoWriter {
  public:
-  explicit PngSequence(const std::string& pattern)
+  PngSequence(const std::string& pattern, const VideoOptions& options)
       : pattern_(pattern),
+        options_(options),
         finished_(pattern),
         partial_(PartialPath(pattern)),
         drafts_(DraftPattern(pattern)) {
@@ -112,7 +114,15 @@ class PngSequence : public VideoWriter {
     }
   }
 
-  v1::ImageFormat format() const override { return v1::IMAGE_FORMAT_PNG; }
+  v1::ImageFormat format() const override {
+    const bool deep = options_.picture.bits == 16U;
+    if (options_.loop) return deep ? v1::IMAGE_FORMAT_RGBA_16 : v1::IMAGE_FORMAT_RGBA;
+    return deep ? v1::IMAGE_FORMAT_PNG_16 : v1::IMAGE_FORMAT_PNG;
+  }
+
+  void Encode(VideoFrame& frame) const override {
+    if (IsRaw(format())) frame.data = EncodePng(frame, options_.picture);
+  }
 
   void Append(const VideoFrame& frame) override {
     for (std::uint32_t i = 0; i < frame.periods; ++i, ++frames_) {
@@ -150,6 +160,7 @@ class PngSequence : public VideoWriter {
   }
 
   std::string pattern_;
+  VideoOptions options_;
   NumberedFiles finished_;
   NumberedFiles partial_;
   NumberedFiles drafts_;
@@ -159,8 +170,9 @@ class PngSequence : public VideoWriter {
 
 }  // namespace
 
-std::unique_ptr<VideoWriter> OpenPngSequence(const std::string& pattern) {
-  return std::make_unique<PngSequence>(pattern);
+std::unique_ptr<VideoWriter> OpenPngSequence(const std::string& pattern,
+                                             const VideoOptions& options) {
+  return std::make_unique<PngSequence>(pattern, options);
 }
 
 }  // namespace throng::client

@@ -4,8 +4,8 @@
 //   RIFF size WEBP
 //   VP8X  flags, width - 1, height - 1
 //   ANIM  background, loop count
-//   ANMF  x, y, width - 1, height - 1, milliseconds, flags, and a still picture's chunk   (each
-//   frame)
+//   ANMF  x, y, width - 1, height - 1, milliseconds, flags, and a still picture's chunks, for
+//         each frame
 #include "client/lib/video/webp_video.h"
 
 #include <fmt/format.h>
@@ -18,7 +18,6 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "client/lib/files/input_error.h"
 #include "client/lib/files/output_file.h"
 
 namespace throng::client {
@@ -27,13 +26,13 @@ namespace {
 constexpr float kQuality = 90;
 // Of 0 to 6. Higher methods are slower, and gain little on noisy pictures.
 constexpr int kMethod = 2;
-// Browsers show a frame of 10 ms or less for 100 ms.
-constexpr double kHighestWebpRate = 90;
 // "RIFF", the size of what follows, and "WEBP".
 constexpr std::size_t kFileHeaderBytes = 12;
+constexpr std::size_t kVp8xChunkBytes = 18;
 constexpr std::uint64_t kLargestFile = 0xFFFF'FFF6;
 constexpr std::uint64_t kLongestFrameMilliseconds = 0xFF'FFFF;
 constexpr std::uint32_t kAnimated = 0x02;
+constexpr std::uint32_t kHasAlpha = 0x10;
 constexpr std::uint32_t kNoBlending = 0x02;
 constexpr std::uint32_t kOpaqueBlack = 0xFF00'0000;
 
@@ -59,7 +58,7 @@ int Collect(const std::uint8_t* bytes, std::size_t count, const WebPPicture* pic
 }
 
 // Returns a whole WebP file.
-std::string EncodeStill(const VideoFrame& frame) {
+std::string EncodeStill(const VideoFrame& frame, bool transparent) {
   WebPConfig config;
   WebPPicture picture;
   if (WebPConfigInit(&config) == 0 || WebPPictureInit(&picture) == 0) {
@@ -77,8 +76,9 @@ std::string EncodeStill(const VideoFrame& frame) {
   picture.writer = Collect;
   picture.custom_ptr = &file;
   const auto* pixels = reinterpret_cast<const std::uint8_t*>(frame.data.data());
-  const bool encoded = WebPPictureImportRGBX(&picture, pixels, picture.width * 4) != 0 &&
-                       WebPEncode(&config, &picture) != 0;
+  const auto read = transparent ? WebPPictureImportRGBA : WebPPictureImportRGBX;
+  const bool encoded =
+      read(&picture, pixels, picture.width * 4) != 0 && WebPEncode(&config, &picture) != 0;
   const int error = picture.error_code;
   WebPPictureFree(&picture);
   if (!encoded) throw std::runtime_error(fmt::format("libwebp failed with error {}", error));
@@ -87,20 +87,25 @@ std::string EncodeStill(const VideoFrame& frame) {
 
 class WebpVideo : public VideoWriter {
  public:
-  WebpVideo(const std::string& path, double frames_per_second)
-      : file_(path), period_milliseconds_(1000 / frames_per_second) {
+  WebpVideo(const std::string& path, const VideoOptions& options)
+      : file_(path),
+        period_milliseconds_(1000 / options.frames_per_second),
+        transparent_(options.picture.transparent) {
     file_.RequireDraft();
   }
 
   void Encode(VideoFrame& frame) const override {
-    frame.data = EncodeStill(frame).substr(kFileHeaderBytes);
+    frame.data = EncodeStill(frame, transparent_).substr(kFileHeaderBytes);
+    // A still picture with alpha has this chunk, which an animation has only once.
+    if (frame.data.starts_with("VP8X")) frame.data.erase(0, kVp8xChunkBytes);
   }
 
   void Append(const VideoFrame& encoded) override {
     if (bytes_ == 0) {
       Write(FileHeader(0));
-      Write(Chunk("VP8X", Number(kAnimated, 4) + Dimensions(encoded)));
-      Write(Chunk("ANIM", Number(kOpaqueBlack, 4) + Number(0, 2)));
+      Write(Chunk("VP8X",
+                  Number(kAnimated | (transparent_ ? kHasAlpha : 0), 4) + Dimensions(encoded)));
+      Write(Chunk("ANIM", Number(transparent_ ? 0 : kOpaqueBlack, 4) + Number(0, 2)));
     }
     // Rounding the times rather than the durations keeps a long film from drifting.
     const std::uint64_t start = Milliseconds();
@@ -148,18 +153,15 @@ class WebpVideo : public VideoWriter {
 
   OutputFile file_;
   double period_milliseconds_;
+  bool transparent_;
   std::uint64_t periods_ = 0;
   std::uint64_t bytes_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<VideoWriter> OpenWebpVideo(const std::string& path, double frames_per_second) {
-  if (frames_per_second > kHighestWebpRate) {
-    throw InputError(fmt::format("browsers play WebP at up to {} frames a second; use .mp4 for {}",
-                                 kHighestWebpRate, frames_per_second));
-  }
-  return std::make_unique<WebpVideo>(path, frames_per_second);
+std::unique_ptr<VideoWriter> OpenWebpVideo(const std::string& path, const VideoOptions& options) {
+  return std::make_unique<WebpVideo>(path, options);
 }
 
 }  // namespace throng::client
