@@ -35,7 +35,10 @@ def test_every_model_describes_all_its_names(throng):
         text, markdown = throng("describe", name), throng("describe", name, "--markdown")
         for entry in model["parameters"] + model["stats"] + model["presets"] + model["tools"]:
             assert f"\n  {entry['name']}" in text
-            assert f"\n| `{entry['name']}" in markdown
+            shared = entry.get("group") == "Darkroom" and entry["name"] != "colour_by"
+            assert shared or f"\n| `{entry['name']}" in markdown
+        assert "`ramp_1`" not in markdown
+        assert "(../darkroom.md)" in markdown
 
 
 def test_the_model_pages_are_current(server):

@@ -69,7 +69,7 @@ def assert_whole_steps(trajectory):
 
 def count_frames(path):
     """Decodes them all."""
-    if path.endswith(".mp4"):
+    if path.endswith((".mp4", ".webm", ".mov")):
         options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0"
         return int(Program("ffprobe")(*options.split(), path))
     with Image.open(path) as film:
@@ -79,7 +79,7 @@ def count_frames(path):
         return film.n_frames
 
 
-@pytest.mark.parametrize("kind", ["webp", "mp4"])
+@pytest.mark.parametrize("kind", ["webp", "gif", "webm", "mov", "mp4"])
 def test_a_partial_video_plays(throng, kind):
     Path(f"a.{kind}").write_text("earlier")
     interrupt(throng, f"--video=a.{kind}", "--size=64x48", "--trajectory-out=t.csv")

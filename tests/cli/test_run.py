@@ -135,7 +135,7 @@ def test_a_bad_value_is_refused_by_line_and_column_and_nothing_is_left(throng, t
         (("--video", "no/%03d.png"), "cannot write no/000.png: No such file"),
         (("--video", "a.png"), "%05d"),
         (("--video", "%s%d.png"), "%05d"),
-        (("--video", "a.avi"), ".webp or .mp4"),
+        (("--video", "a.avi"), ".webp, .gif, .webm, .mov or .mp4"),
         (("--video", "a.webp", "--fps", 120), "up to 90"),
         (("--video", "a.webp", "--image", "a.webp"), "two outputs"),
         (("--video", "a.webp", "--zoom", 1e9), "zoom"),

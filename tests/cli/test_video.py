@@ -1,10 +1,11 @@
 """Videos, read back by other decoders and compared with single pictures."""
 
-import json
 import struct
 from pathlib import Path
 
+import numpy as np
 import pytest
+from films import read_frames, read_picture, stream_facts
 from PIL import Image, ImageChops, ImageSequence, ImageStat
 from programs import (
     ENDLESS,
@@ -61,12 +62,8 @@ def webp_durations(path):
     return durations
 
 
-def decode_mp4(path):
-    source = f"file:{path}"
-    facts = json.loads(Program("ffprobe")("-v", "error", "-show_streams", "-of", "json", source))
-    Path("decoded").mkdir()
-    Program("ffmpeg")("-v", "error", "-i", source, "-sws_flags", "accurate_rnd", "decoded/%03d.png")
-    return facts["streams"][0], [load(f"decoded/{name}") for name in names_in("decoded")]
+def as_images(frames):
+    return [Image.fromarray(np.uint8(np.round(255 * it[..., :3]))) for it in frames]
 
 
 def test_numbered_pngs_are_the_pictures_of_their_steps_and_carry_their_scenes(throng):
@@ -92,27 +89,61 @@ def test_mp4_has_every_frame_in_order_whatever_its_name_and_size(throng):
     Path("-i concat:a").mkdir()
     name = "-i concat:a/-y $(b) %d.mp4"
     throng("run", *FILM, f"--video={name}", "--size=321x241", "--fps=25")
-    stream, frames = decode_mp4(name)
+    stream, frames = stream_facts(name), as_images(read_frames(name))
     keys = ("codec_name", "pix_fmt", "width", "height", "r_frame_rate", "color_space")
     assert [stream[key] for key in keys] == ["h264", "yuv420p", 322, 242, "25/1", "bt709"]
     cropped = [frame.crop((0, 0, 321, 241)) for frame in frames]
     assert_lossy_copies(cropped, stills(throng, "321x241"))
 
 
-def test_mp4_keeps_a_saturated_colour(throng):
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        ("a.webm", {"codec_name": "vp9", "pix_fmt": "yuv420p"}),
+        ("a.mov", {"codec_name": "prores", "profile": "HQ", "pix_fmt": "yuv422p10le"}),
+    ],
+)
+def test_webm_and_prores_have_every_frame_in_order_and_are_tagged(throng, name, codec):
+    throng("run", *FILM, f"--video={name}", "--size=321x241", "--fps=25")
+    tags = {"color_space": "bt709", "color_primaries": "bt709", "color_transfer": "iec61966-2-1"}
+    assert stream_facts(name).items() >= (codec | tags | {"r_frame_rate": "25/1"}).items()
+    assert_lossy_copies(as_images(read_frames(name)), stills(throng, "321x241"))
+
+
+def test_a_gif_has_every_frame_in_order_and_keeps_time(throng):
+    throng("run", *FILM, "--video=a.gif", "--size=161x121")
+    assert_lossy_copies(as_images(read_frames("a.gif")), stills(throng, "161x121"))
+    with Image.open("a.gif") as film:
+        assert film.info["loop"] == 0
+        durations = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
+    # The frames start at the multiples of 33.3 ms, rounded to hundredths of a second.
+    assert durations == [30, 40, 30, 30, 40, 30, 30]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.gif"])
+def test_a_saturated_colour_is_kept(throng, name):
     # The other common matrix would move this green by more than 20 levels.
     scene = ("vicsek", "--set=agents=1", "--set=background=#20c020", "--steps=0", "--size=64x64")
-    throng("run", *scene, "--video=a.mp4", "--image=a.png")
-    _, (frame,) = decode_mp4("a.mp4")
-    red, green, _ = ImageStat.Stat(load("a.png")).mean
-    assert green > red + 100
-    assert distance(frame, load("a.png")) < 4
+    throng("run", *scene, f"--video={name}", "--image=a.png")
+    picture = read_picture("a.png")
+    red, green, _, _ = picture.mean(axis=(0, 1))
+    assert green > red + 0.4
+    assert np.abs(read_picture(name) - picture).mean(axis=(0, 1)).max() < 4 / 255
 
 
 def test_a_missing_ffmpeg_is_named_before_the_steps(server):
     throng = Program(THRONG, THRONG_SERVER=server.address, PATH="/nonexistent")
     assert_mentions(throng.refusal("run", *SMALL, *ENDLESS, "--video=a.mp4"), "ffmpeg", ".webp")
     assert names_in() == []
+
+
+def test_a_missing_encoder_is_named_before_the_steps(server):
+    Path("ffmpeg").write_text("#!/bin/sh\necho ' V....D libx264  H.264'\n")
+    Path("ffmpeg").chmod(0o755)
+    throng = Program(THRONG, THRONG_SERVER=server.address, PATH=Path.cwd())
+    message = throng.refusal("run", *SMALL, *ENDLESS, "--video=a.webm")
+    assert_mentions(message, "a.webm needs an ffmpeg with libvpx-vp9", ".webp")
+    assert names_in() == ["ffmpeg"]
 
 
 def test_the_reason_of_a_failing_ffmpeg_is_passed_on(server):
