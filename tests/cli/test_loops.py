@@ -83,17 +83,17 @@ def test_a_transparent_loop_of_16_bits_weighs_colours_by_their_opacity(throng):
         assert (first.info["dpi"], first.text) == ((254, 254), {"throng:step": "16"})
 
 
-@pytest.mark.parametrize("name", ["%d.png", "a.webp", "a.gif", "a.webm", "a.mov", "a.mp4"])
-def test_the_last_frame_leads_into_the_first_like_any_other_pair(throng, name):
+def test_the_last_frame_leads_into_the_first_like_any_other_pair(throng):
     options = (*FLIGHT, "--steps=55", "--skip=10", "--every=2")
-    throng("run", *options, f"--video={name}")
-    *pairs, jump = changes(read_frames(name))
+    throng("run", *options, "--video=%d.png")
+    *pairs, jump = changes(read_frames("%d.png"))
     assert jump > 2 * max(pairs)
-    throng("run", *options, f"--video={name}", "--loop")
-    *pairs_of_loop, seam = changes(read_frames(name))
-    assert len(pairs_of_loop) + 1 == 16
-    assert seam == pytest.approx(np.median(pairs), rel=0.35)
-    assert max(pairs_of_loop) < 0.7 * jump
+    for name in "%d.png", "a.webp", "a.gif", "a.webm", "a.mov", "a.mp4":
+        throng("run", *options, f"--video={name}", "--loop")
+        *pairs, seam = changes(read_frames(name))
+        assert len(pairs) == 15, name
+        assert seam == pytest.approx(np.median(pairs), rel=0.35), name
+        assert max(pairs) < 0.7 * jump, name
 
 
 def test_a_loop_changes_no_other_output_and_ends_with_the_condition(throng):

@@ -71,16 +71,15 @@ std::string EvenPadding(std::uint32_t width, std::uint32_t height) {
                      width % 2, height % 2);
 }
 
-std::string Mp4Options(const std::string& encoder, std::uint32_t width, std::uint32_t height) {
-  // x264 holds these frames in memory. Its usual 40 take several gigabytes at 8K.
-  constexpr std::uint32_t kPixelsHeld = 150'000'000;
-  const auto lookahead = std::clamp<std::uint32_t>(kPixelsHeld / width / height, 4, 40);
-  // OpenH264 has no constant quality, but a fixed quantiser comes close.
-  const std::string quality = encoder == "libx264"
-                                  ? fmt::format("-crf 18 -rc-lookahead {}", lookahead)
-                                  : "-qmin 20 -qmax 20";
-  return fmt::format("-vf {}{} -c:v {} {} -movflags +faststart -f mp4", EvenPadding(width, height),
-                     ToYuv("yuv420p"), encoder, quality);
+std::string H264Quality(const std::string& encoder, bool loop, std::uint64_t pixels) {
+  // It has no constant quality, but a fixed quantiser comes close.
+  if (encoder == "libopenh264") return "-qmin 20 -qmax 20";
+  // At constant quality the last frames are coarser than the first, which would show at the seam.
+  if (loop) return "-qp 18";
+  // The encoder holds these frames in memory. Its usual 40 take several gigabytes at 8K.
+  constexpr std::uint64_t kPixelsHeld = 150'000'000;
+  return fmt::format("-crf 18 -rc-lookahead {}",
+                     std::clamp<std::uint64_t>(kPixelsHeld / pixels, 4, 40));
 }
 
 }  // namespace
@@ -89,19 +88,18 @@ FfmpegCommand::FfmpegCommand(const std::string& path, const VideoOptions& option
                              const std::vector<std::string>& encoders)
     : extension_(ExtensionOf(path)),
       encoder_(ChooseEncoder(path, encoders)),
-      frames_per_second_(options.frames_per_second),
-      transparent_(options.picture.transparent),
+      options_(options),
       frame_format_(extension_ == ".mov" && options.picture.bits != 8U ? v1::IMAGE_FORMAT_RGBA_16
                                                                        : v1::IMAGE_FORMAT_RGBA) {}
 
 std::vector<std::string> FfmpegCommand::Words(std::uint32_t width, std::uint32_t height,
                                               const std::filesystem::path& file) const {
-  const char* pixel_format = transparent_ ? "rgba" : "rgb0";
+  const char* pixel_format = options_.picture.transparent ? "rgba" : "rgb0";
   if (frame_format_ == v1::IMAGE_FORMAT_RGBA_16) pixel_format = "rgba64le";
-  std::istringstream line(
-      fmt::format("ffmpeg -nostdin -xerror -y -loglevel error -f rawvideo -pixel_format {} "
-                  "-video_size {}x{} -framerate {} -i pipe:0 {}",
-                  pixel_format, width, height, frames_per_second_, OutputOptions(width, height)));
+  std::istringstream line(fmt::format(
+      "ffmpeg -nostdin -xerror -y -loglevel error -f rawvideo -pixel_format {} "
+      "-video_size {}x{} -framerate {} -i pipe:0 {}",
+      pixel_format, width, height, options_.frames_per_second, OutputOptions(width, height)));
   std::vector<std::string> words;
   for (std::string word; line >> word;) words.push_back(word);
   // With "file:", no name is read as an option or as another protocol.
@@ -110,10 +108,12 @@ std::vector<std::string> FfmpegCommand::Words(std::uint32_t width, std::uint32_t
 }
 
 std::string FfmpegCommand::OutputOptions(std::uint32_t width, std::uint32_t height) const {
-  if (extension_ == ".gif") return GifOptions(frames_per_second_);
-  if (extension_ == ".webm") return WebmOptions(transparent_);
-  if (extension_ == ".mov") return ProResOptions(transparent_);
-  return Mp4Options(encoder_, width, height);
+  if (extension_ == ".gif") return GifOptions(options_.frames_per_second);
+  if (extension_ == ".webm") return WebmOptions(options_.picture.transparent);
+  if (extension_ == ".mov") return ProResOptions(options_.picture.transparent);
+  return fmt::format("-vf {}{} -c:v {} {} -movflags +faststart -f mp4", EvenPadding(width, height),
+                     ToYuv("yuv420p"), encoder_,
+                     H264Quality(encoder_, options_.loop, std::uint64_t{width} * height));
 }
 
 }  // namespace throng::client

@@ -27,8 +27,7 @@ class FfmpegCommand {
 
   std::string extension_;
   std::string encoder_;
-  double frames_per_second_;
-  bool transparent_;
+  VideoOptions options_;
   v1::ImageFormat frame_format_;
 };
 
