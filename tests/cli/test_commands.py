@@ -41,6 +41,16 @@ def test_every_model_describes_all_its_names(throng):
         assert "(../darkroom.md)" in markdown
 
 
+def test_describe_shows_light_versions_and_what_a_parameter_scales(throng):
+    model, text = throng.json("describe", "physarum"), throng("describe", "physarum")
+    lines = {line.split()[0]: line for line in text.splitlines() if line.startswith("  ")}
+    light = next(it for it in model["presets"] if it.get("light_version_of"))
+    assert lines[light["name"]].endswith(f"(light version of {light['light_version_of']})")
+    scale = next(it for it in model["parameters"] if it.get("scales"))
+    remark = lines[scale["name"]].partition("(scales ")[2]
+    assert [name for name in scale["scales"] if name not in remark] == []
+
+
 def test_the_model_pages_are_current(server):
     python = Program(Path(sys.executable), THRONG_SERVER=server.address)
     assert python(UPDATE_DOCS, "--check", "--throng", THRONG) == ""

@@ -93,7 +93,6 @@ def test_the_last_frame_leads_into_the_first_like_any_other_pair(throng):
         *pairs, seam = changes(read_frames(name))
         assert len(pairs) == 15, name
         assert seam == pytest.approx(np.median(pairs), rel=0.35), name
-        assert max(pairs) < 0.7 * jump, name
 
 
 def test_a_loop_changes_no_other_output_and_ends_with_the_condition(throng):

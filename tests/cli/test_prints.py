@@ -110,7 +110,7 @@ def test_an_svg_has_paths_and_its_size_on_paper(throng):
     svg = ElementTree.parse("a.svg").getroot()
     inches = {"in": 1, "mm": 25.4}[svg.get("width")[-2:]]
     assert float(svg.get("width")[:-2]) / inches == pytest.approx(4)
-    assert svg.findall(".//{*}path")
+    assert svg.findall(".//{*}polyline")
 
 
 def test_a_poster_may_have_the_longest_side(throng):

@@ -97,22 +97,27 @@ def test_mp4_has_every_frame_in_order_whatever_its_name_and_size(throng):
 
 
 @pytest.mark.parametrize(
-    ("name", "codec"),
+    ("name", "size", "codec"),
     [
-        ("a.webm", {"codec_name": "vp9", "pix_fmt": "yuv420p"}),
-        ("a.mov", {"codec_name": "prores", "profile": "HQ", "pix_fmt": "yuv422p10le"}),
+        ("a.webm", "321x241", {"codec_name": "vp9", "pix_fmt": "yuv420p"}),
+        ("a.mov", "160x121", {"codec_name": "prores", "profile": "HQ"}),
+        ("a.mov", "65x49", {"codec_name": "prores", "profile": "4444"}),
     ],
 )
-def test_webm_and_prores_have_every_frame_in_order_and_are_tagged(throng, name, codec):
-    throng("run", *FILM, f"--video={name}", "--size=321x241", "--fps=25")
+def test_webm_and_prores_have_every_frame_in_order_and_are_tagged(throng, name, size, codec):
+    throng("run", *FILM, f"--video={name}", f"--size={size}", "--fps=25")
+    throng("run", *FILM, "--video=%d.png", f"--size={size}")
     tags = {"color_space": "bt709", "color_primaries": "bt709", "color_transfer": "iec61966-2-1"}
     assert stream_facts(name).items() >= (codec | tags | {"r_frame_rate": "25/1"}).items()
-    assert_lossy_copies(as_images(read_frames(name)), stills(throng, "321x241"))
+    film, frames = read_frames(name), read_frames("%d.png")
+    assert_lossy_copies(as_images(film), as_images(frames))
+    assert np.abs(film - frames)[:, :, -1].mean() < 6 / 255
 
 
 def test_a_gif_has_every_frame_in_order_and_keeps_time(throng):
-    throng("run", *FILM, "--video=a.gif", "--size=161x121")
-    assert_lossy_copies(as_images(read_frames("a.gif")), stills(throng, "161x121"))
+    throng("run", *FILM, "--video=a.gif", "--size=65x47")
+    throng("run", *FILM, "--video=%d.png", "--size=65x47")
+    assert_lossy_copies(as_images(read_frames("a.gif")), as_images(read_frames("%d.png")))
     with Image.open("a.gif") as film:
         assert film.info["loop"] == 0
         durations = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]

@@ -43,11 +43,11 @@ std::string ToYuv(const char* pixel_format) {
 }
 
 // Each frame has a palette of its own. With one for the whole film, ffmpeg would hold every frame
-// until it had seen the last.
+// until it had seen the last. Its offsetting would crop solid pixels off a transparent frame.
 std::string GifOptions(double frames_per_second) {
   return fmt::format(
       "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=sierra2_4a "
-      "-c:v gif -final_delay {} -f gif",
+      "-c:v gif -gifflags -offsetting -final_delay {} -f gif",
       std::lround(100 / frames_per_second));
 }
 
@@ -58,10 +58,13 @@ std::string WebmOptions(bool transparent) {
       ToYuv(transparent ? "yuva420p" : "yuv420p"));
 }
 
-std::string ProResOptions(bool transparent) {
+// In 4:2:2 the encoder spoils the last column of an odd width.
+std::string ProResOptions(bool transparent, std::uint32_t width) {
+  const bool full_chroma = transparent || width % 2 != 0;
+  const char* const opaque_format = full_chroma ? "yuv444p10le" : "yuv422p10le";
   return fmt::format("-vf {} -c:v prores_ks -profile:v {} -movflags +write_colr -f mov",
-                     ToYuv(transparent ? "yuva444p10le" : "yuv422p10le"),
-                     transparent ? "4444" : "hq");
+                     ToYuv(transparent ? "yuva444p10le" : opaque_format),
+                     full_chroma ? "4444" : "hq");
 }
 
 // Players of H.264 want even sides.
@@ -110,7 +113,7 @@ std::vector<std::string> FfmpegCommand::Words(std::uint32_t width, std::uint32_t
 std::string FfmpegCommand::OutputOptions(std::uint32_t width, std::uint32_t height) const {
   if (extension_ == ".gif") return GifOptions(options_.frames_per_second);
   if (extension_ == ".webm") return WebmOptions(options_.picture.transparent);
-  if (extension_ == ".mov") return ProResOptions(options_.picture.transparent);
+  if (extension_ == ".mov") return ProResOptions(options_.picture.transparent, width);
   return fmt::format("-vf {}{} -c:v {} {} -movflags +faststart -f mp4", EvenPadding(width, height),
                      ToYuv("yuv420p"), encoder_,
                      H264Quality(encoder_, options_.loop, std::uint64_t{width} * height));
