@@ -10,7 +10,7 @@ from relay import Relay
 from support import ENDLESS, running_server
 
 import throng
-from throng import ensembles
+from throng import darkroom, ensembles
 from throng.ensembles import Ensemble, Member, find_model, run_ensemble
 from throng.scenes import Setup
 from throng.uploads import InputFile
@@ -39,7 +39,7 @@ def results_of(client, members, **keys):
 def assert_as_alone(client, members, outcomes, steps, every):
     for member, outcome in zip(members, outcomes, strict=True):
         alone = client.create("vicsek", member.params, seed=member.seed)
-        assert outcome.params == alone.status().params
+        assert darkroom.defaults(alone.model) | outcome.params == alone.status().params
         assert outcome.samples.tolist() == alone.stats_array(steps, every)[1:].tolist()
         assert outcome.hash == alone.hash()
 

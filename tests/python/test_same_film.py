@@ -44,7 +44,7 @@ def film(client, command):
             options["size"] = "{}x{}".format(*options["size"])
         if "camera" in options:
             options["zoom"] = options.pop("camera").zoom
-        flags = (f"--{key}={value}" for key, value in options.items())
+        flags = (f"--{key}" if it is True else f"--{key}={it}" for key, it in options.items())
         command(source, f"--video={folders[1] / name}", f"--steps={steps}", *flags)
         ours, theirs = (sorted(folder.iterdir()) for folder in folders)
         assert [it.name for it in ours] == [it.name for it in theirs]
@@ -140,6 +140,19 @@ def test_the_rate_of_an_mp4(film, scene, fps, rate):
     assert (facts["avg_frame_rate"], facts["nb_frames"]) == (rate, "6")
 
 
+@pytest.mark.parametrize("name", ["a.gif", "a.webm", "a.mov"])
+@pytest.mark.parametrize("options", [{}, {"transparent": True, "shutter": 2, "skip": 3}])
+def test_the_other_films_of_ffmpeg(film, scene, name, options):
+    facts = facts_of(*film(scene, name, 6, every=2, size=(33, 21), **options))
+    codec = {"a.gif": "gif", "a.webm": "vp9", "a.mov": "prores"}[name]
+    assert (facts["codec_name"], facts["width"], facts["height"]) == (codec, 33, 21)
+
+
+def test_a_loop(film, scene):
+    paths = film(scene, "%d.png", 8, size=(33, 21), loop=True, transparent=True)
+    assert [content(it)[0] for it in paths] == ["3", "4", "5", "0", "1", "2"]
+
+
 def test_webp(film, scene):
     [path] = film(scene, "a.webp", 10, every=4, size=(97, 65), fps=16, camera=throng.Camera(zoom=2))
     ours, theirs = (
@@ -179,7 +192,8 @@ def test_a_film_keeps_its_size_when_a_reset_changes_the_world(film):
     [
         ("a.webp", 91, "up to 90"),
         ("a.mp4", 1001, "0.01 to 1000"),
-        ("a.mov", 30, ".webp or .mp4"),
+        ("a.gif", 51, "up to 50"),
+        ("a.avi", 30, ".mov or .mp4"),
         ("%s%d.png", 30, "%05d"),
         ("%d%d.png", 30, "%05d"),
     ],

@@ -39,7 +39,8 @@ def test_parameters_are_attributes_with_their_own_types(flock):
     assert [(it, type(it)) for it in values] == [(0.5, float), (7, int), ("reflect", str)]
     assert flock.params.background == "#ff0010"
     assert {"noise", "radius"} < set(dir(flock.params))
-    assert "noise" in repr(flock.params)
+    own, added = repr(flock.params).split("\n\n# Darkroom\n")
+    assert ("noise" in own, "shutter" in own, "shutter" in added) == (True, False, True)
 
 
 def test_parameters_per_species_and_pair(slime):

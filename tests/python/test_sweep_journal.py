@@ -114,8 +114,7 @@ def test_a_released_plan_keeps_its_columns_seeds_and_draws(client):
     released = [pd.read_csv(it) for it in tables]
     throng.sweep("mixed.toml", client)
     for name, before, last in zip(tables, released, ["step", "runs"], strict=True):
-        # Each parameter has a column, and the release lacked this one.
-        now = pd.read_csv(name).drop(columns="colour_by", errors="ignore")
+        now = pd.read_csv(name)
         assert list(now) == list(before)
         # The model's default for that one differs from the release's.
         design = before.loc[:, :last].drop(columns="crowd_limit", errors="ignore")

@@ -135,6 +135,17 @@ def test_a_condition_is_not_ignored(old):
         old.create("vicsek", agents=9).step(3, until="order > 0")
 
 
+def test_a_pictures_options_are_not_ignored(old):
+    flock, rolled = old.create("vicsek", agents=9), throng.Camera(roll=9)
+    for option in ({"shutter": 2}, {"transparent": True}, {"bits": 16}, {"dpi": 72}):
+        with lacking(*option):
+            flock.picture((8, 8), **option)
+    with lacking("roll"):
+        flock.picture((8, 8), rolled)
+    with lacking("roll"):
+        old.create("vicsek", keyframes=[throng.Keyframe(9, camera=rolled)])
+
+
 def test_stats_do_not_start_again_midway(old, monkeypatch):
     monkeypatch.setattr("throng.measurement._MOST_ROWS_AT_ONCE", 2)
     with lacking("a series of stats") as refusal:

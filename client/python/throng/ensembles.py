@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from throng import values
+from throng import darkroom, values
 from throng.arrays import Array
 from throng.errors import NotFoundError, ThrongError, UnavailableError
 from throng.files import chunks
@@ -73,7 +73,7 @@ class Outcome:
     """What a run gave."""
 
     params: dict[str, Any]
-    """All of them, as they were at its start."""
+    """As they were at its start. One of the darkroom's may be absent if it had its default."""
     samples: Array
     """A structured array of "step" and each stat. The last row is of the step at which it ended."""
     device: str
@@ -267,7 +267,8 @@ class _Reader:
     def __init__(self, header: ensemble_pb2.EnsembleHeader, model: model_pb2.Model) -> None:
         self._model = model
         self._device = header.device
-        self._params = values.decode_params(header.params, model)
+        usual, params = darkroom.defaults(model), values.decode_params(header.params, model)
+        self._params = {key: it for key, it in params.items() if it != usual.get(key)}
         self._stats = [stat_column(it) for it in header.stats]
         ordered = map(stat_column, in_model_order(header.stats, [it.name for it in model.stats]))
         self._dtype = np.dtype([("step", "<u8"), *((key, "<f8") for key in ordered)])

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from throng import optional, partial, values
+from throng import darkroom, optional, partial, values
 from throng.arrays import Array
 from throng.connection import Connection
 from throng.ensembles import Ensemble, Failure, Member, Outcome, run_ensemble
@@ -212,7 +212,9 @@ class Experiment:
 
         samples = self._samples(outcomes)
         columns["step"] = samples.pop("step").astype(np.int64)
-        taken = _FIXED_COLUMNS | {it.name for it in self._ensemble.model.parameters}
+        model = self._ensemble.model
+        own = {it.name for it in model.parameters}.difference(darkroom.defaults(model))
+        taken = _FIXED_COLUMNS | own | table.cells.keys()
         columns |= {f"stat.{k}" if bare_name(k) in taken else k: it for k, it in samples.items()}
         if self._ensemble.until:
             columns["until_met"] = by_run([it.until_met for it in outcomes], bool)

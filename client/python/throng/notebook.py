@@ -30,6 +30,8 @@ _TICK_SECONDS = 0.1
 _SECONDS_BETWEEN_ROLLS = 2
 _SECONDS_TO_ANSWER = 0.5
 _SECONDS_BETWEEN_STILLS = 10
+# A long shutter makes a still dear, and it must not starve the live view.
+_REST_PER_SECOND_OF_STILL = 10
 # A cell that is moved loses its output and gets it back.
 _SECONDS_UNTIL_CLEARED = 3
 
@@ -162,10 +164,12 @@ class View(anywidget.AnyWidget):
             # A cell may have changed what only a picture shows, such as a grid.
             after_cell = cells_run != self._kernel.cells_run
             if after_cell or (self._channels.watching and now >= still_due):
-                cells_run, still_due = self._kernel.cells_run, now + _SECONDS_BETWEEN_STILLS
+                cells_run, began = self._kernel.cells_run, time.monotonic()
                 if (picture := self._take(afresh=after_cell)) and picture != self._still:
                     self._still = picture
                     self._publish_still(update=True)
+                rest = _REST_PER_SECOND_OF_STILL * (time.monotonic() - began)
+                still_due = began + max(_SECONDS_BETWEEN_STILLS, rest)
 
     def _let_go(self) -> bool:
         """Lets go of the simulation if no output shows it, and returns whether it has."""
@@ -201,7 +205,8 @@ class View(anywidget.AnyWidget):
         began, due, sent = time.monotonic(), 0.0, None
         while self._is_deaf():
             if (now := time.monotonic()) >= due:
-                picture, size = self._take(), 0
+                # With a shutter, each would do steps again and hold the cell's own up.
+                picture, size = self._take(shutter=0), 0
                 if picture and picture != sent:
                     sent, size = picture, len(picture.data)
                     self._announce({"kind": "picture", "step": picture.step}, picture.data)
@@ -209,9 +214,9 @@ class View(anywidget.AnyWidget):
             time.sleep(min(max(due - time.monotonic(), 0), _TICK_SECONDS))
         self._call_roll()
 
-    def _take(self, *, afresh: bool = False) -> Picture | None:
+    def _take(self, *, afresh: bool = False, shutter: int | None = None) -> Picture | None:
         try:
-            return self._photographer.take(self._framing, afresh=afresh)
+            return self._photographer.take(self._framing, afresh=afresh, shutter=shutter)
         # ValueError is gRPC's word for a channel that has just been closed.
         except (ThrongError, ValueError) as error:
             if isinstance(error, NotFoundError) or self._link.transport.closed:

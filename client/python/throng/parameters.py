@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
+from throng import darkroom
 from throng.names import bare_name, unknown_name
 from throng.status import Status
 from throng.v1 import model_pb2
@@ -76,7 +77,10 @@ class Parameters(Mapping[str, Any]):
         values = self._read()
         names = dict.fromkeys(map(bare_name, values))
         width = max(map(len, names), default=0)
-        return "\n".join(f"{name:{width}} = {self._lookup(values, name)!r}" for name in names)
+        lines = {name: f"{name:{width}} = {self._lookup(values, name)!r}" for name in names}
+        added = [lines.pop(name) for name in darkroom.defaults(self._simulation.model)]
+        heading = ["", f"# {darkroom.GROUP}"] if added else []
+        return "\n".join([*lines.values(), *heading, *added])
 
     def _read(self) -> dict[str, Any]:
         return self._simulation.status().params

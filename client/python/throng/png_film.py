@@ -4,6 +4,7 @@ An earlier sequence stays until the last new frame is there, and is then replace
 film is ever made of two runs.
 """
 
+import dataclasses
 import os
 import re
 import secrets
@@ -11,30 +12,30 @@ from pathlib import Path
 
 from throng import files, pictures
 from throng.errors import InvalidInputError
+from throng.film import Film, FilmOptions
 from throng.partial import partial_path
 from throng.pictures import Picture
+from throng.png_encoding import STEP_KEY, encode_png
 
 _NUMBER = re.compile(r"%0?[1-9]?d")
 # Another % is text, unless it looks like a place for something too.
 _PLACE = re.compile(r"%[0-9A-Za-z]")
-# The name of a text chunk that every PNG of Throng's has.
-_OUR_MARK = b"throng:step"
 
 
 def is_pattern(path: Path) -> bool:
     return len(_NUMBER.findall(path.name)) == len(_PLACE.findall(path.name)) == 1
 
 
-class PngFilm:
+class PngFilm(Film):
     image_format = pictures.PNG
 
-    def __init__(self, pattern: Path, count: int) -> None:
+    def __init__(self, pattern: Path, options: FilmOptions, count: int) -> None:
         files.check_writable(_numbered(pattern, 0))
         self._earlier = _existing(pattern)
         self._first_earlier = self._earlier[min(self._earlier)] if self._earlier else None
         for index, old in self._earlier.items():
             files.check_writable(old)
-            if index >= count and _OUR_MARK not in old.read_bytes():
+            if index >= count and STEP_KEY not in old.read_bytes():
                 raise InvalidInputError(
                     f"{old} would pass for a frame of {pattern}, and is not a picture of Throng's; "
                     "move it, or choose another name"
@@ -44,21 +45,24 @@ class PngFilm:
         hidden = pattern.with_name(f".throng-{secrets.token_hex(4)}-%d.part")
         names = (pattern, partial_path(pattern), hidden)
         self._drafts = next(it for it in names if not _existing(it))
-        self._frames = 0
+        self._options = options
         self._published = 0
 
+    def encode(self, raw: Picture) -> Picture:
+        return dataclasses.replace(raw, data=encode_png(raw, self._options))
+
     def add(self, frame: Picture) -> None:
-        draft = _numbered(self._drafts, self._frames)
-        files.write_file(draft, [frame.data], self._like(self._frames))
-        self._frames += 1
+        draft = _numbered(self._drafts, self.frames)
+        files.write_file(draft, [frame.data], self._like(self.frames))
+        self.frames += 1
 
     def finish(self, path: Path) -> None:
         if path == self._drafts:
             return
         for index, old in _existing(path).items():
-            if not self._published <= index < self._frames:
+            if not self._published <= index < self.frames:
                 old.unlink()
-        for index in range(self._published, self._frames):
+        for index in range(self._published, self.frames):
             files.publish(_numbered(self._drafts, index), _numbered(path, index), self._like(index))
             self._published += 1
 

@@ -34,6 +34,11 @@ def save_scene(
     _download(link, request, api.SaveSceneResponse, target)
 
 
+def save_picture(link: Link, request: api.RenderImageRequest, target: Path) -> None:
+    """Writes each piece as it comes, so a poster is never whole in memory."""
+    _download(link, request, api.RenderImageResponse, target)
+
+
 def save_network(link: Link, name: str, path: PathLike, threshold: float | None) -> None:
     target = path_ending_in(path, ".graphml", ".svg")
     svg = target.suffix.lower() == ".svg"

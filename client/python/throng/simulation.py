@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import numpy.typing as npt
 from google.protobuf.message import Message
 
@@ -25,7 +24,8 @@ from throng.arrays import Array
 from throng.columns import NamedColumns, agent_types, renamed
 from throng.connection import Connection
 from throng.errors import AbortedError, InvalidInputError, warn
-from throng.files import PathLike, as_path, path_ending_in, write_file
+from throng.files import PathLike, as_path, path_ending_in
+from throng.film import FilmOptions
 from throng.graphs import Edges
 from throng.histograms import Histogram
 from throng.leases import Claim
@@ -34,6 +34,7 @@ from throng.model_folder import read_model
 from throng.model_parts import choose_kind, choose_links, kinds_of
 from throng.names import stat_column
 from throng.parameters import Parameters
+from throng.picture_options import PictureOptions
 from throng.pictures import Picture, Size, make_view
 from throng.reading_options import Moment, ReadingOptions, checked_columns
 from throng.renderer import Renderer
@@ -43,6 +44,7 @@ from throng.transport import Response
 from throng.v1 import model_pb2, network_pb2, scene_pb2, simulation_pb2
 from throng.v1 import service_pb2 as api
 from throng.v1.camera_pb2 import Camera
+from throng.v1.view_pb2 import ImageFormat
 from throng.values import Value, decode_stats, encode_all, whole_number
 from throng.video import Video
 
@@ -66,6 +68,16 @@ class Simulation:
 
     `kind` names a kind of agent, and `links` a set of links. Either may be left out if the model
     has only one.
+
+    The methods that draw share these:
+
+    - `size` is (width, height), by default about a million pixels, and `camera` is by default the
+      scene's.
+    - `shutter` gathers light over that many steps, up to the one that is shown. By default it is
+      the look parameter `shutter`. Drawing changes nothing, since those steps are done on a copy.
+    - `transparent` leaves out the ground, and gives each pixel an opacity.
+    - `bits` is 8 or 16 for each channel.
+    - `dpi` gives a PNG or an SVG its size on paper.
     """
 
     # Makes `simulation.noise = 1`, for `simulation.params.noise = 1`, an error.
@@ -490,9 +502,19 @@ class Simulation:
 
     # Pictures
 
-    def picture(self, size: Size | None = None, camera: Camera | None = None) -> Picture:
-        """Draws it. By default the picture has about a million pixels, and the scene's camera."""
-        return self._renderer.render(make_view(size, camera), pictures.PNG)
+    def picture(
+        self,
+        size: Size | None = None,
+        camera: Camera | None = None,
+        *,
+        shutter: int | None = None,
+        transparent: bool = False,
+        bits: int = 8,
+        dpi: float | None = None,
+    ) -> Picture:
+        """Draws it into a PNG in memory."""
+        options = PictureOptions(shutter, transparent, bits, dpi)
+        return self._renderer.render(self._drawing(size, camera, pictures.PNG, options))
 
     def view(
         self, *, height: int = 480, camera: Camera | None = None, controls: bool = True
@@ -513,10 +535,23 @@ class Simulation:
         height = whole_number("height", height, 100, 4000)
         return View(self, self.model.name, self._link, height, camera, controls)
 
-    def pixels(self, size: Size | None = None, camera: Camera | None = None) -> Array:
-        """Draws it into an array of bytes, indexed by [y, x, channel]: red, green and blue."""
-        raw = self._renderer.render(make_view(size, camera), pictures.RGBA)
-        return np.frombuffer(raw.data, np.uint8).reshape(raw.height, raw.width, 4)[..., :3].copy()
+    def pixels(
+        self,
+        size: Size | None = None,
+        camera: Camera | None = None,
+        *,
+        shutter: int | None = None,
+        transparent: bool = False,
+        bits: int = 8,
+    ) -> Array:
+        """Draws it into an array of uint8 or uint16, indexed by [y, x, channel].
+
+        The channels are red, green and blue in sRGB. If it is `transparent`, a fourth has the
+        opacity, by which the colours are not multiplied.
+        """
+        options = PictureOptions(shutter, transparent, bits)
+        raw = self._renderer.render(self._drawing(size, camera, pictures.RGBA, options))
+        return pictures.as_array(raw)[..., : 4 if transparent else 3].copy()
 
     def save_picture(
         self,
@@ -525,14 +560,22 @@ class Simulation:
         camera: Camera | None = None,
         *,
         quality: int | None = None,
+        shutter: int | None = None,
+        transparent: bool = False,
+        bits: int = 8,
+        dpi: float | None = None,
     ) -> None:
-        """Writes a .png, which carries its scene; or a .webp, lossless unless given a quality."""
+        """Writes a .png, which carries its scene; a .webp; or an .svg of the agents' paths.
+
+        A WebP is lossless unless it is given a `quality`. A PNG may have up to 16,384 pixels a
+        side, and goes to the file as it arrives.
+        """
         target = path_ending_in(path, *pictures.FORMATS)
-        image_format = pictures.FORMATS[target.suffix.lower()]
-        picture = self._renderer.render(
-            make_view(size, camera, quality), image_format, target.parent
-        )
-        write_file(target, [picture.data])
+        options = PictureOptions(shutter, transparent, bits, dpi)
+        options.refuse_for(target)
+        view, kind = make_view(size, camera, quality), pictures.FORMATS[target.suffix.lower()]
+        request = pictures.make_request(self._name, view, kind, options, target.parent)
+        saving.save_picture(self._link, request, target)
 
     def frames(
         self,
@@ -540,11 +583,21 @@ class Simulation:
         every: int = 1,
         *,
         until: str | None = None,
+        skip: int = 0,
         size: Size | None = None,
         camera: Camera | None = None,
+        shutter: int | None = None,
+        transparent: bool = False,
+        bits: int = 8,
+        dpi: float | None = None,
     ) -> Iterator[Picture]:
-        """Steps it, and yields a picture: now, after each `every` steps, and at the end."""
-        return self._renderer.frames(self._course(steps, every, until), make_view(size, camera))
+        """Steps it, and yields a picture: now, after each `every` steps, and at the end.
+
+        With `skip`, the pictures begin after that many of the steps.
+        """
+        options = PictureOptions(shutter, transparent, bits, dpi)
+        request = self._drawing(size, camera, pictures.PNG, options)
+        return self._renderer.frames(self._course(steps, every, until, skip), request)
 
     def save_video(
         self,
@@ -553,24 +606,40 @@ class Simulation:
         every: int = 1,
         *,
         until: str | None = None,
+        skip: int = 0,
         size: Size | None = None,
         camera: Camera | None = None,
         fps: float = 30,
         quality: int | None = 90,
+        loop: bool = False,
+        shutter: int | None = None,
+        transparent: bool = False,
+        bits: int | None = None,
+        dpi: float | None = None,
         progress: bool | None = None,
     ) -> Video:
-        """Films the pictures of `frames` into a .webp, an .mp4, or files like "frame%05d.png".
-
-        It is the film that `throng run --video` makes. So if the simulation was created from a
-        PNG, the default size is that picture's. MP4 needs ffmpeg. `quality` is WebP's, and None is
-        lossless. Unless `progress` says otherwise, a bar shows on a terminal and in Jupyter.
+        """Films the pictures of `frames`, as `throng run --video` does.
 
         If anything cuts it short, Ctrl-C included, the frames so far are kept as NAME.partial.EXT,
         and the exception's `partial` is their Video. An earlier film at `path` stays.
+
+        Args:
+            path: A .webp, or files like "frame%05d.png". With ffmpeg, also an .mp4, a .gif, a .webm
+                or a .mov in ProRes.
+            size: If the simulation was created from a PNG, the default is that picture's.
+            quality: That of a WebP. None is lossless.
+            loop: Whether the film's end fades into its start. The two overlap by a third of the
+                frames, and at most by 60, so it is shorter by as many. A WebP then needs Pillow.
+            bits: 16 is for PNGs and for a .mov, whose default it is.
+            progress: Whether to show a bar. By default, on a terminal and in Jupyter.
         """
-        size = self._film_size if size is None else size
-        target, view = as_path(path), make_view(size, camera, quality)
-        return self._renderer.film(target, self._course(steps, every, until), view, fps, progress)
+        target = as_path(path)
+        if bits is None and target.suffix.lower() == ".mov":
+            bits = 16
+        options = FilmOptions(shutter, transparent, bits, dpi, fps, quality, loop)
+        view = make_view(self._film_size if size is None else size, camera, quality)
+        course = self._course(steps, every, until, skip)
+        return self._renderer.film(target, course, view, options, progress)
 
     # Files that `Client.create` opens
 
@@ -620,9 +689,16 @@ class Simulation:
             self._name, steps, until, stats=stats, hash=hash
         ).simulation
 
-    def _course(self, steps: int | None, every: int, until: str | None) -> Course:
+    def _course(self, steps: int | None, every: int, until: str | None, skip: int = 0) -> Course:
         most = self._steps_left(until) if steps is None else whole_number("steps", steps)
-        return Course(most, whole_number("every", every, 1), condition(until))
+        if (skip := whole_number("skip", skip)) > most:
+            raise InvalidInputError(f"skip is {skip}, but the run has only {most} steps")
+        return Course(most, whole_number("every", every, 1), condition(until), skip)
+
+    def _drawing(
+        self, size: Size | None, camera: Camera | None, kind: ImageFormat, options: PictureOptions
+    ) -> api.RenderImageRequest:
+        return pictures.make_request(self._name, make_view(size, camera), kind, options)
 
     def _steps_left(self, until: str | None = None) -> int:
         if (now := self._get()).HasField("steps_left"):

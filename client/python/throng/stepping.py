@@ -23,12 +23,14 @@ Attempt = Callable[[int, int], api.StepResponse]
 
 @dataclass(frozen=True)
 class Course:
-    """How far to go, and where to stop on the way: at once, after each `every`, and at the end."""
+    """How far to go, and where to stop: after `skip`, after each `every` more, and at the end."""
 
     steps: int
     every: int
     until: str = ""
     """A condition that ends it early, as in StepRequest."""
+    skip: int = 0
+    """They are the first of the `steps`."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class Stepper:
 
     def walk(self, name: str, course: Course, *, stats: bool = False) -> Iterator[Simulation]:
         """Yields the simulation at each stop of the course, where it stands still meanwhile."""
-        leg, left = 0, course.steps
+        leg, left = course.skip, course.steps - course.skip
         while True:
             arrival = self.step(name, leg, course.until, stats=stats)
             yield arrival.simulation

@@ -2,9 +2,9 @@
 
 import base64
 import html
-from pathlib import Path
 
 from throng import pictures
+from throng.picture_options import PictureOptions
 from throng.pictures import Picture
 from throng.transport import Transport
 from throng.v1 import service_pb2 as api
@@ -33,14 +33,17 @@ class Photographer:
         self._subject: object = None
         self._picture: Picture | None = None
 
-    def take(self, view: view_pb2.View, *, afresh: bool = False) -> Picture:
+    def take(
+        self, view: view_pb2.View, *, afresh: bool = False, shutter: int | None = None
+    ) -> Picture:
         """Draws again only if the view, the step or a setting has changed, or with `afresh`."""
         request = api.GetSimulationRequest(name=self._name)
-        subject = (view, self._transport.call(request, api.GetSimulationResponse).simulation)
+        now = self._transport.call(request, api.GetSimulationResponse).simulation
+        subject = (view, shutter, now)
         if afresh or not self._picture or subject != self._subject:
-            self._picture = pictures.render(
-                self._transport, self._name, _small(view), pictures.WEBP, Path()
-            )
+            options = PictureOptions(shutter)
+            order = pictures.make_request(self._name, _small(view), pictures.WEBP, options)
+            self._picture = pictures.render(self._transport, order)
             self._subject = subject
         return self._picture
 

@@ -7,9 +7,16 @@ from google.protobuf.message import Message
 from throng.errors import VersionError
 from throng.names import covers
 from throng.v1 import service_pb2 as api
+from throng.v1 import view_pb2
+from throng.v1.camera_pb2 import Camera
 from throng.version import VERSION
 
 _READING = "the options columns, at_moment and fit_points"
+_NEW_FORMATS = (
+    view_pb2.IMAGE_FORMAT_PNG_16,
+    view_pb2.IMAGE_FORMAT_RGBA_16,
+    view_pb2.IMAGE_FORMAT_SVG,
+)
 
 
 def missing_call(name: str, server: str) -> VersionError:
@@ -56,11 +63,28 @@ def _new_in_0_2(request: Message) -> str | None:
             request.kind not in ("", "agents")
         ):
             return "kinds of agent"
+        case api.RenderImageRequest() if (
+            request.shutter or request.transparent or request.dpi or request.format in _NEW_FORMATS
+        ):
+            return "SVG pictures, and the options shutter, transparent, bits and dpi"
+        case _ if any(camera.roll for camera in _cameras(request)):
+            return "a camera's roll"
         case api.StepRequest() if request.until:
             return "the option until"
         case api.StreamStatsRequest() if request.recorder and request.rows_received:
             return "a way to carry on a series of stats"
     return None
+
+
+def _cameras(request: Message) -> list[Camera]:
+    match request:
+        case api.RenderImageRequest() | api.GetAgentRequest():
+            return [request.view.camera]
+        case api.SaveSceneRequest():
+            return [request.camera]
+        case api.CreateSimulationRequest():
+            return [request.scene.camera, *(it.camera for it in request.scene.keyframes)]
+    return []
 
 
 def _may_replace_overrides(request: api.CreateSimulationRequest) -> bool:

@@ -1,91 +1,89 @@
 """Films. Frames are written as they come, and kept under another name if the film is cut short."""
 
 import base64
+import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from throng import partial
 from throng.errors import InvalidInputError
+from throng.ffmpeg_codecs import CODECS
+from throng.ffmpeg_film import FfmpegFilm
+from throng.film import Film, FilmOptions
 from throng.interruption import Shield, unwinding
-from throng.mp4_film import Mp4Film
+from throng.looped_film import LoopedFilm, overlap
 from throng.pictures import Picture
 from throng.png_film import PngFilm, is_pattern
 from throng.v1.view_pb2 import ImageFormat
 from throng.webp_film import WebpFilm
 
 _MOST_INLINE_BYTES = 30 << 20
+_PLAYERS = {".webp": "image", ".gif": "image", ".mp4": "video", ".webm": "video"}
 
 
 @dataclass(frozen=True)
 class Video:
-    """A film that has been written. Jupyter plays one of up to 30 MiB inline."""
+    """A film that has been written. Jupyter plays one of up to 30 MiB inline, except ProRes."""
 
     path: Path
     frames: int
 
     def _repr_html_(self) -> str | None:
-        if not self.path.is_file() or self.path.stat().st_size > _MOST_INLINE_BYTES:
+        ending = self.path.suffix.lower()
+        player = _PLAYERS.get(ending)
+        if not player or not self.path.is_file() or self.path.stat().st_size > _MOST_INLINE_BYTES:
             return None
         data = base64.b64encode(self.path.read_bytes()).decode()
-        if self.path.suffix.lower() == ".webp":
-            return f'<img src="data:image/webp;base64,{data}">'
-        return f'<video controls loop src="data:video/mp4;base64,{data}"></video>'
-
-
-class _Film(Protocol):
-    """A film in the making. Its constructor refuses a path that cannot be written."""
-
-    image_format: ImageFormat
-
-    def add(self, frame: Picture) -> None:
-        """If it fails, the earlier frames are still there."""
-
-    def finish(self, path: Path) -> None:
-        """Makes the frames a valid film, under its own name or its partial one."""
-
-    def close(self) -> None:
-        """Removes what is left over."""
+        source = f'src="data:{player}/{ending[1:]};base64,{data}"'
+        return f"<img {source}>" if player == "image" else f"<video controls loop {source}></video>"
 
 
 @unwinding()
 def write_video(
-    path: Path, fps: float, count: int, draw: Callable[[ImageFormat], Iterator[Picture]]
+    path: Path, options: FilmOptions, count: int, draw: Callable[[ImageFormat], Iterator[Picture]]
 ) -> Video:
     """Writes the frames that `draw` yields: `count` or more. A bad path is refused before any."""
-    film, frames = _open_film(path, fps, count), 0
+    with contextlib.ExitStack() as stack:
+        film = _open_film(path, options, count - (overlap(count) if options.loop else 0))
+        stack.callback(film.close)
+        if options.loop:
+            film = LoopedFilm(film, path)
+            stack.callback(film.close)
+        return _fill(film, path, draw(film.image_format))
+
+
+def _fill(film: Film, path: Path, frames: Iterator[Picture]) -> Video:
+    unsaved = False
     try:
-        for frame in draw(film.image_format):
+        for frame in frames:
             with Shield():
+                if not unsaved:
+                    film.rehearse(frame)
                 film.add(frame)
-                frames += 1
+                unsaved = True
         with Shield():
             film.finish(path)
-            whole, frames = Video(path.absolute(), frames), 0
-        return whole
+            unsaved = False
+        return Video(path.absolute(), film.frames)
     except BaseException as error:
         partial.attach(error, None)
-        if frames:
+        if unsaved:
             kept = partial.partial_path(path)
             with Shield(), partial.keeping(error, "The film so far", kept):
                 film.finish(kept)
-                partial.attach(error, Video(kept.absolute(), frames))
+                partial.attach(error, Video(kept.absolute(), film.frames))
         raise
-    finally:
-        film.close()
 
 
-def _open_film(path: Path, fps: float, count: int) -> _Film:
-    if not 0.01 <= fps <= 1000:
-        raise InvalidInputError(f"fps must be from 0.01 to 1000, not {fps}")
-    match path.suffix.lower():
-        case ".webp":
-            return WebpFilm(path, float(fps))
-        case ".mp4":
-            return Mp4Film(path, float(fps))
-        case ".png" if is_pattern(path):
-            return PngFilm(path, count)
-    raise InvalidInputError(
-        f"{path} must end in .webp or .mp4, or be a pattern such as frame%05d.png"
-    )
+def _open_film(path: Path, options: FilmOptions, count: int) -> Film:
+    ending = path.suffix.lower()
+    if ending not in (".webp", *CODECS) and not (ending == ".png" and is_pattern(path)):
+        raise InvalidInputError(
+            f"'{path}' is not a .webp, .gif, .webm, .mov or .mp4 file, "
+            "or a pattern such as frame%05d.png"
+        )
+    options.refuse_for(path)
+    if ending == ".png":
+        return PngFilm(path, options, count)
+    return WebpFilm(path, options) if ending == ".webp" else FfmpegFilm(path, options)

@@ -12,6 +12,7 @@ from terminal import script_in_terminal
 
 FILM = """
 from pathlib import Path
+from throng.film import FilmOptions
 from throng.video import write_video
 
 def draw(_):
@@ -22,7 +23,7 @@ def draw(_):
         time.sleep(0.02)
 
 Path("a0.png").write_text("finished")
-write_video(Path("a%d.png"), 30, 9, draw)
+write_video(Path("a%d.png"), FilmOptions(), 9, draw)
 """
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import throng
 from throng import files
+from throng.film import FilmOptions
 from throng.sweeps.tables import write_table
 from throng.video import write_video
 
@@ -20,7 +21,7 @@ def contents():
 
 def film(name, count):
     frames = (throng.Picture(b"throng:step %d" % count, 1, 1, step) for step in range(count))
-    return write_video(Path(name), 30, count, lambda _: frames)
+    return write_video(Path(name), FilmOptions(), count, lambda _: frames)
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_film_that_a_player_holds_open_stays_and_the_new_one_is_kept(monkeypat
     still = throng.Picture(b"RIFF\0\0\0\0WEBPVP8L\2\0\0\0ab", 1, 1, 0)
     Path("a.webp").write_bytes(b"old")
     with Path("a.webp").open("rb"), pytest.raises(PermissionError, match="another") as refusal:
-        write_video(Path("a.webp"), 30, 1, lambda _: iter([still]))
+        write_video(Path("a.webp"), FilmOptions(), 1, lambda _: iter([still]))
     assert (refusal.value.filename, refusal.value.partial.frames) == ("a.webp", 1)
     assert (sorted(contents()), contents()["a.webp"]) == (["a.partial.webp", "a.webp"], b"old")
 

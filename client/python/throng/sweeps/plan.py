@@ -13,7 +13,7 @@ import numpy as np
 
 from throng.errors import InvalidInputError
 from throng.files import PathLike, as_path
-from throng.names import unknown_name
+from throng.names import bare_name, unknown_name
 from throng.sweeps.points_file import read_points
 from throng.values import Value, encode, whole_number
 
@@ -281,6 +281,11 @@ def varied(plan: Plan) -> dict[str, str]:
         for key in point:
             places.setdefault(key, f"points.{index}.{key}")
     return places
+
+
+def named(plan: Plan) -> set[str]:
+    """Returns the names of the parameters that it sets or varies."""
+    return {bare_name(key) for key in (*plan.params, *varied(plan))}
 
 
 def refusal(origins: Mapping[str, str], key: str, message: str) -> InvalidInputError:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from throng import partial
+from throng import darkroom, partial
 from throng.client import Client
 from throng.endings import split_ending
 from throng.errors import InvalidInputError, warn
@@ -157,8 +157,10 @@ def _check_params(simulation: Simulation, setup: Setup, row: LastRow) -> None:
     """Finds the commonest change before any step is done, and on any device."""
     scene = setup.scene
     given = [*scene.params, *scene.inputs, *(key for it in scene.keyframes for key in it.params)]
+    # They change no result, and a column with one of their names may be a stat's.
+    look = darkroom.defaults(simulation.model)
     for key, value in simulation.status().params.items():
-        if not row.differs(key, value):
+        if key in look or not row.differs(key, value):
             continue
         then = f"run {row.run} has {key} = {row.cells[key]} in the table"
         if any(covers(it, key) for it in given):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from throng import optional
+from throng import darkroom, optional
 from throng.client import Client
 from throng.ensembles import Outcome
 from throng.errors import InvalidInputError, warn
@@ -16,7 +16,7 @@ from throng.simulation import Simulation
 from throng.sweeps.contact_sheet import ContactSheet
 from throng.sweeps.design import Run
 from throng.sweeps.finished import FinishedRuns
-from throng.sweeps.plan import Plan, input_of, varied
+from throng.sweeps.plan import Plan, input_of, named, varied
 from throng.sweeps.reopening import LastRow, refuse_failed, reopen
 from throng.sweeps.summary import MET_STEP, measure_name, summarise
 from throng.sweeps.tables import write_table
@@ -55,6 +55,8 @@ class SweepResults:
         self._warned_of_nan = False
         self._fixed = _FIXED_COLUMNS | _UNTIL_COLUMNS if plan.until else _FIXED_COLUMNS
         self._varied = {key: self._param_column(key) for key in varied(plan)}
+        self._darkroom, wanted = darkroom.defaults(model), named(plan)
+        self._darkroom_columns = [name for name in self._darkroom if name in wanted]
         names = next((outcome.samples.dtype.names for _, outcome in finished), None)
         self._stats: Sequence[str] = (names or ())[1:]
 
@@ -69,13 +71,14 @@ class SweepResults:
 
         It has "run", "point", "replicate", "seed", every parameter, any varied input, "step", every
         stat, "device", and "hash", which is that of the run's last step. With `until`, "end_step"
-        and "until_met" come before the device.
+        and "until_met" come before the device. The darkroom's parameters are left out, unless the
+        plan sets or varies them.
         """
         inputs = list(filter(input_of, self._varied))
         for run, outcome in self._finished:
             head = {"run": run.index, "point": run.point, "replicate": run.replicate}
             head["seed"] = run.seed
-            head |= {self._param_column(key): value for key, value in outcome.params.items()}
+            head |= {self._param_column(key): it for key, it in self._params(outcome).items()}
             head |= {key: run.values.get(key, "") for key in inputs}
             stats = (f"stat.{it}" if it in head or it in self._fixed else it for it in self._stats)
             columns = ["step", *stats]
@@ -97,7 +100,8 @@ class SweepResults:
         for point, group in itertools.groupby(self._finished, lambda pair: pair[0].point):
             run, first = next(group)
             row: dict[str, Any] = {"point": point}
-            row |= {column: _value_of(key, run, first) for key, column in self._varied.items()}
+            params = self._params(first)
+            row |= {column: _value_of(key, run, params) for key, column in self._varied.items()}
             outcomes = itertools.chain([first], (outcome for _, outcome in group))  # noqa: B031
             columns, counts = summarise(self._plan, self._stats, outcomes)
             self._warn_of_nan(point, columns["runs"], counts)
@@ -175,6 +179,12 @@ class SweepResults:
                 f"{runs}"
             )
 
+    def _params(self, outcome: Outcome) -> dict[str, Any]:
+        """Returns those that have a column."""
+        params, usual = outcome.params, self._darkroom
+        own = {key: it for key, it in params.items() if key not in usual}
+        return own | {key: params.get(key, usual[key]) for key in self._darkroom_columns}
+
     def _param_column(self, key: str) -> str:
         return f"param.{key}" if key in self._fixed else key
 
@@ -198,9 +208,9 @@ def _telling(measures: list[str], rows: list[dict[str, Any]]) -> list[str]:
     return varying[:_MOST_DEFAULT_PANELS] or measures[:1]
 
 
-def _value_of(key: str, run: Run, outcome: Outcome) -> object:
+def _value_of(key: str, run: Run, params: Mapping[str, Any]) -> object:
     """Returns a varied value as the server has it. A key such as "speed" may stand for several."""
-    values = {value for full, value in outcome.params.items() if covers(key, full)}
+    values = {value for full, value in params.items() if covers(key, full)}
     return values.pop() if len(values) == 1 else run.values.get(key)
 
 

@@ -39,7 +39,8 @@ def find_wrong_value(
     scene, model, settings, until = trial
     plain = only_model(scene)
     # Left alone, these would be worked out from the value and from defaults.
-    for follower in (it for it in model.parameters if it.follows):
+    scaled = {name for it in model.parameters for name in it.scales}
+    for follower in (it for it in model.parameters if it.follows or it.name in scaled):
         plain.params[follower.name].CopyFrom(follower.initial)
     checks = [(place, {key: value}, "") for place, key, value in settings]
     for place, overrides, condition in checks + [("until", {}, until or "")] * (until is not None):

@@ -1,7 +1,4 @@
-"""Pipes frames through ffmpeg into an MP4.
-
-client/lib/video/mp4_video.cpp gives ffmpeg the same options, so that the films are the same.
-"""
+"""Pipes frames through ffmpeg into an MP4, a GIF, a WebM or a ProRes film."""
 
 import contextlib
 import subprocess
@@ -10,36 +7,46 @@ from pathlib import Path
 
 from throng import files, pictures
 from throng.errors import ThrongError
+from throng.ffmpeg_codecs import CODECS, arguments
+from throng.film import Film, FilmOptions
 from throng.interruption import start_unreachable
 from throng.pictures import Picture
 from throng.programs import find_program
 
-# Builds of ffmpeg without GPL code have the second in place of the first.
-_ENCODERS = ("libx264", "libopenh264")
+# Browsers show a frame of 10 ms for 100 ms, and a GIF has no time between that and 20 ms.
+_HIGHEST_GIF_RATE = 50
 _WAY_OUT = "or write .webp or numbered PNGs"
 
 
-class Mp4Film:
+class FfmpegFilm(Film):
     image_format = pictures.RGBA
 
-    def __init__(self, path: Path, fps: float) -> None:
+    def __init__(self, path: Path, options: FilmOptions) -> None:
+        if path.suffix.lower() == ".gif":
+            options.refuse_rate_above(_HIGHEST_GIF_RATE, "GIF")
+        self._codec = CODECS[path.suffix.lower()]
         self._program = _find_ffmpeg(path)
-        self._encoder = _choose_encoder(self._program, path)
+        self._encoder = _choose_encoder(self._program, self._codec.encoders, path)
         self._path = path
-        self._fps = fps
+        self._options = options
         self._draft = files.new_draft(path)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._ffmpeg: subprocess.Popen[bytes] | None = None
 
+    def rehearse(self, frame: Picture) -> None:
+        # ffmpeg refuses a size or a codec only after it has taken some frames, or at their end.
+        self._start(frame)
+        self._send(frame)
+        self._drain()
+
+    def encode(self, raw: Picture) -> Picture:
+        return raw
+
     def add(self, frame: Picture) -> None:
-        if not self._ffmpeg:
-            # ffmpeg refuses a size or a codec only after it has taken some frames, and so some
-            # steps. A film of the first frame alone finds that out before any.
-            self._start(frame)
-            self._send(frame)
-            self._drain()
+        if not self.frames:
             self._start(frame)
         self._send(frame)
+        self.frames += 1
 
     def finish(self, path: Path) -> None:
         self._drain()
@@ -56,15 +63,11 @@ class Mp4Film:
         self._draft.unlink(missing_ok=True)
 
     def _start(self, first: Picture) -> None:
-        options = (
-            "-nostdin -xerror -y -loglevel error -f rawvideo -pixel_format rgb0 "
-            f"-video_size {first.width}x{first.height} -framerate {self._fps} -i pipe:0 "
-            f"-vf {_filters(first)} {_encoding(self._encoder, first)} -movflags +faststart -f mp4"
-        )
+        options = arguments(self._codec, self._encoder, (first.width, first.height), self._options)
         # It has the film to finish after an interruption.
         self._ffmpeg = start_unreachable(
             # With "file:", no name is read as an option or as another protocol.
-            [self._program, *options.split(), f"file:{self._draft}"],
+            [self._program, *options, f"file:{self._draft}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._log,
@@ -97,7 +100,7 @@ def _find_ffmpeg(path: Path) -> str:
     return str(program)
 
 
-def _choose_encoder(program: str, path: Path) -> str:
+def _choose_encoder(program: str, encoders: tuple[str, ...], path: Path) -> str:
     listing = subprocess.run(
         [program, "-loglevel", "error", "-encoders"],
         stdin=subprocess.DEVNULL,
@@ -110,33 +113,10 @@ def _choose_encoder(program: str, path: Path) -> str:
         reason = listing.stderr.strip() or listing.returncode
         raise ThrongError(f"ffmpeg could not write {path}: {reason}")
     names = [name for line in listing.stdout.splitlines() for name in line.split()[1:2]]
-    for encoder in _ENCODERS:
+    for encoder in encoders:
         if encoder in names:
             return encoder
     raise ThrongError(
-        f"{path} needs an ffmpeg with {' or '.join(_ENCODERS)}, and the one on PATH has neither; "
+        f"{path} needs an ffmpeg with {' or '.join(encoders)}, and the one on PATH lacks that; "
         f"install another, {_WAY_OUT}"
     )
-
-
-def _filters(frame: Picture) -> str:
-    """Players need 4:2:0, which needs even sides; and they assume the BT.709 matrix."""
-    right, bottom = frame.width % 2, frame.height % 2
-    padding = (
-        f"format=gbrp,pad=iw+{right}:ih+{bottom},"
-        f"fillborders=right={right}:bottom={bottom}:mode=smear,"
-    )
-    # From 7.1 ffmpeg takes the tags from the frames and not from its options.
-    return (padding if right or bottom else "") + (
-        "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p,"
-        "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv"
-    )
-
-
-def _encoding(encoder: str, frame: Picture) -> str:
-    if encoder == "libopenh264":
-        # It has no constant quality, but a fixed quantiser comes close.
-        return "-c:v libopenh264 -qmin 20 -qmax 20"
-    # The encoder holds these frames in memory. Its usual 40 take several gigabytes at 8K.
-    lookahead = min(max(150_000_000 // (frame.width * frame.height), 4), 40)
-    return f"-c:v libx264 -crf 18 -rc-lookahead {lookahead}"
