@@ -20,7 +20,7 @@ GROUND = (0x20, 0x40, 0x60)
 
 @pytest.fixture
 def birds(client):
-    look = {"size": 1.5, "background": GROUND, "shaded_ground": False}
+    look = {"size": 1.5, "background": GROUND, "ground_shading": "off"}
     return client.create("vicsek", look, seed=3, agents=12, speed=0.3)
 
 
