@@ -153,6 +153,10 @@ def test_a_loop(film, scene):
     assert [content(it)[0] for it in paths] == ["3", "4", "5", "0", "1", "2"]
 
 
+def test_a_looping_mp4(film, scene):
+    assert facts_of(*film(scene, "a.mp4", 8, size=(32, 32), loop=True))["nb_frames"] == "6"
+
+
 def test_webp(film, scene):
     [path] = film(scene, "a.webp", 10, every=4, size=(97, 65), fps=16, camera=throng.Camera(zoom=2))
     ours, theirs = (

@@ -29,17 +29,23 @@ def arguments(codec: Codec, encoder: str, size: Size, options: FilmOptions) -> l
     ).split()
 
 
-def _mp4(encoder: str, size: Size, _: FilmOptions) -> str:
+def _mp4(encoder: str, size: Size, options: FilmOptions) -> str:
     # Players need 4:2:0, for which H.264 needs even sides.
     right, bottom = size[0] % 2, size[1] % 2
     padding = (
         f"format=gbrp,pad=iw+{right}:ih+{bottom},"
         f"fillborders=right={right}:bottom={bottom}:mode=smear,"
     )
-    # x264 holds these frames in memory. Its usual 40 take several gigabytes at 8K.
-    lookahead = min(max(150_000_000 // (size[0] * size[1]), 4), 40)
-    # OpenH264 has no constant quality, but a fixed quantiser comes close.
-    quality = f"-crf 18 -rc-lookahead {lookahead}" if encoder == "libx264" else "-qmin 20 -qmax 20"
+    if encoder == "libopenh264":
+        # It has no constant quality, but a fixed quantiser comes close.
+        quality = "-qmin 20 -qmax 20"
+    elif options.loop:
+        # At a constant quality, x264 makes the last frames coarse, which would show at the seam.
+        quality = "-qp 18"
+    else:
+        # x264 holds these frames in memory. Its usual 40 take several gigabytes at 8K.
+        lookahead = min(max(150_000_000 // (size[0] * size[1]), 4), 40)
+        quality = f"-crf 18 -rc-lookahead {lookahead}"
     return (
         f"-vf {padding if right or bottom else ''}{_to_yuv('yuv420p')} "
         f"-c:v {encoder} {quality} -movflags +faststart -f mp4"
