@@ -15,6 +15,13 @@ import throng
 PLAN = throng.Plan(model="vicsek", params={"agents": 9}, steps=2, output="a.csv", plot=[])
 
 
+@pytest.fixture
+def own_server():
+    """A client of a server that takes models' folders."""
+    with throng.local() as client:
+        yield client
+
+
 def test_only_those_that_a_plan_sets_or_varies_have_columns(client, performed):
     [plain] = throng.sweep(PLAN, client).rows()
     added = {it.name for it in client.model("vicsek").parameters if it.group == "Darkroom"}
@@ -22,7 +29,7 @@ def test_only_those_that_a_plan_sets_or_varies_have_columns(client, performed):
     assert added.isdisjoint(plain)
 
     plan = dataclasses.replace(PLAN, params={"agents": 9, "vignette": 0}, points=[{"noise": 1}])
-    throng.sweep(plan, client)
+    throng.sweep(plan, client, fresh=True)
     # The run in the journal must gain the new point's column.
     performed.clear()
     throng.sweep(dataclasses.replace(plan, points=[{"noise": 1}, {"glow": 0.5}]), client)
@@ -32,16 +39,16 @@ def test_only_those_that_a_plan_sets_or_varies_have_columns(client, performed):
         assert [it["glow"] for it in table] == ["0.0", "0.5"]
 
 
-def test_a_stat_keeps_a_name_that_the_darkroom_has_too(client):
+def test_a_stat_keeps_a_name_that_the_darkroom_has_too(own_server):
     shutil.copytree(ROOT / "shaders/models/vicsek", "mine")
     for file, old in (("model.toml", "order"), ("rules.glsl", "stat_order")):
         path = Path("mine", file)
         path.write_text(path.read_text().replace(old, old.replace("order", "contrast")))
-    results = throng.sweep(dataclasses.replace(PLAN, model="mine"), client)
+    results = throng.sweep(dataclasses.replace(PLAN, model="mine"), own_server)
     [row] = results.rows()
-    assert results.reopen(0, client).stats()["contrast"] == row["contrast"]
+    assert results.reopen(0, own_server).stats()["contrast"] == row["contrast"]
 
-    experiment = client.experiment("mine", agents=9, steps=2)
+    experiment = own_server.experiment("mine", agents=9, steps=2)
     assert experiment.run_array({"seed": row["seed"]})["contrast"][0] == row["contrast"]
     both = experiment.run_array({"seed": row["seed"], "contrast": 2})
     assert (both["contrast"][0], both["stat.contrast"][0]) == (2, row["contrast"])

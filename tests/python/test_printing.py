@@ -170,6 +170,7 @@ def test_a_film_shows_its_steps_after_the_skip(birds, name, transparent):
         errors = abs(expected - frame).mean(axis=(1, 2, 3))
         assert errors.argmin() == index
         assert errors[index] < 5
+        assert np.median(abs(expected[index] - frame)[:, -1]) < 5
     assert (video._repr_html_() is None) == (name == "a.mov")
 
 
@@ -187,11 +188,11 @@ def test_a_condition_that_holds_during_the_skip_leaves_one_frame(birds):
 )
 def test_a_loops_last_frame_leads_into_its_first_as_in_the_run(birds, name, options):
     # Of 12 frames, 4 overlap.
-    expected = stills(birds, [4, 5, 6, 7, 3], **options)
+    expected = stills(birds, [3, 4, 5, 6, 7], **options)
     video = birds.save_video(name, 11, size=SIZE, loop=True, quality=None, **options)
     frames = decoded(name, options.get("bits", 8))
     assert video.frames == len(frames) == 8
-    shown = frames[[0, 1, 2, 3, -1]]
+    shown = frames[[-1, 0, 1, 2, 3]]
     visible = shown[..., 3] > 0
     np.testing.assert_array_equal(shown[visible][:, : expected.shape[-1]], expected[visible])
     assert not list(Path().glob(".*"))

@@ -66,8 +66,11 @@ def _webm(encoder: str, _: Size, options: FilmOptions) -> str:
     )
 
 
-def _prores(encoder: str, _: Size, options: FilmOptions) -> str:
-    pixels, profile = ("yuva444p10le", "4444") if options.transparent else ("yuv422p10le", "hq")
+def _prores(encoder: str, size: Size, options: FilmOptions) -> str:
+    # In 4:2:2, the encoder spoils the last column of an odd width.
+    opaque = "yuv444p10le" if size[0] % 2 else "yuv422p10le"
+    pixels = "yuva444p10le" if options.transparent else opaque
+    profile = "hq" if pixels == "yuv422p10le" else "4444"
     return f"-vf {_to_yuv(pixels)} -c:v {encoder} -profile:v {profile} -movflags +write_colr -f mov"
 
 
