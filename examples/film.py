@@ -2,7 +2,7 @@
 
 It also saves the scene, from which the command line makes the same film at any size:
 
-    throng run film.toml --video film.mp4 --every 3 --size 3840x2160
+    throng run film.toml --video film.mp4 --skip 60 --every 3 --size 3840x2160
 """
 
 import argparse
@@ -11,13 +11,21 @@ import throng
 from throng import Camera, Keyframe, Value
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("output", nargs="?", default="film.webp", help="a .webp or an .mp4")
+parser.add_argument("output", nargs="?", default="film.webp", help="a .webp, .mp4, .webm or .mov")
 parser.add_argument("--quick", action="store_true", help="a rough version, in seconds")
 arguments = parser.parse_args()
 
 width, height = (160, 90) if arguments.quick else (640, 360)
 whole = Camera(centre=[width / 2, height / 2], zoom=1)
-close = Camera(centre=[0.6 * width, 0.45 * height], zoom=2.5)
+close = Camera(centre=[0.6 * width, 0.45 * height], zoom=2.5, roll=20)
+# Each agent's last steps as a thread of light, which stays sharp however close the camera comes.
+threads: dict[str, Value] = {
+    "draw_as": "paths",
+    "shutter": 6,
+    "line_width": 0,
+    "tone_curve": "film",
+    "glow": 0.4,
+}
 embers: dict[str, Value] = {
     "colour": ["#ff1808", "#ff5010", "#ffa030"],
     "sensor_distance": 9,
@@ -38,7 +46,7 @@ timeline = [
 with throng.local() as client:
     slime = client.create(
         "physarum",
-        {**embers, "width": width, "height": height, "agents": width * height // 4},
+        {**threads, **embers, "width": width, "height": height, "agents": width * height // 4},
         preset="veins",
         seed=1,
         steps=660,
@@ -47,5 +55,5 @@ with throng.local() as client:
     )
     slime.save_scene("film.toml")
     every = 60 if arguments.quick else 3
-    video = slime.save_video(arguments.output, every=every, size=(2 * width, 2 * height))
+    video = slime.save_video(arguments.output, every=every, skip=60, size=(2 * width, 2 * height))
     print(f"Wrote {video.frames} frames to {arguments.output}, and the scene to film.toml")

@@ -51,7 +51,7 @@ def test_the_film_turns_from_red_to_blue(client):
     example("film.py")
     film = ImageSequence.Iterator(Image.open("film.webp"))
     colours = [np.asarray(frame.convert("RGB")).mean(axis=(0, 1)) for frame in film]
-    assert (len(colours), colours[3].argmax(), colours[-1].argmax()) == (12, 0, 2)
+    assert (len(colours), colours[2].argmax(), colours[-1].argmax()) == (11, 0, 2)
     assert client.create("film.toml").status().steps_left == 660
 
 
