@@ -19,7 +19,7 @@ def test_a_run_has_the_hash_and_stats_of_the_command_line(client):
     flock = client.create("vicsek", seed=2**63 + 5, noise=1.5)
     assert (flock.step(), flock.step(3.9e1)) == (1, 40)
     assert (flock.hash(), flock.stats()) == (theirs["hash"], theirs["stats"])
-    assert dict(flock.params) == theirs["params"]
+    assert json.loads(json.dumps(dict(flock.params))) == theirs["params"]
 
 
 def test_the_catalogue(client, flock):

@@ -58,7 +58,7 @@ def test_each_row_can_be_made_again_from_the_table_alone(client):
         (run, step) for run in range(6) for step in (9, 13, 15)
     ]
     assert list(results.table().columns) == list(rows[0])
-    names = [parameter.name for parameter in client.model("vicsek").parameters]
+    names = [it.name for it in client.model("vicsek").parameters if it.group != "Darkroom"]
     for row in rows:
         flock = client.create("vicsek", {it: row[it] for it in names}, seed=int(row["seed"]))
         flock.step(int(row["step"]))

@@ -56,7 +56,11 @@ def _gif(encoder: str, _: Size, options: FilmOptions) -> str:
     # One palette for the whole film would have ffmpeg hold every frame in memory.
     palettes = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"
     centiseconds = math.floor(100 / options.fps + 0.5)
-    return f"-vf {palettes}:dither=sierra2_4a -c:v {encoder} -final_delay {centiseconds} -f gif"
+    # With offsetting, ffmpeg crops a transparent frame too tightly, and loses its last row.
+    return (
+        f"-vf {palettes}:dither=sierra2_4a -c:v {encoder} -gifflags -offsetting "
+        f"-final_delay {centiseconds} -f gif"
+    )
 
 
 def _webm(encoder: str, _: Size, options: FilmOptions) -> str:
