@@ -19,7 +19,7 @@ def test_a_run_has_the_hash_and_stats_of_the_command_line(client):
     flock = client.create("vicsek", seed=2**63 + 5, noise=1.5)
     assert (flock.step(), flock.step(3.9e1)) == (1, 40)
     assert (flock.hash(), flock.stats()) == (theirs["hash"], theirs["stats"])
-    assert dict(flock.params) == theirs["params"]
+    assert json.loads(json.dumps(dict(flock.params))) == theirs["params"]
 
 
 def test_the_catalogue(client, flock):
@@ -39,7 +39,8 @@ def test_parameters_are_attributes_with_their_own_types(flock):
     assert [(it, type(it)) for it in values] == [(0.5, float), (7, int), ("reflect", str)]
     assert flock.params.background == "#ff0010"
     assert {"noise", "radius"} < set(dir(flock.params))
-    assert "noise" in repr(flock.params)
+    own, added = repr(flock.params).split("\n\n# Darkroom\n")
+    assert ("noise" in own, "shutter" in own, "shutter" in added) == (True, False, True)
 
 
 def test_parameters_per_species_and_pair(slime):
