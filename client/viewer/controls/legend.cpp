@@ -71,7 +71,7 @@ Legend::Legend()
   grid->addWidget(most_, 2, 2, Qt::AlignRight);
   ramp_->setScaledContents(true);
   for (int index = 0; index < kMostSwatches; ++index) {
-    const Swatch swatch{PlainLabel(), PlainLabel()};
+    const Entry swatch{PlainLabel(), PlainLabel()};
     swatch.caption->setObjectName(QString("legend %1").arg(index));
     grid->addWidget(swatch.colour, 3 + index, 0);
     grid->addWidget(swatch.caption, 3 + index, 1, 1, 2);

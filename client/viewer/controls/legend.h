@@ -20,7 +20,7 @@ class Legend : public QFrame {
 
  private:
   // A patch of colour, and its caption.
-  struct Swatch {
+  struct Entry {
     QLabel* colour;
     QLabel* caption;
   };
@@ -29,7 +29,7 @@ class Legend : public QFrame {
   QLabel* ramp_;
   QLabel* least_;
   QLabel* most_;
-  QList<Swatch> swatches_;
+  QList<Entry> swatches_;
 };
 
 }  // namespace throng::viewer

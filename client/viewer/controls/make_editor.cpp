@@ -2,16 +2,16 @@
 
 #include <QAbstractButton>
 #include <QBoxLayout>
-#include <QColorDialog>
 #include <QLabel>
 #include <QPainter>
-#include <QToolButton>
 #include <array>
 #include <utility>
 #include <vector>
 
 #include "client/viewer/controls/number_editor.h"
+#include "client/viewer/controls/swatch.h"
 #include "client/viewer/controls/text_entry.h"
+#include "client/viewer/logic/darkroom.h"
 #include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
@@ -97,14 +97,13 @@ class ChoiceEditor : public Editor {
 
 class ColourEditor : public Editor {
  public:
-  explicit ColourEditor(const Setup& setup)
-      : on_edit_(setup.on_edit), entry_(new TextEntry(setup.key, "", [this](const QString& text) {
-          on_edit_(TextValue(text.toStdString()));
-        })) {
-    swatch_->setObjectName(setup.key);
-    swatch_->setAccessibleName(setup.key);
-    swatch_->setFixedSize(40, theme::kRowHeight);
-    connect(swatch_, &QToolButton::clicked, this, [this] { OpenDialog(); });
+  explicit ColourEditor(const Setup& setup) {
+    const auto edit = [on_edit = setup.on_edit](const QString& text) {
+      on_edit(TextValue(text.toStdString()));
+    };
+    entry_ = new TextEntry(setup.key, "", edit);
+    swatch_ = new Swatch(setup.key, [edit](QColor colour) { edit(colour.name()); });
+    swatch_->setFixedWidth(40);
     if (!setup.cell) entry_->setFixedWidth(TextEntry::kWidth);
     QBoxLayout* row = CaptionedRow(this, setup);
     row->addWidget(swatch_);
@@ -115,28 +114,50 @@ class ColourEditor : public Editor {
     const QColor colour(QString::fromStdString(value.string_value()));
     if (!colour.isValid()) return;
     entry_->Show(colour.name());
-    if (std::exchange(colour_, colour) == colour) return;
-    swatch_->setStyleSheet(QString("QToolButton { background: %1; border-color: %2; }")
-                               .arg(colour.name(), theme::kRaised.name()));
+    swatch_->Show(colour);
   }
 
  private:
-  // The simulation takes each colour as it is tried, and the old one again on Cancel.
-  void OpenDialog() {
-    const auto apply = [this](const QColor& colour) {
-      on_edit_(TextValue(colour.name().toStdString()));
-    };
-    auto* dialog = new QColorDialog(colour_, this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QColorDialog::currentColorChanged, this, apply);
-    connect(dialog, &QDialog::rejected, this, [apply, original = colour_] { apply(original); });
-    dialog->open();
+  TextEntry* entry_;
+  Swatch* swatch_;
+};
+
+// The two ends of colour_range. They may be of any size, so no slider would suit them.
+class RangeEditor : public Editor {
+ public:
+  explicit RangeEditor(const Setup& setup) {
+    QBoxLayout* row = CaptionedRow(this, setup);
+    for (const int end : {0, 1}) {
+      const auto edit = [this, end, on_edit = setup.on_edit](const QString& text) {
+        Value range = text.isEmpty() ? automatic_ : range_;
+        if (!text.isEmpty()) *range.mutable_list_value()->mutable_values(end) = TypedNumber(text);
+        on_edit(range);
+      };
+      entries_[end] = new TextEntry(setup.key + (end == 0 ? ".from" : ".to"), "", edit);
+      entries_[end]->setFixedWidth(kEntryWidth);
+      entries_[end]->setPlaceholderText("auto");
+      if (end == 1) row->addWidget(PlainLabel("to", "dim"));
+      row->addWidget(entries_[end]);
+      automatic_.mutable_list_value()->add_values()->set_number_value(0);
+    }
+    range_ = automatic_;
   }
 
-  std::function<void(const Value&)> on_edit_;
-  TextEntry* entry_;
-  QToolButton* swatch_ = new QToolButton;
-  QColor colour_;
+  void Show(const Value& value) override {
+    if (value.list_value().values_size() != 2) return;
+    range_ = value;
+    for (const int end : {0, 1}) {
+      const double number = value.list_value().values(end).number_value();
+      entries_[end]->Show(Same(value, automatic_) ? "" : FormatNumber(number));
+    }
+  }
+
+ private:
+  static constexpr int kEntryWidth = 80;
+
+  std::array<TextEntry*, 2> entries_{};
+  Value automatic_;
+  Value range_;
 };
 
 class VectorEditor : public Editor {
@@ -197,6 +218,9 @@ Editor* MakeEditor(const Editor::Setup& setup) {
     case v1::Parameter::TYPE_COLOUR:
       return new ColourEditor(setup);
     case v1::Parameter::TYPE_VECTOR:
+      if (setup.parameter.name() == kColourRange && IsDarkrooms(setup.parameter)) {
+        return new RangeEditor(setup);
+      }
       return new VectorEditor(setup);
     default:
       return new NumberEditor(setup);

@@ -98,7 +98,7 @@ NumberEditor::NumberEditor(const Setup& setup, int component)
       bar_(new Bar(setup.cell ? "" : setup.caption, scale_)),
       entry_(new TextEntry(setup.key,
                            setup.cell ? "" : QString::fromStdString(setup.parameter.unit()),
-                           [this](const QString& text) { CommitText(text); })) {
+                           [this](const QString& text) { on_edit_(TypedNumber(text)); })) {
   bar_->setObjectName(setup.key);
   bar_->setAccessibleName(setup.key);
   bar_->setFixedHeight(setup.cell ? kCellBarHeight : theme::kRowHeight);
@@ -142,15 +142,14 @@ void NumberEditor::CommitPosition(int position) {
   on_edit_(value);
 }
 
-void NumberEditor::CommitText(const QString& text) {
-  // What is not a number goes as typed, for the server to say what would be valid.
+Value TypedNumber(const QString& text) {
   Value value;
   if (const std::optional<double> number = ParseNumber(text)) {
     value.set_number_value(*number);
   } else {
     value.set_string_value(text.toStdString());
   }
-  on_edit_(value);
+  return value;
 }
 
 }  // namespace throng::viewer

@@ -8,6 +8,9 @@
 
 namespace throng::viewer {
 
+// What is not a number stays as typed, for the server to say what would be valid.
+Value TypedNumber(const QString& text);
+
 // A slider over the handy range, and an entry for any value.
 class NumberEditor : public Editor {
  public:
@@ -22,7 +25,6 @@ class NumberEditor : public Editor {
 
   void ShowInEntry(double number);
   void CommitPosition(int position);
-  void CommitText(const QString& text);
 
   const SliderScale scale_;
   const int digits_;

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "client/viewer/controls/make_editor.h"
+#include "client/viewer/controls/ramp_editor.h"
+#include "client/viewer/logic/darkroom.h"
 #include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
@@ -46,6 +48,7 @@ ParameterPanel::ParameterPanel(v1::Model model, Actions actions)
   column->setSpacing(kRowSpacing);
   AddHeader(*column);
 
+  const std::vector<const v1::Parameter*> ramp_parts = RampParameters(model_);
   // Groups stand in the order of their first parameters.
   std::map<std::string, QBoxLayout*> groups;
   for (const v1::Parameter& parameter : model_.parameters()) {
@@ -57,7 +60,11 @@ ParameterPanel::ParameterPanel(v1::Model model, Actions actions)
       group->addSpacing(2);
       column->addLayout(group);
     }
-    group->addWidget(MakeControl(parameter));
+    if (std::ranges::count(ramp_parts, &parameter) == 0) {
+      group->addWidget(MakeControl(parameter));
+    } else if (ramp_ == nullptr) {
+      group->addWidget(MakeRamp(ramp_parts));
+    }
   }
 
   if (std::ranges::any_of(model_.parameters(), &v1::Parameter::needs_reset)) {
@@ -73,11 +80,12 @@ void ParameterPanel::Show(const v1::Simulation& simulation) {
     for (const Slot& slot : control.slots) {
       const auto entry = simulation.params().find(slot.key);
       if (entry == simulation.params().end()) continue;
-      slot.editor->Show(entry->second);
+      if (slot.editor != nullptr) slot.editor->Show(entry->second);
       control.at_default &= Same(entry->second, slot.initial);
     }
     control.revert_button->setVisible(!control.at_default);
   }
+  if (ramp_ != nullptr) ramp_->Show(simulation);
   TintBySpecies(simulation);
 
   QStringList waiting;
@@ -131,9 +139,25 @@ QWidget* ParameterPanel::MakeControl(const v1::Parameter& parameter) {
     }
     rows->addSpacing(kRowSpacing);
   }
+  return WithRevertButton(rows, Help(parameter));
+}
 
+QWidget* ParameterPanel::MakeRamp(const std::vector<const v1::Parameter*>& parts) {
+  Control& control = controls_.emplace_back(Control{.parameter = parts.front()});
+  for (const v1::Parameter* part : parts) {
+    control.slots.push_back({part->name(), part->initial(), -1, nullptr});
+  }
+  ramp_ = new RampEditor(actions_.set_parameters);
+  auto* rows = new QVBoxLayout;
+  rows->addWidget(ramp_);
+  return WithRevertButton(rows, "The colours for colour_by, from its least value to its greatest.\n"
+                                "ramp_colours, and ramp_1 to ramp_5");
+}
+
+QWidget* ParameterPanel::WithRevertButton(QLayout* rows, const QString& help) {
+  Control& control = controls_.back();
   QToolButton* revert = theme::IconButton(theme::Symbol::kRevert,
-                                          QString::fromStdString("revert " + parameter.name()),
+                                          QString::fromStdString("revert " + control.parameter->name()),
                                           "Back to the default");
   revert->setAutoRaise(true);
   revert->setFixedSize(theme::kRowHeight - 2, theme::kRowHeight);
@@ -145,7 +169,7 @@ QWidget* ParameterPanel::MakeControl(const v1::Parameter& parameter) {
   control.revert_button = revert;
 
   auto* widget = new QWidget;
-  widget->setToolTip(PlainTooltip(Help(parameter)));
+  widget->setToolTip(PlainTooltip(help));
   auto* layout = new QHBoxLayout(widget);
   layout->setContentsMargins({});
   layout->setSpacing(2);

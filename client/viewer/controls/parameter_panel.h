@@ -15,6 +15,8 @@ class QLabel;
 
 namespace throng::viewer {
 
+class RampEditor;
+
 // A control for every parameter of a model, made from its description alone.
 class ParameterPanel : public QWidget {
  public:
@@ -34,10 +36,11 @@ class ParameterPanel : public QWidget {
     Value initial;
     // The species that it belongs to alone, or -1.
     int species;
+    // Null for a part of the ramp.
     Editor* editor;
   };
 
-  // One parameter.
+  // One parameter, or all those of the ramp.
   struct Control {
     const v1::Parameter* parameter;
     std::vector<Slot> slots;
@@ -47,6 +50,9 @@ class ParameterPanel : public QWidget {
 
   void AddHeader(QBoxLayout& column);
   QWidget* MakeControl(const v1::Parameter& parameter);
+  QWidget* MakeRamp(const std::vector<const v1::Parameter*>& parts);
+  // Puts the latest control's rows beside its button.
+  QWidget* WithRevertButton(QLayout* rows, const QString& help);
   QLayout* MakeMatrix(Control& control);
   // `species` has an index for each species in the value's key.
   Editor* AddSlot(Control& control, const std::vector<int>& species, const QString& caption);
@@ -57,6 +63,7 @@ class ParameterPanel : public QWidget {
   const v1::Model model_;
   const Actions actions_;
   std::vector<Control> controls_;
+  RampEditor* ramp_ = nullptr;
   QLabel* awaiting_reset_;
 };
 

@@ -16,6 +16,7 @@ namespace {
 // Of each kind of target. A list of every agent would be no use.
 constexpr double kMostOffered = 8;
 constexpr double kNotchesPerKey = 2;
+constexpr double kDegreesPerKey = 5;
 
 QString FollowTitle(const std::string& target) {
   return "Follow " + QString::fromStdString(target).replace('.', ' ');
@@ -39,6 +40,10 @@ PointerBar::PointerBar(const ServerConnection& connection, ShownSimulation& show
             std::bind_front(zoom, kNotchesPerKey));
   menus.Add({Menu::kView, "Zoom Out", {Qt::Key_Minus}, Need::kPicture},
             std::bind_front(zoom, -kNotchesPerKey));
+  menus.Add({Menu::kView, "Roll Left", {Qt::Key_BracketLeft, Qt::Key_Comma}, Need::kPicture},
+            [&canvas] { canvas.Roll(-kDegreesPerKey); });
+  menus.Add({Menu::kView, "Roll Right", {Qt::Key_BracketRight, Qt::Key_Period}, Need::kPicture},
+            [&canvas] { canvas.Roll(kDegreesPerKey); });
   QAction* fit = menus.Add({Menu::kView, "Show the Whole World", {Qt::Key_F}, Need::kPicture},
                            [&canvas] { canvas.Fit(); });
   menus.Add({Menu::kView, "Use the Scene's Camera", {Qt::Key_C}, Need::kPicture},

@@ -4,10 +4,17 @@
 #include <algorithm>
 #include <functional>
 
+#include "client/viewer/logic/presets.h"
 #include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/text.h"
 
 namespace throng::viewer {
+namespace {
+
+constexpr int kPickerWidth = 132;
+constexpr int kWidestPicker = 200;
+
+}  // namespace
 
 SceneBar::SceneBar(ServerConnection& connection, ShownSimulation& shown)
     : connection_(connection), shown_(shown) {
@@ -21,7 +28,7 @@ SceneBar::SceneBar(ServerConnection& connection, ShownSimulation& shown)
   QBoxLayout* row = Row(this);
   for (theme::Picker* picker : {simulation_, model_, preset_}) {
     picker->setPlaceholderText("None");
-    AddLabelled(*row, picker, 132);
+    AddLabelled(*row, picker, kPickerWidth);
   }
   connection.Subscribe(this);
   shown.Subscribe(this);
@@ -41,9 +48,14 @@ void SceneBar::OnStatus() {
   Refresh();
 }
 
-void SceneBar::OnJoined(const v1::Model& model, bool /*again*/) {
+void SceneBar::OfferPresets(const std::string& in_use) {
+  const bool software = connection_.server().info.device().software();
+  const std::vector<v1::Preset> presets = PresetsAround(shown_.model(), software, in_use);
+  if (std::ranges::equal(presets, presets_, {}, &v1::Preset::name)) return;
+  presets_.clear();
   preset_->clear();
-  for (const v1::Preset& preset : model.presets()) {
+  for (const v1::Preset& preset : presets) {
+    presets_.push_back(preset.name());
     preset_->Add(preset.name(), Humanise(preset.name()), preset.help());
   }
 }
@@ -69,7 +81,11 @@ void SceneBar::Refresh() {
   model_->setPlaceholderText(live ? QString::fromStdString(shown_.model().title()) : "None");
   simulation_->Select(named.name());
   model_->Select(named.model());
-  preset_->Select(!named.name().empty() && named.preset().empty() ? "default" : named.preset());
+  const std::string preset =
+      !named.name().empty() && named.preset().empty() ? "default" : named.preset();
+  OfferPresets(preset);
+  preset_->Select(preset);
+  for (theme::Picker* picker : {model_, preset_}) picker->FitText(kPickerWidth, kWidestPicker);
   simulation_->setEnabled(connection_.online());
   model_->setEnabled(in_control);
   preset_->setEnabled(in_control && live);

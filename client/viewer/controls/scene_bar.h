@@ -17,10 +17,11 @@ class SceneBar : public QWidget, private ConnectionListener, private SimulationL
 
  private:
   void OnStatus() override;
-  void OnJoined(const v1::Model& model, bool again) override;
+  void OnJoined(const v1::Model& /*model*/, bool /*again*/) override { presets_.clear(); }
   void OnSimulation(const v1::Simulation& /*simulation*/) override { Refresh(); }
   void OnListing(const std::vector<v1::Simulation>& simulations) override;
   void OnRefused(const std::string& /*reason*/) override { Refresh(); }
+  void OfferPresets(const std::string& in_use);
   void Refresh();
 
   const ServerConnection& connection_;
@@ -31,6 +32,7 @@ class SceneBar : public QWidget, private ConnectionListener, private SimulationL
   // Refilling an open list would move its highlight, so these say what the lists hold.
   std::vector<std::string> listed_;
   std::vector<std::string> offered_;
+  std::vector<std::string> presets_;
 };
 
 }  // namespace throng::viewer

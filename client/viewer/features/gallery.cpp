@@ -8,9 +8,11 @@
 #include <algorithm>
 #include <deque>
 #include <functional>
+#include <vector>
 
 #include "client/viewer/features/feature.h"
 #include "client/viewer/link/thumbnails.h"
+#include "client/viewer/logic/presets.h"
 #include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
@@ -72,6 +74,7 @@ class Gallery : public QDialog {
     connect(models_, &QListWidget::currentRowChanged, this, [this] { ShowModel(); });
     connect(presets_, &QListWidget::currentRowChanged, this, [this] { ShowHelp(); });
     connect(presets_, &QListWidget::itemDoubleClicked, this, [this] { Start(); });
+    version_->OnPick([this](const std::string& /*version*/) { NamePresets(); });
     models_->setCurrentRow(present);
     presets_->setFocus();
   }
@@ -82,16 +85,23 @@ class Gallery : public QDialog {
     models_->setIconSize(kModelIcon);
     models_->setFixedWidth(kModelListWidth);
     models_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    models_->setWordWrap(true);
     presets_->setObjectName("Presets");
     presets_->setViewMode(QListView::IconMode);
     presets_->setMovement(QListView::Static);
     presets_->setResizeMode(QListView::Adjust);
     presets_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
     presets_->setIconSize(kPresetIcon);
+    version_->Add("full", "Full versions", "For a server with a GPU");
+    version_->Add("light", "Light versions", "Smaller, for a server with no GPU");
+    version_->Select(software() ? "light" : "full");
 
     auto* page = new QVBoxLayout;
     page->setSpacing(6);
-    page->addWidget(title_);
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(title_, 1);
+    heading->addWidget(version_);
+    page->addLayout(heading);
     page->addWidget(summary_);
     page->addWidget(presets_, 1);
     page->addWidget(theme::Rule());
@@ -109,37 +119,47 @@ class Gallery : public QDialog {
 
   const v1::Model& model() const { return server_.models[std::max(models_->currentRow(), 0)]; }
 
+  bool software() const { return server_.info.device().software(); }
+
   // The preset that stands for a model.
-  std::string CoverOf(const v1::Model& model) const {
-    const bool lighter = server_.info.device().software() && !model.software_preset().empty();
-    return lighter ? model.software_preset() : "default";
-  }
+  std::string CoverOf(const v1::Model& model) const { return StartingPreset(model, software()); }
 
   void ShowModel() {
     title_->setText(QString::fromStdString(model().title()));
     summary_->setText(QString::fromStdString(model().summary() + ' ' + model().credit()));
+    version_->setVisible(HasLightVersions(model()));
     presets_->clear();
-    for (const v1::Preset& preset : model().presets()) {
-      auto* item = new QListWidgetItem(Tile({}, kPresetIcon, devicePixelRatioF()),
-                                       Humanise(preset.name()), presets_);
-      item->setToolTip(PlainTooltip(QString::fromStdString(preset.help())));
-      if (preset.name() == CoverOf(model())) presets_->setCurrentItem(item);
+    pictured_ = PresetsAs(model(), software());
+    int cover_row = 0;
+    for (const v1::Preset& preset : pictured_) {
+      if (preset.name() == CoverOf(model())) cover_row = presets_->count();
+      new QListWidgetItem(Tile({}, kPresetIcon, devicePixelRatioF()), "", presets_);
     }
+    NamePresets();
+    presets_->setCurrentRow(cover_row);
 
     // Both lists fill at once, from the top.
     std::deque<Thumbnails::Subject> wanted = {{model().name(), CoverOf(model())}};
     for (int row = 0; row < std::max(presets_->count(), models_->count()); ++row) {
       if (row < models_->count())
         wanted.push_back({server_.models[row].name(), CoverOf(server_.models[row])});
-      if (row < presets_->count()) wanted.push_back({model().name(), model().presets(row).name()});
+      if (row < presets_->count()) wanted.push_back({model().name(), pictured_[row].name()});
     }
     thumbnails_->Want(wanted);
   }
 
+  void NamePresets() {
+    offered_ = PresetsAs(model(), version_->selected() == "light");
+    for (int row = 0; row < presets_->count(); ++row) {
+      presets_->item(row)->setText(Humanise(offered_[row].name()));
+      presets_->item(row)->setToolTip(PlainTooltip(QString::fromStdString(offered_[row].help())));
+    }
+    ShowHelp();
+  }
+
   void ShowHelp() {
     const int row = presets_->currentRow();
-    const bool valid = row >= 0 && row < model().presets_size();
-    help_->setText(valid ? QString::fromStdString(model().presets(row).help()) : "");
+    help_->setText(row >= 0 ? QString::fromStdString(offered_[row].help()) : "");
   }
 
   void ShowThumbnail(const Thumbnails::Subject& subject, const QImage& image) {
@@ -149,14 +169,14 @@ class Gallery : public QDialog {
       models_->item(row)->setIcon(Tile(image, kModelIcon, devicePixelRatioF()));
     }
     for (int row = 0; row < presets_->count(); ++row) {
-      if (subject != Thumbnails::Subject{model().name(), model().presets(row).name()}) continue;
+      if (subject != Thumbnails::Subject{model().name(), pictured_[row].name()}) continue;
       presets_->item(row)->setIcon(Tile(image, kPresetIcon, devicePixelRatioF()));
     }
   }
 
   void Start() {
     if (presets_->currentRow() < 0) return;
-    shown_.StartPreset(model().name(), model().presets(presets_->currentRow()).name());
+    shown_.StartPreset(model().name(), offered_[presets_->currentRow()].name());
     accept();
   }
 
@@ -165,6 +185,10 @@ class Gallery : public QDialog {
   Thumbnails* thumbnails_;
   QListWidget* models_ = new QListWidget;
   QListWidget* presets_ = new QListWidget;
+  // Both have one for each row. A thumbnail is of the version that suits the device, to be quick.
+  std::vector<v1::Preset> offered_;
+  std::vector<v1::Preset> pictured_;
+  theme::Picker* version_ = new theme::Picker("Versions");
   QLabel* title_ = PlainLabel("", "title");
   QLabel* summary_ = Paragraph("", "dim");
   QLabel* help_ = Paragraph("", "");

@@ -15,6 +15,7 @@ namespace {
 constexpr std::pair<const char*, const char*> kGestures[] = {{"Zoom", "Wheel"},
                                                              {"Use a tool, pan or orbit", "Drag"},
                                                              {"Pan", "Shift+Drag"},
+{"Roll", "Alt+Drag"},
                                                              {"Inspect an agent", "Shift+Click"},
                                                              {"Leave full screen", "Esc"}};
 

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <optional>
+#include <vector>
 
 #include "client/lib/stream/frame_decoder.h"
 #include "client/viewer/controls/card.h"
@@ -56,9 +57,7 @@ class Inspector : public Feature, private SimulationListener {
 
   void Pick(QPointF point) {
     if (!bench_.shown.live() || !bench_.canvas.picture()) return;
-    const QRectF shown = bench_.canvas.viewport().FrameRect();
-    const double scale = bench_.canvas.picture()->frame.width() / shown.width();
-    Ask(std::nullopt, (point - shown.topLeft()) * scale);
+    Ask(std::nullopt, bench_.canvas.viewport().FrameToWindow().inverted().map(point));
   }
 
   void Follow() {
@@ -124,13 +123,14 @@ class Inspector : public Feature, private SimulationListener {
 
   void PaintRing(QPainter& painter) const {
     if (!id_ || !std::isfinite(place_.x()) || !std::isfinite(place_.y())) return;
-    const QRectF shown = bench_.canvas.viewport().FrameRect();
-    const QPointF centre =
-        shown.topLeft() + QPointF(place_.x() * shown.width(), place_.y() * shown.height());
+    const Viewport& viewport = bench_.canvas.viewport();
+    const v1::Frame& frame = bench_.canvas.picture()->frame;
+    const QPointF pixel(place_.x() * frame.width(), place_.y() * frame.height());
+    const std::vector<QPointF> centres = viewport.RepeatsOf(viewport.FrameToWindow().map(pixel));
     // Light on dark, so that it shows on any picture.
     for (const QPen& pen : {QPen(theme::kVoid, 4), QPen(Qt::white, 1.6)}) {
       painter.setPen(pen);
-      painter.drawEllipse(centre, kRingRadius, kRingRadius);
+      for (const QPointF centre : centres) painter.drawEllipse(centre, kRingRadius, kRingRadius);
     }
   }
 

@@ -1,6 +1,7 @@
 // Lays the graph of the network that joins the food over the picture, with its measures.
 #include <QAction>
 #include <QPainter>
+#include <QPainterPath>
 #include <QPolygonF>
 #include <QTimer>
 #include <chrono>
@@ -143,14 +144,13 @@ class NetworkOverlay : public Feature, private SimulationListener {
   void Paint(QPainter& painter) const {
     const Viewport& viewport = bench_.canvas.viewport();
     if (network_.world_size_size() != 2 || viewport.is_3d()) return;
-    const QPointF corner = viewport.WorldAt({0, 0});
-    const double scale = 1 / (viewport.WorldAt({1, 0}).x() - corner.x());
-    const QTransform to_window =
-        QTransform::fromScale(scale, scale).translate(-corner.x(), -corner.y());
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setClipRect(
-        to_window.mapRect(QRectF(0, 0, network_.world_size(0), network_.world_size(1))));
+    for (const QTransform& to_window : viewport.WorldToWindow()) PaintCopy(painter, to_window);
+  }
+
+  void PaintCopy(QPainter& painter, const QTransform& to_window) const {
+    QPainterPath world;
+    world.addRect(0, 0, network_.world_size(0), network_.world_size(1));
+    painter.setClipPath(to_window.map(world));
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(kTreeColour, 1, Qt::DashLine));
     for (const auto& edge : network_.tree()) painter.drawPolyline(to_window.map(CourseOf(edge)));
@@ -168,7 +168,6 @@ class NetworkOverlay : public Feature, private SimulationListener {
           QPen(node.kind() == v1::NetworkNode::KIND_FOOD ? kLoopColour : kApartColour, 2));
       painter.drawEllipse(to_window.map(QPointF(node.x(), node.y())), kMarkRadius, kMarkRadius);
     }
-    painter.restore();
   }
 
   void Export() {

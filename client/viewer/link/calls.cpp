@@ -18,6 +18,7 @@
 #include "client/lib/files/input_file.h"
 #include "client/lib/files/paths.h"
 #include "client/lib/remote.h"
+#include "client/viewer/logic/darkroom.h"
 #include "client/viewer/logic/parameters.h"
 
 namespace throng::viewer::calls {
@@ -35,6 +36,9 @@ constexpr double kPreviewSeconds = 6;
 constexpr double kPreviewLeaseSeconds = 20;
 constexpr uint64_t kFirstStride = 4;
 constexpr uint64_t kLongestStride = 64;
+// An exposure does its steps again, so only a preview's last picture has one, over at most this
+// share of the run.
+constexpr double kMostExposed = 1.0 / 3;
 
 client::Warn AppendTo(std::string& lines) {
   return [&lines](const std::string& line) { lines += (lines.empty() ? "" : "\n") + line; };
@@ -57,13 +61,21 @@ Origin OriginOf(const Remote& remote, const Opening& source, const v1::Simulatio
   return origin;
 }
 
-std::string RenderPng(const Remote& remote, const std::string& name, const v1::View& view) {
+std::string RenderPng(const Remote& remote, const std::string& name, const v1::View& view,
+ uint32_t shutter) {
   auto request = Named<v1::RenderImageRequest>(name);
   *request.mutable_view() = view;
+  request.set_shutter(shutter);
   client::ResponseStream pieces(remote, &Stub::RenderImage, request);
   std::string png;
   while (const auto piece = pieces.Next()) png += piece->data();
   return png;
+}
+
+double ShutterOf(const v1::Model& model, const v1::Simulation& simulation) {
+  const v1::Parameter* shutter = FindParameter(model, kShutter);
+  if (shutter == nullptr || !IsDarkrooms(*shutter)) return 0;
+  return simulation.params().at(kShutter).number_value();
 }
 
 Agent AgentIn(const v1::GetAgentResponse& found) {
@@ -260,8 +272,11 @@ bool Preview(const Remote& remote, const v1::Model& model, const std::string& pr
     const uint64_t stride = std::min(std::min(done + kFirstStride, kLongestStride), wanted - done);
     Step(remote, simulation.name(), stride);
     done += stride;
-    if (!develop(RenderPng(remote, simulation.name(), view))) return false;
+    if (!develop(RenderPng(remote, simulation.name(), view, 0))) return false;
   }
+  const auto shutter =
+      static_cast<uint32_t>(std::min(ShutterOf(model, simulation.initial()), done * kMostExposed));
+  if (shutter > 0) develop(RenderPng(remote, simulation.name(), view, shutter));
   return 2 * done >= wanted;
 }
 

@@ -80,7 +80,7 @@ void SavePicture(const Remote& remote, const std::string& name, const v1::View& 
                  const std::string& path);
 
 // Runs a preset for a while in a simulation of its own. `develop` gets a PNG file now and then,
-// each from a later step, and returns whether to go on. Returns whether it got far enough for the
+// each better than the last, and returns whether to go on. Returns whether it got far enough for the
 // last picture to be typical.
 bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
              const v1::View& view, std::chrono::seconds patience,

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "client/viewer/logic/parameters.h"
+#include "client/viewer/logic/presets.h"
 
 namespace throng::viewer {
 namespace {
@@ -91,8 +92,7 @@ void ShownSimulation::JoinModel(const std::string& model) {
   if (existing != listing.end()) {
     Join(existing->name());
   } else if (const v1::Model* known = FindModel(server, model)) {
-    Open(
-        {.name = model, .preset = server.info.device().software() ? known->software_preset() : ""});
+    Open({.name = model, .preset = StartingPreset(*known, server.info.device().software())});
   }
 }
 

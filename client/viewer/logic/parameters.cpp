@@ -32,6 +32,18 @@ void Spread(const v1::Model& model, const v1::Parameter& parameter, const std::s
   }
 }
 
+// Whether setting the key also sets that parameter, by way of `follows`, `scales` or both.
+bool Follows(const v1::Model& model, const v1::Parameter& parameter, const std::string& key) {
+  static const QRegularExpression kOperators("[ +*]+");
+  const v1::Parameter* given = FindParameter(model, key);
+  if (given == nullptr) return false;
+  const auto is_set = [&](const QString& name) {
+    return name.toStdString() == given->name() || given->scales().contains(name.toStdString());
+  };
+  return given->scales().contains(parameter.name()) ||
+         std::ranges::any_of(QString::fromStdString(parameter.follows()).split(kOperators), is_set);
+}
+
 }  // namespace
 
 std::string NameOfKey(const std::string& key) { return key.substr(0, key.find('.')); }
@@ -52,13 +64,6 @@ const v1::Parameter* FindParameter(const v1::Model& model, const std::string& ke
   return found == model.parameters().end() ? nullptr : &*found;
 }
 
-bool Follows(const v1::Parameter& parameter, const std::string& key) {
-  static const QRegularExpression kOperators("[ +*]+");
-  return !parameter.follows().empty() && QString::fromStdString(parameter.follows())
-                                             .split(kOperators)
-                                             .contains(QString::fromStdString(NameOfKey(key)));
-}
-
 bool Same(const Value& a, const Value& b) {
   if (a.kind_case() != b.kind_case()) return false;
   if (a.has_list_value()) {
@@ -77,7 +82,7 @@ std::vector<std::string> KeysTouchedBy(const v1::Model& model, const v1::Paramet
   for (const v1::Parameter& parameter : model.parameters()) {
     for (const std::string& key : KeysOf(model, parameter.name(), parameter.per())) {
       const auto touches = [&](const auto& given) {
-        return (key + '.').starts_with(given.first + '.') || Follows(parameter, given.first);
+        return (key + '.').starts_with(given.first + '.') || Follows(model, parameter, given.first);
       };
       if (!change.preset().empty() ||
           std::any_of(change.params().begin(), change.params().end(), touches)) {
@@ -96,7 +101,7 @@ Values PresetValues(const v1::Model& model, const std::string& preset) {
 
   Values values;
   for (const v1::Parameter& parameter : model.parameters()) {
-    const auto leads = [&](const auto& entry) { return Follows(parameter, entry.first); };
+    const auto leads = [&](const auto& entry) { return Follows(model, parameter, entry.first); };
     if (std::ranges::none_of(given, leads)) {
       Spread(model, parameter, parameter.name(), parameter.initial(), values);
     }

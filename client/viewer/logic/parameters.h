@@ -22,16 +22,14 @@ std::string NameOfKey(const std::string& key);
 std::vector<std::string> KeysOf(const v1::Model& model, const std::string& name, v1::Per per);
 // Null if the model has no parameter with that key.
 const v1::Parameter* FindParameter(const v1::Model& model, const std::string& key);
-// Whether setting the key also sets that parameter.
-bool Follows(const v1::Parameter& parameter, const std::string& key);
 
 // Numbers are compared as kernels see them.
 bool Same(const Value& a, const Value& b);
 
 // The full keys whose values a change may alter.
 std::vector<std::string> KeysTouchedBy(const v1::Model& model, const v1::ParameterChange& change);
-// By full key. Leaves out a value that the preset sets by way of `follows`: only the server can
-// work that out.
+// By full key. Leaves out a value that the preset sets by way of `follows` or `scales`: only
+// the server can work that out.
 Values PresetValues(const v1::Model& model, const std::string& preset);
 
 // Whether setting the key has no effect until a reset.

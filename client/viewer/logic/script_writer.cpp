@@ -82,6 +82,7 @@ QString PythonCamera(const v1::Camera& camera) {
   if (camera.zoom() != 0) fields << "zoom=" + Number(camera.zoom());
   if (camera.yaw() != 0) fields << "yaw=" + Number(camera.yaw());
   if (camera.pitch() != 0) fields << "pitch=" + Number(camera.pitch());
+  if (camera.roll() != 0) fields << "roll=" + Number(camera.roll());
   if (!camera.follow().empty()) fields << "follow=" + PythonString(camera.follow());
   return "throng.Camera(" + fields.join(", ") + ")";
 }
@@ -147,6 +148,7 @@ QString AsCommand(const Recipe& recipe) {
     if (!camera->centre().empty()) add("--centre", Joined(camera->centre(), ","));
     if (camera->yaw() != 0) add("--yaw", Number(camera->yaw()));
     if (camera->pitch() != 0) add("--pitch", Number(camera->pitch()));
+    if (camera->roll() != 0) add("--roll", Number(camera->roll()));
     add_text("--follow", camera->follow());
   }
   return words.join(' ');

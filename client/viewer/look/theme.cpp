@@ -1,5 +1,6 @@
 #include "client/viewer/look/theme.h"
 
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QFrame>
 #include <QPainter>
@@ -7,6 +8,7 @@
 #include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QWheelEvent>
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -78,6 +80,9 @@ constexpr const char* kStyleSheet = R"(
   QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 )";
 
+// What the style sheet takes of a picker's width, for its border, padding and arrow.
+constexpr int kPickerTrim = 32;
+
 QPalette Palette() {
   QPalette palette(kField, kPanel);
   palette.setColor(QPalette::Base, kField);
@@ -133,6 +138,20 @@ void Draw(Symbol symbol, QColor colour, QPainter& painter) {
       break;
     case Symbol::kClose:
       painter.drawLines({QLineF(4.5, 4.5, 11.5, 11.5), QLineF(4.5, 11.5, 11.5, 4.5)});
+      break;
+    case Symbol::kPlus:
+      painter.drawLines({QLineF(4, 8, 12, 8), QLineF(8, 4, 8, 12)});
+      break;
+    case Symbol::kMinus:
+      painter.drawLine(QLineF(4, 8, 12, 8));
+      break;
+    case Symbol::kSwap:
+      for (int arrow = 0; arrow < 2; ++arrow) {
+        painter.drawLine(QLineF(3, 5, 13, 5));
+        painter.drawPolyline(QPolygonF({{10.5, 2.5}, {13, 5}, {10.5, 7.5}}));
+        painter.translate(16, 16);
+        painter.rotate(180);
+      }
       break;
   }
 }
@@ -231,6 +250,22 @@ void Picker::Select(const std::string& name) {
 void Picker::OnPick(std::function<void(const std::string&)> handler) {
   connect(this, &QComboBox::activated, this,
           [this, handler = std::move(handler)] { handler(selected()); });
+}
+
+void Picker::FitText(int least, int most) {
+  const QString text = currentIndex() < 0 ? placeholderText() : currentText();
+  setFixedWidth(std::clamp(fontMetrics().horizontalAdvance(text) + kPickerTrim + 1, least, most));
+}
+
+void Picker::showPopup() {
+  view()->setMinimumWidth(view()->sizeHintForColumn(0) + kPickerTrim / 2);
+  QComboBox::showPopup();
+}
+
+void Picker::initStyleOption(QStyleOptionComboBox* option) const {
+  QComboBox::initStyleOption(option);
+  option->currentText =
+      fontMetrics().elidedText(option->currentText, Qt::ElideRight, width() - kPickerTrim);
 }
 
 void Picker::paintEvent(QPaintEvent* event) {

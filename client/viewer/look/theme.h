@@ -38,7 +38,7 @@ void Apply();
 // `from` at share 0, and `to` at share 1.
 QColor Mix(QColor from, QColor to, double share);
 
-enum class Symbol { kPlay, kPause, kStep, kReset, kFit, kRevert, kGallery, kPlot, kClose };
+enum class Symbol { kPlay, kPause, kStep, kReset, kFit, kRevert, kGallery, kPlot, kClose, kPlus, kMinus, kSwap };
 QIcon Icon(Symbol symbol);
 // `name` is for screen readers and tests. `tooltip` is plain text.
 QToolButton* IconButton(Symbol symbol, const QString& name, const QString& tooltip);
@@ -60,8 +60,13 @@ class Picker : public QComboBox {
   std::string selected() const { return currentData().toString().toStdString(); }
   // Only the user's picks count, and picking the present item again counts too.
   void OnPick(std::function<void(const std::string& name)> handler);
+  // Becomes as wide as its present text needs, within those bounds.
+  void FitText(int least, int most);
+
+  void showPopup() override;
 
  protected:
+  void initStyleOption(QStyleOptionComboBox* option) const override;
   void paintEvent(QPaintEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
 };

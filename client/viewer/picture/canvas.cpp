@@ -110,6 +110,12 @@ void Canvas::Zoom(double notches, QPointF anchor) {
   RequestView();
 }
 
+void Canvas::Roll(double degrees) {
+  if (!picture_) return;
+  viewport_.Roll(degrees);
+  RequestView();
+}
+
 void Canvas::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.fillRect(rect(), theme::kVoid);
@@ -121,7 +127,10 @@ void Canvas::paintEvent(QPaintEvent* /*event*/) {
 
   painter.setRenderHint(QPainter::SmoothPixmapTransform);
   painter.setOpacity(stale_ ? 0.35 : 1);
-  painter.drawImage(viewport_.FrameRect(), ImageOf(*picture_));
+  painter.setTransform(viewport_.FrameToWindow());
+  painter.drawImage(QRectF(0, 0, picture_->frame.width(), picture_->frame.height()),
+                    ImageOf(*picture_));
+  painter.resetTransform();
   painter.setRenderHint(QPainter::Antialiasing);
   for (const auto& paint : painters_) {
     painter.save();
@@ -143,10 +152,11 @@ void Canvas::resizeEvent(QResizeEvent* /*event*/) {
 void Canvas::mousePressEvent(QMouseEvent* event) {
   if (!picture_ || drag_.button != Qt::NoButton) return;
   const bool wants_camera =
-      event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier);
+      event->modifiers().testAnyFlags(Qt::ShiftModifier | Qt::ControlModifier | Qt::AltModifier);
   drag_ = {.button = event->button(),
            .tool = wants_camera ? "" : tools_[event->button()],
            .pans = wants_camera || event->button() != Qt::LeftButton,
+           .rolls = event->modifiers().testFlag(Qt::AltModifier),
            .position = event->position()};
   if (!drag_.tool.empty()) SendPointer(drag_.tool);
   UpdateCursor();
@@ -162,7 +172,10 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     SendPointer(drag_.tool);
     return;
   }
-  if (drag_.pans) {
+  if (drag_.rolls) {
+    const QPointF middle = QRectF(rect()).center();
+    viewport_.Roll(QLineF(middle, drag_.position).angleTo(QLineF(middle, previous)));
+  } else if (drag_.pans) {
     viewport_.Pan(drag_.position - previous);
   } else {
     viewport_.Drag(drag_.position - previous);
@@ -194,10 +207,15 @@ void Canvas::RequestView() {
 
 void Canvas::SendPointer(const std::string& tool) {
   const QPointF world = viewport_.WorldAt(drag_.position);
+  const QPointF wrapping = viewport_.WrappingOf(world);
   v1::Pointer pointer;
+  pointer.set_x(world.x() + wrapping.x());
+  pointer.set_y(world.y() + wrapping.y());
+  // The tool is lifted at a seam, or else a brush would paint its way back across the world.
+  if (std::exchange(drag_.wrapping, wrapping) != wrapping && drag_.moved) {
+    actions_.set_pointer(pointer);
+  }
   pointer.set_tool(tool);
-  pointer.set_x(world.x());
-  pointer.set_y(world.y());
   actions_.set_pointer(pointer);
 }
 

@@ -79,6 +79,8 @@ class Canvas : public QWidget {
   void UseSceneCamera();
   // By notches of a mouse wheel, about a point of the window.
   void Zoom(double notches, QPointF anchor);
+  // Clockwise.
+  void Roll(double degrees);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -91,9 +93,11 @@ class Canvas : public QWidget {
  private:
   struct Drag {
     Qt::MouseButton button = Qt::NoButton;
-    std::string tool;   // Empty while it moves the camera.
-    bool pans = false;  // Instead of orbiting, in 3D.
+    std::string tool;    // Empty while it moves the camera.
+    bool pans = false;   // Instead of orbiting, in 3D.
+    bool rolls = false;  // Instead of either.
     QPointF position;
+    QPointF wrapping;    // Of the copy of the world that the tool was last in.
     bool moved = false;  // By more than a click does.
   };
 

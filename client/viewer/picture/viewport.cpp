@@ -12,12 +12,16 @@ constexpr double kMaxZoom = 10'000;
 constexpr double kMaxSide = 8192;
 constexpr double kMinPitch = -112;
 constexpr double kMaxPitch = 68;
+constexpr double kMostWorldsAcross = 8;
 
 // A software device draws on the same cores that simulate and encode.
 constexpr double kSoftwarePixels = 1280 * 720;
 constexpr double kSoftwareFrameRate = 30;
 
 constexpr double kDegreesPerPixel = 0.3;
+
+// Clockwise, as y points down.
+QPointF Turned(QPointF offset, double degrees) { return QTransform().rotate(degrees).map(offset); }
 
 }  // namespace
 
@@ -31,6 +35,10 @@ bool Viewport::SetWorld(const std::vector<double>& world_size) {
 void Viewport::SetFrame(const v1::Frame& frame) {
   frame_ = frame;
   if (!moved_) camera_ = frame.camera();
+}
+
+double Viewport::zoom() const {
+  return std::max(camera_.zoom() > 0 ? camera_.zoom() : 1, LeastZoom());
 }
 
 v1::View Viewport::View(double device_pixel_ratio, bool software) const {
@@ -49,22 +57,68 @@ v1::View Viewport::View(double device_pixel_ratio, bool software) const {
   return view;
 }
 
-QRectF Viewport::FrameRect() const {
-  QRectF rect(QPointF(), QSizeF(frame_.width(), frame_.height()) * Magnification());
-  QPointF centre = Middle();
-  if (!is_3d()) centre += (CentreOf(frame_.camera()) - CentreOf(camera_)) / UnitsPerWindowPixel();
-  rect.moveCenter(centre);
-  return rect;
+QTransform Viewport::FrameToWindow() const {
+  QPointF middle = Middle();
+  if (!is_3d()) {
+    QPointF offset = CentreOf(frame_.camera()) - CentreOf(camera_);
+    // The nearest copy covers most of the window.
+    offset += WrappingOf(RepeatedWorld().center() + offset);
+    middle += Turned(offset, camera_.roll()) / UnitsPerWindowPixel();
+  }
+  return QTransform::fromTranslate(middle.x(), middle.y())
+      .rotate(camera_.roll() - frame_.camera().roll())
+      .scale(Magnification(), Magnification())
+      .translate(-0.5 * frame_.width(), -0.5 * frame_.height());
 }
 
 QPointF Viewport::WorldAt(QPointF window_point) const {
-  return CentreOf(camera_) + (window_point - Middle()) * UnitsPerWindowPixel();
+  return CentreOf(camera_) +
+         Turned(window_point - Middle(), -camera_.roll()) * UnitsPerWindowPixel();
+}
+
+QPointF Viewport::WrappingOf(QPointF world_point) const {
+  const QRectF world = RepeatedWorld();
+  if (world.isEmpty()) return {};
+  const QPointF offset = world_point - world.topLeft();
+  return {-std::floor(offset.x() / world.width()) * world.width(),
+          -std::floor(offset.y() / world.height()) * world.height()};
+}
+
+std::vector<QTransform> Viewport::WorldToWindow() const {
+  const QTransform to_window = QTransform::fromTranslate(Middle().x(), Middle().y())
+                                   .rotate(camera_.roll())
+                                   .scale(1 / UnitsPerWindowPixel(), 1 / UnitsPerWindowPixel())
+                                   .translate(-CentreOf(camera_).x(), -CentreOf(camera_).y());
+  const QRectF world = RepeatedWorld();
+  if (world.isEmpty()) return {to_window};
+
+  const QRectF seen = to_window.inverted().mapRect(QRectF({}, window_));
+  const QPointF first = -WrappingOf(seen.topLeft());
+  const QPointF span = seen.bottomRight() - first - world.topLeft();
+  std::vector<QTransform> copies;
+  for (int row = 0; row * world.height() < span.y(); ++row) {
+    for (int column = 0; column * world.width() < span.x(); ++column) {
+      copies.push_back(QTransform(to_window).translate(first.x() + column * world.width(),
+                                                       first.y() + row * world.height()));
+    }
+  }
+  return copies;
+}
+
+std::vector<QPointF> Viewport::RepeatsOf(QPointF window_point) const {
+  if (RepeatedWorld().isEmpty()) return {window_point};
+  const QPointF point = WorldAt(window_point);
+  std::vector<QPointF> repeats;
+  for (const QTransform& copy : WorldToWindow()) {
+    repeats.push_back(copy.map(point + WrappingOf(point)));
+  }
+  return repeats;
 }
 
 void Viewport::Zoom(double factor, QPointF anchor) {
   moved_ = true;
   const QPointF before = WorldAt(anchor);
-  camera_.set_zoom(std::clamp(zoom() * factor, kMinZoom, kMaxZoom));
+  camera_.set_zoom(std::min(std::max(zoom() * factor, LeastZoom()), kMaxZoom));
   if (!is_3d()) MoveCentre(before - WorldAt(anchor));
 }
 
@@ -74,14 +128,14 @@ void Viewport::Drag(QPointF movement) {
     Pan(movement);
     return;
   }
-  const QPointF turn = movement * kDegreesPerPixel;
+  const QPointF turn = Turned(movement, -camera_.roll()) * kDegreesPerPixel;
   camera_.set_yaw(std::remainder(camera_.yaw() - turn.x(), 360));
   camera_.set_pitch(std::clamp(camera_.pitch() + turn.y(), kMinPitch, kMaxPitch));
 }
 
 void Viewport::Pan(QPointF movement) {
   moved_ = true;
-  const QPointF shift = -movement * UnitsPerWindowPixel();
+  const QPointF shift = Turned(-movement, -camera_.roll()) * UnitsPerWindowPixel();
   if (!is_3d()) {
     MoveCentre(shift);
     return;
@@ -89,10 +143,16 @@ void Viewport::Pan(QPointF movement) {
   if (!FrameIsComparable() || frame_.right_size() != 3 || frame_.down_size() != 3) return;
   // Only the server knows where the middle of the world is.
   if (camera_.centre().empty()) *camera_.mutable_centre() = frame_.camera().centre();
+  const QPointF in_frame = Turned(shift, frame_.camera().roll());
   for (int axis = 0; axis < std::min(3, camera_.centre_size()); ++axis) {
-    camera_.set_centre(axis, camera_.centre(axis) + shift.x() * frame_.right(axis) +
-                                 shift.y() * frame_.down(axis));
+    camera_.set_centre(axis, camera_.centre(axis) + in_frame.x() * frame_.right(axis) +
+                                 in_frame.y() * frame_.down(axis));
   }
+}
+
+void Viewport::Roll(double degrees) {
+  moved_ = true;
+  camera_.set_roll(std::remainder(camera_.roll() + degrees, 360));
 }
 
 void Viewport::Fit() { Follow(std::string(camera_.follow())); }
@@ -108,13 +168,27 @@ double Viewport::Magnification() const {
   return FrameIsComparable() ? fit * zoom() / frame_.camera().zoom() : fit;
 }
 
+QRectF Viewport::RepeatedWorld() const {
+  if (frame_.repeats_size() != 4 || is_3d()) return {};
+  return {frame_.repeats(0), frame_.repeats(1), frame_.repeats(2), frame_.repeats(3)};
+}
+
+double Viewport::LeastZoom() const {
+  const QRectF world = RepeatedWorld();
+  if (world.isEmpty()) return kMinZoom;
+  const double worlds_across = frame_.units_per_pixel() * std::max(frame_.width() / world.width(),
+                                                                   frame_.height() / world.height());
+  return frame_.camera().zoom() * std::min(worlds_across / kMostWorldsAcross, 1.0);
+}
+
 QPointF Viewport::CentreOf(const v1::Camera& camera) const {
   if (camera.centre_size() < 2) return {world_size_[0] / 2, world_size_[1] / 2};
   return {camera.centre(0), camera.centre(1)};
 }
 
 void Viewport::MoveCentre(QPointF offset) {
-  const QPointF centre = CentreOf(camera_) + offset;
+  QPointF centre = CentreOf(camera_) + offset;
+  centre += WrappingOf(centre);
   camera_.clear_centre();
   camera_.add_centre(centre.x());
   camera_.add_centre(centre.y());

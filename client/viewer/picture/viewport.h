@@ -3,6 +3,7 @@
 #include <QPointF>
 #include <QRectF>
 #include <QSize>
+#include <QTransform>
 #include <string>
 #include <vector>
 
@@ -25,20 +26,28 @@ class Viewport {
 
   bool has_frame() const { return frame_.width() > 0; }
   bool is_3d() const { return world_size_.size() == 3; }
-  double zoom() const { return camera_.zoom() > 0 ? camera_.zoom() : 1; }
+  // As the server will use it.
+  double zoom() const;
   bool uses_scene_camera() const { return !moved_; }
   const v1::Camera& camera() const { return camera_; }
 
   // What to ask the server for. A software device gets a smaller picture, and fewer.
   v1::View View(double device_pixel_ratio, bool software) const;
-  // Where in the window to draw the frame.
-  QRectF FrameRect() const;
-  // 2D only.
+  // Takes the frame's pixels to where they belong in the window.
+  QTransform FrameToWindow() const;
+
+  // 2D only. Where the world repeats, this point may lie in any of its copies.
   QPointF WorldAt(QPointF window_point) const;
+  // What takes a point of one of the copies to the world itself. Nothing unless the world repeats.
+  QPointF WrappingOf(QPointF world_point) const;
+  // 2D only. For the world, or each of its copies in the window, what takes its points there.
+  std::vector<QTransform> WorldToWindow() const;
+  // The point itself, and any others at which the window repeats what is there.
+  std::vector<QPointF> RepeatsOf(QPointF window_point) const;
 
   // Leaves the camera to the scene again.
   void UseSceneCamera() { moved_ = false; }
-  // Shows the whole world, or the whole of what is being followed.
+  // Shows the whole world, or the whole of what is being followed, upright.
   void Fit();
   // One of the model's targets, or nothing if empty. It starts out fitted.
   void Follow(const std::string& target);
@@ -48,12 +57,17 @@ class Viewport {
   void Drag(QPointF movement);
   // Slides the camera sideways, so that what is at the centre's depth follows the pointer.
   void Pan(QPointF movement);
+  // Turns the picture clockwise about its middle.
+  void Roll(double degrees);
 
  private:
   // Window pixels for each pixel of the frame.
   double Magnification() const;
   double UnitsPerWindowPixel() const { return frame_.units_per_pixel() / Magnification(); }
   QPointF Middle() const { return {window_.width() / 2, window_.height() / 2}; }
+  // Empty unless the frame repeats the world.
+  QRectF RepeatedWorld() const;
+  double LeastZoom() const;
   QPointF CentreOf(const v1::Camera& camera) const;
   void MoveCentre(QPointF offset);
   // Whether the frame's centre and scale are relative to the same thing as the camera's.

@@ -15,12 +15,14 @@ export function readPlace(fragment: URLSearchParams): Place {
 
 // The server checks the numbers, and says what is wrong with them.
 function readCamera(fragment: URLSearchParams): Camera | undefined {
-  if (!["centre", "zoom", "yaw", "pitch", "follow"].some((key) => fragment.has(key))) return;
+  if (!["centre", "zoom", "yaw", "pitch", "roll", "follow"].some((key) => fragment.has(key)))
+    return;
   return {
     centre: fragment.get("centre")?.split(",").map(Number) ?? [],
     zoom: Number(fragment.get("zoom") ?? 1),
     yaw: Number(fragment.get("yaw")),
     pitch: Number(fragment.get("pitch")),
+    roll: Number(fragment.get("roll")),
     follow: fragment.get("follow") ?? "",
   };
 }
@@ -41,6 +43,7 @@ export function writePlace({ simulation, camera, size }: Place, watchToken?: str
     zoom: camera && short(camera.zoom),
     yaw: camera?.yaw ? short(camera.yaw) : undefined,
     pitch: camera?.pitch ? short(camera.pitch) : undefined,
+    roll: camera?.roll ? short(camera.roll) : undefined,
     follow: camera?.follow,
     size: size && `${size.width}x${size.height}`,
   };

@@ -21,6 +21,7 @@ export interface Camera {
   zoom: number;
   yaw: number;
   pitch: number;
+  roll: number;
   follow: string;
 }
 

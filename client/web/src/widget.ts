@@ -15,8 +15,8 @@ function startingCamera(model: Model): Camera | undefined {
   const data = model.get("_camera");
   if (!data) return undefined;
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  const { centre, zoom, yaw, pitch, follow } = fromBinary(CameraSchema, bytes);
-  return { centre, zoom, yaw, pitch, follow };
+  const { centre, zoom, yaw, pitch, roll, follow } = fromBinary(CameraSchema, bytes);
+  return { centre, zoom, yaw, pitch, roll, follow };
 }
 
 // The still is the cell's next output: see throng/stills.py.

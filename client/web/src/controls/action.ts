@@ -13,7 +13,7 @@ export interface Action {
 const onMac = /Mac|iPhone|iPad/.test(navigator.userAgent);
 
 export function keyLabel(keys: string): string {
-  return onMac ? keys.replace("Ctrl+", "⌘").replace("Shift+", "⇧") : keys;
+  return onMac ? keys.replace("Ctrl+", "⌘").replace("Shift+", "⇧").replace("Alt+", "⌥") : keys;
 }
 
 function chordOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {

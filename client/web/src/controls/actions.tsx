@@ -1,6 +1,6 @@
 // Every action of the viewer.
 
-import { rpc } from "../api";
+import { ImageFormat, rpc } from "../api";
 import type { App } from "../app";
 import { chooseFiles, openFiles } from "../files/opening";
 import { saveAgents, saveCheckpoint, saveLinks, savePicture, saveScene } from "../files/saving";
@@ -11,6 +11,7 @@ import { KeyHelp } from "./key_help";
 import { share } from "./share";
 
 const ZOOM_PER_KEY = 1.5;
+const DEGREES_PER_KEY = 5;
 // New seeds stay short enough to say aloud.
 const SEED_LIMIT = 1_000_000;
 
@@ -103,6 +104,8 @@ export function makeActions(app: App) {
 
     zoomIn: action("Zoom in", ["+", "="], picture, () => viewport.zoom(ZOOM_PER_KEY)),
     zoomOut: action("Zoom out", ["-"], picture, () => viewport.zoom(1 / ZOOM_PER_KEY)),
+    rollLeft: action("Roll left", ["[", ","], picture, () => viewport.roll(-DEGREES_PER_KEY)),
+    rollRight: action("Roll right", ["]", "."], picture, () => viewport.roll(DEGREES_PER_KEY)),
     fit: action("Show the whole world", ["F"], picture, () =>
       viewport.follow(viewport.following.value),
     ),
@@ -145,6 +148,12 @@ export function makeActions(app: App) {
       openFiles(app, await chooseFiles()),
     ),
     savePicture: action("Save a picture", ["Ctrl+P"], picture, () => savePicture(app)),
+    saveTransparent: action("Save a transparent picture", [], picture, () =>
+      savePicture(app, { transparent: true }),
+    ),
+    savePaths: action("Save the paths as SVG", [], picture, () =>
+      savePicture(app, { format: ImageFormat.SVG }),
+    ),
     saveScene: action("Save the scene", saveKeys, picture, () => saveScene(app)),
     saveCheckpoint: action("Save a checkpoint", ["Ctrl+Shift+S"], insider, () =>
       saveCheckpoint(app),

@@ -8,6 +8,7 @@ export function KeyHelp({ app }: { app: App }): JSX.Element {
     keys && offered() ? { title, keys: keyLabel(keys) } : [],
   );
   rows.push({ title: "Pan or orbit, on the picture", keys: "Arrows" });
+  rows.push({ title: "Roll, on the picture", keys: keyLabel("Alt+Drag") });
   if (!app.server.watchOnly.value)
     rows.push({ title: "Hold the tool, on the picture", keys: "Enter" });
   return (

@@ -10,7 +10,8 @@ import { type Action, keyLabel } from "./action";
 
 function groupsOf({ actions: all }: App): Action[][] {
   const groups = [
-    [all.open, all.savePicture, all.saveScene, all.saveCheckpoint, all.saveAgents, all.saveLinks],
+    [all.open, all.saveScene, all.saveCheckpoint, all.saveAgents, all.saveLinks],
+    [all.savePicture, all.saveTransparent, all.savePaths],
     [all.gallery, all.edit, all.share, all.reseed, all.remove],
     [all.firstView, all.bare, all.help],
   ];

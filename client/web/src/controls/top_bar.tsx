@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 
 import type { App } from "../app";
+import { presetsAs } from "../link/presets";
 import { LabelledPicker, Picker } from "../look/picker";
 import { formatNumber, humanise } from "../look/text";
 import { ActionButton } from "./action_button";
@@ -34,14 +35,15 @@ function SimulationPicker({ app }: { app: App }): JSX.Element {
 
 export function PresetPicker({ app, ...rest }: { app: App; class: string }): JSX.Element {
   const { shown } = app;
-  const presets = shown.model.value?.presets ?? [];
-  const preset = shown.simulation.value?.preset;
+  const [model, preset] = [shown.model.value, shown.simulation.value?.preset];
+  const inUse = preset === "" ? "default" : (preset ?? "");
+  const presets = model ? presetsAs(model, app.server.software.value, inUse) : [];
   return (
     <LabelledPicker
       {...rest}
       label="Preset"
       choices={presets.map(({ name, help }) => ({ name, title: humanise(name), help }))}
-      value={preset === "" ? "default" : (preset ?? "")}
+      value={inUse}
       disabled={!shown.steerable.value}
       onPick={(picked) => app.undo.edit({ values: new Map(), preset: picked, reset: true })}
     />

@@ -1,6 +1,6 @@
 // Files that the browser downloads. Each is whole before it is handed over, or else not saved.
 
-import { rpc } from "../api";
+import { ImageFormat, rpc } from "../api";
 import type { App } from "../app";
 import { blobOf } from "../link/calls";
 import { kindsOf } from "../link/kinds";
@@ -52,10 +52,14 @@ function save<Piece extends { step?: bigint } | { data: Uint8Array }>(
 }
 
 /** Drawn afresh and exactly, in the display's own pixels. */
-export function savePicture(app: App): Promise<void> {
+export function savePicture(
+  app: App,
+  { format = ImageFormat.PNG, transparent = false } = {},
+): Promise<void> {
   const view = { ...app.screen.fullSize.value, camera: app.viewport.ownCamera.value };
-  const pieces = app.server.bulk.download(rpc.renderImage, { name: app.shown.name.value, view });
-  return save(app, "a picture", ".png", pieces, blobOf);
+  const request = { name: app.shown.name.value, view, format, transparent };
+  const pieces = app.server.bulk.download(rpc.renderImage, request);
+  return save(app, "a picture", format === ImageFormat.SVG ? ".svg" : ".png", pieces, blobOf);
 }
 
 export function saveScene(app: App): Promise<void> {

@@ -6,8 +6,15 @@ import { useEffect } from "preact/hooks";
 
 import { type Model, rpc } from "../api";
 import type { App } from "../app";
+import { presetsAs } from "../link/presets";
+import { Picker } from "../look/picker";
 import { humanise, sentence } from "../look/text";
 import { makeThumbnails } from "./thumbnails";
+
+const VERSIONS = [
+  { name: "full", title: "Full versions", help: "For a server with a GPU" },
+  { name: "light", title: "Light versions", help: "Smaller, for a server with no GPU" },
+];
 
 function Presets({
   app,
@@ -19,7 +26,10 @@ function Presets({
   close: () => void;
 }): JSX.Element {
   const urls = useSignal(new Map<string, string>());
-  const visible = app.visible.value;
+  const [visible, software] = [app.visible.value, app.server.software.value];
+  const version = useSignal(software ? "light" : "full");
+  // A thumbnail is of the version that suits the device, to be quick.
+  const pictured = presetsAs(model, software).map(({ name }) => name);
   useEffect(() => {
     if (!visible) return;
     const stopper = new AbortController();
@@ -28,7 +38,7 @@ function Presets({
       URL.revokeObjectURL(urls.peek().get(preset) ?? "");
       urls.value = new Map(urls.peek()).set(preset, URL.createObjectURL(picture));
     };
-    void makeThumbnails(app.server, model, show, stopper.signal);
+    void makeThumbnails(app.server, model, pictured, show, stopper.signal);
     return () => stopper.abort();
   }, [model, visible]);
   useEffect(() => () => urls.peek().forEach((url) => URL.revokeObjectURL(url)), []);
@@ -42,11 +52,19 @@ function Presets({
   };
   return (
     <div class="presets">
+      {model.presets.some(({ lightVersionOf }) => lightVersionOf) && (
+        <Picker
+          label="Versions"
+          choices={VERSIONS}
+          value={version.value}
+          onPick={(picked) => (version.value = picked)}
+        />
+      )}
       <p>{model.summary}</p>
       <p class="hint">{model.credit}</p>
       <div class="tiles">
-        {model.presets.map(({ name, help }) => {
-          const url = urls.value.get(name);
+        {presetsAs(model, version.value === "light").map(({ name, help }, index) => {
+          const url = urls.value.get(pictured[index] ?? "");
           return (
             <button
               type="button"

@@ -4,6 +4,7 @@ import { effect, signal, untracked } from "@preact/signals";
 
 import { rpc, type Simulation, Simulation_State } from "../api";
 import type { Notices } from "../look/notices";
+import { startingPreset } from "./presets";
 import type { Server } from "./server";
 import type { ShownSimulation } from "./shown_simulation";
 import { readValues, same } from "./values";
@@ -108,10 +109,7 @@ export class Launcher {
     try {
       const [featured] = (await this.server.control.call(rpc.listModels, {})).models;
       if (!featured) return;
-      await this.startPreset(
-        featured.name,
-        this.server.software.value ? featured.softwarePreset : "",
-      );
+      await this.startPreset(featured.name, startingPreset(featured, this.server.software.value));
     } finally {
       this.starting.value = false;
     }

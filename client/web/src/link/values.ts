@@ -54,11 +54,16 @@ export function defaultsOf(model: Model, parameter: Parameter): Values {
   );
 }
 
-/** The keys that a change may alter: its own, and those of parameters that follow them. */
+/** The keys that a change may alter: its own, and those that they scale or that follow them. */
 export function keysTouchedBy(model: Model, { values, preset }: Change): string[] {
-  const given = [...values.keys()];
+  const scaled = [...values.keys()].flatMap((key) =>
+    Object.keys(parameterOf(model, key)?.scales ?? {}),
+  );
+  const given = [...values.keys(), ...scaled];
   return model.parameters.flatMap((parameter) => {
-    const follows = parameter.follows.split(/[ +*]+/).some((name) => given.includes(name));
+    const follows =
+      scaled.includes(parameter.name) ||
+      parameter.follows.split(/[ +*]+/).some((name) => given.includes(name));
     return keysOf(model, parameter).filter((key) => !!preset || follows || values.has(key));
   });
 }

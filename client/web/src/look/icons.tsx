@@ -17,6 +17,9 @@ const PATHS = {
   expand: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   shrink: "M6 2.5V6H2.5M13.5 6H10V2.5M10 13.5V10h3.5M2.5 10H6v3.5",
   plot: "M2 12l4-7 4 6 4-8",
+  plus: "M4 8h8M8 4v8",
+  minus: "M4 8h8",
+  swap: "M3 5h10M10.5 2.5L13 5l-2.5 2.5M13 11H3M5.5 8.5L3 11l2.5 2.5",
   close: "M4 4l8 8M12 4l-8 8",
 };
 

@@ -105,8 +105,44 @@ export function NumberCell(props: NumberProps): JSX.Element {
   );
 }
 
+interface RangeProps extends Omit<NumberProps, "value" | "onEdit"> {
+  value: number[];
+  onEdit: (value: number[]) => void;
+}
+
+/** The two ends of colour_range. They may be of any size, so no bar would suit them. */
+export function RangeControl({ value, onEdit, ...props }: RangeProps): JSX.Element {
+  const blank = {
+    text: "auto",
+    shown: value.every((end) => end === 0),
+    onEdit: () => onEdit([0, 0]),
+  };
+  const entry = (end: number, name: string) => (
+    <NumberEntry
+      {...{ ...props, blank }}
+      label={`${props.label} ${name}`}
+      value={value[end] ?? 0}
+      onEdit={(edit) => onEdit(value.with(end, edit))}
+    />
+  );
+  return (
+    <div class="captioned range">
+      <span>{props.caption}</span>
+      {entry(0, "from")}
+      <span class="hint">to</span>
+      {entry(1, "to")}
+    </div>
+  );
+}
+
+interface EntryProps extends NumberProps {
+  /** If it may be left empty: what it says then, whether it is, and what emptying it does. */
+  blank?: { text: string; shown: boolean; onEdit: () => void };
+}
+
 /** It takes any valid value, also beyond the bar's ends. */
 function NumberEntry({
+  blank,
   label,
   unit,
   value,
@@ -114,14 +150,15 @@ function NumberEntry({
   readOnly,
   onEdit,
   onMistake,
-}: NumberProps): JSX.Element {
+}: EntryProps): JSX.Element {
   const typed = useSignal<string>();
   const apply = () => {
     const text = typed.value;
     typed.value = undefined;
     if (text === undefined) return;
     const number = parseNumber(text);
-    if (number === undefined) onMistake(`“${text}” is not a number such as 1500 or 0.25`);
+    if (blank && text.trim() === "") blank.onEdit();
+    else if (number === undefined) onMistake(`“${text}” is not a number such as 1500 or 0.25`);
     else onEdit(number);
   };
   const onKeyDown = (event: KeyboardEvent) => {
@@ -129,7 +166,7 @@ function NumberEntry({
     if (typed.value !== undefined) event.stopPropagation();
     if (event.key === "Enter") apply();
     if (event.key === "Escape") typed.value = undefined;
-    if (!readOnly && (event.key === "ArrowUp" || event.key === "ArrowDown")) {
+    if (!readOnly && !blank && (event.key === "ArrowUp" || event.key === "ArrowDown")) {
       event.preventDefault();
       typed.value = undefined;
       onEdit(scale.nudged(value, KEY_SHARES.get(event.key) ?? 0));
@@ -143,7 +180,8 @@ function NumberEntry({
         autocomplete="off"
         spellcheck={false}
         readOnly={readOnly}
-        value={typed.value ?? formatNumber(value)}
+        placeholder={blank?.text}
+        value={typed.value ?? (blank?.shown ? "" : formatNumber(value))}
         onFocus={({ currentTarget }) => currentTarget.select()}
         onInput={({ currentTarget }) => (typed.value = currentTarget.value)}
         onBlur={apply}

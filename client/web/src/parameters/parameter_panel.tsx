@@ -9,7 +9,11 @@ import { PresetPicker, RatePicker } from "../controls/top_bar";
 import { defaultsOf, keysOf, same } from "../link/values";
 import { IconButton } from "../look/icons";
 import { formatNumber, humanise } from "../look/text";
+import { rampParameters } from "./darkroom";
+import { RampControl } from "./ramp_control";
 import { ValueControl } from "./value_control";
+
+const RAMP_HELP = "The colours for colour_by, from its least value to its greatest.";
 
 interface ControlProps {
   app: App;
@@ -70,6 +74,35 @@ function Matrix({ app, model, parameter }: ControlProps): JSX.Element {
   );
 }
 
+function RevertButton({
+  app,
+  model,
+  label,
+  parameters,
+}: {
+  app: App;
+  model: Model;
+  label: string;
+  parameters: Parameter[];
+}): JSX.Element | null {
+  if (app.server.watchOnly.value) return null;
+  const atDefault = parameters.every((parameter) => isAtDefault({ app, model, parameter }));
+  const revert = () =>
+    app.undo.edit({
+      values: new Map(parameters.flatMap((parameter) => [...defaultsOf(model, parameter)])),
+      reset: parameters.some(({ needsReset }) => needsReset),
+    });
+  return (
+    <IconButton
+      icon="reset"
+      label={`${label}: back to the default`}
+      class="flat revert"
+      disabled={!app.shown.steerable.value || atDefault}
+      onClick={revert}
+    />
+  );
+}
+
 function ParameterControl(props: ControlProps): JSX.Element {
   const { app, model, parameter } = props;
   const label = humanise(parameter.name);
@@ -83,8 +116,6 @@ function ParameterControl(props: ControlProps): JSX.Element {
       </div>
     );
   };
-  const revert = () =>
-    app.undo.edit({ values: defaultsOf(model, parameter), reset: parameter.needsReset });
   return (
     <div class="parameter" title={helpOf(parameter)}>
       <div class="rows">
@@ -97,15 +128,19 @@ function ParameterControl(props: ControlProps): JSX.Element {
         {parameter.per === Per.PAIR && <Matrix {...props} />}
         <p class="touch-help">{parameter.help}</p>
       </div>
-      {mayChange && (
-        <IconButton
-          icon="reset"
-          label={`${label}: back to the default`}
-          class="flat revert"
-          disabled={!app.shown.steerable.value || isAtDefault(props)}
-          onClick={revert}
-        />
-      )}
+      <RevertButton {...{ app, model, label }} parameters={[parameter]} />
+    </div>
+  );
+}
+
+function Ramp({ app, model }: { app: App; model: Model }): JSX.Element {
+  return (
+    <div class="parameter" title={`${RAMP_HELP}\nramp_colours, and ramp_1 to ramp_5`}>
+      <div class="rows">
+        <RampControl app={app} />
+        <p class="touch-help">{RAMP_HELP}</p>
+      </div>
+      <RevertButton {...{ app, model }} label="Ramp" parameters={rampParameters(model)} />
     </div>
   );
 }
@@ -155,6 +190,13 @@ export function ParameterPanel({ app }: { app: App }): JSX.Element | null {
   const waiting = app.shown.simulation.value?.awaitingReset ?? [];
   // Groups stand in the order of their first parameters.
   const groups = new Set(model.parameters.map(({ group }) => group));
+  const ramp = rampParameters(model);
+  const controlFor = (parameter: Parameter) =>
+    ramp.includes(parameter) ? (
+      parameter === ramp[0] && <Ramp key={parameter.name} {...{ app, model }} />
+    ) : (
+      <ParameterControl key={parameter.name} {...{ app, model, parameter }} />
+    );
   return (
     <section class="parameters" aria-label="Parameters" key={app.shown.name.value}>
       <h2>{model.title}</h2>
@@ -166,11 +208,7 @@ export function ParameterPanel({ app }: { app: App }): JSX.Element | null {
       {[...groups].map((group) => (
         <section key={group}>
           <h3>{humanise(group)}</h3>
-          {model.parameters
-            .filter((parameter) => parameter.group === group)
-            .map((parameter) => (
-              <ParameterControl key={parameter.name} {...{ app, model, parameter }} />
-            ))}
+          {model.parameters.filter((parameter) => parameter.group === group).map(controlFor)}
         </section>
       ))}
       {mayChange && model.parameters.some(({ needsReset }) => needsReset) && (

@@ -7,7 +7,8 @@ import type { App } from "../app";
 import type { Value } from "../link/values";
 import { Picker } from "../look/picker";
 import { humanise } from "../look/text";
-import { NumberCell, NumberControl } from "./number_control";
+import { isDarkrooms } from "./darkroom";
+import { NumberCell, NumberControl, RangeControl } from "./number_control";
 import { Scale } from "./scale";
 
 interface ValueProps {
@@ -61,6 +62,16 @@ export function ValueControl({
         disabled={readOnly}
         onChange={({ currentTarget }) => onEdit(currentTarget.checked)}
       />,
+    );
+  }
+  if (Array.isArray(value) && fullKey === "colour_range" && isDarkrooms(parameter)) {
+    const scale = new Scale(parameter);
+    return (
+      <RangeControl
+        {...numberProps}
+        {...{ label, caption, scale, onEdit }}
+        value={value.map(Number)}
+      />
     );
   }
   if (Array.isArray(value)) {

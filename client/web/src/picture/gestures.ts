@@ -1,6 +1,6 @@
 // Turns the mouse, fingers and keys on the stage into camera moves, tool strokes and clicks.
 
-import type { Point, Viewport } from "./viewport";
+import { type Point, shortWayRound, type Viewport } from "./viewport";
 
 export interface GestureTarget {
   viewport: Viewport;
@@ -16,6 +16,7 @@ interface Drag {
   /** Whether the server has been told of the tool. */
   held: boolean;
   pans: boolean;
+  rolls?: boolean;
   /** Whether it can still turn out to be a click. */
   clicks: boolean;
   start: Point;
@@ -28,6 +29,8 @@ const PINCH_PIXELS_PER_NOTCH = 20;
 const CLICK_SLACK = { mouse: 3, touch: 10 };
 // The first finger of a pinch lands a little before the second, and must not paint a wall.
 const SECOND_FINGER_MS = 120;
+// No pinch is quite straight, so two fingers roll the picture only after turning this far.
+const TWIST_SLACK_DEGREES = 15;
 const KEY_PIXELS = 40;
 const ARROWS = new Map([
   ["ArrowLeft", { x: KEY_PIXELS, y: 0 }],
@@ -39,11 +42,17 @@ const ARROWS = new Map([
 const minus = (a: Point, b: Point) => ({ x: a.x - b.x, y: a.y - b.y });
 const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
 const between = (a: Point, b: Point) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+const bearing = (from: Point, to: Point) =>
+  (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+const turnAbout = (pivot: Point, from: Point, to: Point) =>
+  shortWayRound(bearing(pivot, to) - bearing(pivot, from));
 
 export class Gestures {
   private readonly pointers = new Map<number, Point>();
   private drag?: Drag;
   private fingerTimer = 0;
+  // How far two fingers have turned, until that is beyond the slack.
+  private twist = 0;
 
   /** With `yieldsWheel`, the wheel scrolls the page around the stage until that has the focus. */
   constructor(
@@ -82,12 +91,14 @@ export class Gestures {
     this.stage.setPointerCapture(event.pointerId);
     this.pointers.set(event.pointerId, start);
     this.endDrag(start);
+    this.twist = 0;
     if (this.pointers.size > 1) return;
 
-    const wantsCamera = event.shiftKey || event.ctrlKey;
+    const wantsCamera = event.shiftKey || event.ctrlKey || event.altKey;
     const tool = wantsCamera ? "" : this.target.toolFor(event.button);
     const primary = event.button === 0;
-    this.drag = { tool, held: false, pans: wantsCamera || !primary, clicks: primary, start };
+    const pans = wantsCamera || !primary;
+    this.drag = { tool, held: false, pans, rolls: event.altKey, clicks: primary, start };
     if (event.pointerType === "touch") {
       this.fingerTimer = setTimeout(() => {
         this.holdTool(start);
@@ -108,13 +119,17 @@ export class Gestures {
       target.viewport.pan(minus(between(point, other), between(last, other)));
       const spread = distance(point, other) / Math.max(1, distance(last, other));
       target.viewport.zoom(spread, between(point, other));
+      const turn = turnAbout(other, last, point);
+      if (Math.abs(this.twist) < TWIST_SLACK_DEGREES) this.twist += turn;
+      else target.viewport.roll(turn, between(point, other));
     } else if (drag?.tool) {
       if (drag.held) this.holdTool(point);
     } else if (drag) {
       const slack = CLICK_SLACK[event.pointerType === "touch" ? "touch" : "mouse"];
       if (drag.clicks && distance(point, drag.start) <= slack) return;
       drag.clicks = false;
-      if (drag.pans) target.viewport.pan(minus(point, last));
+      if (drag.rolls) target.viewport.roll(turnAbout(target.viewport.middle(), last, point));
+      else if (drag.pans) target.viewport.pan(minus(point, last));
       else target.viewport.drag(minus(point, last));
     }
     this.pointers.set(event.pointerId, point);

@@ -38,11 +38,11 @@ export class Inspector {
     });
   }
 
-  pick({ x, y }: Point): void {
-    const [frame, rect] = [this.viewport.frame.value, this.viewport.frameRect.value];
-    if (!frame || !rect || !this.shown.live.value) return;
-    const scale = frame.width / rect.width;
-    void this.ask(frame, { x: (x - rect.x) * scale, y: (y - rect.y) * scale });
+  pick(point: Point): void {
+    const [frame, toStage] = [this.viewport.frame.value, this.viewport.frameToStage.value];
+    if (!frame || !toStage || !this.shown.live.value) return;
+    const { x, y } = toStage.inverse().transformPoint(point);
+    void this.ask(frame, { x, y });
   }
 
   close(): void {

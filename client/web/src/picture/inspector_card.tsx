@@ -1,4 +1,4 @@
-// The state of the inspected agent, and the ring that marks it in the picture.
+// The state of the inspected agent, and the rings that mark it in the picture.
 
 import type { JSX } from "preact";
 
@@ -60,11 +60,20 @@ export function InspectorCard({ app }: { app: App }): JSX.Element | null {
   );
 }
 
-export function InspectorRing({ app }: { app: App }): JSX.Element | null {
-  const found = app.inspector.found.value;
-  const rect = found && app.viewport.frameRect.value;
-  if (!found || !rect || !Number.isFinite(found.agent.x + found.agent.y)) return null;
-  const x = rect.x + (found.agent.x / found.frame.width) * rect.width;
-  const y = rect.y + (found.agent.y / found.frame.height) * rect.height;
-  return <div class="ring" style={{ translate: `${x}px ${y}px` }} />;
+export function InspectorRings({ app: { inspector, viewport } }: { app: App }): JSX.Element | null {
+  const found = inspector.found.value;
+  if (!found || !Number.isFinite(found.agent.x + found.agent.y)) return null;
+  const [frame, toStage] = [viewport.frame.value, viewport.frameToStage.value];
+  if (!frame || !toStage) return null;
+  const centre = toStage.transformPoint({
+    x: (found.agent.x / found.frame.width) * frame.width,
+    y: (found.agent.y / found.frame.height) * frame.height,
+  });
+  return (
+    <>
+      {viewport.repeatsOf(centre).map(({ x, y }) => (
+        <div class="ring" style={{ translate: `${x}px ${y}px` }} />
+      ))}
+    </>
+  );
 }

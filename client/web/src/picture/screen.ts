@@ -87,7 +87,8 @@ export class CanvasScreen implements Screen {
   /** The size for a watch-only link: the shape of what is shown, without empty margins. */
   audienceSize(): Size {
     const [width = 1, height = 1] = this.viewport.world.value;
-    const whole = !this.viewport.is3d.value && this.viewport.camera.value.zoom <= 1;
+    const { zoom, roll } = this.viewport.camera.value;
+    const whole = !this.viewport.is3d.value && zoom <= 1 && roll === 0;
     const shape = whole
       ? { width: clamp(width / height, 1 / 3, 3), height: 1 }
       : this.viewport.stage.value;

@@ -9,7 +9,7 @@ import { Plots } from "../stats/plots";
 import { ActionButton } from "../controls/action_button";
 import { Legend } from "./colouring";
 import { Gestures } from "./gestures";
-import { InspectorCard, InspectorRing } from "./inspector_card";
+import { InspectorCard, InspectorRings } from "./inspector_card";
 import { Messages, Waiting } from "./messages";
 import type { CanvasScreen } from "./screen";
 import type { Point } from "./viewport";
@@ -48,27 +48,39 @@ function trackSize(stage: HTMLElement, screen: CanvasScreen): () => void {
 }
 
 function placeCanvas({ canvas, viewport }: CanvasScreen): void {
-  const rect = viewport.frameRect.value;
-  canvas.hidden = !rect;
-  if (!rect) return;
+  const [frame, toStage] = [viewport.frame.value, viewport.frameToStage.value];
+  canvas.hidden = !toStage;
   const { width, height } = viewport.stage.value;
-  const { x, y } = rect;
+  if (!frame || !toStage || !width || !height) return;
+  const transform = toStage.scale(frame.width / width, frame.height / height);
+  const stays = (corner: Point) => {
+    const { x, y } = transform.transformPoint(corner);
+    return Math.abs(x - corner.x) < 1 && Math.abs(y - corner.y) < 1;
+  };
   // A frame that fills the stage is left alone, so that its pixels are the display's.
-  const fills = Math.max(...[x, y, rect.width - width, rect.height - height].map(Math.abs)) < 1;
-  canvas.style.transform = fills
-    ? ""
-    : `translate(${x}px, ${y}px) scale(${rect.width / width}, ${rect.height / height})`;
+  const fills = stays({ x: 0, y: 0 }) && stays({ x: width, y: height });
+  canvas.style.transform = fills ? "" : transform.toString();
 }
 
 function connect(stage: HTMLElement, app: App): () => void {
   const { screen, viewport, shown } = app;
   stage.append(screen.canvas);
+  // The wrapping of the copy of the world that a tool is held in.
+  let heldIn: Point | undefined;
   const target = {
     viewport,
     toolFor: (button: number) => (viewport.frame.value ? app.tools.toolFor(button) : ""),
     click: (point: Point) => app.inspector.pick(point),
     useTool(tool: string, point: Point) {
-      shown.command({ change: { case: "pointer", value: { tool, ...viewport.worldAt(point) } } });
+      const at = viewport.worldAt(point);
+      const wrapping = viewport.wrappingOf(at);
+      const place = { x: at.x + wrapping.x, y: at.y + wrapping.y };
+      // The tool is lifted at a seam, or else a brush would paint its way back across the world.
+      if (tool && heldIn && (heldIn.x !== wrapping.x || heldIn.y !== wrapping.y)) {
+        shown.command({ change: { case: "pointer", value: place } });
+      }
+      heldIn = tool ? wrapping : undefined;
+      shown.command({ change: { case: "pointer", value: { tool, ...place } } });
     },
   };
   new Gestures(stage, target, app.host.role === "notebook");
@@ -90,7 +102,7 @@ export function Stage({ app }: { app: App }): JSX.Element {
         aria-description="Arrow keys move the camera, and Enter holds the tool in the middle."
         tabIndex={0}
       />
-      <InspectorRing app={app} />
+      <InspectorRings app={app} />
       <Waiting app={app} />
       <div class="overlays">
         <Messages app={app} />

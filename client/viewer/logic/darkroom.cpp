@@ -1,0 +1,25 @@
+#include "client/viewer/logic/darkroom.h"
+
+#include <algorithm>
+
+#include "client/viewer/logic/parameters.h"
+
+namespace throng::viewer {
+
+bool IsDarkrooms(const v1::Parameter& parameter) {
+  return parameter.group() == "Darkroom" && parameter.per() == v1::PER_UNSPECIFIED;
+}
+
+std::string RampKey(int index) { return "ramp_" + std::to_string(index + 1); }
+
+std::vector<const v1::Parameter*> RampParameters(const v1::Model& model) {
+  std::vector parts = {FindParameter(model, kRampCount)};
+  for (int index = 0; index < kMostRampColours; ++index) {
+    parts.push_back(FindParameter(model, RampKey(index)));
+  }
+  const auto fits = [](const v1::Parameter* part) { return part != nullptr && IsDarkrooms(*part); };
+  if (!std::ranges::all_of(parts, fits)) parts.clear();
+  return parts;
+}
+
+}  // namespace throng::viewer

@@ -1,0 +1,95 @@
+// One control for all the parameters of the colour ramp.
+
+import type { JSX } from "preact";
+
+import type { App } from "../app";
+import type { Value } from "../link/values";
+import { IconButton } from "../look/icons";
+import { mixInOklab } from "../look/oklab";
+import { Picker } from "../look/picker";
+import { RAMP_COUNT, RAMP_KEYS } from "./darkroom";
+
+// The desktop viewer has the same, in client/viewer/controls/ramp_editor.cpp.
+const NAMED_RAMPS = [
+  { title: "Ember", name: "#7a1c28 #c8381e #f58a1f #ffd98a #fffbe8" },
+  { title: "Glacier", name: "#24409a #2a7fc1 #5fd0dc #eaffff" },
+  { title: "Moss", name: "#17594f #3c8c4a #a9c94a #fbf3b0" },
+  { title: "Orchid", name: "#4a2f9e #b04ac0 #ff9ec4 #fff0e0" },
+  { title: "Two poles", name: "#3c82e6 #f0f0f0 #e6503c" },
+  { title: "Inks", name: "#14213d #1d6a7a #b3402a" },
+  { title: "Greys", name: "#404040 #ffffff" },
+];
+const LEAST_COLOURS = 2;
+const STRIP_SHARES = Array.from({ length: 8 }, (_, index) => (index + 1) / 8);
+
+// By hand, since the oldest Firefox that the page is for has no gradients in Oklab.
+function gradientOf(colours: string[]): string {
+  const stops = colours.flatMap((to, index) => {
+    const from = colours[index - 1];
+    return from ? STRIP_SHARES.map((share) => mixInOklab(from, to, share)) : to;
+  });
+  return `linear-gradient(to right, ${stops.join()})`;
+}
+
+export function RampControl({ app }: { app: App }): JSX.Element {
+  const values = app.shown.values.value;
+  const colours = RAMP_KEYS.slice(0, Number(values.get(RAMP_COUNT)))
+    .map((key) => values.get(key))
+    .filter((colour) => typeof colour === "string");
+  const disabled = !app.shown.steerable.value;
+  const edit = (next: string[]) => {
+    const change = new Map<string, Value>(next.map((it, index) => [RAMP_KEYS[index] ?? "", it]));
+    app.undo.edit({ values: change.set(RAMP_COUNT, next.length) });
+  };
+  // Adding and removing leave the ramp's ends as they are.
+  const [before = "", last = ""] = colours.slice(-2);
+  const named = NAMED_RAMPS.find(({ name }) => name === colours.join(" "));
+  return (
+    <>
+      <label class="captioned">
+        <span>Ramp</span>
+        <Picker
+          label="Ramp"
+          choices={NAMED_RAMPS}
+          value={named?.name ?? "Custom"}
+          disabled={disabled}
+          onPick={(name) => edit(name.split(" "))}
+        />
+      </label>
+      <div class="strip" style={{ background: gradientOf(colours) }} />
+      <div class="stops">
+        {colours.map((colour, index) => (
+          <input
+            type="color"
+            aria-label={`Ramp colour ${index + 1}`}
+            value={colour}
+            disabled={disabled}
+            onInput={({ currentTarget }) => edit(colours.with(index, currentTarget.value))}
+          />
+        ))}
+        {!app.server.watchOnly.value && (
+          <div>
+            <IconButton
+              icon="minus"
+              label="Remove a colour"
+              disabled={disabled || colours.length <= LEAST_COLOURS}
+              onClick={() => edit([...colours.slice(0, -2), last])}
+            />
+            <IconButton
+              icon="plus"
+              label="Add a colour"
+              disabled={disabled || colours.length >= RAMP_KEYS.length}
+              onClick={() => edit([...colours.slice(0, -1), mixInOklab(before, last, 0.5), last])}
+            />
+            <IconButton
+              icon="swap"
+              label="Reverse the ramp"
+              disabled={disabled}
+              onClick={() => edit([...colours].reverse())}
+            />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
