@@ -180,7 +180,7 @@ TEST_F(FilesTest, TheScenesCameraMovesUntilTheUserTakesIt) {
   EXPECT_TRUE(Eventually([&] { return shown_zoom() > 1; }));
 }
 
-TEST_F(FilesTest, AScreenshotHasTheSizeThatWasAskedFor) {
+TEST_F(FilesTest, AScreenshotHasTheSizeAndFormatThatWereAskedFor) {
   const auto window = CreateAndOpen("shown");
   user::Press(*window, "Ctrl+P");
   user::Pick(*window, "Size", "4K");
@@ -191,6 +191,31 @@ TEST_F(FilesTest, AScreenshotHasTheSizeThatWasAskedFor) {
   user::ChooseFile(*window, folder_.filePath("shot"));
   ASSERT_TRUE(WillSay(*window, "notice", "Saved shot.png"));
   EXPECT_EQ(QImage(folder_.filePath("shot.png")).size(), QSize(1001, 77));
+
+  // The dialog remembers what it was told.
+  const auto save_again = [&](const QString& name, const std::function<void()>& choose) {
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    user::Press(*window, "Ctrl+P");
+    choose();
+    user::Click(*window, "Save…");
+    user::ChooseFile(*window, folder_.filePath(QFileInfo(name).baseName()));
+    EXPECT_TRUE(WillSay(*window, "notice", "Saved " + name));
+    return folder_.filePath(name);
+  };
+  const QImage poster(save_again("poster.png", [&] {
+    user::Find<QSpinBox>(*window, "Width")->setValue(16'384);
+    user::Find<QSpinBox>(*window, "Height")->setValue(8);
+    user::Pick(*window, "Format", "PNG, 16 bits");
+    user::Pick(*window, "Ground", "transparent");
+    user::Find<QSpinBox>(*window, "DPI")->setValue(254);
+    EXPECT_TRUE(Says(*window, "On paper", "164 × 0.08 cm"));
+  }));
+  EXPECT_EQ(poster.size(), QSize(16'384, 8));
+  EXPECT_EQ(poster.format(), QImage::Format_RGBA64);
+  EXPECT_EQ(poster.dotsPerMeterX(), 10'000);
+  const QString paths =
+      save_again("paths.svg", [&] { user::Pick(*window, "Format", "SVG of the paths"); });
+  EXPECT_TRUE(ReadFile(paths).contains("<svg"));
 }
 
 TEST_F(FilesTest, WhatIsCopiedOfAModelDrawsTheSamePicture) {
@@ -202,6 +227,7 @@ TEST_F(FilesTest, WhatIsCopiedOfAModelDrawsTheSamePicture) {
   Rewind(*window, 6);
   user::Grab(CanvasOf(*window), 0.1, 0.95, Qt::MiddleButton);
   user::Release(CanvasOf(*window), 0.95, Qt::MiddleButton);
+  user::Press(*window, "[");
   ExpectBothReproduce(*window);
 }
 

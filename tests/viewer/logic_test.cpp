@@ -7,12 +7,14 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "client/lib/stream/frame_decoder.h"
 #include "client/viewer/controls/slider_scale.h"
 #include "client/viewer/link/pending_edits.h"
 #include "client/viewer/logic/edit_history.h"
+#include "client/viewer/logic/presets.h"
 #include "client/viewer/logic/script_writer.h"
 #include "client/viewer/logic/stat_history.h"
 #include "client/viewer/look/text.h"
@@ -22,7 +24,7 @@ namespace throng::viewer {
 namespace {
 
 // A 400 by 200 world in an 800 by 600 window, shown by a picture of half the window's size.
-Viewport FittedViewport() {
+Viewport FittedViewport(bool tiles = false) {
   v1::Frame frame;
   frame.set_width(400);
   frame.set_height(300);
@@ -30,6 +32,9 @@ Viewport FittedViewport() {
   frame.mutable_camera()->set_zoom(1);
   frame.mutable_camera()->add_centre(200);
   frame.mutable_camera()->add_centre(100);
+  if (tiles) {
+    for (const double value : {0, 0, 400, 200}) frame.add_repeats(value);
+  }
   Viewport viewport;
   viewport.SetWorld({400, 200});
   viewport.SetWindow({800, 600});
@@ -37,18 +42,22 @@ Viewport FittedViewport() {
   return viewport;
 }
 
+QRectF FrameRectOf(const Viewport& viewport) {
+  return viewport.FrameToWindow().mapRect(QRectF(0, 0, 400, 300));
+}
+
 TEST(ViewportTest, MapsTheWindowToTheWorld) {
   const Viewport viewport = FittedViewport();
   EXPECT_EQ(viewport.WorldAt({0, 100}), QPointF(0, 0));
   EXPECT_EQ(viewport.WorldAt({800, 500}), QPointF(400, 200));
-  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(0, 0, 800, 600));
 }
 
 TEST(ViewportTest, ZoomHoldsThePointUnderTheCursorAndStretchesTheOldFrame) {
   Viewport viewport = FittedViewport();
   viewport.Zoom(2, {200, 200});
   EXPECT_EQ(viewport.WorldAt({200, 200}), QPointF(100, 50));
-  EXPECT_EQ(viewport.FrameRect(), QRectF(-200, -200, 1600, 1200));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(-200, -200, 1600, 1200));
 
   viewport.Zoom(1e9, {200, 200});
   EXPECT_EQ(viewport.zoom(), 10'000);
@@ -59,9 +68,46 @@ TEST(ViewportTest, TheWorldFollowsAPanUntilFitted) {
   Viewport viewport = FittedViewport();
   viewport.Drag({40, -20});
   EXPECT_EQ(viewport.WorldAt({440, 280}), QPointF(200, 100));
-  EXPECT_EQ(viewport.FrameRect(), QRectF(40, -20, 800, 600));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(40, -20, 800, 600));
   viewport.Fit();
-  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(0, 0, 800, 600));
+}
+
+TEST(ViewportTest, AQuarterRollTurnsTheOldFrameAndPansAndZoomsFollowThePointer) {
+  Viewport viewport = FittedViewport();
+  viewport.Roll(90);
+  // Clockwise, so what was to the right of the middle is below it.
+  EXPECT_EQ(viewport.WorldAt({400, 400}), QPointF(250, 100));
+  EXPECT_EQ(viewport.FrameToWindow().map(QPointF(250, 150)), QPointF(400, 400));
+
+  viewport.Pan({30, -20});
+  viewport.Zoom(2, {430, 380});
+  EXPECT_EQ(viewport.WorldAt({430, 380}), QPointF(250, 100));
+  EXPECT_EQ(viewport.FrameToWindow().map(QPointF(250, 150)), QPointF(430, 380));
+  EXPECT_EQ(viewport.WorldToWindow().at(0).map(QPointF(250, 100)), QPointF(430, 380));
+  viewport.Fit();
+  EXPECT_EQ(viewport.camera().roll(), 0);
+}
+
+TEST(ViewportTest, ATiledWorldPansWithoutEndAndIsAtMostEightAcross) {
+  Viewport viewport = FittedViewport(true);
+  // A thousand worlds, and a little.
+  viewport.Pan({800'040, 0});
+  EXPECT_EQ(viewport.WorldAt({440, 300}), QPointF(200, 100));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(40, 0, 800, 600));
+  EXPECT_EQ(viewport.WrappingOf({-1, 450}), QPointF(400, -400));
+
+  viewport.Zoom(1e-9, {400, 300});
+  EXPECT_DOUBLE_EQ(viewport.WorldAt({0, 600}).y() - viewport.WorldAt({0, 0}).y(), 8 * 200);
+  viewport.Zoom(2, {400, 300});
+  EXPECT_DOUBLE_EQ(viewport.WorldAt({0, 600}).y() - viewport.WorldAt({0, 0}).y(), 4 * 200);
+}
+
+TEST(ViewportTest, FindsEachCopyOfAPoint) {
+  Viewport viewport = FittedViewport(true);
+  viewport.Zoom(1.25, {400, 300});
+  EXPECT_EQ(viewport.RepeatsOf({400, 25}),
+            (std::vector<QPointF>{{400, 25}, {400, 525}, {400, 1025}}));
 }
 
 TEST(ViewportTest, DraggingOrbitsIn3dAndStopsAtThePoles) {
@@ -74,6 +120,9 @@ TEST(ViewportTest, DraggingOrbitsIn3dAndStopsAtThePoles) {
   EXPECT_EQ(camera.centre(0), 200);
   viewport.Drag({0, -5000});
   EXPECT_DOUBLE_EQ(viewport.View(1, false).camera().pitch(), -90 - 22);
+  viewport.Roll(90);
+  viewport.Drag({0, 100});
+  EXPECT_DOUBLE_EQ(viewport.camera().yaw(), -60);
 }
 
 TEST(ViewportTest, PansIn3dAlongTheFramesAxesAndFitKeepsFollowing) {
@@ -96,6 +145,12 @@ TEST(ViewportTest, PansIn3dAlongTheFramesAxesAndFitKeepsFollowing) {
   const v1::Camera panned = viewport.View(1, false).camera();
   EXPECT_EQ(std::vector(panned.centre().begin(), panned.centre().end()),
             (std::vector<double>{1, 4, 13}));
+  // The same movement of the world, in a picture that has turned since the frame.
+  viewport.Roll(90);
+  viewport.Pan({-8, 40});
+  const v1::Camera rolled = viewport.camera();
+  EXPECT_EQ(std::vector(rolled.centre().begin(), rolled.centre().end()),
+            (std::vector<double>{1, 6, 23}));
   viewport.Fit();
   EXPECT_TRUE(viewport.View(1, false).camera().centre().empty());
   EXPECT_EQ(viewport.View(1, false).camera().follow(), "sun");
@@ -110,7 +165,7 @@ TEST(ViewportTest, LeavesTheCameraToTheSceneUntilItIsMoved) {
   frame.mutable_camera()->set_zoom(4);
   viewport.SetFrame(frame);
   EXPECT_FALSE(viewport.View(1, false).has_camera());
-  EXPECT_EQ(viewport.FrameRect(), QRectF(0, 0, 800, 600));
+  EXPECT_EQ(FrameRectOf(viewport), QRectF(0, 0, 800, 600));
 
   viewport.Zoom(2, {400, 300});
   viewport.SetFrame(frame);
@@ -262,6 +317,38 @@ TEST(EditHistoryTest, RestoresAFollowerPassesOverARefusalAndLeavesOthersChangesA
   EXPECT_TRUE(history.CanRedo(Toy(1, 7, 3)));
   history.Record({"speed"}, Toy(1, 7, 3), true);
   EXPECT_FALSE(history.CanRedo(Toy(1, 7, 4)));
+}
+
+TEST(EditHistoryTest, AScaleTouchesWhatItScalesAndTheirFollowers) {
+  v1::Model model = ToyModel();
+  (*model.mutable_parameters(2)->mutable_scales())["amount"] = 2;
+  v1::ParameterChange change;
+  (*change.mutable_params())["speed"].set_number_value(5);
+  EXPECT_EQ(KeysTouchedBy(model, change),
+            (std::vector<std::string>{"amount", "capacity", "speed"}));
+}
+
+TEST(PresetsTest, OneVersionOfEachIsOfferedAndBothOfTheOneInUse) {
+  v1::Model model;
+  for (const char* name : {"default", "ink", "lace", "small_ink"})
+    model.add_presets()->set_name(name);
+  model.mutable_presets(3)->set_light_version_of("ink");
+  const auto offered = [&](bool light, const std::string& in_use) {
+    std::string names;
+    for (const v1::Preset& preset : PresetsAround(model, light, in_use))
+      names += preset.name() + ' ';
+    return names;
+  };
+  EXPECT_EQ(offered(false, "lace"), "default ink lace ");
+  EXPECT_EQ(offered(true, "lace"), "default small_ink lace ");
+  EXPECT_EQ(offered(true, "small_ink"), "default ink small_ink lace ");
+
+  EXPECT_EQ(StartingPreset(model, true), "default");
+  model.set_viewer_preset("ink");
+  EXPECT_EQ(StartingPreset(model, true), "ink");
+  model.set_software_preset("small_ink");
+  EXPECT_EQ(StartingPreset(model, true), "small_ink");
+  EXPECT_EQ(StartingPreset(model, false), "ink");
 }
 
 TEST(ScriptsTest, NamesAFollowerThatStayedAtItsDefault) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/viewer/controls/number_editor.h"
 #include "client/viewer/controls/swatch.h"
 #include "client/viewer/controls/text_entry.h"
@@ -218,7 +219,7 @@ Editor* MakeEditor(const Editor::Setup& setup) {
     case v1::Parameter::TYPE_COLOUR:
       return new ColourEditor(setup);
     case v1::Parameter::TYPE_VECTOR:
-      if (setup.parameter.name() == kColourRange && IsDarkrooms(setup.parameter)) {
+      if (setup.parameter.name() == kColourRange && client::IsDarkrooms(setup.parameter)) {
         return new RangeEditor(setup);
       }
       return new VectorEditor(setup);

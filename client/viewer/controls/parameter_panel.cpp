@@ -150,15 +150,16 @@ QWidget* ParameterPanel::MakeRamp(const std::vector<const v1::Parameter*>& parts
   ramp_ = new RampEditor(actions_.set_parameters);
   auto* rows = new QVBoxLayout;
   rows->addWidget(ramp_);
-  return WithRevertButton(rows, "The colours for colour_by, from its least value to its greatest.\n"
-                                "ramp_colours, and ramp_1 to ramp_5");
+  return WithRevertButton(rows,
+                          "The colours for colour_by, from its least value to its greatest.\n"
+                          "ramp_colours, and ramp_1 to ramp_5");
 }
 
 QWidget* ParameterPanel::WithRevertButton(QLayout* rows, const QString& help) {
   Control& control = controls_.back();
-  QToolButton* revert = theme::IconButton(theme::Symbol::kRevert,
-                                          QString::fromStdString("revert " + control.parameter->name()),
-                                          "Back to the default");
+  QToolButton* revert = theme::IconButton(
+      theme::Symbol::kRevert, QString::fromStdString("revert " + control.parameter->name()),
+      "Back to the default");
   revert->setAutoRaise(true);
   revert->setFixedSize(theme::kRowHeight - 2, theme::kRowHeight);
   QSizePolicy keep_place = revert->sizePolicy();

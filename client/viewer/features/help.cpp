@@ -12,12 +12,9 @@
 namespace throng::viewer {
 namespace {
 
-constexpr std::pair<const char*, const char*> kGestures[] = {{"Zoom", "Wheel"},
-                                                             {"Use a tool, pan or orbit", "Drag"},
-                                                             {"Pan", "Shift+Drag"},
-{"Roll", "Alt+Drag"},
-                                                             {"Inspect an agent", "Shift+Click"},
-                                                             {"Leave full screen", "Esc"}};
+constexpr std::pair<const char*, const char*> kGestures[] = {
+    {"Zoom", "Wheel"},    {"Use a tool, pan or orbit", "Drag"}, {"Pan", "Shift+Drag"},
+    {"Roll", "Alt+Drag"}, {"Inspect an agent", "Shift+Click"},  {"Leave full screen", "Esc"}};
 
 class Section {
  public:

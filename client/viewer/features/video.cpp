@@ -45,7 +45,10 @@ class Video : public Feature, private SimulationListener {
 
   void AskPath() {
     QStringList filters = {"Animated WebP (*.webp)"};
-    if (!QStandardPaths::findExecutable("ffmpeg").isEmpty()) filters.prepend("MP4 (*.mp4)");
+    if (!QStandardPaths::findExecutable("ffmpeg").isEmpty()) {
+      filters.prepend("MP4 (*.mp4)");
+      filters << "WebM (*.webm)" << "ProRes (*.mov)" << "GIF (*.gif)";
+    }
     AskFileToSave(bench_.window, "Record Video", filters,
                   QString::fromStdString(bench_.shown.simulation().name()),
                   [this](const QString& path) { Start(path); });

@@ -8,6 +8,7 @@
 
 #include "client/lib/calls/graphml_file.h"
 #include "client/lib/calls/model_folder.h"
+#include "client/lib/calls/model_parts.h"
 #include "client/lib/calls/model_watcher.h"
 #include "client/lib/calls/saving.h"
 #include "client/lib/calls/scoped_simulation.h"
@@ -62,7 +63,7 @@ Origin OriginOf(const Remote& remote, const Opening& source, const v1::Simulatio
 }
 
 std::string RenderPng(const Remote& remote, const std::string& name, const v1::View& view,
- uint32_t shutter) {
+                      uint32_t shutter) {
   auto request = Named<v1::RenderImageRequest>(name);
   *request.mutable_view() = view;
   request.set_shutter(shutter);
@@ -74,7 +75,7 @@ std::string RenderPng(const Remote& remote, const std::string& name, const v1::V
 
 double ShutterOf(const v1::Model& model, const v1::Simulation& simulation) {
   const v1::Parameter* shutter = FindParameter(model, kShutter);
-  if (shutter == nullptr || !IsDarkrooms(*shutter)) return 0;
+  if (shutter == nullptr || !client::IsDarkrooms(*shutter)) return 0;
   return simulation.params().at(kShutter).number_value();
 }
 
@@ -249,9 +250,9 @@ void SaveLinks(const Remote& remote, const std::string& name, const std::string&
 }
 
 void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,
-                 const std::string& path) {
+                 const client::PictureOptions& options, const std::string& path) {
   client::OutputFile file(path);
-  client::WritePicture(remote, name, view, file);
+  client::WritePicture(remote, name, view, options, file);
   file.Commit();
 }
 

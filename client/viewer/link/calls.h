@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "client/lib/video/picture_options.h"
 #include "client/viewer/link/job.h"
 #include "client/viewer/link/server.h"
 #include "client/viewer/logic/opening.h"
@@ -77,11 +78,11 @@ void SaveAgents(const Remote& remote, const std::string& name, const std::string
 void SaveLinks(const Remote& remote, const std::string& name, const std::string& links,
                const std::string& path);
 void SavePicture(const Remote& remote, const std::string& name, const v1::View& view,
-                 const std::string& path);
+                 const client::PictureOptions& options, const std::string& path);
 
 // Runs a preset for a while in a simulation of its own. `develop` gets a PNG file now and then,
-// each better than the last, and returns whether to go on. Returns whether it got far enough for the
-// last picture to be typical.
+// each better than the last, and returns whether to go on. Returns whether it got far enough for
+// the last picture to be typical.
 bool Preview(const Remote& remote, const v1::Model& model, const std::string& preset,
              const v1::View& view, std::chrono::seconds patience,
              const std::function<bool(const std::string& png)>& develop);

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
+#include "client/lib/calls/model_parts.h"
 #include "client/viewer/logic/parameters.h"
 
 namespace throng::viewer {
-
-bool IsDarkrooms(const v1::Parameter& parameter) {
-  return parameter.group() == "Darkroom" && parameter.per() == v1::PER_UNSPECIFIED;
-}
 
 std::string RampKey(int index) { return "ramp_" + std::to_string(index + 1); }
 
@@ -17,7 +14,9 @@ std::vector<const v1::Parameter*> RampParameters(const v1::Model& model) {
   for (int index = 0; index < kMostRampColours; ++index) {
     parts.push_back(FindParameter(model, RampKey(index)));
   }
-  const auto fits = [](const v1::Parameter* part) { return part != nullptr && IsDarkrooms(*part); };
+  const auto fits = [](const v1::Parameter* part) {
+    return part != nullptr && client::IsDarkrooms(*part);
+  };
   if (!std::ranges::all_of(parts, fits)) parts.clear();
   return parts;
 }

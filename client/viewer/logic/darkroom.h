@@ -14,9 +14,6 @@ inline constexpr const char* kRampCount = "ramp_colours";
 inline constexpr int kLeastRampColours = 2;
 inline constexpr int kMostRampColours = 5;
 
-// A model can have a parameter of the same name for some other purpose.
-bool IsDarkrooms(const v1::Parameter& parameter);
-
 // The key of one of the ramp's colours, counted from 0.
 std::string RampKey(int index);
 // The ramp's count and then its colours. Empty unless all of them are the darkroom's.

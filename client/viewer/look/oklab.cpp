@@ -11,8 +11,9 @@ namespace {
 
 // Oklab is a linear function of these cube roots, so a blend of them is a blend in Oklab.
 QVector3D ConeRootsOf(QColor colour) {
-  const QColor linear =
-      QColorSpace(QColorSpace::SRgb).transformationToColorSpace(QColorSpace::SRgbLinear).map(colour);
+  const QColor linear = QColorSpace(QColorSpace::SRgb)
+                            .transformationToColorSpace(QColorSpace::SRgbLinear)
+                            .map(colour);
   const auto root = [&](float red, float green, float blue) {
     return std::cbrt(red * linear.redF() + green * linear.greenF() + blue * linear.blueF());
   };

@@ -38,7 +38,20 @@ void Apply();
 // `from` at share 0, and `to` at share 1.
 QColor Mix(QColor from, QColor to, double share);
 
-enum class Symbol { kPlay, kPause, kStep, kReset, kFit, kRevert, kGallery, kPlot, kClose, kPlus, kMinus, kSwap };
+enum class Symbol {
+  kPlay,
+  kPause,
+  kStep,
+  kReset,
+  kFit,
+  kRevert,
+  kGallery,
+  kPlot,
+  kClose,
+  kPlus,
+  kMinus,
+  kSwap
+};
 QIcon Icon(Symbol symbol);
 // `name` is for screen readers and tests. `tooltip` is plain text.
 QToolButton* IconButton(Symbol symbol, const QString& name, const QString& tooltip);

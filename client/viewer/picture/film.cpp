@@ -41,9 +41,10 @@ Film::Film(const std::string& path, std::function<void(const std::string&)> ende
     : ended_(std::move(ended)) {
   thread_.setMaxThreadCount(1);
   Enqueue([this, path] {
-    writer_ = client::OpenVideo(path, kFramesPerSecond);
+    writer_ =
+        client::OpenVideo(path, {.frames_per_second = kFramesPerSecond, .picture = {.bits = 8}});
     if (writer_->format() != v1::IMAGE_FORMAT_RGBA) {
-      throw std::runtime_error("a video's name must end in .mp4 or .webp");
+      throw std::runtime_error("a video's name must end in .mp4, .webm, .mov, .gif or .webp");
     }
   });
 }

@@ -176,8 +176,9 @@ QRectF Viewport::RepeatedWorld() const {
 double Viewport::LeastZoom() const {
   const QRectF world = RepeatedWorld();
   if (world.isEmpty()) return kMinZoom;
-  const double worlds_across = frame_.units_per_pixel() * std::max(frame_.width() / world.width(),
-                                                                   frame_.height() / world.height());
+  const double worlds_across =
+      frame_.units_per_pixel() *
+      std::max(frame_.width() / world.width(), frame_.height() / world.height());
   return frame_.camera().zoom() * std::min(worlds_across / kMostWorldsAcross, 1.0);
 }
 
