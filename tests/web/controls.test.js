@@ -80,6 +80,11 @@ suite("the controls", (test) => {
     await nears(() => groundColour(viewer, thumbnail), [0x80, 0x40, 0x20], 6);
     await becomes(() => rig.server.names(), ["demo"]);
 
+    // Of a preset with two versions it shows one, and the other on request.
+    await viewer.pick("Versions", "Light versions");
+    await viewer.role("button", "Creeping").waitFor();
+    assert.equal(await viewer.role("button", "Drifting").count(), 0);
+    await viewer.pick("Versions", "Full versions");
     await viewer.click("Drifting");
     const name = await eventually(async () => {
       const [started] = (await rig.server.names()).filter((it) => it.startsWith("beacons"));
@@ -88,6 +93,8 @@ suite("the controls", (test) => {
     });
     await becomes(facts(rig, ["preset", "state"], name), ["drifting", "playing"]);
     assert.deepEqual(await facts(rig, ["preset", "state"])(), ["default", "paused"]);
+    const presets = viewer.role("combobox", "Preset").getByRole("option");
+    await becomes(() => presets.allTextContents(), ["Default", "Drifting", "Creeping", "Dusk"]);
 
     // What the page has started rests while another simulation is shown.
     await viewer.pick("Simulation", "demo");
@@ -146,6 +153,34 @@ suite("the controls", (test) => {
     await becomes(rig.parameter("speed"), 0);
     await viewer.click("Defaults");
     await becomes(async () => (await rig.state()).params, params);
+  });
+
+  test("edit the ramp as one thing, and the range that it spans", async (rig) => {
+    const viewer = await rig.show();
+    const ramp = async () => {
+      const { params } = await rig.state();
+      return Array.from({ length: params.ramp_colours }, (_, at) => params[`ramp_${at + 1}`]);
+    };
+    const initial = await ramp();
+    await viewer.pick("Ramp", "Greys");
+    await viewer.page.getByLabel("Ramp colour 1").fill("#010101");
+    await viewer.click("Add a colour");
+    await viewer.click("Reverse the ramp");
+    await becomes(ramp, ["#ffffff", "#808080", "#010101"]);
+    await viewer.click("Remove a colour");
+    await becomes(ramp, ["#ffffff", "#010101"]);
+    await viewer.press("Control+Z", "Control+Z");
+    await becomes(ramp, ["#010101", "#808080", "#ffffff"]);
+    await viewer.click("Ramp: back to the default");
+    await becomes(ramp, initial);
+
+    await viewer.role("combobox", "Colour by").last().selectOption("x");
+    const legend = () => viewer.role("region", "Legend").locator("span").allTextContents();
+    await viewer.enter("Colour range to", 2500);
+    await viewer.enter("Colour range from", -0.5);
+    await becomes(legend, ["-0.5", "2500"]);
+    await viewer.enter("Colour range to", "");
+    await becomes(rig.parameter("colour_range"), [0, 0]);
   });
 
   test("show what others set, and why a value is refused", async (rig) => {

@@ -89,7 +89,7 @@ suite("the editor", (test) => {
     await rewrite(
       viewer,
       "rules.glsl",
-      RULES.replace("confine(agent.position)", "agent.position.x = -5.0"),
+      RULES.replace("mod(agent.position, world_size)", "vec2(-5, 1)"),
     );
     await viewer.role("checkbox", "with checks").check();
     await viewer.says("Running your edits.");

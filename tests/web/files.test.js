@@ -54,6 +54,13 @@ suite("files", (test) => {
     );
     const picture = await Pixels.of(viewer.page, (await save("a picture")).bytes);
     picture.assertEquals(await Pixels.of(viewer.page, exact));
+
+    const clear = await Pixels.of(viewer.page, (await save("a transparent picture")).bytes);
+    const opacities = new Set(clear.rgba.filter((_, at) => at % 4 === 3));
+    assert.ok(opacities.has(0) && opacities.size > 1);
+    const paths = await save("the paths as SVG");
+    assert.equal(paths.name, "demo-5.svg");
+    assert.match(String(paths.bytes), /<svg/);
   });
 
   test("open as a scene, with its camera and the files that it names", async (rig) => {

@@ -52,6 +52,58 @@ suite("the picture", (test) => {
     await showsImage(rig, viewer);
   });
 
+  test("rolls, and then still pans, inspects and holds a tool under the pointer", async (rig) => {
+    const viewer = await rig.show();
+    const [middle, { keyboard, mouse }] = [await viewer.middle(), viewer.page];
+    await keyboard.down("Alt");
+    await viewer.drag(plus(middle, [100, 0]), plus(middle, [0, 100]));
+    await keyboard.up("Alt");
+    // A quarter turn clockwise takes what was to the right of the middle to below it.
+    const turned = async ([x, y]) => viewer.place([80 - (y - 45), 45 + (x - 80)]);
+    await viewer.showsDisc(BLUE, await turned(BEACONS.blue));
+    await nears(() => Number(viewer.address().roll), 90, 0.01);
+
+    await viewer.drag(middle, plus(middle, [60, -20]));
+    const blue = plus(await turned(BEACONS.blue), [60, -20]);
+    await viewer.showsDisc(BLUE, blue);
+    await mouse.click(...blue);
+    await viewer.role("heading", "Agent 2").waitFor();
+    assertNear((await viewer.rings())[0], blue, 1);
+    await viewer.press("i");
+    await mouse.click(...plus(await turned([90, 30]), [60, -20]), { button: "right" });
+    await viewer.click("Step");
+    await nears(async () => (await rig.server.positions("demo"))[2], [90, 30], 0.5);
+
+    await viewer.press("f", "[", "[");
+    await showsImage(rig, viewer, "--roll=-10");
+  });
+
+  test("treats every copy of a world that tiles as the world", async (rig) => {
+    const viewer = await rig.show({ set: ["edge=wrap"] });
+    const { width, height } = await viewer.stage.boundingBox();
+    await viewer.stage.press("f");
+    await viewer.press(...Array(12).fill("-"), "+", "+");
+    // It had stopped at 8 worlds across.
+    const [across, down] = [width / BEACONS.world[0], height / BEACONS.world[1]];
+    const zoom = (1.5 ** 2 * Math.max(across, down)) / Math.min(across, down) / 8;
+    await nears(() => Number(viewer.address().zoom), zoom, 0.001);
+
+    await viewer.page.mouse.click(...(await viewer.place([30 + 160, 70 - 90], { zoom })), {
+      button: "right",
+    });
+    await viewer.click("Step");
+    await nears(async () => (await rig.server.positions("demo"))[2], [30, 70], 1.5);
+
+    const red = await viewer.place([40 - 160, 25 + 90], { zoom });
+    await viewer.page.mouse.click(...red);
+    await viewer.role("heading", "Agent 0").waitFor();
+    const rings = await viewer.rings();
+    assert.ok(
+      rings.some(([x, y]) => Math.hypot(x - red[0], y - red[1]) < 1),
+      rings.join(" "),
+    );
+  });
+
   test("orbits in 3D, and follows a target", async (rig) => {
     const viewer = await rig.show({ model: "lanterns" });
     const middle = await viewer.middle();
@@ -111,13 +163,21 @@ suite("the picture", (test) => {
     await nears(async () => (await rig.server.positions("demo"))[0], [60, 60], 0.5);
   });
 
-  test("orbits by touch, and inspects with a tap", async (rig) => {
+  test("orbits and rolls by touch, and inspects with a tap", async (rig) => {
     const viewer = await rig.show({ model: "lanterns", ...PHONE });
     const middle = await viewer.middle();
     await viewer.touch([middle], [plus(middle, [-50, 0])], [plus(middle, [-100, 0])]);
     await showsImage(rig, viewer, "--yaw", 30);
     await viewer.touch([(await viewer.disc(BLUE)).centre]);
     await viewer.role("heading", "Agent 2").waitFor();
+
+    // Two fingers turn by 90 degrees, of which the first 15 or so count for nothing.
+    const fingers = (degrees) => {
+      const [x, y] = [Math.cos, Math.sin].map((it) => 60 * it((degrees * Math.PI) / 180));
+      return [plus(middle, [-x, -y]), plus(middle, [x, y])];
+    };
+    await viewer.touch(...Array.from({ length: 10 }, (_, index) => fingers(10 * index)));
+    await nears(() => Number(viewer.address().roll), 72.5, 3);
   });
 
   test("shows the state of the agent that is clicked, as that changes", async (rig) => {
@@ -130,9 +190,7 @@ suite("the picture", (test) => {
 
     await rig.server.throng("step", "demo", 3);
     await becomes(values, ["124.5", "65", "Blue"]);
-    const ring = await viewer.page.locator(".ring").boundingBox();
-    const ringed = [ring.x + ring.width / 2, ring.y + ring.height / 2];
-    assertNear(ringed, await viewer.place([124.5, 65]), 1);
+    assertNear((await viewer.rings())[0], await viewer.place([124.5, 65]), 1);
 
     await rig.server.throng("set", "demo", "agents=2", "--reset");
     await viewer.warns(/Agent 2 has gone/);

@@ -2,11 +2,11 @@
 
 #include <QGridLayout>
 #include <QLabel>
-#include <QPainter>
 #include <algorithm>
 
 #include "client/lib/calls/model_parts.h"
 #include "client/viewer/logic/kinds.h"
+#include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/labels.h"
 #include "client/viewer/look/text.h"
 #include "client/viewer/look/theme.h"
@@ -32,22 +32,10 @@ v1::Field FieldOf(const v1::Model& model, const std::string& column) {
   return found;
 }
 
-QColor StopOf(const v1::ColourScale& scale, int index) {
-  return {QString::fromStdString(scale.colours(index))};
-}
-
-QPixmap Patch(QSize size, const QBrush& brush) {
-  QPixmap patch(size);
-  QPainter(&patch).fillRect(patch.rect(), brush);
-  return patch;
-}
-
-QPixmap RampOf(const v1::ColourScale& scale) {
-  QLinearGradient ramp(0, 0, kRampSize.width(), 0);
-  for (int index = 0; index < scale.colours_size(); ++index) {
-    ramp.setColorAt(index / std::max(scale.colours_size() - 1.0, 1.0), StopOf(scale, index));
-  }
-  return Patch(kRampSize, ramp);
+QList<QColor> ColoursOf(const v1::ColourScale& scale) {
+  QList<QColor> colours;
+  for (const std::string& name : scale.colours()) colours << QColor(QString::fromStdString(name));
+  return colours;
 }
 
 }  // namespace
@@ -84,7 +72,8 @@ void Legend::Show(const v1::Model& model, const v1::ColourScale& scale) {
   if (scale.colours().empty()) return hide();
   const bool few = scale.colours_size() <= kMostSwatches;
   title_->setText(Humanise(scale.column()));
-  ramp_->setPixmap(RampOf(scale));
+  const QList<QColor> colours = ColoursOf(scale);
+  ramp_->setPixmap(GradientStrip(kRampSize, colours));
   least_->setText(FormatNumber(scale.least(), 4));
   most_->setText(FormatNumber(scale.most(), 4));
   for (QLabel* label : {ramp_, least_, most_}) label->setVisible(!few);
@@ -96,7 +85,7 @@ void Legend::Show(const v1::Model& model, const v1::ColourScale& scale) {
     const bool shown = few && index < scale.colours_size();
     for (QLabel* label : {colour, caption}) label->setVisible(shown);
     if (!shown) continue;
-    colour->setPixmap(Patch(kSwatchSize, StopOf(scale, index)));
+    colour->setPixmap(GradientStrip(kSwatchSize, {colours[index]}));
     caption->setText(ValueText(model, field, scale.least() + index * step));
   }
   show();

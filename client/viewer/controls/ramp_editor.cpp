@@ -1,9 +1,7 @@
 #include "client/viewer/controls/ramp_editor.h"
 
 #include <QBoxLayout>
-#include <QImage>
 #include <QLabel>
-#include <algorithm>
 #include <utility>
 
 #include "client/viewer/controls/swatch.h"
@@ -11,7 +9,6 @@
 #include "client/viewer/logic/darkroom.h"
 #include "client/viewer/look/common_widgets.h"
 #include "client/viewer/look/labels.h"
-#include "client/viewer/look/oklab.h"
 
 namespace throng::viewer {
 namespace {
@@ -26,20 +23,8 @@ constexpr std::pair<const char*, const char*> kNamedRamps[] = {
     {"Inks", "#14213d #1d6a7a #b3402a"},
     {"Greys", "#404040 #ffffff"}};
 
-constexpr int kStripHeight = 12;
-constexpr int kStripSamplesPerColour = 16;
+constexpr QSize kStripSize(256, 12);
 constexpr int kRampSpacing = 3;
-
-QPixmap StripOf(const QList<QColor>& colours) {
-  const auto spans = static_cast<int>(colours.size()) - 1;
-  QImage strip(spans * kStripSamplesPerColour, 1, QImage::Format_RGB32);
-  for (int x = 0; x < strip.width(); ++x) {
-    const int span = x / kStripSamplesPerColour;
-    const float share = (x % kStripSamplesPerColour + 0.5F) / kStripSamplesPerColour;
-    strip.setPixelColor(x, 0, MixInOklab(colours[span], colours[span + 1], share));
-  }
-  return QPixmap::fromImage(strip);
-}
 
 }  // namespace
 
@@ -61,7 +46,7 @@ RampEditor::RampEditor(std::function<void(const v1::ParameterChange&)> on_edit)
 
   strip_->setScaledContents(true);
   strip_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  strip_->setFixedHeight(kStripHeight);
+  strip_->setFixedHeight(kStripSize.height());
 
   QBoxLayout* stops = Row(nullptr);
   stops->setSpacing(kRampSpacing);
@@ -117,7 +102,7 @@ void RampEditor::ShowColours(const Colours& colours) {
     names << colours[index].name();
   }
   named_->Select(names.join(' ').toStdString());
-  strip_->setPixmap(StripOf(colours));
+  strip_->setPixmap(GradientStrip(kStripSize, colours));
   add_->setEnabled(colours.size() < kMostRampColours);
   remove_->setEnabled(colours.size() > kLeastRampColours);
 }
@@ -136,7 +121,7 @@ void RampEditor::Edit(const Colours& colours) {
 void RampEditor::AddColour() {
   Colours colours = colours_;
   const qsizetype last = colours.size() - 1;
-  colours.insert(last, MixInOklab(colours[last - 1], colours[last], 0.5));
+  colours.insert(last, theme::Mix(colours[last - 1], colours[last], 0.5));
   Edit(colours);
 }
 

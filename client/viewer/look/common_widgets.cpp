@@ -5,9 +5,11 @@
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
+#include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QToolButton>
+#include <algorithm>
 #include <utility>
 
 #include "client/viewer/look/labels.h"
@@ -35,6 +37,16 @@ QScrollArea* Scroller() {
   scroller->setFocusPolicy(Qt::NoFocus);
   scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   return scroller;
+}
+
+QPixmap GradientStrip(QSize size, const QList<QColor>& colours) {
+  QLinearGradient gradient(0, 0, size.width(), 0);
+  for (int index = 0; index < colours.size(); ++index) {
+    gradient.setColorAt(index / std::max(colours.size() - 1.0, 1.0), colours[index]);
+  }
+  QPixmap strip(size);
+  QPainter(&strip).fillRect(strip.rect(), gradient);
+  return strip;
 }
 
 void AddLabelled(QBoxLayout& row, theme::Picker* picker, int width) {

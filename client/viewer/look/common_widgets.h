@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QList>
+#include <QPixmap>
 #include <QString>
 #include <functional>
 
@@ -20,6 +22,9 @@ QBoxLayout* TightColumn(QWidget* parent);
 
 // Without a frame, and for scrolling up and down only.
 QScrollArea* Scroller();
+
+// The colours, evenly spaced from left to right.
+QPixmap GradientStrip(QSize size, const QList<QColor>& colours);
 
 // Adds the picker, after its name as a caption.
 void AddLabelled(QBoxLayout& row, theme::Picker* picker, int width);

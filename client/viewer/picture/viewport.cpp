@@ -176,10 +176,11 @@ QRectF Viewport::RepeatedWorld() const {
 double Viewport::LeastZoom() const {
   const QRectF world = RepeatedWorld();
   if (world.isEmpty()) return kMinZoom;
-  const double worlds_across =
-      frame_.units_per_pixel() *
-      std::max(frame_.width() / world.width(), frame_.height() / world.height());
-  return frame_.camera().zoom() * std::min(worlds_across / kMostWorldsAcross, 1.0);
+  const QRectF picture(0, 0, frame_.width(), frame_.height());
+  const QSizeF at_zoom_1 = QTransform().rotate(camera_.roll()).mapRect(picture).size() *
+                           frame_.units_per_pixel() * frame_.camera().zoom();
+  return std::max(at_zoom_1.width() / world.width(), at_zoom_1.height() / world.height()) /
+         kMostWorldsAcross;
 }
 
 QPointF Viewport::CentreOf(const v1::Camera& camera) const {

@@ -149,6 +149,16 @@ export class Viewer {
     return nears(async () => (await this.disc(colour)).centre, point, 2);
   }
 
+  /** The centres of the inspector's rings. */
+  rings() {
+    return this.page.locator(".ring").evaluateAll((all) =>
+      all.map((ring) => {
+        const { x, y, width, height } = ring.getBoundingClientRect();
+        return [x + width / 2, y + height / 2];
+      }),
+    );
+  }
+
   /** Where a point of the beacons' world belongs on the page. At zoom 1 the world just fits. */
   async place([x, y], { centre = BEACONS.green, zoom = 1 } = {}) {
     const box = await this.stage.boundingBox();

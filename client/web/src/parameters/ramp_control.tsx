@@ -5,7 +5,6 @@ import type { JSX } from "preact";
 import type { App } from "../app";
 import type { Value } from "../link/values";
 import { IconButton } from "../look/icons";
-import { mixInOklab } from "../look/oklab";
 import { Picker } from "../look/picker";
 import { RAMP_COUNT, RAMP_KEYS } from "./darkroom";
 
@@ -20,15 +19,11 @@ const NAMED_RAMPS = [
   { title: "Greys", name: "#404040 #ffffff" },
 ];
 const LEAST_COLOURS = 2;
-const STRIP_SHARES = Array.from({ length: 8 }, (_, index) => (index + 1) / 8);
 
-// By hand, since the oldest Firefox that the page is for has no gradients in Oklab.
-function gradientOf(colours: string[]): string {
-  const stops = colours.flatMap((to, index) => {
-    const from = colours[index - 1];
-    return from ? STRIP_SHARES.map((share) => mixInOklab(from, to, share)) : to;
-  });
-  return `linear-gradient(to right, ${stops.join()})`;
+function halfway(from: string, to: string): string {
+  const channel = (colour: string, at: number) => parseInt(colour.slice(at, at + 2), 16);
+  const means = [1, 3, 5].map((at) => Math.round((channel(from, at) + channel(to, at)) / 2));
+  return `#${means.map((mean) => mean.toString(16).padStart(2, "0")).join("")}`;
 }
 
 export function RampControl({ app }: { app: App }): JSX.Element {
@@ -56,7 +51,7 @@ export function RampControl({ app }: { app: App }): JSX.Element {
           onPick={(name) => edit(name.split(" "))}
         />
       </label>
-      <div class="strip" style={{ background: gradientOf(colours) }} />
+      <div class="strip" style={{ background: `linear-gradient(to right, ${colours.join()})` }} />
       <div class="stops">
         {colours.map((colour, index) => (
           <input
@@ -79,7 +74,7 @@ export function RampControl({ app }: { app: App }): JSX.Element {
               icon="plus"
               label="Add a colour"
               disabled={disabled || colours.length >= RAMP_KEYS.length}
-              onClick={() => edit([...colours.slice(0, -1), mixInOklab(before, last, 0.5), last])}
+              onClick={() => edit([...colours.slice(0, -1), halfway(before, last), last])}
             />
             <IconButton
               icon="swap"

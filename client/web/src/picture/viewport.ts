@@ -197,9 +197,13 @@ export class Viewport {
   private leastZoom(): number {
     const [frame, world] = [this.frame.value, this.repeatedWorld()];
     if (!frame || !world) return LEAST_ZOOM;
-    const worldsAcross =
-      frame.unitsPerPixel * Math.max(frame.width / world.width, frame.height / world.height);
-    return cameraOf(frame).zoom * Math.min(worldsAcross / MOST_WORLDS_ACROSS, 1);
+    const right = turned({ x: 1, y: 0 }, this.camera.value.roll);
+    const [cos, sin] = [Math.abs(right.x), Math.abs(right.y)];
+    const worldsPerUnit = Math.max(
+      (frame.width * cos + frame.height * sin) / world.width,
+      (frame.width * sin + frame.height * cos) / world.height,
+    );
+    return (worldsPerUnit * frame.unitsPerPixel * cameraOf(frame).zoom) / MOST_WORLDS_ACROSS;
   }
 
   // As the server will use it.
