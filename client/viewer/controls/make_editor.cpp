@@ -130,9 +130,12 @@ class RangeEditor : public Editor {
     QBoxLayout* row = CaptionedRow(this, setup);
     for (const int end : {0, 1}) {
       const auto edit = [this, end, on_edit = setup.on_edit](const QString& text) {
-        Value range = text.isEmpty() ? automatic_ : range_;
-        if (!text.isEmpty()) *range.mutable_list_value()->mutable_values(end) = TypedNumber(text);
-        on_edit(range);
+        if (text.isEmpty()) {
+          range_ = automatic_;
+        } else {
+          *range_.mutable_list_value()->mutable_values(end) = TypedNumber(text);
+        }
+        on_edit(range_);
       };
       entries_[end] = new TextEntry(setup.key + (end == 0 ? ".from" : ".to"), "", edit);
       entries_[end]->setFixedWidth(kEntryWidth);
