@@ -147,7 +147,7 @@ QWidget* ParameterPanel::MakeRamp(const std::vector<const v1::Parameter*>& parts
   for (const v1::Parameter* part : parts) {
     control.slots.push_back({part->name(), part->initial(), -1, nullptr});
   }
-  ramp_ = new RampEditor(actions_.set_parameters);
+  ramp_ = new RampEditor(parts, actions_.set_parameters);
   auto* rows = new QVBoxLayout;
   rows->addWidget(ramp_);
   return WithRevertButton(rows,

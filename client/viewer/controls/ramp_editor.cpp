@@ -28,10 +28,15 @@ constexpr int kRampSpacing = 3;
 
 }  // namespace
 
-RampEditor::RampEditor(std::function<void(const v1::ParameterChange&)> on_edit)
+RampEditor::RampEditor(const std::vector<const v1::Parameter*>& parts, std::function<void(const v1::ParameterChange&)> on_edit)
     : on_edit_(std::move(on_edit)), strip_(PlainLabel()) {
   named_->setPlaceholderText("Custom");
   named_->setFixedSize(TextEntry::kWidth, theme::kRowHeight);
+  QStringList initial;
+  for (int index = 1; index <= kMostRampColours; ++index) {
+    initial << QString::fromStdString(parts[index]->initial().string_value());
+  }
+  named_->Add(initial.join(' ').toStdString(), "Default");
   for (const auto& [title, colours] : kNamedRamps) named_->Add(colours, title);
   named_->OnPick([this](const std::string& names) {
     Colours colours;

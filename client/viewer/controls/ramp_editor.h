@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/viewer/look/theme.h"
+#include "throng/v1/model.pb.h"
 #include "throng/v1/scene.pb.h"
 #include "throng/v1/simulation.pb.h"
 
@@ -19,8 +20,9 @@ class Swatch;
 // One control for all the parameters of the colour ramp.
 class RampEditor : public QWidget {
  public:
-  // Each of the user's edits is one change, with the count and every colour that is used.
-  explicit RampEditor(std::function<void(const v1::ParameterChange&)> on_edit);
+  // `parts` are from RampParameters. Each of the user's edits is one change, with the count and
+  // every colour that is used.
+  RampEditor(const std::vector<const v1::Parameter*>& parts, std::function<void(const v1::ParameterChange&)> on_edit);
 
   void Show(const v1::Simulation& simulation);
 

@@ -6,7 +6,7 @@ import { type Model, type Parameter, Parameter_Type, Per } from "../api";
 import type { App } from "../app";
 import { ActionButton } from "../controls/action_button";
 import { PresetPicker, RatePicker } from "../controls/top_bar";
-import { defaultsOf, keysOf, same } from "../link/values";
+import { defaultsOf, keysOf, same, type Values } from "../link/values";
 import { IconButton } from "../look/icons";
 import { formatNumber, humanise } from "../look/text";
 import { rampParameters } from "./darkroom";
@@ -27,6 +27,10 @@ function helpOf({ name, help, min, max, unit, needsReset }: Parameter): string {
   return [help, facts, needsReset && "Changing it resets the simulation."]
     .filter(Boolean)
     .join("\n");
+}
+
+function allDefaultsOf(model: Model, parameters: Parameter[]): Values {
+  return new Map(parameters.flatMap((parameter) => [...defaultsOf(model, parameter)]));
 }
 
 function isAtDefault({ app, model, parameter }: ControlProps): boolean {
@@ -89,7 +93,7 @@ function RevertButton({
   const atDefault = parameters.every((parameter) => isAtDefault({ app, model, parameter }));
   const revert = () =>
     app.undo.edit({
-      values: new Map(parameters.flatMap((parameter) => [...defaultsOf(model, parameter)])),
+      values: allDefaultsOf(model, parameters),
       reset: parameters.some(({ needsReset }) => needsReset),
     });
   return (
@@ -137,7 +141,7 @@ function Ramp({ app, model }: { app: App; model: Model }): JSX.Element {
   return (
     <div class="parameter" title={`${RAMP_HELP}\nramp_colours, and ramp_1 to ramp_5`}>
       <div class="rows">
-        <RampControl app={app} />
+        <RampControl app={app} initial={allDefaultsOf(model, rampParameters(model))} />
         <p class="touch-help">{RAMP_HELP}</p>
       </div>
       <RevertButton {...{ app, model }} label="Ramp" parameters={rampParameters(model)} />

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 
 import type { App } from "../app";
-import type { Value } from "../link/values";
+import type { Value, Values } from "../link/values";
 import { IconButton } from "../look/icons";
 import { Picker } from "../look/picker";
 import { RAMP_COUNT, RAMP_KEYS } from "./darkroom";
@@ -20,17 +20,20 @@ const NAMED_RAMPS = [
 ];
 const LEAST_COLOURS = 2;
 
+function coloursIn(values: Values): string[] {
+  return RAMP_KEYS.slice(0, Number(values.get(RAMP_COUNT)))
+    .map((key) => values.get(key))
+    .filter((colour) => typeof colour === "string");
+}
+
 function halfway(from: string, to: string): string {
   const channel = (colour: string, at: number) => parseInt(colour.slice(at, at + 2), 16);
   const means = [1, 3, 5].map((at) => Math.round((channel(from, at) + channel(to, at)) / 2));
   return `#${means.map((mean) => mean.toString(16).padStart(2, "0")).join("")}`;
 }
 
-export function RampControl({ app }: { app: App }): JSX.Element {
-  const values = app.shown.values.value;
-  const colours = RAMP_KEYS.slice(0, Number(values.get(RAMP_COUNT)))
-    .map((key) => values.get(key))
-    .filter((colour) => typeof colour === "string");
+export function RampControl({ app, initial }: { app: App; initial: Values }): JSX.Element {
+  const colours = coloursIn(app.shown.values.value);
   const disabled = !app.shown.steerable.value;
   const edit = (next: string[]) => {
     const change = new Map<string, Value>(next.map((it, index) => [RAMP_KEYS[index] ?? "", it]));
@@ -38,14 +41,15 @@ export function RampControl({ app }: { app: App }): JSX.Element {
   };
   // Adding and removing leave the ramp's ends as they are.
   const [before = "", last = ""] = colours.slice(-2);
-  const named = NAMED_RAMPS.find(({ name }) => name === colours.join(" "));
+  const choices = [{ title: "Default", name: coloursIn(initial).join(" ") }, ...NAMED_RAMPS];
+  const named = choices.find(({ name }) => name === colours.join(" "));
   return (
     <>
       <label class="captioned">
         <span>Ramp</span>
         <Picker
           label="Ramp"
-          choices={NAMED_RAMPS}
+          choices={choices}
           value={named?.name ?? "Custom"}
           disabled={disabled}
           onPick={(name) => edit(name.split(" "))}
