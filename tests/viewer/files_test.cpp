@@ -5,6 +5,7 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QSpinBox>
+#include <QStandardPaths>
 #include <chrono>
 #include <utility>
 #include <vector>
@@ -292,6 +293,19 @@ std::shared_ptr<client::Picture> Flat(uint32_t side, uint32_t colour) {
   picture->width = picture->height = side;
   picture->pixels.assign(size_t{side} * side, colour);
   return picture;
+}
+
+TEST(FilmTest, WritesEachFormatOfFfmpegsThatIsOffered) {
+  if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) GTEST_SKIP() << "there is no ffmpeg";
+  const QTemporaryDir folder;
+  for (const auto& [name, mark] : {std::pair("a.gif", "GIF89a"), {"a.webm", "webm"}, {"a.mov", "icpf"}}) {
+    {
+      Film film(folder.filePath(name).toStdString(),
+                [](const std::string& failure) { EXPECT_EQ(failure, ""); });
+      film.Add(Flat(17, 0xffff0000), Film::Clock::now());
+    }
+    EXPECT_TRUE(ReadFile(folder.filePath(name)).contains(mark)) << name;
+  }
 }
 
 TEST(FilmTest, KeepsTheTimingAndTheFirstSizeAndCutsAPauseShort) {

@@ -75,6 +75,7 @@ suite("the picture", (test) => {
     await nears(async () => (await rig.server.positions("demo"))[2], [90, 30], 0.5);
 
     await viewer.press("f", "[", "[");
+    await viewer.stage.blur();
     await showsImage(rig, viewer, "--roll=-10");
   });
 

@@ -28,7 +28,8 @@ constexpr int kRampSpacing = 3;
 
 }  // namespace
 
-RampEditor::RampEditor(const std::vector<const v1::Parameter*>& parts, std::function<void(const v1::ParameterChange&)> on_edit)
+RampEditor::RampEditor(const std::vector<const v1::Parameter*>& parts,
+                       std::function<void(const v1::ParameterChange&)> on_edit)
     : on_edit_(std::move(on_edit)), strip_(PlainLabel()) {
   named_->setPlaceholderText("Custom");
   named_->setFixedSize(TextEntry::kWidth, theme::kRowHeight);

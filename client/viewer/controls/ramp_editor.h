@@ -22,7 +22,8 @@ class RampEditor : public QWidget {
  public:
   // `parts` are from RampParameters. Each of the user's edits is one change, with the count and
   // every colour that is used.
-  RampEditor(const std::vector<const v1::Parameter*>& parts, std::function<void(const v1::ParameterChange&)> on_edit);
+  RampEditor(const std::vector<const v1::Parameter*>& parts,
+             std::function<void(const v1::ParameterChange&)> on_edit);
 
   void Show(const v1::Simulation& simulation);
 
