@@ -23,6 +23,12 @@ Gait modulated_gait(Agent agent) {
 
 void move_modulated(inout Agent agent) { walk(agent, modulated_gait(agent)); }
 
+// Four waves that each fit the world a whole number of times, with phases from the seed.
+float swell_at(vec2 uv) {
+  vec4 phases = unit_interval(pcg4d(uvec4(random_key.x, 0, 0, 0)));
+  return dot(vec4(0.4, 0.3, 0.2, 0.2), cos(TAU * (uv.x * vec4(1, 1, 2, 3) + uv.y * vec4(0, 1, -1, 1) + phases)));
+}
+
 void lay_modulation(ivec2 texel) {
   if (modulation_given()) return;
   vec2 place = (vec2(texel) + 0.5 - 0.5 * world_size) / min(world_size.x, world_size.y);
@@ -30,6 +36,7 @@ void lay_modulation(ivec2 texel) {
   if (params.pattern == PATTERN_DISC) value = 1.0 - smoothstep(0.1, 0.75, radius);
   if (params.pattern == PATTERN_RINGS) value = smoothstep(-0.6, 0.6, cos(TAU * radius / 0.36));
   if (params.pattern == PATTERN_CLOUDS) value = smoothstep(-0.2, 0.2, fbm(vec3(2.2 * place, 0.5), 2, 0.4, random_key.x));
+  if (params.pattern == PATTERN_SWELL) value = smoothstep(-0.7, 0.7, swell_at((vec2(texel) + 0.5) / world_size));
   store_modulation(texel, value);
 }
 
