@@ -17,6 +17,8 @@
   bool repeats_;         /* whether the world is repeated */ \
   bool plain_ground;
 layout(std140) uniform camera_block { CAMERA_MEMBERS } camera;
+// lavapipe 22.3 would compile a kernel anew at each dispatch for its value, and keep every version.
+bool world_repeats_ = OPAQUE(int(camera.repeats_)) != 0;
 
 // What the function `within` of a pass returns: the ball to draw, and a number to pass on to the
 // pass's own function. With a radius of 0, nothing is drawn.
@@ -43,10 +45,10 @@ vec3 canvas_at(vec2 pixel) { return imageLoad(canvas, ivec2(pixel) - camera.corn
 // In a world that repeats, it blends across the edges.
 vec4 halo_texel(vec2 at) {
   ivec2 last = imageSize(halo) - 1;
-  vec2 margin = vec2(camera.repeats_), inside = clamp(at, -0.5 * margin, vec2(last) + 0.5 * margin), f = fract(inside);
+  vec2 margin = vec2(world_repeats_), inside = clamp(at, -0.5 * margin, vec2(last) + 0.5 * margin), f = fract(inside);
   ivec2 low = ivec2(floor(inside)), high = low + 1;
   low = mix(low, last, lessThan(low, ivec2(0)));
-  high = mix(high, camera.repeats_ ? ivec2(0) : last, greaterThan(high, last));
+  high = mix(high, world_repeats_ ? ivec2(0) : last, greaterThan(high, last));
   return mix(mix(imageLoad(halo, low), imageLoad(halo, ivec2(high.x, low.y)), f.x),
              mix(imageLoad(halo, ivec2(low.x, high.y)), imageLoad(halo, high), f.x), f.y);
 }

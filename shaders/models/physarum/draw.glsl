@@ -8,7 +8,7 @@
 
 // Ink goes where there is light, so for paper a dark colour is first made pale.
 vec3 species_light(vec3 colour) {
-  return look.medium == MEDIUM_INK ? colour + 1.0 - max(colour.r, max(colour.g, colour.b)) : colour;
+  return OPAQUE(look.medium) == MEDIUM_INK ? colour + 1.0 - max(colour.r, max(colour.g, colour.b)) : colour;
 }
 
 vec3 pigment(vec3 trail) {
@@ -76,7 +76,7 @@ vec4 lit_gel(vec2 position, vec4 tint) {
 // A plain ground shows through the gel with its very colour, and any other is part of the gel's light.
 // A tone curve that the user has chosen takes the place of ours.
 vec3 on_ground(vec3 light, float thickness) {
-  bool own_curve = look.tone_curve == TONE_CURVE_AUTO, plain = camera.plain_ground || !own_curve;
+  bool own_curve = OPAQUE(look.tone_curve) == TONE_CURVE_AUTO, plain = camera.plain_ground || !own_curve;
   if (!plain) light += look.background;
   vec3 gel = own_curve ? tone_map(light, look.exposure) : look.exposure * light;
   return plain ? gel + look.background * exp(-look.exposure * max(thickness, 0.0)) : gel;
