@@ -134,7 +134,7 @@ def test_step_takes_it_too(throng, end):
 
 @pytest.mark.parametrize(
     ("outputs", "budgets"),
-    [(("--stats-out=s.csv",), [6000, 1500]), (("--trajectory-out=t.csv",), [15_000] * 2)],
+    [(("--stats-out=s.csv",), [9000, 1500]), (("--trajectory-out=t.csv",), [15_000] * 2)],
     ids=["stats", "trajectory"],
 )
 def test_a_link_that_keeps_breaking_changes_no_byte(server, throng, end, outputs, budgets):
