@@ -49,15 +49,13 @@ class PlotCall : public ImageCall {
                             engine::kLargestStillSide);
     program_->follow_camera.Choose(shot.view.camera().follow(), parameters, /*may_be_gone=*/false);
     darkroom_ = shot.darkroom;
-    view_ = request().view();
-    view_.set_width(shot.view.width());
-    view_.set_height(shot.view.height());
+    view_ = shot.view;
     if (pens_.emplace(present).all().empty()) {
       throw Invalid("this model's agents have no positions, so they have no paths to draw");
     }
     if (request().has_shutter()) darkroom_->shutter = request().shutter();
     if (darkroom_->shutter > 1) runner.ExpectReruns(darkroom_->shutter);
-    return shot.view;
+    return view_;
   }
 
   void Take(const engine::Runner& runner, gpu::CommandList& commands) override {
@@ -141,7 +139,7 @@ class PlotCall : public ImageCall {
   std::shared_ptr<const engine::Program> program_;
   std::optional<stream::Pens> pens_;
   std::optional<engine::Darkroom> darkroom_;
-  // Of the right size, and with no camera if each step is to have the scene's.
+  // Every step is seen through the camera of the last, as in an exposure.
   v1::View view_;
   std::vector<Readback> readbacks_;
   std::vector<stream::Sightings> steps_;

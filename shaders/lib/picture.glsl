@@ -16,7 +16,17 @@
   ivec2 corner_, end_;   /* the tile's first pixel, and past its last */ \
   bool repeats_;         /* whether the world is repeated */ \
   bool plain_ground;
+// Where uniforms are slow, a kernel begins with a copy, as it does for the parameters.
+#if defined(COPY_UNIFORMS) && !defined(CHECKED)
+layout(std140) uniform camera_block { CAMERA_MEMBERS } camera__stored;
+struct camera__copy { CAMERA_MEMBERS };
+camera__copy camera = {camera__stored.centre, camera__stored.units_per_pixel, camera__stored.right,
+                       camera__stored.distance, camera__stored.down, camera__stored.zoom,
+                       camera__stored.forward, camera__stored.size, camera__stored.corner_, camera__stored.end_,
+                       camera__stored.repeats_, OPAQUE(int(camera__stored.plain_ground)) != 0};
+#else
 layout(std140) uniform camera_block { CAMERA_MEMBERS } camera;
+#endif
 // lavapipe 22.3 would compile a kernel anew at each dispatch for its value, and keep every version.
 bool world_repeats_ = OPAQUE(int(camera.repeats_)) != 0;
 
