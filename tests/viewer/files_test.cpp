@@ -298,7 +298,8 @@ std::shared_ptr<client::Picture> Flat(uint32_t side, uint32_t colour) {
 TEST(FilmTest, WritesEachFormatOfFfmpegsThatIsOffered) {
   if (QStandardPaths::findExecutable("ffmpeg").isEmpty()) GTEST_SKIP() << "there is no ffmpeg";
   const QTemporaryDir folder;
-  for (const auto& [name, mark] : {std::pair("a.gif", "GIF89a"), {"a.webm", "webm"}, {"a.mov", "icpf"}}) {
+  for (const auto& [name, mark] :
+       {std::pair("a.gif", "GIF89a"), {"a.webm", "webm"}, {"a.mov", "icpf"}}) {
     {
       Film film(folder.filePath(name).toStdString(),
                 [](const std::string& failure) { EXPECT_EQ(failure, ""); });

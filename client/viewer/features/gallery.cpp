@@ -152,14 +152,18 @@ class Gallery : public QDialog {
     offered_ = PresetsAs(model(), version_->selected() == "light");
     for (int row = 0; row < presets_->count(); ++row) {
       presets_->item(row)->setText(Humanise(offered_[row].name()));
-      presets_->item(row)->setToolTip(PlainTooltip(QString::fromStdString(offered_[row].help())));
+      presets_->item(row)->setToolTip(PlainTooltip(HelpOf(row)));
     }
-    ShowHelp();
+  }
+
+  // It is the full version's help that says what a preset is like.
+  QString HelpOf(int row) const {
+    return QString::fromStdString(PresetsAs(model(), /*light=*/false)[row].help());
   }
 
   void ShowHelp() {
     const int row = presets_->currentRow();
-    help_->setText(row >= 0 ? QString::fromStdString(offered_[row].help()) : "");
+    help_->setText(row >= 0 ? HelpOf(row) : "");
   }
 
   void ShowThumbnail(const Thumbnails::Subject& subject, const QImage& image) {

@@ -63,7 +63,9 @@ function Presets({
       <p>{model.summary}</p>
       <p class="hint">{model.credit}</p>
       <div class="tiles">
-        {presetsAs(model, version.value === "light").map(({ name, help }, index) => {
+        {presetsAs(model, version.value === "light").map(({ name }, index) => {
+          // It is the full version's help that says what a preset is like.
+          const help = presetsAs(model, false)[index]?.help;
           const url = urls.value.get(pictured[index] ?? "");
           return (
             <button
