@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "server/base/name_lookup.h"
 #include "server/manifest/darkroom.h"
 #include "server/manifest/field_columns.h"
@@ -21,9 +23,7 @@ Colour BackgroundOf(const v1::Model& model, const model::Parameters& parameters)
   return ColourOf(parameters.ValueOf("background"));
 }
 
-bool IsDark(const Colour& colour) {
-  return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2] < 0.5;
-}
+double Lightness(const Colour& colour) { return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]; }
 
 bool NeedsMoves(const v1::Model& model, const std::string& colour_by) {
   if (colour_by != "speed" && colour_by != "heading") return false;
@@ -34,6 +34,14 @@ bool NeedsMoves(const v1::Model& model, const std::string& colour_by) {
 }
 
 }  // namespace
+
+std::uint32_t Packed(const Colour& colour) {
+  std::uint32_t packed = 0;
+  for (const float channel : colour) {
+    packed = packed << 8 | static_cast<std::uint32_t>(std::lround(255 * channel));
+  }
+  return packed;
+}
 
 bool HasVelocity(const v1::AgentKind& kind, std::uint32_t dimensions) {
   return model::HasField(kind, "velocity", model::PointType(dimensions)) &&
@@ -55,9 +63,14 @@ Darkroom::Darkroom(const model::Definition& definition, const model::Parameters&
 
   draw_as = static_cast<DrawAs>(whole("draw_as"));
   shutter = whole("shutter");
-  on_paper = choice("medium") == "ink";
   background = BackgroundOf(definition.description(), parameters);
+  on_paper = choice("medium") == "ink";
   paper = ColourOf(value("paper"));
+  // No light would show on it.
+  if (!on_paper && agents_as_light() && Lightness(background) > 0.75) {
+    on_paper = true;
+    paper = background;
+  }
   line_width = number("line_width");
   underlay = number("underlay");
   brightness = number("brightness");
@@ -67,10 +80,15 @@ Darkroom::Darkroom(const model::Definition& definition, const model::Parameters&
   glow = number("glow");
   glow_radius = number("glow_radius");
   vignette = number("vignette");
-  const std::string shading = choice("ground_shading");
-  plain_ground = on_paper || shading == "off" || (shading == "auto" && !IsDark(background));
   supersampling = whole("supersampling");
-  tile = whole("tile") != 0;
+  // These two are on by default, which a model without them must not be held to.
+  const auto offered = [&](std::string_view name) { return &source(name) == &parameters; };
+  tile = offered("tile") && whole("tile") != 0;
+  const std::string shading = offered("ground_shading") ? choice("ground_shading") : "on";
+  // Grading would take a shaded ground for the agents' light.
+  const bool regraded = brightness != 1 || contrast != 1 || glow > 0 || curve != Curve::kOff;
+  plain_ground = on_paper || shading == "off" ||
+                 (shading == "auto" && (regraded || Lightness(background) >= 0.5));
 
   if (choice(model::kColourBy) != model::kOwnColours) colour_by = choice(model::kColourBy);
   colours_by_moves = NeedsMoves(definition.description(), colour_by);

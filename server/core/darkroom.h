@@ -13,6 +13,8 @@ namespace throng::engine {
 
 // Red, green and blue from 0 to 1, in sRGB.
 using Colour = std::array<float, 3>;
+// As 0xrrggbb.
+std::uint32_t Packed(const Colour& colour);
 
 // The values of the look controls that every model has. shaders/engine/darkroom.toml explains them.
 struct Darkroom {

@@ -11,7 +11,10 @@
 namespace throng::engine {
 namespace {
 
+// Each copy of a world costs as much as the first. The second limit is for a world or a picture so
+// thin that even zoom 1 shows more.
 constexpr double kMostWorldsAcross = 8;
+constexpr double kMostWorldsInStrip = 32;
 constexpr double kDefaultPixels = 1280 * 720;
 
 // The default direction shows three faces of a cube.
@@ -102,16 +105,21 @@ v1::View Resolved(v1::View view, const World& world, std::uint32_t largest_side)
   return view;
 }
 
-void LimitCopies(v1::View& resolved, const World& world) {
+bool Repeat(v1::View& resolved, const World& world) {
+  if (world.dimensions != 2 || world.boundary != Boundary::kWrap) return false;
   Lens lens;
   Roll(resolved.camera().roll(), lens);
-  v1::Camera& camera = *resolved.mutable_camera();
+  // At zoom 1.
+  double worlds = 0;
   for (int axis = 0; axis < 2; ++axis) {
     const double pixels = 1.0 * resolved.width() * std::abs(lens.right[axis]) +
                           1.0 * resolved.height() * std::abs(lens.down[axis]);
-    const double worlds = pixels * UnitsPerPixel(resolved, world) / world.size[axis];
-    camera.set_zoom(std::max(camera.zoom(), worlds / kMostWorldsAcross));
+    worlds = std::max(worlds, pixels * UnitsPerPixel(resolved, world) / world.size[axis]);
   }
+  const double zoom = std::max(resolved.camera().zoom(), std::min(worlds / kMostWorldsAcross, 1.0));
+  if (worlds / zoom > kMostWorldsInStrip) return false;
+  resolved.mutable_camera()->set_zoom(zoom);
+  return true;
 }
 
 Lens LensFor(const v1::View& resolved, const World& world, bool repeats) {

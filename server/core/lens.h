@@ -36,12 +36,9 @@ inline constexpr std::uint32_t kLargestStillSide = 16'384;
 // of it is not valid.
 v1::View Resolved(v1::View view, const World& world, std::uint32_t largest_side = kLargestLiveSide);
 
-// Whether a picture repeats this world while the look parameter `tile` is on.
-inline bool CanTile(const World& world) {
-  return world.dimensions == 2 && world.boundary == Boundary::kWrap;
-}
-// Each copy of a world costs as much as the first, so a picture may not have too many.
-void LimitCopies(v1::View& resolved, const World& world);
+// Returns whether this picture can repeat the world. If so, it raises a zoom that would show too
+// many copies.
+bool Repeat(v1::View& resolved, const World& world);
 
 // For the whole picture.
 Lens LensFor(const v1::View& resolved, const World& world, bool repeats);

@@ -1,6 +1,5 @@
 #include "server/manifest/darkroom.h"
 
-#include <algorithm>
 #include <set>
 #include <string>
 
@@ -11,8 +10,6 @@
 
 namespace throng::model {
 namespace {
-
-constexpr const char* kDarkroomGroup = "Darkroom";
 
 void AddColumnChoices(const v1::Model& model, v1::Parameter& colour_by) {
   std::set<std::string> seen(colour_by.choices().begin(), colour_by.choices().end());
@@ -53,26 +50,6 @@ void AddDarkroom(Definition& definition) {
     v1::Parameter& added = *model.add_parameters() = parameter;
     if (name == kColourBy) AddColumnChoices(model, added);
   }
-}
-
-Values WithStoredLook(Values values, const v1::Model& model) {
-  int own = 0;
-  int listed = 0;
-  std::set<std::string_view> offered;
-  for (const v1::Parameter& parameter : model.parameters()) {
-    if (parameter.group() == kDarkroomGroup) {
-      if (values.contains(parameter.name())) return values;
-      offered.insert(parameter.name());
-      continue;
-    }
-    ++own;
-    listed += values.contains(KeysOf(model, parameter.name(), parameter.per()).front()) ? 1 : 0;
-  }
-  // The model may have gained parameters since, but a scene that a person typed has far fewer.
-  if (3 * listed < 2 * own) return values;
-  if (offered.contains("tile")) values["tile"].set_bool_value(false);
-  if (offered.contains("ground_shading")) values["ground_shading"].set_string_value("on");
-  return values;
 }
 
 }  // namespace throng::model

@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numbers>
 #include <utility>
 #include <vector>
@@ -14,17 +13,6 @@
 #include "server/render/tracker.h"
 
 namespace throng::engine {
-namespace {
-
-std::uint32_t Packed(const Colour& colour) {
-  std::uint32_t packed = 0;
-  for (const float channel : colour) {
-    packed = packed << 8 | static_cast<std::uint32_t>(std::lround(255 * channel));
-  }
-  return packed;
-}
-
-}  // namespace
 
 // Where the agents of one kind hold the value. Without it, the type is unspecified.
 struct Colouring::Source {

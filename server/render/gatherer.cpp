@@ -17,6 +17,15 @@ constexpr double kEvenInk = 0.5;
 // Fine enough for 16 bits.
 constexpr double kMostCountsPerUnit = 16'384;
 
+// How many the longest path needs, by the limits in track.comp and shine.comp. Without a lens, a guess.
+int PiecesOfPath(const World& world, float width, const Lens* lens) {
+  if (!lens) return 8;
+  const double per_unit = (world.dimensions == 3 ? 2 : 1) / lens->units_per_pixel;
+  const double length = std::min(world.size[0], world.size[1]) / 8 * per_unit;
+  const double pixels = length * (std::clamp(width * per_unit, 1.0, 128.0) + 2);
+  return static_cast<int>(std::clamp(std::ceil(pixels / 8192), 1.0, 64.0));
+}
+
 }  // namespace
 
 Colour LightOf(Colour colour) {
@@ -85,6 +94,7 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
   const bool hairline =
       width == 0 || (lens && world.dimensions == 2 && width <= lens->units_per_pixel);
   const bool paths = darkroom_.draw_as == Darkroom::DrawAs::kPaths;
+  const int pieces = paths && with_paths ? PiecesOfPath(world, width, lens) : 1;
   context.commands.Label("shine");
   if (first) context.picture.Clear("light_counts", context.commands);
   for (const model::AgentSet* set : PlacedKinds()) {
@@ -98,9 +108,13 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
                                         set);
     gpu::Resources own = {{"tints_", context.picture.buffer(set->Own(kTints))}};
     if (paths) own[kMoves] = context.picture.buffer(set->Own(kMoves));
-    context.For(*set).DispatchOverAgents(
-        kernel, {scale.counts_per_unit, width, with_paths ? 1U : 0U, darkroom_.on_paper ? 1U : 0U},
-        own);
+    for (int piece = 0; piece < pieces; ++piece) {
+      context.For(*set).DispatchOverAgents(
+          kernel,
+          {scale.counts_per_unit, width, with_paths ? 1U : 0U, darkroom_.on_paper ? 1U : 0U,
+           static_cast<float>(piece), static_cast<float>(pieces)},
+          own);
+    }
   }
 }
 

@@ -23,8 +23,7 @@ Shot::Shot(const Simulation& simulation, const v1::View& asked, Darkroom look,
                 "a picture of {}x{} is past this server's limit of {} a side", view.width(),
                 view.height(), limit);
   }
-  repeats = darkroom.tile && CanTile(simulation.sizes().world);
-  if (repeats) LimitCopies(view, simulation.sizes().world);
+  repeats = darkroom.tile && Repeat(view, simulation.sizes().world);
   tile = {.width = view.width(), .height = view.height()};
 }
 

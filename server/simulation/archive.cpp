@@ -10,6 +10,7 @@
 #include "server/base/name_lookup.h"
 #include "server/formats/checkpoint_file.h"
 #include "server/formats/client_paths.h"
+#include "server/simulation/stored_look.h"
 
 namespace throng::engine {
 namespace {
@@ -66,7 +67,7 @@ void CheckTally(const std::string& name, const gpu::Buffer& words, const v1::Sta
   }
 }
 
-std::shared_ptr<const Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
+std::shared_ptr<Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
                                              const Program& program) {
   const v1::State& stored = reader.header().state();
   CheckArrays(stored, program);
@@ -105,7 +106,14 @@ Archive Unpack(std::string_view bytes, const std::string& file_name, const Model
   formats::CheckpointReader reader(bytes, file_name, folder);
   try {
     Archive archive{library.Compile(reader.header().scene()), reader.header()};
-    if (reader.header().has_state()) archive.snapshot = ReadSnapshot(reader, *archive.program);
+    const v1::Model& model = archive.program->description();
+    const model::Values look = KeepStoredLook(*archive.header.mutable_scene(), model);
+    if (archive.header.has_history()) KeepStoredLook(*archive.header.mutable_history(), model);
+    if (reader.header().has_state()) {
+      const auto snapshot = ReadSnapshot(reader, *archive.program);
+      snapshot->state.mutable_params()->insert(look.begin(), look.end());
+      archive.snapshot = snapshot;
+    }
     archive.header.clear_state();
     return archive;
   } catch (const formats::DamagedFile&) {

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "server/base/name_lookup.h"
-#include "server/manifest/darkroom.h"
 #include "server/manifest/state_schema.h"
 #include "server/program/scene_errors.h"
+#include "server/simulation/stored_look.h"
 
 namespace throng::engine {
 namespace {
@@ -16,11 +16,6 @@ void EraseCovered(Map& map, std::string_view key) {
   for (auto entry = map.begin(); entry != map.end();) {
     entry = Covers(key, entry->first) ? map.erase(entry) : std::next(entry);
   }
-}
-
-// Throng names the preset in every scene that it writes.
-model::Values StoredValues(const v1::Scene& scene, const v1::Model& model) {
-  return scene.preset().empty() ? scene.params() : model::WithStoredLook(scene.params(), model);
 }
 
 }  // namespace
@@ -35,7 +30,7 @@ void Override(model::Values& values, const model::Values& overrides) {
 }
 
 v1::Scene WithOverrides(v1::Scene scene, const model::Values& overrides, const v1::Model& model) {
-  *scene.mutable_params() = StoredValues(scene, model);
+  KeepStoredLook(scene, model);
   // A scene may list the values that an override scales.
   const auto scales = [&](const v1::Parameter& parameter) {
     return !parameter.scales().empty() && overrides.contains(parameter.name());
@@ -65,7 +60,7 @@ v1::Scene AwaitingAgents(v1::Scene scene, model::Values overrides, const v1::Mod
 model::Parameters ParametersOf(const v1::Scene& scene, const v1::Model& model) {
   const auto preset =
       Blaming(scene, "preset", [&] { return model::Parameters(model, scene.preset()); });
-  return WithBlame(preset, StoredValues(scene, model), scene, "params");
+  return WithBlame(preset, scene.params(), scene, "params");
 }
 
 }  // namespace throng::engine

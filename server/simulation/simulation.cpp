@@ -10,7 +10,6 @@
 
 #include "server/base/error.h"
 #include "server/base/name_lookup.h"
-#include "server/manifest/darkroom.h"
 #include "server/program/motion_precision.h"
 #include "server/simulation/overrides.h"
 
@@ -241,9 +240,8 @@ void Simulation::Restore(const Snapshot& snapshot, gpu::CommandList& commands) {
   for (const model::LinkSet& set : program_->schema().links) {
     unlinked.links.try_emplace(set.name, *program_, set, LinkList(), commands);
   }
-  const v1::Model& model = program_->description();
-  Populate(model::Parameters(model).With(model::WithStoredLook(snapshot.state.params(), model)),
-           unlinked, commands);
+  Populate(model::Parameters(program_->description()).With(snapshot.state.params()), unlinked,
+           commands);
   // Those start passes lacked the agents that were given, and may have found all in one cell.
   if (std::ranges::any_of(program_->schema().sets, &model::AgentSet::lattice)) {
     storage_.Clear("fault", commands);

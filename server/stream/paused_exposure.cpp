@@ -46,7 +46,12 @@ bool ExposePaused(engine::Runner& runner, const v1::View& view,
   const std::uint64_t steps_back =
       simulation.program()->DarkroomOf(simulation.sizes().parameters).steps_back();
   if (steps_back == 0) return false;
-  const auto job = std::make_shared<PausedExposure>(simulation, view, picture);
+  std::shared_ptr<PausedExposure> job;
+  try {
+    job = std::make_shared<PausedExposure>(simulation, view, picture);
+  } catch (const Error&) {
+    return false;
+  }
   if (job->exposure.tiles().size() > 1) return false;
   job->exposure.Begin(job->exposure.tiles().front());
   picture->image.view = job->exposure.view();

@@ -11,8 +11,8 @@ namespace throng::stream {
 // what will be printed, wherever its camera goes. The work ends when nobody holds the picture, and
 // if it fails the picture is never ready.
 //
-// Returns false if the look needs no earlier steps, or the work would be too much for a view. Use
-// it on the GPU thread. Throws Error if there is no room.
+// Returns false if the look needs no earlier steps, if no still could be made, or if the work
+// would be too much for a view. Use it on the GPU thread. Throws Error if it cannot be queued.
 bool ExposePaused(engine::Runner& runner, const v1::View& view,
                   const std::shared_ptr<SharedPicture>& picture);
 

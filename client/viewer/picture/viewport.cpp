@@ -179,8 +179,9 @@ double Viewport::LeastZoom() const {
   const QRectF picture(0, 0, frame_.width(), frame_.height());
   const QSizeF at_zoom_1 = QTransform().rotate(camera_.roll()).mapRect(picture).size() *
                            frame_.units_per_pixel() * frame_.camera().zoom();
-  return std::max(at_zoom_1.width() / world.width(), at_zoom_1.height() / world.height()) /
-         kMostWorldsAcross;
+  const double worlds =
+      std::max(at_zoom_1.width() / world.width(), at_zoom_1.height() / world.height());
+  return std::min(worlds / kMostWorldsAcross, 1.0);
 }
 
 QPointF Viewport::CentreOf(const v1::Camera& camera) const {

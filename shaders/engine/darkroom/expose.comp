@@ -14,16 +14,18 @@ layout(local_size_x = 16, local_size_y = 8) in;
 
 layout(rgba32f) uniform image2D exposure;
 
-// `arguments.ground` is the light of the ground that the model draws on.
+// `arguments.ground` is the light of the ground that the model draws on. The canvas holds that to only
+// 11 bits, and grading must not bring out the error.
 vec4 marks_of(vec4 drawn) {
-  vec3 colour = clamp(drawn.rgb, 0.0, 64.0);
+  vec3 colour = clamp(drawn.rgb, 0.0, 64.0), added = light_of_(colour) - arguments.ground;
+  vec3 marked = step(arguments.ground / 400.0, abs(added));
 #if ON_PAPER_
   // The more a pixel stands out from the ground, the more ink it gets. That is a dark shade of its hue.
-  vec3 ground = colour_of_(arguments.ground), apart = (min(colour, 1.0) - ground) / max(ground, 1.0 - ground);
+  vec3 ground = colour_of_(arguments.ground), apart = marked * (min(colour, 1.0) - ground) / max(ground, 1.0 - ground);
   float amount = max(greatest_(abs(apart)), drawn.a);
   return vec4(1.0 - light_of_(clamp(1.0 - amount + 0.7 * (apart - least_(apart)), 0.0, 1.0)), 0);
 #else
-  return vec4(light_of_(colour) - arguments.ground, drawn.a);
+  return vec4(marked * added, drawn.a);
 #endif
 }
 

@@ -4,7 +4,7 @@
 // So an agent gives the same light however fast it is, and the paths of two steps join without a mark.
 // Sums of integers do not depend on the order of the agents. On paper, the colour is what the ink absorbs.
 
-#define ARGUMENTS float counts_per_unit; float width; uint follows_path; uint on_paper;
+#define ARGUMENTS float counts_per_unit; float width; uint follows_path; uint on_paper; float piece; float pieces;
 #include "prelude.glsl"
 #include "engine/darkroom/light.glsl"
 #include "engine/darkroom/srgb.glsl"
@@ -20,8 +20,9 @@ ARRAY_vec3(readonly, moves);
 // A camera that follows a target sees paths relative to that.
 readonly buffer earlier_camera { vec3 earlier_centre_; };
 
-// A path that would cover more pixels keeps its light, and loses its older part.
-const float MOST_PATH_PIXELS_ = 8192.0;
+// A path that would cover more pixels is drawn in pieces, each by a dispatch of its own. One that is too
+// long even for those keeps its light, and loses its older part.
+const float MOST_PIECE_PIXELS_ = 8192.0;
 
 vec3 counts_;
 uint dither_key_;
@@ -124,12 +125,15 @@ void main() {
   nearness = min(camera.distance / depth_of(agent.position), 2.0);
   radius = light_radius_(arguments.width * nearness);
 #endif
-  counts_ = arguments.counts_per_unit * light_area_(arguments.width) * nearness * nearness * light_colour(agent, slot);
-  dither_key_ = pcg4d(uvec4(agent.id, step_number, 0, 0)).x;
-
   vec2 end = pixel_at(agent.position), way = end - pixel_at(from);
-  way = limit(way, MOST_PATH_PIXELS_ / (2.0 * radius + 2.0));
-  vec2 middle = end - 0.5 * way;
+  float longest = MOST_PIECE_PIXELS_ / (2.0 * radius + 2.0), piece = OPAQUE(arguments.piece);
+  float pieces = clamp(ceil(length(way) / longest), 1.0, OPAQUE(arguments.pieces));
+  if (piece >= pieces) return;
+  way = limit(way / pieces, longest);
+  vec2 middle = end - (piece + 0.5) * way;
+
+  counts_ = arguments.counts_per_unit * light_area_(arguments.width) * nearness * nearness / pieces * light_colour(agent, slot);
+  dither_key_ = pcg4d(uvec4(agent.id, step_number, 0, 0)).x;
 #if DIMENSIONS == 2
   Copies_ copies = copies_of_(middle, 0.5 * length(way) + 1.5 * radius + 1.0);
   for (int i = 0; i < number_of_(copies); ++i) spread_light(middle + shift_of_(copies, i), way, radius);

@@ -100,6 +100,16 @@ TEST_F(DarkroomLook, APathIsEvenFromStepToStepAndAcrossAnEdge) {
   }
 }
 
+// Each step covers 1,600 x 100 pixels, which is too much for one invocation.
+TEST_F(DarkroomLook, ALongWidePathIsWhole) {
+  const Sim sim = Motes(std::string(kLinear) + "draw_as=paths line_width=5 shutter=2",
+                        {{"x", {42}}, {"y", {50}}, {"drift_x", {8}}});
+  const Print print = Expose(sim, ViewOf(3000, 2, 10'000));
+  for (int x = 0; x < 3000; ++x) {
+    ASSERT_NEAR(print.light(x, 0) / (0.001 * kEvenGrey * 100 * 100 / 16 * 4 / (std::numbers::pi * 0.5)), 1, 0.01) << x;
+  }
+}
+
 TEST_F(DarkroomLook, PathsFollowTheirOwnAgentsThroughDeathsAndLeaveOutJumps) {
   const Sim sim = Motes("draw_as=paths line_width=0 shutter=6", {{"x", {10, 10, 10}},
                                                                 {"y", {20.5, 25.5, 30.5}},
@@ -240,10 +250,29 @@ TEST(DarkroomGround, AWrappingWorldRepeatsUnlessTilingIsOff) {
   }
 }
 
+TEST(DarkroomGround, GradingLeavesItsColour) {
+  for (const char* model : {"physarum", "boids"}) {
+    for (const char* look : {"brightness=20", "contrast=0.25"}) {
+      const Sim sim(model, fmt::format("agents=1 width=400 height=400 background=#202020 {}", look));
+      const Print print = Expose(sim, ViewOf(40, 40), {});
+      EXPECT_GT(std::ranges::count(print.values, 0x20 / 255.0), 0.98 * 3 * 40 * 40) << model << look;
+    }
+  }
+}
+
+TEST(DarkroomGround, AThinWorldStillFitsAtZoomOne) {
+  for (const char* height : {"height=40", "height=4"}) {
+    const Sim sim("boids", std::string("width=1000 ") + height);
+    const engine::Exposure exposure(sim.simulation(), ViewOf(160, 90), {});
+    EXPECT_EQ(exposure.view().camera().zoom(), 1) << height;
+  }
+}
+
 TEST(DarkroomGround, WhiteStaysWhiteAndBlackInkIsBlack) {
   for (const char* model : {"physarum", "boids", "markov"}) {
     for (const char* look :
-         {"background=#ffffff", "medium=ink", "medium=ink draw_as=paths shutter=9 vignette=1"}) {
+         {"background=#ffffff", "background=#ffffff draw_as=points", "medium=ink background=#f0e8d8 contrast=0.5",
+ "medium=ink", "medium=ink draw_as=paths shutter=9 vignette=1"}) {
       Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 {}", look));
       if (model == std::string("physarum")) sim.Set("deposit=8 bloom=0 specular=0");
       const Print print = Expose(sim.Step(20), ViewOf(240, 240), {});

@@ -203,7 +203,8 @@ export class Viewport {
       (frame.width * cos + frame.height * sin) / world.width,
       (frame.width * sin + frame.height * cos) / world.height,
     );
-    return (worldsPerUnit * frame.unitsPerPixel * cameraOf(frame).zoom) / MOST_WORLDS_ACROSS;
+    const worlds = worldsPerUnit * frame.unitsPerPixel * cameraOf(frame).zoom;
+    return Math.min(worlds / MOST_WORLDS_ACROSS, 1);
   }
 
   // As the server will use it.
