@@ -16,19 +16,10 @@
   ivec2 corner_, end_;   /* the tile's first pixel, and past its last */ \
   bool repeats_;         /* whether the world is repeated */ \
   bool plain_ground;
-// Where uniforms are slow, a kernel begins with a copy, as it does for the parameters.
-#if defined(COPY_UNIFORMS) && !defined(CHECKED)
-layout(std140) uniform camera_block { CAMERA_MEMBERS } camera__stored;
-struct camera__copy { CAMERA_MEMBERS };
-camera__copy camera = {camera__stored.centre, camera__stored.units_per_pixel, camera__stored.right,
-                       camera__stored.distance, camera__stored.down, camera__stored.zoom,
-                       camera__stored.forward, camera__stored.size, camera__stored.corner_, camera__stored.end_,
-                       camera__stored.repeats_, OPAQUE(int(camera__stored.plain_ground)) != 0};
-#else
 layout(std140) uniform camera_block { CAMERA_MEMBERS } camera;
-#endif
-// lavapipe 22.3 would compile a kernel anew at each dispatch for its value, and keep every version.
-bool world_repeats_ = OPAQUE(int(camera.repeats_)) != 0;
+
+// lavapipe 22.3 would compile a kernel anew at each dispatch for such a value, and keep every version.
+bool world_repeats_() { return OPAQUE(int(camera.repeats_)) != 0; }
 
 // What the function `within` of a pass returns: the ball to draw, and a number to pass on to the
 // pass's own function. With a radius of 0, nothing is drawn.
@@ -55,10 +46,10 @@ vec3 canvas_at(vec2 pixel) { return imageLoad(canvas, ivec2(pixel) - camera.corn
 // In a world that repeats, it blends across the edges.
 vec4 halo_texel(vec2 at) {
   ivec2 last = imageSize(halo) - 1;
-  vec2 margin = vec2(world_repeats_), inside = clamp(at, -0.5 * margin, vec2(last) + 0.5 * margin), f = fract(inside);
+  vec2 margin = vec2(world_repeats_()), inside = clamp(at, -0.5 * margin, vec2(last) + 0.5 * margin), f = fract(inside);
   ivec2 low = ivec2(floor(inside)), high = low + 1;
   low = mix(low, last, lessThan(low, ivec2(0)));
-  high = mix(high, world_repeats_ ? ivec2(0) : last, greaterThan(high, last));
+  high = mix(high, world_repeats_() ? ivec2(0) : last, greaterThan(high, last));
   return mix(mix(imageLoad(halo, low), imageLoad(halo, ivec2(high.x, low.y)), f.x),
              mix(imageLoad(halo, ivec2(low.x, high.y)), imageLoad(halo, high), f.x), f.y);
 }
@@ -80,7 +71,7 @@ ivec4 pixels_between(vec2 low, vec2 high) { return within_tile_(vec4(floor(low),
 
 // A plain ground for agents: the colour, darker towards the corners and outside a 2D world.
 vec3 backdrop(vec2 pixel, vec3 colour) {
-  if (camera.plain_ground) return colour;
+  if (OPAQUE(int(camera.plain_ground)) != 0) return colour;
   vec2 off_centre = pixel / vec2(camera.size) - 0.5;
   colour *= 1.15 - 0.9 * dot(off_centre, off_centre);
 #if DIMENSIONS == 2

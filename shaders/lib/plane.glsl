@@ -11,7 +11,7 @@ vec2 plane_at_(vec2 pixel) {
 
 vec2 world_at(vec2 pixel) {
   vec2 position = plane_at_(pixel);
-  return world_repeats_ ? world_origin + wrapped(position - world_origin) : position;
+  return world_repeats_() ? world_origin + wrapped(position - world_origin) : position;
 }
 
 vec2 pixel_at(vec2 position) {
@@ -21,7 +21,7 @@ vec2 pixel_at(vec2 position) {
 // How much of the pixel at this world position lies inside the world, from 0 to 1.
 float world_coverage(vec2 position) {
   vec2 depth = min(position - world_origin, world_origin + world_size - position);
-  return world_repeats_ ? 1.0 : clamp(min(depth.x, depth.y) / camera.units_per_pixel + 0.5, 0.0, 1.0);
+  return world_repeats_() ? 1.0 : clamp(min(depth.x, depth.y) / camera.units_per_pixel + 0.5, 0.0, 1.0);
 }
 
 float depth_of(vec2 position) { return 0.0; }
@@ -43,7 +43,7 @@ struct Copies_ {
 Copies_ copies_of_(vec2 pixel, float reach) {
   if (!world_wraps()) return Copies_(ivec2(0), ivec2(1));
   vec2 middle = world_origin + 0.5 * world_size, extent = 0.5 * world_size;
-  if (world_repeats_) {
+  if (world_repeats_()) {
     // Two pixels more, for soft edges.
     vec2 pixels = 0.5 * vec2(camera.end_ - camera.corner_) + 2.0;
     middle = plane_at_(0.5 * vec2(camera.corner_ + camera.end_));
