@@ -264,7 +264,7 @@ suite("the editor", (test) => {
     assert.equal(await elements.count(), 0);
 
     await openEditor(viewer);
-    await rewrite(viewer, "model.toml", manifest.replace('"wrap"', quoted));
+    await rewrite(viewer, "model.toml", manifest.replace('"edge"', quoted));
     await viewer.role("button", /model\.toml:.*<b>bold/).waitFor();
     await eventually(async () => {
       await viewer.page.locator(".cm-lint-marker-error").hover();
