@@ -29,8 +29,12 @@ struct Darkroom {
   float drawn_share() const { return agents_as_light() ? underlay : 1; }
   // Whether each pixel takes its colour from its own level, and not from the agents.
   bool colours_by_level() const { return agents_as_light() && colour_by == "density"; }
+  // Whether a lone point or line is dimmed so that it looks as strong at any size.
+  bool restrains() const { return agents_as_light() && line_width > 0 && curve != Curve::kOff; }
   // Whether it needs to know how agents have moved since the step before.
-  bool tracks() const { return draw_as == DrawAs::kPaths || colours_by_moves; }
+  bool tracks() const {
+    return draw_as == DrawAs::kPaths || colours_by_moves || (restrains() && shutter > 1);
+  }
   // How far before its own step a still picture begins.
   std::uint64_t steps_back() const { return std::max(shutter, 1U) - 1 + (tracks() ? 1 : 0); }
   // Whether the picture is any more than the mean of the model's drawings.
@@ -65,6 +69,8 @@ struct Darkroom {
   std::array<float, 2> colour_range{};
   std::vector<Colour> ramp;
   bool ramp_is_default = true;
+  // Not a control: whether the exposure may do with half floats, which are faster.
+  bool half_floats = false;
 };
 
 // The kind's field `velocity`, if that is a vector of the world which lasts from step to step.

@@ -18,8 +18,12 @@ void CheckHowOften(const v1::Model& model, const v1::Pass& pass, bool drawing) {
     Require(Visible(model, name, drawing).type() == v1::Parameter::TYPE_INT,
             "'repeat' must name an int parameter");
   }
-  for (const std::string& name : pass.when()) CheckSwitch(model, "when", name, drawing);
-  for (const std::string& name : pass.unless()) CheckSwitch(model, "unless", name, drawing);
+  const auto check = [&](std::string_view key, const std::string& name) {
+    if (name.empty() || Visible(model, name, drawing).type() == v1::Parameter::TYPE_CHOICE) return;
+    CheckSwitch(model, key, name, drawing);
+  };
+  for (const std::string& name : pass.when()) check("when", name);
+  for (const std::string& name : pass.unless()) check("unless", name);
 }
 
 void CheckKeys(const v1::Pass& pass, const PrimitiveSyntax& owner) {

@@ -94,7 +94,7 @@ void Developer::Prepare(const PassContext& context) const {
   if (darkroom_.glow == 0 || shot_.part == PictureSizes::Part::kTile) return;
   const gpu::Image& glow = context.picture.image("glow");
   const gpu::Image& across = context.picture.image("glow_across");
-  const gpu::Kernel gather = KernelOf("glow.comp");
+  const gpu::Kernel gather = ExposureKernel("glow.comp", {});
   const gpu::Kernel spread = program_.late_kernels.Get("bloom_spread.comp", {{"GLOW_", "1"}});
   const gpu::Groups groups = gather.Cover(glow.shape().width, glow.shape().height);
   const auto sigma = static_cast<float>(GlowRadius() / GlowShrink());
@@ -109,7 +109,7 @@ gpu::Buffer Developer::ReadPixels(const PassContext& context) const {
 }
 
 gpu::Buffer Developer::ReadYuv(const PassContext& context) const {
-  const gpu::Kernel to_yuv = KernelOf("to_yuv.comp", Variant());
+  const gpu::Kernel to_yuv = ExposureKernel("to_yuv.comp", Variant());
   context.commands.Label("to yuv");
   context.Dispatch(
       to_yuv, to_yuv.Cover(gpu::DivideUp(shot_.tile.width, 8), gpu::DivideUp(shot_.tile.height, 2)));
@@ -124,7 +124,7 @@ gpu::Buffer Developer::ReadRgba(const PassContext& context) const {
   Macros macros = Variant();
   if (shot_.format == PixelFormat::kRgba16) macros["DEEP_"] = "1";
   if (shot_.transparent) macros["TRANSPARENT_"] = "1";
-  const gpu::Kernel to_rgba = KernelOf("to_rgba.comp", macros);
+  const gpu::Kernel to_rgba = ExposureKernel("to_rgba.comp", macros);
   const std::uint32_t height = shot_.tile.height;
   const std::uint32_t rows = band_rows();
   gpu::Buffer whole(program_.device, row_bytes() * height, gpu::Memory::kReadback);

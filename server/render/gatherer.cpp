@@ -14,6 +14,8 @@ namespace {
 // What an even spread of white agents gives: a middle grey, or in ink a light wash.
 constexpr double kEvenLight = 0.18;
 constexpr double kEvenInk = 0.5;
+// A live view skips steps. Over more than these, a straight line says little of the way taken.
+constexpr std::uint64_t kMostStepsInPath = 16;
 // Fine enough for 16 bits.
 constexpr double kMostCountsPerUnit = 16'384;
 
@@ -38,6 +40,10 @@ Colour LightOf(Colour colour) {
 std::uint32_t Gatherer::layers() const {
   if (!darkroom_.agents_as_light()) return 0;
   return darkroom_.colours_by_level() ? 1 : 3;
+}
+
+double Gatherer::LevelPerAgent(const SizeContext& sizes) const {
+  return (darkroom_.on_paper ? kEvenInk : kEvenLight) / PlacedAgents(sizes);
 }
 
 float Gatherer::WidthIn(const World& world) const {
@@ -66,7 +72,9 @@ std::string Gatherer::OwnColourOf(const model::AgentSet& set) const {
 }
 
 void Gatherer::Declare(const SizeContext& sizes, Layout& layout) const {
-  if (darkroom_.exposes()) layout["exposure"] = sizes.Canvas(gpu::Format::kFloat4);
+  if (darkroom_.exposes()) {
+ layout["exposure"] = sizes.Canvas(darkroom_.half_floats ? gpu::Format::kHalf4 : gpu::Format::kFloat4);
+}
   if (layers() > 0) layout["light_counts"] = sizes.Canvas(gpu::Format::kUint, layers());
 }
 
@@ -87,14 +95,18 @@ Gatherer::Scale Gatherer::ScaleFor(const SizeContext& sizes, const Lens& lens) c
 }
 
 void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& scale, bool first,
-                     bool with_paths) const {
+                     std::uint64_t steps_moved) const {
   if (layers() == 0) return;
   const World& world = context.sizes.world;
   const float width = WidthIn(world);
   const bool hairline =
       width == 0 || (lens && world.dimensions == 2 && width <= lens->units_per_pixel);
   const bool paths = darkroom_.draw_as == Darkroom::DrawAs::kPaths;
-  const int pieces = paths && with_paths ? PiecesOfPath(world, width, lens) : 1;
+  const bool has_moves = steps_moved <= kMostStepsInPath;
+  // A live view leaves one mark for several steps.
+  const double marks = std::max(1.0, darkroom_.shutter / std::max(1.0, static_cast<double>(steps_moved)));
+  const double even_level = darkroom_.restrains() ? darkroom_.brightness * LevelPerAgent(context.sizes) : 0;
+  const int pieces = paths && has_moves ? PiecesOfPath(world, width, lens) : 1;
   context.commands.Label("shine");
   if (first) context.picture.Clear("light_counts", context.commands);
   for (const model::AgentSet* set : PlacedKinds()) {
@@ -102,17 +114,19 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
                                         {{"LAYERS_", std::to_string(layers())},
                                          {"HAIRLINE_", Switch(hairline)},
                                          {"PATHS_", Switch(paths)},
-                                         {"FOLLOWS_", Switch(!lens)},
+                                         {"TRACKS_", Switch(darkroom_.tracks())},
+ {"ON_PAPER_", Switch(darkroom_.on_paper)},
+ {"FOLLOWS_", Switch(!lens)},
                                          {"TINTED_", Switch(!darkroom_.colour_by.empty())},
                                          {"OWN_COLOUR_", OwnColourOf(*set)}},
                                         set);
     gpu::Resources own = {{"tints_", context.picture.buffer(set->Own(kTints))}};
-    if (paths) own[kMoves] = context.picture.buffer(set->Own(kMoves));
+    if (darkroom_.tracks()) own[kMoves] = context.picture.buffer(set->Own(kMoves));
     for (int piece = 0; piece < pieces; ++piece) {
       context.For(*set).DispatchOverAgents(
           kernel,
-          {scale.counts_per_unit, width, with_paths ? 1U : 0U, darkroom_.on_paper ? 1U : 0U,
-           static_cast<float>(piece), static_cast<float>(pieces)},
+          {scale.counts_per_unit, width, has_moves ? 1U : 0U,
+           static_cast<float>(piece), static_cast<float>(pieces), static_cast<float>(even_level), static_cast<float>(marks)},
           own);
     }
   }
@@ -121,11 +135,10 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
 void Gatherer::Expose(const PassContext& context, const Scale& scale, std::uint32_t steps,
                       double share) const {
   const gpu::Kernel kernel =
-      KernelOf("expose.comp", {{"LAYERS_", std::to_string(layers())},
+      ExposureKernel("expose.comp", {{"LAYERS_", std::to_string(layers())},
                                {"DRAWN_", Switch(darkroom_.drawn_share() > 0)},
                                {"ON_PAPER_", Switch(darkroom_.on_paper)}});
-  const double per_count = (darkroom_.on_paper ? kEvenInk : kEvenLight) /
-                           (PlacedAgents(context.sizes) * scale.counts_per_unit * steps);
+  const double per_count = LevelPerAgent(context.sizes) / scale.counts_per_unit / steps;
   const auto [width, height] = context.sizes.picture.canvas;
   const auto [red, green, blue] = LightOf(darkroom_.background);
   context.commands.Label("expose");

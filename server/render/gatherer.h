@@ -27,9 +27,9 @@ class Gatherer : public Stage {
   void Declare(const SizeContext& sizes, Layout& layout) const;
   Scale ScaleFor(const SizeContext& sizes, const Lens& lens) const;
   // Adds the agents to the counts, which it first clears if this is their `first` step. The lens is
-  // null if it follows a target, and so is known only to the device.
+  // null if it follows a target, and so is known only to the device. The Tracker's moves took `steps_moved` steps.
   void Shine(const PassContext& context, const Lens* lens, const Scale& scale, bool first,
-             bool with_paths) const;
+             std::uint64_t steps_moved) const;
   // Moves the exposure by this share towards the mean of the counts' steps, and the canvas.
   void Expose(const PassContext& context, const Scale& scale, std::uint32_t steps,
               double share) const;
@@ -37,6 +37,8 @@ class Gatherer : public Stage {
  private:
   // Of the counts. 0 if there are none.
   std::uint32_t layers() const;
+  // What one agent would give if it were spread over the whole world.
+  double LevelPerAgent(const SizeContext& sizes) const;
   // In world units.
   float WidthIn(const World& world) const;
   // GLSL for the colour of `agent`, by what the model declares.

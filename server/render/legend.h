@@ -16,6 +16,8 @@ struct Palette {
   std::uint32_t ramp_stops = 0;
   // Whether a few whole numbers take the categories in place of the ramp.
   std::uint32_t categorical = 0;
+  // A span that is under this share of the values is only rounding, and counts as none.
+  float least_span = 0;
   // Masataka Okabe and Kei Ito's colours, which the colour-blind can tell apart, and white.
   std::array<std::uint32_t, 8> categories = {0x56b4e9, 0xe69f00, 0x009e73, 0xcc79a7,
                                              0xf0e442, 0x0072b2, 0xd55e00, 0xf2f2f2};

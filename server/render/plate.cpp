@@ -11,9 +11,6 @@
 namespace throng::engine {
 namespace {
 
-// A live view skips steps. Over more than these, a straight line says little of the way taken.
-constexpr std::uint64_t kMostStepsInPath = 16;
-
 SizeContext SizesOf(const Simulation& simulation, const Shot& shot) {
   SizeContext sizes = simulation.sizes();
   sizes.picture = shot.sizes();
@@ -165,7 +162,7 @@ void Plate::Gather(const Simulation& simulation, const Shot& shot, double keep,
     colouring.Finish(context);
   }
   gatherer.Shine(context, follows ? nullptr : &lens, scale, /*first=*/waiting_steps_ == 0,
-                 /*with_paths=*/steps_moved_ <= kMostStepsInPath);
+                 steps_moved_);
 
   weight_ = keep * weight_ + 1;
   ++waiting_steps_;

@@ -20,6 +20,12 @@ class Stage {
     return program_.late_kernels.Get("darkroom/" + file, std::move(macros), set);
   }
 
+  // The same, for one that reads or writes the exposure.
+  gpu::Kernel ExposureKernel(const std::string& file, Macros macros) const {
+    if (darkroom_.half_floats) macros["HALF_FLOATS_"] = "1";
+    return KernelOf(file, std::move(macros));
+  }
+
   const v1::AgentKind& KindOf(const model::AgentSet& set) const {
     return program_.description().kinds(static_cast<int>(set.number));
   }

@@ -152,3 +152,10 @@ def test_a_models_own_shutter_is_left_alone():
 def test_what_cannot_apply_is_refused_before_any_step(throng, options, words):
     assert_mentions(throng.refusal("run", *FLOCK, *ENDLESS, *options.split()), words)
     assert names_in() == []
+
+
+def test_scale_enlarges_the_world_of_a_scene_that_lists_its_size(throng):
+    small = ("--set=scale=0.5", "--set=width=40", "--set=height=20", "--set=agents=100")
+    throng("run", "physarum", *small, "--steps=0", "--save=small.toml")
+    params = throng.json("run", "small.toml", "--set=scale=1.5")["params"]
+    assert (params["width"], params["height"], params["agents"]) == (120, 60, 900)

@@ -253,3 +253,10 @@ def test_a_loop_that_fills_its_file_keeps_what_fitted(monkeypatch):
     with pytest.raises(LimitError):
         loop_of([(level, 0, 0, 255) for level in range(9)])
     assert decoded("a.partial.webp")[:, 0, 0, 0].tolist() == [3, 4]
+
+
+def test_scale_enlarges_the_world_of_a_scene_that_lists_its_size(client, tmp_path):
+    scene = tmp_path / "small.toml"
+    scene.write_text('model = "physarum"\nparams = {scale=0.5, width=40, height=20, agents=100}')
+    with client.create(scene, {"scale": 1.5}) as world:
+        assert [world.params[it] for it in ("width", "height", "agents")] == [120, 60, 900]

@@ -146,6 +146,16 @@ void LayOver(const Source& source, v1::Scene& scene) {
   }
 }
 
+// A parameter that scales others does so from the scene's own value to the override.
+void RestoreScales(const v1::Scene& own, const v1::Model& model, v1::Scene& scene) {
+  for (const v1::Parameter& parameter : model.parameters()) {
+    if (parameter.scales().empty()) continue;
+    scene.mutable_params()->erase(parameter.name());
+    const auto value = own.params().find(parameter.name());
+    if (value != own.params().end()) scene.mutable_params()->insert(*value);
+  }
+}
+
 InputFiles OpenInputs(const Source& source, const v1::Scene& scene) {
   InputFiles files;
   for (const auto& [input, path] : source.inputs) files.emplace(input, path);
@@ -273,10 +283,13 @@ OpenedSource::OpenedSource(const Remote& remote, const Source& source, const Pla
     auto request = Named<v1::CreateSimulationRequest>(placement.name);
     request.set_checked(placement.checked);
     scene = LoadScene(remote, kind, source.location);
+    const v1::Scene own = scene;
     LayOver(source, scene);
-    if (!source.inputs.empty() || !scene.inputs().empty() || source.shutter) {
+    const bool amended = !own.params().empty() && !source.assignments.empty();
+    if (!source.inputs.empty() || !scene.inputs().empty() || source.shutter || amended) {
       model = DescribeModel(remote, scene);
     }
+    RestoreScales(own, model, scene);
     Assign(AssignmentsWithShutter(source, model), *request.mutable_overrides());
     LayOverReading(source, model, scene);
     inputs = OpenInputs(source, scene);

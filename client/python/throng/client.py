@@ -374,6 +374,8 @@ class Client:
             file.open().close()
         seconds, keep = _lease_terms(name, lease)
         scene = setup.scene
+        if setup.overrides and {*scene.params} - {*setup.overrides}:
+            scene = setup.scene_for(self._describe(scene))
         kinds = kind_names(self._describe(scene)) if scene.inputs else []
         request = api.CreateSimulationRequest(
             name=name,

@@ -226,7 +226,7 @@ def _requests(
 ) -> Iterator[api.RunEnsembleRequest]:
     setup = ensemble.setup
     common = ensemble_pb2.Ensemble(
-        scene=setup.scene,
+        scene=setup.scene_for(ensemble.model),
         overrides=values.encode_all(setup.overrides),
         warmup=ensemble.warmup,
         steps=ensemble.steps,

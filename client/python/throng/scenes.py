@@ -37,8 +37,28 @@ class Setup:
     """The values that the user gave, which the server lets no keyframe replace unseen."""
     tables: dict[str, Any] = field(default_factory=dict)
     """In place of files: tables with named columns, and arrays of numbers."""
+    replaced: dict[str, float | None] = field(default_factory=dict)
+    """The number that the scene itself gave for each of the overrides, if any."""
+
+    def scene_for(self, model: model_pb2.Model) -> scene_pb2.Scene:
+        """Returns the scene to send with the overrides.
+
+        A parameter that scales others does so from the scene's own value, which this has again.
+        """
+        scene = scene_pb2.Scene()
+        scene.CopyFrom(self.scene)
+        for name in {it.name for it in model.parameters if it.scales} & {*self.overrides}:
+            if (own := self.replaced.get(name)) is not None:
+                scene.params[name].number_value = own
+            elif name in self.replaced:
+                del scene.params[name]
+        return scene
 
     def override(self, params: Mapping[str, Value]) -> None:
+        for key in params:
+            own = self.scene.params.get(key)
+            is_number = own is not None and own.HasField("number_value")
+            self.replaced.setdefault(key, self.scene.params[key].number_value if is_number else None)
         values.overlay(self.scene.params, params)
         for key in params:
             self.scene.origins.pop(f"params.{key}", None)

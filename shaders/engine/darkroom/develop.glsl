@@ -5,6 +5,7 @@
 // The curve never touches the ground, which so keeps its very colour. A pixel is the mean light of its samples.
 // With only EXPOSED_ it is g + e, and with neither it is the canvas.
 
+#include "engine/darkroom/exposure.glsl"
 #include "engine/darkroom/srgb.glsl"
 
 const uint CURVE_OFF = 1u, CURVE_SOFT = 2u, CURVE_FILM = 3u, CURVE_LONG = 4u;
@@ -26,7 +27,6 @@ layout(std140) uniform settings_block {
 } settings;
 
 layout(rgba16f) readonly uniform image2D canvas;
-layout(rgba32f) readonly uniform image2D exposure;
 layout(rgba16f) uniform image2D glow;
 
 // The share of the way from the ground to white, or on paper to black.

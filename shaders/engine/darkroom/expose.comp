@@ -2,17 +2,15 @@
 // Blends the latest light into the exposure, which is a weighted mean over steps:
 //   exposure <- mix(exposure, drawn_share marks(canvas) + light, share)
 //   light    = counts per_count x the world's area in pixels / an agent's
-// It holds what the light adds to the ground, or on paper what the ink absorbs. So the agents' light is
-// their density, whatever the picture's size.
+// So the agents' light is their density, whatever the picture's size.
 
 #define ARGUMENTS vec3 ground; float share; float drawn_share; float per_count; float width;
 #include "prelude.glsl"
+#include "engine/darkroom/exposure.glsl"
 #include "engine/darkroom/light.glsl"
 #include "engine/darkroom/srgb.glsl"
 
 layout(local_size_x = 16, local_size_y = 8) in;
-
-layout(rgba32f) uniform image2D exposure;
 
 // `arguments.ground` is the light of the ground that the model draws on. The canvas holds that to only
 // 11 bits, and grading must not bring out the error.
@@ -44,7 +42,7 @@ void main() {
 #if DIMENSIONS == 2
   if (world_wraps()) light *= world_coverage(world_at(vec2(texel + camera.corner_) + 0.5));
 #endif
-  latest.rgb += ON_PAPER_ == 1 ? light : light * (1.0 - arguments.ground);
+  latest.rgb += min(ON_PAPER_ == 1 ? light : light * (1.0 - arguments.ground), MOST_EXPOSURE_);
 #endif
   imageStore(exposure, texel, arguments.share * latest + (1.0 - arguments.share) * imageLoad(exposure, texel));
 }

@@ -4,7 +4,7 @@
 // So an agent gives the same light however fast it is, and the paths of two steps join without a mark.
 // Sums of integers do not depend on the order of the agents. On paper, the colour is what the ink absorbs.
 
-#define ARGUMENTS float counts_per_unit; float width; uint follows_path; uint on_paper; float piece; float pieces;
+#define ARGUMENTS float counts_per_unit; float width; uint has_moves; float piece; float pieces; float even_level; float marks;
 #include "prelude.glsl"
 #include "engine/darkroom/light.glsl"
 #include "engine/darkroom/srgb.glsl"
@@ -88,7 +88,7 @@ void spread_light(vec2 middle, vec2 way, float radius) {
 }
 
 vec3 light_colour(Agent agent, uint slot) {
-  bool on_paper = OPAQUE(arguments.on_paper) != 0u;
+  const bool on_paper = ON_PAPER_ == 1;
 #if LAYERS_ == 1
   return vec3(1);
 #elif TINTED_
@@ -103,6 +103,27 @@ vec3 light_colour(Agent agent, uint slot) {
 #endif
 }
 
+// The pixels that an agent marks over the whole shutter, if it moves so far between marks.
+float marked_area(float radius, float disc, float stride) {
+  float swept = 2.0 * radius * stride;
+  return disc + (arguments.marks - 1.0) * (PATHS_ == 1 ? swept : min(swept, disc)) + (PATHS_ == 1 ? swept : 0.0);
+}
+
+// A lone mark cannot get brighter than white, so one that is widened to a pixel must not use that room.
+// With x its level at its true width, c that area's share of the one drawn, and the soft tone curve:
+//   1 - exp(-level drawn) = c (1 - exp(-min(x, 6)))
+// This is the share of its light that gives that level. It is 1 for the faint marks of a crowd. The limit
+// of 6 keeps a mark's soft edges from burning out.
+float restraint(float strength, float true_radius, float radius, float stride) {
+  vec2 world_pixels = world_size.xy / camera.units_per_pixel;
+  float light = strength * arguments.even_level * world_pixels.x * world_pixels.y;
+  float true_area = max(marked_area(true_radius, PI * true_radius * true_radius, stride), 1e-20);
+  float drawn_area = marked_area(radius, max(1.0, PI * radius * radius), stride), level = light / true_area;
+  float covered = min(true_area / drawn_area, 1.0) * (1.0 - exp(-min(level, 6.0)));
+  float drawn_level = covered < 0.01 ? covered : -log(1.0 - covered);
+  return level < 0.01 ? 1.0 : min(drawn_level * drawn_area / light, 1.0);
+}
+
 void main() {
   uint slot = invocation_index();
   if (slot >= agent_count) return;
@@ -110,9 +131,9 @@ void main() {
   // Also false for NaN.
   if (!(dot(abs(agent.position), Point(1)) < 1e30)) return;
   Point from = agent.position;
-#if PATHS_
+#if TRACKS_
   Point move = LOAD(Point, moves, slot);
-  if (OPAQUE(arguments.follows_path) != 0u && bits_of(move.x) >> 23 != 0xffu) {
+  if (OPAQUE(arguments.has_moves) != 0u && bits_of(move.x) >> 23 != 0xffu) {
     from -= move;
 #if FOLLOWS_
     from += Point(camera.centre - earlier_centre_);
@@ -126,13 +147,16 @@ void main() {
   radius = light_radius_(arguments.width * nearness);
 #endif
   vec2 end = pixel_at(agent.position), way = end - pixel_at(from);
+  vec3 colour = nearness * nearness * light_colour(agent, slot);
+  colour *= restraint(greatest_(colour), 0.5 * arguments.width * nearness / camera.units_per_pixel, radius, length(way));
+  if (PATHS_ == 0) way = vec2(0);
   float longest = MOST_PIECE_PIXELS_ / (2.0 * radius + 2.0), piece = OPAQUE(arguments.piece);
   float pieces = clamp(ceil(length(way) / longest), 1.0, OPAQUE(arguments.pieces));
   if (piece >= pieces) return;
   way = limit(way / pieces, longest);
   vec2 middle = end - (piece + 0.5) * way;
 
-  counts_ = arguments.counts_per_unit * light_area_(arguments.width) * nearness * nearness / pieces * light_colour(agent, slot);
+  counts_ = arguments.counts_per_unit * light_area_(arguments.width) / pieces * colour;
   dither_key_ = pcg4d(uvec4(agent.id, step_number, 0, 0)).x;
 #if DIMENSIONS == 2
   Copies_ copies = copies_of_(middle, 0.5 * length(way) + 1.5 * radius + 1.0);

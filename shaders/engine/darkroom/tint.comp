@@ -18,7 +18,7 @@ const uint CATEGORIES_ = 8u;
 
 readonly buffer field { uint field_words[]; };
 readonly buffer tinted_population { uvec3 tinted_groups; uint tinted_count; };
-readonly buffer tint_palette { uint ramp[6], ramp_stops, categorical, categories[CATEGORIES_], no_value; };
+readonly buffer tint_palette { uint ramp[6], ramp_stops, categorical; float least_span; uint categories[CATEGORIES_], no_value; };
 buffer value_range { uint most_key, least_key; };
 ARRAY_uint(, tints_);
 
@@ -63,7 +63,7 @@ uint tint_of(float value) {
   }
   // Halves, for the whole span may be too much for a float.
   float span = 0.5 * most - 0.5 * least;
-  float along = float(ramp_stops - 1u) * (span != 0.0 ? clamp((0.5 * value - 0.5 * least) / span, 0.0, 1.0) : 0.5);
+  float along = float(ramp_stops - 1u) * (abs(span) > 0.5 * least_span * abs(most) ? clamp((0.5 * value - 0.5 * least) / span, 0.0, 1.0) : 0.5);
   uint stop = min(uint(along), ramp_stops - 2u);
   return packUnorm4x8(mix(unpackUnorm4x8(ramp[stop]), unpackUnorm4x8(ramp[stop + 1u]), along - float(stop)));
 }

@@ -35,10 +35,21 @@ void paint_bird(Agent boid, vec3 colour) {
   draw_streak(at - 0.1 * ahead, at + 0.36 * ahead, 0.13 * look.size, colour, vec2(1));
 }
 
+vec3 colour_of(Agent boid) { return look.colour * mix(heading_colour(boid.velocity), vec3(1), 1.0 - look.rainbow); }
+
+void paint_surroundings(Agent boid) {
+  paint_trail(boid, colour_of(boid));
+  if (look.show_perception) draw_ring(boid.position, params.perception, vec4(colour_of(boid), 0.22));
+}
+
 void paint(Agent boid) {
-  vec3 colour = look.colour * mix(heading_colour(boid.velocity), vec3(1), 1.0 - look.rainbow);
-  paint_trail(boid, colour);
-  if (look.show_perception) draw_ring(boid.position, params.perception, vec4(colour, 0.22));
+  paint_surroundings(boid);
+  draw_arrow(boid.position, boid.velocity, look.size, colour_of(boid));
+}
+
+void paint_shaped(Agent boid) {
+  vec3 colour = colour_of(boid);
+  paint_surroundings(boid);
   if (look.shape == SHAPE_DOT) {
     draw_streak(boid.position, boid.position, 0.4 * look.size, colour, vec2(1));
   } else if (look.shape == SHAPE_STREAK) {

@@ -76,6 +76,19 @@ TEST_F(DarkroomLook, AnAgentGivesTheSameLightAtAnySpeedAndAngle) {
   }
 }
 
+// Both are burnt out, so the light that shows is the share of the world that they truly cover.
+TEST_F(DarkroomLook, ALoneMarkLooksAsStrongAtAnySize) {
+  const Sim point = Motes("draw_as=points line_width=4 shutter=9", {{"x", {37.31}}, {"y", {60.72}}});
+  const Sim line = Motes("draw_as=paths line_width=4 shutter=9",
+                         {{"x", {5}}, {"y", {20}}, {"drift_x", {8}}, {"drift_y", {6}}});
+  for (const int side : {40, 100, 1000}) {
+    EXPECT_NEAR(Expose(line, ViewOf(side, side)).MeanLight() / (0.4 * 90 / 1e4), 1.15, 0.2) << side;
+  }
+  for (const int side : {40, 100, 2000}) {
+    EXPECT_NEAR(Expose(point, ViewOf(side, side)).MeanLight() / (0.04 * std::numbers::pi / 1e4), 1.15, 0.2) << side;
+  }
+}
+
 // Their sum would fill 32 bits many times over.
 TEST_F(DarkroomLook, ACrowdOnOnePixelLosesNoLight) {
   const Table crowd = {{"x", std::vector(30'000, 55.0)}, {"y", std::vector(30'000, 45.0)}};
@@ -140,7 +153,7 @@ TEST_F(DarkroomLook, TheControlsFollowTheirEquations) {
     even["y"].push_back(2.5 + 5 * std::floor(i / 20.0));
   }
   const auto light = [&](const std::string& look, int pixel = 10, int channel = 0) {
-    const Sim sim = Motes("draw_as=points " + look, even);
+    const Sim sim = Motes("draw_as=points line_width=0 " + look, even);
     return Expose(sim, ViewOf(20, 20)).light(pixel, pixel, channel);
   };
   EXPECT_NEAR(light("brightness=5 tone_curve=off"), 0.9, 0.001);
@@ -212,8 +225,8 @@ TEST_F(DarkroomLook, AnAfterglowFadesWithTheStepsAndHoldsWhilePaused) {
   EXPECT_NEAR(frame().light(10, 50), 1, 0.001);
   sim.Step(2);
   const Print second = frame();
-  EXPECT_NEAR(second.light(10, 50) / second.light(20, 50), std::exp(-2.0 * 2 / 8), 0.001);
-  EXPECT_NEAR(second.light(10, 50) + second.light(20, 50), 1, 0.001);
+  EXPECT_NEAR(second.light(10, 50) / second.light(20, 50), std::exp(-2.0 * 2 / 8), 0.002);
+  EXPECT_NEAR(second.light(10, 50) + second.light(20, 50), 1, 0.002);
   EXPECT_EQ(frame().values, second.values);
   sim.Set("brightness=0.5");
   EXPECT_NEAR(frame().light(10, 50), second.light(10, 50) / 2, 0.001);

@@ -42,6 +42,7 @@ class Catalogue:
 def setup_of(common: Setup, point: Mapping[str, Any], files: Mapping[str, InputFile]) -> Setup:
     """Returns what a point's runs start from, but for their seeds."""
     setup = Setup(scene_pb2.Scene(), dict(common.files), common.overrides)
+    setup.replaced.update(common.replaced)
     setup.scene.CopyFrom(common.scene)
     params, inputs = _split(point, files)
     setup.override(params)
