@@ -20,13 +20,16 @@ engine::Colour HueOf(std::size_t index, std::size_t count) {
   return {channel(0.53), channel(0.87), channel(0.05)};
 }
 
-// The look parameter `colour`, if the model has one.
-std::optional<engine::Colour> OwnColour(const engine::Simulation& simulation, std::size_t species) {
+// The look parameter `colour`, if the model has one with a value for each of these.
+std::optional<engine::Colour> ChosenColour(const engine::Simulation& simulation, v1::Per per,
+                                           std::size_t index) {
   const v1::Model& model = simulation.program()->description();
   const v1::Parameter* colour = FindNamed(model.parameters(), "colour");
-  if (!colour || colour->type() != v1::Parameter::TYPE_COLOUR) return std::nullopt;
-  const std::vector<std::string> keys = model::KeysOf(model, colour->name(), colour->per());
-  const std::string& key = keys[std::min(species, keys.size() - 1)];
+  if (!colour || colour->type() != v1::Parameter::TYPE_COLOUR ||
+      colour->kind() != v1::Parameter::KIND_LOOK || colour->per() != per) {
+    return std::nullopt;
+  }
+  const std::string key = model::KeysOf(model, colour->name(), per).at(index);
   const model::Numbers levels =
       model::ParseValue(*colour, key, simulation.sizes().parameters.values().at(key));
   const auto channel = [&](int i) { return static_cast<float>(levels[i] / 255); };
@@ -41,18 +44,25 @@ engine::Colour AsInk(engine::Colour colour) {
   return colour;
 }
 
-}  // namespace
-
-std::uint32_t Packed(const engine::Colour& colour) {
-  std::uint32_t packed = 0;
-  for (const float channel : colour) packed = packed << 8 | std::lround(255 * channel);
-  return packed;
+// As Gatherer::OwnColourOf, except that a pen cannot follow a heading. `species` is -1 for none.
+engine::Colour PenColour(const engine::Simulation& simulation, const model::AgentSet& set,
+                         int species, bool on_paper) {
+  const v1::Model& model = simulation.program()->description();
+  if (species >= 0) {
+    return ChosenColour(simulation, v1::PER_SPECIES, species)
+        .value_or(HueOf(species, model.species_size()));
+  }
+  if (model.kinds_size() > 1) return HueOf(set.number, model.kinds_size());
+  return ChosenColour(simulation, v1::PER_UNSPECIFIED, 0)
+      .value_or(on_paper ? engine::Colour{} : HueOf(0, 1));
 }
+
+}  // namespace
 
 Pens::Pens(const engine::Simulation& simulation) {
   const engine::Program& program = *simulation.program();
   const v1::Model& model = program.description();
-  std::vector<std::optional<engine::Colour>> colours;
+  const bool on_paper = program.DarkroomOf(simulation.sizes().parameters).on_paper;
   for (const model::AgentSet& set : program.schema().sets) {
     const v1::AgentKind& kind = model.kinds(static_cast<int>(set.number));
     if (!model::HasField(kind, "position", model::PointType(model.dimensions()))) continue;
@@ -62,16 +72,10 @@ Pens::Pens(const engine::Simulation& simulation) {
         {&set, static_cast<std::uint32_t>(pens_.size()), static_cast<std::uint32_t>(species)});
     const std::string lead = model.kinds_size() > 1 ? set.name + ", " : "";
     for (int i = 0; i < std::max(species, 1); ++i) {
-      pens_.push_back({species > 0 ? lead + model.species(i) : set.name});
-      colours.push_back(OwnColour(simulation, i));
+      const engine::Colour colour = PenColour(simulation, set, species > 0 ? i : -1, on_paper);
+      pens_.push_back({species > 0 ? lead + model.species(i) : set.name,
+                       engine::Packed(on_paper ? AsInk(colour) : colour)});
     }
-  }
-  const bool on_paper = program.DarkroomOf(simulation.sizes().parameters).on_paper;
-  for (std::size_t i = 0; i < pens_.size(); ++i) {
-    const bool black = on_paper && pens_.size() == 1;
-    const engine::Colour colour =
-        colours[i].value_or(black ? engine::Colour{} : HueOf(i, pens_.size()));
-    pens_[i].colour = Packed(on_paper ? AsInk(colour) : colour);
   }
 }
 

@@ -34,7 +34,4 @@ class Pens {
   std::vector<SvgFile::Pen> pens_;
 };
 
-// 0xrrggbb.
-std::uint32_t Packed(const engine::Colour& colour);
-
 }  // namespace throng::stream

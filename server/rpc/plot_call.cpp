@@ -131,7 +131,7 @@ class PlotCall : public ImageCall {
         .dpi = request().dpi(),
         .line_width = std::max(std::min(units / last.lens.units_per_pixel, widest), 1.0),
         .pens = pens_->all()};
-    if (!request().transparent()) page.ground = stream::Packed(darkroom_->ground());
+    if (!request().transparent()) page.ground = engine::Packed(darkroom_->ground());
     return page;
   }
 
