@@ -336,7 +336,8 @@ TEST_P(EveryModel, EveryLookParameterChangesThePictureAlone) {
   const model::Values chosen = sim.Describe().params();
   const Pixels usual = sim.Draw(320, 180);
   for (const Parameter& parameter : Model().parameters()) {
-    if (parameter.kind() != Parameter::KIND_LOOK) continue;
+    // The darkroom is the same for all models, and has tests of its own.
+    if (parameter.kind() != Parameter::KIND_LOOK || parameter.group() == "Darkroom") continue;
     std::optional<Sim> special;
     if (!parameter.when().empty()) Exercise(special.emplace(Make(Prerequisites(parameter))), 40);
     Sim& shown = special ? *special : sim;
