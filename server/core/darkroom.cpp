@@ -101,6 +101,17 @@ Darkroom::Darkroom(const model::Definition& definition, const model::Parameters&
   }
 }
 
+Colour Darkroom::LightOf(Colour colour) const {
+  for (float& level : colour) {
+    if (rough) {
+      level *= level;
+    } else {
+      level = level <= 0.04045F ? level / 12.92F : std::pow((level + 0.055F) / 1.055F, 2.4F);
+    }
+  }
+  return colour;
+}
+
 bool Darkroom::grades() const {
   return agents_as_light() || on_paper || brightness != 1 || contrast != 1 ||
          curve != Curve::kOff || glow > 0 || vignette > 0 || supersampling > 1;

@@ -41,6 +41,8 @@ struct Darkroom {
   bool grades() const;
   // Whether it is any more than the model's latest drawing.
   bool exposes() const { return grades() || shutter > 1; }
+  // The amount of light that a colour stands for.
+  Colour LightOf(Colour colour) const;
   // What shows where there is nothing.
   const Colour& ground() const { return on_paper ? paper : background; }
 
@@ -69,8 +71,9 @@ struct Darkroom {
   std::array<float, 2> colour_range{};
   std::vector<Colour> ramp;
   bool ramp_is_default = true;
-  // Not a control: whether the exposure may do with half floats, which are faster.
-  bool half_floats = false;
+  // Not a control: whether the exposure may do with half floats, and with squares in place of sRGB's
+  // powers. That is faster, and good enough for an afterglow that is not graded.
+  bool rough = false;
 };
 
 // The kind's field `velocity`, if that is a vector of the world which lasts from step to step.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "server/render/gatherer.h"
-
 namespace throng::engine {
 namespace {
 
@@ -30,7 +28,7 @@ DevelopSettings SettingsFor(const Shot& shot) {
   const std::uint32_t samples = darkroom.supersampling;
   DevelopSettings settings{.ground_colour = darkroom.ground(),
                            .brightness = darkroom.brightness,
-                           .ground = LightOf(darkroom.ground()),
+                           .ground = darkroom.LightOf(darkroom.ground()),
                            .contrast = darkroom.contrast,
                            .corner = {samples * shot.tile.left, samples * shot.tile.top},
                            .whole = shot.sizes().whole,
@@ -94,7 +92,7 @@ void Developer::Prepare(const PassContext& context) const {
   if (darkroom_.glow == 0 || shot_.part == PictureSizes::Part::kTile) return;
   const gpu::Image& glow = context.picture.image("glow");
   const gpu::Image& across = context.picture.image("glow_across");
-  const gpu::Kernel gather = ExposureKernel("glow.comp", {});
+  const gpu::Kernel gather = KernelOf("glow.comp");
   const gpu::Kernel spread = program_.late_kernels.Get("bloom_spread.comp", {{"GLOW_", "1"}});
   const gpu::Groups groups = gather.Cover(glow.shape().width, glow.shape().height);
   const auto sigma = static_cast<float>(GlowRadius() / GlowShrink());

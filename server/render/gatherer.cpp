@@ -30,13 +30,6 @@ int PiecesOfPath(const World& world, float width, const Lens* lens) {
 
 }  // namespace
 
-Colour LightOf(Colour colour) {
-  for (float& channel : colour) {
-    channel = channel <= 0.04045F ? channel / 12.92F : std::pow((channel + 0.055F) / 1.055F, 2.4F);
-  }
-  return colour;
-}
-
 std::uint32_t Gatherer::layers() const {
   if (!darkroom_.agents_as_light()) return 0;
   return darkroom_.colours_by_level() ? 1 : 3;
@@ -73,7 +66,7 @@ std::string Gatherer::OwnColourOf(const model::AgentSet& set) const {
 
 void Gatherer::Declare(const SizeContext& sizes, Layout& layout) const {
   if (darkroom_.exposes()) {
- layout["exposure"] = sizes.Canvas(darkroom_.half_floats ? gpu::Format::kHalf4 : gpu::Format::kFloat4);
+ layout["exposure"] = sizes.Canvas(darkroom_.rough ? gpu::Format::kHalf4 : gpu::Format::kFloat4);
 }
   if (layers() > 0) layout["light_counts"] = sizes.Canvas(gpu::Format::kUint, layers());
 }
@@ -140,7 +133,7 @@ void Gatherer::Expose(const PassContext& context, const Scale& scale, std::uint3
                                {"ON_PAPER_", Switch(darkroom_.on_paper)}});
   const double per_count = LevelPerAgent(context.sizes) / scale.counts_per_unit / steps;
   const auto [width, height] = context.sizes.picture.canvas;
-  const auto [red, green, blue] = LightOf(darkroom_.background);
+  const auto [red, green, blue] = darkroom_.LightOf(darkroom_.background);
   context.commands.Label("expose");
   context.Dispatch(kernel, kernel.Cover(width, height),
                    {red, green, blue, static_cast<float>(share), darkroom_.drawn_share(),

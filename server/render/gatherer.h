@@ -45,7 +45,4 @@ class Gatherer : public Stage {
   std::string OwnColourOf(const model::AgentSet& set) const;
 };
 
-// The amount of light that a colour stands for.
-Colour LightOf(Colour colour);
-
 }  // namespace throng::engine

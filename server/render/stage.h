@@ -22,7 +22,7 @@ class Stage {
 
   // The same, for one that reads or writes the exposure.
   gpu::Kernel ExposureKernel(const std::string& file, Macros macros) const {
-    if (darkroom_.half_floats) macros["HALF_FLOATS_"] = "1";
+    if (darkroom_.rough) macros["ROUGH_"] = "1";
     return KernelOf(file, std::move(macros));
   }
 

@@ -18,7 +18,7 @@ void resolve(ivec2 texel) {
   float excess = OPAQUE(arguments.tinted) != 0u ? 0.0 : log2(max(weight / 1.5, 1.0));
   vec3 colour = mix(sums.rgb / sums.a, vec3(1), excess / (excess + 4.0));
 #if DIMENSIONS == 2
-  if (world_wraps()) cover *= world_coverage(world_at(vec2(texel + camera.corner_) + 0.5));
+  if (world_wraps()) cover *= world_coverage(plane_at_(vec2(texel + camera.corner_) + 0.5));
 #endif
   imageStore(canvas, texel, mix(imageLoad(canvas, texel), vec4(colour, 1), cover));
 }

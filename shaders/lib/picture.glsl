@@ -75,7 +75,7 @@ vec3 backdrop(vec2 pixel, vec3 colour) {
   vec2 off_centre = pixel / vec2(camera.size) - 0.5;
   colour *= 1.15 - 0.9 * dot(off_centre, off_centre);
 #if DIMENSIONS == 2
-  if (!world_is_open()) colour *= mix(0.35, 1.0, world_coverage(world_at(pixel)));
+  if (!world_is_open()) colour *= mix(0.35, 1.0, world_coverage(plane_at_(pixel)));
 #endif
   return colour;
 }

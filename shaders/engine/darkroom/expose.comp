@@ -40,9 +40,9 @@ void main() {
   vec2 world_pixels = world_size.xy / camera.units_per_pixel;
   vec3 light = counts * (arguments.per_count * world_pixels.x * world_pixels.y / light_area_(arguments.width));
 #if DIMENSIONS == 2
-  if (world_wraps()) light *= world_coverage(world_at(vec2(texel + camera.corner_) + 0.5));
+  if (world_wraps()) light *= world_coverage(plane_at_(vec2(texel + camera.corner_) + 0.5));
 #endif
-  latest.rgb += min(ON_PAPER_ == 1 ? light : light * (1.0 - arguments.ground), MOST_EXPOSURE_);
+  latest.rgb += ON_PAPER_ == 1 ? light : light * (1.0 - arguments.ground);
 #endif
   imageStore(exposure, texel, arguments.share * latest + (1.0 - arguments.share) * imageLoad(exposure, texel));
 }

@@ -11,9 +11,9 @@ vec3 species_light(vec3 colour) {
   return OPAQUE(look.medium) == MEDIUM_INK ? colour + 1.0 - max(colour.r, max(colour.g, colour.b)) : colour;
 }
 
-vec3 pigment(vec3 trail) {
-  return mat3(species_light(look.colour[0]), species_light(look.colour[1]), species_light(look.colour[2])) * trail;
-}
+mat3 pigments = mat3(species_light(look.colour[0]), species_light(look.colour[1]), species_light(look.colour[2]));
+
+vec3 pigment(vec3 trail) { return pigments * trail; }
 
 // Only bright trail glows, and its glow levels off, so that the dark between the veins stays dark.
 vec3 glow(vec4 trail) {
@@ -93,7 +93,7 @@ vec3 shade_with(vec2 pixel, vec4 tint) {
   vec3 sum = vec3(0);
   for (int y = 0; y < side; ++y) {
     for (int x = 0; x < side; ++x) {
-      vec2 position = world_at(pixel - 0.5 + (vec2(x, y) + 0.5) / float(side));
+      vec2 position = centre + ((vec2(x, y) + 0.5) / float(side) - 0.5) * camera.units_per_pixel;
       vec4 gel = lit_gel(position, tint);
       sum += on_ground(ambient + gel.rgb, gel.a);
     }

@@ -222,13 +222,21 @@ TEST_F(DarkroomLook, AnAfterglowFadesWithTheStepsAndHoldsWhilePaused) {
     print.Paste(picture, engine::PixelFormat::kRgba16);
     return print;
   };
-  EXPECT_NEAR(frame().light(10, 50), 1, 0.001);
+  // One that is not graded takes light to be the square of a colour.
+  frame();
+  sim.Step(2);
+  const Print rough = frame();
+  EXPECT_NEAR(std::pow(rough.at(10, 50) / rough.at(20, 50), 2), std::exp(-2.0 * 2 / 8), 0.005);
+  EXPECT_NEAR(std::hypot(rough.at(10, 50), rough.at(20, 50)), 1, 0.005);
+
+  sim = Motes("shutter=8 brightness=0.8", {{"x", {10}}, {"y", {50}}, {"drift_x", {5}}});
+  EXPECT_NEAR(frame().light(10, 50), 0.8, 0.001);
   sim.Step(2);
   const Print second = frame();
   EXPECT_NEAR(second.light(10, 50) / second.light(20, 50), std::exp(-2.0 * 2 / 8), 0.002);
-  EXPECT_NEAR(second.light(10, 50) + second.light(20, 50), 1, 0.002);
+  EXPECT_NEAR(second.light(10, 50) + second.light(20, 50), 0.8, 0.001);
   EXPECT_EQ(frame().values, second.values);
-  sim.Set("brightness=0.5");
+  sim.Set("brightness=0.4");
   EXPECT_NEAR(frame().light(10, 50), second.light(10, 50) / 2, 0.001);
   // Light that no longer lies where its agents were, or has another colour, is dropped.
   EXPECT_EQ(frame(1.001).light(10, 50), 0);
