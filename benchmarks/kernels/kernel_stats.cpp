@@ -72,7 +72,8 @@ void PrintTable(const Json& kernels) {
 void CompileDarkroom(const engine::Program& program) {
   const engine::Macros graded = {{"EXPOSED_", "1"}, {"GRADED_SAMPLES_", "4"}, {"GLOW_", "1"}};
   const auto shine = [](const char* hairline) {
-    return engine::Macros{{"LAYERS_", "3"}, {"PATHS_", "1"}, {"TRACKS_", "1"}, {"ON_PAPER_", "0"}, {"TINTED_", "1"}, {"HAIRLINE_", hairline}};
+    return engine::Macros{{"LAYERS_", "3"},   {"PATHS_", "1"},  {"TRACKS_", "1"},
+                          {"ON_PAPER_", "0"}, {"TINTED_", "1"}, {"HAIRLINE_", hairline}};
   };
   const std::vector<std::pair<std::string, engine::Macros>> kernels = {
       {"track.comp", {}},

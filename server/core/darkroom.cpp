@@ -23,7 +23,9 @@ Colour BackgroundOf(const v1::Model& model, const model::Parameters& parameters)
   return ColourOf(parameters.ValueOf("background"));
 }
 
-double Lightness(const Colour& colour) { return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]; }
+double Lightness(const Colour& colour) {
+  return 0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2];
+}
 
 bool NeedsMoves(const v1::Model& model, const std::string& colour_by) {
   if (colour_by != "speed" && colour_by != "heading") return false;

@@ -71,8 +71,8 @@ struct Darkroom {
   std::array<float, 2> colour_range{};
   std::vector<Colour> ramp;
   bool ramp_is_default = true;
-  // Not a control: whether the exposure may do with half floats, and with squares in place of sRGB's
-  // powers. That is faster, and good enough for an afterglow that is not graded.
+  // Not a control: whether the exposure may do with half floats, and with squares in place of
+  // sRGB's powers. That is faster, and good enough for an afterglow that is not graded.
   bool rough = false;
 };
 

@@ -16,8 +16,13 @@ gpu::Kernel LateKernels::Get(const std::string& file, Macros macros,
   auto key = std::tuple(file, macros, set);
   if (const auto known = kernels_.find(key); known != kernels_.end()) return known->second;
   macros["AGENT_GROUP_SIZE"] = std::to_string(kAgentGroupSize);
-  const gpu::Kernel kernel = compiler_.Compile(
-      {"engine/" + file, file, model::ShaderKind::kDraw, std::move(macros), {}, set, /*sees_folder=*/false});
+  const gpu::Kernel kernel = compiler_.Compile({"engine/" + file,
+                                                file,
+                                                model::ShaderKind::kDraw,
+                                                std::move(macros),
+                                                {},
+                                                set,
+                                                /*sees_folder=*/false});
   return kernels_[std::move(key)] = kernel;
 }
 

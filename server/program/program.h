@@ -22,7 +22,9 @@ struct Program {
   const model::StateSchema& schema() const { return definition.schema; }
   // For the first kind of agent.
   SizeContext SizesFor(const model::Parameters& parameters) const;
-  Darkroom DarkroomOf(const model::Parameters& parameters) const { return {definition, parameters}; }
+  Darkroom DarkroomOf(const model::Parameters& parameters) const {
+    return {definition, parameters};
+  }
   // Everything that a simulation holds on the device. Throws Error for sizes past the limits.
   Layout StateLayout(const model::Parameters& parameters) const;
   // What it holds besides, once it has been drawn.

@@ -14,8 +14,9 @@ std::array<double, 3> NearestCopy(std::array<double, 3> position, const Picture&
   if (lens.repeats == 0) return position;
   for (int axis = 0; axis < 2; ++axis) {
     const double there =
-        lens.centre[axis] + lens.units_per_pixel * ((pixel[0] - lens.size[0] / 2.0) * lens.right[axis] +
-                                                    (pixel[1] - lens.size[1] / 2.0) * lens.down[axis]);
+        lens.centre[axis] +
+        lens.units_per_pixel * ((pixel[0] - lens.size[0] / 2.0) * lens.right[axis] +
+                                (pixel[1] - lens.size[1] / 2.0) * lens.down[axis]);
     position[axis] = there + std::remainder(position[axis] - there, picture.repeats[2 + axis]);
   }
   return position;

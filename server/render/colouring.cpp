@@ -122,7 +122,8 @@ Legend Colouring::Begin(const PassContext& context, std::uint64_t steps_moved) c
     most = std::numbers::pi_v<float>;
     least = -most;
     // The usual ramp would pass through grey on its way back.
-    if (darkroom_.ramp_is_default) palette.ramp = {0x5b8cff, 0xc468e8, 0xff6a6a, 0xe8c840, 0x3fd0a0};
+    if (darkroom_.ramp_is_default)
+      palette.ramp = {0x5b8cff, 0xc468e8, 0xff6a6a, 0xe8c840, 0x3fd0a0};
     palette.ramp[palette.ramp_stops++] = palette.ramp[0];
   }
   if (least == most && darkroom_.colour_by == "speed") palette.least_span = 0.002F;

@@ -109,8 +109,8 @@ gpu::Buffer Developer::ReadPixels(const PassContext& context) const {
 gpu::Buffer Developer::ReadYuv(const PassContext& context) const {
   const gpu::Kernel to_yuv = ExposureKernel("to_yuv.comp", Variant());
   context.commands.Label("to yuv");
-  context.Dispatch(
-      to_yuv, to_yuv.Cover(gpu::DivideUp(shot_.tile.width, 8), gpu::DivideUp(shot_.tile.height, 2)));
+  context.Dispatch(to_yuv, to_yuv.Cover(gpu::DivideUp(shot_.tile.width, 8),
+                                        gpu::DivideUp(shot_.tile.height, 2)));
   context.commands.Label("readback");
   const gpu::Buffer& pixels = context.picture.buffer("pixels");
   gpu::Buffer whole(program_.device, pixels.size(), gpu::Memory::kReadback);

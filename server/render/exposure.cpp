@@ -27,7 +27,8 @@ std::vector<Tile> TilesOf(const Shot& whole, std::uint64_t most_samples, std::ui
       kTileSamples);
   const std::uint64_t pixels = std::max<std::uint64_t>(budget / samples / samples, 1);
   const auto even_part = [&](std::uint32_t side, std::uint64_t most) {
-    const std::uint64_t parts = gpu::DivideUp(side, std::min<std::uint64_t>(most, most_side / samples));
+    const std::uint64_t parts =
+        gpu::DivideUp(side, std::min<std::uint64_t>(most, most_side / samples));
     return static_cast<std::uint32_t>(gpu::DivideUp(side, parts));
   };
   const std::uint32_t width = even_part(whole.tile.width, pixels);
@@ -87,7 +88,8 @@ Shot Exposure::TileShot() const {
 Shot Exposure::SketchShot() const {
   Shot shot = whole_;
   shot.part = PictureSizes::Part::kSketch;
-  if (SamplesOf(shot) <= kTileSamples && std::ranges::max(shot.sizes().whole) <= kLargestStillSide) {
+  if (SamplesOf(shot) <= kTileSamples &&
+      std::ranges::max(shot.sizes().whole) <= kLargestStillSide) {
     return shot;
   }
   const auto [width, height] = shot.sizes().whole;

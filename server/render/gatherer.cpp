@@ -19,7 +19,8 @@ constexpr std::uint64_t kMostStepsInPath = 16;
 // Fine enough for 16 bits.
 constexpr double kMostCountsPerUnit = 16'384;
 
-// How many the longest path needs, by the limits in track.comp and shine.comp. Without a lens, a guess.
+// How many the longest path needs, by the limits in track.comp and shine.comp. Without a lens, a
+// guess.
 int PiecesOfPath(const World& world, float width, const Lens* lens) {
   if (!lens) return 8;
   const double per_unit = (world.dimensions == 3 ? 2 : 1) / lens->units_per_pixel;
@@ -66,8 +67,8 @@ std::string Gatherer::OwnColourOf(const model::AgentSet& set) const {
 
 void Gatherer::Declare(const SizeContext& sizes, Layout& layout) const {
   if (darkroom_.exposes()) {
- layout["exposure"] = sizes.Canvas(darkroom_.rough ? gpu::Format::kHalf4 : gpu::Format::kFloat4);
-}
+    layout["exposure"] = sizes.Canvas(darkroom_.rough ? gpu::Format::kHalf4 : gpu::Format::kFloat4);
+  }
   if (layers() > 0) layout["light_counts"] = sizes.Canvas(gpu::Format::kUint, layers());
 }
 
@@ -97,8 +98,10 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
   const bool paths = darkroom_.draw_as == Darkroom::DrawAs::kPaths;
   const bool has_moves = steps_moved <= kMostStepsInPath;
   // A live view leaves one mark for several steps.
-  const double marks = std::max(1.0, darkroom_.shutter / std::max(1.0, static_cast<double>(steps_moved)));
-  const double even_level = darkroom_.restrains() ? darkroom_.brightness * LevelPerAgent(context.sizes) : 0;
+  const double marks =
+      std::max(1.0, darkroom_.shutter / std::max(1.0, static_cast<double>(steps_moved)));
+  const double even_level =
+      darkroom_.restrains() ? darkroom_.brightness * LevelPerAgent(context.sizes) : 0;
   const int pieces = paths && has_moves ? PiecesOfPath(world, width, lens) : 1;
   context.commands.Label("shine");
   if (first) context.picture.Clear("light_counts", context.commands);
@@ -108,8 +111,8 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
                                          {"HAIRLINE_", Switch(hairline)},
                                          {"PATHS_", Switch(paths)},
                                          {"TRACKS_", Switch(darkroom_.tracks())},
- {"ON_PAPER_", Switch(darkroom_.on_paper)},
- {"FOLLOWS_", Switch(!lens)},
+                                         {"ON_PAPER_", Switch(darkroom_.on_paper)},
+                                         {"FOLLOWS_", Switch(!lens)},
                                          {"TINTED_", Switch(!darkroom_.colour_by.empty())},
                                          {"OWN_COLOUR_", OwnColourOf(*set)}},
                                         set);
@@ -118,8 +121,8 @@ void Gatherer::Shine(const PassContext& context, const Lens* lens, const Scale& 
     for (int piece = 0; piece < pieces; ++piece) {
       context.For(*set).DispatchOverAgents(
           kernel,
-          {scale.counts_per_unit, width, has_moves ? 1U : 0U,
-           static_cast<float>(piece), static_cast<float>(pieces), static_cast<float>(even_level), static_cast<float>(marks)},
+          {scale.counts_per_unit, width, has_moves ? 1U : 0U, static_cast<float>(piece),
+           static_cast<float>(pieces), static_cast<float>(even_level), static_cast<float>(marks)},
           own);
     }
   }
@@ -129,8 +132,8 @@ void Gatherer::Expose(const PassContext& context, const Scale& scale, std::uint3
                       double share) const {
   const gpu::Kernel kernel =
       ExposureKernel("expose.comp", {{"LAYERS_", std::to_string(layers())},
-                               {"DRAWN_", Switch(darkroom_.drawn_share() > 0)},
-                               {"ON_PAPER_", Switch(darkroom_.on_paper)}});
+                                     {"DRAWN_", Switch(darkroom_.drawn_share() > 0)},
+                                     {"ON_PAPER_", Switch(darkroom_.on_paper)}});
   const double per_count = LevelPerAgent(context.sizes) / scale.counts_per_unit / steps;
   const auto [width, height] = context.sizes.picture.canvas;
   const auto [red, green, blue] = darkroom_.LightOf(darkroom_.background);

@@ -27,7 +27,8 @@ class Gatherer : public Stage {
   void Declare(const SizeContext& sizes, Layout& layout) const;
   Scale ScaleFor(const SizeContext& sizes, const Lens& lens) const;
   // Adds the agents to the counts, which it first clears if this is their `first` step. The lens is
-  // null if it follows a target, and so is known only to the device. The Tracker's moves took `steps_moved` steps.
+  // null if it follows a target, and so is known only to the device. The Tracker's moves took
+  // `steps_moved` steps.
   void Shine(const PassContext& context, const Lens* lens, const Scale& scale, bool first,
              std::uint64_t steps_moved) const;
   // Moves the exposure by this share towards the mean of the counts' steps, and the canvas.

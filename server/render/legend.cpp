@@ -38,7 +38,8 @@ std::vector<std::uint32_t> ColoursBetween(double least, double most, const Palet
   std::vector<std::uint32_t> colours;
   if (palette.categorical == 0 || most - least >= count) {
     const std::uint32_t spans = palette.ramp_stops - 1;
-    if (std::abs(most - least) <= palette.least_span * std::abs(most)) return {RampAt(palette, spans / 2.0)};
+    if (std::abs(most - least) <= palette.least_span * std::abs(most))
+      return {RampAt(palette, spans / 2.0)};
     // More colours than there are categories, which tells clients to blend them.
     const auto parts = static_cast<std::uint32_t>(std::ceil(count / spans));
     for (std::uint32_t i = 0; i <= spans * parts; ++i) {

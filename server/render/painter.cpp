@@ -19,7 +19,8 @@ bool OnlyDevelops(std::string_view name, const Darkroom& darkroom) {
 
 bool GathersAlike(const Darkroom& a, const Darkroom& b) {
   return a.shutter > 1 && b.shutter > 1 && a.agents_as_light() == b.agents_as_light() &&
-         a.rough == b.rough && a.on_paper == b.on_paper && a.colours_by_level() == b.colours_by_level();
+         a.rough == b.rough && a.on_paper == b.on_paper &&
+         a.colours_by_level() == b.colours_by_level();
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ Shot Painter::ShotOf(const Simulation& simulation, const v1::View& view, PixelFo
   Shot shot(simulation, view, program.DarkroomOf(simulation.sizes().parameters), kLargestLiveSide);
   shot.format = format;
   // In a longer afterglow, the share of one frame would be lost in rounding.
-  shot.darkroom.rough = shot.darkroom.shutter > 1 && shot.darkroom.shutter <= 100 && !shot.darkroom.grades();
+  shot.darkroom.rough =
+      shot.darkroom.shutter > 1 && shot.darkroom.shutter <= 100 && !shot.darkroom.grades();
   // It is drawn in one piece.
   const auto too_large = [&] {
     const auto [width, height] = shot.sizes().whole;
@@ -93,8 +95,13 @@ Picture Painter::Draw(const Simulation& simulation, const v1::View& view, PixelF
   }
   Picture picture = plate.Develop(simulation, shot, commands);
   plate_ = std::move(plate);
-  latest_ = {simulation.program(), simulation.sizes().parameters, simulation.run(),
-             simulation.step(), simulation.workload(), view, shot};
+  latest_ = {simulation.program(),
+             simulation.sizes().parameters,
+             simulation.run(),
+             simulation.step(),
+             simulation.workload(),
+             view,
+             shot};
   return picture;
 }
 

@@ -24,8 +24,9 @@ class Plate {
 
   // Only notes where the agents and the camera are.
   void Track(const Simulation& simulation, const Shot& shot, gpu::CommandList& commands);
-  // Adds the present step to the mean. The weight of the earlier ones is first multiplied by `keep`.
-  // A tile may need its sketch, which must have gathered this step if the model blooms its pixels.
+  // Adds the present step to the mean. The weight of the earlier ones is first multiplied by
+  // `keep`. A tile may need its sketch, which must have gathered this step if the model blooms its
+  // pixels.
   void Gather(const Simulation& simulation, const Shot& shot, double keep,
               gpu::CommandList& commands, const Plate* sketch = nullptr);
   // A sketch gives no pixels, but must be developed before its tiles are.

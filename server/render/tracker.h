@@ -7,8 +7,8 @@ namespace throng::engine {
 // What a picture has for each kind while it tracks: each agent's move, by slot.
 inline constexpr const char* kMoves = "moves";
 
-// Finds how the agents and the camera have moved from one picture to the next. Its notes are the picture's own, so the
-// simulation carries nothing for it.
+// Finds how the agents and the camera have moved from one picture to the next. Its notes are the
+// picture's own, so the simulation carries nothing for it.
 class Tracker : public Stage {
  public:
   using Stage::Stage;

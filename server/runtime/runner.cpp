@@ -228,8 +228,7 @@ void Runner::Save(bool recording, const Reply<Archive>& reply) {
 void Runner::KeepPast() {
   const std::uint64_t for_look =
       simulation_.program()->DarkroomOf(simulation_.sizes().parameters).steps_back();
-  replay_.past()->KeepUp(simulation_, std::max(for_look, expected_steps_back_), step_cost_,
-                         *lane_);
+  replay_.past()->KeepUp(simulation_, std::max(for_look, expected_steps_back_), step_cost_, *lane_);
 }
 
 void Runner::Play(std::optional<double> rate) {

@@ -67,8 +67,7 @@ void CheckTally(const std::string& name, const gpu::Buffer& words, const v1::Sta
   }
 }
 
-std::shared_ptr<Snapshot> ReadSnapshot(formats::CheckpointReader& reader,
-                                             const Program& program) {
+std::shared_ptr<Snapshot> ReadSnapshot(formats::CheckpointReader& reader, const Program& program) {
   const v1::State& stored = reader.header().state();
   CheckArrays(stored, program);
   const auto snapshot = std::make_shared<Snapshot>(Snapshot{stored});

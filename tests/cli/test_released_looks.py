@@ -38,7 +38,9 @@ def test_a_stored_file_keeps_its_look(throng, source):
 
 
 def test_that_look_is_a_setting_of_the_controls(throng):
-    throng.attempt("run", "pale.png", "--set=tile=true", "--set=ground_shading=auto", "--image=out.png")
+    throng.attempt(
+        "run", "pale.png", "--set=tile=true", "--set=ground_shading=auto", "--image=out.png"
+    )
     before, after = pixels("pale.png"), pixels("out.png")
     assert before[:10].max() < 130
     assert after[:10].max() == 255

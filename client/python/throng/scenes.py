@@ -58,7 +58,9 @@ class Setup:
         for key in params:
             own = self.scene.params.get(key)
             is_number = own is not None and own.HasField("number_value")
-            self.replaced.setdefault(key, self.scene.params[key].number_value if is_number else None)
+            self.replaced.setdefault(
+                key, self.scene.params[key].number_value if is_number else None
+            )
         values.overlay(self.scene.params, params)
         for key in params:
             self.scene.origins.pop(f"params.{key}", None)

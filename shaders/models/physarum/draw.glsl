@@ -78,8 +78,9 @@ vec4 lit_gel(vec2 position, vec4 tint) {
 vec3 on_ground(vec3 light, float thickness) {
   bool own_curve = OPAQUE(look.tone_curve) == TONE_CURVE_AUTO, plain = camera.plain_ground || !own_curve;
   if (!plain) light += look.background;
+  float depth = look.exposure * max(thickness, 0.0);
   vec3 gel = own_curve ? tone_map(light, look.exposure) : look.exposure * light;
-  return plain ? gel + look.background * exp(-look.exposure * max(thickness, 0.0)) : gel;
+  return plain ? gel + look.background / (1.0 + depth * (1.0 + depth)) : gel;
 }
 
 // A pixel that covers several texels averages several samples, so a small picture looks like a

@@ -53,7 +53,8 @@ TEST_F(DarkroomLook, AStillAgentGivesTheSameLightAtAnySizeAndShutter) {
   for (const char* look : {"draw_as=points shutter=0", "draw_as=points shutter=40",
                            "draw_as=paths shutter=7", "shutter=3 supersampling=2"}) {
     for (const int side : {23, 50, 77, 240, 701}) {
-      EXPECT_NEAR(Expose(sim.Set(look), ViewOf(side, side)).MeanLight() / (0.001 * kEvenGrey), 1, 0.002)
+      EXPECT_NEAR(Expose(sim.Set(look), ViewOf(side, side)).MeanLight() / (0.001 * kEvenGrey), 1,
+                  0.002)
           << look << ", " << side;
     }
   }
@@ -70,7 +71,8 @@ TEST_F(DarkroomLook, AnAgentGivesTheSameLightAtAnySpeedAndAngle) {
   Sim sim = Motes("tone_curve=off brightness=0.002 draw_as=paths shutter=5", motes);
   for (const char* width : {"line_width=0", "line_width=12"}) {
     for (const int side : {60, 400}) {
-      EXPECT_NEAR(Expose(sim.Set(width), ViewOf(side, side)).MeanLight() / (0.002 * kEvenGrey), 1, 0.005)
+      EXPECT_NEAR(Expose(sim.Set(width), ViewOf(side, side)).MeanLight() / (0.002 * kEvenGrey), 1,
+                  0.005)
           << width << ", " << side;
     }
   }
@@ -78,14 +80,17 @@ TEST_F(DarkroomLook, AnAgentGivesTheSameLightAtAnySpeedAndAngle) {
 
 // Both are burnt out, so the light that shows is the share of the world that they truly cover.
 TEST_F(DarkroomLook, ALoneMarkLooksAsStrongAtAnySize) {
-  const Sim point = Motes("draw_as=points line_width=4 shutter=9", {{"x", {37.31}}, {"y", {60.72}}});
+  const Sim point =
+      Motes("draw_as=points line_width=4 shutter=9", {{"x", {37.31}}, {"y", {60.72}}});
   const Sim line = Motes("draw_as=paths line_width=4 shutter=9",
                          {{"x", {5}}, {"y", {20}}, {"drift_x", {8}}, {"drift_y", {6}}});
   for (const int side : {40, 100, 1000}) {
     EXPECT_NEAR(Expose(line, ViewOf(side, side)).MeanLight() / (0.4 * 90 / 1e4), 1.15, 0.2) << side;
   }
   for (const int side : {40, 100, 2000}) {
-    EXPECT_NEAR(Expose(point, ViewOf(side, side)).MeanLight() / (0.04 * std::numbers::pi / 1e4), 1.15, 0.2) << side;
+    EXPECT_NEAR(Expose(point, ViewOf(side, side)).MeanLight() / (0.04 * std::numbers::pi / 1e4),
+                1.15, 0.2)
+        << side;
   }
 }
 
@@ -119,15 +124,18 @@ TEST_F(DarkroomLook, ALongWidePathIsWhole) {
                         {{"x", {42}}, {"y", {50}}, {"drift_x", {8}}});
   const Print print = Expose(sim, ViewOf(3000, 2, 10'000));
   for (int x = 0; x < 3000; ++x) {
-    ASSERT_NEAR(print.light(x, 0) / (0.001 * kEvenGrey * 100 * 100 / 16 * 4 / (std::numbers::pi * 0.5)), 1, 0.01) << x;
+    ASSERT_NEAR(
+        print.light(x, 0) / (0.001 * kEvenGrey * 100 * 100 / 16 * 4 / (std::numbers::pi * 0.5)), 1,
+        0.01)
+        << x;
   }
 }
 
 TEST_F(DarkroomLook, PathsFollowTheirOwnAgentsThroughDeathsAndLeaveOutJumps) {
   const Sim sim = Motes("draw_as=paths line_width=0 shutter=6", {{"x", {10, 10, 10}},
-                                                                {"y", {20.5, 25.5, 30.5}},
-                                                                {"drift_x", {5, 5, 13}},
-                                                                {"last_step", {3, 0, 0}}});
+                                                                 {"y", {20.5, 25.5, 30.5}},
+                                                                 {"drift_x", {5, 5, 13}},
+                                                                 {"last_step", {3, 0, 0}}});
   const Print print = Expose(sim, ViewOf(100, 100));
   for (int x = 10; x < 40; ++x) {
     EXPECT_EQ(print.at(x, 20) > 0, x < 20) << x;
@@ -172,11 +180,9 @@ TEST_F(DarkroomLook, TheControlsFollowTheirEquations) {
 }
 
 TEST_F(DarkroomLook, ColoursBySpeedAndHeadingWithoutAVelocity) {
-  Sim sim = Motes("ramp_colours=3 ramp_1=#ff0000 ramp_2=#00ff00 ramp_3=#0000ff",
-                  {{"x", {20, 50, 80}},
-                   {"y", {50, 50, 50}},
-                   {"drift_x", {-1, 0, 3}},
-                   {"drift_y", {0, 2, 0}}});
+  Sim sim = Motes(
+      "ramp_colours=3 ramp_1=#ff0000 ramp_2=#00ff00 ramp_3=#0000ff",
+      {{"x", {20, 50, 80}}, {"y", {50, 50, 50}}, {"drift_x", {-1, 0, 3}}, {"drift_y", {0, 2, 0}}});
   const auto colour = [](const Print& print, int x, int y) {
     return std::array{print.at(x, y, 0), print.at(x, y, 1), print.at(x, y, 2)};
   };
@@ -187,7 +193,8 @@ TEST_F(DarkroomLook, ColoursBySpeedAndHeadingWithoutAVelocity) {
   EXPECT_THAT(colour(speeds, 19, 50), is(1, 0, 0));
   EXPECT_THAT(colour(speeds, 50, 52), is(0, 1, 0));
   EXPECT_THAT(colour(speeds, 83, 50), is(0, 0, 1));
-  EXPECT_THAT(colour(Expose(sim.Set("colour_range=0,4"), ViewOf(100, 100)), 19, 50), is(0.5, 0.5, 0));
+  EXPECT_THAT(colour(Expose(sim.Set("colour_range=0,4"), ViewOf(100, 100)), 19, 50),
+              is(0.5, 0.5, 0));
   // The ramp goes round from west, by north, and back to its first colour.
   const Print headings = Expose(sim.Set("colour_by=heading colour_range=0,0"), ViewOf(100, 100));
   EXPECT_THAT(colour(headings, 19, 50), is(1, 0, 0));
@@ -274,9 +281,11 @@ TEST(DarkroomGround, AWrappingWorldRepeatsUnlessTilingIsOff) {
 TEST(DarkroomGround, GradingLeavesItsColour) {
   for (const char* model : {"physarum", "boids"}) {
     for (const char* look : {"brightness=20", "contrast=0.25"}) {
-      const Sim sim(model, fmt::format("agents=1 width=400 height=400 background=#202020 {}", look));
+      const Sim sim(model,
+                    fmt::format("agents=1 width=400 height=400 background=#202020 {}", look));
       const Print print = Expose(sim, ViewOf(40, 40), {});
-      EXPECT_GT(std::ranges::count(print.values, 0x20 / 255.0), 0.98 * 3 * 40 * 40) << model << look;
+      EXPECT_GT(std::ranges::count(print.values, 0x20 / 255.0), 0.98 * 3 * 40 * 40)
+          << model << look;
     }
   }
 }
@@ -291,14 +300,16 @@ TEST(DarkroomGround, AThinWorldStillFitsAtZoomOne) {
 
 TEST(DarkroomGround, WhiteStaysWhiteAndBlackInkIsBlack) {
   for (const char* model : {"physarum", "boids", "markov"}) {
-    for (const char* look :
-         {"background=#ffffff", "background=#ffffff draw_as=points", "medium=ink background=#f0e8d8 contrast=0.5",
- "medium=ink", "medium=ink draw_as=paths shutter=9 vignette=1"}) {
-      Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 {}", look));
+    for (const char* look : {"background=#ffffff", "background=#ffffff draw_as=points",
+                             "medium=ink background=#f0e8d8 contrast=0.5", "medium=ink",
+                             "medium=ink draw_as=paths shutter=9 vignette=1"}) {
+      Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 {}",
+                                 look));
       if (model == std::string("physarum")) sim.Set("deposit=8 bloom=0 specular=0");
       const Print print = Expose(sim.Step(20), ViewOf(240, 240), {});
       for (const int corner : {0, 239}) {
-        for (const int channel : {0, 1, 2}) EXPECT_EQ(print.at(corner, corner, channel), 1) << model << look;
+        for (const int channel : {0, 1, 2})
+          EXPECT_EQ(print.at(corner, corner, channel), 1) << model << look;
       }
       EXPECT_GT(std::ranges::count(print.values, 1.0), 0.8 * 4 * 240 * 240) << model << look;
       EXPECT_LT(std::ranges::min(print.values), 0.1) << model << look;

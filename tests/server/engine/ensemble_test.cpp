@@ -174,7 +174,8 @@ TEST(Ensembles, FollowKeyframesThatChangeSizesAndCommandsThatReset) {
   EXPECT_EQ(results.progress.back().steps_done(), 4 * 30);
 
   for (const v1::EnsembleRun& run : runs) {
-    v1::Scene scene = engine::WithOverrides(settings.scene(), run.params(), BuiltIn("vicsek")->description());
+    v1::Scene scene =
+        engine::WithOverrides(settings.scene(), run.params(), BuiltIn("vicsek")->description());
     scene.set_seed(run.seed());
     gpu::CommandList commands(DefaultMachine().device);
     engine::Simulation alone(BuiltIn("vicsek"), scene, commands);

@@ -34,8 +34,9 @@ TEST(LargePictures, AreTheSameInTiles) {
       {"physarum", "agents=2000 width=60 height=40 terrain=true arrangement=scatter"},
       {"physarum", "agents=2000 width=60 height=40 draw_as=paths line_width=0 shutter=3 glow=1"},
       {"boids", "agents=60 width=300 height=200 colour_by=speed show_perception=true"},
-      {"boids", "agents=60 width=300 height=200 draw_as=paths line_width=15 shutter=3 medium=ink "
-                "underlay=0.5 supersampling=2 vignette=0.5"},
+      {"boids",
+       "agents=60 width=300 height=200 draw_as=paths line_width=15 shutter=3 medium=ink "
+       "underlay=0.5 supersampling=2 vignette=0.5"},
       {"space", "agents=200 detail=16 ship_size=3 shutter=2"},
       {"space", "agents=200 detail=16 draw_as=paths shutter=2"}};
   for (const auto& [model, params] : scenes) {

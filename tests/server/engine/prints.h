@@ -28,8 +28,9 @@ struct Print {
     for (std::size_t i = 0; i < std::size_t{4} * tile.width * tile.height; ++i) {
       const std::size_t row = tile.top + i / 4 / tile.width;
       values[4 * (row * width + tile.left + i / 4 % tile.width) + i % 4] =
-          format == engine::PixelFormat::kRgba ? picture.pixels.contents<std::uint8_t>()[i] / 255.0
-                                               : picture.pixels.contents<std::uint16_t>()[i] / 65535.0;
+          format == engine::PixelFormat::kRgba
+              ? picture.pixels.contents<std::uint8_t>()[i] / 255.0
+              : picture.pixels.contents<std::uint16_t>()[i] / 65535.0;
     }
   }
 
