@@ -236,7 +236,8 @@ TEST_F(DarkroomLook, AnAfterglowFadesWithTheStepsAndHoldsWhilePaused) {
   EXPECT_NEAR(std::pow(rough.at(10, 50) / rough.at(20, 50), 2), std::exp(-2.0 * 2 / 8), 0.005);
   EXPECT_NEAR(std::hypot(rough.at(10, 50), rough.at(20, 50)), 1, 0.005);
 
-  sim = Motes("shutter=8 brightness=0.8", {{"x", {10}}, {"y", {50}}, {"drift_x", {5}}});
+  sim.Set("brightness=0.8", /*reset=*/true);
+  sim.WriteAgents({{"x", {10}}, {"y", {50}}, {"drift_x", {5}}});
   EXPECT_NEAR(frame().light(10, 50), 0.8, 0.001);
   sim.Step(2);
   const Print second = frame();
