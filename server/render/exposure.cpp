@@ -103,6 +103,8 @@ Shot Exposure::SketchShot() const {
 }
 
 void Exposure::Begin(const Tile& tile) {
+  // Images of another size would be made while the old ones are still held.
+  if (tile.width != tile_.width || tile.height != tile_.height) plate_ = {};
   tile_ = tile;
   ++tiles_begun_;
   first_step_ = true;

@@ -60,7 +60,7 @@ struct ReadPng {
 class ImageFiles : public Stills {
  protected:
   void SetUp() override {
-    Create("a", "agents=700 width=61 height=47 draw_as=points");
+    Create("a", "agents=700 width=61 height=47 draw_as=points line_width=0");
     Step("a", 6);
   }
 };

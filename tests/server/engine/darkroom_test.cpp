@@ -302,9 +302,9 @@ TEST(DarkroomGround, AThinWorldStillFitsAtZoomOne) {
 TEST(DarkroomGround, WhiteStaysWhiteAndBlackInkIsBlack) {
   for (const char* model : {"physarum", "boids", "markov"}) {
     for (const char* look : {"background=#ffffff", "background=#ffffff draw_as=points",
-                             "medium=ink background=#f0e8d8 contrast=0.5", "medium=ink",
+                             "medium=ink background=#f0e8d8 contrast=0.5 brightness=30", "medium=ink",
                              "medium=ink draw_as=paths shutter=9 vignette=1"}) {
-      Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 {}",
+      Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 line_width=20 {}",
                                  look));
       if (model == std::string("physarum")) sim.Set("deposit=8 bloom=0 specular=0");
       const Print print = Expose(sim.Step(20), ViewOf(240, 240), {});
@@ -327,7 +327,7 @@ TEST(DarkroomGround, ATransparentPictureOverTheGroundIsTheOpaqueOne) {
       {"physarum", "background=#203040 draw_as=points glow=0.5 glow_radius=0.5 supersampling=2"}};
   const std::array ground = {0x20 / 255.0, 0x30 / 255.0, 0x40 / 255.0};
   for (const auto& [model, look] : looks) {
-    Sim sim(model, "agents=20 width=200 height=200 ground_shading=off " + look);
+    Sim sim(model, "agents=20 width=200 height=200 ground_shading=off line_width=10 " + look);
     const Print opaque = Expose(sim.Step(20), ViewOf(120, 100));
     for (const auto format : {engine::PixelFormat::kRgba, engine::PixelFormat::kRgba16}) {
       const Print clear = Expose(sim, ViewOf(120, 100), {.format = format, .transparent = true});
