@@ -302,10 +302,12 @@ TEST(DarkroomGround, AThinWorldStillFitsAtZoomOne) {
 TEST(DarkroomGround, WhiteStaysWhiteAndBlackInkIsBlack) {
   for (const char* model : {"physarum", "boids", "markov"}) {
     for (const char* look : {"background=#ffffff", "background=#ffffff draw_as=points",
-                             "medium=ink background=#f0e8d8 contrast=0.5 brightness=30", "medium=ink",
-                             "medium=ink draw_as=paths shutter=9 vignette=1"}) {
-      Sim sim(model, fmt::format("agents=12 width=120 height=60 boundary=reflect colour=#000000 line_width=20 {}",
-                                 look));
+                             "medium=ink background=#f0e8d8 contrast=0.5 brightness=30",
+                             "medium=ink", "medium=ink draw_as=paths shutter=9 vignette=1"}) {
+      Sim sim(model,
+              fmt::format(
+                  "agents=12 width=120 height=60 boundary=reflect colour=#000000 line_width=20 {}",
+                  look));
       if (model == std::string("physarum")) sim.Set("deposit=8 bloom=0 specular=0");
       const Print print = Expose(sim.Step(20), ViewOf(240, 240), {});
       for (const int corner : {0, 239}) {
