@@ -4,9 +4,9 @@
 #include <string>
 
 #include "server/base/name_lookup.h"
+#include "server/manifest/engine_declarations.h"
 #include "server/manifest/field_columns.h"
 #include "server/manifest/requirements.h"
-#include "server/manifest/toml_binding.h"
 
 namespace throng::model {
 namespace {
@@ -27,10 +27,7 @@ void AddColumnChoices(const v1::Model& model, v1::Parameter& colour_by) {
 
 const v1::Model& DarkroomParameters() {
   static const v1::Model darkroom = [] {
-    const std::string file = "engine/darkroom.toml";
-    v1::Model model;
-    Origins ignored;
-    MergeToml(EmbeddedFiles().at(file), file, model, ignored);
+    v1::Model model = EngineDeclarations("engine/darkroom.toml");
     for (v1::Parameter& parameter : *model.mutable_parameters()) {
       parameter.set_kind(v1::Parameter::KIND_LOOK);
       parameter.set_group(kDarkroomGroup);

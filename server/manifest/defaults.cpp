@@ -6,11 +6,11 @@
 #include "server/base/name_lookup.h"
 #include "server/base/strings.h"
 #include "server/manifest/darkroom.h"
+#include "server/manifest/engine_declarations.h"
 #include "server/manifest/glsl_template.h"
 #include "server/manifest/glsl_text.h"
 #include "server/manifest/manifest_limits.h"
 #include "server/manifest/stats.h"
-#include "server/manifest/toml_binding.h"
 
 namespace throng::model {
 namespace {
@@ -18,13 +18,7 @@ namespace {
 constexpr std::string_view kAxes = "xyzw";
 
 const v1::Model& Stock() {
-  static const v1::Model stock = [] {
-    const std::string file = "engine/defaults.toml";
-    v1::Model model;
-    Origins ignored;
-    MergeToml(EmbeddedFiles().at(file), file, model, ignored);
-    return model;
-  }();
+  static const v1::Model stock = EngineDeclarations("engine/defaults.toml");
   return stock;
 }
 

@@ -8,6 +8,7 @@
 #include "server/base/name_lookup.h"
 #include "server/base/printable.h"
 #include "server/manifest/defaults.h"
+#include "server/manifest/engine_declarations.h"
 #include "server/manifest/links.h"
 #include "server/manifest/manifest_checks.h"
 #include "server/manifest/parameters.h"
@@ -32,9 +33,7 @@ TomlOptions OptionsFor(const Primitives& primitives) {
 // Adds the parameters and stats of one of the engine's files, unless the model has taken their
 // names.
 void AddDeclarations(Definition& definition, const std::string& file) {
-  v1::Model declared;
-  Origins ignored;
-  MergeToml(EmbeddedFiles().at(file), file, declared, ignored);
+  const v1::Model declared = EngineDeclarations(file);
   v1::Model& model = *definition.manifest.mutable_model();
   for (const v1::Parameter& parameter : declared.parameters()) {
     if (FindNamed(model.parameters(), parameter.name())) continue;
